@@ -1,0 +1,77 @@
+//! A case that gets no answer.
+
+use std::{fmt, num::NonZero};
+
+use crate::text::{Fault, Place};
+
+/// A case that breaks its puzzle's format or a limit, and where.
+///
+/// It prints as `line:column: case N: cause`.
+#[derive(Clone, Debug)]
+pub struct BadCase(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    case: Option<NonZero<u64>>,
+    offset: u64,
+    fault_offset: u64,
+    line: Option<u64>,
+    place: Place,
+    cause: String,
+}
+
+impl BadCase {
+    /// `text` starts with the case, at `offset` in the input and below so many lines.
+    pub(crate) fn new(fault: Fault, text: &[u8], offset: u64, lines_before: Option<u64>) -> Self {
+        let place = Place::of(text, fault.at);
+        let line = lines_before.map(|before| before + place.lines_above + 1);
+        let fault_offset = offset + fault.at as u64;
+        Self(Box::new(Details { case: None, offset, fault_offset, line, place, cause: fault.cause }))
+    }
+
+    pub(crate) fn set_case(&mut self, case: Option<NonZero<u64>>) {
+        self.0.case = case;
+    }
+
+    /// The case's number in its dump, from 1, if that is known.
+    pub fn case(&self) -> Option<u64> {
+        self.0.case.map(NonZero::get)
+    }
+
+    /// The offset of the case's first byte in the decoded text.
+    pub fn offset(&self) -> u64 {
+        self.0.offset
+    }
+
+    /// The fault's line, from 1, if the input was read from its start.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line
+    }
+
+    /// The fault's column in characters, from 1.
+    pub fn column(&self) -> usize {
+        self.0.place.column
+    }
+
+    /// What was found and what was expected. The wording is for people, and may change.
+    pub fn cause(&self) -> &str {
+        &self.0.cause
+    }
+
+    pub(crate) fn place(&self) -> &Place {
+        &self.0.place
+    }
+}
+
+impl fmt::Display for BadCase {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Details { case, offset, fault_offset, line, place, cause } = &*self.0;
+        match (line, case) {
+            (Some(line), Some(case)) => write!(f, "{line}:{}: case {case}: {cause}", place.column),
+            (Some(line), None) => write!(f, "{line}:{}: {cause}", place.column),
+            (None, _) => write!(f, "byte {fault_offset}: the case at offset {offset}: {cause}"),
+        }
+    }
+}
+
+impl std::error::Error for BadCase {}

@@ -1,0 +1,60 @@
+//! Exit codes, and the messages that go with them.
+
+use std::{fmt, io, io::Write};
+
+use crate::BadCase;
+
+/// Of several outcomes, the largest is the exit code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Exit {
+    #[default]
+    Done = 0,
+    /// A verdict against the data: a bad case, a wrong answer, a counterexample.
+    Against = 1,
+    /// The job could not be done.
+    Trouble = 2,
+    KattisValid = 42,
+    KattisInvalid = 43,
+}
+
+impl Exit {
+    pub(super) fn verdict(all_is_well: bool) -> Self {
+        if all_is_well { Self::Done } else { Self::Against }
+    }
+
+    /// Tells the user about the error, and returns its exit code.
+    pub(super) fn report(error: &anyhow::Error) -> Self {
+        if let Some(rejected) = error.downcast_ref::<Rejected>() {
+            tell(rejected);
+            return Self::Against;
+        }
+        let kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
+        if kind == Some(io::ErrorKind::BrokenPipe) {
+            return Self::Done;
+        }
+        tell(format_args!("gridbatch: {error:#}"));
+        if kind == Some(io::ErrorKind::InvalidData) { Self::Against } else { Self::Trouble }
+    }
+}
+
+/// Input that is no good, as a whole message.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(super) struct Rejected(pub(super) String);
+
+impl Rejected {
+    /// `file:line:column: case N: cause`, and the line with a mark under the fault.
+    pub(super) fn case(file: impl fmt::Display, bad: &BadCase) -> Self {
+        let (place, gap) = (bad.place(), if bad.line().is_some() { "" } else { " " });
+        let mut message = format!("{file}:{gap}{bad}");
+        if !place.excerpt.is_empty() {
+            message += &format!("\n    {}\n    {}^", place.excerpt, " ".repeat(place.caret));
+        }
+        Self(message)
+    }
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic where that is closed.
+pub(super) fn tell(message: impl fmt::Display) {
+    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+}

@@ -1,0 +1,110 @@
+use anyhow::Result;
+
+use crate::{
+    Engine,
+    batch::{CaseList, Choice, Plan},
+    bits::SimdLevel,
+    cli::{
+        exit::{Exit, tell},
+        flags::{self, Scan},
+        output::{Destination, Output},
+        reading::{Reading, Source},
+        records::Format,
+    },
+    input::Access,
+    puzzles::Solver,
+    text::counted,
+};
+
+/// How many bad cases get a message under `--keep-going`.
+const MESSAGES: u64 = 20;
+
+/// Print the answer of each case, in order
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  gridbatch solve data/killbots.in
+  gridbatch solve data/knights.in --case 2-3 --format jsonl")]
+pub(in crate::cli) struct Args {
+    /// Dumps of cases, each followed by a `$` line; `-` is standard input
+    #[arg(value_name = "FILE", default_value = "-")]
+    files: Vec<Source>,
+
+    #[command(flatten)]
+    destination: Destination,
+
+    /// How answers are printed
+    #[arg(long, value_enum, default_value_t = Format::Plain)]
+    format: Format,
+
+    /// Print `error` in a bad case's place, and go on
+    #[arg(long)]
+    keep_going: bool,
+
+    /// Take only these cases of each file: 17, 10-20, or 5,9,100-
+    #[arg(long, value_name = "LIST")]
+    case: Option<CaseList>,
+
+    #[command(flatten)]
+    scan: Scan,
+
+    /// The solver; the reference follows the rules word for word, and is slow
+    #[arg(long, default_value = "fast", value_parser = flags::engine())]
+    engine: Engine,
+
+    /// The instruction set, such as avx2 [default: the widest that the CPU has]
+    #[arg(long, value_name = "LEVEL")]
+    simd: Option<SimdLevel>,
+
+    /// Read files and do not map them, as suits a network file system
+    #[arg(long)]
+    no_mmap: bool,
+}
+
+pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
+    let mut output = args.destination.open(&args.files)?;
+    let mut text = args.format.header().to_vec();
+    let mut bad_cases = 0;
+    for source in &args.files {
+        solve(&args, source, &mut output, &mut text, &mut bad_cases)?;
+    }
+    output.write(&text, &crate::cli::progress::Progress::hidden())?;
+    output.finish()?;
+    if bad_cases > 0 {
+        let shown =
+            if bad_cases > MESSAGES { format!("; the first {MESSAGES} are shown") } else { String::new() };
+        tell(format_args!("gridbatch: {}{shown}", counted(bad_cases, "bad case")));
+    }
+    Ok(Exit::verdict(bad_cases == 0))
+}
+
+fn solve(
+    args: &Args,
+    source: &Source,
+    output: &mut Output,
+    text: &mut Vec<u8>,
+    bad_cases: &mut u64,
+) -> Result<()> {
+    let input = source.open(if args.no_mmap { Access::Read } else { Access::Map })?;
+    let plan = Plan { choice: args.case.clone().map_or(Choice::All, Choice::Numbers), ..args.scan.plan() };
+    let solver = |puzzle| Solver::new(puzzle, args.engine, args.simd.unwrap_or_default());
+    let mut reading = Reading::start(source, input, &plan, solver)?;
+
+    while let Some(batch) = reading.next_batch()? {
+        let first_bad = batch.iter().position(|outcome| outcome.result.is_err()).unwrap_or(batch.len());
+        let printed = if args.keep_going { &batch } else { &batch[..first_bad] };
+        args.format.write(text, source, reading.run.puzzle, printed)?;
+        output.write(text, &reading.progress)?;
+        text.clear();
+
+        for bad in batch[first_bad..].iter().filter_map(|outcome| outcome.result.as_ref().err()) {
+            if !args.keep_going {
+                return Err(reading.rejected(bad).into());
+            }
+            *bad_cases += 1;
+            if *bad_cases <= MESSAGES {
+                reading.progress.suspend(|| tell(reading.rejected(bad)));
+            }
+        }
+    }
+    reading.finish()
+}

@@ -1,0 +1,95 @@
+//! A text that is all at hand: a mapped file, or a small one in memory.
+//!
+//! A mapped file that another program shortens raises SIGBUS in the reader. The command catches that.
+
+#![allow(unsafe_code)]
+
+use std::{
+    fs::File,
+    io,
+    ops::Range,
+    sync::{Arc, Mutex},
+};
+
+use memmap2::Mmap;
+
+use super::Chunk;
+
+pub(crate) struct Whole {
+    store: Store,
+    /// An offset, and the number of lines before it. Counting goes on from here.
+    counted: Mutex<(usize, u64)>,
+}
+
+enum Store {
+    Mapped(Mmap, File),
+    Owned(Vec<u8>),
+}
+
+impl Whole {
+    pub(super) fn owned(text: Vec<u8>) -> Arc<Self> {
+        Arc::new(Self { store: Store::Owned(text), counted: Mutex::default() })
+    }
+
+    pub(super) fn mapped(file: &File) -> io::Result<Arc<Self>> {
+        // SAFETY: the map is only read, through bounds-checked slices. As with every mapped file, we rely on
+        // no other program writing to it meanwhile; `Access::Read` is there for when that is not so.
+        let map = unsafe { Mmap::map(file) }?;
+        Ok(Arc::new(Self { store: Store::Mapped(map, file.try_clone()?), counted: Mutex::default() }))
+    }
+
+    pub(super) fn text(&self) -> &[u8] {
+        match &self.store {
+            Store::Mapped(map, _) => map,
+            Store::Owned(text) => text,
+        }
+    }
+
+    /// Cuts the span at the multiples of `len`.
+    pub(super) fn chunks(self: Arc<Self>, span: Range<u64>, len: usize) -> impl Iterator<Item = Chunk> {
+        let [start, end] = [span.start, span.end].map(|offset| offset.min(self.text().len() as u64) as usize);
+        let cuts = (start / len * len..end).step_by(len);
+        let ranges =
+            cuts.map(move |cut| cut.max(start)..(cut + len).min(end)).filter(|range| !range.is_empty());
+        ranges.map(move |range| Chunk::of_whole(Arc::clone(&self), range))
+    }
+
+    /// Gives back the pages of a part that has been read, so that resident memory does not grow with the file.
+    pub(crate) fn release(&self, _part: Range<usize>) {
+        #[cfg(unix)]
+        if let Store::Mapped(map, _) = &self.store
+            && !_part.is_empty()
+        {
+            let advice = memmap2::UncheckedAdvice::DontNeed;
+            // SAFETY: the map is shared and read-only, so a released page reads the same the next time.
+            let _ = unsafe { map.unchecked_advise_range(advice, _part.start, _part.len()) };
+        }
+    }
+
+    /// Fails if the file has shrunk. Within its last page that raises no signal, and just reads as zeros.
+    pub(crate) fn check_len(&self) -> io::Result<()> {
+        match &self.store {
+            Store::Mapped(map, file) if file.metadata()?.len() < map.len() as u64 => Err(shrank()),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn lines_before(&self, offset: usize) -> u64 {
+        const STEP: usize = 4 << 20;
+        let mut counted = self.counted.lock().expect("counting does not panic");
+        let (known, lines) = *counted;
+        let (start, end) = (known.min(offset), known.max(offset));
+        let mut between = 0;
+        for from in (start..end).step_by(STEP) {
+            let part = from..(from + STEP).min(end);
+            between += super::chunk::count_lines(&self.text()[part.clone()]);
+            self.release(part);
+        }
+        *counted = (offset, if offset < known { lines.saturating_sub(between) } else { lines + between });
+        counted.1
+    }
+}
+
+pub(super) fn shrank() -> io::Error {
+    io::Error::other("the file shrank while it was being read")
+}

@@ -1,0 +1,58 @@
+//! Solves huge dumps of three grid puzzles, Killbots, Fenceposts and the Knights' duel, in parallel and at
+//! close to the speed of memory.
+//!
+//! [`solve`] answers one case:
+//!
+//! ```
+//! use gridbatch::Puzzle;
+//!
+//! assert_eq!(gridbatch::solve(Puzzle::Fenceposts, "|--|#|-|")?, 2);
+//! # Ok::<(), gridbatch::BadCase>(())
+//! ```
+//!
+//! [`Dump`] streams the answers of a file or a reader, whose cases are separated by `$` lines:
+//!
+//! ```
+//! for answer in gridbatch::Dump::open("data/killbots.in")?.answers()? {
+//!     let answer = answer?;
+//!     println!("case {}: {}", answer.case, answer.value);
+//! }
+//! # Ok::<(), gridbatch::Error>(())
+//! ```
+//!
+//! Every byte is checked. A case that breaks the format gets a [`BadCase`], and never an answer.
+
+mod batch;
+mod bits;
+mod cli;
+mod dump;
+mod files;
+mod input;
+mod judge;
+mod puzzles;
+mod text;
+
+pub use batch::BadCase;
+#[doc(hidden)]
+pub use cli::run_command;
+pub use dump::{Answer, Answers, Dump, Error};
+pub use puzzles::{Engine, Puzzle};
+
+/// Solves one case, which may end with a `$` line.
+///
+/// # Errors
+///
+/// If the text is not exactly one valid case of the puzzle.
+///
+/// ```
+/// use gridbatch::Puzzle;
+///
+/// assert_eq!(gridbatch::solve(Puzzle::Killbots, "+.@.#\n")?, 2);
+///
+/// let bad = gridbatch::solve(Puzzle::Killbots, "+.@\n.R.\n").unwrap_err();
+/// assert_eq!((bad.line(), bad.column()), (Some(2), 2));
+/// # Ok::<(), gridbatch::BadCase>(())
+/// ```
+pub fn solve(puzzle: Puzzle, case: impl AsRef<[u8]>) -> Result<u64, BadCase> {
+    batch::solve_one(puzzle, &mut puzzles::Solver::fast(puzzle), case.as_ref())
+}

@@ -1,0 +1,54 @@
+//! Fenceposts: `|--|` along a row, or the same turned upright, is a candidate. How many overlap no other?
+
+mod fast;
+mod profiles;
+mod reference;
+
+use fearless_simd::{Level, dispatch};
+
+use super::{Case, FastSolver, Profile, Rules, Size};
+use crate::text::{Fault, Grid, GridForm, Line, Parsed};
+
+const PIPE: u8 = b'|';
+const DASH: u8 = b'-';
+const RUBBLE: u8 = b'#';
+
+const FORM: GridForm = GridForm { puzzle: "Fenceposts", symbols: &[PIPE, DASH, RUBBLE], unique: None };
+
+pub(super) struct Fenceposts;
+
+#[derive(Clone, Debug)]
+struct Field(Grid);
+
+impl Rules for Fenceposts {
+    fn claim(&self, line: Line) -> u8 {
+        u8::from(memchr::memchr2(PIPE, DASH, line.text).is_some() && !line.is_title(FORM.symbols))
+    }
+
+    fn parse(&self, text: &[u8]) -> Result<Parsed<Box<dyn Case>>, Fault> {
+        let Parsed { case, titled } = FORM.read(text)?;
+        Ok(Parsed { case: Box::new(Field(case)), titled })
+    }
+
+    fn fast_solver(&self, level: Level) -> Box<dyn FastSolver> {
+        dispatch!(level, simd => Box::new(fast::Solver::new(simd)) as Box<dyn FastSolver>)
+    }
+
+    fn profiles(&self) -> &'static [Profile] {
+        profiles::PROFILES
+    }
+}
+
+impl Case for Field {
+    fn answer(&self) -> u64 {
+        reference::answer(&self.0)
+    }
+
+    fn write(&self, text: &mut Vec<u8>) {
+        self.0.write(text);
+    }
+
+    fn size(&self) -> Size {
+        Size::of(&self.0)
+    }
+}

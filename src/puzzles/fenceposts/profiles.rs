@@ -1,0 +1,125 @@
+//! Random fields. Scattered cells make only short posts, so the other profiles plant whole ones.
+
+use super::{DASH, Field, PIPE, RUBBLE, reference::Candidate};
+use crate::{
+    puzzles::{Case, Dice, Profile, Sides},
+    text::{Cell, Grid},
+};
+
+pub(super) const PROFILES: &[Profile] = &[
+    Profile {
+        name: "mixed",
+        about: "posts of every length among loose pieces",
+        sides: 4..=40,
+        is_workload: false,
+        make: |dice, sides| {
+            let size = dice.size(sides);
+            mixed(dice, size)
+        },
+    },
+    Profile {
+        name: "large",
+        about: "40% to 90% pipes and dashes",
+        sides: 900..=1000,
+        is_workload: true,
+        make: rubble,
+    },
+    Profile {
+        name: "small",
+        about: "40% to 90% pipes and dashes",
+        sides: 4..=40,
+        is_workload: true,
+        make: rubble,
+    },
+    Profile {
+        name: "long",
+        about: "a few posts that span much of the field",
+        sides: 100..=1000,
+        is_workload: false,
+        make: |dice, sides| {
+            let (rows, cols) = dice.size(sides);
+            let mut grid = Grid::filled(rows, cols, RUBBLE);
+            let vertical = dice.one_in(2);
+            for _ in 0..=if vertical { cols } else { rows } / 4 {
+                plant_anywhere(dice, &mut grid, vertical, usize::MAX);
+            }
+            plant_anywhere(dice, &mut grid, !vertical, usize::MAX);
+            Box::new(Field(grid))
+        },
+    },
+    Profile {
+        name: "crossing",
+        about: "long posts that meet end to end, and end to middle",
+        sides: 20..=200,
+        is_workload: false,
+        make: |dice, sides| {
+            let (rows, cols) = dice.size(sides);
+            let mut grid = Grid::filled(rows, cols, RUBBLE);
+            for _ in 0..=(rows + cols) / 6 {
+                let vertical = dice.one_in(2);
+                let Some(post) = plant_anywhere(dice, &mut grid, vertical, usize::MAX) else { continue };
+                let (start, vertical) = match dice.below(3) {
+                    0 => (post.cell(post.len - 1), vertical),
+                    1 => (post.cell(dice.among(&(1..=post.len - 2))), !vertical),
+                    _ => continue,
+                };
+                plant(dice, &mut grid, start, vertical, usize::MAX);
+            }
+            Box::new(Field(grid))
+        },
+    },
+    Profile {
+        name: "lattice",
+        about: "pipes and dashes in a chequer, with some rubble: the most candidates",
+        sides: 100..=1000,
+        is_workload: false,
+        make: |dice, sides| {
+            let (rows, cols) = dice.size(sides);
+            let mut grid = Grid::from_fn(rows, cols, |cell| [PIPE, DASH][(cell.row + cell.col) % 2]);
+            let holes = dice.below(rows * cols / 2 + 1);
+            dice.sprinkle(&mut grid, RUBBLE, holes);
+            Box::new(Field(grid))
+        },
+    },
+    Profile {
+        name: "strips",
+        about: "as mixed, with one side of 1 to 3",
+        sides: 100..=1000,
+        is_workload: false,
+        make: |dice, sides| {
+            let size = dice.strip(sides);
+            mixed(dice, size)
+        },
+    },
+];
+
+fn rubble(dice: &mut Dice, sides: &Sides) -> Box<dyn Case> {
+    let (size, share) = (dice.size(sides), dice.among(&(51..=115)) as u8);
+    Box::new(Field(dice.scatter(size, RUBBLE, [(PIPE, share), (DASH, share)])))
+}
+
+fn mixed(dice: &mut Dice, size: (usize, usize)) -> Box<dyn Case> {
+    let (share, longest) = (dice.pick(&[10, 40, 80]), dice.pick(&[4, 8, 64]));
+    let mut grid = dice.scatter(size, RUBBLE, [(PIPE, share), (DASH, share)]);
+    for _ in 0..2 + grid.cells.len() / (6 * longest) {
+        let vertical = dice.one_in(2);
+        plant_anywhere(dice, &mut grid, vertical, longest);
+    }
+    Box::new(Field(grid))
+}
+
+fn plant_anywhere(dice: &mut Dice, grid: &mut Grid, vertical: bool, longest: usize) -> Option<Candidate> {
+    let start = dice.cell(grid);
+    plant(dice, grid, start, vertical, longest)
+}
+
+/// Draws a post over whatever is there, if one fits.
+fn plant(dice: &mut Dice, grid: &mut Grid, start: Cell, vertical: bool, longest: usize) -> Option<Candidate> {
+    let room = longest.min(if vertical { grid.rows - start.row } else { grid.cols - start.col });
+    let post = Candidate { start, vertical, len: (room >= 3).then(|| dice.among(&(3..=room)))? };
+    let (end, middle) = if vertical { (DASH, PIPE) } else { (PIPE, DASH) };
+    for (index, cell) in post.cells().enumerate() {
+        grid[cell] = if index == 0 || index == post.len - 1 { end } else { middle };
+    }
+    Some(post)
+}

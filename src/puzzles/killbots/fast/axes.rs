@@ -1,0 +1,179 @@
+//! The game on the four axes: bots step, ribs deliver, and any overlap is a crash.
+
+use fearless_simd::{prelude::*, u64x4, u64x8};
+
+use super::{
+    Surroundings,
+    ribs::{Queue, Ribs},
+};
+use crate::bits::{any, ones};
+
+/// 64 cells of each axis, and the ribs that join there.
+pub(super) struct Stretch<S: Simd> {
+    robots: u64x4<S>,
+    fastbots: u64x4<S>,
+    /// The cells before the axis' nearest junk.
+    reach: u64x4<S>,
+    ribs: Ribs<S>,
+}
+
+impl<S: Simd> Stretch<S> {
+    #[inline(always)]
+    pub(super) fn new(grid: &mut impl Surroundings<S>, inner: Option<&Self>, word: usize) -> Self {
+        let wanted = inner.map_or(0b1111, |inner| inner.reach.simd_eq(!0).to_bitmask());
+        let line = grid.line(0, word, wanted);
+        let mut reach = before_first(line.junk().split().0);
+        let mut open = reach;
+        match inner {
+            Some(inner) => reach &= inner.onward(),
+            // East and west bring the main diagonals, so south and north must not.
+            None => open &= u64x4::load_array(reach.simd, [!0, !1, !0, !1]),
+        }
+        let (robots, fastbots) = (line.robots().split().0 & reach, line.fastbots().split().0 & reach);
+        Self { robots, fastbots, reach, ribs: Ribs::new(both_sides(open & reach)) }
+    }
+
+    /// Whether any axis reaches past this stretch.
+    #[inline(always)]
+    pub(super) fn leads_on(&self) -> bool {
+        any(self.onward())
+    }
+
+    /// All ones in the lanes whose axis reaches past this stretch.
+    #[inline(always)]
+    fn onward(&self) -> u64x4<S> {
+        (self.reach.cast_signed() >> 63).cast_unsigned()
+    }
+}
+
+/// Plays the game to its end, and returns how many bots reach the hero.
+#[inline(always)]
+pub(super) fn play<S: Simd>(
+    grid: &mut impl Surroundings<S>,
+    mut stretches: &mut [Stretch<S>],
+    queues: &mut [Queue<S>],
+) -> u64 {
+    queues[..stretches.len()].iter_mut().for_each(Vec::clear);
+    let mut arrived = u64x4::splat(stretches[0].reach.simd, 0);
+    for phase in (1..).step_by(2) {
+        arrived += play_phase::<S, true>(grid, stretches, queues, phase);
+        arrived += play_phase::<S, false>(grid, stretches, queues, phase + 1);
+
+        let mut busy = false;
+        for stretch in &*stretches {
+            busy |= any(stretch.ribs.busy() & both_sides(stretch.reach));
+        }
+        if !busy {
+            break;
+        }
+        while stretches.len() > 1 && !any(stretches[stretches.len() - 1].reach) {
+            stretches.split_off_last_mut();
+        }
+    }
+    arrived.reduce_sum() + finish(stretches)
+}
+
+/// Returns how many bots of each axis reach the hero in this phase.
+#[inline(always)]
+fn play_phase<S: Simd, const ROBOTS_STEP: bool>(
+    grid: &mut impl Surroundings<S>,
+    stretches: &mut [Stretch<S>],
+    queues: &mut [Queue<S>],
+    phase: usize,
+) -> u64x4<S> {
+    let none = u64x4::splat(stretches[0].reach.simd, 0);
+    let (mut arrived, mut onward) = (none, !none);
+    for word in 0..stretches.len() {
+        let (outer_robots, outer_fastbots) = match stretches.get(word + 1) {
+            Some(outer) => (outer.robots, outer.fastbots),
+            None => (none, none),
+        };
+        let (stretch, queue) = (&mut stretches[word], &mut queues[word]);
+        let mut crowd = Crowd { taken: none, crashes: none, first_cell: none };
+
+        let mut fastbots = crowd.enter(stretch.fastbots >> 1 | outer_fastbots << 63);
+        let wanted = stretch.ribs.open() & both_sides(stretch.reach);
+        let wanted_lanes = wanted.simd_ne(0).to_bitmask();
+        if wanted_lanes != 0 {
+            fastbots |= crowd.join(stretch.ribs.read(grid.line(phase, word, wanted_lanes), wanted, queue));
+        }
+        let robots = if ROBOTS_STEP {
+            crowd.enter(stretch.robots >> 1 | outer_robots << 63) | crowd.join(stretch.ribs.robots_due(queue))
+        } else {
+            crowd.enter(stretch.robots)
+        };
+
+        let hero = u64::from(word == 0);
+        if word == 0 {
+            arrived = crowd.first_cell;
+        }
+        stretch.reach &= onward & before_first(crowd.crashes & !hero);
+        stretch.robots = robots & stretch.reach & !hero;
+        stretch.fastbots = fastbots & stretch.reach & !hero;
+        onward = stretch.onward();
+    }
+    arrived
+}
+
+/// The bots that stand on a stretch after a phase.
+struct Crowd<S: Simd> {
+    taken: u64x4<S>,
+    crashes: u64x4<S>,
+    /// How many stand on the stretch's first cell.
+    first_cell: u64x4<S>,
+}
+
+impl<S: Simd> Crowd<S> {
+    #[inline(always)]
+    fn enter(&mut self, bots: u64x4<S>) -> u64x4<S> {
+        self.crashes |= self.taken & bots;
+        self.taken |= bots;
+        self.first_cell += bots & 1;
+        bots
+    }
+
+    #[inline(always)]
+    fn join(&mut self, ribs: u64x8<S>) -> u64x4<S> {
+        let (near_side, far_side) = ribs.split();
+        self.enter(near_side) | self.enter(far_side)
+    }
+}
+
+/// Once the ribs are spent each axis is a single line, and stepping on would cost its length squared.
+/// On a line, a bot that is due no later than the one ahead crashes into it, and all behind them are lost.
+#[inline(always)]
+fn finish<S: Simd>(stretches: &[Stretch<S>]) -> u64 {
+    if let [only] = stretches
+        && !any(only.robots | only.fastbots)
+    {
+        return 0;
+    }
+    let mut arrived = 0;
+    'axes: for axis in 0..4 {
+        let mut ahead_due = 0;
+        for (word, stretch) in stretches.iter().enumerate() {
+            let (robots, fastbots) = (stretch.robots.to_array()[axis], stretch.fastbots.to_array()[axis]);
+            for bit in ones(robots | fastbots) {
+                let distance = word * 64 + bit;
+                let due = if robots >> bit & 1 == 1 { 2 * distance - 1 } else { distance };
+                if due <= ahead_due {
+                    arrived -= 1;
+                    continue 'axes;
+                }
+                (arrived, ahead_due) = (arrived + 1, due);
+            }
+        }
+    }
+    arrived
+}
+
+/// In each lane, the bits below the lowest set one.
+#[inline(always)]
+fn before_first<S: Simd>(bits: u64x4<S>) -> u64x4<S> {
+    (bits - 1) & !bits
+}
+
+#[inline(always)]
+fn both_sides<S: Simd>(axes: u64x4<S>) -> u64x8<S> {
+    axes.combine(axes)
+}

@@ -1,0 +1,72 @@
+//! Killbots: bots close in on a hero who stands still, and crash on the way. How many reach the hero?
+
+mod fast;
+mod profiles;
+mod reference;
+
+use fearless_simd::{Level, dispatch};
+
+use super::{Case, FastSolver, Profile, Rules, Size};
+use crate::text::{Cell, Fault, Grid, GridForm, Line, Parsed};
+
+const EMPTY: u8 = b'.';
+const HERO: u8 = b'@';
+const ROBOT: u8 = b'+';
+const FASTBOT: u8 = b'#';
+const JUNK: u8 = b'*';
+
+const FORM: GridForm = GridForm {
+    puzzle: "Killbots",
+    symbols: &[EMPTY, HERO, ROBOT, FASTBOT, JUNK],
+    unique: Some((HERO, "hero")),
+};
+
+pub(super) struct Killbots;
+
+/// A grid with exactly one hero.
+#[derive(Clone, Debug)]
+struct Arena(Grid);
+
+impl Arena {
+    fn hero(&self) -> Cell {
+        self.0.find(HERO).expect("an arena has a hero")
+    }
+}
+
+impl Rules for Killbots {
+    fn claim(&self, line: Line) -> u8 {
+        let telling = line.text.iter().any(|byte| [EMPTY, HERO, ROBOT, JUNK].contains(byte));
+        if telling && !line.is_title(FORM.symbols) { 2 } else { 0 }
+    }
+
+    fn parse(&self, text: &[u8]) -> Result<Parsed<Box<dyn Case>>, Fault> {
+        let Parsed { case, titled } = FORM.read(text)?;
+        Ok(Parsed { case: Box::new(Arena(case)), titled })
+    }
+
+    fn fast_solver(&self, level: Level) -> Box<dyn FastSolver> {
+        dispatch!(level, simd => Box::new(fast::Solver::new(simd)) as Box<dyn FastSolver>)
+    }
+
+    fn judge_reads_dumps(&self) -> bool {
+        true
+    }
+
+    fn profiles(&self) -> &'static [Profile] {
+        profiles::PROFILES
+    }
+}
+
+impl Case for Arena {
+    fn answer(&self) -> u64 {
+        reference::answer(self)
+    }
+
+    fn write(&self, text: &mut Vec<u8>) {
+        self.0.write(text);
+    }
+
+    fn size(&self) -> Size {
+        Size::of(&self.0)
+    }
+}

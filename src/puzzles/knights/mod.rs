@@ -1,0 +1,80 @@
+//! The Knights' duel: rectangular knights push each other over traps. How much damage do the survivors take?
+
+mod duel;
+mod fast;
+mod parse;
+mod profiles;
+mod reference;
+
+use fearless_simd::{Level, dispatch};
+
+use self::duel::Duel;
+use super::{Case, FastSolver, Profile, Rules, Sides, Size};
+use crate::text::{Fault, Line, Parsed};
+
+const JUDGE_SIDES: Sides = 3..=40;
+const JUDGE_KNIGHTS: usize = 30;
+const JUDGE_COMMANDS: usize = 100;
+const JUDGE_HEALTH: u32 = 100;
+
+pub(super) struct Knights;
+
+impl Rules for Knights {
+    fn claim(&self, line: Line) -> u8 {
+        if parse::is_numbers(line) { 3 } else { 0 }
+    }
+
+    fn parse(&self, text: &[u8]) -> Result<Parsed<Box<dyn Case>>, Fault> {
+        let Parsed { case, titled } = parse::duel(text)?;
+        Ok(Parsed { case: Box::new(case), titled })
+    }
+
+    fn is_blank(&self, text: &[u8]) -> bool {
+        parse::content(text).next().is_none()
+    }
+
+    fn first_case_len(&self, text: &[u8]) -> usize {
+        parse::first_duel_len(text).unwrap_or(text.len())
+    }
+
+    fn fast_solver(&self, level: Level) -> Box<dyn FastSolver> {
+        dispatch!(level, simd => Box::new(fast::Solver::new(simd)) as Box<dyn FastSolver>)
+    }
+
+    fn judge_sides(&self) -> Sides {
+        JUDGE_SIDES
+    }
+
+    fn profiles(&self) -> &'static [Profile] {
+        profiles::PROFILES
+    }
+}
+
+impl Case for Duel {
+    fn answer(&self) -> u64 {
+        reference::answer(self)
+    }
+
+    fn write(&self, text: &mut Vec<u8>) {
+        Duel::write(self, text);
+    }
+
+    fn size(&self) -> Size {
+        Size::of(&self.board)
+    }
+
+    fn past_judge_limit(&self) -> Option<(usize, String)> {
+        let outside = |line, found: usize, most: usize, what: &str| {
+            (!(1..=most).contains(&found))
+                .then(|| (line, format!("found {found} {what}, the judge allows 1 to {most}")))
+        };
+        outside(0, self.knights.len(), JUDGE_KNIGHTS, "knights")
+            .or_else(|| outside(0, self.commands.len(), JUDGE_COMMANDS, "commands"))
+            .or_else(|| {
+                let mut lines = self.knights.iter().zip(self.side() + 1..);
+                lines.find_map(|(knight, line)| {
+                    outside(line, knight.health as usize, JUDGE_HEALTH as usize, "health")
+                })
+            })
+    }
+}

@@ -1,0 +1,214 @@
+//! Random duels. Up to the judge's side they keep to all the judge's limits; past it the counts grow with the board.
+
+use super::{
+    JUDGE_COMMANDS, JUDGE_HEALTH, JUDGE_KNIGHTS, JUDGE_SIDES,
+    duel::{Command, Duel, EMPTY, Knight, TRAP, WALL, Way},
+};
+use crate::{
+    puzzles::{Case, Dice, Profile},
+    text::{Cell, Grid},
+};
+
+pub(super) const PROFILES: &[Profile] = &[
+    Profile {
+        name: "mixed",
+        about: "a crowd that pushes, is blocked and dies",
+        sides: 6..=40,
+        is_workload: false,
+        make: |dice, sides| {
+            let (side, longest, wall_odds) =
+                (dice.among(sides), dice.among(&(1..=4)), dice.pick(&[20, 60, 400]));
+            let mut duel = Draft::new(dice, side, wall_odds);
+            duel.health = dice.pick(&[3, 10, 30, 100]);
+            let count = 1 + (side * side / (longest + 1).pow(2)).min(duel.most_knights() - 1);
+            let crowd = ((count * (longest + 1).pow(2)).isqrt() * 3 / 4 + 1).min(side);
+            let corner = Cell::new(dice.below(side - crowd + 1), dice.below(side - crowd + 1));
+            duel.scatter_knights(dice, count, longest, corner, crowd);
+            duel.charges(dice, 4)
+        },
+    },
+    Profile {
+        name: "contest",
+        about: "the contest's largest duel: 30 knights, 100 commands",
+        sides: 40..=40,
+        is_workload: true,
+        make: |dice, sides| {
+            let side = dice.among(sides);
+            Draft::new(dice, side, 100).at_random(dice, 7)
+        },
+    },
+    Profile {
+        name: "huge",
+        about: "10,000 knights and 100,000 commands on a side of 1000",
+        sides: 1000..=1000,
+        is_workload: true,
+        make: |dice, sides| {
+            let side = dice.among(sides);
+            Draft::new(dice, side, 1000).at_random(dice, 12)
+        },
+    },
+    Profile {
+        name: "chains",
+        about: "knights in single file, pushed from its ends",
+        sides: 10..=40,
+        is_workload: false,
+        make: |dice, sides| {
+            let side = dice.among(sides);
+            let mut duel = Draft::new(dice, side, 200);
+            let (line, upright, len) = (dice.below(side), dice.one_in(2), dice.among(&(side / 2..=side - 1)));
+            let first = dice.below(side - len);
+            for along in first..=first + len {
+                if along == first || !dice.one_in(8) {
+                    duel.add(
+                        dice,
+                        if upright { Cell::new(along, line) } else { Cell::new(line, along) },
+                        1,
+                        1,
+                    );
+                }
+            }
+            let ends = if upright { [Way::Down, Way::Up] } else { [Way::Right, Way::Left] };
+            duel.pushed_from_the_ends(dice, ends)
+        },
+    },
+    Profile {
+        name: "branching",
+        about: "knights laid like bricks, so that a push forks and joins again",
+        sides: 10..=40,
+        is_workload: false,
+        make: |dice, sides| {
+            let side = dice.among(sides);
+            let mut duel = Draft::new(dice, side, 100);
+            let (upright, bricks) = (dice.one_in(2), (side / 3).clamp(1, duel.most_knights().isqrt()));
+            let margin = side.saturating_sub(2 * bricks + 1) / 2;
+            duel.add(dice, Cell::new(side - 1, side - 1), 1, 1);
+            for (course, brick) in
+                (0..bricks).flat_map(|course| (0..bricks).map(move |brick| (course, brick)))
+            {
+                let (across, along) = (margin + course, margin + 2 * brick + course % 2);
+                match upright {
+                    true => duel.add(dice, Cell::new(across, along), 1, 2),
+                    false => duel.add(dice, Cell::new(along, across), 2, 1),
+                }
+            }
+            duel.charges(dice, 3)
+        },
+    },
+    Profile {
+        name: "giants",
+        about: "a few knights of up to half the board's side",
+        sides: 10..=40,
+        is_workload: false,
+        make: |dice, sides| {
+            let side = dice.among(sides);
+            let mut duel = Draft::new(dice, side, 1 + side * side / 2);
+            duel.scatter_knights(dice, 8, side.div_ceil(2), Cell::default(), side);
+            duel.charges(dice, side.div_ceil(2))
+        },
+    },
+];
+
+struct Draft {
+    duel: Duel,
+    taken: Grid<bool>,
+    /// The most that a knight gets.
+    health: usize,
+}
+
+impl Draft {
+    /// A board that is a quarter traps.
+    fn new(dice: &mut Dice, side: usize, wall_odds: usize) -> Self {
+        let mut board = dice.scatter((side, side), EMPTY, [(TRAP, 64)]);
+        dice.sprinkle(&mut board, WALL, (side * side).div_ceil(wall_odds));
+        let duel = Duel { board, knights: Vec::new(), commands: Vec::new() };
+        Self { duel, taken: Grid::filled(side, side, false), health: JUDGE_HEALTH as usize }
+    }
+
+    fn most_knights(&self) -> usize {
+        JUDGE_KNIGHTS.max(self.duel.board.cells.len() / 100)
+    }
+
+    fn most_commands(&self) -> usize {
+        if self.duel.side() <= *JUDGE_SIDES.end() { JUDGE_COMMANDS } else { 10 * self.most_knights() }
+    }
+
+    /// Adds a knight if there is room for it, and clears the walls under it.
+    fn add(&mut self, dice: &mut Dice, corner: Cell, height: usize, width: usize) {
+        let side = self.duel.side();
+        let rows =
+            || (corner.row..corner.row + height).map(|row| row * side + corner.col).map(|at| at..at + width);
+        let fits = (corner.row + height).max(corner.col + width) <= side;
+        if !fits
+            || self.duel.knights.len() == self.most_knights()
+            || rows().any(|row| self.taken.cells[row].contains(&true))
+        {
+            return;
+        }
+        for row in rows() {
+            self.taken.cells[row.clone()].fill(true);
+            for cell in &mut self.duel.board.cells[row] {
+                *cell = if *cell == WALL { EMPTY } else { *cell };
+            }
+        }
+        self.duel.knights.push(Knight {
+            corner,
+            height,
+            width,
+            health: dice.among(&(1..=self.health)) as u32,
+        });
+    }
+
+    /// Tries to put `count` knights into the square of side `room` at `corner`.
+    fn scatter_knights(&mut self, dice: &mut Dice, count: usize, longest: usize, corner: Cell, room: usize) {
+        for _ in 0..50 * count {
+            if self.duel.knights.len() == count {
+                break;
+            }
+            let (height, width) = dice.size(&(1..=longest.min(room)));
+            let place = Cell::new(
+                corner.row + dice.below(room - height + 1),
+                corner.col + dice.below(room - width + 1),
+            );
+            self.add(dice, place, height, width);
+        }
+    }
+
+    fn any_command(&self, dice: &mut Dice) -> Command {
+        Command { knight: dice.below(self.duel.knights.len()), way: dice.pick(&Way::ALL) }
+    }
+
+    fn at_random(mut self, dice: &mut Dice, longest: usize) -> Box<dyn Case> {
+        self.scatter_knights(dice, self.most_knights(), longest, Cell::default(), self.duel.side());
+        self.duel.commands = (0..self.most_commands()).map(|_| self.any_command(dice)).collect();
+        Box::new(self.duel)
+    }
+
+    /// Gives each command several times over, which drives knights into each other.
+    fn charges(self, dice: &mut Dice, longest: usize) -> Box<dyn Case> {
+        self.commanded(dice, longest, Self::any_command)
+    }
+
+    fn pushed_from_the_ends(self, dice: &mut Dice, [forwards, backwards]: [Way; 2]) -> Box<dyn Case> {
+        self.commanded(dice, 4, |draft, dice| match dice.below(5) {
+            0 | 1 => Command { knight: 0, way: forwards },
+            2 | 3 => Command { knight: draft.duel.knights.len() - 1, way: backwards },
+            _ => draft.any_command(dice),
+        })
+    }
+
+    fn commanded(
+        mut self,
+        dice: &mut Dice,
+        longest: usize,
+        next: impl Fn(&Self, &mut Dice) -> Command,
+    ) -> Box<dyn Case> {
+        let most = self.most_commands();
+        let count = if dice.one_in(2) { most } else { dice.among(&(most / 10..=most)) };
+        while self.duel.commands.len() < count {
+            let (command, times) = (next(&self, dice), dice.among(&(1..=longest)));
+            self.duel.commands.extend(std::iter::repeat_n(command, times));
+        }
+        self.duel.commands.truncate(count);
+        Box::new(self.duel)
+    }
+}

@@ -1,0 +1,61 @@
+//! The puzzles. Each has a folder of its own, and the rest of the crate knows it only through [`Rules`].
+
+mod random;
+mod recognise;
+mod rules;
+mod solver;
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub(crate) use random::{Dice, Profile, Sides};
+pub(crate) use recognise::{VOTING_BYTES, recognise};
+pub(crate) use rules::{Case, FastSolver, Rules, Size};
+pub use solver::Engine;
+pub(crate) use solver::Solver;
+
+mod fenceposts;
+mod killbots;
+mod knights;
+
+macro_rules! puzzles {
+    ($($(#[$doc:meta])* $variant:ident in $folder:ident,)*) => {
+        /// One of the puzzles that gridbatch solves.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Puzzle {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl Puzzle {
+            pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// The name in lower case, as `--puzzle` takes it.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => stringify!($folder),)*
+                }
+            }
+
+            pub(crate) fn rules(self) -> &'static dyn Rules {
+                match self {
+                    $(Self::$variant => &$folder::$variant,)*
+                }
+            }
+        }
+    };
+}
+
+puzzles! {
+    /// How many bots does the hero destroy?
+    Killbots in killbots,
+    /// How many real posts are there?
+    Fenceposts in fenceposts,
+    /// How much damage do the surviving knights take?
+    Knights in knights,
+}
+
+impl std::fmt::Display for Puzzle {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,106 @@
+//! Random cases.
+//!
+//! A seed's bytes are a promise: every release draws the same numbers in the same order, and a golden test pins
+//! them. To make other cases, add a profile.
+
+use std::ops::RangeInclusive;
+
+use rand_xoshiro::{
+    SplitMix64, Xoshiro256PlusPlus,
+    rand_core::{Rng, SeedableRng},
+};
+
+use super::Case;
+use crate::text::{Cell, Grid};
+
+pub(crate) type Sides = RangeInclusive<usize>;
+
+/// A kind of case.
+pub(crate) struct Profile {
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+    /// Unless others are asked for.
+    pub(crate) sides: Sides,
+    /// Whether it is one of the standard workloads of `bench`.
+    pub(crate) is_workload: bool,
+    pub(super) make: fn(&mut Dice, &Sides) -> Box<dyn Case>,
+}
+
+impl Profile {
+    /// Case `index` of a seed. It depends on no other case.
+    pub(crate) fn case(&self, seed: u64, index: u64, sides: &Sides) -> Box<dyn Case> {
+        (self.make)(&mut Dice::new(seed, index), sides)
+    }
+}
+
+/// Random numbers from integer arithmetic alone, and so the same on every platform.
+pub(crate) struct Dice(Xoshiro256PlusPlus);
+
+impl Dice {
+    pub(crate) fn new(seed: u64, index: u64) -> Self {
+        // Mixed first, so that neighbouring seeds do not share cases.
+        let start = SplitMix64::seed_from_u64(seed).next_u64();
+        Self(Xoshiro256PlusPlus::seed_from_u64(start.wrapping_add(index)))
+    }
+
+    pub(crate) fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
+    }
+
+    pub(crate) fn among(&mut self, range: &RangeInclusive<usize>) -> usize {
+        range.start() + self.below(range.end() - range.start() + 1)
+    }
+
+    pub(crate) fn one_in(&mut self, odds: usize) -> bool {
+        self.below(odds) == 0
+    }
+
+    pub(crate) fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+
+    pub(super) fn cell(&mut self, grid: &Grid) -> Cell {
+        Cell::new(self.below(grid.rows), self.below(grid.cols))
+    }
+
+    /// Rows and columns.
+    pub(super) fn size(&mut self, sides: &Sides) -> (usize, usize) {
+        (self.among(sides), self.among(sides))
+    }
+
+    /// One side from `sides`, and the other 1 to 3.
+    pub(super) fn strip(&mut self, sides: &Sides) -> (usize, usize) {
+        let (long, short) = (self.among(sides), self.among(&(1..=3.min(*sides.end()))));
+        if self.one_in(2) { (long, short) } else { (short, long) }
+    }
+
+    /// A grid in which each symbol has its share in 256 of the cells, and `ground` the rest.
+    pub(super) fn scatter<const N: usize>(
+        &mut self,
+        (rows, cols): (usize, usize),
+        ground: u8,
+        shares: [(u8, u8); N],
+    ) -> Grid {
+        let mut cells = vec![0; (rows * cols).next_multiple_of(8)];
+        for rolls in cells.as_chunks_mut().0 {
+            *rolls = self.0.next_u64().to_le_bytes();
+        }
+        cells.truncate(rows * cols);
+        for cell in &mut cells {
+            let mut roll = std::mem::replace(cell, ground);
+            for (symbol, share) in shares {
+                *cell = if roll < share { symbol } else { *cell };
+                roll = roll.wrapping_sub(share);
+            }
+        }
+        Grid { rows, cols, cells }
+    }
+
+    /// Puts the symbol on so many random cells.
+    pub(super) fn sprinkle(&mut self, grid: &mut Grid, symbol: u8, count: usize) {
+        for _ in 0..count {
+            let at = self.below(grid.cells.len());
+            grid.cells[at] = symbol;
+        }
+    }
+}

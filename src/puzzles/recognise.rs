@@ -1,0 +1,48 @@
+//! Tells the puzzle from the text. Lines vote, so that one damaged case cannot decide.
+
+use std::cmp::Reverse;
+
+use super::Puzzle;
+use crate::text::lines;
+
+/// How much of an input votes.
+pub(crate) const VOTING_BYTES: usize = 64 << 10;
+
+/// The puzzle with the most votes; the earliest vote breaks a tie. `None` if no line votes.
+pub(crate) fn recognise(text: &[u8]) -> Option<Puzzle> {
+    let mut tally: Vec<(Puzzle, usize)> = Vec::new();
+    for line in lines(text).flatten() {
+        let claims = Puzzle::ALL.iter().map(|&puzzle| (puzzle.rules().claim(line), puzzle));
+        let Some((1.., vote)) = claims.max_by_key(|&(claim, _)| claim) else { continue };
+        match tally.iter_mut().find(|(puzzle, _)| *puzzle == vote) {
+            Some((_, votes)) => *votes += 1,
+            None => tally.push((vote, 1)),
+        }
+    }
+    tally.into_iter().min_by_key(|&(_, votes)| Reverse(votes)).map(|(puzzle, _)| puzzle)
+}
+
+impl Puzzle {
+    /// What an input is when no line votes: a grid of `#` alone has no hero, so it is all rubble.
+    pub(crate) const WITHOUT_VOTES: Self = Self::Fenceposts;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_vote() {
+        for (text, expected) in [
+            ("|-|\n$\n@.\n..\n", Some(Puzzle::Killbots)),
+            ("|-|\n$\n@.\n", Some(Puzzle::Fenceposts)),
+            ("# ---\n1, 0, 0 # 1.\n0\n", Some(Puzzle::Knights)),
+            ("Test no. one\nTest no. two\n|-|\n", Some(Puzzle::Fenceposts)),
+            ("1 #-#\n2 #|#\n3 ###\n", Some(Puzzle::Fenceposts)),
+            ("1 # @\n2 # #\n", Some(Puzzle::Killbots)),
+            ("###\n$\n", None),
+        ] {
+            assert_eq!(recognise(text.as_bytes()), expected, "{text:?}");
+        }
+    }
+}

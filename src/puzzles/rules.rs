@@ -1,0 +1,93 @@
+//! What a puzzle provides.
+
+use std::fmt;
+
+use fearless_simd::Level;
+
+use super::{Profile, Sides};
+use crate::text::{Fault, Grid, Line, Parsed, lines};
+
+pub(crate) trait Rules: Sync {
+    /// How surely the line belongs to this puzzle; 0 for not at all. The surest puzzle gets the line's vote.
+    fn claim(&self, line: Line) -> u8;
+
+    /// Reads exactly one case, however it is typed.
+    fn parse(&self, text: &[u8]) -> Result<Parsed<Box<dyn Case>>, Fault>;
+
+    /// Whether the text holds nothing that the parser would read.
+    fn is_blank(&self, text: &[u8]) -> bool {
+        lines(text).all(|line| line.is_ok_and(|line| line.text.is_empty()))
+    }
+
+    /// The length of the first case in an input without any `$`.
+    fn first_case_len(&self, text: &[u8]) -> usize {
+        text.len()
+    }
+
+    fn fast_solver(&self, level: Level) -> Box<dyn FastSolver>;
+
+    /// Whether the judge's form is a dump, and not one case without `$`.
+    fn judge_reads_dumps(&self) -> bool {
+        false
+    }
+
+    /// The sides that the judge allows.
+    fn judge_sides(&self) -> Sides {
+        1..=1000
+    }
+
+    /// The kinds of random case. The first is the default.
+    fn profiles(&self) -> &'static [Profile];
+}
+
+/// A valid case.
+pub(crate) trait Case: fmt::Debug + Send + Sync {
+    /// The reference solver's answer.
+    fn answer(&self) -> u64;
+
+    /// Appends the case in the judge's form, without a `$`.
+    fn write(&self, text: &mut Vec<u8>);
+
+    fn size(&self) -> Size;
+
+    /// The first of the judge's limits, the sides apart, that the case passes: its line from 0, and the cause.
+    fn past_judge_limit(&self) -> Option<(usize, String)> {
+        None
+    }
+
+    fn text(&self) -> Vec<u8> {
+        let mut text = Vec::new();
+        self.write(&mut text);
+        text
+    }
+}
+
+/// The vector path: it checks, packs and solves in one pass, and keeps its buffers from case to case.
+pub(crate) trait FastSolver: Send {
+    /// Solves the case that starts the text, and gives its answer and its length.
+    ///
+    /// It takes every valid case in the judge's form, also with CRLF. All else gives `None`.
+    fn solve(&mut self, text: &[u8]) -> Option<(u64, usize)>;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Size {
+    pub(crate) rows: usize,
+    pub(crate) cols: usize,
+}
+
+impl Size {
+    pub(crate) fn of(grid: &Grid) -> Self {
+        Self { rows: grid.rows, cols: grid.cols }
+    }
+
+    pub(crate) fn cells(self) -> usize {
+        self.rows * self.cols
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}x{}", self.rows, self.cols)
+    }
+}

@@ -1,0 +1,56 @@
+//! The lines of a case, trimmed, each with its position.
+
+use bstr::ByteSlice;
+
+use super::{Fault, blank};
+
+/// A line without the blanks at its ends, or what is left of one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Line<'a> {
+    /// Where `text` starts in the case.
+    pub(crate) at: usize,
+    pub(crate) text: &'a [u8],
+}
+
+/// Splits at LF. A line that is not text, or hides other lines behind a lone CR, is a fault.
+pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = Result<Line<'_>, Fault>> {
+    let mut next = 0;
+    text.lines_with_terminator().map(move |whole| {
+        let kept = blank::trim_end(whole.strip_suffix(b"\n").unwrap_or(whole));
+        let line = Line { at: next, text: kept }.rest(blank::trim_start(kept));
+        next += whole.len();
+        let Some(stray) = memchr::memchr2(b'\r', 0, line.text) else { return Ok(line) };
+        Err(match memchr::memchr(0, line.text) {
+            Some(nul) => Fault::new(
+                line.at + nul,
+                "found a NUL byte, expected text: this is a binary file, or UTF-16 without a BOM",
+            ),
+            None => Fault::new(
+                line.at + stray,
+                "found a lone CR (carriage return), expected LF or CRLF line ends",
+            ),
+        })
+    })
+}
+
+impl<'a> Line<'a> {
+    /// The part of this line that `suffix` is.
+    pub(crate) fn rest(self, suffix: &'a [u8]) -> Self {
+        Self { at: self.end() - suffix.len(), text: suffix }
+    }
+
+    pub(crate) fn end(self) -> usize {
+        self.at + self.text.len()
+    }
+
+    /// A title does not start with a digit, and has more letters than cell `symbols`.
+    pub(crate) fn is_title(self, symbols: &[u8]) -> bool {
+        let may_have_letters =
+            self.text.iter().fold(false, |may, &byte| may | (byte >= b'A' && byte != b'|'));
+        let letters = || self.text.chars().filter(|c| c.is_alphabetic()).count();
+        may_have_letters
+            && !self.text[0].is_ascii_digit()
+            && letters() > self.text.iter().filter(|byte| symbols.contains(byte)).count()
+            && !self.text.iter().any(|&byte| byte.is_ascii_control() && byte != b'\t')
+    }
+}
