@@ -17,7 +17,7 @@ impl SimdLevel {
         let best = Level::new();
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         let levels = [
-            ("avx512", best.as_avx512().map(Level::Avx512)),
+            ("avx512", avx512()),
             ("avx2", best.as_avx2().map(Level::Avx2)),
             ("sse4.2", best.as_sse4_2().map(Level::Sse4_2)),
             ("sse2", Some(Level::baseline())),
@@ -26,6 +26,23 @@ impl SimdLevel {
         let levels = [(if cfg!(target_arch = "aarch64") { "neon" } else { "portable" }, Some(best))];
         levels.into_iter().filter_map(|(name, level)| Some(Self { name, level: level? }))
     }
+}
+
+/// `fearless_simd` also asks for XSAVES, which some hypervisors hide from guests that do have AVX-512.
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+#[allow(unsafe_code)]
+fn avx512() -> Option<Level> {
+    macro_rules! has {
+        ($($feature:tt)*) => { $(is_x86_feature_detected!($feature))&&* };
+    }
+    let supported = has!(
+        "adx" "aes" "avx512bitalg" "avx512bw" "avx512cd" "avx512dq" "avx512f" "avx512ifma" "avx512vbmi" "avx512vbmi2"
+        "avx512vl" "avx512vnni" "avx512vpopcntdq" "bmi1" "bmi2" "cmpxchg16b" "fma" "fxsr" "gfni" "lzcnt" "movbe"
+        "pclmulqdq" "popcnt" "rdrand" "rdseed" "sha" "vaes" "vpclmulqdq" "xsave" "xsavec" "xsaveopt"
+    );
+    // SAFETY: these are all the features of the token but XSAVES. That one adds only two privileged
+    // instructions for kernels, which no compiler emits and no vector operation uses.
+    supported.then(|| Level::Avx512(unsafe { fearless_simd::x86::Avx512::assume_supported() }))
 }
 
 impl Default for SimdLevel {
