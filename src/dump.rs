@@ -115,7 +115,7 @@ impl Iterator for Answers {
                 return Some(result.map(|value| Answer { case, offset, value }).map_err(Error::from));
             }
             match self.run.next()? {
-                Ok(batch) => self.batch = batch.into_iter(),
+                Ok(batch) => self.batch = Vec::from_iter(batch.into_outcomes()).into_iter(),
                 Err(error) => return Some(Err(error.into())),
             }
         }

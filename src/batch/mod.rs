@@ -4,6 +4,7 @@ mod bad_case;
 mod choice;
 mod cursor;
 pub(crate) mod ordered;
+mod outcomes;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -14,6 +15,7 @@ use std::{io, num::NonZero, sync::Arc};
 pub use self::bad_case::BadCase;
 pub(crate) use self::{
     choice::{CaseList, Choice},
+    outcomes::{Batch, Outcome},
     task::{Task, Verbatim, solve_one},
 };
 use self::{ordered::Ordered, worker::Worker};
@@ -35,14 +37,6 @@ pub(crate) struct Plan {
     pub(crate) chunk_len: Option<usize>,
 }
 
-/// What became of one case.
-pub(crate) struct Outcome<T> {
-    /// From 1; `None` where the input is not read from its start.
-    pub(crate) number: Option<NonZero<u64>>,
-    pub(crate) offset: u64,
-    pub(crate) result: Result<T, BadCase>,
-}
-
 /// What a run has seen so far.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Seen {
@@ -53,12 +47,6 @@ pub(crate) struct Seen {
     pub(crate) titles: bool,
     /// The last case has no `$`, though others have.
     pub(crate) open_end: bool,
-}
-
-/// A worker's outcomes for a stretch of cases, numbered from that stretch's start.
-struct Batch<T> {
-    outcomes: Vec<Outcome<T>>,
-    seen: Seen,
 }
 
 /// An iterator over batches of outcomes. Dropping it stops the workers.
@@ -100,19 +88,13 @@ impl<T: Send + 'static> Run<T> {
         Ok(Self { puzzle, seen, batches: Some(batches), choice: plan.choice.clone(), numbered, whole })
     }
 
-    fn merge(&mut self, Batch { mut outcomes, seen }: Batch<T>) -> io::Result<Vec<Outcome<T>>> {
-        let mut any_bad = false;
-        for outcome in &mut outcomes {
-            outcome.number = outcome.number.map(|number| number.saturating_add(self.seen.cases));
-            if let Err(bad) = &mut outcome.result {
-                bad.set_case(outcome.number);
-                any_bad = true;
-            }
-        }
+    fn merge(&mut self, mut batch: Batch<T>) -> io::Result<Batch<T>> {
+        batch.number_from(self.numbered.then_some(self.seen.cases));
+        let seen = batch.seen;
         if let Some(whole) = &self.whole {
             // Workers release their own chunks. This catches the pages that the kernel mapped beside those.
             whole.release(self.seen.offset as usize..seen.offset as usize);
-            if any_bad {
+            if batch.bad_cases().next().is_some() {
                 whole.check_len()?;
             }
         }
@@ -125,17 +107,17 @@ impl<T: Send + 'static> Run<T> {
         let last_chosen = match &self.choice {
             Choice::All => false,
             Choice::Numbers(list) => self.numbered && list.last().is_some_and(|last| self.seen.cases >= last),
-            Choice::Holding(_) => !outcomes.is_empty(),
+            Choice::Holding(_) => !batch.is_empty(),
         };
         if last_chosen {
             self.batches = None;
         }
-        Ok(outcomes)
+        Ok(batch)
     }
 }
 
 impl<T: Send + 'static> Iterator for Run<T> {
-    type Item = io::Result<Vec<Outcome<T>>>;
+    type Item = io::Result<Batch<T>>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let merged = self.batches.as_mut()?.next()?.and_then(|batch| self.merge(batch));

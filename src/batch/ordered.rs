@@ -11,7 +11,7 @@ use std::{
 };
 
 /// How many parts a job can send before the reader has come to it.
-pub(super) const PARTS_IN_WINDOW: usize = 16;
+pub(super) const PARTS_IN_WINDOW: usize = 5;
 
 /// The reader has gone.
 pub(crate) struct Closed;

@@ -18,7 +18,8 @@ use crate::{
 type Row = (Option<u64>, u64, Result<u64, String>);
 
 fn rows(input: Input, plan: &Plan) -> Vec<Row> {
-    let outcomes = Run::start(input, plan, Solver::fast).unwrap().flat_map(Result::unwrap);
+    let outcomes =
+        Run::start(input, plan, Solver::fast).unwrap().flat_map(|batch| batch.unwrap().into_outcomes());
     outcomes
         .map(|case| (case.number.map(NonZero::get), case.offset, case.result.map_err(|bad| bad.to_string())))
         .collect()

@@ -2,12 +2,11 @@
 
 use std::{
     io,
-    num::NonZero,
     sync::mpsc::{Receiver, SyncSender, sync_channel},
 };
 
 use super::{
-    BadCase, Batch, Choice, Outcome, Plan, Seen, Task,
+    BadCase, Batch, Choice, Plan, Task,
     cursor::Cursor,
     ordered::{Closed, Outbox, PARTS_IN_WINDOW, Work},
     task::perform,
@@ -17,7 +16,7 @@ use crate::{
     puzzles::{Puzzle, Rules},
 };
 
-const BATCH_CASES: usize = 4096;
+const BATCH_CASES: usize = 16 << 10;
 const BATCH_BYTES: usize = 256 << 10;
 const BAD_CASE_BYTES: usize = 256;
 
@@ -78,7 +77,7 @@ impl<K: Task> Work for Worker<K> {
             Err(error) => return send(Err(error)),
         };
         let mut cursor = Cursor::new(&chunk, self.rules, self.strict);
-        let mut batch = Batch::new();
+        let mut batch = Batch::with_capacity(0);
         let mut before = 0;
         if let (Some(baton), Choice::Numbers(list)) = (baton, &self.choice) {
             let mut counter = cursor.clone();
@@ -149,22 +148,13 @@ impl<K: Task> Worker<K> {
             };
 
             weight += result.as_ref().map_or(BAD_CASE_BYTES, K::weight);
-            batch.seen.cases += 1;
-            let in_batch = NonZero::new(batch.seen.cases).filter(|_| self.numbered);
-            batch.outcomes.push(Outcome { number: in_batch, offset, result });
-            if batch.outcomes.len() == BATCH_CASES || weight >= BATCH_BYTES {
+            batch.push(offset, result);
+            if batch.len() == BATCH_CASES || weight >= BATCH_BYTES {
                 batch.seen.offset = offset;
-                send(Ok(std::mem::replace(batch, Batch::new())))?;
-                batch.outcomes.reserve(if weight == 0 { BATCH_CASES } else { 0 });
+                send(Ok(std::mem::replace(batch, Batch::with_capacity(batch.len()))))?;
                 weight = 0;
             }
         }
-    }
-}
-
-impl<T> Batch<T> {
-    fn new() -> Self {
-        Self { outcomes: Vec::new(), seen: Seen::default() }
     }
 }
 

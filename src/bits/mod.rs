@@ -10,15 +10,18 @@ mod transpose;
 use fearless_simd::{prelude::*, u8x64};
 
 pub(crate) use level::SimdLevel;
-pub(crate) use rows::CleanRows;
+pub(crate) use rows::{Alphabet, CleanRows, Seen};
 pub(crate) use transpose::transpose;
 
 /// The 64 bytes from `at` on, with zeros past the end of the text.
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, text: &[u8], at: usize) -> u8x64<S> {
     #[cold]
+    #[inline(never)]
     fn padded(text: &[u8], at: usize) -> [u8; 64] {
-        std::array::from_fn(|lane| text.get(at + lane).copied().unwrap_or(0))
+        let (mut bytes, rest) = ([0; 64], text.get(at..).unwrap_or_default());
+        bytes[..rest.len()].copy_from_slice(rest);
+        bytes
     }
 
     read_ahead(text, at);

@@ -1,21 +1,71 @@
-//! A cursor over the rows of a clean grid: all as wide as the first, each ending in LF or CRLF.
+//! Checks and packs the rows of a clean grid: all as wide as the first, each ending in LF or CRLF.
 
-use fearless_simd::{prelude::*, u8x64};
+use fearless_simd::{mask8x64, prelude::*, u8x16, u8x64};
 
-use super::{equal, load, low_bits};
+use super::{equal, load, low_bits, read_ahead};
 
-/// The cursor checks the grid's shape. Its caller checks the cells, and so also finds a row that is too short.
-pub(crate) struct CleanRows<'a, S> {
-    simd: S,
-    text: &'a [u8],
-    at: usize,
+/// Classes bytes with one table lookup, by their low four bits, in which the symbols must differ.
+///
+/// An entry is its symbol XOR the symbol's class. XORed with the byte, that leaves the class for the symbol
+/// itself, and a high bit for any other byte.
+pub(crate) struct Alphabet([u8; 16]);
+
+impl Alphabet {
+    /// Bits of a class: the two planes, and a mark for a symbol that the caller wants to hear of.
+    pub(crate) const FIRST: u8 = 1;
+    pub(crate) const SECOND: u8 = 2;
+    pub(crate) const MARKED: u8 = 4;
+    const STRANGE: u8 = 8;
+
+    pub(crate) const fn new(mut classes: &[(u8, u8)]) -> Self {
+        let (mut table, mut nibble) = ([0; 16], 0);
+        while nibble < 16 {
+            table[nibble] = nibble as u8 ^ Self::STRANGE;
+            nibble += 1;
+        }
+        while let [(symbol, class), rest @ ..] = classes {
+            table[*symbol as usize % 16] = *symbol ^ *class;
+            classes = rest;
+        }
+        Self(table)
+    }
+}
+
+pub(crate) struct CleanRows<'a, S: Simd> {
+    table: u8x64<S>,
+    /// Which bytes of a row's last word belong to the row.
+    inside_last: mask8x64<S>,
+    /// The text from the next row on.
+    pub(crate) rest: &'a [u8],
     pub(crate) width: usize,
+}
+
+/// The union of the classes of some cells.
+#[derive(Clone, Copy)]
+pub(crate) struct Seen<S: Simd>(u8x64<S>);
+
+impl<S: Simd> Seen<S> {
+    #[inline(always)]
+    pub(crate) fn nothing(simd: S) -> Self {
+        Self(u8x64::splat(simd, 0))
+    }
+
+    /// Whether all were cells, and none of them marked.
+    #[inline(always)]
+    pub(crate) fn is_plain(self) -> bool {
+        !self.0.simd_ge(Alphabet::MARKED).any_true()
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_strange_byte(self) -> bool {
+        self.0.simd_ge(Alphabet::STRANGE).any_true()
+    }
 }
 
 impl<'a, S: Simd> CleanRows<'a, S> {
     /// Measures the first row, which must have 1 to `max_width` bytes.
     #[inline(always)]
-    pub(crate) fn new(simd: S, text: &'a [u8], max_width: usize) -> Option<Self> {
+    pub(crate) fn new(simd: S, alphabet: &Alphabet, text: &'a [u8], max_width: usize) -> Option<Self> {
         let mut at = 0;
         let width = loop {
             let bytes = load(simd, text, at);
@@ -28,7 +78,12 @@ impl<'a, S: Simd> CleanRows<'a, S> {
                 return None;
             }
         };
-        (1..=max_width).contains(&width).then_some(Self { simd, text, at: 0, width })
+        if !(1..=max_width).contains(&width) {
+            return None;
+        }
+        let table = u8x64::block_splat(u8x16::load_array(simd, alphabet.0));
+        let inside_last = mask8x64::from_bitmask(simd, low_bits((width - 1) % 64 + 1));
+        Some(Self { table, inside_last, rest: text, width })
     }
 
     /// How many words a row of bits takes.
@@ -40,30 +95,42 @@ impl<'a, S: Simd> CleanRows<'a, S> {
     /// Whether the grid is over: the text has ended, or a line starts with `$`.
     #[inline(always)]
     pub(crate) fn finished(&self) -> bool {
-        self.text.get(self.at).is_none_or(|&byte| byte == b'$')
+        self.rest.first().is_none_or(|&byte| byte == b'$')
     }
 
-    /// The bytes of one word of the current row, and which of them lie inside the row.
+    /// Hands each word of the next row to `store`, as two planes, and adds its cells to `seen`.
+    /// `None` if the row does not end where it should; a row that is too short shows as a strange byte.
+    ///
+    /// `words` is [`Self::words`], given again so that a caller can make it a constant.
     #[inline(always)]
-    pub(crate) fn word(&self, word: usize) -> (u8x64<S>, u64) {
-        (load(self.simd, self.text, self.at + word * 64), low_bits(self.width - word * 64))
-    }
-
-    /// Steps to the next row, if the current one ends where it should.
-    #[inline(always)]
-    pub(crate) fn advance(&mut self) -> Option<()> {
-        let end = self.at + self.width;
-        self.at = match *self.text.get(end)? {
-            b'\n' => end + 1,
-            b'\r' if self.text.get(end + 1) == Some(&b'\n') => end + 2,
+    pub(crate) fn pack(
+        &mut self,
+        words: usize,
+        seen: &mut Seen<S>,
+        mut store: impl FnMut(usize, [u64; 2]),
+    ) -> Option<()> {
+        let (simd, row, last) = (self.table.simd, self.rest, words - 1);
+        self.rest = match row.get(self.width..)? {
+            [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] => rest,
             _ => return None,
         };
+        for (word, bytes) in row[..last * 64].as_chunks().0.iter().enumerate() {
+            read_ahead(row, word * 64);
+            store(word, planes(self.classes(u8x64::load_array_ref(simd, bytes)), seen));
+        }
+        let classes = self.classes(load(simd, row, last * 64));
+        store(last, planes(self.inside_last.select(classes, u8x64::splat(simd, 0)), seen));
         Some(())
     }
 
-    /// How many bytes the rows so far took.
     #[inline(always)]
-    pub(crate) fn position(&self) -> usize {
-        self.at
+    fn classes(&self, bytes: u8x64<S>) -> u8x64<S> {
+        self.table.swizzle_dyn_within_blocks(bytes & 15) ^ bytes
     }
+}
+
+#[inline(always)]
+fn planes<S: Simd>(classes: u8x64<S>, seen: &mut Seen<S>) -> [u64; 2] {
+    seen.0 |= classes;
+    [equal(classes & Alphabet::FIRST, Alphabet::FIRST), equal(classes & Alphabet::SECOND, Alphabet::SECOND)]
 }

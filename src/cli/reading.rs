@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     BadCase, Puzzle,
-    batch::{Choice, Outcome, Plan, Run, Task},
+    batch::{Batch, Choice, Plan, Run, Task},
     files::{self, Identity},
     input::{Access, Input, Meter, Packing},
     puzzles::Solver,
@@ -105,7 +105,7 @@ impl<'a, T: Send + 'static> Reading<'a, T> {
         Self { progress: Progress::hidden(), ..self }
     }
 
-    pub(super) fn next_batch(&mut self) -> Result<Option<Vec<Outcome<T>>>> {
+    pub(super) fn next_batch(&mut self) -> Result<Option<Batch<T>>> {
         let batch = self.run.next().transpose().with_context(|| self.source.to_string())?;
         self.found_any |= batch.as_ref().is_some_and(|batch| !batch.is_empty());
         let seen = self.run.seen;
@@ -117,7 +117,7 @@ impl<'a, T: Send + 'static> Reading<'a, T> {
     /// Hands on every case, and stops at the first bad one.
     pub(super) fn each(&mut self, mut take: impl FnMut(T) -> Result<()>) -> Result<()> {
         while let Some(batch) = self.next_batch()? {
-            for outcome in batch {
+            for outcome in batch.into_outcomes() {
                 take(outcome.result.map_err(|bad| self.rejected(&bad))?)?;
             }
         }

@@ -6,7 +6,10 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::reading::Source;
-use crate::{Puzzle, batch::Outcome};
+use crate::{
+    Puzzle,
+    batch::{Batch, Outcome},
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -39,36 +42,31 @@ impl Format {
         text: &mut Vec<u8>,
         source: &Source,
         puzzle: Puzzle,
-        cases: &[Outcome<u64>],
+        batch: Batch<u64>,
     ) -> Result<()> {
         let file = if source.is_stdin() { Cow::from("<stdin>") } else { source.0.to_string_lossy() };
-        let records = cases.iter().map(|outcome| Record {
-            file: &file,
-            case: outcome.number,
-            offset: outcome.offset,
-            puzzle: puzzle.name(),
-            answer: outcome.result.as_ref().ok().copied(),
-            error: outcome.result.as_ref().err().map(|bad| bad.to_string()),
-        });
         match self {
+            Self::Plain if batch.bad_cases().next().is_none() => push_answers(text, batch.good()),
             Self::Plain => {
-                for outcome in cases {
+                for outcome in batch.into_outcomes() {
                     match outcome.result {
-                        Ok(answer) => push_answer(text, answer),
+                        Ok(answer) => push_answers(text, &[answer]),
                         Err(_) => text.extend_from_slice(b"error\n"),
                     }
                 }
             }
             Self::Jsonl => {
-                for record in records {
-                    serde_json::to_writer(&mut *text, &record)?;
+                for outcome in batch.into_outcomes() {
+                    serde_json::to_writer(&mut *text, &Record::new(&file, puzzle, outcome))?;
                     text.push(b'\n');
                 }
             }
             Self::Csv => {
-                let (file, mut rows) = (as_spreadsheet_text(source), csv::Writer::from_writer(text));
-                for Record { case, offset, puzzle, answer, error, .. } in records {
-                    rows.serialize((&file, case, offset, puzzle, answer, error))?;
+                let (file, mut rows) = (as_spreadsheet_text(file), csv::Writer::from_writer(text));
+                for outcome in batch.into_outcomes() {
+                    let Record { file, case, offset, puzzle, answer, error } =
+                        Record::new(&file, puzzle, outcome);
+                    rows.serialize((file, case, offset, puzzle, answer, error))?;
                 }
                 rows.flush()?;
             }
@@ -77,20 +75,33 @@ impl Format {
     }
 }
 
-#[inline]
-pub(super) fn push_answer(text: &mut Vec<u8>, answer: u64) {
-    if answer < 10 {
-        text.extend_from_slice(&[b'0' + answer as u8, b'\n']);
-    } else {
-        text.extend_from_slice(itoa::Buffer::new().format(answer).as_bytes());
-        text.push(b'\n');
+impl<'a> Record<'a> {
+    fn new(file: &'a str, puzzle: Puzzle, Outcome { number, offset, result }: Outcome<u64>) -> Self {
+        let error = result.as_ref().err().map(ToString::to_string);
+        Self { file, case: number, offset, puzzle: puzzle.name(), answer: result.ok(), error }
+    }
+}
+
+/// Appends one line for each answer.
+pub(super) fn push_answers(text: &mut Vec<u8>, answers: &[u64]) {
+    for &answer in answers {
+        // Small cases come by the million, and whether an answer has one digit or two is too random to branch on.
+        if answer < 100 {
+            let (tens, units, short) = (answer as u32 / 10, answer as u32 % 10, u32::from(answer < 10));
+            let line = (u32::from_le_bytes(*b"00\n\0") + tens + (units << 8)) >> (8 * short);
+            let len = text.len() + 3 - short as usize;
+            text.extend_from_slice(&line.to_le_bytes());
+            text.truncate(len);
+        } else {
+            text.extend_from_slice(itoa::Buffer::new().format(answer).as_bytes());
+            text.push(b'\n');
+        }
     }
 }
 
 /// A leading apostrophe keeps a spreadsheet from running a name as a formula.
-fn as_spreadsheet_text(source: &Source) -> String {
-    let name = if source.is_stdin() { source.to_string() } else { source.0.to_string_lossy().into_owned() };
+fn as_spreadsheet_text(name: Cow<str>) -> Cow<str> {
     let is_formula =
         name.starts_with(['\t', '\r', '\n']) || name.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula { format!("'{name}") } else { name }
+    if is_formula { format!("'{name}").into() } else { name }
 }

@@ -17,7 +17,7 @@ use crate::{
         output::{cannot_write, say},
         progress::Progress,
         reading::{Reading, Source, shown},
-        records::push_answer,
+        records::push_answers,
     },
     files::{AtomicFile, Identity, answer_path, find_inputs},
     judge::{Comparison, Tally},
@@ -179,7 +179,7 @@ fn write(reading: &mut Reading<u64>, path: &Path) -> Result<()> {
     let mut file = AtomicFile::create(path).with_context(|| cannot_write(path))?;
     let mut text = Vec::new();
     reading.each(|answer| {
-        push_answer(&mut text, answer);
+        push_answers(&mut text, &[answer]);
         if text.len() >= 64 << 10 {
             file.write_all(&text).with_context(|| cannot_write(path))?;
             text.clear();

@@ -68,7 +68,8 @@ fn print(args: &Args, mut reading: Reading<Vec<u8>>) -> Result<Exit> {
     let mut output = args.destination.open(std::slice::from_ref(&args.file))?;
     while let Some(batch) = reading.next_batch()? {
         let mut text = Vec::new();
-        let copied = batch.into_iter().try_for_each(|outcome| outcome.result.map(|case| text.extend(case)));
+        let copied =
+            batch.into_outcomes().try_for_each(|outcome| outcome.result.map(|case| text.extend(case)));
         output.write(&text, &reading.progress)?;
         copied.map_err(|bad| reading.rejected(&bad))?;
     }
@@ -81,7 +82,7 @@ fn write_files(args: &Args, reading: &mut Reading<Vec<u8>>, folder: &Path) -> Re
     fs::create_dir_all(folder).with_context(|| cannot_write(folder))?;
     let (puzzle, mut exit, mut files) = (reading.run.puzzle, Exit::Done, 0);
     while let Some(batch) = reading.next_batch()? {
-        for Outcome { number, offset, result } in batch {
+        for Outcome { number, offset, result } in batch.into_outcomes() {
             // The number of cases is not known yet, so the names leave room for any that a folder can hold.
             let path =
                 folder.join(number.map_or(format!("at-{offset:015}.in"), |number| format!("{number:09}.in")));

@@ -89,21 +89,26 @@ fn solve(
     let solver = |puzzle| Solver::new(puzzle, args.engine, args.simd.unwrap_or_default());
     let mut reading = Reading::start(source, input, &plan, solver)?;
 
-    while let Some(batch) = reading.next_batch()? {
-        let first_bad = batch.iter().position(|outcome| outcome.result.is_err()).unwrap_or(batch.len());
-        let printed = if args.keep_going { &batch } else { &batch[..first_bad] };
-        args.format.write(text, source, reading.run.puzzle, printed)?;
+    while let Some(mut batch) = reading.next_batch()? {
+        let mut messages = Vec::new();
+        for bad in batch.bad_cases() {
+            *bad_cases += 1;
+            if *bad_cases <= MESSAGES {
+                messages.push(reading.rejected(bad));
+            }
+        }
+        if !args.keep_going {
+            batch.end_before_first_bad();
+        }
+        args.format.write(text, source, reading.run.puzzle, batch)?;
         output.write(text, &reading.progress)?;
         text.clear();
 
-        for bad in batch[first_bad..].iter().filter_map(|outcome| outcome.result.as_ref().err()) {
+        for message in messages {
             if !args.keep_going {
-                return Err(reading.rejected(bad).into());
+                return Err(message.into());
             }
-            *bad_cases += 1;
-            if *bad_cases <= MESSAGES {
-                reading.progress.suspend(|| tell(reading.rejected(bad)));
-            }
+            reading.progress.suspend(|| tell(message));
         }
     }
     reading.finish()

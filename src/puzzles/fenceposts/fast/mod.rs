@@ -20,10 +20,12 @@ use fearless_simd::{prelude::*, u64x8};
 use self::sweep::Sweep;
 use super::{DASH, PIPE, RUBBLE};
 use crate::{
-    bits::{CleanRows, equal},
+    bits::{Alphabet, CleanRows, Seen},
     puzzles::FastSolver,
     text::MAX_SIDE,
 };
+
+const ALPHABET: Alphabet = Alphabet::new(&[(PIPE, Alphabet::FIRST), (DASH, Alphabet::SECOND), (RUBBLE, 0)]);
 
 /// 64 columns of a band of eight rows.
 #[derive(Clone, Copy)]
@@ -62,7 +64,7 @@ impl<S: Simd> FastSolver for Solver<S> {
         simd.vectorize(
             #[inline(always)]
             || {
-                let mut rows = CleanRows::new(simd, text, MAX_SIDE)?;
+                let mut rows = CleanRows::new(simd, &ALPHABET, text, MAX_SIDE)?;
                 let sweep = Sweep::new(simd);
                 let strip = Strip { led: sweep, middles: sweep, unshared: sweep };
                 // A grid of one strip gets its own instance, with the sweeps in registers.
@@ -73,7 +75,7 @@ impl<S: Simd> FastSolver for Solver<S> {
                     self.strips.resize(rows.words(), strip);
                     count(simd, &mut rows, &mut self.tiles, &mut self.strips)
                 };
-                Some((real?, rows.position()))
+                Some((real?, text.len() - rows.rest.len()))
             },
         )
     }
@@ -101,7 +103,7 @@ fn count<S: Simd>(
 /// Checks and packs the grid, and returns the number of bands. Rows past the last are rubble.
 #[inline(always)]
 fn pack<S: Simd>(simd: S, rows: &mut CleanRows<S>, tiles: &mut Vec<Tile<S>>, words: usize) -> Option<usize> {
-    let none = u64x8::splat(simd, 0);
+    let (none, mut seen) = (u64x8::splat(simd, 0), Seen::nothing(simd));
     for bands in 1..=MAX_SIDE / 8 {
         if tiles.len() < bands * words {
             tiles.resize(bands * words, Tile { pipes: none, dashes: none, led: none, closing: none });
@@ -111,18 +113,15 @@ fn pack<S: Simd>(simd: S, rows: &mut CleanRows<S>, tiles: &mut Vec<Tile<S>>, wor
             (tile.pipes, tile.dashes) = (none, none);
         }
         for row in 0..8 {
-            for (word, tile) in band.iter_mut().enumerate() {
-                let (bytes, inside) = rows.word(word);
-                let (pipes, dashes) = (equal(bytes, PIPE), equal(bytes, DASH));
-                if inside & !(pipes | dashes | equal(bytes, RUBBLE)) != 0 {
-                    return None;
-                }
-                (tile.pipes[row], tile.dashes[row]) = (pipes & inside, dashes & inside);
-            }
-            rows.advance()?;
+            rows.pack(words, &mut seen, |word, planes| {
+                [band[word].pipes[row], band[word].dashes[row]] = planes
+            })?;
             if rows.finished() {
-                return Some(bands);
+                return seen.is_plain().then_some(bands);
             }
+        }
+        if !seen.is_plain() {
+            break;
         }
     }
     None

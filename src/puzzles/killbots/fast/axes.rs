@@ -20,7 +20,10 @@ pub(super) struct Stretch<S: Simd> {
 impl<S: Simd> Stretch<S> {
     #[inline(always)]
     pub(super) fn new(grid: &mut impl Surroundings<S>, inner: Option<&Self>, word: usize) -> Self {
-        let wanted = inner.map_or(0b1111, |inner| inner.reach.simd_eq(!0).to_bitmask());
+        let wanted = match inner {
+            Some(inner) => both_sides(inner.onward()).simd_ne(0).to_bitmask(),
+            None => 0xff,
+        };
         let line = grid.line(0, word, wanted);
         let mut reach = before_first(line.junk().split().0);
         let mut open = reach;

@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr, Not};
 use fearless_simd::prelude::*;
 
 use crate::{
-    bits::{CleanRows, equal},
+    bits::{Alphabet, CleanRows, Seen, equal, load, low_bits, ones},
     puzzles::killbots::{EMPTY, FASTBOT, HERO, JUNK, ROBOT},
     text::Cell,
 };
@@ -36,24 +36,37 @@ impl<T: Copy + BitAnd<Output = T> + BitOr<Output = T> + Not<Output = T>> Cells<T
     }
 }
 
-/// Packs one word of the cursor's row, and notes the hero, whose cell counts as empty.
+pub(super) const ALPHABET: Alphabet = Alphabet::new(&[
+    (EMPTY, Alphabet::FIRST | Alphabet::SECOND),
+    (HERO, Alphabet::FIRST | Alphabet::SECOND | Alphabet::MARKED),
+    (ROBOT, Alphabet::FIRST),
+    (FASTBOT, Alphabet::SECOND),
+    (JUNK, 0),
+]);
+
+/// Packs the next row into `line`, and notes the hero, whose cell counts as empty.
 /// `None` for a byte that is no cell, or a second hero.
 #[inline(always)]
-pub(super) fn pack<S: Simd>(
-    rows: &CleanRows<S>,
+pub(super) fn pack_row<S: Simd>(
+    simd: S,
+    rows: &mut CleanRows<S>,
     row: usize,
-    word: usize,
+    line: &mut [Cells<u64>],
     hero: &mut Option<Cell>,
-) -> Option<Cells<u64>> {
-    let (bytes, inside) = rows.word(word);
-    let (mut empty, robots, fastbots) = (equal(bytes, EMPTY), equal(bytes, ROBOT), equal(bytes, FASTBOT));
-    let others = inside & !(empty | robots | fastbots | equal(bytes, JUNK));
-    if others != 0 {
-        if hero.is_some() || !others.is_power_of_two() || others & equal(bytes, HERO) == 0 {
-            return None;
-        }
-        *hero = Some(Cell::new(row, word * 64 + others.trailing_zeros() as usize));
-        empty |= others;
+) -> Option<()> {
+    let (text, mut seen) = (rows.rest, Seen::nothing(simd));
+    rows.pack(line.len(), &mut seen, |word, [empty_or_robot, empty_or_fastbot]| {
+        line[word] = Cells { empty_or_robot, empty_or_fastbot };
+    })?;
+    if seen.is_plain() {
+        return Some(());
     }
-    Some(Cells { empty_or_robot: (empty | robots) & inside, empty_or_fastbot: (empty | fastbots) & inside })
+    for start in (0..line.len()).map(|word| word * 64) {
+        for bit in ones(equal(load(simd, text, start), HERO) & low_bits(rows.width - start)) {
+            if hero.replace(Cell::new(row, start + bit)).is_some() {
+                return None;
+            }
+        }
+    }
+    (!seen.has_strange_byte()).then_some(())
 }

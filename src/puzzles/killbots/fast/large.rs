@@ -1,5 +1,7 @@
 //! A grid of any size. Its columns are made 64×64 cells at a time, and only where an open rib leads.
 
+use std::ops::RangeInclusive;
+
 use fearless_simd::{prelude::*, u64x8};
 
 use super::{
@@ -7,7 +9,7 @@ use super::{
     cells::{self, Cells},
 };
 use crate::{
-    bits::{CleanRows, transpose},
+    bits::{CleanRows, ones, transpose},
     text::{Cell, MAX_SIDE},
 };
 
@@ -42,11 +44,18 @@ impl Lines {
         &mut self.words[start..end - 1]
     }
 
+    /// One word of each of the 64 lines of a band.
+    #[inline(always)]
+    fn block(&mut self, band: usize, word: usize) -> impl Iterator<Item = &mut Cells<u64>> {
+        let (start, stride, count) = (self.index(band * 64, word), self.stride(), self.count - band * 64);
+        self.words[start..].iter_mut().step_by(stride).take(count.min(64))
+    }
+
     /// The 64 cells before `end`, which is 1 to `len + 63`.
     #[inline(always)]
     fn window(&self, line: usize, end: usize) -> Cells<u64> {
         let at = line * self.stride() + end / 64;
-        let (low, high) = (self.words[at], self.words[at + 1]);
+        let &[low, high] = &self.words[at..at + 2] else { unreachable!() };
         let join = |low: u64, high: u64| ((u128::from(high) << 64 | u128::from(low)) >> (end % 64)) as u64;
         Cells {
             empty_or_robot: join(low.empty_or_robot, high.empty_or_robot),
@@ -61,6 +70,7 @@ pub(super) struct Packed {
     columns: Lines,
     /// Which blocks of `columns` hold this grid.
     turned: Vec<bool>,
+    runs: Vec<Run>,
 }
 
 impl Packed {
@@ -74,10 +84,7 @@ impl Packed {
             if row == MAX_SIDE {
                 return None;
             }
-            for (word, cells) in self.rows.add_line().iter_mut().enumerate() {
-                *cells = cells::pack(rows, row, word, &mut hero)?;
-            }
-            rows.advance()?;
+            cells::pack_row(simd, rows, row, self.rows.add_line(), &mut hero)?;
         }
 
         (self.columns.count, self.columns.len) = (0, self.rows.count);
@@ -89,35 +96,36 @@ impl Packed {
         Some(View { simd, hero: hero?, grid: self })
     }
 
-    /// Makes sure that `columns` holds the block with this cell.
+    /// Makes sure that `columns` holds these cells.
     #[inline(always)]
-    fn turn<S: Simd>(&mut self, simd: S, row: usize, col: usize) {
-        let (band, word) = (row / 64, col / 64);
-        if !std::mem::replace(&mut self.turned[band * self.rows.stride() + word], true) {
-            self.turn_block(simd, band, word);
+    fn turn<S: Simd>(&mut self, simd: S, rows: RangeInclusive<usize>, cols: RangeInclusive<usize>) {
+        for band in rows.start() / 64..rows.end() / 64 + 1 {
+            for word in cols.start() / 64..cols.end() / 64 + 1 {
+                if !std::mem::replace(&mut self.turned[band * self.rows.stride() + word], true) {
+                    self.turn_block(simd, band, word);
+                }
+            }
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn turn_block<S: Simd>(&mut self, simd: S, band: usize, word: usize) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let (mut first, mut second) = ([0; 64], [0; 64]);
-                for row in 0..64.min(self.rows.count - band * 64) {
-                    let cells = self.rows.words[self.rows.index(band * 64 + row, word)];
-                    (first[row], second[row]) = (cells.empty_or_robot, cells.empty_or_fastbot);
-                }
-                let (first, second) = (transpose(simd, &first), transpose(simd, &second));
-                for col in 0..64.min(self.columns.count - word * 64) {
-                    let at = self.columns.index(word * 64 + col, band);
-                    self.columns.words[at] =
-                        Cells { empty_or_robot: first[col], empty_or_fastbot: second[col] };
-                }
-            },
-        );
+        let (mut first, mut second) = ([0; 64], [0; 64]);
+        for (row, cells) in self.rows.block(band, word).enumerate() {
+            (first[row], second[row]) = (cells.empty_or_robot, cells.empty_or_fastbot);
+        }
+        let (first, second) = (transpose(simd, &first), transpose(simd, &second));
+        for (col, cells) in self.columns.block(word, band).enumerate() {
+            *cells = Cells { empty_or_robot: first[col], empty_or_fastbot: second[col] };
+        }
     }
 }
+
+/// How many offsets are gathered at once. A lane's bounds are then worked out once for all of them.
+const RUN: usize = 16;
+
+/// One stretch's lines at `RUN` offsets, not yet mirrored.
+type Run = [Cells<[u64; 8]>; RUN];
 
 pub(super) struct View<'a, S> {
     simd: S,
@@ -126,46 +134,87 @@ pub(super) struct View<'a, S> {
 }
 
 impl<S: Simd> View<'_, S> {
-    /// One lane of a line, not yet mirrored. `None` outside the grid.
+    #[inline(never)]
+    fn gather(&mut self, offset: usize, word: usize, wanted: u64) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                if self.grid.runs.len() <= word {
+                    self.grid.runs.resize(word + 1, Run::default());
+                }
+                self.grid.runs[word] = Run::default();
+                for lane in ones(wanted) {
+                    self.gather_lane(lane % 8, offset, word);
+                }
+            },
+        );
+    }
+
+    /// Leaves junk where the lane is outside the grid.
     #[inline(always)]
-    fn lane(&mut self, lane: usize, offset: usize, word: usize) -> Option<Cells<u64>> {
+    fn gather_lane(&mut self, lane: usize, offset: usize, word: usize) {
         let (vertical, backwards, far_side) = (lane & 1 != 0, lane & 2 != 0, lane & 4 != 0);
         let Cell { row, col } = self.hero;
         let (lines, across, along) =
             if vertical { (&self.grid.columns, col, row) } else { (&self.grid.rows, row, col) };
-        let line = if far_side { across + offset } else { across.wrapping_sub(offset) };
-        let distance = offset + word * 64;
-        let nearest = if backwards { along.wrapping_sub(distance) } else { along + distance };
-        if line >= lines.count || nearest >= lines.len {
-            return None;
+        let Some(line) = Walk::new(across, offset, far_side, lines.count) else { return };
+        let Some(nearest) = Walk::new(along, offset + word * 64, !backwards, lines.len) else { return };
+        let count = line.room.min(nearest.room).min(RUN);
+        let to_end = if backwards { 1 } else { 64 };
+        if vertical {
+            let (first, last) = nearest.span(count).into_inner();
+            let rows = (first + to_end).saturating_sub(64)..=(last + to_end).min(lines.len) - 1;
+            self.grid.turn(self.simd, rows, line.span(count));
         }
-        let end = if backwards { nearest + 1 } else { nearest + 64 };
-        if !vertical {
-            return Some(lines.window(line, end));
+
+        let lines = if vertical { &self.grid.columns } else { &self.grid.rows };
+        for (step, gathered) in self.grid.runs[word][..count].iter_mut().enumerate() {
+            let cells = lines.window(line.at(step), nearest.at(step) + to_end);
+            gathered.empty_or_robot[lane] = cells.empty_or_robot;
+            gathered.empty_or_fastbot[lane] = cells.empty_or_fastbot;
         }
-        let last = end.min(lines.len) - 1;
-        self.grid.turn(self.simd, end.saturating_sub(64), line);
-        self.grid.turn(self.simd, last, line);
-        Some(self.grid.columns.window(line, end))
     }
 }
 
 impl<S: Simd> Surroundings<S> for View<'_, S> {
     #[inline(always)]
     fn line(&mut self, offset: usize, word: usize, wanted: u64) -> Cells<u64x8<S>> {
-        let (mut first, mut second) = ([0; 8], [0; 8]);
-        // Written out, so that each lane's direction is a constant.
-        macro_rules! read {
-            ($($lane:literal)*) => {$(
-                if wanted & 1 << $lane != 0 && let Some(cells) = self.lane($lane, offset, word) {
-                    (first[$lane], second[$lane]) = (cells.empty_or_robot, cells.empty_or_fastbot);
-                }
-            )*};
+        if offset.is_multiple_of(RUN) {
+            self.gather(offset, word, wanted);
         }
-        read!(0 1 2 3 4 5 6 7);
+        let cells = &self.grid.runs[word][offset % RUN];
         Cells {
-            empty_or_robot: super::outwards(u64x8::load_array(self.simd, first)),
-            empty_or_fastbot: super::outwards(u64x8::load_array(self.simd, second)),
+            empty_or_robot: super::outwards(u64x8::load_array_ref(self.simd, &cells.empty_or_robot)),
+            empty_or_fastbot: super::outwards(u64x8::load_array_ref(self.simd, &cells.empty_or_fastbot)),
         }
+    }
+}
+
+/// Rows or columns that lead away from the hero.
+struct Walk {
+    first: usize,
+    step: isize,
+    /// How many lie inside the grid.
+    room: usize,
+}
+
+impl Walk {
+    #[inline(always)]
+    fn new(hero: usize, distance: usize, rising: bool, len: usize) -> Option<Self> {
+        let first = if rising { hero + distance } else { hero.wrapping_sub(distance) };
+        (first < len).then(|| match rising {
+            true => Self { first, step: 1, room: len - first },
+            false => Self { first, step: -1, room: first + 1 },
+        })
+    }
+
+    #[inline(always)]
+    fn at(&self, steps: usize) -> usize {
+        self.first.wrapping_add_signed(self.step * steps as isize)
+    }
+
+    #[inline(always)]
+    fn span(&self, count: usize) -> RangeInclusive<usize> {
+        self.first.min(self.at(count - 1))..=self.first.max(self.at(count - 1))
     }
 }

@@ -33,6 +33,8 @@ use crate::{bits::CleanRows, puzzles::FastSolver, text::MAX_SIDE};
 trait Surroundings<S: Simd> {
     /// The cells at `offset` beside the axes, on the 64 ribs from distance `64 * word` on.
     /// Offset 0 is the axes themselves. Lanes that are not `wanted` may hold anything.
+    ///
+    /// A word's offsets are asked for in order, and a lane that is not wanted once is never wanted again.
     fn line(&mut self, offset: usize, word: usize, wanted: u64) -> Cells<u64x8<S>>;
 }
 
@@ -59,22 +61,22 @@ impl<S: Simd> Solver<S> {
     /// At most 64 a side: every line is one word, and the axes stay in registers.
     #[inline(always)]
     fn solve_small(&mut self, text: &[u8]) -> Option<(u64, usize)> {
-        let mut rows = CleanRows::new(self.simd, text, 64)?;
+        let mut rows = CleanRows::new(self.simd, &cells::ALPHABET, text, 64)?;
         let mut grid = self.small.pack(self.simd, &mut rows)?;
         let mut stretches = [Stretch::new(&mut grid, None, 0)];
-        Some((axes::play(&mut grid, &mut stretches, &mut self.queues), rows.position()))
+        Some((axes::play(&mut grid, &mut stretches, &mut self.queues), text.len() - rows.rest.len()))
     }
 
     #[inline(always)]
     fn solve_large(&mut self, text: &[u8]) -> Option<(u64, usize)> {
-        let mut rows = CleanRows::new(self.simd, text, MAX_SIDE)?;
+        let mut rows = CleanRows::new(self.simd, &cells::ALPHABET, text, MAX_SIDE)?;
         let mut grid = self.large.pack(self.simd, &mut rows)?;
         self.stretches.clear();
         while self.stretches.last().is_none_or(Stretch::leads_on) {
             self.stretches.push(Stretch::new(&mut grid, self.stretches.last(), self.stretches.len()));
         }
         self.queues.resize_with(self.queues.len().max(self.stretches.len()), Vec::new);
-        Some((axes::play(&mut grid, &mut self.stretches, &mut self.queues), rows.position()))
+        Some((axes::play(&mut grid, &mut self.stretches, &mut self.queues), text.len() - rows.rest.len()))
     }
 }
 

@@ -40,10 +40,10 @@ impl Packed {
             if row == 64 {
                 return None;
             }
-            let cells = cells::pack(rows, row, 0, &mut hero)?;
+            let mut line = [Cells::default()];
+            cells::pack_row(simd, rows, row, &mut line, &mut hero)?;
             (first.rows[FIRST + row], second.rows[FIRST + row]) =
-                (cells.empty_or_robot, cells.empty_or_fastbot);
-            rows.advance()?;
+                (line[0].empty_or_robot, line[0].empty_or_fastbot);
             row += 1;
         }
         for plane in [first, second] {

@@ -4,13 +4,13 @@
 //! Two rectangles overlap if each reaches the other from all four sides, so "who is in the way" is the
 //! intersection of four words. A step changes one bit in each of two words.
 
-use fearless_simd::{prelude::*, u64x4, u64x8};
+use fearless_simd::{mask64x8, prelude::*, u64x4, u64x8};
 
 use super::{
     Engine,
     board::{Board, TRAP, WALL},
 };
-use crate::bits::{any, low_bits, ones};
+use crate::bits::{any, low_bits, ones, transpose};
 
 /// With the wall round it, the board has 64 lines.
 pub(super) const MAX_SIDE: u32 = 62;
@@ -32,6 +32,13 @@ impl Edges {
         (self.0 >> (8 * way)) as usize % 64
     }
 
+    /// The cells of the edge that faces `way`, counted the way that is next clockwise.
+    #[inline(always)]
+    fn span(self, way: usize) -> u64 {
+        let turned = Self(self.0.rotate_right(8 * way as u32));
+        (u64::MAX << (63 - turned.facing(3))) & (u64::MAX >> (63 - turned.facing(1)))
+    }
+
     #[inline(always)]
     fn stepped(self, way: usize) -> Self {
         let front = 1u32 << (8 * way);
@@ -43,17 +50,16 @@ impl Edges {
 struct Plane([u64; 72]);
 
 impl Plane {
-    /// Folds the cells under the rectangle, eight rows at a time.
+    /// How many set cells lie under the rectangle, spread over the lanes.
     #[inline(always)]
-    fn under<S: Simd>(&self, simd: S, edges: Edges, fold: impl Fn(u64x8<S>) -> u64x8<S>) -> u64x8<S> {
-        let (mut row, bottom) = (63 - edges.facing(0), edges.facing(2));
-        let columns = (u64::MAX << (63 - edges.facing(3))) & (u64::MAX >> (63 - edges.facing(1)));
+    fn count_under<S: Simd>(&self, simd: S, edges: Edges) -> u64x8<S> {
+        let (mut row, bottom, columns) = (63 - edges.facing(0), edges.facing(2), edges.span(0));
         let none = u64x8::splat(simd, 0);
         let mut total = none;
         loop {
-            let inside = SimdMask::from_bitmask(simd, (2 << (bottom - row)) - 1);
+            let inside = mask64x8::from_bitmask(simd, (2 << (bottom - row)) - 1);
             let rows = u64x8::from_slice(simd, &self.0[row % 64..][..8]) & columns;
-            total += fold(<u64x8<S> as SimdBase<S>>::Mask::select(inside, rows, none));
+            total += inside.select(rows, none).count_ones();
             row += 8;
             if row > bottom {
                 return total;
@@ -65,6 +71,8 @@ impl Plane {
 pub(super) struct Small {
     traps: Plane,
     walls: Plane,
+    /// `walls_ahead[way][line]`: the walls on a line, as an edge that faces `way` meets them.
+    walls_ahead: [[u64; 64]; 4],
     /// `reaching[line][way]`: the knights whose edge facing `way` is at `line` or beyond.
     reaching: [[u64; 4]; 64],
     edges: [Edges; 64],
@@ -79,6 +87,7 @@ impl Default for Small {
         Self {
             traps: Plane([0; 72]),
             walls: Plane([0; 72]),
+            walls_ahead: [[0; 64]; 4],
             reaching: [[0; 4]; 64],
             edges: [Edges::default(); 64],
             health: [0; 64],
@@ -97,23 +106,16 @@ impl Small {
     }
 
     #[inline(always)]
-    fn hits_wall<S: Simd>(&self, simd: S, edges: Edges) -> bool {
-        any(self.walls.under(
-            simd,
-            edges,
-            #[inline(always)]
-            |walls| walls.count_ones(),
-        ))
+    fn is_blocked(&self, target: Edges, way: usize) -> bool {
+        self.walls_ahead[way][target.facing(way)] & target.span(way) != 0
     }
 
-    /// Moves the knight if it `goes`, without a branch.
     #[inline(always)]
-    fn step(&mut self, knight: usize, way: usize, goes: bool) {
-        let (old, bit) = (self.edges[knight], u64::from(goes) << knight);
-        let new = old.stepped(way);
-        self.reaching[new.facing(way)][way] ^= bit;
-        self.reaching[old.facing(way ^ 2)][way ^ 2] ^= bit;
-        self.edges[knight] = std::hint::select_unpredictable(goes, new, old);
+    fn step(&mut self, knight: usize, way: usize) {
+        let (old, new) = (self.edges[knight], self.edges[knight].stepped(way));
+        self.reaching[new.facing(way)][way] ^= 1 << knight;
+        self.reaching[old.facing(way ^ 2)][way ^ 2] ^= 1 << knight;
+        self.edges[knight] = new;
     }
 
     /// Moves and hurts the `pushed` and all whom they push. Returns whether they could move.
@@ -122,7 +124,7 @@ impl Small {
         let mut unseen = pushed;
         while unseen != 0 {
             let target = self.edges[unseen.trailing_zeros() as usize % 64].stepped(way);
-            if self.hits_wall(simd, target) {
+            if self.is_blocked(target, way) {
                 return false;
             }
             let next = self.overlapping(target) & !pushed;
@@ -130,14 +132,8 @@ impl Small {
             unseen = unseen & (unseen - 1) | next;
         }
         for knight in ones(pushed) {
-            self.step(knight, way, true);
-            let traps = self.traps.under(
-                simd,
-                self.edges[knight],
-                #[inline(always)]
-                |traps| traps.count_ones(),
-            );
-            self.damage[knight] += traps.reduce_sum() as u32;
+            self.step(knight, way);
+            self.damage[knight] += self.traps.count_under(simd, self.edges[knight]).reduce_sum() as u32;
             self.alive &= !(u64::from(self.damage[knight] >= self.health[knight]) << knight);
         }
         true
@@ -174,11 +170,23 @@ impl<S: Simd> Engine<S> for Small {
             self.reaching[edges.facing(way)][way] |= 1 << knight;
         }
         self.count += 1;
-        (!self.hits_wall(simd, edges)).then_some(())
+        (!any(self.walls.count_under(simd, edges))).then_some(())
     }
 
     #[inline(always)]
     fn begin(&mut self, simd: S) -> Option<()> {
+        let rows = self.walls.0.first_chunk()?;
+        let columns = transpose(simd, rows);
+        let [up, right, down, left] = &mut self.walls_ahead;
+        for line in 0..8 {
+            let [rows, columns] =
+                [rows, &columns].map(|lines| u64x8::from_slice(simd, &lines[8 * line..][..8]));
+            rows.reverse().store_slice(&mut up[56 - 8 * line..][..8]);
+            columns.store_slice(&mut right[8 * line..][..8]);
+            rows.reverse_bits().store_slice(&mut down[8 * line..][..8]);
+            columns.reverse().reverse_bits().store_slice(&mut left[56 - 8 * line..][..8]);
+        }
+
         let mut beyond = u64x4::splat(simd, 0);
         for line in self.reaching.iter_mut().rev() {
             beyond |= u64x4::load_array(simd, *line);
@@ -197,12 +205,13 @@ impl<S: Simd> Engine<S> for Small {
         for &[knight, way] in commands {
             let (knight, way) = ((knight as usize - 1) % 64, way as usize % 4);
             let target = self.edges[knight].stepped(way);
-            let mut goes = (self.alive >> knight & 1 == 1) & !self.hits_wall(simd, target);
-            let pushed = self.overlapping(target) & !(1 << knight) & u64::from(goes).wrapping_neg();
-            if pushed != 0 {
-                goes = self.push(simd, pushed, way);
+            if self.alive >> knight & 1 == 0 || self.is_blocked(target, way) {
+                continue;
             }
-            self.step(knight, way, goes);
+            let pushed = self.overlapping(target) & !(1 << knight);
+            if pushed == 0 || self.push(simd, pushed, way) {
+                self.step(knight, way);
+            }
         }
     }
 
