@@ -42,6 +42,16 @@ impl<S: Simd> Stretch<S> {
         any(self.onward())
     }
 
+    #[inline(always)]
+    fn has_busy_ribs(&self) -> bool {
+        any(self.ribs.busy() & both_sides(self.reach))
+    }
+
+    #[inline(always)]
+    fn is_deserted(&self) -> bool {
+        !self.has_busy_ribs() && !any(self.robots | self.fastbots)
+    }
+
     /// All ones in the lanes whose axis reaches past this stretch.
     #[inline(always)]
     fn onward(&self) -> u64x4<S> {
@@ -62,15 +72,15 @@ pub(super) fn play<S: Simd>(
         arrived += play_phase::<S, true>(grid, stretches, queues, phase);
         arrived += play_phase::<S, false>(grid, stretches, queues, phase + 1);
 
-        let mut busy = false;
-        for stretch in &*stretches {
-            busy |= any(stretch.ribs.busy() & both_sides(stretch.reach));
-        }
-        if !busy {
-            break;
-        }
-        while stretches.len() > 1 && !any(stretches[stretches.len() - 1].reach) {
+        // Bots only move inwards, so an outermost stretch that is deserted stays so.
+        while stretches.len() > 1 && stretches[stretches.len() - 1].is_deserted() {
             stretches.split_off_last_mut();
+        }
+        if !stretches.iter().any(
+            #[inline(always)]
+            |stretch| stretch.has_busy_ribs(),
+        ) {
+            break;
         }
     }
     arrived.reduce_sum() + finish(stretches)

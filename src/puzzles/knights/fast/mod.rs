@@ -3,6 +3,7 @@
 mod board;
 mod large;
 mod numbers;
+mod owners;
 mod small;
 
 use fearless_simd::prelude::*;
@@ -55,7 +56,7 @@ impl<S: Simd> FastSolver for Solver<S> {
             None
         } else if side <= small::MAX_SIDE && knights <= small::MAX_KNIGHTS {
             play(*simd, &mut *self.small, numbers, header, text, at)
-        } else if knights <= large::MAX_KNIGHTS_IN_16_BITS {
+        } else if knights <= owners::MAX_KNIGHTS_IN_16_BITS {
             play(*simd, &mut self.large, numbers, header, text, at)
         } else {
             play(*simd, &mut self.crowded, numbers, header, text, at)
