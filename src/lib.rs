@@ -29,7 +29,9 @@ mod dump;
 mod files;
 mod input;
 mod judge;
+mod measure;
 mod puzzles;
+mod replay;
 mod text;
 
 pub use batch::BadCase;

@@ -3,6 +3,7 @@
 mod bad_case;
 mod choice;
 mod cursor;
+mod generate;
 pub(crate) mod ordered;
 mod outcomes;
 mod task;
@@ -15,8 +16,9 @@ use std::{io, num::NonZero, sync::Arc};
 pub use self::bad_case::BadCase;
 pub(crate) use self::{
     choice::{CaseList, Choice},
+    generate::{Amount, Recipe},
     outcomes::{Batch, Outcome},
-    task::{Task, Verbatim, solve_one},
+    task::{Parse, Task, Verbatim, solve_one},
 };
 use self::{ordered::Ordered, worker::Worker};
 use crate::{
@@ -72,7 +74,7 @@ impl<T: Send + 'static> Run<T> {
         if let Choice::Holding(offset) = plan.choice {
             input.narrow_to(offset);
         }
-        let (numbered, whole) = (input.span.start == 0, input.whole().cloned());
+        let (numbered, whole) = (!input.is_narrowed(), input.whole().cloned());
         let seen = Seen { offset: input.span.start, ..Seen::default() };
 
         let threads = ordered::threads(plan.threads);

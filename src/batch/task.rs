@@ -1,9 +1,11 @@
 //! What is done to each case.
 
+use std::sync::Arc;
+
 use super::BadCase;
 use crate::{
     input::Piece,
-    puzzles::{Puzzle, Solver},
+    puzzles::{Case, Puzzle, Solver},
     text::{Fault, MAX_CASE_BYTES, Parsed, blank},
 };
 
@@ -55,6 +57,21 @@ impl Task for Verbatim {
 
     fn weight(text: &Vec<u8>) -> usize {
         text.len()
+    }
+}
+
+/// Reads each case into its puzzle's own form.
+pub(crate) struct Parse(pub(crate) Puzzle);
+
+impl Task for Parse {
+    type Output = Arc<dyn Case>;
+
+    fn piece(&mut self, piece: &Piece) -> Result<Parsed<Self::Output>, Fault> {
+        self.0.rules().parse(piece.text).map(|Parsed { case, titled }| Parsed { case: case.into(), titled })
+    }
+
+    fn weight(case: &Self::Output) -> usize {
+        case.size().cells()
     }
 }
 

@@ -15,6 +15,8 @@ pub(super) enum Exit {
     Trouble = 2,
     KattisValid = 42,
     KattisInvalid = 43,
+    /// As a shell reports Ctrl-C.
+    Interrupted = 130,
 }
 
 impl Exit {
@@ -24,17 +26,21 @@ impl Exit {
 
     /// Tells the user about the error, and returns its exit code.
     pub(super) fn report(error: &anyhow::Error) -> Self {
-        if let Some(rejected) = error.downcast_ref::<Rejected>() {
-            tell(rejected);
-            return Self::Against;
+        match error.downcast_ref::<Rejected>() {
+            Some(rejected) => tell(rejected),
+            None if kind(error) == Some(io::ErrorKind::BrokenPipe) => return Self::Done,
+            None => tell(format_args!("gridbatch: {error:#}")),
         }
-        let kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
-        if kind == Some(io::ErrorKind::BrokenPipe) {
-            return Self::Done;
-        }
-        tell(format_args!("gridbatch: {error:#}"));
-        if kind == Some(io::ErrorKind::InvalidData) { Self::Against } else { Self::Trouble }
+        if Self::is_against_the_data(error) { Self::Against } else { Self::Trouble }
     }
+
+    pub(super) fn is_against_the_data(error: &anyhow::Error) -> bool {
+        error.is::<Rejected>() || kind(error) == Some(io::ErrorKind::InvalidData)
+    }
+}
+
+fn kind(error: &anyhow::Error) -> Option<io::ErrorKind> {
+    error.downcast_ref::<io::Error>().map(io::Error::kind)
 }
 
 /// Input that is no good, as a whole message.

@@ -1,10 +1,13 @@
 //! The flags that several verbs share, so that each means the same everywhere.
 
-use std::num::NonZero;
+use std::{num::NonZero, time::Duration};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::{Engine, Puzzle, batch::Plan};
+use crate::{Engine, Puzzle, batch::Plan, bits::SimdLevel, puzzles::Sides};
+
+/// Up to this side, a generated case of any profile stays within the limit on a case's text.
+const MAX_GENERATED_SIDE: usize = 8192;
 
 #[derive(clap::Args, Clone, Copy, Default)]
 pub(super) struct Threads {
@@ -44,6 +47,33 @@ impl Scan {
     }
 }
 
+#[derive(clap::Args, Clone, Copy)]
+pub(super) struct Simd {
+    /// The instruction set, such as avx2 [default: the widest that the CPU has]
+    #[arg(long, value_name = "LEVEL")]
+    simd: Option<SimdLevel>,
+}
+
+impl Simd {
+    pub(super) fn level(self) -> SimdLevel {
+        self.simd.unwrap_or_default()
+    }
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub(super) struct Seed {
+    /// The seed of the random cases
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    pub(super) seed: u64,
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub(super) struct Batch {
+    /// The program reads `$`-separated dumps, also where the judge gives it one case a run
+    #[arg(long, requires = "command")]
+    pub(super) batch: bool,
+}
+
 #[derive(clap::Args)]
 pub(super) struct Extension {
     /// The extension of answer files
@@ -73,4 +103,33 @@ pub(super) fn puzzle() -> impl TypedValueParser<Value = Puzzle> {
 pub(super) fn engine() -> impl TypedValueParser<Value = Engine> {
     PossibleValuesParser::new(["fast", "reference"])
         .map(|name| if name == "fast" { Engine::Fast } else { Engine::Reference })
+}
+
+pub(super) fn sides(text: &str) -> Result<Sides, String> {
+    let (least, most) = text.split_once('-').unwrap_or((text, text));
+    match [least, most].map(|side| side.trim().parse()) {
+        [Ok(least @ 1..), Ok(most @ ..=MAX_GENERATED_SIDE)] if least <= most => Ok(least..=most),
+        _ => Err(format!("expected a side or a range within 1-{MAX_GENERATED_SIDE}, such as 40 or 4-40")),
+    }
+}
+
+/// As [`sides`] reads it.
+pub(super) fn sides_text(sides: &Sides) -> String {
+    if sides.start() == sides.end() {
+        sides.end().to_string()
+    } else {
+        format!("{}-{}", sides.start(), sides.end())
+    }
+}
+
+pub(super) fn size(text: &str) -> Result<u64, &'static str> {
+    parse_size::parse_size(text).ok().filter(|&size| size > 0).ok_or("expected a size such as 500MB or 10GiB")
+}
+
+/// A bare number is seconds.
+pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
+    const LONGEST: Duration = Duration::from_secs(1 << 32);
+    let text = if text.ends_with(|c: char| c.is_ascii_digit()) { &format!("{text}s") } else { text };
+    let time = humantime::parse_duration(text).ok().filter(|time| !time.is_zero());
+    time.map(|time| time.min(LONGEST)).ok_or("expected a time such as 500ms, 10s or 2m")
 }

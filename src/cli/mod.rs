@@ -1,6 +1,8 @@
 //! The command: flags, output, progress and exit codes. Each verb has a file in `verbs/`.
 
+mod advice;
 mod exit;
+mod findings;
 mod flags;
 mod output;
 mod progress;
@@ -11,7 +13,7 @@ mod verbs;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use self::{exit::Exit, verbs::*};
 
@@ -34,6 +36,14 @@ enum Verb {
     Expect(expect::Args),
     Validate(validate::Args),
     Extract(extract::Args),
+    Gen(generate::Args),
+    Bench(bench::Args),
+    Check(check::Args),
+    Stress(stress::Args),
+    Suite(suite::Args),
+    Show(show::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 /// Runs the `gridbatch` command. It is the binary's way in, and no part of the library's interface.
@@ -44,6 +54,15 @@ pub fn run_command() -> ExitCode {
         Verb::Expect(args) => expect::run(args),
         Verb::Validate(args) => validate::run(args),
         Verb::Extract(args) => extract::run(args),
+        Verb::Gen(args) => generate::run(args),
+        Verb::Bench(args) => bench::run(args),
+        Verb::Check(args) => check::run(args),
+        Verb::Stress(args) => stress::run(args),
+        Verb::Suite(args) => suite::run(args),
+        Verb::Show(args) => show::run(args),
+        Verb::Completions(args) => completions::run(args, Cli::command()),
+        Verb::Man(args) => man::run(args, Cli::command()),
     });
+    signals::yield_if_dying();
     ExitCode::from(result.unwrap_or_else(|error| Exit::report(&error)) as u8)
 }

@@ -61,6 +61,11 @@ impl Output {
         }
     }
 
+    pub(super) fn write_whole(mut self, bytes: &[u8]) -> Result<()> {
+        self.write(bytes, &Progress::hidden())?;
+        self.finish()
+    }
+
     pub(super) fn finish(self) -> Result<()> {
         match self {
             Self::Stdout { .. } => io::stdout().flush().context("cannot write to standard output"),
@@ -85,4 +90,9 @@ pub(super) fn say(line: impl fmt::Display) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// Prints the lines of a report, indented.
+pub(super) fn say_indented(lines: impl IntoIterator<Item = impl fmt::Display>) -> Result<()> {
+    lines.into_iter().try_for_each(|line| say(format_args!("  {line}")))
 }

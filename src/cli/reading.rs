@@ -95,8 +95,8 @@ impl<'a, T: Send + 'static> Reading<'a, T> {
         let progress = Progress::bytes(input.stored_len.map(|len| len.min(span.end) - span.start));
         let meter =
             (input.packing != Packing::Plain && input.stored_len.is_some()).then(|| input.meter.clone());
+        let span_start = input.is_narrowed().then_some(span.start);
         let run = Run::start(input, plan, task).with_context(|| source.to_string())?;
-        let span_start = (span.end != u64::MAX).then_some(span.start);
         Ok(Self { source, run, progress, choice: plan.choice.clone(), found_any: false, span_start, meter })
     }
 
@@ -120,6 +120,17 @@ impl<'a, T: Send + 'static> Reading<'a, T> {
             for outcome in batch.into_outcomes() {
                 take(outcome.result.map_err(|bad| self.rejected(&bad))?)?;
             }
+        }
+        Ok(())
+    }
+
+    /// As [`Self::each`], many cases at a time.
+    pub(super) fn each_batch(&mut self, mut take: impl FnMut(&[T]) -> Result<()>) -> Result<()> {
+        while let Some(mut batch) = self.next_batch()? {
+            let rejected = batch.bad_cases().next().map(|bad| self.rejected(bad));
+            batch.end_before_first_bad();
+            take(batch.good())?;
+            rejected.map_or(Ok(()), Err)?;
         }
         Ok(())
     }

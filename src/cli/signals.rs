@@ -1,6 +1,24 @@
 //! Leaves nothing behind when a signal ends the run.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use anyhow::Result;
+
+/// The first Ctrl-C only interrupts the programs that run, and the verb ends by itself.
+static IS_GENTLE: AtomicBool = AtomicBool::new(false);
+
+static IS_DYING: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn survive_first_interrupt() {
+    IS_GENTLE.store(true, Ordering::Relaxed);
+}
+
+/// Lets the watcher end the process, if it has begun to. What fails after that is its doing, and no verdict.
+pub(super) fn yield_if_dying() {
+    while IS_DYING.load(Ordering::Relaxed) {
+        std::thread::park();
+    }
+}
 
 #[cfg(not(unix))]
 pub(super) fn watch() -> Result<()> {
@@ -25,6 +43,11 @@ pub(super) fn watch() -> Result<()> {
     let mut signals = Signals::new([SIGINT, SIGTERM, SIGQUIT, SIGBUS].into_iter().chain(hang_up))?;
     let watcher = move || {
         for signal in &mut signals {
+            if signal == SIGINT && IS_GENTLE.load(Ordering::Relaxed) && !crate::judge::interrupt() {
+                continue;
+            }
+            IS_DYING.store(true, Ordering::Relaxed);
+            crate::judge::end_all_programs();
             crate::files::abandon_all();
             if signal == SIGBUS {
                 tell(

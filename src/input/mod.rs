@@ -2,6 +2,7 @@
 
 mod chunk;
 mod decode;
+mod shard;
 mod stream;
 mod whole;
 
@@ -17,6 +18,7 @@ use self::stream::Stream;
 pub(crate) use self::{
     chunk::{Chunk, Piece},
     decode::{Meter, Packing, decode},
+    shard::Shard,
     whole::Whole,
 };
 use crate::text::{MAX_CASE_BYTES, dollar};
@@ -110,6 +112,18 @@ impl Input {
             }
             len *= 2;
         }
+    }
+
+    /// Whether only a part of the input is wanted. Its cases and lines then have no numbers.
+    pub(crate) fn is_narrowed(&self) -> bool {
+        self.span != (0..u64::MAX)
+    }
+
+    /// Keeps only the cases that start in the shard, or says what kind of input this is that has no shards.
+    pub(crate) fn narrow_to_shard(&mut self, shard: Shard) -> Result<(), &'static str> {
+        self.why_unseekable().map_or(Ok(()), Err)?;
+        self.span = shard.span(self.stored_len.unwrap_or(0));
+        Ok(())
     }
 
     /// Why the input can be read only from its start, if so.

@@ -13,6 +13,10 @@ const EXAMPLES: usize = 5;
 /// A line is read this much at a time. No answer is nearly as long.
 const LINE_PART: u64 = 4096;
 
+/// How much more a program may print than its answers need.
+const FLOOD_BYTES: u64 = 4 << 20;
+const FLOOD_BYTES_PER_CASE: u64 = 64;
+
 pub(crate) struct Difference {
     pub(crate) case: u64,
     pub(crate) expected: u64,
@@ -29,11 +33,21 @@ pub(crate) struct Tally {
     pub(crate) missing: u64,
     /// Lines past the last case, blank ones aside.
     pub(crate) extra: u64,
+    /// The output was too long to be read to its end.
+    pub(crate) flooded: bool,
 }
 
 impl Tally {
     pub(crate) fn agrees(&self) -> bool {
         self.differing + self.missing + self.extra == 0
+    }
+
+    /// Counts the latest case as wrong.
+    pub(crate) fn add_difference(&mut self, expected: u64, got: impl FnOnce() -> String) {
+        self.differing += 1;
+        if self.examples.len() < EXAMPLES {
+            self.examples.push(Difference { case: self.cases, expected, got: got() });
+        }
     }
 
     /// The first case without a right answer.
@@ -44,15 +58,28 @@ impl Tally {
 }
 
 /// Line ends, blanks round an answer, a BOM and blank lines at the end make no difference.
-pub(crate) struct Comparison<'a> {
-    output: BufReader<Box<dyn Read + Send + 'a>>,
+pub(crate) struct Comparison<R> {
+    output: BufReader<R>,
     line: Vec<u8>,
+    /// How much has been read that was not a right answer and its line end. Only a program's is counted.
+    untidy_bytes: Option<u64>,
     tally: Tally,
 }
 
-impl<'a> Comparison<'a> {
-    pub(crate) fn new(output: impl Read + Send + 'a) -> io::Result<Self> {
-        Ok(Self { output: BufReader::new(decode(output)?.1), line: Vec::new(), tally: Tally::default() })
+impl<'a> Comparison<Box<dyn Read + Send + 'a>> {
+    pub(crate) fn of_file(output: impl Read + Send + 'a) -> io::Result<Self> {
+        Ok(Self::new(decode(output)?.1, None))
+    }
+}
+
+impl<R: Read> Comparison<R> {
+    pub(super) fn of_program(output: R) -> Self {
+        Self::new(output, Some(0))
+    }
+
+    fn new(output: R, untidy_bytes: Option<u64>) -> Self {
+        let output = BufReader::with_capacity(64 << 10, output);
+        Self { output, line: Vec::new(), untidy_bytes, tally: Tally::default() }
     }
 
     /// Holds the next line to the next case's answer.
@@ -61,46 +88,53 @@ impl<'a> Comparison<'a> {
         let mut digits = itoa::Buffer::new();
         let digits = digits.format(expected).as_bytes();
         let ahead = self.output.buffer();
-        if ahead.get(digits.len()) == Some(&b'\n') && digits.iter().zip(ahead).all(|(a, b)| a == b) {
-            self.output.consume(digits.len() + 1);
+        let line_end = match ahead.get(digits.len()..) {
+            Some([b'\n', ..]) => 1,
+            Some([b'\r', b'\n', ..]) => 2,
+            _ => 0,
+        };
+        if line_end > 0 && digits.iter().zip(ahead).all(|(a, b)| a == b) {
+            self.output.consume(digits.len() + line_end);
         } else if self.tally.missing > 0 || !self.read_line()? {
             self.tally.missing += 1;
         } else if blank::trim(&self.line) != digits {
-            self.tally.differing += 1;
-            if self.tally.examples.len() < EXAMPLES {
-                self.tally.examples.push(Difference {
-                    case: self.tally.cases,
-                    expected,
-                    got: shown(&self.line),
-                });
-            }
+            self.tally.add_difference(expected, || shown(&self.line));
         }
         Ok(())
     }
 
-    pub(crate) fn finish(mut self) -> io::Result<Tally> {
+    pub(crate) fn finish(self) -> io::Result<Tally> {
+        Ok(self.finish_with_output()?.0)
+    }
+
+    pub(super) fn finish_with_output(mut self) -> io::Result<(Tally, R)> {
         while self.read_line()? {
             self.tally.extra += u64::from(!blank::trim(&self.line).is_empty());
         }
-        Ok(self.tally)
+        Ok((self.tally, self.output.into_inner()))
     }
 
     /// Of a long line, only the first parts that are not blank are kept.
     fn read_line(&mut self) -> io::Result<bool> {
         self.line.clear();
         let mut any = false;
-        loop {
+        while !self.tally.flooded {
             let kept = self.line.len();
             let read = self.output.by_ref().take(LINE_PART).read_until(b'\n', &mut self.line)?;
             any |= read > 0;
+            if let Some(bytes) = &mut self.untidy_bytes {
+                *bytes += read as u64;
+                self.tally.flooded = *bytes > FLOOD_BYTES + FLOOD_BYTES_PER_CASE * self.tally.cases;
+            }
             let ended = read == 0 || self.line.pop_if(|byte| *byte == b'\n').is_some();
             if kept as u64 > LINE_PART || blank::trim(&self.line[kept..]).is_empty() {
                 self.line.truncate(kept);
             }
             if ended {
-                return Ok(any);
+                break;
             }
         }
+        Ok(any)
     }
 }
 

@@ -5,17 +5,47 @@ use bstr::ByteSlice;
 use crate::{
     batch::Task,
     input::Piece,
-    puzzles::{Case, Puzzle, Size},
+    puzzles::{Case, Puzzle, Size, Solver},
     text::{Fault, Parsed, blank, describe},
 };
 
-/// The case as a file of its own.
-pub(crate) fn in_judge_form(puzzle: Puzzle, case: &dyn Case) -> Vec<u8> {
-    let mut text = case.text();
-    if puzzle.rules().judge_reads_dumps() {
-        text.extend_from_slice(b"$\n");
+/// The cases as a program gets them. With `batch` it reads dumps, though the judge would give it none.
+pub(crate) fn in_judge_form(puzzle: Puzzle, cases: &[impl AsRef<dyn Case>], batch: bool) -> Vec<u8> {
+    let mut text = Vec::new();
+    for case in cases {
+        case.as_ref().write(&mut text);
+        if batch || puzzle.rules().judge_reads_dumps() {
+            text.extend_from_slice(b"$\n");
+        }
     }
     text
+}
+
+/// Gives each case's text in the judge's form, without a `$`, and its answer.
+pub(crate) struct Tidy(Puzzle, Solver);
+
+impl Tidy {
+    pub(crate) fn new(puzzle: Puzzle) -> Self {
+        Self(puzzle, Solver::fast(puzzle))
+    }
+}
+
+impl Task for Tidy {
+    type Output = (Vec<u8>, u64);
+
+    fn clean(&mut self, rest: &[u8]) -> Option<(Self::Output, usize)> {
+        let (answer, len) = self.1.solve_clean(rest)?;
+        Some(((rest[..len].replace("\r", ""), answer), len))
+    }
+
+    fn piece(&mut self, piece: &Piece) -> Result<Parsed<Self::Output>, Fault> {
+        let Parsed { case, titled } = self.0.rules().parse(piece.text)?;
+        Ok(Parsed { case: (case.text(), self.1.answer(&*case)), titled })
+    }
+
+    fn weight((text, _): &Self::Output) -> usize {
+        text.len()
+    }
 }
 
 /// Holds each case to the judge's form and limits, and gives its size.

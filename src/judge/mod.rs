@@ -2,6 +2,12 @@
 
 mod compare;
 mod form;
+mod hunt;
+mod program;
 
-pub(crate) use compare::{Comparison, Tally};
-pub(crate) use form::{Strict, in_judge_form};
+pub(crate) use compare::{Comparison, Difference, Tally};
+pub(crate) use form::{Strict, Tidy, in_judge_form};
+pub(crate) use hunt::{Find, Hunt, Schedule};
+pub(crate) use program::{
+    Ending, Failure, Feed, Program, Trial, end_all_programs, interrupt, is_interrupted,
+};

@@ -1,17 +1,25 @@
 //! The puzzles. Each has a folder of its own, and the rest of the crate knows it only through [`Rules`].
 
+mod mistake;
 mod random;
 mod recognise;
+pub(crate) mod replay;
 mod rules;
+mod shrink;
 mod solver;
+mod suite;
 #[cfg(test)]
 pub(crate) mod tests;
 
+pub(crate) use mistake::{Mistake, WrongSolver};
 pub(crate) use random::{Dice, Profile, Sides};
 pub(crate) use recognise::{VOTING_BYTES, recognise};
+pub(crate) use replay::Replay;
 pub(crate) use rules::{Case, FastSolver, Rules, Size};
+pub(crate) use shrink::{Pass, spans};
 pub use solver::Engine;
 pub(crate) use solver::Solver;
+pub(crate) use suite::{Cases, Test};
 
 mod fenceposts;
 mod killbots;

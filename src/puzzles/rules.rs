@@ -1,10 +1,10 @@
 //! What a puzzle provides.
 
-use std::fmt;
+use std::{any::Any, fmt};
 
 use fearless_simd::Level;
 
-use super::{Profile, Sides};
+use super::{Mistake, Pass, Profile, Replay, Sides, Test};
 use crate::text::{Fault, Grid, Line, Parsed, lines};
 
 pub(crate) trait Rules: Sync {
@@ -38,10 +38,16 @@ pub(crate) trait Rules: Sync {
 
     /// The kinds of random case. The first is the default.
     fn profiles(&self) -> &'static [Profile];
+
+    /// The mistakes that people are known to make.
+    fn mistakes(&self) -> &'static [Mistake];
+
+    /// A judge's test set, small tests first.
+    fn suite(&self) -> &'static [Test];
 }
 
 /// A valid case.
-pub(crate) trait Case: fmt::Debug + Send + Sync {
+pub(crate) trait Case: Any + fmt::Debug + Send + Sync {
     /// The reference solver's answer.
     fn answer(&self) -> u64;
 
@@ -49,6 +55,12 @@ pub(crate) trait Case: fmt::Debug + Send + Sync {
     fn write(&self, text: &mut Vec<u8>);
 
     fn size(&self) -> Size;
+
+    /// Ways to make the case smaller and keep it valid, the most promising pass first.
+    fn shrinking(&self) -> Vec<Pass<'_>>;
+
+    /// The reference solver's game, with at most about so many events.
+    fn replay(&self, events: usize) -> Replay;
 
     /// The first of the judge's limits, the sides apart, that the case passes: its line from 0, and the cause.
     fn past_judge_limit(&self) -> Option<(usize, String)> {
@@ -59,6 +71,13 @@ pub(crate) trait Case: fmt::Debug + Send + Sync {
         let mut text = Vec::new();
         self.write(&mut text);
         text
+    }
+}
+
+impl dyn Case {
+    /// The case as its own puzzle's type.
+    pub(super) fn known_as<T: Case>(&self) -> &T {
+        (self as &dyn Any).downcast_ref().expect("a puzzle gets only its own cases")
     }
 }
 

@@ -169,7 +169,7 @@ fn expect(args: &Args, pair: &Pair, plan: &Plan) -> Result<Report> {
 }
 
 fn compare(reading: &mut Reading<u64>, old: File) -> Result<Tally> {
-    let mut comparison = Comparison::new(old)?;
+    let mut comparison = Comparison::of_file(old)?;
     reading.each(|answer| Ok(comparison.expect(answer)?))?;
     reading.require_a_case()?;
     Ok(comparison.finish()?)

@@ -88,7 +88,7 @@ fn write_files(args: &Args, reading: &mut Reading<Vec<u8>>, folder: &Path) -> Re
                 folder.join(number.map_or(format!("at-{offset:015}.in"), |number| format!("{number:09}.in")));
             let text = result.map_err(|bad| reading.rejected(&bad))?;
             let text = match puzzle.rules().parse(Piece::first_of(&text).text) {
-                Ok(parsed) => in_judge_form(puzzle, &*parsed.case),
+                Ok(parsed) => in_judge_form(puzzle, &[parsed.case], false),
                 Err(fault) => {
                     let note = format!(
                         "{}: written as it stands, as it is a bad case: {}",

@@ -1,6 +1,14 @@
 //! One file a verb: its flags, and what it prints.
 
+pub(super) mod bench;
+pub(super) mod check;
+pub(super) mod completions;
 pub(super) mod expect;
 pub(super) mod extract;
+pub(super) mod generate;
+pub(super) mod man;
+pub(super) mod show;
 pub(super) mod solve;
+pub(super) mod stress;
+pub(super) mod suite;
 pub(super) mod validate;

@@ -1,17 +1,16 @@
-use anyhow::Result;
+use anyhow::{Result, anyhow, ensure};
 
 use crate::{
     Engine,
     batch::{CaseList, Choice, Plan},
-    bits::SimdLevel,
     cli::{
         exit::{Exit, tell},
-        flags::{self, Scan},
+        flags::{self, Scan, Simd},
         output::{Destination, Output},
         reading::{Reading, Source},
         records::Format,
     },
-    input::Access,
+    input::{Access, Shard},
     puzzles::Solver,
     text::counted,
 };
@@ -44,6 +43,10 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "LIST")]
     case: Option<CaseList>,
 
+    /// Take only the cases that start in the I-th of N equal byte ranges of the file
+    #[arg(long, value_name = "I/N", conflicts_with = "case")]
+    shard: Option<Shard>,
+
     #[command(flatten)]
     scan: Scan,
 
@@ -51,9 +54,8 @@ pub(in crate::cli) struct Args {
     #[arg(long, default_value = "fast", value_parser = flags::engine())]
     engine: Engine,
 
-    /// The instruction set, such as avx2 [default: the widest that the CPU has]
-    #[arg(long, value_name = "LEVEL")]
-    simd: Option<SimdLevel>,
+    #[command(flatten)]
+    simd: Simd,
 
     /// Read files and do not map them, as suits a network file system
     #[arg(long)]
@@ -61,14 +63,14 @@ pub(in crate::cli) struct Args {
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
+    ensure!(args.shard.is_none() || args.files.len() == 1, "--shard takes one file");
     let mut output = args.destination.open(&args.files)?;
     let mut text = args.format.header().to_vec();
     let mut bad_cases = 0;
     for source in &args.files {
         solve(&args, source, &mut output, &mut text, &mut bad_cases)?;
     }
-    output.write(&text, &crate::cli::progress::Progress::hidden())?;
-    output.finish()?;
+    output.write_whole(&text)?;
     if bad_cases > 0 {
         let shown =
             if bad_cases > MESSAGES { format!("; the first {MESSAGES} are shown") } else { String::new() };
@@ -84,9 +86,16 @@ fn solve(
     text: &mut Vec<u8>,
     bad_cases: &mut u64,
 ) -> Result<()> {
-    let input = source.open(if args.no_mmap { Access::Read } else { Access::Map })?;
+    let mut input = source.open(if args.no_mmap { Access::Read } else { Access::Map })?;
+    if let Some(shard) = args.shard {
+        input.narrow_to_shard(shard).map_err(|kind| {
+            anyhow!(
+                "{source}: --shard needs a plain file, and this is {kind}, which is read only from its start"
+            )
+        })?;
+    }
     let plan = Plan { choice: args.case.clone().map_or(Choice::All, Choice::Numbers), ..args.scan.plan() };
-    let solver = |puzzle| Solver::new(puzzle, args.engine, args.simd.unwrap_or_default());
+    let solver = |puzzle| Solver::new(puzzle, args.engine, args.simd.level());
     let mut reading = Reading::start(source, input, &plan, solver)?;
 
     while let Some(mut batch) = reading.next_batch()? {

@@ -1,12 +1,16 @@
 //! Fenceposts: `|--|` along a row, or the same turned upright, is a candidate. How many overlap no other?
 
 mod fast;
+mod frames;
+mod mistakes;
 mod profiles;
 mod reference;
+mod shrink;
+mod suite;
 
 use fearless_simd::{Level, dispatch};
 
-use super::{Case, FastSolver, Profile, Rules, Size};
+use super::{Case, FastSolver, Mistake, Pass, Profile, Replay, Rules, Size, Test};
 use crate::text::{Fault, Grid, GridForm, Line, Parsed};
 
 const PIPE: u8 = b'|';
@@ -37,6 +41,14 @@ impl Rules for Fenceposts {
     fn profiles(&self) -> &'static [Profile] {
         profiles::PROFILES
     }
+
+    fn mistakes(&self) -> &'static [Mistake] {
+        mistakes::MISTAKES
+    }
+
+    fn suite(&self) -> &'static [Test] {
+        suite::SUITE
+    }
 }
 
 impl Case for Field {
@@ -46,6 +58,14 @@ impl Case for Field {
 
     fn write(&self, text: &mut Vec<u8>) {
         self.0.write(text);
+    }
+
+    fn shrinking(&self) -> Vec<Pass<'_>> {
+        shrink::passes(self)
+    }
+
+    fn replay(&self, events: usize) -> Replay {
+        frames::replay(self, events)
     }
 
     fn size(&self) -> Size {

@@ -98,7 +98,7 @@ fn rubble(dice: &mut Dice, sides: &Sides) -> Box<dyn Case> {
     Box::new(Field(dice.scatter(size, RUBBLE, [(PIPE, share), (DASH, share)])))
 }
 
-fn mixed(dice: &mut Dice, size: (usize, usize)) -> Box<dyn Case> {
+pub(super) fn mixed(dice: &mut Dice, size: (usize, usize)) -> Box<dyn Case> {
     let (share, longest) = (dice.pick(&[10, 40, 80]), dice.pick(&[4, 8, 64]));
     let mut grid = dice.scatter(size, RUBBLE, [(PIPE, share), (DASH, share)]);
     for _ in 0..2 + grid.cells.len() / (6 * longest) {

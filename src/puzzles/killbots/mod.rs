@@ -1,12 +1,16 @@
 //! Killbots: bots close in on a hero who stands still, and crash on the way. How many reach the hero?
 
 mod fast;
+mod frames;
+mod mistakes;
 mod profiles;
 mod reference;
+mod shrink;
+mod suite;
 
 use fearless_simd::{Level, dispatch};
 
-use super::{Case, FastSolver, Profile, Rules, Size};
+use super::{Case, FastSolver, Mistake, Pass, Profile, Replay, Rules, Size, Test};
 use crate::text::{Cell, Fault, Grid, GridForm, Line, Parsed};
 
 const EMPTY: u8 = b'.';
@@ -55,6 +59,14 @@ impl Rules for Killbots {
     fn profiles(&self) -> &'static [Profile] {
         profiles::PROFILES
     }
+
+    fn mistakes(&self) -> &'static [Mistake] {
+        mistakes::MISTAKES
+    }
+
+    fn suite(&self) -> &'static [Test] {
+        suite::SUITE
+    }
 }
 
 impl Case for Arena {
@@ -64,6 +76,14 @@ impl Case for Arena {
 
     fn write(&self, text: &mut Vec<u8>) {
         self.0.write(text);
+    }
+
+    fn shrinking(&self) -> Vec<Pass<'_>> {
+        shrink::passes(self)
+    }
+
+    fn replay(&self, events: usize) -> Replay {
+        frames::replay(self, events)
     }
 
     fn size(&self) -> Size {

@@ -47,8 +47,8 @@ impl Way {
     pub(super) fn step(self, Cell { row, col }: Cell) -> Cell {
         match self {
             Self::Up => Cell::new(row.wrapping_sub(1), col),
-            Self::Right => Cell::new(row, col + 1),
-            Self::Down => Cell::new(row + 1, col),
+            Self::Right => Cell::new(row, col.wrapping_add(1)),
+            Self::Down => Cell::new(row.wrapping_add(1), col),
             Self::Left => Cell::new(row, col.wrapping_sub(1)),
         }
     }

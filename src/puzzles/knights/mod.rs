@@ -2,14 +2,18 @@
 
 mod duel;
 mod fast;
+mod frames;
+mod mistakes;
 mod parse;
 mod profiles;
 mod reference;
+mod shrink;
+mod suite;
 
 use fearless_simd::{Level, dispatch};
 
 use self::duel::Duel;
-use super::{Case, FastSolver, Profile, Rules, Sides, Size};
+use super::{Case, FastSolver, Mistake, Pass, Profile, Replay, Rules, Sides, Size, Test};
 use crate::text::{Fault, Line, Parsed};
 
 const JUDGE_SIDES: Sides = 3..=40;
@@ -48,6 +52,14 @@ impl Rules for Knights {
     fn profiles(&self) -> &'static [Profile] {
         profiles::PROFILES
     }
+
+    fn mistakes(&self) -> &'static [Mistake] {
+        mistakes::MISTAKES
+    }
+
+    fn suite(&self) -> &'static [Test] {
+        suite::SUITE
+    }
 }
 
 impl Case for Duel {
@@ -57,6 +69,14 @@ impl Case for Duel {
 
     fn write(&self, text: &mut Vec<u8>) {
         Duel::write(self, text);
+    }
+
+    fn shrinking(&self) -> Vec<Pass<'_>> {
+        shrink::passes(self)
+    }
+
+    fn replay(&self, events: usize) -> Replay {
+        frames::replay(self, events)
     }
 
     fn size(&self) -> Size {

@@ -1,0 +1,81 @@
+//! Makes a dump of random cases in parallel.
+
+use std::{io, ops::Range};
+
+use super::ordered::{Closed, Ordered, Outbox, Work};
+use crate::puzzles::{Profile, Sides};
+
+/// About how many cells one job makes.
+const JOB_CELLS: usize = 1 << 20;
+
+/// All that the bytes of a generated dump depend on, but for where it ends.
+#[derive(Clone)]
+pub(crate) struct Recipe {
+    pub(crate) profile: &'static Profile,
+    pub(crate) seed: u64,
+    pub(crate) sides: Sides,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Amount {
+    Cases(u64),
+    /// The dump ends with the case that reaches this size.
+    Bytes(u64),
+}
+
+/// Whole cases, each with its `$` line.
+#[derive(Default)]
+pub(crate) struct Stretch {
+    pub(crate) text: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl Stretch {
+    pub(crate) fn cases(&self) -> usize {
+        self.ends.len()
+    }
+
+    fn end_with_case_reaching(&mut self, len: u64) {
+        self.ends.truncate(self.ends.partition_point(|&end| (end as u64) < len) + 1);
+        self.text.truncate(self.ends.last().copied().unwrap_or(0));
+    }
+}
+
+impl Recipe {
+    pub(crate) fn generate(
+        &self,
+        amount: Amount,
+        threads: usize,
+    ) -> io::Result<impl Iterator<Item = Stretch> + use<>> {
+        let (count, mut room) = match amount {
+            Amount::Cases(count) => (count, u64::MAX),
+            Amount::Bytes(len) => (u64::MAX, len),
+        };
+        let per_job = (JOB_CELLS / self.sides.end().pow(2)).clamp(1, 4096);
+        let jobs = (0..count)
+            .step_by(per_job)
+            .map(move |first| first..count.min(first.saturating_add(per_job as u64)));
+        Ok(Ordered::spawn(jobs, threads, || self.clone())?.map_while(move |mut stretch| {
+            (room > 0).then(|| {
+                stretch.end_with_case_reaching(room);
+                room = room.saturating_sub(stretch.text.len() as u64);
+                stretch
+            })
+        }))
+    }
+}
+
+impl Work for Recipe {
+    type Job = Range<u64>;
+    type Part = Stretch;
+
+    fn work(&mut self, indices: Range<u64>, send: Outbox<Stretch>) -> Result<(), Closed> {
+        let mut stretch = Stretch::default();
+        for index in indices {
+            self.profile.case(self.seed, index, &self.sides).write(&mut stretch.text);
+            stretch.text.extend_from_slice(b"$\n");
+            stretch.ends.push(stretch.text.len());
+        }
+        send(stretch)
+    }
+}

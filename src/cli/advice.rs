@@ -1,0 +1,29 @@
+//! Commands that a report offers to the user, quoted so that a shell takes every name as text.
+
+use std::path::Path;
+
+use crate::text::printable;
+
+/// A path as a word that is neither an option nor anything that a shell or a terminal would obey.
+pub(super) fn path_word(path: &Path) -> String {
+    let name = path.as_os_str().as_encoded_bytes();
+    word(&[if name.starts_with(b"-") { &b"./"[..] } else { b"" }, name].concat())
+}
+
+pub(super) fn word(text: &[u8]) -> String {
+    match str::from_utf8(text).ok().filter(|plain| printable(text) == *plain).map(shlex::try_quote) {
+        Some(Ok(quoted)) => quoted.into_owned(),
+        _ => format!("$'{}'", text.escape_ascii()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_stay_text() {
+        let words = ["a/b.in", "-rf", "a b;$(c).in", "it's\x1b[2J"].map(|name| path_word(name.as_ref()));
+        assert_eq!(words, ["a/b.in", "./-rf", "'a b;$(c).in'", r"$'it\'s\x1b[2J'"]);
+    }
+}

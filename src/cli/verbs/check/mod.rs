@@ -1,0 +1,171 @@
+mod runs;
+
+use std::{
+    ffi::OsString,
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{
+    cli::{
+        advice::path_word,
+        exit::Exit,
+        findings,
+        flags::{self, Batch, Extension, Scan},
+        output::{say, say_indented},
+        reading::{Reading, Source, shown},
+    },
+    files::{answer_path, find_inputs},
+    judge::{Comparison, Program, Tally},
+    text::counted,
+};
+
+/// Compare an output, or a program's, with the right answers
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  gridbatch check data/killbots.in data/killbots.ans
+  gridbatch check data -- gridbatch solve")]
+#[command(group = clap::ArgGroup::new("what").args(["output", "command"]).required(true))]
+pub(in crate::cli) struct Args {
+    /// A dump, or a folder of .in files; `-` is standard input
+    input: Source,
+
+    /// The answers to check, or for a folder the folder that has them; `-` is standard input
+    output: Option<Source>,
+
+    /// The program and its arguments
+    #[arg(last = true)]
+    command: Vec<OsString>,
+
+    #[command(flatten)]
+    batch: Batch,
+
+    /// How long one run of the program may take [default: 10s, and 1s for each MB that it reads]
+    #[arg(long, value_name = "TIME", value_parser = flags::duration, requires = "command")]
+    timeout: Option<Duration>,
+
+    #[command(flatten)]
+    extension: Extension,
+
+    #[command(flatten)]
+    scan: Scan,
+}
+
+/// What became of one input.
+#[derive(Default)]
+struct Verdict {
+    tally: Tally,
+    /// What went wrong beside the answers, such as a crash.
+    troubles: Vec<String>,
+    /// Of the first run that failed.
+    stderr: Vec<u8>,
+    /// Of all runs of the program.
+    time: Option<Duration>,
+}
+
+impl Verdict {
+    fn is_right(&self) -> bool {
+        self.tally.agrees() && self.troubles.is_empty()
+    }
+
+    fn summary(&self) -> String {
+        let Tally { cases, differing, missing, .. } = self.tally;
+        match (counted(cases, "case"), differing + missing) {
+            (cases, _) if self.is_right() => format!("ok: {cases}"),
+            (cases, 0) => format!("wrong, though no answer differs in {cases}"),
+            (cases, 1) => format!("wrong: 1 of {cases} differs"),
+            (cases, wrong) => format!("wrong: {wrong} of {cases} differ"),
+        }
+    }
+
+    fn details(&self) -> impl Iterator<Item = String> {
+        self.troubles.clone().into_iter().chain(findings::differences(&self.tally))
+    }
+}
+
+pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
+    if !args.input.is_stdin() && args.input.0.is_dir() {
+        return check_folder(&args);
+    }
+    let both_piped = args.input.is_stdin() && args.output.as_ref().is_some_and(Source::is_stdin);
+    ensure!(!both_piped, "the input and the output cannot both be standard input");
+    let verdict = check(&args, &args.input, args.output.as_ref())?;
+    let time = verdict.time.map_or(String::new(), |time| format!(", in {:.2} s", time.as_secs_f64()));
+    say(format_args!("{}: {}{time}", args.input, verdict.summary()))?;
+    say_indented(verdict.details())?;
+    advise(&args, &args.input, &verdict)?;
+    Ok(Exit::verdict(verdict.is_right()))
+}
+
+fn check_folder(args: &Args) -> Result<Exit> {
+    let root = &args.input.0;
+    let inputs = find_inputs(root).with_context(|| shown(root))?;
+    ensure!(!inputs.is_empty(), "{}: found no .in, .in.gz or .in.zst file", args.input);
+    if let Some(output) = &args.output {
+        ensure!(output.0.is_dir(), "{output}: expected a folder of outputs, as the input is a folder");
+    }
+    let width = inputs.iter().map(|input| shown(input).chars().count()).max().unwrap_or(0).min(200);
+    let (mut exit, mut right, mut first_wrong) = (Exit::Done, 0, None);
+    for input in inputs.iter().map(Source::from) {
+        let answers = answer_path(input.0.strip_prefix(root)?, &args.extension.ext);
+        let (output, started) =
+            (args.output.as_ref().map(|folder| Source(folder.0.join(answers))), Instant::now());
+        let result = check(args, &input, output.as_ref());
+        let time = result.as_ref().ok().and_then(|verdict| verdict.time).unwrap_or(started.elapsed());
+        let line = format!("{:width$} {:7.2} s", input.to_string(), time.as_secs_f64());
+        match result {
+            Ok(verdict) if verdict.is_right() => {
+                right += 1;
+                say(format_args!("{line}  {}", verdict.summary()))?;
+            }
+            Ok(verdict) => {
+                say(format_args!(
+                    "{line}  {}; {}",
+                    verdict.summary(),
+                    verdict.details().next().unwrap_or_default()
+                ))?;
+                first_wrong.get_or_insert((input, verdict));
+                exit = exit.max(Exit::Against);
+            }
+            Err(error) if args.output.is_none() && !Exit::is_against_the_data(&error) => return Err(error),
+            Err(error) => {
+                say(format_args!("{line}  not checked"))?;
+                exit = exit.max(Exit::report(&error));
+            }
+        }
+    }
+    say(format_args!("{right} of {} right", counted(inputs.len(), "file")))?;
+    first_wrong.map_or(Ok(()), |(input, verdict)| advise(args, &input, &verdict))?;
+    Ok(exit)
+}
+
+fn check(args: &Args, input: &Source, output: Option<&Source>) -> Result<Verdict> {
+    let Some(output) = output else {
+        let timeout_per_megabyte = Duration::from_secs(args.timeout.is_none().into());
+        let timeout = args.timeout.unwrap_or(Duration::from_secs(10));
+        let program = Program { command: args.command.clone(), timeout, timeout_per_megabyte };
+        return runs::check(&program, input, args.scan, args.batch.batch);
+    };
+    let mut comparison = Comparison::of_file(output.file()?).with_context(|| output.to_string())?;
+    let mut reading = Reading::answers(input, &args.scan.plan())?;
+    reading.each_batch(|answers| {
+        answers.iter().try_for_each(|&answer| comparison.expect(answer)).with_context(|| output.to_string())
+    })?;
+    reading.require_a_case()?;
+    reading.finish()?;
+    Ok(Verdict { tally: comparison.finish().with_context(|| output.to_string())?, ..Verdict::default() })
+}
+
+fn advise(args: &Args, input: &Source, verdict: &Verdict) -> Result<()> {
+    findings::stderr_tail(&verdict.stderr).into_iter().try_for_each(say)?;
+    let Some(case) = verdict.tally.first_wrong() else { return Ok(()) };
+    let file: PathBuf = if input.is_stdin() { Path::new("FILE").into() } else { input.0.clone() };
+    let puzzle = args.scan.puzzle.map_or(String::new(), |puzzle| format!(" --puzzle {puzzle}"));
+    say("To extract the first, and to watch it:")?;
+    say_indented(
+        ["extract", "show"]
+            .map(|verb| format!("gridbatch {verb} {} --case {case}{puzzle}", path_word(&file))),
+    )
+}

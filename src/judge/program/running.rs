@@ -1,0 +1,160 @@
+//! A program while it runs. Each of its pipes has a thread that nobody waits for, so none can block the caller.
+
+use std::{
+    collections::VecDeque,
+    io::{self, BufWriter, Read, Write},
+    process::{ChildStdin, Command, Stdio},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+        mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use super::{Ending, Feed, Program, Trial, family::Family, is_interrupted};
+use crate::{judge::Tally, text::printable};
+
+/// How often a silent program is looked at.
+const TICK: Duration = Duration::from_millis(10);
+
+/// How long the pipes may stay open once the program and its children are gone.
+const LINGER: Duration = Duration::from_secs(1);
+
+const PIPE_LEN: usize = 64 << 10;
+const STDERR_KEPT: usize = 4 << 10;
+
+enum Printed {
+    Stdout(Vec<u8>),
+    Stderr(Vec<u8>),
+}
+
+/// Reads as the program's standard output, which ends at the time-out at the latest.
+pub(super) struct Running {
+    program: Program,
+    family: Family,
+    started: Instant,
+    fed: Arc<AtomicU64>,
+    printed: Receiver<Printed>,
+    stdout: VecDeque<u8>,
+    stderr: VecDeque<u8>,
+    ended: Option<(Ending, Duration)>,
+}
+
+impl Running {
+    pub(super) fn start(program: &Program, feed: Feed) -> io::Result<Self> {
+        let (stdin, parts) = match feed {
+            Feed::File(file) => (Stdio::from(file), None),
+            Feed::Pipe(parts) => (Stdio::piped(), Some(parts)),
+        };
+        let mut command = Command::new(&program.command[0]);
+        command.args(&program.command[1..]).stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let started = Instant::now();
+        let mut family = Family::start(&mut command).map_err(|error| {
+            io::Error::other(format!(
+                "cannot start {}: {error}",
+                printable(program.command[0].as_encoded_bytes())
+            ))
+        })?;
+
+        let (fed, (sender, printed)) = (Arc::<AtomicU64>::default(), sync_channel(4));
+        let leader = &mut family.leader;
+        if let Some((stdin, parts)) = leader.stdin.take().zip(parts) {
+            let fed = Arc::clone(&fed);
+            thread::Builder::new().spawn(move || write_all(stdin, parts, &fed))?;
+        }
+        forward(leader.stdout.take(), Printed::Stdout, sender.clone())?;
+        forward(leader.stderr.take(), Printed::Stderr, sender)?;
+        let (stdout, stderr) = Default::default();
+        Ok(Self { program: program.clone(), family, started, fed, printed, stdout, stderr, ended: None })
+    }
+
+    /// `tally` is of all the output that is wanted.
+    pub(super) fn finish(mut self, tally: Tally) -> io::Result<Trial> {
+        // A program closes its pipes a moment before it can be reaped.
+        let mut pause = Duration::from_micros(20);
+        let (ending, time) = loop {
+            self.look()?;
+            match self.ended {
+                _ if tally.flooded => break (Ending::Flooded, self.started.elapsed()),
+                Some(ended) => break ended,
+                None => thread::sleep(pause),
+            }
+            pause = TICK.min(pause * 5 / 4);
+        };
+        Ok(Trial { tally, ending, stderr: self.stderr.into(), time })
+    }
+
+    /// Ends the program and its children, if it has exited or its time is up.
+    fn look(&mut self) -> io::Result<()> {
+        if self.ended.is_some() {
+            return Ok(());
+        }
+        let megabytes = (self.fed.load(Ordering::Relaxed) / 1_000_000) as u32;
+        let limit = self.program.timeout + self.program.timeout_per_megabyte * megabytes;
+        let time = self.started.elapsed();
+        let ending = match self.family.leader.try_wait()? {
+            _ if is_interrupted() => Ending::Interrupted,
+            Some(status) => Ending::Exited(status),
+            None if time > limit => Ending::TimedOut,
+            None => return Ok(()),
+        };
+        self.family.end();
+        self.ended = Some((ending, time));
+        Ok(())
+    }
+}
+
+impl Read for Running {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut gone_since = None;
+        while self.stdout.is_empty() {
+            self.look()?;
+            match self.printed.recv_timeout(TICK) {
+                Ok(Printed::Stdout(bytes)) => self.stdout = bytes.into(),
+                Ok(Printed::Stderr(bytes)) => {
+                    self.stderr.extend(bytes);
+                    self.stderr.drain(..self.stderr.len().saturating_sub(STDERR_KEPT));
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+            if self.ended.is_some() && gone_since.get_or_insert_with(Instant::now).elapsed() > LINGER {
+                break;
+            }
+        }
+        self.stdout.read(buffer)
+    }
+}
+
+/// A program need not read its input, so an error only ends the feeding.
+fn write_all(stdin: ChildStdin, parts: impl Iterator<Item = Vec<u8>>, fed: &AtomicU64) -> io::Result<()> {
+    let mut stdin = BufWriter::with_capacity(PIPE_LEN, stdin);
+    for part in parts {
+        for bytes in part.chunks(PIPE_LEN) {
+            stdin.write_all(bytes)?;
+            fed.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+        }
+    }
+    stdin.flush()
+}
+
+fn forward(
+    pipe: Option<impl Read + Send + 'static>,
+    kind: fn(Vec<u8>) -> Printed,
+    sender: SyncSender<Printed>,
+) -> io::Result<()> {
+    let mut pipe = pipe.expect("the output is piped");
+    let copy = move || {
+        let mut buffer = vec![0; PIPE_LEN];
+        loop {
+            match pipe.read(&mut buffer) {
+                Ok(len @ 1..) if sender.send(kind(buffer[..len].to_vec())).is_ok() => {}
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                _ => return,
+            }
+        }
+    };
+    thread::Builder::new().spawn(copy).map(drop)
+}

@@ -1,0 +1,153 @@
+//! Fenceposts as people get it wrong.
+
+use std::sync::Arc;
+
+use super::{DASH, Field, PIPE};
+use crate::{
+    puzzles::{Case, Mistake},
+    text::Grid,
+};
+
+use Slip::*;
+
+pub(super) const MISTAKES: &[Mistake] = &[
+    Mistake {
+        name: "empty-post",
+        sentence: "`||` counts as a candidate. A candidate has at least one piece between its ends.",
+        ways: &[
+            |run| count(run, Empty { upright_too: true }),
+            |run| count(run, Empty { upright_too: false }),
+        ],
+    },
+    Mistake {
+        name: "only-crossings",
+        sentence: "Only a horizontal against a vertical is checked for overlap. Two in one line share a cell too, \
+                   as in `|-|-|`.",
+        ways: &[|run| count(run, OnlyCrossings)],
+    },
+    Mistake {
+        name: "end-used-up",
+        sentence: "The scan uses up an end that the next candidate shares. `|-|-|` holds two candidates, not one.",
+        ways: &[|run| count(run, EndUsedUp)],
+    },
+    Mistake {
+        name: "every-candidate",
+        sentence: "Every candidate counts. Only one that shares no cell with another is a real post.",
+        ways: &[|run| count(run, EveryCandidate)],
+    },
+    Mistake {
+        name: "one-kept",
+        sentence: "One of two overlapping candidates is kept. Both are rejected.",
+        ways: &[
+            |run| count(run, OneKept { order: Order::Lines, rejected_block: false }),
+            |run| count(run, OneKept { order: Order::Lines, rejected_block: true }),
+            |run| count(run, OneKept { order: Order::Reading, rejected_block: false }),
+            |run| count(run, OneKept { order: Order::Reading, rejected_block: true }),
+        ],
+    },
+    Mistake {
+        name: "wraps-round",
+        sentence: "A run wraps round the end of a row into the next. A candidate lies within one row or one column.",
+        ways: &[
+            |run| count(run, Wraps { upright_too: false }),
+            |run| count(run, Wraps { upright_too: true }),
+        ],
+    },
+    Mistake {
+        name: "only-shortest",
+        sentence: "Only the shortest posts, of three cells, are found. A post may be any length.",
+        ways: &[|run| count(run, OnlyShortest)],
+    },
+    Mistake {
+        name: "vertical-pattern",
+        sentence: "Verticals are looked for with the horizontal pattern. Down a column a post is `-`, pipes, `-`.",
+        ways: &[|run| count(run, SamePattern)],
+    },
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Slip {
+    Empty { upright_too: bool },
+    OnlyCrossings,
+    EndUsedUp,
+    EveryCandidate,
+    OneKept { order: Order, rejected_block: bool },
+    Wraps { upright_too: bool },
+    OnlyShortest,
+    SamePattern,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Order {
+    /// Row by row, then column by column.
+    Lines,
+    /// By their first cells.
+    Reading,
+}
+
+struct Found {
+    upright: bool,
+    /// Indices into the grid.
+    cells: Vec<usize>,
+}
+
+fn count(run: &[Arc<dyn Case>], slip: Slip) -> Vec<u64> {
+    run.iter().map(|case| posts(&case.known_as::<Field>().0, slip) as u64).collect()
+}
+
+fn posts(grid: &Grid, slip: Slip) -> usize {
+    let mut found = scan(grid, false, slip);
+    found.extend(scan(grid, true, slip));
+    // How many horizontal and vertical candidates cover each cell.
+    let mut cover = vec![[0u8; 2]; grid.cells.len()];
+    let mark = |cover: &mut [[u8; 2]], post: &Found| {
+        post.cells.iter().for_each(|&at| cover[at][usize::from(post.upright)] += 1);
+    };
+    if let OneKept { order, rejected_block } = slip {
+        found.sort_by_key(|post| (order == Order::Reading).then_some(post.cells[0]));
+        found.retain(|post| {
+            let is_kept = post.cells.iter().all(|&at| cover[at] == [0, 0]);
+            if is_kept || rejected_block {
+                mark(&mut cover, post);
+            }
+            is_kept
+        });
+        return found.len();
+    }
+    found.iter().for_each(|post| mark(&mut cover, post));
+    let is_shared = |&at: &usize| match (slip, cover[at]) {
+        (EveryCandidate, _) => false,
+        (OnlyCrossings, [level, upright]) => level > 0 && upright > 0,
+        (_, [level, upright]) => level + upright > 1,
+    };
+    found.iter().filter(|post| !post.cells.iter().any(is_shared)).count()
+}
+
+fn scan(grid: &Grid, upright: bool, slip: Slip) -> Vec<Found> {
+    let &Grid { rows, cols, ref cells } = grid;
+    let (order, line_len): (Vec<_>, _) = match upright {
+        true => ((0..cols).flat_map(|col| (0..rows).map(move |row| row * cols + col)).collect(), rows),
+        false => ((0..cells.len()).collect(), cols),
+    };
+    let wraps = matches!(slip, Wraps { upright_too } if upright_too || !upright);
+    let (end, middle) = if upright && slip != SamePattern { (DASH, PIPE) } else { (PIPE, DASH) };
+    let middles = match slip {
+        Empty { upright_too } if upright_too || !upright => 0..=usize::MAX,
+        OnlyShortest => 1..=1,
+        _ => 1..=usize::MAX,
+    };
+
+    let mut found = Vec::new();
+    for line in order.chunks(if wraps { order.len() } else { line_len }) {
+        let mut used_up = None;
+        for start in (0..line.len()).filter(|&start| cells[line[start]] == end) {
+            let last = start + 1 + line[start + 1..].iter().take_while(|&&at| cells[at] == middle).count();
+            let is_closed = line.get(last).is_some_and(|&at| cells[at] == end);
+            if is_closed && middles.contains(&(last - start - 1)) && used_up != Some(start) {
+                found.push(Found { upright, cells: line[start..=last].to_vec() });
+                used_up = (slip == EndUsedUp).then_some(last);
+            }
+        }
+    }
+    found
+}

@@ -1,0 +1,7 @@
+//! Draws a replay, as text or as a page. It knows no puzzle.
+
+mod page;
+mod text;
+
+pub(crate) use page::page;
+pub(crate) use text::{View, write_text};
