@@ -133,14 +133,17 @@ impl Leg {
 impl Piece {
     /// Where it stands after this step, if it is on the board.
     pub(crate) fn place(&self, step: u32) -> Option<Cell> {
+        (self.comes..self.leaves.unwrap_or(u32::MAX)).contains(&step).then(|| self.position(step))
+    }
+
+    /// Where its legs have taken it by this step.
+    pub(super) fn position(&self, step: u32) -> Cell {
         let follow = |from: Cell, leg: &Leg| {
             let moves = leg.moves.min((step - leg.first_step) / leg.interval + 1) as isize;
             let along = |at: usize, way: i8| at.wrapping_add_signed(moves * isize::from(way));
             Cell::new(along(from.row, leg.way[0]), along(from.col, leg.way[1]))
         };
-        (self.comes..self.leaves.unwrap_or(u32::MAX))
-            .contains(&step)
-            .then(|| self.legs.iter().take_while(|leg| leg.first_step <= step).fold(self.start, follow))
+        self.legs.iter().take_while(|leg| leg.first_step <= step).fold(self.start, follow)
     }
 
     pub(crate) fn gauge_after(&self, step: u32) -> Option<u64> {

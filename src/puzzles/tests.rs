@@ -180,3 +180,69 @@ fn engines_agree_where_the_knights_outgrow_a_word_and_sixteen_bits() {
         assert_engines_agree(Puzzle::Knights, duel.as_bytes());
     }
 }
+
+#[test]
+fn the_written_tests_catch_every_known_mistake() {
+    for &puzzle in Puzzle::ALL {
+        let tests = puzzle.rules().suite().iter().filter(|test| test.is_written());
+        let runs: Vec<_> = tests.map(|test| test.cases(puzzle, 1)).collect();
+        for mistake in puzzle.rules().mistakes() {
+            let catches = |cases: &Cases| {
+                mistake.is_caught_by(cases, &Vec::from_iter(cases.iter().map(|case| case.answer())))
+            };
+            assert!(runs.iter().any(catches), "{}", mistake.name);
+        }
+    }
+}
+
+/// Or `stress` could not name one of them.
+#[test]
+fn the_known_mistakes_can_be_told_apart() {
+    for &puzzle in Puzzle::ALL {
+        let random = (0..200).map(|seed| vec![random_case(puzzle, seed, &(3..=10)).into()]);
+        let tests = puzzle.rules().suite().iter().filter(|test| test.is_written());
+        let runs: Vec<Cases> = tests.map(|test| test.cases(puzzle, 1)).chain(random).collect();
+        let mut seen = std::collections::HashMap::new();
+        for mistake in puzzle.rules().mistakes() {
+            for way in mistake.ways {
+                let answers: Vec<_> = runs.iter().map(|cases| way(cases)).collect();
+                assert_eq!(*seen.entry(answers).or_insert(mistake.name), mistake.name);
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn every_shrinking_step_gives_another_valid_case(puzzle in select(Puzzle::ALL), seed: u64) {
+        let case = random_case(puzzle, seed, &(3..=9));
+        let least = *puzzle.rules().judge_sides().start();
+        for smaller in case.shrinking().into_iter().flatten().filter_map(|step| step()) {
+            let text = smaller.text();
+            prop_assert!(puzzle.rules().parse(&text).is_ok(), "{}", text.as_bstr());
+            prop_assert!(smaller.past_judge_limit().is_none() && smaller.size().rows >= least);
+            prop_assert!(smaller.size().cells() <= case.size().cells() && text != case.text());
+        }
+    }
+
+    #[test]
+    fn a_replay_ends_in_the_fast_answer(puzzle in select(Puzzle::ALL), seed: u64, sides in any_sides()) {
+        let case = random_case(puzzle, seed, &sides);
+        let (replay, answer) = (case.replay(100), Solver::fast(puzzle).answer(&*case));
+        prop_assert_eq!(replay.steps.last().unwrap().score, answer);
+
+        // The pieces of the last frame show it too.
+        let (last, pieces) = (replay.last_step(), replay.pieces.iter());
+        let from_pieces: u64 = match puzzle {
+            Puzzle::Killbots => pieces.map(|bot| u64::from(bot.position(last) == replay.focus)).sum(),
+            Puzzle::Fenceposts => pieces.map(|post| u64::from(replay.legend.looks[post.look as usize].name == "real post")).sum(),
+            Puzzle::Knights => pieces
+                .filter(|knight| knight.place(last).is_some())
+                .map(|knight| knight.gauge_after(0).unwrap() - knight.gauge_after(last).unwrap())
+                .sum(),
+        };
+        prop_assert_eq!(from_pieces, answer);
+    }
+}

@@ -79,15 +79,13 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     say(format_args!("{} in {}\n", counted(tests.len(), "test"), shown(&args.dir)))?;
     say(format_args!("{:24} {:44} also by", "known mistake", "caught by"))?;
     for (index, mistake) in mistakes.iter().enumerate() {
-        let mut catchers = (0..made.len()).filter(|&test| made[test].catches.get(index) == Some(&true));
-        // The smallest is the one to read.
-        let smallest = catchers.clone().min_by_key(|&test| made[test].input.len());
-        let others: Vec<_> = catchers
-            .by_ref()
-            .filter(|&test| Some(test) != smallest)
-            .map(|test| format!("{:02}", test + 1))
-            .collect();
-        let first = smallest.map_or("no test".into(), |test| shown(&names[test].with_extension("in")));
+        let mut catchers: Vec<_> =
+            (0..made.len()).filter(|&test| made[test].catches.get(index) == Some(&true)).collect();
+        // The sample goes last: a test that is named for a rule says more.
+        catchers.sort_by_key(|&test| test == 0);
+        let others: Vec<_> = catchers.iter().skip(1).map(|test| format!("{:02}", test + 1)).collect();
+        let first =
+            catchers.first().map_or("no test".into(), |&test| shown(&names[test].with_extension("in")));
         say(format!("{:24} {first:44} {}", mistake.name, others.join(" ")).trim_end())?;
     }
     Ok(Exit::Done)

@@ -55,7 +55,7 @@ pub(super) fn replay(arena: &Arena, events: usize) -> Replay {
         for together in destroyed.chunk_by(|(a, fate), (b, _)| a.at == b.at && *fate == Fate::Crash) {
             let (Bot { at, .. }, fate) = together[0];
             let before = replay.last_step() - 1;
-            let origin = |bot: Bot| replay.pieces[bot.id].place(before).expect("it was on the board");
+            let origin = |bot: Bot| replay.pieces[bot.id].position(before);
             let bots: Vec<_> = together.iter().map(|&(bot, _)| (bot, origin(bot))).collect();
             replay.tell(at, || story(&bots, fate));
             bots.iter().for_each(|(bot, _)| replay.remove_piece(bot.id));

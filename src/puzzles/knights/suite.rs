@@ -23,6 +23,10 @@ pub(super) const SUITE: &[Test] = &[
         "unmoved-are-not-hurt",
         Written("3 2 2\n0 1 2\n0 0 0\n0 0 0\n1 1 1 1 9\n1 2 1 1 9\n1 1\n1 2\n"),
     ),
+    Test::new(
+        "traps-hurt-and-walls-block",
+        Written("4 2 2\n0 0 1 2\n0 0 1 0\n0 0 0 0\n0 0 0 0\n1 1 1 1 1\n1 2 2 1 9\n1 1\n1 1\n"),
+    ),
     Test::new("zero-health-leaves", Written("3 2 1\n0 0 1\n0 0 0\n0 0 0\n1 1 1 1 1\n1 2 1 1 1\n1 1\n")),
     Test::new(
         "dead-do-not-obey",
@@ -57,7 +61,6 @@ pub(super) const SUITE: &[Test] = &[
     ),
     Test::new("eventful-smallest", Eventful("mixed", 3..=3, 1)),
     Test::new("eventful-side-6", Eventful("mixed", 6..=6, 1)),
-    Test::new("eventful-side-9", Eventful("mixed", 9..=9, 1)),
     Test::new("eventful-side-14", Eventful("mixed", 14..=14, 1)),
     Test::new("eventful-side-20", Eventful("mixed", 20..=20, 1)),
     Test::new("eventful-side-33", Eventful("mixed", 33..=33, 1)),
@@ -69,6 +72,7 @@ pub(super) const SUITE: &[Test] = &[
     Test::new("most-of-everything", Eventful("contest", 40..=40, 1)),
     Test::new("longest-chain-across", Built(|dice| to_and_fro(dice, Way::Right, single_file))),
     Test::new("longest-chain-down", Built(|dice| to_and_fro(dice, Way::Down, single_file))),
+    Test::new("most-neighbours", Built(|dice| to_and_fro(dice, Way::Right, fan))),
     Test::new("knight-fills-the-board", Built(|_| giant())),
     Test::new("slow-widest-knights", Built(|dice| to_and_fro(dice, Way::Down, |index| (index, 0, SIDE)))),
     Test::new("slow-most-paths", Built(|dice| to_and_fro(dice, Way::Right, ladder))),
@@ -82,6 +86,15 @@ type Rank = (usize, usize, usize);
 /// In the last row or column.
 fn single_file(index: usize) -> Rank {
     (index, SIDE - 1, 1)
+}
+
+/// All but two side by side, between those two.
+fn fan(index: usize) -> Rank {
+    match index {
+        0 => (0, 0, SIDE),
+        _ if index == JUDGE_KNIGHTS - 1 => (2, 0, SIDE),
+        _ => (1, index, 1),
+    }
 }
 
 /// Broad knights and pairs by turns: the paths through the chain double with each pair.
@@ -103,7 +116,7 @@ fn to_and_fro(dice: &mut Dice, way: Way, rank: fn(usize) -> Rank) -> Box<dyn Cas
     let there = Command { knight: 0, way };
     let back = Command { knight: JUDGE_KNIGHTS - 1, way: Way::ALL[way as usize ^ 2] };
     Box::new(Duel {
-        board: dice.scatter((SIDE, SIDE), EMPTY, [(TRAP, (128 / rank(0).2).max(6) as u8)]),
+        board: dice.scatter((SIDE, SIDE), EMPTY, [(TRAP, (128 / rank(1).2).max(6) as u8)]),
         knights: (0..JUDGE_KNIGHTS).map(rank).map(knight).collect(),
         commands: (0..JUDGE_COMMANDS).map(|index| if index / 12 % 2 == 0 { there } else { back }).collect(),
     })

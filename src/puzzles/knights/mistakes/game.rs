@@ -78,28 +78,28 @@ impl WrongGame<'_> {
     fn chain(&self, commanded: usize, way: Way) -> (Vec<usize>, bool) {
         let (mut chain, mut next) = (vec![commanded], 0);
         while let Some(&knight) = chain.get(next).filter(|_| next < LONGEST_CHAIN) {
-            let is_repeat = chain[..next].contains(&knight);
-            next += 1;
-            if is_repeat && matches!(self.slip, Twice { passes_on: false, .. }) {
-                continue;
-            }
             let mut others = self.in_the_way(knight, way);
-            if self.hits_a_wall(knight, way)
-                || (self.slip == DeadAreWalls && others.iter().any(|&k| !self.is_alive(k)))
-            {
-                return (chain, true);
+            let meets_the_dead =
+                self.slip == DeadAreWalls && others.iter().any(|&other| !self.is_alive(other));
+            let is_blocked = meets_the_dead || self.hits_a_wall(knight, way);
+            let is_new = |other: &usize| !chain.contains(other);
+            match self.slip {
+                BlockedStay { search_ends: true } if is_blocked => return (chain[..next].to_vec(), false),
+                BlockedStay { .. } if is_blocked => others.clear(),
+                _ if is_blocked => return (chain, true),
+                Twice { passes_on: false, .. } if chain[..next].contains(&knight) => others.clear(),
+                FirstNeighbour { by_cell, even_if_seen } => {
+                    others.retain(|other| even_if_seen || is_new(other));
+                    others.sort_by_key(|&other| by_cell.then(|| along(self.knights[other].corner, way)));
+                    others.truncate(1);
+                }
+                _ => {}
             }
-            others.retain(|other| {
-                *other != commanded && (matches!(self.slip, Twice { .. }) || !chain.contains(other))
-            });
-            if let FirstNeighbour { by_cell } = self.slip {
-                others.sort_by_key(|&other| {
-                    by_cell.then_some(self.knights[other].corner).map(|at| along(at, way))
-                });
-                others.truncate(1);
-            }
+            others.retain(|other| is_new(other) || matches!(self.slip, Twice { .. }) && *other != commanded);
             chain.extend(others);
+            next += 1;
         }
+        chain.retain(|&knight| !self.hits_a_wall(knight, way));
         (chain, false)
     }
 

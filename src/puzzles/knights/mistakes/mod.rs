@@ -40,14 +40,18 @@ pub(super) const MISTAKES: &[Mistake] = &[
         ways: &[
             |run| play(run, PartMoves { tries_all: false }),
             |run| play(run, PartMoves { tries_all: true }),
+            |run| play(run, BlockedStay { search_ends: false }),
+            |run| play(run, BlockedStay { search_ends: true }),
         ],
     },
     Mistake {
         name: "first-neighbour-only",
         sentence: "Only the first neighbour found is pushed. A knight pushes every knight in its way.",
         ways: &[
-            |run| play(run, FirstNeighbour { by_cell: false }),
-            |run| play(run, FirstNeighbour { by_cell: true }),
+            |run| play(run, FirstNeighbour { by_cell: false, even_if_seen: false }),
+            |run| play(run, FirstNeighbour { by_cell: false, even_if_seen: true }),
+            |run| play(run, FirstNeighbour { by_cell: true, even_if_seen: false }),
+            |run| play(run, FirstNeighbour { by_cell: true, even_if_seen: true }),
         ],
     },
     Mistake {
@@ -122,8 +126,14 @@ enum Slip {
     PartMoves {
         tries_all: bool,
     },
+    /// A blocked knight stays, and all that were found before it move.
+    BlockedStay {
+        search_ends: bool,
+    },
+    /// `even_if_seen`: one that is in the chain already can be the first.
     FirstNeighbour {
         by_cell: bool,
+        even_if_seen: bool,
     },
     CommandedHurt,
     BystandersHurt {
