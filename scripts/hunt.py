@@ -49,7 +49,9 @@ def hunt(puzzle: str, bug: str, is_known: bool, folder: Path) -> list[str]:
     """Return what is amiss."""
     small, started = folder.with_name(f"{puzzle}-{bug}.in"), time.monotonic()
     timeout = ["--timeout", "1s" if bug.startswith("hangs") else "20s"]
-    report = gridbatch("stress", puzzle, "--time", "60s", "--shrink-time", "5m", *timeout, "-o", small, *program(puzzle, bug))
+    report = gridbatch(
+        "stress", puzzle, "--time", "60s", "--shrink-time", "5m", *timeout, "-o", small, *program(puzzle, bug)
+    )
     seconds, found = time.monotonic() - started, re.search(r"after ([\d.]+) s", report.stdout)
     if report.returncode != 1 or not found:
         return [f"not found\n{report.stdout}{report.stderr}"]
