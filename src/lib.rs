@@ -27,6 +27,10 @@ mod bits;
 mod cli;
 mod dump;
 mod files;
+#[cfg(fuzzing)]
+pub mod fuzzing;
+#[cfg(all(test, not(fuzzing)))]
+mod fuzzing;
 mod input;
 mod judge;
 mod measure;

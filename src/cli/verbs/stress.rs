@@ -36,8 +36,8 @@ const CELLS_FROM_A_FILE: usize = 32 << 20;
 /// Find the smallest input on which a program fails, and name the mistake
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  gridbatch stress killbots --time 1s -- gridbatch solve
-  gridbatch stress knights --from hidden.in -o small.in -- python3 solution.py")]
+  gridbatch stress killbots --time 1s --side 1-40 -- gridbatch solve
+  gridbatch stress knights --time 1s --from data/knights.in -o small.in -- gridbatch solve")]
 pub(in crate::cli) struct Args {
     /// The puzzle
     #[arg(value_parser = flags::puzzle(), ignore_case = true)]

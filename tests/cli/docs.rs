@@ -1,0 +1,52 @@
+//! The examples in the README, in `docs/` and in `--help` run, and print what they show.
+
+use std::fs;
+
+use crate::scratch::Scratch;
+
+/// In a `console` block, a line that starts with `$ ` is a command, and `...` stands for any lines.
+#[test]
+fn the_console_blocks_are_true() {
+    let pages = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path()).chain(["README.md".into()]);
+    let mut commands = 0;
+    for page in pages.filter(|page| page.extension().is_some_and(|extension| extension == "md")) {
+        let (scratch, text) = (Scratch::new(), fs::read_to_string(&page).unwrap());
+        for block in text.split("```console").skip(1) {
+            for example in block.split_once("\n```").unwrap().0.split("\n$ ").skip(1) {
+                let example = format!("{example}\n");
+                let (command, shown) = example.split_once('\n').unwrap();
+                let ran = scratch.run(&format!("exec 2>&1; {command}"));
+                assert!(ran.code <= 1, "{}: {command}\n{}", page.display(), ran.stdout);
+                snapbox::assert_data_eq!(without_times(&ran.stdout), without_times(shown));
+                commands += 1;
+            }
+        }
+    }
+    assert!(commands > 20);
+}
+
+fn without_times(text: &str) -> String {
+    let is_time = |word: &str| word.contains('.') && word.parse::<f64>().is_ok();
+    text.split(' ').map(|word| if is_time(word) { "0.0" } else { word }).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn each_verb_has_examples_that_run() {
+    let scratch = Scratch::new();
+    let help = scratch.ok("gridbatch --help");
+    let list = help.split_once("Commands:\n").unwrap().1.split_once("\n  help").unwrap().0;
+    for verb in list
+        .lines()
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|verb| !verb.is_empty())
+    {
+        let help = scratch.ok(&format!("gridbatch {verb} --help"));
+        let examples: Vec<_> = help.split_once("\nExample").unwrap().1.lines().skip(1).collect();
+        assert!(examples[0].starts_with(&format!("  gridbatch {verb} ")));
+        for example in examples {
+            scratch.ok(example);
+        }
+        assert!(scratch.ok("gridbatch man").contains(&format!(".SH {}", verb.to_uppercase())));
+        assert!(scratch.ok("gridbatch completions zsh").contains(&format!("'{verb}:")));
+    }
+}

@@ -1,0 +1,55 @@
+use crate::scratch::Scratch;
+
+#[test]
+fn answers_are_written_through_folders() {
+    let scratch = Scratch::new();
+    scratch.write("t/a.in", "@+\n$\n").write("t/deep/B.IN", "|-|#|-|").write("t/c.in", "#@#\n+++\n");
+    scratch.write("t/.hidden.in", "?").write("t/__MACOSX/a.in", "?").write("t/notes.txt", "?");
+    scratch.write("t/d.in.zst", zstd::encode_all(&b"|||"[..], 1).unwrap()).ok("gzip t/c.in");
+    scratch.run("gridbatch expect t ./t/deep").code(0).prints("4 inputs: 4 written\n");
+    scratch.run("cat t/a.ans t/deep/B.ans t/c.ans t/d.ans").prints("1\n2\n5\n0\n");
+    scratch.run("gridbatch expect t").code(0).prints("4 inputs: 4 already right\n");
+    scratch.run("gridbatch expect t/a.in --ext out > /dev/null; cat t/a.out").prints("1\n");
+}
+
+#[test]
+fn a_file_that_differs_is_replaced_only_with_force() {
+    let scratch = Scratch::new();
+    scratch.write("t/a.in", "@+\n$\n").write("t/a.ans", "7\n").write("t/b.in", "@+\n$\n");
+    scratch.write("t/c.in", "@+\n$\n").write("t/c.ans", "\u{feff}1 \r\n");
+    let ran = scratch.run("gridbatch expect t --check").code(1);
+    ran.reports("t/a.ans: differs: case 1 has 7, expected 1")
+        .reports("t/b.ans: missing")
+        .reports("1 already right");
+    assert!(!scratch.path("t/b.ans").exists());
+
+    scratch.run("gridbatch expect t").code(1).reports("t/a.ans: differs");
+    scratch.run("cat t/a.ans t/b.ans").prints("7\n1\n");
+    scratch.run("gridbatch expect t --force").code(0).reports("1 replaced");
+    assert_eq!(scratch.read("t/a.ans"), "1\n");
+}
+
+#[test]
+fn a_bad_or_empty_input_gets_no_answer_file_and_the_rest_are_done() {
+    let scratch = Scratch::new();
+    scratch.write("t/bad.in", "@+\n$\n@?\n$\n").write("t/empty.in", "").write("t/good.in", "@+\n$\n");
+    scratch.run("gridbatch expect t").code(1).tells("t/bad.in:3:2").tells("t/empty.in").reports("2 failed");
+    scratch.run("ls -A t").prints("bad.in\nempty.in\ngood.ans\ngood.in\n");
+
+    scratch.write("t/bad.ans", "old").run("gridbatch expect t --force").code(1);
+    assert_eq!(scratch.read("t/bad.ans"), "old");
+}
+
+#[test]
+fn what_would_destroy_a_file_is_refused_before_any_is_written() {
+    let scratch = Scratch::new();
+    scratch.write("t/a.in", "@+\n$\n").write("t/b.in", "@+\n$\n").write("c.txt", "@+\n$\n");
+    for rest in ["t --ext in", "t --ext .IN", "t --ext in.gz", "t c.txt --ext txt"] {
+        scratch.run(&format!("gridbatch expect {rest} --force")).code(2).tells("overwrite");
+    }
+    scratch
+        .run("gzip < t/b.in > t/b.in.gz; gridbatch expect t")
+        .code(2)
+        .tells("would both be answered in t/b.ans");
+    scratch.run("ls t").prints("a.in\nb.in\nb.in.gz\n");
+}

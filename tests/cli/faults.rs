@@ -1,0 +1,93 @@
+//! Whatever goes wrong, no file is lost and none is left half written.
+
+use std::fs::File;
+
+use crate::scratch::{Scratch, wait_until};
+
+fn with_old_output() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("out", "old\n");
+    scratch
+}
+
+#[track_caller]
+fn assert_untouched(scratch: &Scratch) {
+    assert_eq!(scratch.read("out"), "old\n");
+    assert!(!scratch.has_temporary_file());
+}
+
+#[test]
+fn an_error_leaves_the_old_output() {
+    let scratch = with_old_output();
+    scratch.write("bad", "@+\n$\n?\n$\n").run("gridbatch solve bad -o out").code(1);
+    scratch.run("gridbatch solve data/killbots.in absent -o out").code(2);
+    scratch.run("gridbatch extract data/killbots.in --case 1,9 -o out").code(2);
+    assert_untouched(&scratch);
+}
+
+#[test]
+fn a_signal_leaves_the_old_output() {
+    let scratch = with_old_output();
+    for (signal, code) in [("INT", 130), ("TERM", 143)] {
+        let mut running = scratch.start("exec gridbatch solve -o out");
+        let _stays_open = running.child.stdin.take();
+        wait_until(|| scratch.has_temporary_file());
+        running.signal(signal);
+        running.finish().code(code);
+        assert_untouched(&scratch);
+    }
+}
+
+#[test]
+fn a_full_disk_leaves_the_old_output() {
+    let scratch = with_old_output();
+    scratch.write("big.in", "@+\n$\n".repeat(100_000));
+    for verb in ["solve big.in -o out", "gen killbots --size 1MB -o out", "expect big.in"] {
+        scratch.run(&format!("ulimit -f 8; gridbatch {verb}")).code(2).tells("cannot write");
+        assert_untouched(&scratch);
+    }
+    assert!(!scratch.path("big.ans").exists());
+    if cfg!(target_os = "linux") {
+        scratch.run("gridbatch solve data/killbots.in > /dev/full").code(2).tells("No space left");
+    }
+}
+
+#[test]
+fn an_output_that_is_an_input_is_refused_by_any_name() {
+    let scratch = Scratch::new();
+    scratch.write("in", "@+\n$\n").ok("ln in hard; ln -s in soft");
+    for rest in
+        ["in -o in", "in -o data/../in", "in -o hard", "in -o soft", "soft -o in", "-o in < in", "in >> in"]
+    {
+        scratch.run(&format!("gridbatch solve {rest}")).code(2).tells("also the output");
+    }
+    for rest in
+        ["extract in --case 1 -o hard", "show in --html soft", "stress killbots --from in -o in -- true"]
+    {
+        scratch.run(&format!("gridbatch {rest}")).code(2).tells("also the output");
+    }
+    assert_eq!(scratch.read("in"), "@+\n$\n");
+}
+
+#[test]
+fn an_output_keeps_its_mode_its_link_and_its_kind() {
+    let scratch = with_old_output();
+    scratch.ok("chmod 640 out; ln -s out link; gridbatch solve data/knights.in -o link && test -L link");
+    assert_eq!(scratch.read("out"), "3\n2\n1\n");
+    scratch.run("ls -l out").reports("-rw-r-----");
+    scratch.run("umask 022; gridbatch solve data/knights.in -o new; ls -l new").reports("-rw-r--r--");
+    scratch.ok("gridbatch solve data/knights.in -o /dev/null && test -c /dev/null");
+}
+
+#[test]
+fn a_file_that_shrinks_gives_a_message() {
+    let scratch = Scratch::new();
+    for flag in ["", "--no-mmap"] {
+        scratch.write("in", "|-|\n$\n".repeat(10_000_000));
+        // It cannot get far while nobody reads its answers.
+        let mut running = scratch.start(&format!("exec gridbatch solve in -j 2 {flag}"));
+        running.await_output();
+        File::options().write(true).open(scratch.path("in")).unwrap().set_len(30_000_003).unwrap();
+        running.finish().code(2).tells("shrank");
+    }
+}

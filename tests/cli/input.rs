@@ -1,0 +1,89 @@
+//! Files as people save and type them, and the causes of refusals.
+
+use crate::scratch::Scratch;
+
+#[test]
+fn typed_forms_give_the_clean_answers_and_their_notes() {
+    let scratch = Scratch::new();
+    let duel = "3 2 1\n0 0 1\n0 0 0\n0 0 0\n1 1 1 1 4\n1 2 1 1 4\n1 1\n";
+    for (text, answers, note) in [
+        ("\u{feff}+ . @\r\n\r\n. . #\t\r\n $ \r\n", "2\n", ""),
+        ("1 +.@\n2 ..#", "2\n", ""),
+        ("+@\n$\n#@#", "1\n2\n", "may be cut off"),
+        ("Case 1:\n|-|\n$\nCase 2:\n|--|\n$\n", "1\n1\n", "titles above cases were skipped"),
+        ("###\n", "0\n", ""),
+        (&format!("# a duel\n{}", duel.replace(' ', ", ")), "1\n", ""),
+        (&duel.repeat(3), "1\n1\n1\n", ""),
+        ("", "", "holds no case"),
+        ("\n \n", "", "holds no case"),
+    ] {
+        scratch.write("in", text);
+        for script in ["gridbatch solve in", "cat in | gridbatch solve"] {
+            let ran = scratch.run(script).code(0).prints(answers).tells(note);
+            assert_eq!(ran.stderr.lines().count(), usize::from(!note.is_empty()), "{text:?}");
+        }
+    }
+}
+
+#[test]
+fn each_fault_has_its_place_and_its_cause() {
+    let scratch = Scratch::new();
+    let faults: &[(&[u8], &str, &str)] = &[
+        (b"..@\n..\n", "2:3", "found 2 cells, expected 3"),
+        (b"\n..\n.+\n", "2:1", "found no hero"),
+        (b"@.\n.@\n", "2:2", "found a second hero"),
+        (b"abc\n.@.\n", "1:1", "a row, not a title"),
+        (b"@.\r..\r$\r", "1:3", "lone CR"),
+        (b"@\0.\0\n\0", "1:2", "UTF-16 without a BOM"),
+        (b"@.\xff\n", "1:3", "not UTF-8"),
+        (b"@+\n$\n$\n", "3:1", "the case is empty"),
+        (b"@+\n$\nThe end\n", "3:1", "a title with no case"),
+        (b"|-|\n\n|-|\n", "2:1", "one grid or two"),
+        ("|-|\n|\u{2013}|\n".as_bytes(), "2:2", "an en dash"),
+        (b"1 0 0\n3\n$\n", "2:1", "found 3"),
+        (b"1 1 0\n2\n1 1 1 1 1\n$\n", "3:1", "wall"),
+        (b"1 2 0\n0\n1 1 1 1 1\n1 1 1 1 1\n$\n", "4:1", "overlap"),
+        (b"1 1 1\n0\n1 1 1 1 1\n2 0\n$\n", "4:1", "knight"),
+        (b"1 1 0\n0\n1 1 1 1 2147483648\n$\n", "3:9", "limit"),
+        (b"2 0 0\n0 0\n", "2:4", "cut off"),
+    ];
+    for (text, place, cause) in faults {
+        scratch
+            .write("in", text)
+            .run("gridbatch solve in")
+            .code(1)
+            .tells(&format!("in:{place}: case "))
+            .tells(cause);
+    }
+}
+
+#[test]
+fn half_an_archive_gives_no_answer_for_half_a_case() {
+    let scratch = Scratch::new();
+    let answers = scratch.ok("gridbatch gen fenceposts --count 2000 -o in; gridbatch solve in");
+    let ran =
+        scratch.run("gzip < in | head -c 100000 > in.gz; gridbatch solve in.gz").code(1).tells("cut off");
+    assert!(!ran.stdout.is_empty() && answers.starts_with(&ran.stdout));
+}
+
+/// Elsewhere the shell cannot cap memory.
+#[cfg(target_os = "linux")]
+#[test]
+fn input_past_a_limit_is_refused_under_a_memory_cap() {
+    let scratch = Scratch::new();
+    for (input, cause) in [
+        ("yes '|-|-|-|-|-|-|-|-|-|-|-|-|-|-|-|'", "256 MiB"),
+        ("cat /dev/zero", "256 MiB"),
+        ("yes '|' | head -65537", "more rows than the limit of 65536"),
+        ("head -c 65537 /dev/zero | tr '\\0' -", "past the limit of 65536"),
+        ("echo 65537 0 0", "65536"),
+        ("echo 65536 2147483647 2147483647", "cut off"),
+        ("printf '1 2147483647 2147483647\\n0\\n'", "cut off"),
+    ] {
+        scratch
+            .run(&format!("{input} | (ulimit -v 1000000; gridbatch solve -j 2)"))
+            .code(1)
+            .prints("")
+            .tells(cause);
+    }
+}

@@ -1,0 +1,122 @@
+use serde_json::{Value, json};
+
+use crate::scratch::{PUZZLES, Scratch};
+
+const ONE_BAD: &str = "@+\n$\n.@\n.?\n$\n#@#\n$\n";
+
+#[test]
+fn every_way_of_reading_gives_the_same_answers() {
+    let scratch = Scratch::new();
+    for puzzle in PUZZLES {
+        scratch
+            .run(&format!("gridbatch solve data/{puzzle}.in"))
+            .prints(&scratch.read(&format!("data/{puzzle}.ans")));
+        let answers = scratch
+            .ok(&format!("gridbatch gen {puzzle} --size 2MB -o in; gridbatch solve in --engine reference"));
+        for script in [
+            "gridbatch solve in -j 1",
+            "gridbatch solve in -j 7",
+            "gridbatch solve in --no-mmap",
+            "gridbatch solve < in",
+            "cat in | gridbatch solve -",
+            "cat in | gridbatch solve /dev/stdin",
+            "gzip -1 < in > in.gz; gridbatch solve in.gz",
+            "awk '{ print $0 \"\\r\" }' in > crlf; gridbatch solve crlf",
+        ] {
+            assert_eq!(scratch.run(script).code(0).prints(&answers).stderr, "");
+        }
+    }
+}
+
+#[test]
+fn several_files_are_solved_in_order_each_as_its_own_puzzle() {
+    let scratch = Scratch::new();
+    let answers = scratch.ok("cat data/knights.ans data/killbots.ans data/fenceposts.ans");
+    scratch
+        .run("gridbatch solve data/knights.in - data/fenceposts.in < data/killbots.in")
+        .code(0)
+        .prints(&answers);
+    scratch.run("gridbatch solve data/knights.in absent").code(2).prints("3\n2\n1\n").tells("absent");
+    scratch.run("gridbatch solve data").code(2).tells("data");
+}
+
+#[test]
+fn a_bad_case_ends_the_answers() {
+    let ran = Scratch::new().write("in", ONE_BAD).run("gridbatch solve in").code(1).prints("1\n");
+    assert_eq!(
+        ran.stderr,
+        "in:4:2: case 2: found '?', expected a Killbots cell: . @ + # *\n    .?\n     ^\n"
+    );
+}
+
+#[test]
+fn the_first_fault_is_reported_on_any_number_of_threads() {
+    let scratch = Scratch::new();
+    scratch.write("in", ("@+\n$\n".repeat(300_000) + "@@\n$\n").repeat(4));
+    for script in ["gridbatch solve in -j 1", "gridbatch solve in -j 8", "cat in | gridbatch solve -j 3"] {
+        scratch.run(script).code(1).prints(&"1\n".repeat(300_000)).tells(":600001:2: case 300001: ");
+    }
+}
+
+#[test]
+fn keep_going_keeps_each_case_on_its_line() {
+    let scratch = Scratch::new();
+    scratch.write("in", ONE_BAD).run("gridbatch solve in --keep-going").code(1).prints("1\nerror\n2\n");
+
+    let ran = scratch.write("in", "@?\n$\n".repeat(500_000)).run("gridbatch solve in --keep-going");
+    let ran = ran.code(1).prints(&"error\n".repeat(500_000)).tells("500000 bad cases");
+    assert_eq!(ran.stderr.matches("found '?'").count(), 20);
+}
+
+#[test]
+fn records_place_each_case() {
+    let scratch = Scratch::new();
+    let ran =
+        scratch.write("a\"b", ONE_BAD).run("gridbatch solve 'a\"b' --keep-going --format jsonl").code(1);
+    let records: Vec<Value> = ran.stdout.lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!(
+        records[2],
+        json!({"file": "a\"b", "case": 3, "offset": 13, "puzzle": "killbots", "answer": 2})
+    );
+    assert_eq!(records[1]["answer"], Value::Null);
+    assert!(records[1]["error"].as_str().unwrap().contains("found '?'"));
+
+    let ran = scratch.write("=1+1,x", "@+\n$\n").run("gridbatch solve =1+1,x --format csv");
+    ran.code(0).prints("file,case,offset,puzzle,answer,error\n\"'=1+1,x\",1,0,killbots,1,\n");
+}
+
+#[test]
+fn a_file_name_does_not_reach_the_terminal_raw() {
+    let ran = Scratch::new().write("a\x1b[2J", "@\x07\n").run("gridbatch solve a*").code(1);
+    assert!(!ran.stderr.contains(['\x1b', '\x07']), "{:?}", ran.stderr);
+}
+
+#[test]
+fn cases_are_chosen_by_number() {
+    let scratch = Scratch::new();
+    scratch.write("bad", ONE_BAD).run("gridbatch solve bad --case 3,1").code(0).prints("1\n2\n");
+    scratch.run("gridbatch solve bad --case 2-").code(1).tells("bad:4:2: case 2");
+    scratch
+        .run("gridbatch solve bad --case 4")
+        .code(2)
+        .tells("case 4 is past the end: the input has 3 cases");
+    for list in ["0", "3-2", "x", "''"] {
+        scratch.run(&format!("gridbatch solve bad --case {list}")).code(2).prints("");
+    }
+
+    let some = scratch
+        .ok("gridbatch gen killbots --count 9000 -o in; gridbatch solve in | sed -n '5p;4000,4100p;8990,$p'");
+    scratch.run("gridbatch solve in --case 8990-,5,4000-4100").code(0).prints(&some);
+}
+
+#[test]
+fn reading_stops_after_the_last_chosen_case() {
+    Scratch::new().run("yes '@+\n$' | gridbatch solve --case 100000").code(0).prints("1\n");
+}
+
+#[test]
+fn a_reader_that_leaves_is_no_error() {
+    let scratch = Scratch::new();
+    let ran = scratch.run("yes '@+\n$' 2>&- | (gridbatch solve; echo $? > code) | head -1").prints("1\n");
+    assert_eq!((&*ran.stderr, &*scratch.read("code")), ("", "0\n"));
+}

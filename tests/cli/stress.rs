@@ -1,0 +1,128 @@
+//! `scripts/hunt.py` does the same with every known mistake, and with others.
+
+use crate::scratch::{Scratch, wait_until};
+
+const PATIENT: &str = "--time 5m --shrink-time 5m --timeout 1m";
+
+#[test]
+fn a_right_program_passes() {
+    Scratch::new()
+        .run("gridbatch stress knights --time 300ms --timeout 1m -- gridbatch solve")
+        .code(0)
+        .reports("no failure");
+}
+
+#[test]
+fn a_known_mistake_is_found_shrunk_and_named() {
+    let scratch = Scratch::new();
+    scratch.ok("cc -o duel docs/duel.c; gridbatch gen knights --count 300 -o hidden.in");
+    for start in ["--seed 5", "--from hidden.in"] {
+        let ran = scratch.run(&format!("gridbatch stress knights {PATIENT} {start} -o small.in -- ./duel"));
+        let small = scratch.read("small.in");
+        ran.code(1)
+            .reports(&small)
+            .reports("known mistake, dead-still-block")
+            .reports("gridbatch show small.in");
+        assert!(small.len() <= 160);
+        scratch
+            .run("gridbatch validate small.in && gridbatch check small.in -- ./duel")
+            .code(1)
+            .reports("wrong");
+    }
+}
+
+#[test]
+fn an_unknown_mistake_is_shrunk_to_its_edge_and_not_named() {
+    let script =
+        format!("gridbatch stress fenceposts {PATIENT} -o small.in -- sh -c 'cut -c -32 | gridbatch solve'");
+    let scratch = Scratch::new();
+    let ran = scratch.run(&script).code(1).reports("no single step");
+    assert!(!ran.stdout.contains("known mistake"));
+    assert_eq!(scratch.read("small.in").len(), "\n".len() + 33);
+}
+
+#[test]
+fn a_failure_that_needs_an_earlier_case_keeps_it() {
+    let scratch = Scratch::new();
+    for puzzle in ["killbots", "fenceposts --batch"] {
+        let program = "sh -c 'gridbatch solve | sed 2s/^/9/'";
+        scratch
+            .run(&format!("gridbatch stress {puzzle} {PATIENT} -o small.in -- {program}"))
+            .code(1)
+            .reports("--case 2");
+        assert_eq!(scratch.read("small.in").replace(['@', '|', '-'], "#"), "#\n$\n#\n$\n");
+    }
+}
+
+#[test]
+fn the_last_line_replays_the_find() {
+    let scratch = Scratch::new();
+    let ran = scratch.run(&format!("gridbatch stress fenceposts {PATIENT} -- echo 0")).code(1);
+    scratch.run(ran.stdout.lines().last().unwrap()).code(0).reports("answer: 1");
+}
+
+#[test]
+fn unruly_programs_get_a_verdict() {
+    let scratch = Scratch::new();
+    for (timeout, program, verdict) in [
+        ("100ms", "sleep 600", "a time-out"),
+        ("100ms", "exec >&- 2>&-; sleep 600", "a time-out"),
+        ("100ms", "yes >&2", "a time-out"),
+        ("1m", "yes", "a flood of output"),
+        ("1m", "cat /dev/zero", "a flood of output"),
+        ("1m", "true", "a missing answer"),
+        ("1m", "echo last words >&2; kill -KILL $$", "last words"),
+    ] {
+        let options = format!("--timeout {timeout} --shrink-time 200ms");
+        scratch
+            .run(&format!("gridbatch stress killbots {options} -- sh -c '{program}'"))
+            .code(1)
+            .reports(verdict);
+    }
+    scratch.run("gridbatch stress killbots -- ./absent").code(2).tells("cannot start ./absent");
+}
+
+/// Only on Linux are children found that have left the process group.
+#[cfg(target_os = "linux")]
+#[test]
+fn no_process_is_left_behind() {
+    let scratch = Scratch::new();
+    scratch.write("parent", "sleep 600 & echo $! >> pids; setsid sleep 600 & echo $! $$ >> pids; \"$@\"");
+    let assert_none_left = || {
+        let pids = scratch.read("pids");
+        assert!(!pids.is_empty());
+        assert_eq!(
+            pids.split_whitespace().find(|pid| std::fs::exists(format!("/proc/{pid}")).unwrap()),
+            None
+        );
+    };
+    scratch.ok("gridbatch stress killbots --time 200ms --timeout 1m -- sh parent gridbatch solve");
+    assert_none_left();
+    scratch.run("gridbatch check data/killbots.in --timeout 300ms -- sh parent sleep 600").code(1);
+    assert_none_left();
+
+    for verb in ["stress killbots", "check data/knights.in"] {
+        for (signal, code) in [("INT", 130), ("TERM", 143)] {
+            let running = scratch
+                .write("pids", "")
+                .start(&format!("exec gridbatch {verb} --timeout 10m -- sh parent sleep 600"));
+            wait_until(|| scratch.read("pids").contains(' '));
+            running.signal(signal);
+            running.finish().code(code);
+            assert_none_left();
+        }
+    }
+}
+
+#[test]
+fn ctrl_c_keeps_the_best_so_far() {
+    let scratch = Scratch::new();
+    scratch.write("stalls", "if [ $(wc -c) -gt 200 ]; then echo wrong; else touch stalled; sleep 600; fi");
+    scratch.ok("gridbatch gen fenceposts --count 1 --side 40 -o big.in");
+    let running = scratch
+        .start("exec gridbatch stress fenceposts --from big.in --timeout 10m -j 1 -o best.in -- sh stalls");
+    wait_until(|| scratch.path("stalled").exists());
+    running.signal("INT");
+    running.finish().code(1).reports("the best so far");
+    assert!((201..1000).contains(&scratch.read("best.in").len()));
+}
