@@ -40,7 +40,7 @@ fn each_fault_has_its_place_and_its_cause() {
         (b"@+\n$\nThe end\n", "3:1", "a title with no case"),
         (b"|-|\n\n|-|\n", "2:1", "one grid or two"),
         ("|-|\n|\u{2013}|\n".as_bytes(), "2:2", "an en dash"),
-        (b"1 0 0\n3\n$\n", "2:1", "found 3"),
+        (b"1 0 0\n3\n$\n", "2:1", "found '3'"),
         (b"1 1 0\n2\n1 1 1 1 1\n$\n", "3:1", "wall"),
         (b"1 2 0\n0\n1 1 1 1 1\n1 1 1 1 1\n$\n", "4:1", "overlap"),
         (b"1 1 1\n0\n1 1 1 1 1\n2 0\n$\n", "4:1", "knight"),

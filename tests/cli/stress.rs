@@ -38,7 +38,9 @@ fn an_unknown_mistake_is_shrunk_to_its_edge_and_not_named() {
     let scratch = Scratch::new();
     let ran = scratch.run(&script).code(1).reports("no single step");
     assert!(!ran.stdout.contains("known mistake"));
-    assert_eq!(scratch.read("small.in").len(), "\n".len() + 33);
+    // One post that needs column 33: lying in one row, or standing in three.
+    let widths: Vec<_> = scratch.read("small.in").lines().map(str::len).collect();
+    assert!(widths == [33] || widths == [33; 3], "{widths:?}");
 }
 
 #[test]
