@@ -1,6 +1,6 @@
 // Draws the board on a canvas: shapes when the cells are large enough, and one pixel a cell when they are not.
 
-const RULER = 30, SMALLEST_SHAPE = 7, LARGEST_CELL = 96;
+const RULER = 30, BUTTONS = 56, SMALLEST_SHAPE = 7, LARGEST_CELL = 96, STAR = 20;
 
 const polygon = (pen, corners, radius) => {
   pen.beginPath();
@@ -59,13 +59,14 @@ class Board {
   }
 
   fit() {
-    const { game, canvas } = this, width = canvas.clientWidth - 2 * RULER, height = canvas.clientHeight - 1.5 * RULER;
+    const { game, canvas } = this;
+    const width = canvas.clientWidth - RULER - BUTTONS - 8, height = canvas.clientHeight - 1.5 * RULER;
     this.cell = this.fitted = Math.max(0.01, Math.min(width / game.cols, height / game.rows, LARGEST_CELL));
     this.centreOn(game.cols / 2, game.rows / 2);
   }
 
   centreOn(col, row) {
-    this.left = (this.canvas.clientWidth + RULER / 2) / 2 - col * this.cell;
+    this.left = (this.canvas.clientWidth + RULER - BUTTONS + 8) / 2 - col * this.cell;
     this.top = (this.canvas.clientHeight + RULER / 2) / 2 - row * this.cell;
   }
 
@@ -112,16 +113,26 @@ class Board {
     const inks = looks.map(look => (look.shape === "bare" ? 0 : new Uint32Array(rgba(look.tone).buffer)[0]));
     const ground = game.ground(step);
     for (let at = 0; at < ground.length; at++) pixels[at] = inks[ground[at]];
+    // A lone pixel is hard to see, so where there is room a piece gets several.
+    const least = game.count * 50 < ground.length ? Math.ceil(2.5 / this.cell) : 1;
     for (let piece = 0; piece < game.count; piece++) {
       const look = pieces.look[piece];
       if (step < pieces.comes[piece] || step >= pieces.leaves[piece] || looks[look].shape === "outline") continue;
-      for (let row = 0, at = game.place(piece, step); row < pieces.rows[piece]; row++, at += cols) {
-        for (let col = 0; col < pieces.cols[piece]; col++) pixels[at + col] = inks[look];
+      const corner = game.place(piece, step), high = Math.max(pieces.rows[piece], least);
+      const wide = Math.min(Math.max(pieces.cols[piece], least), cols - (corner % cols));
+      for (let row = 0, at = corner; row < high; row++, at += cols) {
+        for (let col = 0; col < wide; col++) pixels[at + col] = inks[look];
       }
     }
     this.pixels.getContext("2d").putImageData(image, 0, 0);
     Object.assign(pen, { imageSmoothingEnabled: this.cell * devicePixelRatio < 2, imageSmoothingQuality: "high" });
     pen.drawImage(this.pixels, 0, 0);
+
+    // A star stays in sight from any distance.
+    const star = looks.findIndex(look => look.shape === "star"), at = ground.indexOf(star), side = STAR / this.cell;
+    if (at < 0) return;
+    const [x, y] = [at % cols, Math.floor(at / cols)].map(start => start + (1 - side) / 2);
+    pen.drawImage(sprite(looks[star], 2 * STAR), x, y, side, side);
   }
 
   drawShapes([top, bottom], [left, right]) {
@@ -185,8 +196,9 @@ class Board {
       for (let at = Math.ceil((from + 1) / apart) * apart - 1; at < to; at += apart) label(at, (at + 0.5) * cell);
     };
     pen.textAlign = "center";
-    each(7 * String(right).length + 4, left, right, (col, along) => {
-      if (this.left + along > x) pen.fillText(game.legend.lettered ? columnName(col) : col + 1, this.left + along, y - 11);
+    const name = col => (game.legend.lettered ? columnName(col) : `${col + 1}`);
+    each(9 * name(right).length + 4, left, right, (col, along) => {
+      if (this.left + along > x) pen.fillText(name(col), this.left + along, y - 11);
     });
     pen.textAlign = "right";
     each(14, top, bottom, (row, along) => this.top + along > y && pen.fillText(row + 1, x - 7, this.top + along));

@@ -42,7 +42,7 @@ function listGauges() {
       entries.push(element("li", { className }, element("b", {}, `${piece + 1}: `), gone ? "left" : `${value}`));
     }
   }
-  byId("gauges").replaceChildren(...entries);
+  byId("gauges").replaceChildren(...(entries.length ? entries : [element("li", { className: "gone" }, "no change")]));
 }
 
 function animate() {

@@ -27,6 +27,8 @@ use crate::{
 #[command(after_help = "Examples:
   gridbatch check data/killbots.in data/killbots.ans
   gridbatch check data -- gridbatch solve")]
+#[command(override_usage = "gridbatch check [OPTIONS] <INPUT> <OUTPUT>
+       gridbatch check [OPTIONS] <INPUT> -- <COMMAND>...")]
 #[command(group = clap::ArgGroup::new("what").args(["output", "command"]).required(true))]
 pub(in crate::cli) struct Args {
     /// A dump, or a folder of .in files; `-` is standard input
