@@ -14,6 +14,7 @@ use super::{
 use crate::{
     input::Chunk,
     puzzles::{Puzzle, Rules},
+    text::count_lines,
 };
 
 const BATCH_CASES: usize = 16 << 10;
@@ -167,9 +168,7 @@ struct LineCounter<'a> {
 impl LineCounter<'_> {
     fn before(&mut self, at: usize) -> u64 {
         let lines = match self.known {
-            Some((known, lines)) => {
-                lines + memchr::memchr_iter(b'\n', &self.chunk.text()[known..at]).count() as u64
-            }
+            Some((known, lines)) => lines + count_lines(&self.chunk.text()[known..at]),
             None => self.chunk.lines_before(at),
         };
         self.known = Some((at, lines));

@@ -5,11 +5,8 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Whole, stream::Buffer};
-use crate::text::{MAX_CASE_BYTES, blank, dollar};
-
-/// Room for the blanks before a `$` that closes a case of the largest size.
-pub(super) const CASE_AND_MARGIN: usize = MAX_CASE_BYTES + (64 << 10);
+use super::{Whole, buffer::Buffer};
+use crate::text::{CASE_AND_MARGIN, MAX_CASE_BYTES, blank, count_lines, dollar};
 
 pub(crate) struct Chunk {
     store: Store,
@@ -33,8 +30,14 @@ pub(crate) struct Piece<'a> {
 }
 
 impl Chunk {
-    pub(super) fn of_whole(whole: Arc<Whole>, range: Range<usize>) -> Self {
-        Self { store: Store::Whole(whole), offset: 0, range }
+    /// Cuts the span at the multiples of `len`.
+    pub(super) fn all_of(whole: Arc<Whole>, span: Range<u64>, len: usize) -> impl Iterator<Item = Self> {
+        let [start, end] =
+            [span.start, span.end].map(|offset| offset.min(whole.text().len() as u64) as usize);
+        let cuts = (start / len * len..end).step_by(len);
+        let ranges =
+            cuts.map(move |cut| cut.max(start)..(cut + len).min(end)).filter(|range| !range.is_empty());
+        ranges.map(move |range| Self { store: Store::Whole(Arc::clone(&whole)), offset: 0, range })
     }
 
     pub(super) fn of_buffer(buffer: Buffer, offset: u64, lines_before: u64, span: &Range<u64>) -> Self {
@@ -101,8 +104,4 @@ pub(super) fn start_of_case_holding(text: &[u8], offset: u64) -> usize {
     let offset = offset.min(text.len() as u64) as usize;
     let line_start = memchr::memrchr(b'\n', &text[..offset]).map_or(0, |newline| newline + 1);
     dollar::rfind(text, 0..line_start).map_or(0, |line| line.end)
-}
-
-pub(super) fn count_lines(text: &[u8]) -> u64 {
-    memchr::memchr_iter(b'\n', text).count() as u64
 }

@@ -1,5 +1,6 @@
 //! Turns a path or a pipe into chunks of whole cases. It never looks inside a case.
 
+mod buffer;
 mod chunk;
 mod decode;
 mod shard;
@@ -165,7 +166,7 @@ impl Input {
         len: usize,
     ) -> io::Result<Box<dyn Iterator<Item = io::Result<Chunk>> + Send>> {
         Ok(match self.text {
-            Text::Whole(whole) => Box::new(whole.chunks(self.span, len).map(Ok)),
+            Text::Whole(whole) => Box::new(Chunk::all_of(whole, self.span, len).map(Ok)),
             Text::Stream(stream, Some(file)) if self.span.start > 0 => {
                 drop(stream);
                 Box::new(

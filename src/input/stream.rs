@@ -3,16 +3,11 @@
 use std::{
     fs::File,
     io::{self, Read, Seek, SeekFrom},
-    ops::{Deref, Range},
-    sync::{Arc, Mutex},
+    ops::Range,
 };
 
-use super::{
-    Chunk,
-    chunk::{CASE_AND_MARGIN, count_lines},
-    decode::Meter,
-};
-use crate::text::dollar;
+use super::{Chunk, buffer::Buffer, decode::Meter};
+use crate::text::{CASE_AND_MARGIN, MAX_CASE_BYTES, count_lines, dollar};
 
 /// The most that one read asks for: with the case it completes, that stays in the second-level cache.
 const READ_LEN: usize = 256 << 10;
@@ -57,14 +52,14 @@ impl Stream {
     }
 
     pub(super) fn peek(&mut self, len: usize) -> &[u8] {
-        while self.pending.len < len && self.end.is_none() {
-            self.read((len - self.pending.len).min(self.pending.len.max(8 << 10)));
+        while self.pending.len() < len && self.end.is_none() {
+            self.read((len - self.pending.len()).min(self.pending.len().max(8 << 10)));
         }
         &self.pending
     }
 
     pub(super) fn has_ended_within(&self, len: usize) -> bool {
-        self.end.is_some() && self.pending.len <= len
+        self.end.is_some() && self.pending.len() <= len
     }
 
     pub(super) fn chunks(
@@ -91,14 +86,14 @@ impl Stream {
             }
             self.searched = self.complete;
             match self.end.take() {
-                None if self.pending.len > CASE_AND_MARGIN => {
+                None if self.pending.len() > CASE_AND_MARGIN => {
                     self.skipping = true;
                     return Some(Ok(self.take_all_but_a_mark()));
                 }
                 None => self.read(read_len),
                 Some(end) => {
                     self.end = Some(Ok(()));
-                    let rest = self.take(self.pending.len);
+                    let rest = self.take(self.pending.len());
                     return end.map(|()| (!rest.is_empty() && !self.skipping).then_some(rest)).transpose();
                 }
             }
@@ -111,7 +106,7 @@ impl Stream {
                 self.skipping = false;
                 self.take(line.end);
             }
-            None if self.pending.len > CASE_AND_MARGIN => drop(self.take_all_but_a_mark()),
+            None if self.pending.len() > CASE_AND_MARGIN => drop(self.take_all_but_a_mark()),
             None => {
                 if self.complete > 0 {
                     self.take(self.complete);
@@ -126,11 +121,11 @@ impl Stream {
     /// Takes a case that is past the limit. A last line that is short stays, as it may become a `$` line; of a
     /// long one a mark stays, so that it cannot.
     fn take_all_but_a_mark(&mut self) -> Buffer {
-        if self.complete > crate::text::MAX_CASE_BYTES {
+        if self.complete > MAX_CASE_BYTES {
             return self.take(self.complete);
         }
-        let taken = self.take(self.pending.len - 1);
-        self.pending.bytes[0] = b'?';
+        let taken = self.take(self.pending.len() - 1);
+        self.pending[0] = b'?';
         taken
     }
 
@@ -143,11 +138,10 @@ impl Stream {
     }
 
     fn read(&mut self, len: usize) {
-        let old = self.pending.len;
-        match self.pending.room(len).and_then(|room| self.reader.read(room)) {
+        let old = self.pending.len();
+        match self.pending.read_from(&mut self.reader, len) {
             Ok(0) => self.end = Some(Ok(())),
-            Ok(read) => {
-                self.pending.len += read;
+            Ok(_) => {
                 if let Some(newline) = memchr::memrchr(b'\n', &self.pending[old..]) {
                     self.complete = old + newline + 1;
                 }
@@ -170,53 +164,4 @@ fn start_of_line(file: &mut File, mut at: u64) -> io::Result<u64> {
         }
     }
     Ok(0)
-}
-
-/// Bytes whose memory goes back to the stream for another chunk.
-#[derive(Default)]
-pub(super) struct Buffer {
-    /// Initialised past `len` too, so that it is not zeroed for each read.
-    bytes: Vec<u8>,
-    len: usize,
-    spare: Arc<Mutex<Vec<Vec<u8>>>>,
-}
-
-impl Buffer {
-    fn room(&mut self, len: usize) -> io::Result<&mut [u8]> {
-        let end = self.len + len;
-        if self.bytes.capacity() < end {
-            // Doubling past the largest case would ask for twice the memory that the limit promises.
-            let capacity = (2 * self.bytes.capacity()).min(CASE_AND_MARGIN + READ_LEN).max(end);
-            self.bytes.try_reserve_exact(capacity - self.bytes.len())?;
-        }
-        self.bytes.resize(self.bytes.len().max(end), 0);
-        Ok(&mut self.bytes[self.len..end])
-    }
-
-    /// Hands over the first `len` bytes, and keeps the rest.
-    fn split_to(&mut self, len: usize) -> Self {
-        let mut bytes = self.spare.lock().ok().and_then(|mut spare| spare.pop()).unwrap_or_default();
-        let rest = &self[len..];
-        bytes.resize(bytes.len().max(rest.len()), 0);
-        bytes[..rest.len()].copy_from_slice(rest);
-        self.len -= len;
-        Self { bytes: std::mem::replace(&mut self.bytes, bytes), len, spare: Arc::clone(&self.spare) }
-    }
-}
-
-impl Deref for Buffer {
-    type Target = [u8];
-
-    fn deref(&self) -> &[u8] {
-        &self.bytes[..self.len]
-    }
-}
-
-impl Drop for Buffer {
-    fn drop(&mut self) {
-        // One giant case must not keep its memory for the rest of the run.
-        if let (..=0x100_0000, Ok(mut spare)) = (self.bytes.len(), self.spare.lock()) {
-            spare.push(std::mem::take(&mut self.bytes));
-        }
-    }
 }

@@ -13,7 +13,7 @@ use std::{
 
 use memmap2::Mmap;
 
-use super::Chunk;
+use crate::text::count_lines;
 
 pub(crate) struct Whole {
     store: Store,
@@ -45,15 +45,6 @@ impl Whole {
         }
     }
 
-    /// Cuts the span at the multiples of `len`.
-    pub(super) fn chunks(self: Arc<Self>, span: Range<u64>, len: usize) -> impl Iterator<Item = Chunk> {
-        let [start, end] = [span.start, span.end].map(|offset| offset.min(self.text().len() as u64) as usize);
-        let cuts = (start / len * len..end).step_by(len);
-        let ranges =
-            cuts.map(move |cut| cut.max(start)..(cut + len).min(end)).filter(|range| !range.is_empty());
-        ranges.map(move |range| Chunk::of_whole(Arc::clone(&self), range))
-    }
-
     /// Gives back the pages of a part that has been read, so that resident memory does not grow with the file.
     pub(crate) fn release(&self, _part: Range<usize>) {
         #[cfg(unix)]
@@ -82,7 +73,7 @@ impl Whole {
         let mut between = 0;
         for from in (start..end).step_by(STEP) {
             let part = from..(from + STEP).min(end);
-            between += super::chunk::count_lines(&self.text()[part.clone()]);
+            between += count_lines(&self.text()[part.clone()]);
             self.release(part);
         }
         *counted = (offset, if offset < known { lines.saturating_sub(between) } else { lines + between });

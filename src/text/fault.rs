@@ -54,7 +54,7 @@ impl Place {
         let cut = |is_cut| if is_cut { "…" } else { "" };
         let left = format!("{}{}", cut(start > 0), printable(&before[start..]));
         Self {
-            lines_above: memchr::memchr_iter(b'\n', above).count() as u64,
+            lines_above: super::count_lines(above),
             column: before.chars().count() + 1,
             excerpt: format!("{left}{}{}", printable(&after[..end]), cut(end < after.len())),
             caret: left.width(),

@@ -54,3 +54,8 @@ impl<'a> Line<'a> {
             && !self.text.iter().any(|&byte| byte.is_ascii_control() && byte != b'\t')
     }
 }
+
+/// How many lines end in the text.
+pub(crate) fn count_lines(text: &[u8]) -> u64 {
+    memchr::memchr_iter(b'\n', text).count() as u64
+}

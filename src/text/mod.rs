@@ -11,7 +11,7 @@ mod wording;
 pub(crate) use fault::{Fault, Place};
 pub(crate) use grid::{Cell, Grid};
 pub(crate) use grid_reader::GridForm;
-pub(crate) use lines::{Line, lines};
+pub(crate) use lines::{Line, count_lines, lines};
 pub(crate) use wording::{counted, describe, printable};
 
 /// The longest side of a grid or a board.
@@ -19,6 +19,9 @@ pub(crate) const MAX_SIDE: usize = 65_536;
 
 /// The most text that one case may take.
 pub(crate) const MAX_CASE_BYTES: usize = 256 << 20;
+
+/// Room for the blanks before a `$` that closes a case of the largest size.
+pub(crate) const CASE_AND_MARGIN: usize = MAX_CASE_BYTES + (64 << 10);
 
 /// A case, and whether a title above it was skipped.
 #[derive(Debug)]
