@@ -62,3 +62,7 @@ pub use puzzles::{Engine, Puzzle};
 pub fn solve(puzzle: Puzzle, case: impl AsRef<[u8]>) -> Result<u64, BadCase> {
     batch::solve_one(puzzle, &mut puzzles::Solver::fast(puzzle), case.as_ref())
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
