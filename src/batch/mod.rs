@@ -49,6 +49,8 @@ pub(crate) struct Seen {
     pub(crate) titles: bool,
     /// The last case has no `$`, though others have.
     pub(crate) open_end: bool,
+    /// The run stopped before the end of an archive, where its checksum is.
+    pub(crate) unverified: bool,
 }
 
 /// An iterator over batches of outcomes. Dropping it stops the workers.
@@ -58,6 +60,9 @@ pub(crate) struct Run<T> {
     batches: Option<Ordered<io::Result<Batch<T>>>>,
     choice: Choice,
     numbered: bool,
+    is_archive: bool,
+    /// A small archive is read past the last chosen case, for its checksum.
+    reads_to_end: bool,
     whole: Option<Arc<Whole>>,
 }
 
@@ -67,6 +72,8 @@ impl<T: Send + 'static> Run<T> {
     where
         K: Task<Output = T>,
     {
+        let is_archive = input.packing.is_archive();
+        let reads_to_end = is_archive && input.head(VOTING_BYTES).len() < VOTING_BYTES;
         let puzzle = plan.puzzle.unwrap_or_else(|| {
             let vote = recognise(input.head(VOTING_BYTES));
             vote.or_else(|| recognise(input.first_case())).unwrap_or(Puzzle::WITHOUT_VOTES)
@@ -87,7 +94,8 @@ impl<T: Send + 'static> Run<T> {
         } else {
             Ordered::spawn(jobs, threads, worker)?
         };
-        Ok(Self { puzzle, seen, batches: Some(batches), choice: plan.choice.clone(), numbered, whole })
+        let (batches, choice) = (Some(batches), plan.choice.clone());
+        Ok(Self { puzzle, seen, batches, choice, numbered, is_archive, reads_to_end, whole })
     }
 
     fn merge(&mut self, mut batch: Batch<T>) -> io::Result<Batch<T>> {
@@ -105,14 +113,15 @@ impl<T: Send + 'static> Run<T> {
             offset: self.seen.offset.max(seen.offset),
             titles: self.seen.titles | seen.titles,
             open_end: self.seen.open_end | seen.open_end,
+            unverified: false,
         };
         let last_chosen = match &self.choice {
             Choice::All => false,
             Choice::Numbers(list) => self.numbered && list.last().is_some_and(|last| self.seen.cases >= last),
             Choice::Holding(_) => !batch.is_empty(),
         };
-        if last_chosen {
-            self.batches = None;
+        if last_chosen && !self.reads_to_end {
+            (self.batches, self.seen.unverified) = (None, self.is_archive);
         }
         Ok(batch)
     }

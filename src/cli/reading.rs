@@ -154,6 +154,7 @@ impl<'a, T: Send + 'static> Reading<'a, T> {
         let notes = [
             (seen.titles, "note: titles above cases were skipped"),
             (seen.open_end, "warning: the last case has no `$` line, so the input may be cut off"),
+            (seen.unverified, "note: the archive was not read to its end, so its checksum was not checked"),
             (seen.cases == 0 && self.span_start.is_none(), "warning: the input is empty: it holds no case"),
         ];
         notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| format!("{}: {note}", self.source))

@@ -87,7 +87,7 @@ impl Write for AtomicFile {
 }
 
 /// The file that a write to `path` would reach, which need not exist.
-fn follow_links(path: &Path) -> io::Result<PathBuf> {
+pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..40 {
         let Ok(target) = fs::read_link(&path) else { return Ok(path) };

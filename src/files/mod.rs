@@ -10,7 +10,7 @@ use std::{
     path::Path,
 };
 
-pub(crate) use atomic::{AtomicFile, abandon_all};
+pub(crate) use atomic::{AtomicFile, abandon_all, follow_links};
 pub(crate) use find::{answer_path, find_inputs, is_input_name};
 use same_file::Handle;
 

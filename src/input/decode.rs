@@ -30,6 +30,10 @@ impl Packing {
         }
     }
 
+    pub(crate) fn is_archive(self) -> bool {
+        matches!(self, Self::Gzip | Self::Zstd)
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Plain => "plain text",

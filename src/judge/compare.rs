@@ -13,6 +13,9 @@ const EXAMPLES: usize = 5;
 /// A line is read this much at a time. No answer is nearly as long.
 const LINE_PART: u64 = 4096;
 
+/// How much of a wrong line is shown.
+const SHOWN: usize = 40;
+
 /// How much more a program may print than its answers need.
 const FLOOD_BYTES: u64 = 4 << 20;
 const FLOOD_BYTES_PER_CASE: u64 = 64;
@@ -114,34 +117,57 @@ impl<R: Read> Comparison<R> {
         Ok((self.tally, self.output.into_inner()))
     }
 
-    /// Of a long line, only the first parts that are not blank are kept.
     fn read_line(&mut self) -> io::Result<bool> {
         self.line.clear();
         let mut any = false;
         while !self.tally.flooded {
-            let kept = self.line.len();
             let read = self.output.by_ref().take(LINE_PART).read_until(b'\n', &mut self.line)?;
             any |= read > 0;
             if let Some(bytes) = &mut self.untidy_bytes {
                 *bytes += read as u64;
                 self.tally.flooded = *bytes > FLOOD_BYTES + FLOOD_BYTES_PER_CASE * self.tally.cases;
             }
-            let ended = read == 0 || self.line.pop_if(|byte| *byte == b'\n').is_some();
-            if kept as u64 > LINE_PART || blank::trim(&self.line[kept..]).is_empty() {
-                self.line.truncate(kept);
-            }
-            if ended {
+            if read == 0 || self.line.pop_if(|byte| *byte == b'\n').is_some() {
                 break;
             }
+            self.line = squeezed(&self.line);
         }
         Ok(any)
+    }
+}
+
+/// A short stand-in for the start of a long line: whatever follows, both are the same answer or both are none.
+fn squeezed(start: &[u8]) -> Vec<u8> {
+    match blank::trim(start) {
+        text if text.len() > SHOWN => [&text[..SHOWN], b"?"].concat(),
+        text if blank::trim_end(start).len() < start.len() => [text, b" "].concat(),
+        text => text.to_vec(),
     }
 }
 
 fn shown(line: &[u8]) -> String {
     match blank::trim(line) {
         [] => "a blank line".into(),
-        line if line.len() > 40 => printable(&line[..40]) + "…",
+        line if line.len() > SHOWN => printable(&line[..SHOWN]) + "…",
         line => printable(line),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_runs_of_blanks_neither_hide_nor_join_anything() {
+        let agrees = |line: String| {
+            let mut comparison = Comparison::of_program(line.as_bytes());
+            comparison.expect(12).and_then(|()| comparison.finish()).unwrap().agrees()
+        };
+        let runs = || [1, 4094, 4095, 4096, 4097, 8191, 8192].into_iter().map(|len| " ".repeat(len));
+        for (first, second) in runs().flat_map(|first| runs().map(move |second| (first.clone(), second))) {
+            assert!(agrees(format!("{first}12{second}\n")));
+            assert!(!agrees(format!("{first}1{second}2\n")));
+            assert!(!agrees(format!("{first}12{second}x{first}")));
+        }
     }
 }

@@ -91,3 +91,10 @@ fn a_folder_gets_a_verdict_for_each_file() {
     ran.reports("s  wrong: 1 of 4 cases differs; case 1: expected 4, got 5").reports("2 of 3 files right");
     scratch.run("gridbatch check data -- ./absent").code(2).tells("cannot start ./absent");
 }
+
+#[test]
+fn a_program_in_the_outputs_place_gets_a_hint() {
+    let scratch = Scratch::new();
+    scratch.run("gridbatch check data/knights.in docs/duel.c").code(1).tells("put `--` before it");
+    assert_eq!(scratch.run("gridbatch check data/knights.in data/killbots.ans").code(1).stderr, "");
+}

@@ -53,3 +53,13 @@ fn what_would_destroy_a_file_is_refused_before_any_is_written() {
         .tells("would both be answered in t/b.ans");
     scratch.run("ls t").prints("a.in\nb.in\nb.in.gz\n");
 }
+
+#[test]
+fn an_answer_file_is_shared_only_by_links_to_one_input() {
+    let scratch = Scratch::new();
+    scratch.write("t/one/a.in", "@+\n$\n").ok("cd t; ln -s one/a.in b.in; ln -s one/a.ans b.ans");
+    scratch.run("gridbatch expect t && cat t/b.ans").prints("1 input: 1 written\n1\n");
+    scratch.ok("rm t/b.in; cp data/knights.in t/b.in");
+    scratch.run("gridbatch expect t --force").code(2).tells("would both be answered");
+    scratch.run("rm t/b.ans; mkfifo t/b.ans; gridbatch expect t").code(2).tells("expected a regular file");
+}

@@ -61,9 +61,12 @@ fn an_output_that_is_an_input_is_refused_by_any_name() {
     {
         scratch.run(&format!("gridbatch solve {rest}")).code(2).tells("also the output");
     }
-    for rest in
-        ["extract in --case 1 -o hard", "show in --html soft", "stress killbots --from in -o in -- true"]
-    {
+    for rest in [
+        "extract in --case 1 -o hard",
+        "show in --html soft",
+        "stress killbots --from in -o in -- true",
+        "stress killbots -o hard -- sh in",
+    ] {
         scratch.run(&format!("gridbatch {rest}")).code(2).tells("also the output");
     }
     assert_eq!(scratch.read("in"), "@+\n$\n");

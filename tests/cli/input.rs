@@ -1,5 +1,9 @@
 //! Files as people save and type them, and the causes of refusals.
 
+use std::io::Write;
+
+use flate2::{Compression, write::GzEncoder};
+
 use crate::scratch::Scratch;
 
 #[test]
@@ -45,7 +49,7 @@ fn each_fault_has_its_place_and_its_cause() {
         (b"1 2 0\n0\n1 1 1 1 1\n1 1 1 1 1\n$\n", "4:1", "overlap"),
         (b"1 1 1\n0\n1 1 1 1 1\n2 0\n$\n", "4:1", "knight"),
         (b"1 1 0\n0\n1 1 1 1 2147483648\n$\n", "3:9", "limit"),
-        (b"2 0 0\n0 0\n", "2:4", "cut off"),
+        (b"2 0 0\n0 0\n", "3:1", "cut off"),
     ];
     for (text, place, cause) in faults {
         scratch
@@ -85,5 +89,25 @@ fn input_past_a_limit_is_refused_under_a_memory_cap() {
             .code(1)
             .prints("")
             .tells(cause);
+    }
+}
+
+#[test]
+fn chosen_cases_of_an_archive_are_verified_or_said_not_to_be() {
+    let scratch = Scratch::new();
+    for (cases, code, message) in [(3, 1, "damaged"), (100_000, 0, "checksum was not checked")] {
+        let mut archive = GzEncoder::new(Vec::new(), Compression::none());
+        archive.write_all("+@+\n$\n".repeat(cases).as_bytes()).unwrap();
+        let mut archive = archive.finish().unwrap();
+        scratch.write("intact.gz", &archive).run("gridbatch solve intact.gz --case 1").code(0).prints("2\n");
+        let robot = archive.windows(3).position(|row| row == b"+@+").unwrap();
+        archive[robot] = b'.';
+        for verb in ["solve", "extract", "show", "solve --puzzle killbots"] {
+            scratch
+                .write("in.gz", &archive)
+                .run(&format!("gridbatch {verb} in.gz --case 1"))
+                .code(code)
+                .tells(message);
+        }
     }
 }

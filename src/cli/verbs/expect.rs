@@ -19,7 +19,7 @@ use crate::{
         reading::{Reading, Source, shown},
         records::push_answers,
     },
-    files::{AtomicFile, Identity, answer_path, find_inputs},
+    files::{AtomicFile, Identity, answer_path, find_inputs, follow_links},
     judge::{Comparison, Tally},
     text::counted,
 };
@@ -109,13 +109,14 @@ fn pairs(args: &Args) -> Result<Vec<Pair>> {
     for path in &args.paths {
         for input in find_inputs(path).with_context(|| shown(path))? {
             let answers = answer_path(&input, &args.extension.ext);
-            // Paths that overlap, such as `tests` and `./tests/a`, find one file twice.
+            let target = follow_links(&answers).with_context(|| shown(&answers))?;
             let folder = folders
-                .entry(input.with_file_name("."))
-                .or_insert_with_key(|folder| folder.canonicalize().ok());
-            let key = (folder.clone(), answers.file_name().map(ToOwned::to_owned));
+                .entry(target.with_file_name("."))
+                .or_insert_with_key(|folder| folder.canonicalize().unwrap_or_else(|_| folder.clone()));
+            let key = folder.join(target.file_name().unwrap_or_default());
             match by_answers.get(&key).map(|&first| &pairs[first].input) {
-                Some(first) if first.0.file_name() == input.file_name() => {}
+                // Links, and paths that overlap, find one file twice.
+                Some(first) if first.identity() == Identity::of_path(&input) => {}
                 Some(first) => {
                     bail!("{first} and {} would both be answered in {}", shown(&input), shown(&answers))
                 }
@@ -145,8 +146,9 @@ fn expect(args: &Args, pair: &Pair, plan: &Plan) -> Result<Report> {
     let name = shown(&pair.answers);
     let start = || Reading::answers(&pair.input, plan).map(Reading::quietly);
     let mut reading = start()?;
-    let (verdict, finding) = match File::open(&pair.answers) {
-        Ok(old) => match difference(&compare(&mut reading, old).with_context(|| name.clone())?) {
+    let (verdict, finding) = match pair.answers.metadata() {
+        Ok(old) if !old.is_file() => bail!("{name}: expected a regular file"),
+        Ok(_) => match difference(&compare(&mut reading, &pair.answers).with_context(|| name.clone())?) {
             None => (Verdict::Right, None),
             Some(how) if args.force => {
                 write(&mut start()?, &pair.answers)?;
@@ -168,8 +170,8 @@ fn expect(args: &Args, pair: &Pair, plan: &Plan) -> Result<Report> {
     Ok(Report { verdict, finding, notes: reading.notes().collect() })
 }
 
-fn compare(reading: &mut Reading<u64>, old: File) -> Result<Tally> {
-    let mut comparison = Comparison::of_file(old)?;
+fn compare(reading: &mut Reading<u64>, old: &Path) -> Result<Tally> {
+    let mut comparison = Comparison::of_file(File::open(old)?)?;
     reading.each(|answer| Ok(comparison.expect(answer)?))?;
     reading.require_a_case()?;
     Ok(comparison.finish()?)

@@ -82,8 +82,9 @@ pub(in crate::cli) struct Args {
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
-    let saved =
-        args.output.as_deref().map(|path| Output::open(Some(path), args.from.as_slice())).transpose()?;
+    // The program and its source are inputs too.
+    let inputs: Vec<_> = args.command.iter().map(Source::from).chain(args.from.clone()).collect();
+    let saved = args.output.as_deref().map(|path| Output::open(Some(path), &inputs)).transpose()?;
     let program = Program {
         command: args.command.clone(),
         timeout: args.timeout,
@@ -220,7 +221,7 @@ fn advise(args: &Args, find: &Find) -> Result<()> {
                 args.puzzle
             )
         }
-        None => format!("gridbatch show FILE{case}"),
+        None => format!("gridbatch show FILE{case}    # after a run with -o FILE"),
     };
     say("To watch the right answer come about:")?;
     say_indented([command])

@@ -11,14 +11,14 @@ use anyhow::{Context, Result, ensure};
 use crate::{
     cli::{
         advice::path_word,
-        exit::Exit,
+        exit::{Exit, tell},
         findings,
         flags::{self, Batch, Extension, Scan},
         output::{say, say_indented},
         reading::{Reading, Source, shown},
     },
     files::{answer_path, find_inputs},
-    judge::{Comparison, Program, Tally},
+    judge::{Comparison, Difference, Program, Tally},
     text::counted,
 };
 
@@ -97,6 +97,12 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let time = verdict.time.map_or(String::new(), |time| format!(", in {:.2} s", time.as_secs_f64()));
     say(format_args!("{}: {}{time}", args.input, verdict.summary()))?;
     say_indented(verdict.details())?;
+    let starts_with_text = |first: &Difference| first.case == 1 && first.got.parse::<i128>().is_err();
+    if let Some(output) = args.output.as_ref().filter(|output| !output.is_stdin())
+        && verdict.tally.examples.first().is_some_and(starts_with_text)
+    {
+        tell(format_args!("{output}: note: this was read as answers; to run it, put `--` before it"));
+    }
     advise(&args, &args.input, &verdict)?;
     Ok(Exit::verdict(verdict.is_right()))
 }
