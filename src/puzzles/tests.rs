@@ -51,7 +51,7 @@ fn assert_engines_agree(puzzle: Puzzle, text: &[u8]) {
 }
 
 fn word_edges() -> impl Strategy<Value = usize> {
-    select(&[1, 2, 7, 8, 9, 31, 32, 33, 61, 62, 63, 64, 65, 127, 128, 129, 193][..])
+    select(&[1, 2, 7, 8, 9, 31, 32, 33, 56, 57, 61, 62, 63, 64, 65, 127, 128, 129, 193][..])
 }
 
 fn any_sides() -> impl Strategy<Value = Sides> {
@@ -102,7 +102,7 @@ proptest! {
     /// The vector path may pass a text on, but what it takes, the tolerant parser takes with the same answer.
     #[test]
     fn parsers_agree_on_damaged_bytes(
-        puzzle in select(Puzzle::ALL), seed: u64, sides in select(&[1..=5, 1..=12, 62..=66][..]), edits in 1..4,
+        puzzle in select(Puzzle::ALL), seed: u64, sides in select(&[1..=5, 1..=12, 53..=58, 62..=66][..]), edits in 1..4,
     ) {
         let (mut dice, mut text) = (Dice::new(seed, 1), random_case(puzzle, seed, &sides).text());
         for _ in 0..edits {
@@ -131,6 +131,22 @@ fn engines_agree_on_every_profile_at_its_own_size() {
     for &puzzle in Puzzle::ALL {
         for profile in puzzle.rules().profiles() {
             assert_engines_agree(puzzle, &profile.case(1, 0, &profile.sides).text());
+        }
+    }
+}
+
+/// Each width has a shuffle of its own, and the heights end a band, a word and the room for a small grid.
+#[test]
+fn fenceposts_engines_agree_at_every_small_width() {
+    for cols in 1..=66 {
+        for rows in (1..=17)
+            .chain([cols + 1, cols + 2].into_iter().flat_map(|stride| 4095 / stride..=4096 / stride + 1))
+        {
+            let (mut dice, mut text) = (Dice::new(rows as u64, cols as u64), Vec::new());
+            for _ in 0..rows {
+                text.extend((0..cols).map(|_| dice.pick(b"|-#")).chain(*b"\n"));
+            }
+            assert_engines_agree(Puzzle::Fenceposts, &text);
         }
     }
 }

@@ -3,16 +3,17 @@
 //! Three sweeps find the real posts of one direction. For the horizontal ones:
 //!
 //! ```text
-//! row      |--#|---|-|#|--|
-//! led       --  --- -   --    rightwards from each pipe, across dashes
-//! middles       --- -   --    leftwards from each pipe that closes such a run, across it
-//! shared           |          where two candidates of either direction meet
-//! real                 |      leftwards again, stopped by shared cells: the first ends that are reached
+//! row      |--#|---|-|#--|#|--|
+//! led       --  ---|-|      --|    rightwards from each pipe across dashes, and the pipes that close such runs
+//! trailed      |---|-  --  |--     the same leftwards, and the pipes that open them
+//! shared           |               any two of: a middle (led and trailed), a closing end, an opening end
+//! real                     |       leftwards from the closing ends, stopped by shared cells
 //! ```
 //!
-//! The vertical ones are the same with pipes and dashes swapped. All the first sweeps fit one pass down the
-//! grid, and all the others one pass back up.
+//! The vertical ones are the same with pipes and dashes swapped, and a shared cell may have its two roles from
+//! both directions. All the first sweeps fit one pass down the grid, and all the others one pass back up.
 
+mod small;
 mod sweep;
 
 use fearless_simd::{prelude::*, u64x8};
@@ -42,19 +43,57 @@ struct Tile<S: Simd> {
 #[derive(Clone, Copy)]
 struct Strip<S: Simd> {
     led: Sweep<S>,
-    middles: Sweep<S>,
+    trailed: Sweep<S>,
     unshared: Sweep<S>,
+}
+
+impl<S: Simd> Strip<S> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        let sweep = Sweep::new(simd);
+        Self { led: sweep, trailed: sweep, unshared: sweep }
+    }
 }
 
 pub(super) struct Solver<S: Simd> {
     simd: S,
+    small: small::Packed,
     tiles: Vec<Tile<S>>,
     strips: Vec<Strip<S>>,
 }
 
 impl<S: Simd> Solver<S> {
     pub(super) fn new(simd: S) -> Self {
-        Self { simd, tiles: Vec::new(), strips: Vec::new() }
+        Self { simd, small: small::Packed::new(), tiles: Vec::new(), strips: Vec::new() }
+    }
+
+    /// One strip, so the sweeps stay in registers.
+    #[inline(always)]
+    fn solve_small(&mut self, text: &[u8]) -> Option<(u64, usize)> {
+        let simd = self.simd;
+        let (bands, mut strip) = (self.small.pack(simd, text)?, [Strip::new(simd)]);
+        self.tiles.clear();
+        while let Some([pipes, dashes]) = bands.get(self.tiles.len()) {
+            let mut band = [Tile { pipes, dashes, led: pipes, closing: pipes }];
+            sweep_down(simd, &mut band, &mut strip);
+            self.tiles.push(band[0]);
+        }
+        Some((count_up(simd, &self.tiles, &mut strip), bands.len))
+    }
+
+    #[inline(always)]
+    fn solve_large(&mut self, text: &[u8]) -> Option<(u64, usize)> {
+        let simd = self.simd;
+        let mut rows = CleanRows::new(simd, &ALPHABET, text, MAX_SIDE)?;
+        let words = rows.words();
+        let bands = pack(simd, &mut rows, &mut self.tiles, words)?;
+        self.strips.clear();
+        self.strips.resize(words, Strip::new(simd));
+        let tiles = &mut self.tiles[..bands * words];
+        for band in tiles.chunks_exact_mut(words) {
+            sweep_down(simd, band, &mut self.strips);
+        }
+        Some((count_up(simd, tiles, &mut self.strips), text.len() - rows.rest.len()))
     }
 }
 
@@ -63,41 +102,22 @@ impl<S: Simd> FastSolver for Solver<S> {
         let simd = self.simd;
         simd.vectorize(
             #[inline(always)]
-            || {
-                let mut rows = CleanRows::new(simd, &ALPHABET, text, MAX_SIDE)?;
-                let sweep = Sweep::new(simd);
-                let strip = Strip { led: sweep, middles: sweep, unshared: sweep };
-                // A grid of one strip gets its own instance, with the sweeps in registers.
-                let real = if rows.words() == 1 {
-                    count(simd, &mut rows, &mut self.tiles, &mut [strip])
-                } else {
-                    self.strips.clear();
-                    self.strips.resize(rows.words(), strip);
-                    count(simd, &mut rows, &mut self.tiles, &mut self.strips)
-                };
-                Some((real?, text.len() - rows.rest.len()))
+            // A closure for `or_else` would not be compiled with the vector instructions.
+            || match self.solve_small(text) {
+                None => self.solve_large(text),
+                small => small,
             },
         )
     }
 }
 
 #[inline(always)]
-fn count<S: Simd>(
-    simd: S,
-    rows: &mut CleanRows<S>,
-    tiles: &mut Vec<Tile<S>>,
-    strips: &mut [Strip<S>],
-) -> Option<u64> {
-    let words = strips.len();
-    let bands = pack(simd, rows, tiles, words)?;
-    for band in 0..bands {
-        sweep_down(simd, &mut tiles[band * words..][..words], strips);
-    }
+fn count_up<S: Simd>(simd: S, tiles: &[Tile<S>], strips: &mut [Strip<S>]) -> u64 {
     let mut real = u64x8::splat(simd, 0);
-    for band in (0..bands).rev() {
-        real += sweep_up(simd, &tiles[band * words..][..words], strips);
+    for band in tiles.rchunks_exact(strips.len()) {
+        real += sweep_up(simd, band, strips);
     }
-    Some(real.reduce_sum())
+    real.reduce_sum()
 }
 
 /// Checks and packs the grid, and returns the number of bands. Rows past the last are rubble.
@@ -141,24 +161,25 @@ fn sweep_down<S: Simd>(simd: S, band: &mut [Tile<S>], strips: &mut [Strip<S>]) {
 /// Returns how many real posts start in each row of the band.
 #[inline(always)]
 fn sweep_up<S: Simd>(simd: S, band: &[Tile<S>], strips: &mut [Strip<S>]) -> u64x8<S> {
-    let (mut middles, mut unshared) = (Sweep::new(simd), Sweep::new(simd));
+    let (mut trailed, mut unshared) = (Sweep::new(simd), Sweep::new(simd));
     let mut real = u64x8::splat(simd, 0);
     for (&Tile { pipes, dashes, led, closing }, strip) in band.iter().zip(strips).rev() {
         // A carry runs only towards higher bits, so the leftward sweeps work on mirrored rows.
-        let mirrored_ends = (closing & pipes).reverse_bits();
-        let mirrored = middles.along(mirrored_ends, (led & dashes).reverse_bits());
-        let vertical = strip.middles.up(closing & dashes, led & pipes);
+        let (mirrored_pipes, mirrored_dashes) = (pipes.reverse_bits(), dashes.reverse_bits());
+        let mirrored = trailed.along(mirrored_pipes, mirrored_dashes);
+        let horizontal = (mirrored.crossed | (mirrored.beyond & mirrored_pipes)).reverse_bits();
+        let vertical = strip.trailed.up(dashes, pipes);
 
-        // Each candidate marks its last end in `closing`, and its other cells in one of these two.
-        let in_horizontal = (mirrored.crossed | mirrored.beyond).reverse_bits();
-        let in_vertical = vertical.crossed | vertical.beyond;
-        let alone = !((in_horizontal & in_vertical) | (closing & (in_horizontal | in_vertical)));
+        let middles = led & ((horizontal & dashes) | vertical.crossed);
+        let opening = (horizontal & pipes) | (vertical.beyond & dashes);
+        let alone = !((middles & (opening | closing)) | (opening & closing));
 
         let mirrored_alone = alone.reverse_bits();
-        let horizontal = unshared.along(mirrored_ends & mirrored_alone, mirrored.crossed & mirrored_alone);
-        let upright = strip.unshared.up(closing & dashes & alone, vertical.crossed & alone);
-        real += (horizontal.beyond & !mirrored.crossed & mirrored_alone).count_ones();
-        real += (upright.beyond & dashes & alone).count_ones();
+        let (ends, runs) = (mirrored_pipes & mirrored_alone, mirrored_dashes & mirrored_alone);
+        let lying = unshared.along(ends & closing.reverse_bits(), runs).beyond & ends;
+        let (ends, runs) = (dashes & alone, pipes & alone);
+        let standing = strip.unshared.up(ends & closing, runs).beyond & ends;
+        real += lying.count_ones() + standing.count_ones();
     }
     real
 }

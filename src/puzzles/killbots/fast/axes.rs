@@ -4,9 +4,10 @@ use fearless_simd::{prelude::*, u64x4, u64x8};
 
 use super::{
     Surroundings,
+    file::File,
     ribs::{Queue, Ribs},
 };
-use crate::bits::{any, ones};
+use crate::bits::any;
 
 /// 64 cells of each axis, and the ribs that join there.
 pub(super) struct Stretch<S: Simd> {
@@ -19,7 +20,7 @@ pub(super) struct Stretch<S: Simd> {
 
 impl<S: Simd> Stretch<S> {
     #[inline(always)]
-    pub(super) fn new(grid: &mut impl Surroundings<S>, inner: Option<&Self>, word: usize) -> Self {
+    pub(super) fn new<G: Surroundings<S>>(grid: &mut G, inner: Option<&Self>, word: usize) -> Self {
         let wanted = match inner {
             Some(inner) => both_sides(inner.onward()).simd_ne(0).to_bitmask(),
             None => 0xff,
@@ -30,7 +31,8 @@ impl<S: Simd> Stretch<S> {
         match inner {
             Some(inner) => reach &= inner.onward(),
             // East and west bring the main diagonals, so south and north must not.
-            None => open &= u64x4::load_array(reach.simd, [!0, !1, !0, !1]),
+            None if G::DIAGONALS_ARE_RIBS => open &= u64x4::load_array(reach.simd, [!0, !1, !0, !1]),
+            None => open &= !1,
         }
         let (robots, fastbots) = (line.robots().split().0 & reach, line.fastbots().split().0 & reach);
         Self { robots, fastbots, reach, ribs: Ribs::new(both_sides(open & reach)) }
@@ -152,8 +154,7 @@ impl<S: Simd> Crowd<S> {
     }
 }
 
-/// Once the ribs are spent each axis is a single line, and stepping on would cost its length squared.
-/// On a line, a bot that is due no later than the one ahead crashes into it, and all behind them are lost.
+/// Once the ribs are spent each axis is a single file, and stepping on would cost its length squared.
 #[inline(always)]
 fn finish<S: Simd>(stretches: &[Stretch<S>]) -> u64 {
     if let [only] = stretches
@@ -161,23 +162,14 @@ fn finish<S: Simd>(stretches: &[Stretch<S>]) -> u64 {
     {
         return 0;
     }
-    let mut arrived = 0;
-    'axes: for axis in 0..4 {
-        let mut ahead_due = 0;
-        for (word, stretch) in stretches.iter().enumerate() {
-            let (robots, fastbots) = (stretch.robots.to_array()[axis], stretch.fastbots.to_array()[axis]);
-            for bit in ones(robots | fastbots) {
-                let distance = word * 64 + bit;
-                let due = if robots >> bit & 1 == 1 { 2 * distance - 1 } else { distance };
-                if due <= ahead_due {
-                    arrived -= 1;
-                    continue 'axes;
-                }
-                (arrived, ahead_due) = (arrived + 1, due);
-            }
-        }
-    }
-    arrived
+    let arrivals = |axis: usize| {
+        let mut file = File::default();
+        let _ = stretches.iter().enumerate().try_for_each(|(word, stretch)| {
+            file.extend(word, stretch.robots.as_slice()[axis], stretch.fastbots.as_slice()[axis])
+        });
+        file.arrivals
+    };
+    (0..4).map(arrivals).sum()
 }
 
 /// In each lane, the bits below the lowest set one.

@@ -7,62 +7,13 @@ use fearless_simd::{prelude::*, u64x8};
 use super::{
     Surroundings,
     cells::{self, Cells},
+    file::File,
+    lines::{Lines, Walk},
 };
 use crate::{
     bits::{CleanRows, ones, transpose},
     text::{Cell, MAX_SIDE},
 };
-
-/// Rows or columns of bits. Each has a word of junk before it, and the last has one after it.
-#[derive(Default)]
-struct Lines {
-    words: Vec<Cells<u64>>,
-    count: usize,
-    len: usize,
-}
-
-impl Lines {
-    #[inline(always)]
-    fn stride(&self) -> usize {
-        self.len.div_ceil(64) + 1
-    }
-
-    #[inline(always)]
-    fn index(&self, line: usize, word: usize) -> usize {
-        line * self.stride() + 1 + word
-    }
-
-    /// Makes room for one more line, and sets the junk round it.
-    #[inline(always)]
-    fn add_line(&mut self) -> &mut [Cells<u64>] {
-        let (start, end) = (self.index(self.count, 0), self.index(self.count + 1, 0));
-        if self.words.len() < end {
-            self.words.resize(end, Cells::default());
-        }
-        self.count += 1;
-        (self.words[start - 1], self.words[end - 1]) = Default::default();
-        &mut self.words[start..end - 1]
-    }
-
-    /// One word of each of the 64 lines of a band.
-    #[inline(always)]
-    fn block(&mut self, band: usize, word: usize) -> impl Iterator<Item = &mut Cells<u64>> {
-        let (start, stride, count) = (self.index(band * 64, word), self.stride(), self.count - band * 64);
-        self.words[start..].iter_mut().step_by(stride).take(count.min(64))
-    }
-
-    /// The 64 cells before `end`, which is 1 to `len + 63`.
-    #[inline(always)]
-    fn window(&self, line: usize, end: usize) -> Cells<u64> {
-        let at = line * self.stride() + end / 64;
-        let &[low, high] = &self.words[at..at + 2] else { unreachable!() };
-        let join = |low: u64, high: u64| ((u128::from(high) << 64 | u128::from(low)) >> (end % 64)) as u64;
-        Cells {
-            empty_or_robot: join(low.empty_or_robot, high.empty_or_robot),
-            empty_or_fastbot: join(low.empty_or_fastbot, high.empty_or_fastbot),
-        }
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Packed {
@@ -134,6 +85,28 @@ pub(super) struct View<'a, S> {
 }
 
 impl<S: Simd> View<'_, S> {
+    /// A main diagonal is a single file, and often delivers bots long after junk has closed the axes.
+    #[inline(always)]
+    pub(super) fn diagonal_arrivals(&self) -> u64 {
+        let mut arrivals = 0;
+        for (down, right) in [(false, false), (false, true), (true, false), (true, true)] {
+            let (grid, mut file) = (&self.grid.rows, File::default());
+            for word in 0.. {
+                let Some(rows) = Walk::new(self.hero.row, word * 64, down, grid.count) else { break };
+                let Some(cols) = Walk::new(self.hero.col, word * 64, right, grid.len) else { break };
+                let cells = grid.diagonal(&rows, &cols);
+                let reach = cells.junk().wrapping_sub(1) & !cells.junk();
+                if file.extend(word, cells.robots() & reach, cells.fastbots() & reach).is_break()
+                    || reach != !0
+                {
+                    break;
+                }
+            }
+            arrivals += file.arrivals;
+        }
+        arrivals
+    }
+
     #[inline(never)]
     fn gather(&mut self, offset: usize, word: usize, wanted: u64) {
         self.simd.vectorize(
@@ -177,6 +150,8 @@ impl<S: Simd> View<'_, S> {
 }
 
 impl<S: Simd> Surroundings<S> for View<'_, S> {
+    const DIAGONALS_ARE_RIBS: bool = false;
+
     #[inline(always)]
     fn line(&mut self, offset: usize, word: usize, wanted: u64) -> Cells<u64x8<S>> {
         if offset.is_multiple_of(RUN) {
@@ -187,34 +162,5 @@ impl<S: Simd> Surroundings<S> for View<'_, S> {
             empty_or_robot: super::outwards(u64x8::load_array_ref(self.simd, &cells.empty_or_robot)),
             empty_or_fastbot: super::outwards(u64x8::load_array_ref(self.simd, &cells.empty_or_fastbot)),
         }
-    }
-}
-
-/// Rows or columns that lead away from the hero.
-struct Walk {
-    first: usize,
-    step: isize,
-    /// How many lie inside the grid.
-    room: usize,
-}
-
-impl Walk {
-    #[inline(always)]
-    fn new(hero: usize, distance: usize, rising: bool, len: usize) -> Option<Self> {
-        let first = if rising { hero + distance } else { hero.wrapping_sub(distance) };
-        (first < len).then(|| match rising {
-            true => Self { first, step: 1, room: len - first },
-            false => Self { first, step: -1, room: first + 1 },
-        })
-    }
-
-    #[inline(always)]
-    fn at(&self, steps: usize) -> usize {
-        self.first.wrapping_add_signed(self.step * steps as isize)
-    }
-
-    #[inline(always)]
-    fn span(&self, count: usize) -> RangeInclusive<usize> {
-        self.first.min(self.at(count - 1))..=self.first.max(self.at(count - 1))
     }
 }

@@ -20,7 +20,9 @@
 
 mod axes;
 mod cells;
+mod file;
 mod large;
+mod lines;
 mod ribs;
 mod small;
 
@@ -31,6 +33,9 @@ use crate::{bits::CleanRows, puzzles::FastSolver, text::MAX_SIDE};
 
 /// A packed grid, seen from the hero.
 trait Surroundings<S: Simd> {
+    /// Whether the main diagonals are played as ribs. Otherwise the grid counts their bots itself.
+    const DIAGONALS_ARE_RIBS: bool;
+
     /// The cells at `offset` beside the axes, on the 64 ribs from distance `64 * word` on.
     /// Offset 0 is the axes themselves. Lanes that are not `wanted` may hold anything.
     ///
@@ -76,7 +81,9 @@ impl<S: Simd> Solver<S> {
             self.stretches.push(Stretch::new(&mut grid, self.stretches.last(), self.stretches.len()));
         }
         self.queues.resize_with(self.queues.len().max(self.stretches.len()), Vec::new);
-        Some((axes::play(&mut grid, &mut self.stretches, &mut self.queues), text.len() - rows.rest.len()))
+        let arrivals =
+            grid.diagonal_arrivals() + axes::play(&mut grid, &mut self.stretches, &mut self.queues);
+        Some((arrivals, text.len() - rows.rest.len()))
     }
 }
 

@@ -79,6 +79,8 @@ impl<S: Simd> View<'_, S> {
 }
 
 impl<S: Simd> Surroundings<S> for View<'_, S> {
+    const DIAGONALS_ARE_RIBS: bool = true;
+
     #[inline(always)]
     fn line(&mut self, offset: usize, _word: usize, _wanted: u64) -> Cells<u64x8<S>> {
         Cells {
