@@ -34,28 +34,26 @@ impl<S: Simd> Sweep<S> {
     /// so that tiles do not wait for each other.
     #[inline(always)]
     pub(super) fn down(&mut self, starts: u64x8<S>, mut runs: u64x8<S>) -> Swept<S> {
-        let mut crossed = runs & starts.shift_elements_right::<1>(0);
-        crossed |= runs & crossed.shift_elements_right::<1>(0);
+        let mut reached = starts | (runs & starts.shift_elements_right::<1>(0));
         runs &= runs.shift_elements_right::<1>(!0);
-        crossed |= runs & crossed.shift_elements_right::<2>(0);
+        reached |= runs & reached.shift_elements_right::<2>(0);
         runs &= runs.shift_elements_right::<2>(!0);
-        crossed |= runs & crossed.shift_elements_right::<4>(0);
+        reached |= runs & reached.shift_elements_right::<4>(0);
         runs &= runs.shift_elements_right::<4>(!0);
-        crossed |= runs & (self.starts | self.crossed).to_array()[7];
+        let crossed = (reached ^ starts) | (runs & (self.starts | self.crossed).to_array()[7]);
         self.hand_on(starts, crossed, self.crossed.slide::<7>(crossed))
     }
 
     /// Towards lower lanes.
     #[inline(always)]
     pub(super) fn up(&mut self, starts: u64x8<S>, mut runs: u64x8<S>) -> Swept<S> {
-        let mut crossed = runs & starts.shift_elements_left::<1>(0);
-        crossed |= runs & crossed.shift_elements_left::<1>(0);
+        let mut reached = starts | (runs & starts.shift_elements_left::<1>(0));
         runs &= runs.shift_elements_left::<1>(!0);
-        crossed |= runs & crossed.shift_elements_left::<2>(0);
+        reached |= runs & reached.shift_elements_left::<2>(0);
         runs &= runs.shift_elements_left::<2>(!0);
-        crossed |= runs & crossed.shift_elements_left::<4>(0);
+        reached |= runs & reached.shift_elements_left::<4>(0);
         runs &= runs.shift_elements_left::<4>(!0);
-        crossed |= runs & (self.starts | self.crossed).to_array()[0];
+        let crossed = (reached ^ starts) | (runs & (self.starts | self.crossed).to_array()[0]);
         self.hand_on(starts, crossed, crossed.slide::<1>(self.crossed))
     }
 
