@@ -1,6 +1,6 @@
 //! Makes a dump of random cases in parallel.
 
-use std::{io, ops::Range};
+use std::{io, ops::Range, sync::mpsc};
 
 use super::ordered::{Closed, Ordered, Outbox, Work};
 use crate::puzzles::{Profile, Sides};
@@ -42,35 +42,43 @@ impl Stretch {
 }
 
 impl Recipe {
-    pub(crate) fn generate(
+    /// Hands the dump to `write`, in order.
+    pub(crate) fn generate<E: From<io::Error>>(
         &self,
         amount: Amount,
         threads: usize,
-    ) -> io::Result<impl Iterator<Item = Stretch> + use<>> {
+        mut write: impl FnMut(&Stretch) -> Result<(), E>,
+    ) -> Result<(), E> {
         let (count, mut room) = match amount {
             Amount::Cases(count) => (count, u64::MAX),
             Amount::Bytes(len) => (u64::MAX, len),
         };
         let per_job = (JOB_CELLS / self.sides.end().pow(2)).clamp(1, 4096);
-        let jobs = (0..count)
-            .step_by(per_job)
-            .map(move |first| first..count.min(first.saturating_add(per_job as u64)));
-        Ok(Ordered::spawn(jobs, threads, || self.clone())?.map_while(move |mut stretch| {
-            (room > 0).then(|| {
-                stretch.end_with_case_reaching(room);
-                room = room.saturating_sub(stretch.text.len() as u64);
-                stretch
-            })
-        }))
+        // Fresh memory costs more than filling it, so a written stretch goes back to the workers.
+        let (give_back, written) = mpsc::channel();
+        let jobs = (0..count).step_by(per_job).map(move |first| {
+            (first..count.min(first.saturating_add(per_job as u64)), written.try_recv().unwrap_or_default())
+        });
+        for mut stretch in Ordered::spawn(jobs, threads, || self.clone())? {
+            if room == 0 {
+                break;
+            }
+            stretch.end_with_case_reaching(room);
+            room = room.saturating_sub(stretch.text.len() as u64);
+            write(&stretch)?;
+            let _ = give_back.send(stretch);
+        }
+        Ok(())
     }
 }
 
 impl Work for Recipe {
-    type Job = Range<u64>;
+    type Job = (Range<u64>, Stretch);
     type Part = Stretch;
 
-    fn work(&mut self, indices: Range<u64>, send: Outbox<Stretch>) -> Result<(), Closed> {
-        let mut stretch = Stretch::default();
+    fn work(&mut self, (indices, mut stretch): Self::Job, send: Outbox<Stretch>) -> Result<(), Closed> {
+        stretch.text.clear();
+        stretch.ends.clear();
         for index in indices {
             self.profile.case(self.seed, index, &self.sides).write(&mut stretch.text);
             stretch.text.extend_from_slice(b"$\n");

@@ -1,6 +1,9 @@
 //! Times the reference engine on a dump's first cases, and holds the fast engine to its answers.
 
-use std::time::{Duration, Instant};
+use std::{
+    num::NonZero,
+    time::{Duration, Instant},
+};
 
 use super::Failure;
 use crate::{
@@ -21,8 +24,9 @@ pub(super) struct Sample {
 pub(super) fn sample(input: Input, puzzle: Puzzle, simd: SimdLevel) -> Result<Sample, Failure> {
     let [mut reference, mut fast] =
         [Engine::Reference, Engine::Fast].map(|engine| Solver::new(puzzle, engine, simd));
-    let plan =
-        Plan { puzzle: Some(puzzle), threads: Some(std::num::NonZero::<usize>::MIN), ..Plan::default() };
+    // Short chunks keep few cases in flight. The allocator keeps their memory, and the next dump's peak has it.
+    let (threads, chunk_len) = (NonZero::new(1), Some(64 << 10));
+    let plan = Plan { puzzle: Some(puzzle), threads, chunk_len, ..Plan::default() };
     let (mut cases, mut bytes, mut time) = (0, 0, Duration::ZERO);
     'sample: for batch in Run::start(input, &plan, |_| Verbatim)? {
         for outcome in batch?.into_outcomes() {

@@ -65,7 +65,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
 
     let mut output = args.destination.open(&[])?;
     let (mut bytes, mut cases) = (0, 0);
-    for stretch in recipe.generate(amount, args.threads.count())? {
+    recipe.generate(amount, args.threads.count(), |stretch| {
         output.write(&stretch.text, &progress)?;
         bytes += stretch.text.len() as u64;
         cases += stretch.cases() as u64;
@@ -73,7 +73,8 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
             Amount::Bytes(_) => progress.show_cases(bytes, cases),
             Amount::Cases(_) => progress.show(cases, || "cases".into()),
         }
-    }
+        anyhow::Ok(())
+    })?;
     output.finish()?;
     Ok(Exit::Done)
 }

@@ -155,9 +155,7 @@ pub(in crate::cli) fn run(mut args: Args) -> Result<Exit> {
 fn generate(profile: &'static Profile, size: u64) -> Result<File> {
     let mut file = tempfile::tempfile()?;
     let recipe = Recipe { profile, seed: 1, sides: profile.sides.clone() };
-    for stretch in recipe.generate(Amount::Bytes(size), ordered::threads(None))? {
-        file.write_all(&stretch.text)?;
-    }
+    recipe.generate(Amount::Bytes(size), ordered::threads(None), |stretch| file.write_all(&stretch.text))?;
     // Or the kernel would write it back during the rounds.
     file.sync_data()?;
     Ok(file)
