@@ -7,13 +7,6 @@ pub(crate) fn cpu_name() -> Option<String> {
 }
 
 pub(super) fn reset_peak_memory() {
-    // glibc keeps what the generator and the reference engine have freed, and that would double the peak.
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    #[allow(unsafe_code)]
-    // SAFETY: it takes no pointer, and gives back only memory that is free.
-    unsafe {
-        libc::malloc_trim(0);
-    }
     let _ = fs::OpenOptions::new()
         .write(true)
         .open("/proc/self/clear_refs")

@@ -24,7 +24,7 @@ pub(super) struct Sample {
 pub(super) fn sample(input: Input, puzzle: Puzzle, simd: SimdLevel) -> Result<Sample, Failure> {
     let [mut reference, mut fast] =
         [Engine::Reference, Engine::Fast].map(|engine| Solver::new(puzzle, engine, simd));
-    // Short chunks keep few cases in flight. The allocator keeps their memory, and the next dump's peak has it.
+    // Short chunks, so that the reader does not pile up copies of cases ahead of the slow engine.
     let (threads, chunk_len) = (NonZero::new(1), Some(64 << 10));
     let plan = Plan { puzzle: Some(puzzle), threads, chunk_len, ..Plan::default() };
     let (mut cases, mut bytes, mut time) = (0, 0, Duration::ZERO);
