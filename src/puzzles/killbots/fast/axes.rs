@@ -38,6 +38,19 @@ impl<S: Simd> Stretch<S> {
         Self { robots, fastbots, reach, ribs: Ribs::new(both_sides(open & reach)) }
     }
 
+    /// Two bots that flank an axis cell crash there in the first phase. To know that before the game saves a
+    /// crowded grid from making its outer stretches at all.
+    #[inline(always)]
+    pub(super) fn end_at_first_crashes(mut self, grid: &mut impl Surroundings<S>, word: usize) -> Self {
+        let line = grid.line(1, word, self.ribs.open().simd_ne(0).to_bitmask());
+        let (near_side, far_side) = ((line.robots() | line.fastbots()) & self.ribs.open()).split();
+        // A bot that stands on that cell now still steps away in time.
+        self.reach &= before_first((near_side & far_side) << 1);
+        self.robots &= self.reach;
+        self.fastbots &= self.reach;
+        self
+    }
+
     /// Whether any axis reaches past this stretch.
     #[inline(always)]
     pub(super) fn leads_on(&self) -> bool {

@@ -39,7 +39,7 @@ trait Surroundings<S: Simd> {
     /// The cells at `offset` beside the axes, on the 64 ribs from distance `64 * word` on.
     /// Offset 0 is the axes themselves. Lanes that are not `wanted` may hold anything.
     ///
-    /// A word's offsets are asked for in order, and a lane that is not wanted once is never wanted again.
+    /// A word's offsets are asked for in order, some twice, and a lane that is not wanted once is never wanted again.
     fn line(&mut self, offset: usize, word: usize, wanted: u64) -> Cells<u64x8<S>>;
 }
 
@@ -78,7 +78,9 @@ impl<S: Simd> Solver<S> {
         let mut grid = self.large.pack(self.simd, &mut rows)?;
         self.stretches.clear();
         while self.stretches.last().is_none_or(Stretch::leads_on) {
-            self.stretches.push(Stretch::new(&mut grid, self.stretches.last(), self.stretches.len()));
+            let word = self.stretches.len();
+            let stretch = Stretch::new(&mut grid, self.stretches.last(), word);
+            self.stretches.push(stretch.end_at_first_crashes(&mut grid, word));
         }
         self.queues.resize_with(self.queues.len().max(self.stretches.len()), Vec::new);
         let arrivals =
