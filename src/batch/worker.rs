@@ -77,6 +77,7 @@ impl<K: Task> Work for Worker<K> {
             Ok(chunk) => chunk,
             Err(error) => return send(Err(error)),
         };
+        chunk.map_in();
         let mut cursor = Cursor::new(&chunk, self.rules, self.strict);
         let mut batch = Batch::with_capacity(0);
         let mut before = 0;

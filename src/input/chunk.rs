@@ -74,6 +74,13 @@ impl Chunk {
         }
     }
 
+    /// Begins the chunk's use, on the thread that reads it.
+    pub(crate) fn map_in(&self) {
+        if let Store::Whole(whole) = &self.store {
+            whole.map_in(self.range.clone());
+        }
+    }
+
     /// Ends the chunk's use, after it was read up to `read_to`.
     pub(crate) fn release(self, read_to: usize) {
         if let Store::Whole(whole) = &self.store {

@@ -45,6 +45,16 @@ impl Whole {
         }
     }
 
+    /// Takes a part's page faults now. A prefetch of a page that is not mapped is dropped, so a fault in the midst
+    /// of a grid stalls the reading. `MADV_POPULATE_READ` does the same, at a cost that eats the gain.
+    pub(super) fn map_in(&self, part: Range<usize>) {
+        /// How much Linux maps round a fault.
+        const FAULT_AROUND: usize = 64 << 10;
+        for &byte in self.text()[part].iter().step_by(FAULT_AROUND) {
+            std::hint::black_box(byte);
+        }
+    }
+
     /// Gives back the pages of a part that has been read, so that resident memory does not grow with the file.
     pub(crate) fn release(&self, _part: Range<usize>) {
         #[cfg(unix)]

@@ -38,6 +38,7 @@ impl Work for Counter {
 
     fn work(&mut self, chunk: Self::Job, send: Outbox<Self::Part>) -> Result<(), Closed> {
         send(chunk.map(|chunk| {
+            chunk.map_in();
             let dollars = count(&chunk.text()[chunk.range.clone()]);
             chunk.release(0);
             dollars
