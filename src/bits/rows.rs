@@ -7,15 +7,17 @@ use super::{equal, load, low_bits, read_ahead};
 /// Classes bytes with one table lookup, by their low four bits, in which the symbols must differ.
 ///
 /// An entry is its symbol XOR the symbol's class. XORed with the byte, that leaves the class for the symbol
-/// itself, and a high bit for any other byte.
+/// itself, and at least [`Self::STRANGE`] for any other byte.
 pub(crate) struct Alphabet([u8; 16]);
 
 impl Alphabet {
     /// Bits of a class: the two planes, and a mark for a symbol that the caller wants to hear of.
-    pub(crate) const FIRST: u8 = 1;
-    pub(crate) const SECOND: u8 = 2;
-    pub(crate) const MARKED: u8 = 4;
-    const STRANGE: u8 = 8;
+    /// The lowest bit stays free, because LLVM may test that one a byte at a time on AVX2.
+    pub(crate) const FIRST: u8 = 2;
+    pub(crate) const SECOND: u8 = 4;
+    pub(crate) const MARKED: u8 = 8;
+    /// More than any union of classes.
+    const STRANGE: u8 = 15;
 
     pub(crate) const fn new(mut classes: &[(u8, u8)]) -> Self {
         let (mut table, mut nibble) = ([0; 16], 0);
@@ -133,4 +135,44 @@ impl<'a, S: Simd> CleanRows<'a, S> {
 fn planes<S: Simd>(classes: u8x64<S>, seen: &mut Seen<S>) -> [u64; 2] {
     seen.0 |= classes;
     [equal(classes & Alphabet::FIRST, Alphabet::FIRST), equal(classes & Alphabet::SECOND, Alphabet::SECOND)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bits::SimdLevel;
+
+    const CLASSES: [(u8, u8); 4] = [
+        (b'*', 0),
+        (b'+', Alphabet::FIRST),
+        (b'#', Alphabet::SECOND),
+        (b'@', Alphabet::FIRST | Alphabet::SECOND | Alphabet::MARKED),
+    ];
+
+    /// The planes of a row that holds `byte`, and whether it is marked. `None` if it is refused.
+    fn packed<S: Simd>(simd: S, byte: u8) -> Option<([u64; 2], bool)> {
+        let text = [b'*', b'*', b'\n', b'*', byte, b'\n'];
+        let mut rows = CleanRows::new(simd, &Alphabet::new(&CLASSES), &text, 2).unwrap();
+        let (mut seen, mut last) = (Seen::nothing(simd), [0; 2]);
+        while !rows.finished() {
+            rows.pack(1, &mut seen, |_, planes| last = planes).unwrap();
+        }
+        assert!(!(seen.is_plain() && seen.has_strange_byte()));
+        (!seen.has_strange_byte()).then_some((last, !seen.is_plain()))
+    }
+
+    #[test]
+    fn every_byte_has_its_class_or_is_strange() {
+        for level in SimdLevel::available() {
+            for byte in 0..=u8::MAX {
+                let expected = CLASSES.iter().find(|(symbol, _)| *symbol == byte).map(|(_, class)| {
+                    let planes =
+                        [Alphabet::FIRST, Alphabet::SECOND].map(|bit| u64::from(class & bit != 0) << 1);
+                    (planes, class & Alphabet::MARKED != 0)
+                });
+                let got = fearless_simd::dispatch!(level.level, simd => packed(simd, byte));
+                assert_eq!(got, expected, "{level}, byte {byte}");
+            }
+        }
+    }
 }
