@@ -103,7 +103,7 @@ impl<T: Send + 'static> Run<T> {
         let seen = batch.seen;
         if let Some(whole) = &self.whole {
             // Workers release their own chunks. This catches the pages that the kernel mapped beside those.
-            whole.release(self.seen.offset as usize..seen.offset as usize);
+            whole.release_behind(self.seen.offset as usize..seen.offset as usize);
             if batch.bad_cases().next().is_some() {
                 whole.check_len()?;
             }

@@ -60,6 +60,24 @@ fn a_cut_at_any_byte_changes_nothing() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn no_page_stays_mapped_behind_a_run() {
+    let good = format!("@{}\n$\n", "+".repeat(996)).repeat(5_000);
+    for text in [good.repeat(2), format!("{good}{good}@?\n$\n")] {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(text.as_bytes()).unwrap();
+        let input = Input::open(file.path(), Access::Map).unwrap();
+        let mut run = Run::start(input, &cut(Puzzle::Killbots, 30_000), Solver::fast).unwrap();
+        run.by_ref().for_each(|batch| drop(batch.unwrap()));
+
+        let maps = std::fs::read_to_string("/proc/self/smaps").unwrap();
+        let (_, map) = maps.split_once(file.path().to_str().unwrap()).unwrap();
+        let resident = map.lines().find_map(|line| line.strip_prefix("Rss:")).unwrap();
+        assert_eq!(resident.trim(), "0 kB");
+    }
+}
+
+#[test]
 fn choices_take_the_same_cases_under_any_cut() {
     let text = AWKWARD.as_bytes();
     let all = rows(from_pipe(text), &Plan::default());

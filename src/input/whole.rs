@@ -56,7 +56,7 @@ impl Whole {
     }
 
     /// Gives back the pages of a part that has been read, so that resident memory does not grow with the file.
-    pub(crate) fn release(&self, _part: Range<usize>) {
+    pub(super) fn release(&self, _part: Range<usize>) {
         #[cfg(unix)]
         if let Store::Mapped(map, _) = &self.store
             && !_part.is_empty()
@@ -65,6 +65,13 @@ impl Whole {
             // SAFETY: the map is shared and read-only, so a released page reads the same the next time.
             let _ = unsafe { map.unchecked_advise_range(advice, _part.start, _part.len()) };
         }
+    }
+
+    /// Also gives back what lies just before the part, which reading it may have mapped anew.
+    pub(crate) fn release_behind(&self, part: Range<usize>) {
+        /// The most that one fault maps: a huge page.
+        const FAULT_REACH: usize = 2 << 20;
+        self.release(part.start.saturating_sub(FAULT_REACH)..part.end);
     }
 
     /// Fails if the file has shrunk. Within its last page that raises no signal, and just reads as zeros.
@@ -84,7 +91,7 @@ impl Whole {
         for from in (start..end).step_by(STEP) {
             let part = from..(from + STEP).min(end);
             between += count_lines(&self.text()[part.clone()]);
-            self.release(part);
+            self.release_behind(part);
         }
         *counted = (offset, if offset < known { lines.saturating_sub(between) } else { lines + between });
         counted.1
