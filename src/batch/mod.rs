@@ -6,6 +6,7 @@ mod cursor;
 mod generate;
 pub(crate) mod ordered;
 mod outcomes;
+mod strict;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -18,6 +19,7 @@ pub(crate) use self::{
     choice::{CaseList, Choice},
     generate::{Amount, Recipe},
     outcomes::{Batch, Outcome},
+    strict::{Strict, Tidy},
     task::{Parse, Task, Verbatim, solve_one},
 };
 use self::{ordered::Ordered, worker::Worker};

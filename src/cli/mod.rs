@@ -1,6 +1,7 @@
 //! The command: flags, output, progress and exit codes. Each verb has a file in `verbs/`.
 
 mod advice;
+mod cases;
 mod exit;
 mod findings;
 mod flags;

@@ -1,5 +1,6 @@
 //! The puzzles. Each has a folder of its own, and the rest of the crate knows it only through [`Rules`].
 
+mod fast_solver;
 mod mistake;
 mod random;
 mod recognise;
@@ -11,11 +12,12 @@ mod suite;
 #[cfg(test)]
 pub(crate) mod tests;
 
+pub(crate) use fast_solver::FastSolver;
 pub(crate) use mistake::{Mistake, WrongSolver};
 pub(crate) use random::{Dice, Profile, Sides};
 pub(crate) use recognise::{VOTING_BYTES, recognise};
 pub(crate) use replay::Replay;
-pub(crate) use rules::{Case, FastSolver, Rules, Size};
+pub(crate) use rules::{Case, Rules, Size};
 pub(crate) use shrink::{Pass, spans};
 pub use solver::Engine;
 pub(crate) use solver::Solver;

@@ -8,6 +8,19 @@ use serde::Serialize;
 use super::Size;
 use crate::text::{Cell, Grid};
 
+/// How much of a game is recorded.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    /// About how many events are put into words.
+    pub(crate) events: usize,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { events: 60_000 }
+    }
+}
+
 pub(crate) struct Replay {
     pub(crate) legend: &'static Legend,
     /// At the start. Each cell is an index into the legend's looks.

@@ -4,7 +4,7 @@ use std::{any::Any, fmt};
 
 use fearless_simd::Level;
 
-use super::{Mistake, Pass, Profile, Replay, Sides, Test};
+use super::{FastSolver, Mistake, Pass, Profile, Replay, Sides, Test, replay::Budget};
 use crate::text::{Fault, Grid, Line, Parsed, lines};
 
 pub(crate) trait Rules: Sync {
@@ -25,6 +25,9 @@ pub(crate) trait Rules: Sync {
     }
 
     fn fast_solver(&self, level: Level) -> Box<dyn FastSolver>;
+
+    /// The names of what this puzzle counts in a case.
+    fn counts(&self) -> &'static [&'static str];
 
     /// Whether the judge's form is a dump, and not one case without `$`.
     fn judge_reads_dumps(&self) -> bool {
@@ -56,11 +59,14 @@ pub(crate) trait Case: Any + fmt::Debug + Send + Sync {
 
     fn size(&self) -> Size;
 
+    /// The count that has this place in [`Rules::counts`].
+    fn count(&self, index: usize) -> u64;
+
     /// Ways to make the case smaller and keep it valid, the most promising pass first.
     fn shrinking(&self) -> Vec<Pass<'_>>;
 
-    /// The reference solver's game, with at most about so many events.
-    fn replay(&self, events: usize) -> Replay;
+    /// The reference solver's game, as far as the budget reaches.
+    fn replay(&self, budget: Budget) -> Replay;
 
     /// The first of the judge's limits, the sides apart, that the case passes: its line from 0, and the cause.
     fn past_judge_limit(&self) -> Option<(usize, String)> {
@@ -79,14 +85,6 @@ impl dyn Case {
     pub(super) fn known_as<T: Case>(&self) -> &T {
         (self as &dyn Any).downcast_ref().expect("a puzzle gets only its own cases")
     }
-}
-
-/// The vector path: it checks, packs and solves in one pass, and keeps its buffers from case to case.
-pub(crate) trait FastSolver: Send {
-    /// Solves the case that starts the text, and gives its answer and its length.
-    ///
-    /// It takes every valid case in the judge's form, also with CRLF. All else gives `None`.
-    fn solve(&mut self, text: &[u8]) -> Option<(u64, usize)>;
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,29 +1,18 @@
 use std::{
     io::{self, BufWriter, Write},
     path::PathBuf,
-    sync::Arc,
 };
 
 use anyhow::{Context, Result, ensure};
 
 use crate::{
-    batch::{CaseList, Choice, Parse, Plan},
-    cli::{
-        exit::{Exit, tell},
-        flags::Scan,
-        output::Output,
-        reading::{Reading, Source},
-    },
-    input::Access,
-    puzzles::Case,
+    cli::{cases::one_case, exit::Exit, flags::Scan, output::Output, reading::Source},
+    puzzles::replay::Budget,
     replay::{View, page, write_text},
 };
 
 /// A replay takes about a hundred bytes for each bot or command.
 const MAX_TEXT: usize = 32 << 20;
-
-/// How many events are put into words. More would not fit a page of 5 MB.
-const EVENTS: usize = 60_000;
 
 /// Replay a case step by step, as text or as a page
 #[derive(clap::Args)]
@@ -60,13 +49,12 @@ pub(in crate::cli) struct Args {
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let output = Output::open(args.html.as_deref(), std::slice::from_ref(&args.file))?;
-    let (title, case) = read_case(&args)?;
-    ensure!(
-        case.text().len() <= MAX_TEXT,
-        "{title}: too large to replay: the limit is {} MiB",
-        MAX_TEXT >> 20
-    );
-    let replay = case.replay(if args.all { usize::MAX } else { EVENTS });
+    let (puzzle, case) = one_case(&args.file, (args.case, args.at), &args.scan, MAX_TEXT)?;
+    let which = args.at.map_or(format!("case {}", args.case.unwrap_or(1)), |offset| {
+        format!("the case that holds byte {offset}")
+    });
+    let title = format!("{}, {which}: {puzzle}, {}", args.file, case.size());
+    let replay = case.replay(if args.all { Budget { events: usize::MAX } } else { Budget::default() });
     if args.html.is_some() {
         output.write_whole(page(&replay, &title)?.as_bytes())?;
         return Ok(Exit::Done);
@@ -83,29 +71,4 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
             .and_then(|()| stdout.flush());
     written.context("cannot write to standard output")?;
     Ok(Exit::Done)
-}
-
-/// The case, and a title for it.
-fn read_case(args: &Args) -> Result<(String, Arc<dyn Case>)> {
-    let number = args.case.unwrap_or(1);
-    let choice = args.at.map_or(Choice::Numbers(CaseList::single(number)), Choice::Holding);
-    let plan = Plan { choice, ..args.scan.plan() };
-    let mut reading = Reading::start(&args.file, args.file.open(Access::Map)?, &plan, Parse)?;
-    let mut found = None;
-    reading.each(|case| {
-        found = Some(case);
-        Ok(())
-    })?;
-    if args.at.is_none() {
-        reading.require_a_case()?;
-    }
-    if args.case.is_none() && args.at.is_none() && reading.run.seen.cases > 1 {
-        tell(format_args!("{}: note: this is the first of several cases; --case N picks another", args.file));
-    }
-    let puzzle = reading.run.puzzle;
-    reading.finish()?;
-    let case = found.context("found no such case")?;
-    let which =
-        args.at.map_or(format!("case {number}"), |offset| format!("the case that holds byte {offset}"));
-    Ok((format!("{}, {which}: {puzzle}, {}", args.file, case.size()), case))
 }

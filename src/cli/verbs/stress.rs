@@ -1,5 +1,6 @@
 use std::{
     ffi::OsString,
+    ops::ControlFlow,
     path::PathBuf,
     time::{Duration, Instant},
 };
@@ -10,18 +11,17 @@ use rayon::prelude::*;
 
 use crate::{
     Puzzle,
-    batch::{Parse, Plan},
     cli::{
         advice::path_word,
+        cases::each_case,
         exit::{Exit, tell},
         findings,
         flags::{self, Batch, Seed, Threads},
         output::{Output, say, say_indented},
         progress::Progress,
-        reading::{Reading, Source, shown},
+        reading::{Source, shown},
         signals,
     },
-    input::Access,
     judge::{Failure, Find, Hunt, Program, Schedule, is_interrupted},
     puzzles::{Cases, Sides},
     text::counted,
@@ -92,7 +92,8 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     };
     let hunt = Hunt { puzzle: args.puzzle, program, batch: args.batch.batch };
     args.threads.pool()?.install(|| {
-        let known = args.from.as_ref().map(|source| from_file(&hunt, source)).transpose()?.flatten();
+        let known =
+            args.from.as_ref().map(|source| from_file(&hunt, source, args.threads)).transpose()?.flatten();
         signals::survive_first_interrupt();
         let (mut find, origin) = match known {
             Some(known) => known,
@@ -122,31 +123,26 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
 /// A failure, and where it came from.
 type Found = Option<(Find, String)>;
 
-fn from_file(hunt: &Hunt, source: &Source) -> Result<Found> {
-    let plan = Plan { puzzle: Some(hunt.puzzle), ..Plan::default() };
-    let mut reading = Reading::start(source, source.open(Access::Map)?, &plan, Parse)?;
-    let (mut pending, mut cells, mut is_over) = (Cases::new(), 0, false);
-    while !is_over {
-        let batch = reading.next_batch()?;
-        is_over = batch.is_none();
-        for outcome in batch.into_iter().flat_map(|batch| batch.into_outcomes()) {
-            let case = outcome.result.map_err(|bad| reading.rejected(&bad))?;
-            cells += case.size().cells();
-            pending.push(case);
+fn from_file(hunt: &Hunt, source: &Source, threads: Threads) -> Result<Found> {
+    let first_failure = |cases: Cases| {
+        let per_run = if hunt.reads_dumps() { cases.len().max(1) } else { 1 };
+        hunt.first_failure(cases.chunks(per_run).map(<[_]>::to_vec).collect())
+    };
+    let (mut pending, mut cells) = (Cases::new(), 0);
+    let found = each_case(source, hunt.puzzle, threads, |case| {
+        cells += case.size().cells();
+        pending.push(case);
+        if cells < CELLS_FROM_A_FILE {
+            return Ok(ControlFlow::Continue(()));
         }
-        if is_over || cells >= CELLS_FROM_A_FILE {
-            let per_run = if hunt.reads_dumps() { pending.len().max(1) } else { 1 };
-            if let Some(find) = hunt.first_failure(pending.chunks(per_run).map(<[_]>::to_vec).collect())? {
-                return Ok(Some((find, format!("in {source}"))));
-            }
-            (pending, cells) = (Cases::new(), 0);
-        }
+        cells = 0;
+        Ok(first_failure(std::mem::take(&mut pending))?.map_or(ControlFlow::Continue(()), ControlFlow::Break))
+    })?;
+    let found = if found.is_some() { found } else { first_failure(pending)? };
+    if found.is_none() {
+        tell(format_args!("{source}: note: the program passes this test; trying others"));
     }
-    reading.require_a_case()?;
-    reading
-        .progress
-        .suspend(|| tell(format_args!("{source}: note: the program passes this test; trying others")));
-    Ok(None)
+    Ok(found.map(|find| (find, format!("in {source}"))))
 }
 
 fn search(args: &Args, hunt: &Hunt) -> Result<Found> {

@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use crate::{
-    batch::Plan,
+    batch::{Plan, Strict},
     cli::{
         exit::{Exit, Rejected},
         flags::Scan,
@@ -9,7 +9,6 @@ use crate::{
         reading::{Reading, Source},
     },
     input::{Access, Packing},
-    judge::Strict,
     puzzles::Size,
     text::counted,
 };

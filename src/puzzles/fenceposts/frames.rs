@@ -9,7 +9,7 @@ use super::{
 use crate::{
     puzzles::{
         Size,
-        replay::{Legend, Look, Replay, Shape, Tone},
+        replay::{Budget, Legend, Look, Replay, Shape, Tone},
     },
     text::{Cell, Grid, counted},
 };
@@ -41,7 +41,7 @@ const REAL: u8 = 7;
 const REJECTED_OUTLINE: u8 = 9;
 const REAL_OUTLINE: u8 = 10;
 
-pub(super) fn replay(Field(grid): &Field, events: usize) -> Replay {
+pub(super) fn replay(Field(grid): &Field, Budget { events }: Budget) -> Replay {
     let look = |cell: Cell, pipe: u8| match grid[cell] {
         PIPE => pipe,
         DASH => pipe + 1,

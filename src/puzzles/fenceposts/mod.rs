@@ -10,7 +10,7 @@ mod suite;
 
 use fearless_simd::{Level, dispatch};
 
-use super::{Case, FastSolver, Mistake, Pass, Profile, Replay, Rules, Size, Test};
+use super::{Case, FastSolver, Mistake, Pass, Profile, Replay, Rules, Size, Test, replay::Budget};
 use crate::text::{Fault, Grid, GridForm, Line, Parsed};
 
 const PIPE: u8 = b'|';
@@ -38,6 +38,10 @@ impl Rules for Fenceposts {
         dispatch!(level, simd => Box::new(fast::Solver::new(simd)) as Box<dyn FastSolver>)
     }
 
+    fn counts(&self) -> &'static [&'static str] {
+        &["candidates"]
+    }
+
     fn profiles(&self) -> &'static [Profile] {
         profiles::PROFILES
     }
@@ -60,12 +64,16 @@ impl Case for Field {
         self.0.write(text);
     }
 
+    fn count(&self, _: usize) -> u64 {
+        reference::candidates(&self.0).len() as u64
+    }
+
     fn shrinking(&self) -> Vec<Pass<'_>> {
         shrink::passes(self)
     }
 
-    fn replay(&self, events: usize) -> Replay {
-        frames::replay(self, events)
+    fn replay(&self, budget: Budget) -> Replay {
+        frames::replay(self, budget)
     }
 
     fn size(&self) -> Size {

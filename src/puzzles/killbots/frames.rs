@@ -7,7 +7,7 @@ use super::{
 use crate::{
     puzzles::{
         Size,
-        replay::{Legend, Look, Replay, Shape, Tone},
+        replay::{Budget, Legend, Look, Replay, Shape, Tone},
     },
     text::{Cell, Grid},
 };
@@ -30,7 +30,7 @@ fn look(symbol: u8) -> u8 {
     LEGEND.looks.iter().take_while(|look| look.symbol != Some(symbol.into())).count() as u8
 }
 
-pub(super) fn replay(arena: &Arena, events: usize) -> Replay {
+pub(super) fn replay(arena: &Arena, Budget { events }: Budget) -> Replay {
     let (grid, mut game) = (&arena.0, Game::new(arena));
     let ground = Grid::from_fn(grid.rows, grid.cols, |cell| match grid[cell] {
         fixed @ (HERO | JUNK) => look(fixed),

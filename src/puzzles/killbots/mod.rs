@@ -10,7 +10,7 @@ mod suite;
 
 use fearless_simd::{Level, dispatch};
 
-use super::{Case, FastSolver, Mistake, Pass, Profile, Replay, Rules, Size, Test};
+use super::{Case, FastSolver, Mistake, Pass, Profile, Replay, Rules, Size, Test, replay::Budget};
 use crate::text::{Cell, Fault, Grid, GridForm, Line, Parsed};
 
 const EMPTY: u8 = b'.';
@@ -56,6 +56,10 @@ impl Rules for Killbots {
         true
     }
 
+    fn counts(&self) -> &'static [&'static str] {
+        &["robots", "fastbots", "junk"]
+    }
+
     fn profiles(&self) -> &'static [Profile] {
         profiles::PROFILES
     }
@@ -78,12 +82,16 @@ impl Case for Arena {
         self.0.write(text);
     }
 
+    fn count(&self, index: usize) -> u64 {
+        memchr::memchr_iter([ROBOT, FASTBOT, JUNK][index], &self.0.cells).count() as u64
+    }
+
     fn shrinking(&self) -> Vec<Pass<'_>> {
         shrink::passes(self)
     }
 
-    fn replay(&self, events: usize) -> Replay {
-        frames::replay(self, events)
+    fn replay(&self, budget: Budget) -> Replay {
+        frames::replay(self, budget)
     }
 
     fn size(&self) -> Size {

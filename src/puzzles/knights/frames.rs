@@ -7,7 +7,7 @@ use super::{
 use crate::{
     puzzles::{
         Size,
-        replay::{Legend, Look, Replay, Shape, Tone},
+        replay::{Budget, Legend, Look, Replay, Shape, Tone},
     },
     text::{Grid, counted},
 };
@@ -27,7 +27,7 @@ const LEGEND: Legend = Legend {
 
 const KNIGHT: u8 = 3;
 
-pub(super) fn replay(duel: &Duel, events: usize) -> Replay {
+pub(super) fn replay(duel: &Duel, Budget { events }: Budget) -> Replay {
     let ground = Grid::from_fn(duel.side(), duel.side(), |cell| duel.board[cell] - EMPTY);
     // A command has few events, and a long duel takes room for its commands anyway.
     let mut replay = Replay::new(&LEGEND, ground, events, duel.commands.len().min(1000));

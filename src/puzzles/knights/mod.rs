@@ -13,7 +13,7 @@ mod suite;
 use fearless_simd::{Level, dispatch};
 
 use self::duel::Duel;
-use super::{Case, FastSolver, Mistake, Pass, Profile, Replay, Rules, Sides, Size, Test};
+use super::{Case, FastSolver, Mistake, Pass, Profile, Replay, Rules, Sides, Size, Test, replay::Budget};
 use crate::text::{Fault, Line, Parsed};
 
 const JUDGE_SIDES: Sides = 3..=40;
@@ -49,6 +49,10 @@ impl Rules for Knights {
         JUDGE_SIDES
     }
 
+    fn counts(&self) -> &'static [&'static str] {
+        &["knights", "commands", "survivors"]
+    }
+
     fn profiles(&self) -> &'static [Profile] {
         profiles::PROFILES
     }
@@ -71,12 +75,20 @@ impl Case for Duel {
         Duel::write(self, text);
     }
 
+    fn count(&self, index: usize) -> u64 {
+        match index {
+            0 => self.knights.len() as u64,
+            1 => self.commands.len() as u64,
+            _ => reference::survivors(self),
+        }
+    }
+
     fn shrinking(&self) -> Vec<Pass<'_>> {
         shrink::passes(self)
     }
 
-    fn replay(&self, events: usize) -> Replay {
-        frames::replay(self, events)
+    fn replay(&self, budget: Budget) -> Replay {
+        frames::replay(self, budget)
     }
 
     fn size(&self) -> Size {

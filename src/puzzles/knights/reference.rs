@@ -4,11 +4,20 @@ use super::duel::{Command, Duel, Knight, TRAP, WALL};
 use crate::text::{Cell, Grid};
 
 pub(super) fn answer(duel: &Duel) -> u64 {
+    played(duel).damage_of_survivors()
+}
+
+pub(super) fn survivors(duel: &Duel) -> u64 {
+    let game = played(duel);
+    (0..duel.knights.len()).filter(|&knight| game.health(knight) > 0).count() as u64
+}
+
+fn played(duel: &Duel) -> Game<'_> {
     let mut game = Game::new(duel);
     for &command in &duel.commands {
         game.obey(command);
     }
-    game.damage_of_survivors()
+    game
 }
 
 /// What a command did.

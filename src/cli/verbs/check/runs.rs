@@ -12,14 +12,14 @@ use rayon::prelude::*;
 
 use super::Verdict;
 use crate::{
-    batch::{Plan, Run},
+    batch::{Plan, Run, Tidy},
     cli::{
         findings,
         flags::Scan,
         reading::{Reading, Source},
     },
     input::{Access, Input},
-    judge::{Failure, Feed, Program, Tidy, Trial},
+    judge::{Failure, Feed, Program, Trial},
     puzzles::Solver,
     text::counted,
 };

@@ -3,26 +3,14 @@
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
-use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+use proptest::{prelude::*, sample::select};
 
-use super::*;
+use super::{any_sides, random_case, seeded, word_edges};
 use crate::{
     bits::SimdLevel,
+    puzzles::*,
     text::{Cell, Grid},
 };
-
-/// Seeded, so that a failure repeats. `PROPTEST_CASES` sets another number of cases.
-pub(crate) fn seeded(cases: u32) -> ProptestConfig {
-    let default =
-        ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };
-    if std::env::var_os("PROPTEST_CASES").is_some() { default } else { ProptestConfig { cases, ..default } }
-}
-
-/// A case of any profile.
-pub(crate) fn random_case(puzzle: Puzzle, seed: u64, sides: &Sides) -> Box<dyn Case> {
-    let profiles = puzzle.rules().profiles();
-    profiles[(seed % profiles.len() as u64) as usize].case(seed, 0, sides)
-}
 
 /// Shared by all cases of a test, so that what one case leaves in a buffer meets the next.
 fn with_fast_solvers(puzzle: Puzzle, mut check: impl FnMut(&mut Solver, SimdLevel)) {
@@ -48,19 +36,6 @@ fn assert_engines_agree(puzzle: Puzzle, text: &[u8]) {
             assert_eq!(solver.solve_clean(&followed), Some((expected, text.len())), "{level}");
         }
     });
-}
-
-fn word_edges() -> impl Strategy<Value = usize> {
-    select(&[1, 2, 7, 8, 9, 31, 32, 33, 56, 57, 61, 62, 63, 64, 65, 127, 128, 129, 193][..])
-}
-
-fn any_sides() -> impl Strategy<Value = Sides> {
-    prop_oneof![
-        Just(1..=8),
-        Just(1..=40),
-        word_edges().prop_map(|side| side..=side),
-        (word_edges(), word_edges()).prop_map(|(a, b)| a.min(b)..=a.max(b)),
-    ]
 }
 
 proptest! {
@@ -194,71 +169,5 @@ fn engines_agree_where_the_knights_outgrow_a_word_and_sixteen_bits() {
             duel += &format!("{} {}\n", count - dice.below(60), dice.below(4));
         }
         assert_engines_agree(Puzzle::Knights, duel.as_bytes());
-    }
-}
-
-#[test]
-fn the_written_tests_catch_every_known_mistake() {
-    for &puzzle in Puzzle::ALL {
-        let tests = puzzle.rules().suite().iter().filter(|test| test.is_written());
-        let runs: Vec<_> = tests.map(|test| test.cases(puzzle, 1)).collect();
-        for mistake in puzzle.rules().mistakes() {
-            let catches = |cases: &Cases| {
-                mistake.is_caught_by(cases, &Vec::from_iter(cases.iter().map(|case| case.answer())))
-            };
-            assert!(runs.iter().any(catches), "{}", mistake.name);
-        }
-    }
-}
-
-/// Or `stress` could not name one of them.
-#[test]
-fn the_known_mistakes_can_be_told_apart() {
-    for &puzzle in Puzzle::ALL {
-        let random = (0..200).map(|seed| vec![random_case(puzzle, seed, &(3..=10)).into()]);
-        let tests = puzzle.rules().suite().iter().filter(|test| test.is_written());
-        let runs: Vec<Cases> = tests.map(|test| test.cases(puzzle, 1)).chain(random).collect();
-        let mut seen = std::collections::HashMap::new();
-        for mistake in puzzle.rules().mistakes() {
-            for way in mistake.ways {
-                let answers: Vec<_> = runs.iter().map(|cases| way(cases)).collect();
-                assert_eq!(*seen.entry(answers).or_insert(mistake.name), mistake.name);
-            }
-        }
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(300))]
-
-    #[test]
-    fn every_shrinking_step_gives_another_valid_case(puzzle in select(Puzzle::ALL), seed: u64) {
-        let case = random_case(puzzle, seed, &(3..=9));
-        let least = *puzzle.rules().judge_sides().start();
-        for smaller in case.shrinking().into_iter().flatten().filter_map(|step| step()) {
-            let text = smaller.text();
-            prop_assert!(puzzle.rules().parse(&text).is_ok(), "{}", text.as_bstr());
-            prop_assert!(smaller.past_judge_limit().is_none() && smaller.size().rows >= least);
-            prop_assert!(smaller.size().cells() <= case.size().cells() && text != case.text());
-        }
-    }
-
-    #[test]
-    fn a_replay_ends_in_the_fast_answer(puzzle in select(Puzzle::ALL), seed: u64, sides in any_sides()) {
-        let case = random_case(puzzle, seed, &sides);
-        let (replay, answer) = (case.replay(100), Solver::fast(puzzle).answer(&*case));
-        prop_assert_eq!(replay.steps.last().unwrap().score, answer);
-
-        // The pieces of the last frame show it too.
-        let (last, pieces) = (replay.last_step(), replay.pieces.iter());
-        let from_pieces: u64 = match puzzle {
-            Puzzle::Killbots => pieces.map(|bot| u64::from(bot.position(last) == replay.focus)).sum(),
-            Puzzle::Fenceposts => pieces.map(|post| u64::from(replay.legend.looks[post.look as usize].name == "real post")).sum(),
-            Puzzle::Knights => pieces
-                .filter(|knight| knight.place(last).is_some())
-                .map(|knight| knight.gauge_after(0).unwrap() - knight.gauge_after(last).unwrap())
-                .sum(),
-        };
-        prop_assert_eq!(from_pieces, answer);
     }
 }
