@@ -1,8 +1,8 @@
-//! Checks and packs the rows of a clean grid: all as wide as the first, each ending in LF or CRLF.
+//! Checks and packs the rows of a clean grid: all as wide as the first, each with a line end.
 
 use fearless_simd::{mask8x64, prelude::*, u8x16, u8x64};
 
-use super::{equal, load, low_bits, read_ahead};
+use super::{after_line_end, ends_grid, equal, load, low_bits, read_ahead};
 
 /// Classes bytes with one table lookup, by their low four bits, in which the symbols must differ.
 ///
@@ -44,9 +44,9 @@ pub(crate) struct CleanRows<'a, S: Simd> {
 
 /// The union of the classes of some cells.
 #[derive(Clone, Copy)]
-pub(crate) struct Seen<S: Simd>(u8x64<S>);
+pub(crate) struct Classes<S: Simd>(u8x64<S>);
 
-impl<S: Simd> Seen<S> {
+impl<S: Simd> Classes<S> {
     #[inline(always)]
     pub(crate) fn nothing(simd: S) -> Self {
         Self(u8x64::splat(simd, 0))
@@ -70,8 +70,8 @@ impl<'a, S: Simd> CleanRows<'a, S> {
     pub(crate) fn new(simd: S, alphabet: &Alphabet, text: &'a [u8], max_width: usize) -> Option<Self> {
         let mut at = 0;
         let width = loop {
-            let bytes = load(simd, text, at);
-            let line_ends = equal(bytes, b'\n') | equal(bytes, b'\r');
+            // Every symbol comes after the space, and every byte of a line end does not.
+            let line_ends = load(simd, text, at).simd_le(b' ').to_bitmask();
             if line_ends != 0 {
                 break at + line_ends.trailing_zeros() as usize;
             }
@@ -94,10 +94,9 @@ impl<'a, S: Simd> CleanRows<'a, S> {
         self.width.div_ceil(64)
     }
 
-    /// Whether the grid is over: the text has ended, or a line starts with `$`.
     #[inline(always)]
     pub(crate) fn finished(&self) -> bool {
-        self.rest.first().is_none_or(|&byte| byte == b'$')
+        ends_grid(self.rest)
     }
 
     /// Hands each word of the next row to `store`, as two planes, and adds its cells to `seen`.
@@ -108,14 +107,11 @@ impl<'a, S: Simd> CleanRows<'a, S> {
     pub(crate) fn pack(
         &mut self,
         words: usize,
-        seen: &mut Seen<S>,
+        seen: &mut Classes<S>,
         mut store: impl FnMut(usize, [u64; 2]),
     ) -> Option<()> {
         let (simd, row, last) = (self.table.simd, self.rest, words - 1);
-        self.rest = match row.get(self.width..)? {
-            [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] => rest,
-            _ => return None,
-        };
+        self.rest = after_line_end(row.get(self.width..)?)?;
         for (word, bytes) in row[..last * 64].as_chunks().0.iter().enumerate() {
             read_ahead(row, word * 64);
             store(word, planes(self.classes(u8x64::load_array_ref(simd, bytes)), seen));
@@ -132,7 +128,7 @@ impl<'a, S: Simd> CleanRows<'a, S> {
 }
 
 #[inline(always)]
-fn planes<S: Simd>(classes: u8x64<S>, seen: &mut Seen<S>) -> [u64; 2] {
+fn planes<S: Simd>(classes: u8x64<S>, seen: &mut Classes<S>) -> [u64; 2] {
     seen.0 |= classes;
     [equal(classes & Alphabet::FIRST, Alphabet::FIRST), equal(classes & Alphabet::SECOND, Alphabet::SECOND)]
 }
@@ -153,7 +149,7 @@ mod tests {
     fn packed<S: Simd>(simd: S, byte: u8) -> Option<([u64; 2], bool)> {
         let text = [b'*', b'*', b'\n', b'*', byte, b'\n'];
         let mut rows = CleanRows::new(simd, &Alphabet::new(&CLASSES), &text, 2).unwrap();
-        let (mut seen, mut last) = (Seen::nothing(simd), [0; 2]);
+        let (mut seen, mut last) = (Classes::nothing(simd), [0; 2]);
         while !rows.finished() {
             rows.pack(1, &mut seen, |_, planes| last = planes).unwrap();
         }

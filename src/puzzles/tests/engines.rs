@@ -1,6 +1,6 @@
 //! The fast solvers against their plain twins, at every SIMD level that the CPU has.
 
-use std::sync::LazyLock;
+use std::{cell::RefCell, collections::HashMap, sync::LazyLock};
 
 use bstr::ByteSlice;
 use proptest::{prelude::*, sample::select};
@@ -13,29 +13,85 @@ use crate::{
 };
 
 /// Shared by all cases of a test, so that what one case leaves in a buffer meets the next.
-fn with_fast_solvers(puzzle: Puzzle, mut check: impl FnMut(&mut Solver, SimdLevel)) {
+fn with_fast_solvers(puzzle: Puzzle, mut check: impl FnMut(&mut dyn FastSolver, SimdLevel)) {
+    type Solvers = HashMap<(Puzzle, usize), Box<dyn FastSolver>>;
     static LEVELS: LazyLock<Vec<SimdLevel>> = LazyLock::new(|| SimdLevel::available().collect());
-    thread_local!(static SOLVERS: std::cell::RefCell<std::collections::HashMap<(Puzzle, usize), Solver>> = Default::default());
+    thread_local!(static SOLVERS: RefCell<Solvers> = RefCell::default());
     SOLVERS.with_borrow_mut(|solvers| {
         for (index, &level) in LEVELS.iter().enumerate() {
-            check(
-                solvers.entry((puzzle, index)).or_insert_with(|| Solver::new(puzzle, Engine::Fast, level)),
-                level,
-            );
+            let solver =
+                solvers.entry((puzzle, index)).or_insert_with(|| puzzle.rules().fast_solver(level.level));
+            check(&mut **solver, level);
         }
     });
 }
 
+/// All that either engine can say of a case.
+#[derive(Clone, Debug, PartialEq)]
+struct Description {
+    answer: u64,
+    len: usize,
+    size: Size,
+    counts: Vec<u64>,
+    is_tidy: bool,
+    has_judges_numbers: bool,
+}
+
+impl Description {
+    fn plain(puzzle: Puzzle, text: &[u8]) -> Option<Self> {
+        let case = puzzle.rules().parse(text).ok()?.case;
+        Some(Self {
+            answer: case.answer(),
+            len: text.len(),
+            size: case.size(),
+            counts: (0..puzzle.rules().counts().len()).map(|index| case.count(index)).collect(),
+            is_tidy: case.text() == text,
+            has_judges_numbers: case.past_judge_limit().is_none(),
+        })
+    }
+
+    fn fast(puzzle: Puzzle, solver: &mut dyn FastSolver, text: &[u8]) -> Option<Self> {
+        let (answer, len) = solver.solve(text)?;
+        assert!(text[..len].ends_with(b"\n"));
+        Some(Self {
+            answer,
+            len,
+            size: solver.size(),
+            counts: (0..puzzle.rules().counts().len()).map(|index| solver.count(index)).collect(),
+            is_tidy: solver.is_tidy(&text[..len]),
+            has_judges_numbers: solver.has_judges_numbers(),
+        })
+    }
+}
+
+const LINE_ENDS: [&str; 6] = ["\r\n", " \n", " \r\n", "\t\n", "  \t \n", "          \r\n"];
+
+/// Gives other line ends to all lines, to a run of them, or to some.
+fn padded(dice: &mut Dice, text: &[u8]) -> Vec<u8> {
+    let count = text.lines().count();
+    let run = if dice.one_in(2) { 0..count } else { dice.below(count)..dice.below(2 * count) };
+    let (usual, varies) = (dice.pick(&LINE_ENDS), dice.one_in(4));
+    let with_end = |(index, line): (usize, &[u8])| {
+        let end = if varies { dice.pick(&LINE_ENDS) } else { usual };
+        [line, if run.contains(&index) { end.as_bytes() } else { b"\n" }].concat()
+    };
+    text.lines().enumerate().flat_map(with_end).collect()
+}
+
+/// On a case in the judge's form, and on the same with other line ends; alone, and with more text after it.
 fn assert_engines_agree(puzzle: Puzzle, text: &[u8]) {
-    let expected = puzzle.rules().parse(text).unwrap().case.answer();
-    let crlf = text.replace("\n", "\r\n");
-    with_fast_solvers(puzzle, |solver, level| {
-        for text in [text, &crlf] {
-            let followed = [text, b"$\n", text].concat();
-            assert_eq!(solver.solve_clean(text), Some((expected, text.len())), "{level}\n{}", text.as_bstr());
-            assert_eq!(solver.solve_clean(&followed), Some((expected, text.len())), "{level}");
-        }
-    });
+    let tidy = Description::plain(puzzle, text).unwrap();
+    let mut dice = Dice::new(tidy.answer, text.len() as u64);
+    for spelling in [text.to_vec(), padded(&mut dice, text)] {
+        let expected = Some(Description { len: spelling.len(), is_tidy: spelling == text, ..tidy.clone() });
+        let gap = dice.pick(&["$\n", "$\r\n", "\n", "\r\n", " ", "\t"]);
+        let followed = [&spelling, gap.as_bytes(), text].concat();
+        with_fast_solvers(puzzle, |solver, level| {
+            for text in [&spelling, &followed] {
+                assert_eq!(Description::fast(puzzle, solver, text), expected, "{level}\n{}", text.as_bstr());
+            }
+        });
+    }
 }
 
 proptest! {
@@ -74,15 +130,18 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(20_000))]
 
-    /// The vector path may pass a text on, but what it takes, the tolerant parser takes with the same answer.
+    /// The vector path may pass a text on, but what it takes, the tolerant parser takes and describes alike.
     #[test]
     fn parsers_agree_on_damaged_bytes(
         puzzle in select(Puzzle::ALL), seed: u64, sides in select(&[1..=5, 1..=12, 53..=58, 62..=66][..]), edits in 1..4,
     ) {
         let (mut dice, mut text) = (Dice::new(seed, 1), random_case(puzzle, seed, &sides).text());
+        if dice.one_in(3) {
+            text = padded(&mut dice, &text);
+        }
         for _ in 0..edits {
             let any_byte = dice.below(256) as u8;
-            let byte = if dice.one_in(4) { any_byte } else { dice.pick(b".@+#*|-0123459 \r\n$,") };
+            let byte = if dice.one_in(4) { any_byte } else { dice.pick(b".@+#*|-0123459  \t\r\n$,") };
             // The end of a duel, where its numbers are, gets half of the damage.
             let at = text.len() - 1 - if dice.one_in(2) { dice.below(text.len()) } else { dice.below(text.len().min(600)) };
             match dice.below(4) {
@@ -91,13 +150,11 @@ proptest! {
                 _ => text[at] = byte,
             }
         }
-        let tolerant = |text: &[u8]| puzzle.rules().parse(text).map(|parsed| parsed.case.answer());
         with_fast_solvers(puzzle, |solver, level| {
-            if let Some((answer, len)) = solver.solve_clean(&text) {
-                assert_eq!(tolerant(&text[..len]), Ok(answer), "{level}\n{}", text.as_bstr());
+            if let Some(fast) = Description::fast(puzzle, solver, &text) {
+                assert_eq!(Description::plain(puzzle, &text[..fast.len]), Some(fast), "{level}\n{}", text.as_bstr());
             }
         });
-        assert_eq!(Solver::fast(puzzle).solve(&text).map(|parsed| parsed.case), tolerant(&text));
     }
 }
 
@@ -115,7 +172,7 @@ fn engines_agree_on_every_profile_at_its_own_size() {
 fn fenceposts_engines_agree_at_every_small_width() {
     for cols in 1..=66 {
         for rows in (1..=17)
-            .chain([cols + 1, cols + 2].into_iter().flat_map(|stride| 4095 / stride..=4096 / stride + 1))
+            .chain([cols + 1, cols + 2].into_iter().flat_map(|stride| 8191 / stride..=8192 / stride + 1))
         {
             let (mut dice, mut text) = (Dice::new(rows as u64, cols as u64), Vec::new());
             for _ in 0..rows {
@@ -147,7 +204,7 @@ fn duels_take_numbers_of_every_length() {
     }
     for health in ["2147483648", "4294967297", "10000000001"] {
         let duel = format!("1 1 0\n0\n1 1 1 1 {health}\n");
-        with_fast_solvers(Puzzle::Knights, |solver, _| assert!(solver.solve(duel.as_bytes()).is_err()));
+        with_fast_solvers(Puzzle::Knights, |solver, _| assert!(solver.solve(duel.as_bytes()).is_none()));
     }
     assert_engines_agree(Puzzle::Knights, b"1 0 0\n2\n");
 }

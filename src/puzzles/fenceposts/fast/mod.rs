@@ -21,8 +21,8 @@ use fearless_simd::{prelude::*, u64x8};
 use self::sweep::Sweep;
 use super::{DASH, PIPE, RUBBLE};
 use crate::{
-    bits::{Alphabet, CleanRows, Seen},
-    puzzles::FastSolver,
+    bits::{Alphabet, Classes, CleanRows},
+    puzzles::{FastSolver, Size},
     text::MAX_SIDE,
 };
 
@@ -60,11 +60,19 @@ pub(super) struct Solver<S: Simd> {
     small: small::Packed,
     tiles: Vec<Tile<S>>,
     strips: Vec<Strip<S>>,
+    /// Of the last grid.
+    size: Size,
 }
 
 impl<S: Simd> Solver<S> {
     pub(super) fn new(simd: S) -> Self {
-        Self { simd, small: small::Packed::new(), tiles: Vec::new(), strips: Vec::new() }
+        Self {
+            simd,
+            small: small::Packed::new(),
+            tiles: Vec::new(),
+            strips: Vec::new(),
+            size: Size::default(),
+        }
     }
 
     /// One strip, so the sweeps stay in registers.
@@ -72,6 +80,7 @@ impl<S: Simd> Solver<S> {
     fn solve_small(&mut self, text: &[u8]) -> Option<(u64, usize)> {
         let simd = self.simd;
         let (bands, mut strip) = (self.small.pack(simd, text)?, [Strip::new(simd)]);
+        self.size = bands.size;
         self.tiles.clear();
         while let Some([pipes, dashes]) = bands.get(self.tiles.len()) {
             let mut band = [Tile { pipes, dashes, led: pipes, closing: pipes }];
@@ -86,10 +95,10 @@ impl<S: Simd> Solver<S> {
         let simd = self.simd;
         let mut rows = CleanRows::new(simd, &ALPHABET, text, MAX_SIDE)?;
         let words = rows.words();
-        let bands = pack(simd, &mut rows, &mut self.tiles, words)?;
+        self.size = Size { rows: pack(simd, &mut rows, &mut self.tiles, words)?, cols: rows.width };
         self.strips.clear();
         self.strips.resize(words, Strip::new(simd));
-        let tiles = &mut self.tiles[..bands * words];
+        let tiles = &mut self.tiles[..self.size.rows.div_ceil(8) * words];
         for band in tiles.chunks_exact_mut(words) {
             sweep_down(simd, band, &mut self.strips);
         }
@@ -109,6 +118,24 @@ impl<S: Simd> FastSolver for Solver<S> {
             },
         )
     }
+
+    fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Each candidate has a closing end of its own.
+    fn count(&self, _: usize) -> u64 {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                let mut candidates = u64x8::splat(self.simd, 0);
+                for tile in &self.tiles[..self.size.rows.div_ceil(8) * self.size.cols.div_ceil(64)] {
+                    candidates += tile.closing.count_ones();
+                }
+                candidates.reduce_sum()
+            },
+        )
+    }
 }
 
 #[inline(always)]
@@ -120,10 +147,10 @@ fn count_up<S: Simd>(simd: S, tiles: &[Tile<S>], strips: &mut [Strip<S>]) -> u64
     real.reduce_sum()
 }
 
-/// Checks and packs the grid, and returns the number of bands. Rows past the last are rubble.
+/// Checks and packs the grid, and returns the number of rows. Rows past the last are rubble.
 #[inline(always)]
 fn pack<S: Simd>(simd: S, rows: &mut CleanRows<S>, tiles: &mut Vec<Tile<S>>, words: usize) -> Option<usize> {
-    let (none, mut seen) = (u64x8::splat(simd, 0), Seen::nothing(simd));
+    let (none, mut seen) = (u64x8::splat(simd, 0), Classes::nothing(simd));
     for bands in 1..=MAX_SIDE / 8 {
         if tiles.len() < bands * words {
             tiles.resize(bands * words, Tile { pipes: none, dashes: none, led: none, closing: none });
@@ -137,7 +164,7 @@ fn pack<S: Simd>(simd: S, rows: &mut CleanRows<S>, tiles: &mut Vec<Tile<S>>, wor
                 [band[word].pipes[row], band[word].dashes[row]] = planes
             })?;
             if rows.finished() {
-                return seen.is_plain().then_some(bands);
+                return seen.is_plain().then_some((bands - 1) * 8 + row + 1);
             }
         }
         if !seen.is_plain() {

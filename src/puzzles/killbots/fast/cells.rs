@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr, Not};
 use fearless_simd::prelude::*;
 
 use crate::{
-    bits::{Alphabet, CleanRows, Seen, equal, load, low_bits, ones},
+    bits::{Alphabet, Classes, CleanRows, equal, load, low_bits, ones},
     puzzles::killbots::{EMPTY, FASTBOT, HERO, JUNK, ROBOT},
     text::Cell,
 };
@@ -54,7 +54,7 @@ pub(super) fn pack_row<S: Simd>(
     line: &mut [Cells<u64>],
     hero: &mut Option<Cell>,
 ) -> Option<()> {
-    let (text, mut seen) = (rows.rest, Seen::nothing(simd));
+    let (text, mut seen) = (rows.rest, Classes::nothing(simd));
     rows.pack(line.len(), &mut seen, |word, [empty_or_robot, empty_or_fastbot]| {
         line[word] = Cells { empty_or_robot, empty_or_fastbot };
     })?;

@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     bits::{CleanRows, ones, transpose},
+    puzzles::Size,
     text::{Cell, MAX_SIDE},
 };
 
@@ -45,6 +46,19 @@ impl Packed {
         self.turned.clear();
         self.turned.resize(self.rows.stride() * self.columns.stride(), false);
         Some(View { simd, hero: hero?, grid: self })
+    }
+
+    pub(super) fn size(&self) -> Size {
+        Size { rows: self.rows.count, cols: self.rows.len }
+    }
+
+    #[inline(always)]
+    pub(super) fn count_where(&self, kind: impl Fn(Cells<u64>) -> u64) -> u64 {
+        let mut count = 0;
+        for &cells in self.rows.words() {
+            count += u64::from(kind(cells).count_ones());
+        }
+        count
     }
 
     /// Makes sure that `columns` holds these cells.

@@ -23,6 +23,12 @@ impl Lines {
         line * self.stride() + 1 + word
     }
 
+    /// All lines, with the junk between them.
+    #[inline(always)]
+    pub(super) fn words(&self) -> &[Cells<u64>] {
+        &self.words[..self.count * self.stride()]
+    }
+
     /// Makes room for one more line, and sets the junk round it.
     #[inline(always)]
     pub(super) fn add_line(&mut self) -> &mut [Cells<u64>] {

@@ -29,7 +29,11 @@ mod small;
 use fearless_simd::{mask64x8, prelude::*, u64x8};
 
 use self::{axes::Stretch, cells::Cells};
-use crate::{bits::CleanRows, puzzles::FastSolver, text::MAX_SIDE};
+use crate::{
+    bits::CleanRows,
+    puzzles::{FastSolver, Size},
+    text::MAX_SIDE,
+};
 
 /// A packed grid, seen from the hero.
 trait Surroundings<S: Simd> {
@@ -55,12 +59,14 @@ pub(super) struct Solver<S: Simd> {
     large: large::Packed,
     stretches: Vec<Stretch<S>>,
     queues: Vec<ribs::Queue<S>>,
+    /// Which of the two holds the last grid.
+    is_small: bool,
 }
 
 impl<S: Simd> Solver<S> {
     pub(super) fn new(simd: S) -> Self {
         let (small, large) = Default::default();
-        Self { simd, small, large, stretches: Vec::new(), queues: vec![Vec::new()] }
+        Self { simd, small, large, stretches: Vec::new(), queues: vec![Vec::new()], is_small: true }
     }
 
     /// At most 64 a side: every line is one word, and the axes stay in registers.
@@ -70,6 +76,11 @@ impl<S: Simd> Solver<S> {
         let mut grid = self.small.pack(self.simd, &mut rows)?;
         let mut stretches = [Stretch::new(&mut grid, None, 0)];
         Some((axes::play(&mut grid, &mut stretches, &mut self.queues), text.len() - rows.rest.len()))
+    }
+
+    #[inline(always)]
+    fn count_where(&self, kind: impl Fn(Cells<u64>) -> u64) -> u64 {
+        if self.is_small { self.small.count_where(kind) } else { self.large.count_where(kind) }
     }
 
     #[inline(always)]
@@ -96,11 +107,28 @@ impl<S: Simd> FastSolver for Solver<S> {
             #[inline(always)]
             || self.solve_small(text),
         );
+        self.is_small = small.is_some();
         small.or_else(|| {
             simd.vectorize(
                 #[inline(always)]
                 || self.solve_large(text),
             )
         })
+    }
+
+    fn size(&self) -> Size {
+        if self.is_small { self.small.size } else { self.large.size() }
+    }
+
+    fn count(&self, index: usize) -> u64 {
+        self.simd.vectorize(
+            #[inline(always)]
+            || match index {
+                0 => self.count_where(Cells::robots),
+                1 => self.count_where(Cells::fastbots),
+                // All round the grid is junk too, so count the rest.
+                _ => self.size().cells() as u64 - self.count_where(|cells| !cells.junk()),
+            },
+        )
     }
 }

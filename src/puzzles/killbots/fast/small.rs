@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     bits::{CleanRows, transpose},
+    puzzles::Size,
     text::Cell,
 };
 
@@ -19,12 +20,18 @@ struct Plane {
     columns: [u64; 256],
 }
 
-pub(super) struct Packed(Box<Cells<Plane>>);
+pub(super) struct Packed {
+    planes: Box<Cells<Plane>>,
+    pub(super) size: Size,
+}
 
 impl Default for Packed {
     fn default() -> Self {
         let plane = || Plane { rows: [0; 256], columns: [0; 256] };
-        Self(Box::new(Cells { empty_or_robot: plane(), empty_or_fastbot: plane() }))
+        Self {
+            planes: Box::new(Cells { empty_or_robot: plane(), empty_or_fastbot: plane() }),
+            size: Size::default(),
+        }
     }
 }
 
@@ -32,7 +39,7 @@ impl Packed {
     /// `None` if the grid is not clean, or has more than 64 rows.
     #[inline(always)]
     pub(super) fn pack<S: Simd>(&mut self, simd: S, rows: &mut CleanRows<S>) -> Option<View<'_, S>> {
-        let Cells { empty_or_robot: first, empty_or_fastbot: second } = &mut *self.0;
+        let Cells { empty_or_robot: first, empty_or_fastbot: second } = &mut *self.planes;
         first.rows[FIRST..FIRST + 64].fill(0);
         second.rows[FIRST..FIRST + 64].fill(0);
         let (mut row, mut hero) = (0, None);
@@ -51,10 +58,22 @@ impl Packed {
             plane.columns[FIRST..FIRST + 64].copy_from_slice(&columns);
         }
 
+        self.size = Size { rows: row, cols: rows.width };
         let hero = hero?;
         let (row, col) = (hero.row as u64, hero.col as u64);
         let hero_bit = u64x8::load_array(simd, [col, row, 63 - col, 63 - row, col, row, 63 - col, 63 - row]);
-        Some(View { planes: &self.0, hero, hero_bit })
+        Some(View { planes: &self.planes, hero, hero_bit })
+    }
+
+    #[inline(always)]
+    pub(super) fn count_where(&self, kind: impl Fn(Cells<u64>) -> u64) -> u64 {
+        let Cells { empty_or_robot: first, empty_or_fastbot: second } = &*self.planes;
+        let mut count = 0;
+        for row in FIRST..FIRST + 64 {
+            let cells = Cells { empty_or_robot: first.rows[row], empty_or_fastbot: second.rows[row] };
+            count += u64::from(kind(cells).count_ones());
+        }
+        count
     }
 }
 

@@ -221,4 +221,12 @@ impl<S: Simd, C: Square> Engine<S> for Large<C> {
     fn damage_of_survivors(&self) -> u64 {
         self.knights.iter().filter(|knight| knight.is_alive()).map(|knight| u64::from(knight.damage)).sum()
     }
+
+    fn survivors(&self) -> u64 {
+        self.knights.iter().filter(|knight| knight.is_alive()).count() as u64
+    }
+
+    fn most_health(&self) -> u32 {
+        self.knights.iter().fold(0, |most, knight| most.max(knight.health))
+    }
 }

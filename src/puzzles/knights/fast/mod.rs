@@ -9,8 +9,11 @@ mod small;
 use fearless_simd::prelude::*;
 
 use self::{board::Board, numbers::Numbers};
-use super::duel::MAX_NUMBER;
-use crate::{puzzles::FastSolver, text::MAX_SIDE};
+use super::{JUDGE_COMMANDS, JUDGE_HEALTH, JUDGE_KNIGHTS, duel::MAX_NUMBER};
+use crate::{
+    puzzles::{FastSolver, Size},
+    text::MAX_SIDE,
+};
 
 /// A way to play a duel. A method that returns `None` has found the duel to be invalid.
 trait Engine<S: Simd> {
@@ -27,6 +30,29 @@ trait Engine<S: Simd> {
     fn obey(&mut self, simd: S, commands: &[[u32; 2]]);
 
     fn damage_of_survivors(&self) -> u64;
+
+    fn survivors(&self) -> u64;
+
+    /// The most health that any knight started with.
+    fn most_health(&self) -> u32;
+}
+
+/// A duel's first line.
+#[derive(Clone, Copy, Default)]
+struct Header {
+    side: u32,
+    knights: u32,
+    commands: u32,
+}
+
+impl Header {
+    fn is_small(self) -> bool {
+        self.side <= small::MAX_SIDE && self.knights <= small::MAX_KNIGHTS
+    }
+
+    fn is_crowded(self) -> bool {
+        self.knights > owners::MAX_KNIGHTS_IN_16_BITS
+    }
 }
 
 pub(super) struct Solver<S: Simd> {
@@ -35,12 +61,23 @@ pub(super) struct Solver<S: Simd> {
     small: Box<small::Small>,
     large: large::Large<u16>,
     crowded: large::Large<u32>,
+    /// Of the last duel.
+    header: Header,
 }
 
 impl<S: Simd> Solver<S> {
     pub(super) fn new(simd: S) -> Self {
-        let (numbers, small, large, crowded) = Default::default();
-        Self { simd, numbers, small, large, crowded }
+        let (numbers, small, large, crowded, header) = Default::default();
+        Self { simd, numbers, small, large, crowded, header }
+    }
+
+    /// The engine that played the last duel.
+    fn played(&self) -> &dyn Engine<S> {
+        match self.header {
+            header if header.is_small() => &*self.small,
+            header if header.is_crowded() => &self.crowded,
+            _ => &self.large,
+        }
     }
 }
 
@@ -48,19 +85,44 @@ impl<S: Simd> FastSolver for Solver<S> {
     fn solve(&mut self, text: &[u8]) -> Option<(u64, usize)> {
         let Self { simd, numbers, .. } = self;
         let mut at = 0;
-        let header @ [side, knights, commands] = simd.vectorize(
+        numbers.met_padding = false;
+        let [side, knights, commands] = simd.vectorize(
             #[inline(always)]
             || Some(numbers.read::<S, 3>(*simd, text, &mut at, 1)?[0]),
         )?;
+        let header = Header { side, knights, commands };
+        self.header = header;
         if !(1..=MAX_SIDE as u32).contains(&side) || knights.max(commands) > MAX_NUMBER {
             None
-        } else if side <= small::MAX_SIDE && knights <= small::MAX_KNIGHTS {
+        } else if header.is_small() {
             play(*simd, &mut *self.small, numbers, header, text, at)
-        } else if knights <= owners::MAX_KNIGHTS_IN_16_BITS {
-            play(*simd, &mut self.large, numbers, header, text, at)
-        } else {
+        } else if header.is_crowded() {
             play(*simd, &mut self.crowded, numbers, header, text, at)
+        } else {
+            play(*simd, &mut self.large, numbers, header, text, at)
         }
+    }
+
+    fn size(&self) -> Size {
+        Size { rows: self.header.side as usize, cols: self.header.side as usize }
+    }
+
+    fn count(&self, index: usize) -> u64 {
+        match index {
+            0 => self.header.knights.into(),
+            1 => self.header.commands.into(),
+            _ => self.played().survivors(),
+        }
+    }
+
+    fn is_tidy(&self, _: &[u8]) -> bool {
+        !self.numbers.met_padding
+    }
+
+    fn has_judges_numbers(&self) -> bool {
+        (1..=JUDGE_KNIGHTS).contains(&(self.header.knights as usize))
+            && (1..=JUDGE_COMMANDS).contains(&(self.header.commands as usize))
+            && self.played().most_health() <= JUDGE_HEALTH
     }
 }
 
@@ -69,16 +131,18 @@ fn play<S: Simd>(
     simd: S,
     engine: &mut impl Engine<S>,
     numbers: &mut Numbers,
-    [side, knights, commands]: [u32; 3],
+    Header { side, knights, commands }: Header,
     text: &[u8],
     at: usize,
 ) -> Option<(u64, usize)> {
     simd.vectorize(
         #[inline(always)]
         || {
-            let mut board = Board::new(simd, text, at, side as usize)?;
+            let mut board = Board::new(simd, &text[at..], side as usize);
             engine.read_board(&mut board)?;
-            let mut at = board.position();
+            let board_len = text.len() - board.rest.len() - at;
+            numbers.met_padding |= board_len != 2 * board.side * board.side;
+            let mut at = at + board_len;
 
             let fits =
                 |start: u32, len: u32| start.wrapping_sub(1) < side && len.wrapping_sub(1) <= side - start;

@@ -5,7 +5,7 @@
 
 use fearless_simd::{mask8x64, prelude::*, u8x64, u32x16};
 
-use crate::bits::{equal, load, low_bits};
+use crate::bits::{equal, load, low_bits, padding};
 
 /// Few enough to stay in the first-level cache.
 const BATCH: usize = 1024;
@@ -13,11 +13,15 @@ const BATCH: usize = 1024;
 /// 64 bytes hold at most this many numbers.
 const PER_WINDOW: usize = 32;
 
-pub(super) struct Numbers([u32; BATCH + PER_WINDOW]);
+pub(super) struct Numbers {
+    batch: [u32; BATCH + PER_WINDOW],
+    /// Whether any line end was more than an LF.
+    pub(super) met_padding: bool,
+}
 
 impl Default for Numbers {
     fn default() -> Self {
-        Self([0; BATCH + PER_WINDOW])
+        Self { batch: [0; _], met_padding: false }
     }
 }
 
@@ -33,14 +37,14 @@ impl Numbers {
     ) -> Option<&[[u32; K]]> {
         let mut lines = 0;
         while lines < most && lines * K <= BATCH {
-            let window = Window::new::<K>(load(simd, text, *at), most - lines)?;
+            let window = Window::new::<K>(load(simd, text, *at), most - lines, &mut self.met_padding)?;
             let [first, second] = window.values()?;
-            first.store_slice(&mut self.0[lines * K..][..16]);
-            second.store_slice(&mut self.0[lines * K + 16..][..16]);
+            first.store_slice(&mut self.batch[lines * K..][..16]);
+            second.store_slice(&mut self.batch[lines * K + 16..][..16]);
             lines += window.lines;
             *at += window.len;
         }
-        Some(&self.0.as_chunks().0[..lines])
+        Some(&self.batch.as_chunks().0[..lines])
     }
 }
 
@@ -55,7 +59,7 @@ struct Window<S: Simd> {
 
 impl<S: Simd> Window<S> {
     #[inline(always)]
-    fn new<const K: usize>(bytes: u8x64<S>, most: usize) -> Option<Self> {
+    fn new<const K: usize>(bytes: u8x64<S>, most: usize, met_padding: &mut bool) -> Option<Self> {
         let mut newlines = equal(bytes, b'\n');
         if newlines.count_ones() as usize > most {
             let positions = compress(u8x64::from_fn(bytes.simd, |lane| lane as u8), newlines);
@@ -66,13 +70,20 @@ impl<S: Simd> Window<S> {
 
         let digits = (bytes - b'0').simd_lt(10).to_bitmask() & inside;
         let separators = digits << 1 & !digits;
-        let after_cr = (equal(bytes, b'\r') & inside) << 1;
+        let spaces = equal(bytes, b' ') & separators & digits >> 1;
+        let others = inside & !(digits | spaces | newlines);
+        if others != 0 {
+            // If no digit follows such a byte, its run goes on up to an LF.
+            if others & (!padding(bytes) | digits >> 1) != 0 {
+                return None;
+            }
+            *met_padding = true;
+        }
         let leading_zeros = equal(bytes, b'0') & !(digits << 1) & digits >> 1;
-        let spaces = equal(compress(bytes, separators), b' ');
-        // If the spaces are in place, only the last separator of each line is left to be its line end.
+        let spaces = equal(compress(keep(bytes, spaces), separators), b' ');
+        // Each separator that is no space starts a line end. So if there are as many as LFs, no line is blank.
         let clean = (lines > 0)
-            & (digits | separators | after_cr == inside)
-            & (after_cr & !newlines | leading_zeros == 0)
+            & (leading_zeros == 0)
             & (separators.count_ones() as usize == lines * K)
             & (spaces == const { spaces_in_lines_of(K) } & low_bits(lines * K));
         clean.then_some(Self { bytes, digits, last_digits: separators >> 1, lines, len })

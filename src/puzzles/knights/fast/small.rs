@@ -220,4 +220,12 @@ impl<S: Simd> Engine<S> for Small {
         let survivors = self.damage.iter().zip(&self.health);
         survivors.map(|(&damage, &health)| if damage < health { u64::from(damage) } else { 0 }).sum()
     }
+
+    fn survivors(&self) -> u64 {
+        self.alive.count_ones().into()
+    }
+
+    fn most_health(&self) -> u32 {
+        self.health[..self.count].iter().fold(0, |most, &health| most.max(health))
+    }
 }
