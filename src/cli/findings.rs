@@ -3,12 +3,70 @@
 use bstr::ByteSlice;
 
 use crate::{
-    judge::{Difference, Failure, Tally, Trial},
+    judge::{Difference, Tally, Trial, Verdict},
     text::{counted, printable},
 };
 
+pub(super) const FLAKY_CAUSES: &str =
+    "look for a variable that is never set, or an index past an array's end";
+
 const STDERR_LINES: usize = 10;
 const STDERR_WIDTH: usize = 200;
+
+/// The verdict in a few words, which start with `ok` or `wrong`.
+pub(super) fn summary(verdict: &Verdict) -> String {
+    let Verdict { tally, timeouts, crashes, .. } = verdict;
+    let cases = counted(tally.cases, "case");
+    if verdict.is_right() {
+        return match verdict.passing_timeouts {
+            0 => format!("ok: {cases}"),
+            count => format!("ok: {cases} ({})", passing_timeouts(count)),
+        };
+    }
+    let faults = [
+        (tally.differing + tally.missing - timeouts - crashes, "differs", "differ"),
+        (*crashes, "crashes", "crash"),
+        (*timeouts, "times out", "time out"),
+    ];
+    let words = |(count, one, many)| format!("{count} of {cases} {}", if count == 1 { one } else { many });
+    let faults: Vec<_> = faults.into_iter().filter(|&(count, ..)| count > 0).map(words).collect();
+    let wrong = if verdict.is_flaky { "wrong and flaky" } else { "wrong" };
+    match &verdict.bad_ending {
+        Some(ending) => format!("{wrong}: the run on {cases} ended in {ending}"),
+        None if faults.is_empty() => format!("{wrong}, though no answer differs in {cases}"),
+        None => format!("{wrong}: {}", faults.join(", ")),
+    }
+}
+
+/// The lines under the summary, the most telling first. A right verdict has none.
+pub(super) fn details(verdict: &Verdict) -> Vec<String> {
+    let Verdict { timeouts, not_run, passing_timeouts: passing, .. } = *verdict;
+    let notes = [
+        verdict.is_flaky.then(|| format!("the first failure did not repeat: {FLAKY_CAUSES}")),
+        (not_run > 0)
+            .then(|| format!("not run after {timeouts} time-outs: {}", counted(not_run, "more case"))),
+        (passing > 0 && !verdict.is_right()).then(|| passing_timeouts(passing)),
+    ];
+    differences(&verdict.tally).into_iter().chain(notes.into_iter().flatten()).collect()
+}
+
+pub(super) fn passing_timeouts(count: u64) -> String {
+    format!("{} did not repeat on a second run", counted(count, "time-out"))
+}
+
+/// Why a run is wrong, in one line, if it is.
+pub(super) fn fault(trial: &Trial) -> Option<String> {
+    trial.failure()?;
+    Some(match trial.bad_ending() {
+        Some(ending) => ending + &last_words(trial),
+        None => differences(&trial.tally).join("; "),
+    })
+}
+
+/// The last line of the program's standard error after a colon, if it wrote any.
+pub(super) fn last_words(trial: &Trial) -> String {
+    stderr_tail(&trial.stderr).pop().map_or(String::new(), |line| format!(": {}", line.trim()))
+}
 
 /// A line for each of the first differences, and for missing or extra lines.
 pub(super) fn differences(tally: &Tally) -> Vec<String> {
@@ -24,17 +82,6 @@ pub(super) fn differences(tally: &Tally) -> Vec<String> {
         lines.push(format!("extra: {} after the last answer", counted(tally.extra, "line")));
     }
     lines
-}
-
-/// How the run ended, if that is a failure in itself.
-pub(super) fn ending(trial: &Trial) -> Option<String> {
-    match trial.failure()? {
-        Failure::Timeout => {
-            Some(format!("a time-out after {:.1} s (see --timeout)", trial.time.as_secs_f64()))
-        }
-        Failure::WrongAnswer | Failure::TooFewAnswers | Failure::TooManyLines => None,
-        failure => Some(failure.to_string()),
-    }
 }
 
 /// The last lines of the program's standard error under a heading, if it wrote any.

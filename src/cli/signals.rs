@@ -31,23 +31,32 @@ pub(super) fn watch() -> Result<()> {
     use signal_hook::{consts::*, iterator::Signals, low_level};
 
     use super::exit::{Exit, tell};
+    use crate::judge::control;
 
     // The runtime's SIGBUS handler would be chained to ours, and ends the process. Without it, the thread that
     // hit the end of a shrunken file keeps retrying until the watcher has cleaned up.
     set_disposition(SIGBUS, libc::SIG_DFL);
+    // If it is ignored, a child's exit status is thrown away.
+    set_disposition(SIGCHLD, libc::SIG_DFL);
     // A file past its size limit then fails to write, like one on a full disk.
     set_disposition(SIGXFSZ, libc::SIG_IGN);
-    // `nohup` keeps its meaning.
-    let hang_up = (set_disposition(SIGHUP, libc::SIG_IGN) != libc::SIG_IGN).then_some(SIGHUP);
 
-    let mut signals = Signals::new([SIGINT, SIGTERM, SIGQUIT, SIGBUS].into_iter().chain(hang_up))?;
+    // `nohup`, and a shell's `&`, keep their meaning.
+    let mut signals = Signals::new([SIGBUS])?;
+    for signal in ending_signals().chain([SIGTSTP]).filter(|&signal| !is_ignored(signal)) {
+        // An emulator or a debugger may keep a signal for itself.
+        let _ = signals.add_signal(signal);
+    }
     let watcher = move || {
         for signal in &mut signals {
-            if signal == SIGINT && IS_GENTLE.load(Ordering::Relaxed) && !crate::judge::interrupt() {
+            if signal == SIGTSTP {
+                control::pause_all(|| drop(low_level::raise(SIGSTOP)));
+                continue;
+            } else if signal == SIGINT && IS_GENTLE.load(Ordering::Relaxed) && !control::interrupt() {
                 continue;
             }
             IS_DYING.store(true, Ordering::Relaxed);
-            crate::judge::end_all_programs();
+            control::end_all();
             crate::files::abandon_all();
             if signal == SIGBUS {
                 tell(
@@ -55,18 +64,46 @@ pub(super) fn watch() -> Result<()> {
                 );
                 low_level::exit(Exit::Trouble as i32);
             }
-            let _ = low_level::emulate_default_handler(signal);
+            set_disposition(signal, libc::SIG_DFL);
+            let _ = low_level::raise(signal);
+            low_level::exit(128 + signal);
         }
     };
     std::thread::Builder::new().stack_size(256 << 10).spawn(watcher)?;
     Ok(())
 }
 
-/// Sets a signal to `SIG_DFL` or `SIG_IGN`, and returns what it was.
+/// The signals that end a process and can be caught, without those that tell of a fault in its own code.
+#[cfg(unix)]
+fn ending_signals() -> impl Iterator<Item = libc::c_int> {
+    use libc::*;
+
+    let everywhere = [
+        SIGHUP, SIGINT, SIGQUIT, SIGTRAP, SIGABRT, SIGUSR1, SIGUSR2, SIGALRM, SIGTERM, SIGXCPU, SIGVTALRM,
+        SIGPROF, SIGSYS,
+    ];
+    #[cfg(target_os = "linux")]
+    let here = [SIGIO, SIGPWR, SIGSTKFLT].into_iter().chain(SIGRTMIN()..=SIGRTMAX());
+    #[cfg(not(target_os = "linux"))]
+    let here = [];
+    everywhere.into_iter().chain(here)
+}
+
 #[cfg(unix)]
 #[allow(unsafe_code)]
-fn set_disposition(signal: libc::c_int, disposition: libc::sighandler_t) -> libc::sighandler_t {
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: all zeros are a valid `sigaction`, and without a new action the call only fills in the old one.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// Sets a signal to `SIG_DFL` or `SIG_IGN`.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn set_disposition(signal: libc::c_int, disposition: libc::sighandler_t) {
     assert!([libc::SIG_DFL, libc::SIG_IGN].contains(&disposition));
     // SAFETY: neither disposition runs any code.
-    unsafe { libc::signal(signal, disposition) }
+    unsafe { libc::signal(signal, disposition) };
 }

@@ -106,6 +106,10 @@ impl<R: Read> Comparison<R> {
         Ok(())
     }
 
+    pub(super) fn output(&mut self) -> &mut R {
+        self.output.get_mut()
+    }
+
     pub(crate) fn finish(self) -> io::Result<Tally> {
         Ok(self.finish_with_output()?.0)
     }

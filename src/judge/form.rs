@@ -2,14 +2,40 @@
 
 use crate::puzzles::{Case, Puzzle};
 
-/// The cases as a program gets them. With `batch` it reads dumps, though the judge would give it none.
-pub(crate) fn in_judge_form(puzzle: Puzzle, cases: &[impl AsRef<dyn Case>], batch: bool) -> Vec<u8> {
-    let mut text = Vec::new();
-    for case in cases {
-        case.as_ref().write(&mut text);
-        if batch || puzzle.rules().judge_reads_dumps() {
-            text.extend_from_slice(b"$\n");
-        }
+/// What a program reads in one run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// One case, and no `$`.
+    OneCase,
+    /// Any number of cases, each closed by a `$` line.
+    Dump,
+}
+
+impl Form {
+    pub(super) const CASE_END: &[u8] = b"$\n";
+
+    pub(crate) fn of_judge(puzzle: Puzzle) -> Self {
+        if puzzle.rules().judge_reads_dumps() { Self::Dump } else { Self::OneCase }
     }
-    text
+
+    /// The form that `--batch`, or its absence, asks for.
+    pub(crate) fn chosen(puzzle: Puzzle, batch: bool) -> Self {
+        if batch { Self::Dump } else { Self::of_judge(puzzle) }
+    }
+
+    /// The cases as a program gets them.
+    pub(crate) fn text(self, cases: &[impl AsRef<dyn Case>]) -> Vec<u8> {
+        let mut text = Vec::new();
+        for case in cases {
+            case.as_ref().write(&mut text);
+            if self == Self::Dump {
+                text.extend_from_slice(Self::CASE_END);
+            }
+        }
+        text
+    }
+}
+
+pub(crate) fn in_judge_form(puzzle: Puzzle, cases: &[impl AsRef<dyn Case>], batch: bool) -> Vec<u8> {
+    Form::chosen(puzzle, batch).text(cases)
 }

@@ -1,13 +1,14 @@
 //! Judges other people's files and programs. It names no particular puzzle.
 
 mod compare;
+mod exam;
 mod form;
 mod hunt;
+pub(crate) mod parallel;
 mod program;
 
 pub(crate) use compare::{Comparison, Difference, Tally};
-pub(crate) use form::in_judge_form;
+pub(crate) use exam::{Exam, Verdict};
+pub(crate) use form::{Form, in_judge_form};
 pub(crate) use hunt::{Find, Hunt, Schedule};
-pub(crate) use program::{
-    Ending, Failure, Feed, Program, Trial, end_all_programs, interrupt, is_interrupted,
-};
+pub(crate) use program::{Failure, Program, Timeout, Trial, control};

@@ -7,7 +7,6 @@ use std::{
 
 use anyhow::Result;
 use bstr::ByteSlice;
-use rayon::prelude::*;
 
 use crate::{
     Puzzle,
@@ -22,7 +21,7 @@ use crate::{
         reading::{Source, shown},
         signals,
     },
-    judge::{Failure, Find, Hunt, Program, Schedule, is_interrupted},
+    judge::{Failure, Find, Form, Hunt, Program, Schedule, control::is_interrupted, parallel},
     puzzles::{Cases, Sides},
     text::counted,
 };
@@ -85,39 +84,31 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     // The program and its source are inputs too.
     let inputs: Vec<_> = args.command.iter().map(Source::from).chain(args.from.clone()).collect();
     let saved = args.output.as_deref().map(|path| Output::open(Some(path), &inputs)).transpose()?;
-    let program = Program {
-        command: args.command.clone(),
-        timeout: args.timeout,
-        timeout_per_megabyte: Duration::ZERO,
+    let program = Program::from_words(&args.command, args.timeout.into(), tell)?;
+    let form = Form::chosen(args.puzzle, args.batch.batch);
+    let hunt = Hunt { puzzle: args.puzzle, program, form, threads: args.threads.count() };
+    let known =
+        args.from.as_ref().map(|source| from_file(&hunt, source, args.threads)).transpose()?.flatten();
+    signals::survive_first_interrupt();
+    let (mut find, origin) = match known {
+        Some(known) => known,
+        None => match search(&args, &hunt)? {
+            Some(found) => found,
+            None => return Ok(if is_interrupted() { Exit::Interrupted } else { Exit::Done }),
+        },
     };
-    let hunt = Hunt { puzzle: args.puzzle, program, batch: args.batch.batch };
-    args.threads.pool()?.install(|| {
-        let known =
-            args.from.as_ref().map(|source| from_file(&hunt, source, args.threads)).transpose()?.flatten();
-        signals::survive_first_interrupt();
-        let (mut find, origin) = match known {
-            Some(known) => known,
-            None => match search(&args, &hunt)? {
-                Some(found) => found,
-                None => return Ok(if is_interrupted() { Exit::Interrupted } else { Exit::Done }),
-            },
-        };
-        say(format_args!("found {} {origin}", find.failure))?;
-        shrink(&args, &hunt, &mut find)?;
-        report(&find, args.output.is_some())?;
-        saved.map_or(Ok(()), |file| file.write_whole(&find.text))?;
-        if let Some(mistake) = hunt.diagnose(&find, args.seed.seed)? {
-            say(format_args!(
-                "\nThe answers match a known mistake, {}:\n  {}",
-                mistake.name, mistake.sentence
-            ))?;
-        } else if find.failure == Failure::Timeout {
-            say("\nIf the program is only slow, raise --timeout or lower --side.")?;
-        }
-        say(format_args!("\nseed: {}", args.seed.seed))?;
-        advise(&args, &find)?;
-        Ok(Exit::Against)
-    })
+    say(format_args!("found {} {origin}", find.failure))?;
+    shrink(&args, &hunt, &mut find)?;
+    report(&find, args.output.is_some())?;
+    saved.map_or(Ok(()), |file| file.write_whole(&find.text))?;
+    if let Some(mistake) = hunt.diagnose(&find, args.seed.seed)? {
+        say(format_args!("\nThe answers match a known mistake, {}:\n  {}", mistake.name, mistake.sentence))?;
+    } else if find.failure == Failure::Timeout {
+        say("\nIf the program is only slow, raise --timeout or lower --side.")?;
+    }
+    say(format_args!("\nseed: {}", args.seed.seed))?;
+    advise(&args, &find)?;
+    Ok(Exit::Against)
 }
 
 /// A failure, and where it came from.
@@ -151,8 +142,9 @@ fn search(args: &Args, hunt: &Hunt) -> Result<Found> {
     let (started, progress) = (Instant::now(), Progress::steps(None));
     let (mut runs, mut cases, mut side) = (0, 0, 0);
     while started.elapsed() < args.time {
-        let round = runs..runs + 2 * rayon::current_num_threads() as u64;
-        let inputs: Vec<_> = round.clone().into_par_iter().map(|run| schedule.input(run)).collect();
+        let round = runs..runs + 2 * hunt.threads as u64;
+        let inputs: Vec<_> =
+            parallel::map(hunt.threads, &Vec::from_iter(round.clone()), |&run| schedule.input(run));
         let sizes: Vec<_> = inputs.iter().flatten().map(|case| case.size()).collect();
         if let Some(find) = hunt.first_failure(inputs)? {
             return Ok(Some((find, format!("after {:.1} s", started.elapsed().as_secs_f64()))));
@@ -189,7 +181,7 @@ fn report(find: &Find, is_saved: bool) -> Result<()> {
         false if is_saved => say("\n(the input is too long to print)\n")?,
         false => say("\n(the input is too long to print; -o FILE saves it)\n")?,
     }
-    let ending = findings::ending(&find.trial);
+    let ending = find.trial.bad_ending();
     if find.failure != Failure::WrongAnswer {
         let expected: Vec<_> = find.answers.iter().take(10).map(u64::to_string).collect();
         let more = if expected.len() < find.answers.len() { " …" } else { "" };

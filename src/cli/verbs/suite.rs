@@ -4,18 +4,17 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use rayon::prelude::*;
 
 use crate::{
     Puzzle,
     cli::{
         exit::Exit,
-        flags::{self, Extension, Seed},
+        flags::{self, Extension, Seed, Threads},
         output::{cannot_write, say, write_file},
         reading::shown,
         records::push_answers,
     },
-    judge::in_judge_form,
+    judge::{Form, parallel},
     puzzles::{Solver, Test},
     text::counted,
 };
@@ -67,7 +66,8 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         bail!("{} exists; --force replaces it", shown(&old));
     }
 
-    let made: Vec<_> = tests.par_iter().map(|test| make(args.puzzle, test, args.seed.seed)).collect();
+    let made =
+        parallel::map(Threads::default().count(), tests, |test| make(args.puzzle, test, args.seed.seed));
     for (name, made) in names.iter().zip(&made) {
         let [input, answers] = paths(name);
         let folder = input.with_file_name("");
@@ -94,7 +94,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
 fn make(puzzle: Puzzle, test: &Test, seed: u64) -> Made {
     let (cases, mut solver) = (test.cases(puzzle, seed), Solver::fast(puzzle));
     let values: Vec<_> = cases.iter().map(|case| solver.answer(&**case)).collect();
-    let (input, mut answers) = (in_judge_form(puzzle, &cases, false), Vec::new());
+    let (input, mut answers) = (Form::of_judge(puzzle).text(&cases), Vec::new());
     push_answers(&mut answers, &values);
     let tried = if input.len() < READABLE { puzzle.rules().mistakes() } else { &[] };
     Made {

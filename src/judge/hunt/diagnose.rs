@@ -6,11 +6,9 @@
 
 use std::{io, sync::Arc};
 
-use rayon::prelude::*;
-
 use super::{Find, Hunt, Schedule};
 use crate::{
-    judge::{Ending, Failure},
+    judge::{Failure, parallel, program::Ending},
     puzzles::{Case, Cases, Mistake, WrongSolver},
 };
 
@@ -49,8 +47,12 @@ impl Hunt {
     fn always_agrees(&self, way: WrongSolver, schedule: &Schedule) -> io::Result<bool> {
         let all_agree = |inputs: Vec<Cases>| {
             let first_difference =
-                |cases| Some(self.agrees(way, cases)).filter(|agrees| !matches!(agrees, Ok(true)));
-            inputs.par_iter().find_map_any(first_difference).unwrap_or(Ok(true))
+                |cases: &Cases| Some(self.agrees(way, cases)).filter(|agrees| !matches!(agrees, Ok(true)));
+            parallel::map_until(self.threads, &inputs, first_difference, Option::is_some)
+                .into_iter()
+                .flatten()
+                .next()
+                .unwrap_or(Ok(true))
         };
         let shows_it = |cases: &Cases| !way(cases).into_iter().eq(cases.iter().map(|case| case.answer()));
         let telling = (OTHERS..SEARCHED).map(|run| schedule.input(run)).filter(shows_it).take(TELLING);
@@ -58,7 +60,7 @@ impl Hunt {
     }
 
     fn agrees(&self, way: WrongSolver, cases: &Cases) -> io::Result<bool> {
-        let trial = self.program.run(self.text(cases), &way(cases))?;
+        let trial = self.program.run_on_text(&self.text(cases), &way(cases))?;
         Ok(trial.failure().is_none() && trial.ending != Ending::Interrupted)
     }
 }

@@ -6,18 +6,15 @@ mod shrink;
 
 use std::io;
 
-use rayon::prelude::*;
-
 pub(crate) use self::schedule::Schedule;
-use super::{Failure, Program, Trial, in_judge_form};
+use super::{Failure, Form, Program, Trial, parallel};
 use crate::puzzles::{Cases, Puzzle, Solver};
 
-/// It runs the program on all threads of the current rayon pool.
 pub(crate) struct Hunt {
     pub(crate) puzzle: Puzzle,
     pub(crate) program: Program,
-    /// The program reads dumps, though the judge would give it none.
-    pub(crate) batch: bool,
+    pub(crate) form: Form,
+    pub(crate) threads: usize,
 }
 
 /// An input on which the program fails.
@@ -32,15 +29,16 @@ pub(crate) struct Find {
 impl Hunt {
     /// Whether one run can take several cases.
     pub(crate) fn reads_dumps(&self) -> bool {
-        self.batch || self.puzzle.rules().judge_reads_dumps()
+        self.form == Form::Dump
     }
 
     /// Runs the program once on each input, and gives the first failure in their order.
     pub(crate) fn first_failure(&self, inputs: Vec<Cases>) -> io::Result<Option<Find>> {
-        inputs
-            .into_par_iter()
-            .with_max_len(1)
-            .find_map_first(|cases| self.attempt(cases).transpose())
+        let attempt = |cases: &Cases| self.attempt(cases.clone()).transpose();
+        parallel::map_until(self.threads, &inputs, attempt, Option::is_some)
+            .into_iter()
+            .flatten()
+            .next()
             .transpose()
     }
 
@@ -48,11 +46,11 @@ impl Hunt {
         let mut solver = Solver::fast(self.puzzle);
         let answers: Vec<_> = cases.iter().map(|case| solver.answer(&**case)).collect();
         let text = self.text(&cases);
-        let trial = self.program.run(text.clone(), &answers)?;
+        let trial = self.program.run_on_text(&text, &answers)?;
         Ok(trial.failure().map(|failure| Find { cases, text, answers, trial, failure }))
     }
 
     fn text(&self, cases: &Cases) -> Vec<u8> {
-        in_judge_form(self.puzzle, cases, self.batch)
+        self.form.text(cases)
     }
 }

@@ -8,11 +8,9 @@ use std::{
     time::Instant,
 };
 
-use rayon::prelude::*;
-
 use super::{Find, Hunt};
 use crate::{
-    judge::is_interrupted,
+    judge::{control::is_interrupted, parallel},
     puzzles::{Case, Cases, spans},
 };
 
@@ -67,9 +65,12 @@ impl<F: Fn(&Find)> Shrinker<'_, F> {
                 let hash = self.hasher.hash_one(hunt.text(&cases));
                 (!self.tried.contains(&hash)).then_some((index, hash, cases))
             });
-            let round: Vec<_> = inputs.take(rayon::current_num_threads()).collect();
-            let attempt = |(index, hash, cases)| Ok((index, hash, hunt.attempt(cases)?));
-            for (index, hash, find) in round.into_par_iter().map(attempt).collect::<io::Result<Vec<_>>>()? {
+            let round: Vec<_> = inputs.take(hunt.threads).collect();
+            let attempt =
+                |(index, hash, cases): &(_, _, Cases)| Ok((*index, *hash, hunt.attempt(cases.clone())?));
+            for (index, hash, find) in
+                parallel::map(hunt.threads, &round, attempt).into_iter().collect::<io::Result<Vec<_>>>()?
+            {
                 match find.filter(|find| find.failure == best.failure) {
                     Some(find) => return Ok(Some((index, find))),
                     None => self.tried.insert(hash),

@@ -1,50 +1,67 @@
-//! A program and all that it starts. None of them outlives the run.
+//! A program and all that it starts. None of them is left behind.
 //!
 //! On Unix the program leads a process group, which is killed as one. A child may leave the group, as daemons
-//! do; on Linux this process adopts it once its parent is gone, and kills it then.
+//! do; on Linux `orphans` deals with that.
 
 use std::{
-    collections::BTreeSet,
+    collections::BTreeMap,
     io,
     process::{Child, Command},
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-/// The programs that run now. It is locked while one starts, so that a new one is not taken for an orphan.
-static LEADERS: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
+#[cfg(unix)]
+use rustix::process::{Pid, Signal};
 
-fn leaders() -> MutexGuard<'static, BTreeSet<u32>> {
-    LEADERS.lock().unwrap_or_else(PoisonError::into_inner)
+/// It is locked while a program starts, so that a new one is not taken for an orphan.
+static FAMILIES: Mutex<Families> = Mutex::new(Families {
+    started: 0,
+    leaders: BTreeMap::new(),
+    #[cfg(target_os = "linux")]
+    orphans: super::orphans::Orphans::new(),
+});
+
+struct Families {
+    started: u64,
+    /// The process of each program that runs now, by the number of its run.
+    leaders: BTreeMap<u64, u32>,
+    #[cfg(target_os = "linux")]
+    orphans: super::orphans::Orphans,
+}
+
+fn families() -> MutexGuard<'static, Families> {
+    FAMILIES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(super) struct Family {
     pub(super) leader: Child,
-    has_ended: bool,
+    /// The number of the run, until it has ended.
+    run: Option<u64>,
 }
 
 impl Family {
     pub(super) fn start(command: &mut Command) -> io::Result<Self> {
-        let mut leaders = leaders();
         #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(command, 0);
+        start_as_at_a_judge(command);
+        let families = &mut *families();
         #[cfg(target_os = "linux")]
-        orphans::adopt_from_now_on();
-        let leader = command.spawn()?;
-        leaders.insert(leader.id());
-        Ok(Self { leader, has_ended: false })
+        families.orphans.adopt_from_now_on();
+        let (leader, run) = (command.spawn()?, families.started);
+        families.leaders.insert(run, leader.id());
+        families.started += 1;
+        Ok(Self { leader, run: Some(run) })
     }
 
     pub(super) fn end(&mut self) {
-        if std::mem::replace(&mut self.has_ended, true) {
-            return;
-        }
-        kill_group(self.leader.id());
+        let Some(run) = self.run.take() else { return };
+        #[cfg(unix)]
+        signal_group(self.leader.id(), Signal::KILL);
         let _ = self.leader.kill();
         let _ = self.leader.wait();
-        let mut leaders = leaders();
-        leaders.remove(&self.leader.id());
+        let families = &mut *families();
+        families.leaders.remove(&run);
         #[cfg(target_os = "linux")]
-        orphans::kill_all_but(&leaders);
+        families.orphans.kill_those_of_ended_runs(&families.leaders, families.started);
     }
 }
 
@@ -54,59 +71,67 @@ impl Drop for Family {
     }
 }
 
-/// Kills all programs and lets no new one start. For a process that is about to die of a signal.
-pub(crate) fn end_all_programs() {
-    let leaders = leaders();
-    leaders.iter().copied().for_each(kill_group);
-    #[cfg(target_os = "linux")]
-    orphans::kill_all_but(&BTreeSet::new());
-    std::mem::forget(leaders);
-}
-
-fn kill_group(_leader: u32) {
+pub(super) fn end_all() {
+    // It stays locked, so no program starts any more.
+    let _families = &mut **Box::leak(Box::new(families()));
     #[cfg(unix)]
-    if let Some(group) = rustix::process::Pid::from_raw(_leader as i32) {
-        let _ = rustix::process::kill_process_group(group, rustix::process::Signal::KILL);
+    _families.signal(Signal::KILL);
+    #[cfg(target_os = "linux")]
+    _families.orphans.kill_those_of_ended_runs(&BTreeMap::new(), _families.started);
+}
+
+#[cfg(unix)]
+pub(super) fn pause_all(wait: impl FnOnce()) {
+    let families = families();
+    families.signal(Signal::STOP);
+    wait();
+    families.signal(Signal::CONT);
+}
+
+#[cfg(unix)]
+impl Families {
+    fn signal(&self, signal: Signal) {
+        self.leaders.values().for_each(|&leader| signal_group(leader, signal));
+        #[cfg(target_os = "linux")]
+        self.orphans.signal_descendants(signal);
     }
 }
 
-#[cfg(target_os = "linux")]
-mod orphans {
-    use std::{collections::BTreeSet, fs, sync::OnceLock};
+#[cfg(unix)]
+fn signal_group(leader: u32, signal: Signal) {
+    if let Some(group) = Pid::from_raw(leader as i32) {
+        let _ = rustix::process::kill_process_group(group, signal);
+    }
+}
 
-    use rustix::process::{
-        Pid, Signal, WaitOptions, getpgid, getpid, kill_process, set_child_subreaper, waitpid,
+/// A large stack, no core file, and no signal that is ignored or blocked, whatever this process has inherited.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn start_as_at_a_judge(command: &mut Command) {
+    use std::{mem::MaybeUninit, os::unix::process::CommandExt};
+
+    use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+    const STACK_BYTES: u64 = 512 << 20;
+    const LAST_SIGNAL: libc::c_int = 64;
+
+    let prepare = || {
+        for (resource, wanted) in [(Resource::Stack, STACK_BYTES), (Resource::Core, 0)] {
+            let maximum = getrlimit(resource).maximum;
+            let _ =
+                setrlimit(resource, Rlimit { current: Some(wanted.min(maximum.unwrap_or(wanted))), maximum });
+        }
+        let mut none = MaybeUninit::uninit();
+        // SAFETY: the default disposition runs no code, and `sigemptyset` fills the set before it is read.
+        unsafe {
+            for signal in 1..=LAST_SIGNAL {
+                libc::signal(signal, libc::SIG_DFL);
+            }
+            libc::sigemptyset(none.as_mut_ptr());
+            libc::sigprocmask(libc::SIG_SETMASK, none.as_ptr(), std::ptr::null_mut());
+        }
+        Ok(())
     };
-
-    /// Children that came with an `exec`, such as a shell's `>(tee log)`. They are not ours to kill.
-    static INHERITED: OnceLock<Vec<Pid>> = OnceLock::new();
-
-    pub(super) fn adopt_from_now_on() {
-        INHERITED.get_or_init(|| {
-            let _ = set_child_subreaper(Some(getpid()));
-            children()
-        });
-    }
-
-    /// Spares the groups of the programs that still run.
-    pub(super) fn kill_all_but(leaders: &BTreeSet<u32>) {
-        let Some(inherited) = INHERITED.get() else { return };
-        let leads = |pid: Pid| leaders.contains(&(pid.as_raw_nonzero().get() as u32));
-        let is_spared =
-            |&pid: &Pid| inherited.contains(&pid) || leads(pid) || getpgid(Some(pid)).is_ok_and(leads);
-        let reap =
-            |pid| kill_process(pid, Signal::KILL).and_then(|()| waitpid(Some(pid), WaitOptions::empty()));
-        // Each death may bring more orphans.
-        while children().into_iter().filter(|pid| !is_spared(pid)).filter_map(|pid| reap(pid).ok()).count()
-            > 0
-        {}
-    }
-
-    /// The kernel lists children by the thread that started or adopted them.
-    fn children() -> Vec<Pid> {
-        let threads = fs::read_dir("/proc/self/task").into_iter().flatten().flatten();
-        let lists: String =
-            threads.filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok()).collect();
-        lists.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect()
-    }
+    // SAFETY: `prepare` makes only system calls. It neither allocates nor locks, so it may run after a fork.
+    unsafe { command.process_group(0).pre_exec(prepare) };
 }

@@ -1,138 +1,107 @@
 //! Runs somebody's program, which may hang, flood its output, ignore its input or leave children.
 
+pub(crate) mod control;
 mod family;
+#[cfg(target_os = "linux")]
+mod orphans;
 mod running;
+mod trial;
 
 use std::{
     ffi::OsString,
     fs::File,
-    io,
-    process::ExitStatus,
-    sync::atomic::{AtomicBool, Ordering},
+    io::{self, Seek, Write},
+    sync::{Arc, atomic::AtomicBool},
     time::Duration,
 };
 
-pub(crate) use self::family::end_all_programs;
 use self::running::Running;
-use super::{Comparison, Tally};
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Cuts short every run, now and later. Returns whether that had been asked before.
-pub(crate) fn interrupt() -> bool {
-    INTERRUPTED.swap(true, Ordering::Relaxed)
-}
-
-pub(crate) fn is_interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
-}
+pub(crate) use self::trial::{Ending, Failure, Trial};
+use super::Comparison;
 
 #[derive(Clone)]
 pub(crate) struct Program {
     /// The program and its arguments.
-    pub(crate) command: Vec<OsString>,
-    pub(crate) timeout: Duration,
-    /// Added to the time-out for each megabyte that the program takes from a pipe.
-    pub(crate) timeout_per_megabyte: Duration,
+    command: Vec<OsString>,
+    timeout: Timeout,
+}
+
+/// How long one run may take.
+#[derive(Clone, Copy)]
+pub(crate) struct Timeout {
+    pub(crate) base: Duration,
+    /// Added for each megabyte of input.
+    pub(crate) per_megabyte: Duration,
+}
+
+impl From<Duration> for Timeout {
+    fn from(base: Duration) -> Self {
+        Self { base, per_megabyte: Duration::ZERO }
+    }
 }
 
 /// What the program reads.
-pub(crate) enum Feed {
+pub(super) enum Feed {
+    /// A regular file, as at a judge.
     File(File),
-    Pipe(Box<dyn Iterator<Item = Vec<u8>> + Send>),
-}
-
-impl From<Vec<u8>> for Feed {
-    fn from(text: Vec<u8>) -> Self {
-        Self::Pipe(Box::new(std::iter::once(text)))
-    }
-}
-
-/// A run that is being compared with the right answers.
-pub(crate) struct Hearing(Comparison<Running>);
-
-/// A run that is over.
-pub(crate) struct Trial {
-    pub(crate) tally: Tally,
-    pub(crate) ending: Ending,
-    /// The end of it.
-    pub(crate) stderr: Vec<u8>,
-    pub(crate) time: Duration,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Ending {
-    Exited(ExitStatus),
-    TimedOut,
-    Flooded,
-    Interrupted,
-}
-
-/// The way in which a program fails.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Failure {
-    WrongAnswer,
-    TooFewAnswers,
-    TooManyLines,
-    Crash(ExitStatus),
-    Timeout,
-    Flood,
+    /// Blocks of a dump that is too large to copy. The run ends early if it `is_abandoned`.
+    Pipe { blocks: crossbeam_channel::Receiver<Vec<u8>>, is_abandoned: Arc<AtomicBool> },
 }
 
 impl Program {
-    pub(crate) fn start(&self, feed: Feed) -> io::Result<Hearing> {
-        Ok(Hearing(Comparison::of_program(Running::start(self, feed)?)))
+    /// The program that the words after `--` stand for. `tell` gets what the user should know about that.
+    pub(crate) fn from_words(words: &[OsString], timeout: Timeout, _tell: fn(String)) -> io::Result<Self> {
+        Ok(Self { command: words.to_vec(), timeout })
     }
 
-    pub(crate) fn run(&self, feed: impl Into<Feed>, answers: &[u64]) -> io::Result<Trial> {
-        let mut hearing = self.start(feed.into())?;
-        hearing.expect(answers)?;
-        hearing.finish()
-    }
-}
-
-impl Hearing {
-    pub(crate) fn expect(&mut self, answers: &[u64]) -> io::Result<()> {
-        answers.iter().try_for_each(|&answer| self.0.expect(answer))
+    /// As [`Self::from_words`], for a line that a shell runs.
+    pub(crate) fn from_shell_line(line: &str, timeout: Timeout, tell: fn(String)) -> io::Result<Self> {
+        let words = if cfg!(windows) { ["cmd", "/C", line] } else { ["sh", "-c", line] };
+        Self::from_words(&words.map(OsString::from), timeout, tell)
     }
 
-    pub(crate) fn finish(self) -> io::Result<Trial> {
-        let (tally, running) = self.0.finish_with_output()?;
+    /// Runs it on a file from its start. A time-out counts only if it repeats, so nothing else should be running.
+    pub(crate) fn run_alone(&self, input: &File, answers: &[u64]) -> io::Result<Trial> {
+        let run = || self.run_on_file(input, answers.iter().copied().map(Ok));
+        run()?.with_timeout_confirmed(run)
+    }
+
+    /// One run, which may have others beside it.
+    pub(super) fn run_on_text(&self, text: &[u8], answers: &[u64]) -> io::Result<Trial> {
+        let mut file = temporary_file()?;
+        file.write_all(text).map_err(cannot_copy)?;
+        self.run_on_file(&file, answers.iter().copied().map(Ok))
+    }
+
+    pub(super) fn run_on_file(
+        &self,
+        mut input: &File,
+        answers: impl Iterator<Item = io::Result<u64>>,
+    ) -> io::Result<Trial> {
+        input.rewind()?;
+        self.run(Feed::File(input.try_clone()?), answers)
+    }
+
+    pub(super) fn run(
+        &self,
+        feed: Feed,
+        answers: impl Iterator<Item = io::Result<u64>>,
+    ) -> io::Result<Trial> {
+        let mut comparison = Comparison::of_program(Running::start(self, feed)?);
+        for answer in answers {
+            comparison.expect(answer?)?;
+        }
+        comparison.output().expect_no_more();
+        let (tally, running) = comparison.finish_with_output()?;
         running.finish(tally)
     }
 }
 
-impl Trial {
-    /// An interrupted run has not failed.
-    pub(crate) fn failure(&self) -> Option<Failure> {
-        let Tally { differing, missing, extra, .. } = self.tally;
-        match self.ending {
-            Ending::Interrupted => None,
-            Ending::TimedOut => Some(Failure::Timeout),
-            Ending::Flooded => Some(Failure::Flood),
-            Ending::Exited(status) if !status.success() => Some(Failure::Crash(status)),
-            Ending::Exited(_) if differing > 0 => Some(Failure::WrongAnswer),
-            Ending::Exited(_) if missing > 0 => Some(Failure::TooFewAnswers),
-            Ending::Exited(_) => (extra > 0).then_some(Failure::TooManyLines),
-        }
-    }
+/// It has no name, so nothing is left of it however the run ends.
+pub(super) fn temporary_file() -> io::Result<File> {
+    tempfile::tempfile().map_err(cannot_copy)
 }
 
-impl Failure {
-    pub(crate) fn exit_code(self) -> Option<i32> {
-        if let Self::Crash(status) = self { status.code() } else { None }
-    }
-}
-
-impl std::fmt::Display for Failure {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::WrongAnswer => f.write_str("a wrong answer"),
-            Self::TooFewAnswers => f.write_str("a missing answer"),
-            Self::TooManyLines => f.write_str("extra lines"),
-            Self::Crash(status) => write!(f, "a crash ({status})"),
-            Self::Timeout => f.write_str("a time-out"),
-            Self::Flood => f.write_str("a flood of output"),
-        }
-    }
+pub(super) fn cannot_copy(error: io::Error) -> io::Error {
+    io::Error::other(format!("cannot write the program's input to a temporary file (see TMPDIR): {error}"))
 }

@@ -2,18 +2,22 @@
 
 use std::{
     collections::VecDeque,
-    io::{self, BufWriter, Read, Write},
+    io::{self, Read, Write},
     process::{ChildStdin, Command, Stdio},
     sync::{
         Arc,
-        atomic::{AtomicU64, Ordering},
+        atomic::{AtomicBool, AtomicU64, Ordering},
         mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel},
     },
     thread,
     time::{Duration, Instant},
 };
 
-use super::{Ending, Feed, Program, Trial, family::Family, is_interrupted};
+use super::{
+    Ending, Feed, Program, Timeout, Trial,
+    control::{Stopwatch, is_interrupted},
+    family::Family,
+};
 use crate::{judge::Tally, text::printable};
 
 /// How often a silent program is looked at.
@@ -32,10 +36,14 @@ enum Printed {
 
 /// Reads as the program's standard output, which ends at the time-out at the latest.
 pub(super) struct Running {
-    program: Program,
+    timeout: Timeout,
     family: Family,
-    started: Instant,
+    stopwatch: Stopwatch,
+    /// How many bytes of input it has been given.
     fed: Arc<AtomicU64>,
+    is_abandoned: Arc<AtomicBool>,
+    /// While answers are due and the output is open, they may come from a child that outlives the program.
+    awaits_answers: bool,
     printed: Receiver<Printed>,
     stdout: VecDeque<u8>,
     stderr: VecDeque<u8>,
@@ -44,13 +52,13 @@ pub(super) struct Running {
 
 impl Running {
     pub(super) fn start(program: &Program, feed: Feed) -> io::Result<Self> {
-        let (stdin, parts) = match feed {
-            Feed::File(file) => (Stdio::from(file), None),
-            Feed::Pipe(parts) => (Stdio::piped(), Some(parts)),
+        let (fed, stdin, blocks, is_abandoned) = match feed {
+            Feed::File(file) => (file.metadata()?.len(), Stdio::from(file), None, Arc::default()),
+            Feed::Pipe { blocks, is_abandoned } => (0, Stdio::piped(), Some(blocks), is_abandoned),
         };
         let mut command = Command::new(&program.command[0]);
         command.args(&program.command[1..]).stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let started = Instant::now();
+        let stopwatch = Stopwatch::start();
         let mut family = Family::start(&mut command).map_err(|error| {
             io::Error::other(format!(
                 "cannot start {}: {error}",
@@ -58,16 +66,31 @@ impl Running {
             ))
         })?;
 
-        let (fed, (sender, printed)) = (Arc::<AtomicU64>::default(), sync_channel(4));
+        let (fed, (sender, printed)) = (Arc::new(AtomicU64::new(fed)), sync_channel(4));
         let leader = &mut family.leader;
-        if let Some((stdin, parts)) = leader.stdin.take().zip(parts) {
+        if let Some((stdin, blocks)) = leader.stdin.take().zip(blocks) {
             let fed = Arc::clone(&fed);
-            thread::Builder::new().spawn(move || write_all(stdin, parts, &fed))?;
+            thread::Builder::new().spawn(move || write_all(stdin, blocks.into_iter(), &fed))?;
         }
         forward(leader.stdout.take(), Printed::Stdout, sender.clone())?;
         forward(leader.stderr.take(), Printed::Stderr, sender)?;
-        let (stdout, stderr) = Default::default();
-        Ok(Self { program: program.clone(), family, started, fed, printed, stdout, stderr, ended: None })
+        Ok(Self {
+            timeout: program.timeout,
+            family,
+            stopwatch,
+            fed,
+            is_abandoned,
+            awaits_answers: true,
+            printed,
+            stdout: VecDeque::new(),
+            stderr: VecDeque::new(),
+            ended: None,
+        })
+    }
+
+    /// From now on the run is over as soon as the program exits.
+    pub(super) fn expect_no_more(&mut self) {
+        self.awaits_answers = false;
     }
 
     /// `tally` is of all the output that is wanted.
@@ -77,13 +100,13 @@ impl Running {
         let (ending, time) = loop {
             self.look()?;
             match self.ended {
-                _ if tally.flooded => break (Ending::Flooded, self.started.elapsed()),
+                _ if tally.flooded => break (Ending::Flooded, self.stopwatch.elapsed()),
                 Some(ended) => break ended,
                 None => thread::sleep(pause),
             }
             pause = TICK.min(pause * 5 / 4);
         };
-        Ok(Trial { tally, ending, stderr: self.stderr.into(), time })
+        Ok(Trial { tally, ending, stderr: self.stderr.into(), time, follows_timeout: false })
     }
 
     /// Ends the program and its children, if it has exited or its time is up.
@@ -92,10 +115,11 @@ impl Running {
             return Ok(());
         }
         let megabytes = (self.fed.load(Ordering::Relaxed) / 1_000_000) as u32;
-        let limit = self.program.timeout + self.program.timeout_per_megabyte * megabytes;
-        let time = self.started.elapsed();
+        let limit = self.timeout.base + self.timeout.per_megabyte * megabytes;
+        let time = self.stopwatch.elapsed();
         let ending = match self.family.leader.try_wait()? {
-            _ if is_interrupted() => Ending::Interrupted,
+            _ if is_interrupted() || self.is_abandoned.load(Ordering::Relaxed) => Ending::Interrupted,
+            Some(status) if status.success() && self.awaits_answers && time <= limit => return Ok(()),
             Some(status) => Ending::Exited(status),
             None if time > limit => Ending::TimedOut,
             None => return Ok(()),
@@ -129,15 +153,16 @@ impl Read for Running {
 }
 
 /// A program need not read its input, so an error only ends the feeding.
-fn write_all(stdin: ChildStdin, parts: impl Iterator<Item = Vec<u8>>, fed: &AtomicU64) -> io::Result<()> {
-    let mut stdin = BufWriter::with_capacity(PIPE_LEN, stdin);
-    for part in parts {
-        for bytes in part.chunks(PIPE_LEN) {
-            stdin.write_all(bytes)?;
-            fed.fetch_add(bytes.len() as u64, Ordering::Relaxed);
-        }
+fn write_all(
+    mut stdin: ChildStdin,
+    blocks: impl Iterator<Item = Vec<u8>>,
+    fed: &AtomicU64,
+) -> io::Result<()> {
+    for block in blocks {
+        fed.fetch_add(block.len() as u64, Ordering::Relaxed);
+        stdin.write_all(&block)?;
     }
-    stdin.flush()
+    Ok(())
 }
 
 fn forward(

@@ -15,14 +15,14 @@ use crate::{
     Puzzle,
     batch::{Amount, Plan, Recipe, ordered},
     cli::{
-        exit::{Exit, Rejected},
+        exit::{Exit, Rejected, tell},
         findings,
         flags::{self, Simd},
         output::say,
         progress::Progress,
         reading::{Reading, Source},
     },
-    judge::{Feed, Program},
+    judge::Program,
     measure::{Failure, Figures, Subject, Times, cpu_name},
     puzzles::{Profile, Solver},
 };
@@ -114,6 +114,11 @@ pub(in crate::cli) fn run(mut args: Args) -> Result<Exit> {
         args.threads = [1, ordered::threads(None)].into_iter().filter_map(NonZero::new).collect();
     }
     args.threads.dedup();
+    let rival = args
+        .against
+        .as_ref()
+        .map(|line| Program::from_shell_line(line, args.timeout.into(), tell))
+        .transpose()?;
     let mut report = Report {
         version: env!("CARGO_PKG_VERSION"),
         cpu: cpu_name(),
@@ -132,14 +137,14 @@ pub(in crate::cli) fn run(mut args: Args) -> Result<Exit> {
         let is_regular =
             !source.is_stdin() && source.0.metadata().with_context(|| source.to_string())?.is_file();
         ensure!(is_regular, "{source}: expected a regular file, as it is read many times");
-        add(measure(&args, &source, &source.file()?, args.puzzle)?)?;
+        add(measure(&args, rival.as_ref(), &source, &source.file()?, args.puzzle)?)?;
     } else {
         for &puzzle in args.puzzle.as_ref().map_or(Puzzle::ALL, std::slice::from_ref) {
             for profile in puzzle.rules().profiles().iter().filter(|profile| profile.is_workload) {
                 let name = Source::from(format!("{puzzle}-{}", profile.name));
                 let file =
                     generate(profile, args.size).context("cannot write a workload to a temporary file")?;
-                add(measure(&args, &name, &file, Some(puzzle))?)?;
+                add(measure(&args, rival.as_ref(), &name, &file, Some(puzzle))?)?;
             }
         }
     }
@@ -161,7 +166,13 @@ fn generate(profile: &'static Profile, size: u64) -> Result<File> {
     Ok(file)
 }
 
-fn measure(args: &Args, name: &Source, file: &File, puzzle: Option<Puzzle>) -> Result<Workload> {
+fn measure(
+    args: &Args,
+    rival: Option<&Program>,
+    name: &Source,
+    file: &File,
+    puzzle: Option<Puzzle>,
+) -> Result<Workload> {
     let (subject, progress) = (Subject { file, puzzle, simd: args.simd.level() }, Progress::steps(None));
     let measured = subject
         .measure(&args.threads, args.rounds.get(), || progress.show(0, || format!("measuring {name}")));
@@ -172,8 +183,7 @@ fn measure(args: &Args, name: &Source, file: &File, puzzle: Option<Puzzle>) -> R
         Err(Failure::Io(error)) => return Err(error).context(name.to_string()),
         Err(failure) => bail!(Rejected(format!("{name}: {failure}"))),
     };
-    let against =
-        args.against.as_ref().map(|command| against(args, command, name, &subject, &figures)).transpose()?;
+    let against = rival.map(|rival| against(args, rival, name, &subject, &figures)).transpose()?;
     Ok(Workload {
         name: name.0.to_string_lossy().into_owned(),
         puzzle: figures.puzzle.name(),
@@ -182,13 +192,13 @@ fn measure(args: &Args, name: &Source, file: &File, puzzle: Option<Puzzle>) -> R
     })
 }
 
-fn against(args: &Args, command: &str, name: &Source, subject: &Subject, own: &Figures) -> Result<Against> {
-    let shell = if cfg!(windows) { ["cmd", "/C", command] } else { ["sh", "-c", command] };
-    let program = Program {
-        command: shell.map(Into::into).into(),
-        timeout: args.timeout,
-        timeout_per_megabyte: Duration::ZERO,
-    };
+fn against(
+    args: &Args,
+    program: &Program,
+    name: &Source,
+    subject: &Subject,
+    own: &Figures,
+) -> Result<Against> {
     // Solved beforehand, so that the program has the cores to itself.
     let mut answers = Vec::new();
     let plan = Plan { puzzle: Some(own.puzzle), ..Default::default() };
@@ -199,20 +209,15 @@ fn against(args: &Args, command: &str, name: &Source, subject: &Subject, own: &F
 
     let (started, mut times) = (Instant::now(), Vec::new());
     while times.is_empty() || times.len() < args.rounds.get() && started.elapsed() < AGAINST_TIME {
-        let trial = program.run(Feed::File(subject.rewound()?), &answers)?;
-        if let Some(failure) = trial.failure() {
-            let stderr = findings::stderr_tail(&trial.stderr)
-                .pop()
-                .map_or(String::new(), |line| format!(": {}", line.trim()));
-            // The shell's way of saying so.
-            ensure!(
-                !matches!(failure.exit_code(), Some(126 | 127)),
-                "cannot start the command of --against{stderr}"
-            );
-            let ending = findings::ending(&trial).map(|ending| ending + &stderr);
-            return Ok(Against::Wrong {
-                error: ending.unwrap_or_else(|| findings::differences(&trial.tally).join("; ")),
-            });
+        let trial = program.run_alone(&subject.rewound()?, &answers)?;
+        if trial.follows_timeout {
+            tell(format_args!("{name}: note: {}", findings::passing_timeouts(1)));
+        }
+        // The shell's way of saying so.
+        let has_started = !matches!(trial.failure().and_then(|failure| failure.exit_code()), Some(126 | 127));
+        ensure!(has_started, "cannot start the command of --against{}", findings::last_words(&trial));
+        if let Some(error) = findings::fault(&trial) {
+            return Ok(Against::Wrong { error });
         }
         times.push(trial.time);
     }

@@ -1,5 +1,3 @@
-mod runs;
-
 use std::{
     ffi::OsString,
     path::{Path, PathBuf},
@@ -9,6 +7,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 use crate::{
+    batch::Tidy,
     cli::{
         advice::path_word,
         exit::{Exit, tell},
@@ -18,7 +17,8 @@ use crate::{
         reading::{Reading, Source, shown},
     },
     files::{answer_path, find_inputs},
-    judge::{Comparison, Difference, Program, Tally},
+    input::Access,
+    judge::{Comparison, Difference, Exam, Form, Program, Timeout, Verdict},
     text::counted,
 };
 
@@ -55,48 +55,20 @@ pub(in crate::cli) struct Args {
     scan: Scan,
 }
 
-/// What became of one input.
-#[derive(Default)]
-struct Verdict {
-    tally: Tally,
-    /// What went wrong beside the answers, such as a crash.
-    troubles: Vec<String>,
-    /// Of the first run that failed.
-    stderr: Vec<u8>,
-    /// Of all runs of the program.
-    time: Option<Duration>,
-}
-
-impl Verdict {
-    fn is_right(&self) -> bool {
-        self.tally.agrees() && self.troubles.is_empty()
-    }
-
-    fn summary(&self) -> String {
-        let Tally { cases, differing, missing, .. } = self.tally;
-        match (counted(cases, "case"), differing + missing) {
-            (cases, _) if self.is_right() => format!("ok: {cases}"),
-            (cases, 0) => format!("wrong, though no answer differs in {cases}"),
-            (cases, 1) => format!("wrong: 1 of {cases} differs"),
-            (cases, wrong) => format!("wrong: {wrong} of {cases} differ"),
-        }
-    }
-
-    fn details(&self) -> impl Iterator<Item = String> {
-        self.troubles.clone().into_iter().chain(findings::differences(&self.tally))
-    }
-}
-
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
+    let default = Timeout { base: Duration::from_secs(10), per_megabyte: Duration::from_secs(1) };
+    let timeout = args.timeout.map_or(default, Timeout::from);
+    let program =
+        args.output.is_none().then(|| Program::from_words(&args.command, timeout, tell)).transpose()?;
     if !args.input.is_stdin() && args.input.0.is_dir() {
-        return check_folder(&args);
+        return check_folder(&args, program.as_ref());
     }
     let both_piped = args.input.is_stdin() && args.output.as_ref().is_some_and(Source::is_stdin);
     ensure!(!both_piped, "the input and the output cannot both be standard input");
-    let verdict = check(&args, &args.input, args.output.as_ref())?;
+    let verdict = check(&args, program.as_ref(), &args.input, args.output.as_ref())?;
     let time = verdict.time.map_or(String::new(), |time| format!(", in {:.2} s", time.as_secs_f64()));
-    say(format_args!("{}: {}{time}", args.input, verdict.summary()))?;
-    say_indented(verdict.details())?;
+    say(format_args!("{}: {}{time}", args.input, findings::summary(&verdict)))?;
+    say_indented(findings::details(&verdict))?;
     let starts_with_text = |first: &Difference| first.case == 1 && first.got.parse::<i128>().is_err();
     if let Some(output) = args.output.as_ref().filter(|output| !output.is_stdin())
         && verdict.tally.examples.first().is_some_and(starts_with_text)
@@ -107,7 +79,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     Ok(Exit::verdict(verdict.is_right()))
 }
 
-fn check_folder(args: &Args) -> Result<Exit> {
+fn check_folder(args: &Args, program: Option<&Program>) -> Result<Exit> {
     let root = &args.input.0;
     let inputs = find_inputs(root).with_context(|| shown(root))?;
     ensure!(!inputs.is_empty(), "{}: found no .in, .in.gz or .in.zst file", args.input);
@@ -120,19 +92,19 @@ fn check_folder(args: &Args) -> Result<Exit> {
         let answers = answer_path(input.0.strip_prefix(root)?, &args.extension.ext);
         let (output, started) =
             (args.output.as_ref().map(|folder| Source(folder.0.join(answers))), Instant::now());
-        let result = check(args, &input, output.as_ref());
+        let result = check(args, program, &input, output.as_ref());
         let time = result.as_ref().ok().and_then(|verdict| verdict.time).unwrap_or(started.elapsed());
         let line = format!("{:width$} {:7.2} s", input.to_string(), time.as_secs_f64());
         match result {
             Ok(verdict) if verdict.is_right() => {
                 right += 1;
-                say(format_args!("{line}  {}", verdict.summary()))?;
+                say(format_args!("{line}  {}", findings::summary(&verdict)))?;
             }
             Ok(verdict) => {
                 say(format_args!(
                     "{line}  {}; {}",
-                    verdict.summary(),
-                    verdict.details().next().unwrap_or_default()
+                    findings::summary(&verdict),
+                    findings::details(&verdict).into_iter().next().unwrap_or_default()
                 ))?;
                 first_wrong.get_or_insert((input, verdict));
                 exit = exit.max(Exit::Against);
@@ -149,13 +121,24 @@ fn check_folder(args: &Args) -> Result<Exit> {
     Ok(exit)
 }
 
-fn check(args: &Args, input: &Source, output: Option<&Source>) -> Result<Verdict> {
-    let Some(output) = output else {
-        let timeout_per_megabyte = Duration::from_secs(args.timeout.is_none().into());
-        let timeout = args.timeout.unwrap_or(Duration::from_secs(10));
-        let program = Program { command: args.command.clone(), timeout, timeout_per_megabyte };
-        return runs::check(&program, input, args.scan, args.batch.batch);
-    };
+fn check(args: &Args, program: Option<&Program>, input: &Source, output: Option<&Source>) -> Result<Verdict> {
+    match (program, output) {
+        (Some(program), _) => check_program(args, input, program),
+        (None, output) => check_output(args, input, output.context("expected an output or a program")?),
+    }
+}
+
+fn check_program(args: &Args, input: &Source, program: &Program) -> Result<Verdict> {
+    let mut reading = Reading::start(input, input.open(Access::Map)?, &args.scan.plan(), Tidy::new)?;
+    let form = Form::chosen(reading.run.puzzle, args.batch.batch);
+    let mut exam = Exam::new(program, form, args.scan.threads.count())?;
+    reading.each(|(text, answer)| Ok(exam.push(&text, answer)?))?;
+    reading.require_a_case()?;
+    reading.finish()?;
+    Ok(exam.finish()?)
+}
+
+fn check_output(args: &Args, input: &Source, output: &Source) -> Result<Verdict> {
     let mut comparison = Comparison::of_file(output.file()?).with_context(|| output.to_string())?;
     let mut reading = Reading::answers(input, &args.scan.plan())?;
     reading.each_batch(|answers| {
@@ -163,7 +146,7 @@ fn check(args: &Args, input: &Source, output: Option<&Source>) -> Result<Verdict
     })?;
     reading.require_a_case()?;
     reading.finish()?;
-    Ok(Verdict { tally: comparison.finish().with_context(|| output.to_string())?, ..Verdict::default() })
+    Ok(comparison.finish().with_context(|| output.to_string())?.into())
 }
 
 fn advise(args: &Args, input: &Source, verdict: &Verdict) -> Result<()> {

@@ -1,0 +1,89 @@
+//! One run for each case, some at a time.
+
+use std::{io, time::Duration};
+
+use super::{Verdict, is_flaky};
+use crate::judge::{Failure, Program, Trial, parallel};
+
+/// After so many time-outs the other cases are not run: a million more would take for ever.
+const MOST_TIMEOUTS: u64 = 3;
+
+/// Cases wait until each thread has so many, or so many bytes.
+const WAITING_CASES: usize = 64;
+const WAITING_BYTES: usize = 4 << 20;
+
+pub(super) struct EachCase {
+    program: Program,
+    threads: usize,
+    /// The text and the answer of each.
+    waiting: Vec<(Vec<u8>, u64)>,
+    waiting_bytes: usize,
+    verdict: Verdict,
+}
+
+impl EachCase {
+    pub(super) fn new(program: Program, threads: usize) -> Self {
+        let threads = parallel::runs_at_once(threads);
+        Self { program, threads, waiting: Vec::new(), waiting_bytes: 0, verdict: Verdict::default() }
+    }
+
+    pub(super) fn push(&mut self, text: &[u8], answer: u64) -> io::Result<()> {
+        if self.has_given_up() {
+            self.verdict.not_run += 1;
+            return Ok(());
+        }
+        self.waiting.push((text.to_vec(), answer));
+        self.waiting_bytes += text.len();
+        let is_full = self.waiting.len() >= WAITING_CASES * self.threads
+            || self.waiting_bytes >= WAITING_BYTES * self.threads;
+        if is_full { self.run_waiting() } else { Ok(()) }
+    }
+
+    pub(super) fn finish(mut self) -> io::Result<Verdict> {
+        self.run_waiting()?;
+        Ok(self.verdict)
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.verdict.timeouts >= MOST_TIMEOUTS
+    }
+
+    fn run_waiting(&mut self) -> io::Result<()> {
+        let (program, cases) = (self.program.clone(), std::mem::take(&mut self.waiting));
+        let run = |(text, answer): &(Vec<u8>, u64)| program.run_on_text(text, &[*answer]);
+        // The others pause after a time-out, so that it can be confirmed.
+        let calls_for_a_pause = |trial: &io::Result<Trial>| {
+            !trial.as_ref().is_ok_and(|trial| trial.failure() != Some(Failure::Timeout))
+        };
+        let mut done = 0;
+        while done < cases.len() && !self.has_given_up() {
+            for trial in parallel::map_until(self.threads, &cases[done..], run, calls_for_a_pause) {
+                let case @ (_, answer) = &cases[done];
+                let trial = trial?.with_timeout_confirmed(|| run(case))?;
+                self.verdict.is_flaky |= self.verdict.is_right() && is_flaky(&trial, || run(case))?;
+                self.count(*answer, trial);
+                done += 1;
+                if self.has_given_up() {
+                    break;
+                }
+            }
+        }
+        self.verdict.not_run += (cases.len() - done) as u64;
+        self.waiting_bytes = 0;
+        Ok(())
+    }
+
+    fn count(&mut self, answer: u64, trial: Trial) {
+        let verdict = &mut self.verdict;
+        verdict.tally.cases += 1;
+        verdict.passing_timeouts += u64::from(trial.follows_timeout);
+        *verdict.time.get_or_insert(Duration::ZERO) += trial.time;
+        let Some(failure) = trial.failure() else { return };
+        verdict.timeouts += u64::from(failure == Failure::Timeout);
+        verdict.crashes += u64::from(matches!(failure, Failure::Crash(_)));
+        verdict.tally.add_difference(answer, || trial.got());
+        if verdict.tally.differing == 1 {
+            verdict.stderr = trial.stderr;
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Runs a program on all the cases of an input, which it is handed one by one and only once.
+
+mod answers;
+mod each_case;
+mod piped;
+mod whole_dump;
+
+use std::{io, time::Duration};
+
+use self::{each_case::EachCase, whole_dump::WholeDump};
+use super::{Form, Program, Tally, Trial};
+
+/// A run that fails is repeated, to see whether it always does, unless it took longer than this.
+const LONGEST_REPEATED: Duration = Duration::from_secs(2);
+
+/// Neither its memory nor its files grow with the input. If it is dropped, nothing is left running.
+///
+/// A time-out is confirmed by a run on its own, so there should be one exam at a time.
+pub(crate) struct Exam(Runs);
+
+enum Runs {
+    EachCase(EachCase),
+    WholeDump(WholeDump),
+}
+
+/// What became of one input.
+#[derive(Default)]
+pub(crate) struct Verdict {
+    /// A case whose own run timed out or crashed is among the `differing` ones.
+    pub(crate) tally: Tally,
+    pub(crate) timeouts: u64,
+    pub(crate) crashes: u64,
+    /// How the one run on a whole dump ended, if that is a failure in itself.
+    pub(crate) bad_ending: Option<String>,
+    /// Cases that were left out after too many time-outs.
+    pub(crate) not_run: u64,
+    /// Time-outs that did not repeat, and so do not count.
+    pub(crate) passing_timeouts: u64,
+    /// The first failure did not repeat.
+    pub(crate) is_flaky: bool,
+    /// Of the first run that failed.
+    pub(crate) stderr: Vec<u8>,
+    /// Of all runs of the program.
+    pub(crate) time: Option<Duration>,
+}
+
+impl Exam {
+    pub(crate) fn new(program: &Program, form: Form, threads: usize) -> io::Result<Self> {
+        Ok(Self(match form {
+            Form::OneCase => Runs::EachCase(EachCase::new(program.clone(), threads)),
+            Form::Dump => Runs::WholeDump(WholeDump::new(program.clone())?),
+        }))
+    }
+
+    /// Takes the next case, in the judge's spelling and without its `$`. It may wait for the program.
+    pub(crate) fn push(&mut self, text: &[u8], answer: u64) -> io::Result<()> {
+        match &mut self.0 {
+            Runs::EachCase(runs) => runs.push(text, answer),
+            Runs::WholeDump(run) => run.push(text, answer),
+        }
+    }
+
+    pub(crate) fn finish(self) -> io::Result<Verdict> {
+        match self.0 {
+            Runs::EachCase(runs) => runs.finish(),
+            Runs::WholeDump(run) => run.finish(),
+        }
+    }
+}
+
+impl Verdict {
+    pub(crate) fn is_right(&self) -> bool {
+        self.tally.agrees() && self.bad_ending.is_none()
+    }
+}
+
+/// The verdict on a file of answers.
+impl From<Tally> for Verdict {
+    fn from(tally: Tally) -> Self {
+        Self { tally, ..Self::default() }
+    }
+}
+
+/// Whether the trial failed, and a second run does not.
+fn is_flaky(trial: &Trial, repeat: impl FnOnce() -> io::Result<Trial>) -> io::Result<bool> {
+    let is_doubtful = trial.failure().is_some_and(|failure| failure != super::Failure::Timeout);
+    Ok(is_doubtful && trial.time <= LONGEST_REPEATED && repeat()?.failure().is_none())
+}

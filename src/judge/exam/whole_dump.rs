@@ -1,0 +1,133 @@
+//! One run for a whole dump. It is copied to a file first, as a judge's input is one, unless it is too large.
+
+use std::{
+    fs::File,
+    io::{self, BufReader, Seek, Write},
+};
+
+use super::{Verdict, answers, is_flaky, piped::Piped};
+use crate::judge::{
+    Form, Program, Trial,
+    program::{cannot_copy, temporary_file},
+};
+
+/// A longer dump is piped.
+const LONGEST_COPY: u64 = 256 << 20;
+
+/// Cases are handed on in blocks of about this many bytes.
+const BLOCK_BYTES: usize = 64 << 10;
+
+pub(super) struct WholeDump {
+    program: Program,
+    /// The cases that are not yet handed on, and their packed answers.
+    text: Vec<u8>,
+    answers: Vec<u8>,
+    destination: Destination,
+    longest_copy: u64,
+}
+
+enum Destination {
+    Files { text: File, answers: File, len: u64 },
+    Program(Piped),
+}
+
+impl WholeDump {
+    pub(super) fn new(program: Program) -> io::Result<Self> {
+        let destination = Destination::Files { text: temporary_file()?, answers: temporary_file()?, len: 0 };
+        Ok(Self { program, text: Vec::new(), answers: Vec::new(), destination, longest_copy: LONGEST_COPY })
+    }
+
+    pub(super) fn push(&mut self, text: &[u8], answer: u64) -> io::Result<()> {
+        self.text.extend_from_slice(text);
+        self.text.extend_from_slice(Form::CASE_END);
+        answers::pack(&mut self.answers, answer);
+        if self.text.len() < BLOCK_BYTES { Ok(()) } else { self.hand_on() }
+    }
+
+    pub(super) fn finish(mut self) -> io::Result<Verdict> {
+        self.hand_on()?;
+        let (text, answers) = match self.destination {
+            Destination::Files { text, answers, .. } => (text, answers),
+            Destination::Program(piped) => return Ok(verdict(piped.finish()?)),
+        };
+        let run = || {
+            (&answers).rewind()?;
+            self.program.run_on_file(&text, answers::unpack(BufReader::new(&answers)))
+        };
+        let trial = run()?.with_timeout_confirmed(run)?;
+        Ok(Verdict { is_flaky: is_flaky(&trial, run)?, ..verdict(trial) })
+    }
+
+    fn hand_on(&mut self) -> io::Result<()> {
+        match &mut self.destination {
+            Destination::Files { text, answers, len }
+                if *len + self.text.len() as u64 > self.longest_copy =>
+            {
+                self.destination = Destination::Program(Piped::start(self.program.clone(), text, answers)?);
+                return self.hand_on();
+            }
+            Destination::Files { text, answers, len } => {
+                text.write_all(&self.text)
+                    .and_then(|()| answers.write_all(&self.answers))
+                    .map_err(cannot_copy)?;
+                *len += self.text.len() as u64;
+            }
+            Destination::Program(piped) => piped.push(self.text.clone(), self.answers.clone())?,
+        }
+        self.text.clear();
+        self.answers.clear();
+        Ok(())
+    }
+}
+
+fn verdict(trial: Trial) -> Verdict {
+    Verdict {
+        bad_ending: trial.bad_ending(),
+        passing_timeouts: trial.follows_timeout.into(),
+        time: Some(trial.time),
+        stderr: if trial.failure().is_some() { trial.stderr } else { Vec::new() },
+        ..trial.tally.into()
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    const CASES: u64 = 600_000;
+
+    /// Each case is its own answer, and all but the first few are past the limit of a copy.
+    fn piped_to(line: &str, timeout: Duration) -> WholeDump {
+        let program = Program::from_shell_line(line, timeout.into(), drop).unwrap();
+        let mut run = WholeDump { longest_copy: 300_000, ..WholeDump::new(program).unwrap() };
+        (1..=CASES).for_each(|case| run.push(format!("{case}\n").as_bytes(), case).unwrap());
+        run
+    }
+
+    #[test]
+    fn a_piped_program_may_read_as_it_goes_or_everything_first_or_nothing() {
+        let verdict = |line| piped_to(line, Duration::from_secs(600)).finish().unwrap();
+        for line in ["test -p /dev/stdin && grep -v '[$]'", "grep -v '[$]' | sort -n", "seq 600000"] {
+            let verdict = verdict(line);
+            assert!(verdict.is_right() && verdict.tally.cases == CASES, "{line}");
+        }
+        assert_eq!(verdict("grep -v '[$]' | sed 599999s/9/8/").tally.first_wrong(), Some(CASES - 1));
+        assert_eq!(verdict("true").tally.missing, CASES);
+        assert_eq!(verdict("cat").tally.first_wrong(), Some(2));
+        assert_eq!(verdict("yes").bad_ending.unwrap(), "a flood of output");
+    }
+
+    #[test]
+    fn a_piped_program_that_hangs_times_out_or_is_dropped() {
+        let verdict = piped_to("sleep 600", Duration::from_millis(100)).finish().unwrap();
+        assert!(verdict.bad_ending.unwrap().starts_with("a time-out"));
+
+        let pid = tempfile::NamedTempFile::new().unwrap();
+        let line = format!("echo $$ > '{}'; cat > /dev/null; exec sleep 6000", pid.path().display());
+        drop(piped_to(&line, Duration::from_secs(6000)));
+        let pid = std::fs::read_to_string(pid).unwrap().trim().parse().unwrap();
+        assert!(rustix::process::test_kill_process(rustix::process::Pid::from_raw(pid).unwrap()).is_err());
+    }
+}

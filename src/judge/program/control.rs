@@ -1,0 +1,59 @@
+//! What a signal to this process does to all the programs that it runs.
+
+use std::{
+    sync::{
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::{Duration, Instant},
+};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// How long the programs have been paused. It is locked during a pause, so no clock is read until that is counted.
+static PAUSED: Mutex<Duration> = Mutex::new(Duration::ZERO);
+
+fn paused() -> MutexGuard<'static, Duration> {
+    PAUSED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Cuts short every run, now and later. Returns whether that had been asked before.
+pub(crate) fn interrupt() -> bool {
+    INTERRUPTED.swap(true, Ordering::Relaxed)
+}
+
+pub(crate) fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// Kills all programs and lets no new one start. For a process that is about to die of a signal.
+pub(crate) fn end_all() {
+    super::family::end_all();
+}
+
+/// Stops all programs, and their clocks, until `wait` returns.
+#[cfg(unix)]
+pub(crate) fn pause_all(wait: impl FnOnce()) {
+    let (mut paused, started) = (paused(), Instant::now());
+    super::family::pause_all(wait);
+    *paused += started.elapsed();
+}
+
+/// It stands still during a pause.
+#[derive(Clone, Copy)]
+pub(crate) struct Stopwatch {
+    started: Instant,
+    paused_before: Duration,
+}
+
+impl Stopwatch {
+    pub(crate) fn start() -> Self {
+        let paused = paused();
+        Self { started: Instant::now(), paused_before: *paused }
+    }
+
+    pub(crate) fn elapsed(self) -> Duration {
+        let paused = paused();
+        self.started.elapsed().saturating_sub(*paused - self.paused_before)
+    }
+}

@@ -1,0 +1,103 @@
+//! What became of one run.
+
+use std::{fmt, io, process::ExitStatus, time::Duration};
+
+use crate::{judge::Tally, text::counted};
+
+/// A run that is over.
+pub(crate) struct Trial {
+    pub(crate) tally: Tally,
+    pub(crate) ending: Ending,
+    /// The end of it.
+    pub(crate) stderr: Vec<u8>,
+    pub(crate) time: Duration,
+    /// An earlier run on the same input timed out, and this one did not.
+    pub(crate) follows_timeout: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Exited(ExitStatus),
+    TimedOut,
+    Flooded,
+    Interrupted,
+}
+
+/// The way in which a program fails.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Failure {
+    WrongAnswer,
+    TooFewAnswers,
+    TooManyLines,
+    Crash(ExitStatus),
+    Timeout,
+    Flood,
+}
+
+impl Trial {
+    /// An interrupted run has not failed.
+    pub(crate) fn failure(&self) -> Option<Failure> {
+        let Tally { differing, missing, extra, .. } = self.tally;
+        match self.ending {
+            Ending::Interrupted => None,
+            Ending::TimedOut => Some(Failure::Timeout),
+            Ending::Flooded => Some(Failure::Flood),
+            Ending::Exited(status) if !status.success() => Some(Failure::Crash(status)),
+            Ending::Exited(_) if differing > 0 => Some(Failure::WrongAnswer),
+            Ending::Exited(_) if missing > 0 => Some(Failure::TooFewAnswers),
+            Ending::Exited(_) => (extra > 0).then_some(Failure::TooManyLines),
+        }
+    }
+
+    /// How the run ended, if that is a failure in itself.
+    pub(crate) fn bad_ending(&self) -> Option<String> {
+        match self.failure()? {
+            Failure::Timeout => {
+                Some(format!("a time-out after {:.1} s (see --timeout)", self.time.as_secs_f64()))
+            }
+            Failure::WrongAnswer | Failure::TooFewAnswers | Failure::TooManyLines => None,
+            failure => Some(failure.to_string()),
+        }
+    }
+
+    /// What a failed run gave in place of the right answer.
+    pub(crate) fn got(&self) -> String {
+        match (self.bad_ending(), self.tally.examples.first()) {
+            (Some(ending), _) => ending,
+            (None, Some(difference)) => difference.got.clone(),
+            (None, None) if self.tally.missing > 0 => "no answer".into(),
+            (None, None) => format!("that and {}", counted(self.tally.extra, "extra line")),
+        }
+    }
+
+    /// A busy machine can cause a time-out. So a run that `repeat` makes on its own takes the place of one.
+    pub(crate) fn with_timeout_confirmed(
+        self,
+        repeat: impl FnOnce() -> io::Result<Self>,
+    ) -> io::Result<Self> {
+        if self.ending != Ending::TimedOut {
+            return Ok(self);
+        }
+        let second = repeat()?;
+        Ok(Self { follows_timeout: second.ending != Ending::TimedOut, ..second })
+    }
+}
+
+impl Failure {
+    pub(crate) fn exit_code(self) -> Option<i32> {
+        if let Self::Crash(status) = self { status.code() } else { None }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::WrongAnswer => f.write_str("a wrong answer"),
+            Self::TooFewAnswers => f.write_str("a missing answer"),
+            Self::TooManyLines => f.write_str("extra lines"),
+            Self::Crash(status) => write!(f, "a crash ({status})"),
+            Self::Timeout => f.write_str("a time-out"),
+            Self::Flood => f.write_str("a flood of output"),
+        }
+    }
+}
