@@ -36,7 +36,7 @@ impl<'a> Cursor<'a> {
         let rest = &self.text[self.at..];
         let (value, len) = read(&rest[..rest.len().min(MAX_CASE_BYTES)])?;
         let is_whole_input = self.starts_input && len == self.text.len();
-        self.at += len + if is_whole_input { 0 } else { dollar::clean_line(&rest[len..])? };
+        self.at += len + if is_whole_input { 0 } else { dollar::next(&rest[len..])?.end };
         Some(value)
     }
 }

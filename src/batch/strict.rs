@@ -27,8 +27,8 @@ impl Task for Tidy {
     }
 
     fn piece(&mut self, piece: &Piece) -> Result<Parsed<Self::Output>, Fault> {
-        let Parsed { case, titled } = self.0.rules().parse(piece.text)?;
-        Ok(Parsed { case: (case.text(), self.1.answer(&*case)), titled })
+        let Parsed { case, skipped } = self.0.rules().parse(piece.text)?;
+        Ok(Parsed { case: (case.text(), self.1.answer(&*case)), skipped })
     }
 
     fn weight((text, _): &Self::Output) -> usize {
@@ -56,7 +56,7 @@ impl Task for Strict {
 
         let mut faults = Vec::new();
         if let Some(at) = first_difference(piece.text, &case.text()) {
-            faults.push(Fault::new(at, untidiness(piece.text, at, parsed.titled)));
+            faults.push(Fault::new(at, untidiness(piece.text, at, parsed.skipped.title)));
         }
         let sides = rules.judge_sides();
         if !sides.contains(&size.rows) || !sides.contains(&size.cols) {
@@ -73,7 +73,10 @@ impl Task for Strict {
             ));
         }
         faults.extend(self.check_closer(piece).err());
-        faults.into_iter().min_by_key(|fault| fault.at).map_or(Ok(Parsed { case: size, titled: false }), Err)
+        faults
+            .into_iter()
+            .min_by_key(|fault| fault.at)
+            .map_or(Ok(Parsed { case: size, skipped: Default::default() }), Err)
     }
 }
 

@@ -52,7 +52,7 @@ impl Task for Verbatim {
                 text.push(b'\n');
             }
         }
-        Ok(Parsed { case: text, titled: false })
+        Ok(Parsed { case: text, skipped: Default::default() })
     }
 
     fn weight(text: &Vec<u8>) -> usize {
@@ -67,7 +67,7 @@ impl Task for Parse {
     type Output = Arc<dyn Case>;
 
     fn piece(&mut self, piece: &Piece) -> Result<Parsed<Self::Output>, Fault> {
-        self.0.rules().parse(piece.text).map(|Parsed { case, titled }| Parsed { case: case.into(), titled })
+        self.0.rules().parse(piece.text).map(|Parsed { case, skipped }| Parsed { case: case.into(), skipped })
     }
 
     fn weight(case: &Self::Output) -> usize {

@@ -138,7 +138,7 @@ impl<K: Task> Worker<K> {
                 }
                 match perform(&mut self.task, &piece) {
                     Ok(parsed) => {
-                        batch.seen.titles |= parsed.titled;
+                        batch.seen.titles |= parsed.skipped.title;
                         batch.seen.open_end |= piece.closer.is_empty() && !cursor.no_dollars && offset > 0;
                         Ok(parsed.case)
                     }

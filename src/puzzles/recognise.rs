@@ -10,11 +10,20 @@ pub(crate) const VOTING_BYTES: usize = 64 << 10;
 
 /// The puzzle with the most votes; the earliest vote breaks a tie. `None` if no line votes.
 pub(crate) fn recognise(text: &[u8]) -> Option<Puzzle> {
+    // Among thousands of small files, counting every vote would take longer than solving.
+    let has_bytes_of = |puzzle: &&Puzzle| {
+        puzzle.rules().telling_bytes().chunks(3).any(|bytes| {
+            memchr::memchr3(bytes[0], bytes[bytes.len() / 2], bytes[bytes.len() - 1], text).is_some()
+        })
+    };
+    let is_unopposed = Puzzle::ALL.iter().filter(has_bytes_of).count() < 2;
+
     let mut tally: Vec<(Puzzle, usize)> = Vec::new();
     for line in lines(text).flatten() {
         let claims = Puzzle::ALL.iter().map(|&puzzle| (puzzle.rules().claim(line), puzzle));
         let Some((1.., vote)) = claims.max_by_key(|&(claim, _)| claim) else { continue };
         match tally.iter_mut().find(|(puzzle, _)| *puzzle == vote) {
+            _ if is_unopposed => return Some(vote),
             Some((_, votes)) => *votes += 1,
             None => tally.push((vote, 1)),
         }

@@ -5,14 +5,20 @@ use std::{any::Any, fmt};
 use fearless_simd::Level;
 
 use super::{FastSolver, Mistake, Pass, Profile, Replay, Sides, Test, replay::Budget};
-use crate::text::{Fault, Grid, Line, Parsed, lines};
+use crate::text::{Fault, Grid, Line, Parsed, Preamble, lines};
 
 pub(crate) trait Rules: Sync {
     /// How surely the line belongs to this puzzle; 0 for not at all. The surest puzzle gets the line's vote.
     fn claim(&self, line: Line) -> u8;
 
+    /// A line has a claim only if it has one of these bytes.
+    fn telling_bytes(&self) -> &'static [u8];
+
     /// Reads exactly one case, however it is typed.
     fn parse(&self, text: &[u8]) -> Result<Parsed<Box<dyn Case>>, Fault>;
+
+    /// What the line is, if the parser steps over it above a case. It is not blank.
+    fn preamble(&self, line: Line) -> Option<Preamble>;
 
     /// Whether the text holds nothing that the parser would read.
     fn is_blank(&self, text: &[u8]) -> bool {
@@ -22,6 +28,11 @@ pub(crate) trait Rules: Sync {
     /// The length of the first case in an input without any `$`.
     fn first_case_len(&self, text: &[u8]) -> usize {
         text.len()
+    }
+
+    /// Where the next case starts in what follows a whole case, in an input without any `$`.
+    fn next_case(&self, _below: &[u8]) -> Option<usize> {
+        None
     }
 
     fn fast_solver(&self, level: Level) -> Box<dyn FastSolver>;

@@ -43,10 +43,9 @@ impl Solver {
     /// Solves exactly one case, however it is typed.
     pub(crate) fn solve(&mut self, text: &[u8]) -> Result<Parsed<u64>, Fault> {
         if let Some((answer, _)) = self.solve_clean(text).filter(|&(_, len)| len == text.len()) {
-            return Ok(Parsed { case: answer, titled: false });
+            return Ok(Parsed { case: answer, skipped: Default::default() });
         }
-        let Parsed { case, titled } = self.rules.parse(text)?;
-        Ok(Parsed { case: self.answer(&*case), titled })
+        Ok(self.rules.parse(text)?.map(|case| self.answer(&*case)))
     }
 
     pub(crate) fn answer(&mut self, case: &dyn Case) -> u64 {

@@ -14,13 +14,37 @@ pub(crate) fn rfind(text: &[u8], within: Range<usize>) -> Option<Range<usize>> {
     memchr::memrchr_iter(b'$', &text[within.clone()]).find_map(|at| line_around(text, within.start + at))
 }
 
-/// The length of the `$` line that starts the text, if it has no blanks.
+/// The `$` line that starts the text, or has only blank lines above it.
 #[inline]
-pub(crate) fn clean_line(text: &[u8]) -> Option<usize> {
+pub(crate) fn next(text: &[u8]) -> Option<Range<usize>> {
     match text {
-        [b'$', b'\n', ..] => Some(2),
-        [b'$', b'\r', b'\n', ..] => Some(3),
-        _ => None,
+        [b'$', b'\n', ..] => Some(0..2),
+        [b'$', b'\r', b'\n', ..] => Some(0..3),
+        [b'$', b' ', b'\n', ..] => Some(0..3),
+        _ => line_around(
+            text,
+            text.iter().position(|byte| !b" \t\r\n".contains(byte)).filter(|&at| text[at] == b'$')?,
+        ),
+    }
+}
+
+/// A few bytes that stand for the start of a line: whatever follows, both become a `$` line or neither does.
+pub(crate) fn squeezed(start: &[u8]) -> Vec<u8> {
+    /// Enough for a wide blank that has not ended yet.
+    const KEPT: usize = 3;
+    let (dollar, rest) = match blank::trim_start(start) {
+        [b'$', rest @ ..] => (&b"$"[..], after_blanks(rest)),
+        rest => (&b""[..], rest),
+    };
+    [dollar, &rest[..rest.len().min(KEPT)]].concat()
+}
+
+fn after_blanks(mut text: &[u8]) -> &[u8] {
+    loop {
+        match blank::trim_start(text) {
+            [b'\r', rest @ ..] => text = rest,
+            rest => return rest,
+        }
     }
 }
 
@@ -30,13 +54,9 @@ fn line_around(text: &[u8], dollar: usize) -> Option<Range<usize>> {
     if before.last().is_some_and(|&byte| byte != b'\n') || text[before.len()..dollar].contains(&b'\r') {
         return None;
     }
-    let mut after = &text[dollar + 1..];
-    loop {
-        match blank::trim_start(after) {
-            [b'\r', rest @ ..] => after = rest,
-            [b'\n', rest @ ..] | rest @ [] => return Some(before.len()..text.len() - rest.len()),
-            _ => return None,
-        }
+    match after_blanks(&text[dollar + 1..]) {
+        [b'\n', rest @ ..] | rest @ [] => Some(before.len()..text.len() - rest.len()),
+        _ => None,
     }
 }
 

@@ -2,56 +2,146 @@
 
 use bstr::ByteSlice;
 
-use super::{Fault, Grid, Line, MAX_SIDE, Parsed, blank, counted, describe, lines};
+use super::{
+    Bom, Fault, Grid, Line, MAX_SIDE, Parsed, Preamble, Skipped, Symbols, blank, counted, describe, lines,
+};
+
+/// With more rows than this among its titles a case is refused, as each row is tried.
+const MOST_DOUBTS: usize = 8;
+
+/// Room for the judge's largest grid is taken at once. Growing step by step makes threads wait for the allocator.
+const RESERVED: usize = 1 << 20;
 
 /// How one puzzle's grids are written.
 pub(crate) struct GridForm {
-    pub(crate) puzzle: &'static str,
-    pub(crate) symbols: &'static [u8],
+    puzzle: &'static str,
+    symbols: &'static [u8],
+    set: Symbols,
     /// A symbol that stands exactly once, and its name.
-    pub(crate) unique: Option<(u8, &'static str)>,
+    unique: Option<(u8, &'static str)>,
 }
 
 impl GridForm {
-    pub(crate) fn read(&self, text: &[u8]) -> Result<Parsed<Grid>, Fault> {
+    pub(crate) const fn new(
+        puzzle: &'static str,
+        symbols: &'static [u8],
+        unique: Option<(u8, &'static str)>,
+    ) -> Self {
+        Self { puzzle, symbols, set: Symbols::of(symbols), unique }
+    }
+
+    #[inline]
+    pub(crate) fn title(&self, line: Line) -> Option<Preamble> {
+        line.as_title(self.set)
+    }
+
+    /// `answer` solves a grid. It tells whether it matters if cells in a title are a row.
+    pub(crate) fn read(&self, text: &[u8], answer: impl FnMut(&Grid) -> u64) -> Result<Parsed<Grid>, Fault> {
         let mut below = lines(text);
         let mut title = None;
         let first = loop {
             match below.next().transpose()? {
                 None => return Err(Fault::no_case(title, "a grid")),
                 Some(line) if line.text.is_empty() => {}
-                Some(line) if line.is_title(self.symbols) => title = title.or(Some(line.at)),
+                Some(line) if line.is_title(self.set) => title = title.or(Some(line.at)),
                 Some(line) => break line,
             }
         };
-        let mut reader = Reader::new(self, first);
-        if title.is_some() {
-            lines(&text[..first.at]).flatten().try_for_each(|title| reader.check_title(title))?;
+        let (mut reader, bom) = (Reader::new(self, first, text.len()), Bom::after(first, text));
+        let mut doubts = Vec::new();
+        for title in lines(&text[..first.at]).flatten() {
+            reader.check_title(title)?;
+            doubts.extend(
+                title
+                    .rows_among_words(self.set, reader.grid.cols)
+                    .into_iter()
+                    .take(MOST_DOUBTS + 1 - doubts.len()),
+            );
         }
 
-        reader.read_row(first)?;
-        let mut gap = None;
-        for line in below {
+        let (mut gap, mut note) = (None, None);
+        for line in std::iter::once(Ok(first)).chain(below) {
             let line = line?;
-            match gap {
-                _ if line.text.is_empty() => gap = gap.or(Some(line.at)),
-                // Only a unique symbol can tell one grid with a gap from two grids.
-                Some(at) if self.unique.is_none() => {
-                    let cause = "found a blank line inside the grid: is this one grid or two? \
-                                 Remove the line, or put a `$` line between cases";
-                    return Err(Fault::new(at, cause));
-                }
-                _ => reader.read_row(line)?,
+            if line.text.is_empty() {
+                gap = gap.or(Some(line.at));
+            } else if gap.is_some() && self.is_note(line) {
+                reader.check_title(line)?;
+                note = note.or(Some(line));
+            } else {
+                gap.map_or(Ok(()), |gap| self.check_row_below_gap(line, gap, note))?;
+                bom.check(line)?;
+                reader.read_row(line)?;
+                gap = None;
             }
         }
-        match self.unique {
-            Some((symbol, name)) if !reader.seen_unique => Err(Fault::new(
-                first.at,
-                format!("found no {name}, expected exactly one '{}'", char::from(symbol)),
-            )),
-            _ => Ok(Parsed { case: reader.grid, titled: title.is_some() }),
+        match (self.unique, doubts.first()) {
+            (Some(_), Some(&row)) if !reader.seen_unique => return Err(row_among_words(row)),
+            (Some((symbol, name)), _) if !reader.seen_unique => {
+                return Err(Fault::new(
+                    first.at,
+                    format!("found no {name}, expected exactly one '{}'", char::from(symbol)),
+                ));
+            }
+            _ => self.check_doubts(&doubts, &reader.grid, answer)?,
+        }
+        Ok(Parsed { case: reader.grid, skipped: Skipped { title: title.is_some(), note: note.is_some() } })
+    }
+
+    fn is_note(&self, line: Line) -> bool {
+        !line.text.iter().any(|&byte| self.set.has(byte)) && line.is_title(self.set)
+    }
+
+    fn check_row_below_gap(&self, line: Line, gap: usize, note: Option<Line>) -> Result<(), Fault> {
+        let (at, cause) = match note {
+            _ if line.is_title(self.set) => (
+                line.at + line.text.iter().position(|&byte| self.set.has(byte)).unwrap_or(0),
+                "found a cell symbol among words below the grid: is this a row, a case or a note? A note has no cell symbol",
+            ),
+            Some(note) => {
+                (note.at, "found words between rows: is this one grid or two? Put a `$` line between cases")
+            }
+            // Only a unique symbol can tell one grid with a gap from two grids.
+            None if self.unique.is_some() => return Ok(()),
+            None => (
+                gap,
+                "found a blank line inside the grid: is this one grid or two? \
+                 Remove the line, or put a `$` line between cases",
+            ),
+        };
+        Err(Fault::new(at, cause))
+    }
+
+    /// Rows among the words of titles may be skipped only if they change nothing, one by one or together.
+    fn check_doubts(
+        &self,
+        rows: &[Line],
+        grid: &Grid,
+        mut answer: impl FnMut(&Grid) -> u64,
+    ) -> Result<(), Fault> {
+        let Some(&first) = rows.first() else { return Ok(()) };
+        if rows.len() > MOST_DOUBTS || grid.rows + rows.len() > MAX_SIDE {
+            return Err(row_among_words(first));
+        }
+        let without = answer(grid);
+        let mut matters = |rows: &[Line]| {
+            let mut cells: Vec<u8> =
+                rows.iter().flat_map(|row| blank::words(row.text).flatten()).copied().collect();
+            self.unique.is_some_and(|(symbol, _)| cells.contains(&symbol)) || {
+                cells.extend_from_slice(&grid.cells);
+                answer(&Grid { rows: grid.rows + rows.len(), cols: grid.cols, cells }) != without
+            }
+        };
+        match rows.chunks(1).chain([rows]).find(|rows| matters(rows)) {
+            Some(rows) => Err(row_among_words(rows[0])),
+            None => Ok(()),
         }
     }
+}
+
+fn row_among_words(row: Line) -> Fault {
+    let cause = "found cells as wide as the grid among words: is this a row or a title? \
+                 Put a row on a line of its own, or take the cells out of the title";
+    Fault::new(row.at, cause)
 }
 
 struct Reader<'a> {
@@ -64,26 +154,27 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(form: &'a GridForm, first: Line) -> Self {
+    fn new(form: &'a GridForm, first: Line, text_len: usize) -> Self {
         let mut is_common = [false; 256];
         for &symbol in form.symbols {
             is_common[usize::from(symbol)] = form.unique.is_none_or(|(unique, _)| symbol != unique);
         }
         let cells = after_number(first, 1);
-        let grid = Grid { rows: 0, cols: width(cells.unwrap_or(first)), cells: Vec::new() };
+        let grid = Grid {
+            rows: 0,
+            cols: cells.unwrap_or(first).width(),
+            cells: Vec::with_capacity(text_len.min(RESERVED)),
+        };
         Self { form, is_common, numbered: cells.is_some(), seen_unique: false, grid }
     }
 
-    /// To skip a damaged first row as a title would change the answer, so what is shaped like a row is one.
+    /// To skip a damaged row as a title would change the answer, so what is shaped like a row is one.
     fn check_title(&self, title: Line) -> Result<(), Fault> {
-        let is_symbol = |byte: &u8| self.form.symbols.contains(byte);
-        let spaced_cells = blank::words(title.text).all(|word| word.chars().count() == 1);
-        let like_a_row =
-            blank::words(title.text).count() == 1 || (spaced_cells && title.text.iter().any(is_symbol));
-        if !like_a_row || width(title) != self.grid.cols {
+        if !title.is_shaped_like_a_row(self.form.set) || title.width() != self.grid.cols {
             return Ok(());
         }
-        let strange = title.text.iter().position(|byte| !is_symbol(byte) && *byte != b' ').unwrap_or(0);
+        let strange =
+            title.text.iter().position(|&byte| !self.form.set.has(byte) && byte != b' ').unwrap_or(0);
         let mut fault = self.strange_cell(title.rest(&title.text[strange..]));
         fault.cause += "; a line as wide as the grid is a row, not a title";
         Err(fault)
@@ -105,7 +196,7 @@ impl<'a> Reader<'a> {
         }
 
         let wrong_width = |at| {
-            let found = counted(width(line), "cell");
+            let found = counted(line.width(), "cell");
             Fault::new(
                 at,
                 match rows {
@@ -120,7 +211,7 @@ impl<'a> Reader<'a> {
             let here = line.rest(rest);
             let mut run = rest.iter().take_while(|&&byte| self.is_common[usize::from(byte)]).count();
             if run == 0 {
-                self.take_unique(here)?;
+                self.take_unique(here).map_err(|fault| self.with_advice(fault, line))?;
                 run = 1;
             }
             room = room.checked_sub(run).ok_or_else(|| wrong_width(here.at + room))?;
@@ -128,6 +219,13 @@ impl<'a> Reader<'a> {
             rest = blank::trim_start(&rest[run..]);
         }
         if room == 0 { Ok(()) } else { Err(wrong_width(line.end())) }
+    }
+
+    fn with_advice(&self, mut fault: Fault, line: Line) -> Fault {
+        if self.form.is_note(line) && self.check_title(line).is_ok() {
+            fault.cause += "; a note below a grid needs a blank line above it";
+        }
+        fault
     }
 
     fn take_unique(&mut self, here: Line) -> Result<(), Fault> {
@@ -159,9 +257,4 @@ fn after_number(line: Line<'_>, number: usize) -> Option<Line<'_>> {
         line.text.split_at(line.text.iter().take_while(|byte| byte.is_ascii_digit()).count());
     let cells = blank::trim_start(blank::strip_one(rest)?);
     (digits.to_str().ok()?.parse() == Ok(number)).then(|| line.rest(cells))
-}
-
-/// How many characters of the line are not blanks.
-fn width(line: Line) -> usize {
-    blank::words(line.text).map(|word| word.chars().count()).sum()
 }

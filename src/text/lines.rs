@@ -42,16 +42,23 @@ impl<'a> Line<'a> {
     pub(crate) fn end(self) -> usize {
         self.at + self.text.len()
     }
+}
 
-    /// A title does not start with a digit, and has more letters than cell `symbols`.
-    pub(crate) fn is_title(self, symbols: &[u8]) -> bool {
-        let may_have_letters =
-            self.text.iter().fold(false, |may, &byte| may | (byte >= b'A' && byte != b'|'));
-        let letters = || self.text.chars().filter(|c| c.is_alphabetic()).count();
-        may_have_letters
-            && !self.text[0].is_ascii_digit()
-            && letters() > self.text.iter().filter(|byte| symbols.contains(byte)).count()
-            && !self.text.iter().any(|&byte| byte.is_ascii_control() && byte != b'\t')
+/// Where the first byte order mark stands after the start of a case. Above a case it is a blank.
+pub(crate) struct Bom(usize);
+
+impl Bom {
+    pub(crate) fn after(start: Line, text: &[u8]) -> Self {
+        let mut leads =
+            memchr::memchr_iter(blank::BOM.as_bytes()[0], &text[start.at..]).map(|at| start.at + at);
+        Self(leads.find(|&at| text[at..].starts_with(blank::BOM.as_bytes())).unwrap_or(usize::MAX))
+    }
+
+    /// Fails if this line of the case ends after the mark.
+    pub(crate) fn check(&self, line: Line) -> Result<(), Fault> {
+        let cause = "found a byte order mark (BOM) inside a case: two files may have been joined, \
+                     with no `$` line between them";
+        if self.0 < line.end() { Err(Fault::new(self.0, cause)) } else { Ok(()) }
     }
 }
 

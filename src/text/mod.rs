@@ -6,12 +6,14 @@ mod fault;
 mod grid;
 mod grid_reader;
 mod lines;
+mod title;
 mod wording;
 
 pub(crate) use fault::{Fault, Place};
 pub(crate) use grid::{Cell, Grid};
 pub(crate) use grid_reader::GridForm;
-pub(crate) use lines::{Line, count_lines, lines};
+pub(crate) use lines::{Bom, Line, count_lines, lines};
+pub(crate) use title::{Preamble, Symbols};
 pub(crate) use wording::{counted, describe, printable};
 
 /// The longest side of a grid or a board.
@@ -23,9 +25,29 @@ pub(crate) const MAX_CASE_BYTES: usize = 256 << 20;
 /// Room for the blanks before a `$` that closes a case of the largest size.
 pub(crate) const CASE_AND_MARGIN: usize = MAX_CASE_BYTES + (64 << 10);
 
-/// A case, and whether a title above it was skipped.
+/// A case, and what was skipped round it.
 #[derive(Debug)]
 pub(crate) struct Parsed<T> {
     pub(crate) case: T,
-    pub(crate) titled: bool,
+    pub(crate) skipped: Skipped,
+}
+
+impl<T> Parsed<T> {
+    pub(crate) fn map<U>(self, change: impl FnOnce(T) -> U) -> Parsed<U> {
+        Parsed { case: change(self.case), skipped: self.skipped }
+    }
+}
+
+/// The words that the user hears of, as they might have been meant as a part of the case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Skipped {
+    pub(crate) title: bool,
+    pub(crate) note: bool,
+}
+
+impl std::ops::BitOrAssign for Skipped {
+    fn bitor_assign(&mut self, other: Self) {
+        self.title |= other.title;
+        self.note |= other.note;
+    }
 }

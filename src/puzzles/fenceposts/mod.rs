@@ -10,14 +10,16 @@ mod suite;
 
 use fearless_simd::{Level, dispatch};
 
-use super::{Case, FastSolver, Mistake, Pass, Profile, Replay, Rules, Size, Test, replay::Budget};
-use crate::text::{Fault, Grid, GridForm, Line, Parsed};
+use super::{
+    Case, FastSolver, Mistake, Pass, Profile, Puzzle, Replay, Rules, Size, Solver, Test, replay::Budget,
+};
+use crate::text::{Fault, Grid, GridForm, Line, Parsed, Preamble};
 
 const PIPE: u8 = b'|';
 const DASH: u8 = b'-';
 const RUBBLE: u8 = b'#';
 
-const FORM: GridForm = GridForm { puzzle: "Fenceposts", symbols: &[PIPE, DASH, RUBBLE], unique: None };
+const FORM: GridForm = GridForm::new("Fenceposts", &[PIPE, DASH, RUBBLE], None);
 
 pub(super) struct Fenceposts;
 
@@ -26,12 +28,21 @@ struct Field(Grid);
 
 impl Rules for Fenceposts {
     fn claim(&self, line: Line) -> u8 {
-        u8::from(memchr::memchr2(PIPE, DASH, line.text).is_some() && !line.is_title(FORM.symbols))
+        let is_telling = line.text.iter().any(|byte| self.telling_bytes().contains(byte));
+        u8::from(is_telling && FORM.title(line).is_none())
+    }
+
+    fn telling_bytes(&self) -> &'static [u8] {
+        &[PIPE, DASH]
     }
 
     fn parse(&self, text: &[u8]) -> Result<Parsed<Box<dyn Case>>, Fault> {
-        let Parsed { case, titled } = FORM.read(text)?;
-        Ok(Parsed { case: Box::new(Field(case)), titled })
+        let parsed = FORM.read(text, |grid| Solver::fast(Puzzle::Fenceposts).answer(&Field(grid.clone())))?;
+        Ok(parsed.map(|grid| Box::new(Field(grid)) as _))
+    }
+
+    fn preamble(&self, line: Line) -> Option<Preamble> {
+        FORM.title(line)
     }
 
     fn fast_solver(&self, level: Level) -> Box<dyn FastSolver> {

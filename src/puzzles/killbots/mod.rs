@@ -10,8 +10,10 @@ mod suite;
 
 use fearless_simd::{Level, dispatch};
 
-use super::{Case, FastSolver, Mistake, Pass, Profile, Replay, Rules, Size, Test, replay::Budget};
-use crate::text::{Cell, Fault, Grid, GridForm, Line, Parsed};
+use super::{
+    Case, FastSolver, Mistake, Pass, Profile, Puzzle, Replay, Rules, Size, Solver, Test, replay::Budget,
+};
+use crate::text::{Cell, Fault, Grid, GridForm, Line, Parsed, Preamble};
 
 const EMPTY: u8 = b'.';
 const HERO: u8 = b'@';
@@ -19,11 +21,7 @@ const ROBOT: u8 = b'+';
 const FASTBOT: u8 = b'#';
 const JUNK: u8 = b'*';
 
-const FORM: GridForm = GridForm {
-    puzzle: "Killbots",
-    symbols: &[EMPTY, HERO, ROBOT, FASTBOT, JUNK],
-    unique: Some((HERO, "hero")),
-};
+const FORM: GridForm = GridForm::new("Killbots", &[EMPTY, HERO, ROBOT, FASTBOT, JUNK], Some((HERO, "hero")));
 
 pub(super) struct Killbots;
 
@@ -39,13 +37,21 @@ impl Arena {
 
 impl Rules for Killbots {
     fn claim(&self, line: Line) -> u8 {
-        let telling = line.text.iter().any(|byte| [EMPTY, HERO, ROBOT, JUNK].contains(byte));
-        if telling && !line.is_title(FORM.symbols) { 2 } else { 0 }
+        let is_telling = line.text.iter().any(|byte| self.telling_bytes().contains(byte));
+        if is_telling && FORM.title(line).is_none() { 2 } else { 0 }
+    }
+
+    fn telling_bytes(&self) -> &'static [u8] {
+        &[EMPTY, HERO, ROBOT, JUNK]
     }
 
     fn parse(&self, text: &[u8]) -> Result<Parsed<Box<dyn Case>>, Fault> {
-        let Parsed { case, titled } = FORM.read(text)?;
-        Ok(Parsed { case: Box::new(Arena(case)), titled })
+        let parsed = FORM.read(text, |grid| Solver::fast(Puzzle::Killbots).answer(&Arena(grid.clone())))?;
+        Ok(parsed.map(|grid| Box::new(Arena(grid)) as _))
+    }
+
+    fn preamble(&self, line: Line) -> Option<Preamble> {
+        FORM.title(line)
     }
 
     fn fast_solver(&self, level: Level) -> Box<dyn FastSolver> {

@@ -9,12 +9,13 @@ mod profiles;
 mod reference;
 mod shrink;
 mod suite;
+mod words;
 
 use fearless_simd::{Level, dispatch};
 
 use self::duel::Duel;
 use super::{Case, FastSolver, Mistake, Pass, Profile, Replay, Rules, Sides, Size, Test, replay::Budget};
-use crate::text::{Fault, Line, Parsed};
+use crate::text::{Fault, Line, Parsed, Preamble};
 
 const JUDGE_SIDES: Sides = 3..=40;
 const JUDGE_KNIGHTS: usize = 30;
@@ -25,20 +26,31 @@ pub(super) struct Knights;
 
 impl Rules for Knights {
     fn claim(&self, line: Line) -> u8 {
-        if parse::is_numbers(line) { 3 } else { 0 }
+        if words::is_numbers(line) || words::is_commented_out(line) { 3 } else { 0 }
+    }
+
+    fn telling_bytes(&self) -> &'static [u8] {
+        b"0123456789"
     }
 
     fn parse(&self, text: &[u8]) -> Result<Parsed<Box<dyn Case>>, Fault> {
-        let Parsed { case, titled } = parse::duel(text)?;
-        Ok(Parsed { case: Box::new(case), titled })
+        Ok(parse::duel(text)?.map(|duel| Box::new(duel) as _))
+    }
+
+    fn preamble(&self, line: Line) -> Option<Preamble> {
+        words::preamble(line)
     }
 
     fn is_blank(&self, text: &[u8]) -> bool {
-        parse::content(text).next().is_none()
+        words::content(text).next().is_none()
     }
 
     fn first_case_len(&self, text: &[u8]) -> usize {
         parse::first_duel_len(text).unwrap_or(text.len())
+    }
+
+    fn next_case(&self, below: &[u8]) -> Option<usize> {
+        words::next_duel(below)
     }
 
     fn fast_solver(&self, level: Level) -> Box<dyn FastSolver> {

@@ -2,31 +2,55 @@
 
 use std::ops::RangeInclusive;
 
-use bstr::ByteSlice;
-
-use super::duel::{Command, Duel, EMPTY, Knight, MAX_NUMBER, TRAP, WALL, Way};
-use crate::text::{Cell, Fault, Grid, Line, MAX_SIDE, Parsed, blank, counted, describe, lines, printable};
+use super::{
+    duel::{Command, Duel, EMPTY, Knight, MAX_NUMBER, TRAP, WALL, Way},
+    words::{
+        Fields, after_line, content, is_commented_out, is_note, is_numbers, is_title, next_duel, numbers_in,
+    },
+};
+use crate::text::{
+    Bom, Cell, Fault, Grid, Line, MAX_SIDE, Parsed, Skipped, counted, describe, lines, printable,
+};
 
 const HEADER: &str = "a header: side, knights, commands";
 
 pub(super) fn duel(text: &[u8]) -> Result<Parsed<Duel>, Fault> {
     let mut below = content(text);
-    let Parsed { case: header, titled } = skip_titles(&mut below)?;
-    let [side, knights, commands] = read_header(header)?;
+    let (title, header) = find_header(text, &mut below)?;
+    let bom = Bom::after(header, text);
+    bom.check(header)?;
+    let [side, knights, commands] = read_header(header).map_err(|fault| match title {
+        Some(title) if numbers_in(title) >= 3 => Fault::new(
+            title.at,
+            "found numbers among words, and no header below: put the header on a line of its own",
+        ),
+        _ => fault,
+    })?;
     let mut next_line = |found: usize, expected: usize, noun: &str| {
-        below.next().unwrap_or_else(|| {
-            let cause = format!("found {}, expected {expected} as the header says", counted(found, noun));
-            Err(Fault::new(text.len(), cause))
-        })
+        let too_few = || format!("found {}, expected {expected} as the header says", counted(found, noun));
+        let line = below.next().unwrap_or_else(|| Err(Fault::new(text.len(), too_few())))?;
+        bom.check(line)?;
+        if is_title(line) {
+            return Err(Fault::new(
+                line.at,
+                too_few() + "; words inside a duel need `#` or `//` before them",
+            ));
+        }
+        Ok(line)
     };
 
-    // Everything grows line by line: nothing is allocated on the header's word.
-    let mut board = Grid { rows: side, cols: side, cells: Vec::new() };
+    // Nothing is allocated on the header's word alone: a cell, a knight and a command each take some text.
+    let room = |count: usize, least_bytes: usize| count.min(text.len() / least_bytes);
+    let mut board = Grid { rows: side, cols: side, cells: Vec::with_capacity(room(side * side, 2)) };
     for row in 0..side {
         read_row(next_line(row, side, "board row")?, side, &mut board.cells)?;
     }
     let mut taken = Grid::filled(side, side, false);
-    let mut duel = Duel { board, knights: Vec::new(), commands: Vec::new() };
+    let mut duel = Duel {
+        board,
+        knights: Vec::with_capacity(room(knights, 64)),
+        commands: Vec::with_capacity(room(commands, 16)),
+    };
     for index in 0..knights {
         let line = next_line(index, knights, "knight")?;
         let knight = read_knight(line)?;
@@ -35,73 +59,68 @@ pub(super) fn duel(text: &[u8]) -> Result<Parsed<Duel>, Fault> {
         duel.knights.push(knight);
     }
     for index in 0..commands {
-        duel.commands.push(read_command(next_line(index, commands, "command")?, knights)?);
+        let line = next_line(index, commands, "command")?;
+        duel.commands.push(read_command(line, knights).map_err(|mut fault| {
+            if Fields(line).count() == 3 && is_numbers(line) {
+                fault.cause += &format!(
+                    "; if this is the next header, the duel above has {index} of its {}",
+                    counted(commands, "command")
+                );
+            }
+            fault
+        })?);
     }
 
-    let Some(extra) = below.next().transpose()? else { return Ok(Parsed { case: duel, titled }) };
-    let cause = match Fields(extra).count() {
-        3 if is_numbers(extra) => "found a second duel, expected a `$` line before it".into(),
-        2 if is_numbers(extra) => format!("found more commands than the {commands} that the header says"),
-        _ => format!("found {} after the last command, expected a `$` line", describe(extra.text)),
-    };
-    Err(Fault::new(extra.at, cause))
+    let mut skipped = Skipped { title: title.is_some(), note: false };
+    for line in below {
+        let line = line?;
+        let cause = match Fields(line).count() {
+            _ if is_note(line) => {
+                skipped.note = true;
+                continue;
+            }
+            3 if is_numbers(line) => "found a second duel, expected a `$` line before it".into(),
+            2 if is_numbers(line) => format!("found more commands than the {commands} that the header says"),
+            _ => format!(
+                "found {} after the last command, expected a `$` line; \
+                 a note there starts with no digit, and has at most one number and no @, | or $",
+                describe(line.text)
+            ),
+        };
+        return Err(Fault::new(line.at, cause));
+    }
+    Ok(Parsed { case: duel, skipped })
 }
 
 /// Where the second of several duels that stand back to back starts, going by the first one's header.
 pub(super) fn first_duel_len(text: &[u8]) -> Option<usize> {
     let mut below = content(text);
-    let lengths = read_header(skip_titles(&mut below).ok()?.case).ok()?;
-    let last = below.nth(lengths.into_iter().fold(0, usize::saturating_add) - 1)?.ok()?;
-    let next = below.next()?.ok()?;
-    // Anything else is a line too many, and so a fault of the first duel.
-    let starts_a_duel = is_title(next) || Fields(next).count() == 3;
-    let len = last.end() + text[last.end()..].find_byte(b'\n')? + 1;
+    let lengths = read_header(find_header(text, &mut below).ok()?.1).ok()?;
+    let end = after_line(below.nth(lengths.into_iter().fold(0, usize::saturating_add) - 1)?.ok()?, text)?;
+    let len = end + next_duel(&text[end..])?;
     // After a bad duel nobody knows where the next one starts, so it takes the rest of the input.
-    (starts_a_duel && duel(&text[..len]).is_ok()).then_some(len)
+    duel(&text[..len]).is_ok().then_some(len)
 }
 
-/// The lines that hold more than blanks, commas and a comment, without their comments.
-pub(super) fn content(text: &[u8]) -> impl Iterator<Item = Result<Line<'_>, Fault>> {
-    let holds_a_field =
-        |line: &Result<Line, Fault>| !matches!(line, Ok(line) if Fields(*line).next().is_none());
-    lines(text).map(|line| line.map(without_comment)).filter(holds_a_field)
-}
-
-fn without_comment(line: Line) -> Line {
-    Line { text: &line.text[..line.text.find_byte(b'#').unwrap_or(line.text.len())], ..line }
-}
-
-/// Whether the line is whole numbers, a comment aside. `2 #|-|` is not: it is a grid's row with its number.
-pub(super) fn is_numbers(line: Line) -> bool {
-    if !line.text.first().is_some_and(u8::is_ascii_digit) {
-        return false;
-    }
-    let numbers = without_comment(line);
-    let comment = &line.text[numbers.text.len()..];
-    let is_numeric = Fields(numbers).all(|field| field.text.iter().all(u8::is_ascii_digit));
-    match Fields(numbers).take(2).count() {
-        0 => false,
-        1 => is_numeric && (comment.is_empty() || comment.chars().any(char::is_alphabetic)),
-        _ => is_numeric,
-    }
-}
-
-/// A line that starts with a word is a title however large its number, as in `Case 1000`.
-fn is_title(line: Line) -> bool {
-    let starts_with_word = line.text.chars().take(2).filter(|c| c.is_alphabetic()).count() == 2;
-    line.is_title(if starts_with_word { &[] } else { b"0123456789" })
-}
-
-fn skip_titles<'a>(lines: impl Iterator<Item = Result<Line<'a>, Fault>>) -> Result<Parsed<Line<'a>>, Fault> {
-    let mut title = None;
-    for line in lines {
+/// The last title, and the line below it.
+fn find_header<'a>(
+    text: &[u8],
+    content: impl Iterator<Item = Result<Line<'a>, Fault>>,
+) -> Result<(Option<Line<'a>>, Line<'a>), Fault> {
+    let (mut first_title, mut title) = (None, None);
+    for line in content {
         let line = line?;
         if !is_title(line) {
-            return Ok(Parsed { case: line, titled: title.is_some() });
+            return Ok((title, line));
         }
-        title = title.or(Some(line.at));
+        (first_title, title) = (first_title.or(Some(line.at)), Some(line));
     }
-    Err(Fault::no_case(title, HEADER))
+    Err(match lines(text).flatten().find(|&line| is_commented_out(line)) {
+        Some(line) => {
+            Fault::new(line.at, "every line of this duel is a comment: take the `#` or `//` off its lines")
+        }
+        None => Fault::no_case(first_title, HEADER),
+    })
 }
 
 fn read_header(line: Line) -> Result<[usize; 3], Fault> {
@@ -200,24 +219,4 @@ fn unexpected(field: Line, expected: &str) -> Fault {
         None => format!("'{}'", printable(field.text)),
     };
     Fault::new(field.at + strange.unwrap_or(0), format!("found {found}, expected {expected}"))
-}
-
-/// The parts of a line between blanks and commas.
-struct Fields<'a>(Line<'a>);
-
-impl<'a> Iterator for Fields<'a> {
-    type Item = Line<'a>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Line<'a>> {
-        let after_separator = |text: &'a [u8]| text.strip_prefix(b",").or_else(|| blank::strip_one(text));
-        let mut text = self.0.text;
-        while let Some(rest) = after_separator(text) {
-            text = rest;
-        }
-        let len = (0..text.len()).take_while(|&at| after_separator(&text[at..]).is_none()).count();
-        let field = Line { text: &text[..len], ..self.0.rest(text) };
-        self.0 = self.0.rest(&text[len..]);
-        (len > 0).then_some(field)
-    }
 }

@@ -1,0 +1,163 @@
+//! Tells a title from a row of cells.
+
+use bstr::ByteSlice;
+
+use super::{Line, blank};
+
+/// The ASCII characters that stand for cells.
+#[derive(Clone, Copy)]
+pub(crate) struct Symbols(u128);
+
+impl Symbols {
+    pub(crate) const fn of(mut symbols: &[u8]) -> Self {
+        let mut set = 0;
+        while let [symbol, rest @ ..] = symbols {
+            (set, symbols) = (set | 1 << *symbol, rest);
+        }
+        Self(set)
+    }
+
+    #[inline]
+    pub(crate) fn has(self, byte: u8) -> bool {
+        byte.is_ascii() & (self.0 >> (byte % 128) & 1 == 1)
+    }
+}
+
+/// A line above a case that the tolerant parser steps over.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Preamble {
+    pub(crate) has_title: bool,
+    /// Bit `w` is set if the line might hold a row of a grid that is `w` wide. The last bit stands for the rest.
+    doubtful_widths: u64,
+}
+
+impl Preamble {
+    /// One that can be no part of the case.
+    pub(crate) const TITLE: Self = Self { has_title: true, doubtful_widths: 0 };
+
+    pub(crate) fn and(self, other: Self) -> Self {
+        Self {
+            has_title: self.has_title | other.has_title,
+            doubtful_widths: self.doubtful_widths | other.doubtful_widths,
+        }
+    }
+
+    /// Whether it may be skipped above a grid of this width, without a closer look.
+    pub(crate) fn is_harmless(self, width: usize) -> bool {
+        self.doubtful_widths & width_bit(width) == 0
+    }
+}
+
+fn width_bit(width: usize) -> u64 {
+    1 << width.min(63)
+}
+
+impl<'a> Line<'a> {
+    pub(crate) fn is_title(self, symbols: Symbols) -> bool {
+        self.as_title(symbols).is_some()
+    }
+
+    /// A title does not start with a digit, and has more letters than cell `symbols`.
+    #[inline]
+    pub(crate) fn as_title(self, symbols: Symbols) -> Option<Preamble> {
+        if self.text.first()?.is_ascii_digit() || !self.text.iter().any(|&byte| byte >= b'A' && byte != b'|')
+        {
+            return None;
+        }
+        let (mut letters, mut cells, mut is_ascii) = (0, 0, true);
+        for &byte in self.text {
+            if byte.is_ascii_control() && byte != b'\t' {
+                return None;
+            }
+            letters += usize::from(byte.is_ascii_alphabetic());
+            cells += usize::from(symbols.has(byte));
+            is_ascii &= byte.is_ascii();
+        }
+        if !is_ascii {
+            letters = self.text.chars().filter(|c| c.is_alphabetic()).count();
+        }
+        if letters <= cells {
+            return None;
+        }
+        let up_to_cells = (width_bit(cells) - 1) | width_bit(cells);
+        let own_width = if self.is_shaped_like_a_row(symbols) { width_bit(self.width()) } else { 0 };
+        Some(Preamble { has_title: true, doubtful_widths: up_to_cells & !0b11 | own_width })
+    }
+
+    /// Whether it is one word, or single characters with a cell among them.
+    #[inline]
+    pub(super) fn is_shaped_like_a_row(self, symbols: Symbols) -> bool {
+        let mut words = blank::words(self.text);
+        let is_single = |word: &[u8]| word.chars().nth(1).is_none();
+        match words.next() {
+            Some(word) if word.len() == self.text.len() => true,
+            word => {
+                word.is_some_and(is_single)
+                    && words.all(is_single)
+                    && self.text.iter().any(|&byte| symbols.has(byte))
+            }
+        }
+    }
+
+    /// How many characters are not blanks.
+    pub(super) fn width(self) -> usize {
+        blank::words(self.text).map(|word| word.chars().count()).sum()
+    }
+
+    /// The runs of exactly `width` cells among a title's words, with or without blanks between the cells.
+    /// The ends of a banner, such as `--- Case one ---`, are none.
+    pub(super) fn rows_among_words(self, symbols: Symbols, width: usize) -> Vec<Line<'a>> {
+        let inner = self.without_banner(symbols);
+        let mut rows = Vec::new();
+        for with_blanks in [false, true] {
+            let mut rest = inner.text;
+            while let Some(start) = rest.iter().position(|&byte| symbols.has(byte)) {
+                let run = inner.rest(&rest[start..]);
+                let mut cells = 0;
+                rest = run.text;
+                while let [byte, after @ ..] = if with_blanks { blank::trim_start(rest) } else { rest }
+                    && symbols.has(*byte)
+                {
+                    (cells, rest) = (cells + 1, after);
+                }
+                let text = &run.text[..run.text.len() - rest.len()];
+                if cells == width && width > 1 && with_blanks == (text.len() > width) {
+                    rows.push(Line { text, ..run });
+                }
+            }
+        }
+        rows.sort_by_key(|row| row.at);
+        rows
+    }
+
+    fn without_banner(self, symbols: Symbols) -> Self {
+        let Some(&symbol) = self.text.first().filter(|&&first| symbols.has(first)) else { return self };
+        let head = self.text.iter().take_while(|&&byte| byte == symbol).count();
+        let tail = self.text[head..].iter().rev().take_while(|&&byte| byte == symbol).count();
+        let inner = &self.text[head..self.text.len() - tail];
+        let stands_apart = [inner.first(), inner.last()].iter().flatten().all(|&&byte| !symbols.has(byte));
+        if head.min(tail) > 1 && stands_apart { Self { at: self.at + head, text: inner } } else { self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_are_found_among_words() {
+        for (title, expected) in [
+            ("Case 1: ..+", &["..+"][..]),
+            ("Case #1: . . +", &[". . +"]),
+            ("+.. // the robot, and +++", &["+..", "+++"]),
+            ("### Case number one ###", &[]),
+            ("### Case number one: .+. ###", &[".+."]),
+            ("Too wide: .... and too short: ..", &[]),
+        ] {
+            let (line, symbols) = (Line { at: 0, text: title.as_bytes() }, Symbols::of(b".@+#*"));
+            let rows = line.rows_among_words(symbols, 3);
+            assert_eq!(Vec::from_iter(rows.iter().map(|row| row.text.as_bstr())), expected, "{title}");
+            assert!(rows.is_empty() || !line.as_title(symbols).unwrap().is_harmless(3));
+        }
+    }
+}
