@@ -2,33 +2,27 @@
 
 use fearless_simd::{prelude::*, u8x16, u8x64};
 
-const PADDING: [u8; 3] = *b" \t\r";
+/// Each byte of padding, at the place of its low four bits. No other entry has the low bits of its place.
+const PADDING: [u8; 16] = *b" \0\0\0\0\0\0\0\0\t\0\0\0\r\0\0";
 
 /// The text after the line end that it starts with.
 #[inline(always)]
 pub(crate) fn after_line_end(mut text: &[u8]) -> Option<&[u8]> {
-    loop {
-        match text {
-            [b'\n', rest @ ..] => return Some(rest),
-            [byte, rest @ ..] if PADDING.iter().any(|padding| padding == byte) => text = rest,
-            _ => return None,
-        }
+    while *text.first()? != b'\n' {
+        text = text.split_first().filter(|&(&byte, _)| is_padding(byte))?.1;
     }
+    Some(&text[1..])
+}
+
+#[inline(always)]
+fn is_padding(byte: u8) -> bool {
+    PADDING[usize::from(byte % 16)] == byte
 }
 
 /// Bit `i` says whether byte `i` is padding.
 #[inline(always)]
 pub(crate) fn padding<S: Simd>(bytes: u8x64<S>) -> u64 {
-    // The three differ in their low four bits. No other entry has the low bits of its own place.
-    const BY_LOW_BITS: [u8; 16] = {
-        let (mut table, mut index) = ([0; 16], 0);
-        while index < PADDING.len() {
-            table[PADDING[index] as usize % 16] = PADDING[index];
-            index += 1;
-        }
-        table
-    };
-    let table = u8x64::block_splat(u8x16::load_array(bytes.simd, BY_LOW_BITS));
+    let table = u8x64::block_splat(u8x16::load_array(bytes.simd, PADDING));
     table.swizzle_dyn_within_blocks(bytes & 15).simd_eq(bytes).to_bitmask()
 }
 

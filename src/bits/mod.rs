@@ -3,16 +3,21 @@
 //! Every function that takes a [`Simd`] token is `#[inline(always)]`, so that it is compiled with the
 //! instruction set of the `vectorize` call it ends up in.
 
+mod alphabet;
 mod ends;
 mod level;
+mod narrow;
+pub(crate) mod pairs;
 mod rows;
 mod transpose;
 
 use fearless_simd::{prelude::*, u8x64};
 
+pub(crate) use alphabet::{Alphabet, Classes};
 pub(crate) use ends::{after_line_end, ends_grid, padding};
 pub(crate) use level::SimdLevel;
-pub(crate) use rows::{Alphabet, Classes, CleanRows};
+pub(crate) use narrow::NarrowRows;
+pub(crate) use rows::CleanRows;
 pub(crate) use transpose::transpose;
 
 /// The 64 bytes from `at` on, with zeros past the end of the text.

@@ -13,7 +13,6 @@
 //! The vertical ones are the same with pipes and dashes swapped, and a shared cell may have its two roles from
 //! both directions. All the first sweeps fit one pass down the grid, and all the others one pass back up.
 
-mod small;
 mod sweep;
 
 use fearless_simd::{prelude::*, u64x8};
@@ -21,7 +20,7 @@ use fearless_simd::{prelude::*, u64x8};
 use self::sweep::Sweep;
 use super::{DASH, PIPE, RUBBLE};
 use crate::{
-    bits::{Alphabet, Classes, CleanRows},
+    bits::{Alphabet, Classes, CleanRows, NarrowRows},
     puzzles::{FastSolver, Size},
     text::MAX_SIDE,
 };
@@ -57,7 +56,7 @@ impl<S: Simd> Strip<S> {
 
 pub(super) struct Solver<S: Simd> {
     simd: S,
-    small: small::Packed,
+    narrow: NarrowRows<S>,
     tiles: Vec<Tile<S>>,
     strips: Vec<Strip<S>>,
     /// Of the last grid.
@@ -68,7 +67,7 @@ impl<S: Simd> Solver<S> {
     pub(super) fn new(simd: S) -> Self {
         Self {
             simd,
-            small: small::Packed::new(),
+            narrow: NarrowRows::new(simd),
             tiles: Vec::new(),
             strips: Vec::new(),
             size: Size::default(),
@@ -77,21 +76,22 @@ impl<S: Simd> Solver<S> {
 
     /// One strip, so the sweeps stay in registers.
     #[inline(always)]
-    fn solve_small(&mut self, text: &[u8]) -> Option<(u64, usize)> {
+    fn solve_narrow(&mut self, text: &[u8]) -> Option<(u64, usize)> {
         let simd = self.simd;
-        let (bands, mut strip) = (self.small.pack(simd, text)?, [Strip::new(simd)]);
-        self.size = bands.size;
+        let (len, mut strip) = (self.narrow.pack(&ALPHABET, text, MAX_SIDE)?, [Strip::new(simd)]);
+        self.size = Size { rows: self.narrow.height(), cols: self.narrow.width };
         self.tiles.clear();
-        while let Some([pipes, dashes]) = bands.get(self.tiles.len()) {
+        for band in self.narrow.bands() {
+            let [pipes, dashes] = self.narrow.band(band);
             let mut band = [Tile { pipes, dashes, led: pipes, closing: pipes }];
             sweep_down(simd, &mut band, &mut strip);
             self.tiles.push(band[0]);
         }
-        Some((count_up(simd, &self.tiles, &mut strip), bands.len))
+        Some((count_up(simd, &self.tiles, &mut strip), len))
     }
 
     #[inline(always)]
-    fn solve_large(&mut self, text: &[u8]) -> Option<(u64, usize)> {
+    fn solve_wide(&mut self, text: &[u8]) -> Option<(u64, usize)> {
         let simd = self.simd;
         let mut rows = CleanRows::new(simd, &ALPHABET, text, MAX_SIDE)?;
         let words = rows.words();
@@ -112,9 +112,9 @@ impl<S: Simd> FastSolver for Solver<S> {
         simd.vectorize(
             #[inline(always)]
             // A closure for `or_else` would not be compiled with the vector instructions.
-            || match self.solve_small(text) {
-                None => self.solve_large(text),
-                small => small,
+            || match self.solve_narrow(text) {
+                None => self.solve_wide(text),
+                narrow => narrow,
             },
         )
     }
@@ -150,7 +150,7 @@ fn count_up<S: Simd>(simd: S, tiles: &[Tile<S>], strips: &mut [Strip<S>]) -> u64
 /// Checks and packs the grid, and returns the number of rows. Rows past the last are rubble.
 #[inline(always)]
 fn pack<S: Simd>(simd: S, rows: &mut CleanRows<S>, tiles: &mut Vec<Tile<S>>, words: usize) -> Option<usize> {
-    let (none, mut seen) = (u64x8::splat(simd, 0), Classes::nothing(simd));
+    let (none, mut seen) = (u64x8::splat(simd, 0), Classes::none(simd));
     for bands in 1..=MAX_SIDE / 8 {
         if tiles.len() < bands * words {
             tiles.resize(bands * words, Tile { pipes: none, dashes: none, led: none, closing: none });

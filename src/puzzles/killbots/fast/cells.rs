@@ -2,21 +2,32 @@
 
 use std::ops::{BitAnd, BitOr, Not};
 
-use fearless_simd::prelude::*;
+use fearless_simd::{prelude::*, u64x8};
 
 use crate::{
-    bits::{Alphabet, Classes, CleanRows, equal, load, low_bits, ones},
+    bits::{
+        Alphabet, Classes, CleanRows, equal, load, low_bits, ones,
+        pairs::{self, Pair},
+    },
     puzzles::killbots::{EMPTY, FASTBOT, HERO, JUNK, ROBOT},
     text::Cell,
 };
 
 /// Cells in two planes. An empty cell is set in both and junk in neither, so the zeros that padding and
 /// shifts bring in are junk, and the edge of the grid ends ribs and axes without a case of its own.
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
+#[derive(Clone, Copy)]
 pub(super) struct Cells<T> {
-    pub(super) empty_or_robot: T,
-    pub(super) empty_or_fastbot: T,
+    empty_or_robot: T,
+    empty_or_fastbot: T,
+}
+
+pub(super) const ALL_JUNK: Pair = [0; 2];
+
+impl<T> From<[T; 2]> for Cells<T> {
+    #[inline(always)]
+    fn from([empty_or_robot, empty_or_fastbot]: [T; 2]) -> Self {
+        Self { empty_or_robot, empty_or_fastbot }
+    }
 }
 
 impl<T: Copy + BitAnd<Output = T> + BitOr<Output = T> + Not<Output = T>> Cells<T> {
@@ -36,6 +47,13 @@ impl<T: Copy + BitAnd<Output = T> + BitOr<Output = T> + Not<Output = T>> Cells<T
     }
 }
 
+/// The planes of eight lanes, from four pairs for east and south, and four for west and north. The latter are
+/// mirrored, so that in every lane higher bits are further from the hero.
+#[inline(always)]
+pub(super) fn outwards<S: Simd>(rising: u64x8<S>, falling: u64x8<S>) -> [u64x8<S>; 2] {
+    pairs::planes(rising, falling.reverse_bits())
+}
+
 pub(super) const ALPHABET: Alphabet = Alphabet::new(&[
     (EMPTY, Alphabet::FIRST | Alphabet::SECOND),
     (HERO, Alphabet::FIRST | Alphabet::SECOND | Alphabet::MARKED),
@@ -51,13 +69,11 @@ pub(super) fn pack_row<S: Simd>(
     simd: S,
     rows: &mut CleanRows<S>,
     row: usize,
-    line: &mut [Cells<u64>],
+    line: &mut [Pair],
     hero: &mut Option<Cell>,
 ) -> Option<()> {
-    let (text, mut seen) = (rows.rest, Classes::nothing(simd));
-    rows.pack(line.len(), &mut seen, |word, [empty_or_robot, empty_or_fastbot]| {
-        line[word] = Cells { empty_or_robot, empty_or_fastbot };
-    })?;
+    let (text, mut seen) = (rows.rest, Classes::none(simd));
+    rows.pack(line.len(), &mut seen, |word, pair| line[word] = pair)?;
     if seen.is_plain() {
         return Some(());
     }

@@ -5,30 +5,49 @@ use std::ops::RangeInclusive;
 use fearless_simd::{prelude::*, u64x8};
 
 use super::{
-    Surroundings,
-    cells::{self, Cells},
-    file::File,
+    cells::{self, ALL_JUNK, Cells},
+    file::SingleFile,
     lines::{Lines, Walk},
+    stretch::Line,
 };
 use crate::{
-    bits::{CleanRows, ones, transpose},
-    puzzles::Size,
+    bits::{
+        CleanRows, NarrowRows, low_bits, ones,
+        pairs::{self, Pair},
+    },
     text::{Cell, MAX_SIDE},
 };
 
+/// A [`Line`] as it is gathered: the east and south lanes, then the west and north lanes, not yet mirrored.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Windows([[Pair; 4]; 2]);
+
+impl Windows {
+    #[inline(always)]
+    pub(super) fn line<S: Simd>(&self, simd: S) -> Line<S> {
+        let [rising, falling] = &self.0;
+        let (rising, falling) = (rising.as_flattened(), falling.as_flattened());
+        cells::outwards(u64x8::from_slice(simd, rising), u64x8::from_slice(simd, falling)).into()
+    }
+}
+
+/// The cell of an axis that is bit 0 of the first stretch. The hero's own cell is in no stretch.
+pub(super) const NEAREST: usize = 1;
+
 #[derive(Default)]
-pub(super) struct Packed {
-    rows: Lines,
+pub(super) struct LargeGrid {
+    pub(super) rows: Lines,
+    pub(super) hero: Cell,
     columns: Lines,
     /// Which blocks of `columns` hold this grid.
     turned: Vec<bool>,
-    runs: Vec<Run>,
 }
 
-impl Packed {
+impl LargeGrid {
     /// `None` if the grid is not clean.
     #[inline(always)]
-    pub(super) fn pack<S: Simd>(&mut self, simd: S, rows: &mut CleanRows<S>) -> Option<View<'_, S>> {
+    pub(super) fn pack<S: Simd>(&mut self, simd: S, rows: &mut CleanRows<S>) -> Option<()> {
         (self.rows.count, self.rows.len) = (0, rows.width);
         let mut hero = None;
         while !rows.finished() {
@@ -38,26 +57,126 @@ impl Packed {
             }
             cells::pack_row(simd, rows, row, self.rows.add_line(), &mut hero)?;
         }
-
-        (self.columns.count, self.columns.len) = (0, self.rows.count);
-        for _ in 0..self.rows.len {
-            self.columns.add_line();
-        }
-        self.turned.clear();
-        self.turned.resize(self.rows.stride() * self.columns.stride(), false);
-        Some(View { simd, hero: hero?, grid: self })
-    }
-
-    pub(super) fn size(&self) -> Size {
-        Size { rows: self.rows.count, cols: self.rows.len }
+        self.hero = hero?;
+        Some(())
     }
 
     #[inline(always)]
-    pub(super) fn count_where(&self, kind: impl Fn(Cells<u64>) -> u64) -> u64 {
-        let mut count = 0;
-        for &cells in self.rows.words() {
-            count += u64::from(kind(cells).count_ones());
+    pub(super) fn fill_from_bands<S: Simd>(&mut self, simd: S, narrow: &NarrowRows<S>, hero: Cell) {
+        (self.rows.count, self.rows.len, self.hero) = (narrow.height(), narrow.width, hero);
+        self.rows.reserve(self.rows.count.next_multiple_of(8));
+        self.rows.words[0] = ALL_JUNK;
+        // Each row is one pair, and has a pair of junk after it.
+        let (bands, junk) = (self.rows.words[1..].as_chunks_mut::<16>().0, u64x8::splat(simd, 0));
+        for (band, words) in narrow.bands().zip(bands) {
+            let [first, second] = narrow.band(band);
+            let ((first_upper, first_lower), (second_upper, second_lower)) =
+                (first.interleave(junk), second.interleave(junk));
+            let (upper, lower) = (first_upper.interleave(second_upper), first_lower.interleave(second_lower));
+            for (words, rows) in words
+                .as_flattened_mut()
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip([upper.0, upper.1, lower.0, lower.1])
+            {
+                rows.store_array(words);
+            }
         }
+    }
+
+    /// Call it between filling the rows and the first [`Self::gather`].
+    #[inline(always)]
+    pub(super) fn forget_columns(&mut self) {
+        (self.columns.count, self.columns.len) = (self.rows.len, self.rows.count);
+        for lines in [&mut self.rows, &mut self.columns] {
+            lines.reserve(lines.count.next_multiple_of(64));
+        }
+        self.turned.clear();
+        self.turned.resize(self.rows.stride() * self.columns.stride(), false);
+    }
+
+    /// A main diagonal is a single file, and often delivers bots long after junk has closed the axes.
+    #[inline(always)]
+    pub(super) fn diagonal_arrivals(&self) -> u64 {
+        let mut arrivals = 0;
+        for (down, right) in [(false, false), (false, true), (true, false), (true, true)] {
+            let mut file = SingleFile::default();
+            for nearest in (NEAREST..).step_by(64) {
+                let Some(rows) = Walk::new(self.hero.row, nearest, down, self.rows.count) else { break };
+                let Some(cols) = Walk::new(self.hero.col, nearest, right, self.rows.len) else { break };
+                let cells: Cells<u64> = self.rows.diagonal(&rows, &cols);
+                let reach = cells.junk().wrapping_sub(1) & !cells.junk();
+                if file.extend(nearest, cells.robots() & reach, cells.fastbots() & reach).is_break()
+                    || reach != !0
+                {
+                    break;
+                }
+            }
+            arrivals += file.arrivals;
+        }
+        arrivals
+    }
+
+    /// Fills the `run` with the lines of stretch `word`, from `offset` on. A lane has junk where it leaves the grid.
+    /// After that it may hold anything, and so may the lanes that are not `wanted`.
+    ///
+    /// A rib slants, so each lane's window slides outwards by one cell a line. With words of four bits, for the
+    /// east lane of the second stretch, on the far side:
+    ///
+    /// ```text
+    /// offset 0    @ . . . . a b c d . .
+    /// offset 1    . . . . . . a b c d .    a, b, c, d: the ribs that join at distances 5 to 8
+    /// offset 2    . . . . . . . a b c d
+    /// ```
+    #[inline(never)]
+    pub(super) fn gather<S: Simd>(
+        &mut self,
+        simd: S,
+        word: usize,
+        offset: usize,
+        wanted: u64,
+        run: &mut [Windows],
+    ) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                for lane in ones(wanted) {
+                    let count = self.gather_lane(simd, Lane(lane % 8), word, offset, run);
+                    if let Some(outside) = run.get_mut(count) {
+                        *Lane(lane % 8).of(outside) = ALL_JUNK;
+                    }
+                }
+            },
+        );
+    }
+
+    /// Returns how many of the lines are inside the grid.
+    #[inline(always)]
+    fn gather_lane<S: Simd>(
+        &mut self,
+        simd: S,
+        lane: Lane,
+        word: usize,
+        offset: usize,
+        run: &mut [Windows],
+    ) -> usize {
+        let Cell { row, col } = self.hero;
+        let (lines, across, along) =
+            if lane.is_vertical() { (&self.columns, col, row) } else { (&self.rows, row, col) };
+        let Some(line) = Walk::new(across, offset, lane.is_far_side(), lines.count) else { return 0 };
+        let distance = NEAREST + 64 * word + offset;
+        let Some(nearest) = Walk::new(along, distance, !lane.is_mirrored(), lines.len) else { return 0 };
+        let count = line.room.min(nearest.room).min(run.len());
+        let to_end = if lane.is_mirrored() { 1 } else { 64 };
+        if lane.is_vertical() {
+            let (first, last) = nearest.span(count).into_inner();
+            let rows = (first + to_end).saturating_sub(64)..=(last + to_end).min(lines.len) - 1;
+            self.turn(simd, rows, line.span(count));
+        }
+        let lines = if lane.is_vertical() { &self.columns } else { &self.rows };
+        let windows = run[..count].iter_mut().map(|windows| lane.of(windows));
+        lines.slide(simd, &line, &nearest, nearest.at(0) + to_end, windows);
         count
     }
 
@@ -73,108 +192,56 @@ impl Packed {
         }
     }
 
-    #[inline(always)]
-    fn turn_block<S: Simd>(&mut self, simd: S, band: usize, word: usize) {
-        let (mut first, mut second) = ([0; 64], [0; 64]);
-        for (row, cells) in self.rows.block(band, word).enumerate() {
-            (first[row], second[row]) = (cells.empty_or_robot, cells.empty_or_fastbot);
-        }
-        let (first, second) = (transpose(simd, &first), transpose(simd, &second));
-        for (col, cells) in self.columns.block(word, band).enumerate() {
-            *cells = Cells { empty_or_robot: first[col], empty_or_fastbot: second[col] };
-        }
-    }
-}
-
-/// How many offsets are gathered at once. A lane's bounds are then worked out once for all of them.
-const RUN: usize = 16;
-
-/// One stretch's lines at `RUN` offsets, not yet mirrored.
-type Run = [Cells<[u64; 8]>; RUN];
-
-pub(super) struct View<'a, S> {
-    simd: S,
-    hero: Cell,
-    grid: &'a mut Packed,
-}
-
-impl<S: Simd> View<'_, S> {
-    /// A main diagonal is a single file, and often delivers bots long after junk has closed the axes.
-    #[inline(always)]
-    pub(super) fn diagonal_arrivals(&self) -> u64 {
-        let mut arrivals = 0;
-        for (down, right) in [(false, false), (false, true), (true, false), (true, true)] {
-            let (grid, mut file) = (&self.grid.rows, File::default());
-            for word in 0.. {
-                let Some(rows) = Walk::new(self.hero.row, word * 64, down, grid.count) else { break };
-                let Some(cols) = Walk::new(self.hero.col, word * 64, right, grid.len) else { break };
-                let cells = grid.diagonal(&rows, &cols);
-                let reach = cells.junk().wrapping_sub(1) & !cells.junk();
-                if file.extend(word, cells.robots() & reach, cells.fastbots() & reach).is_break()
-                    || reach != !0
-                {
-                    break;
-                }
-            }
-            arrivals += file.arrivals;
-        }
-        arrivals
-    }
-
     #[inline(never)]
-    fn gather(&mut self, offset: usize, word: usize, wanted: u64) {
-        self.simd.vectorize(
+    fn turn_block<S: Simd>(&mut self, simd: S, band: usize, word: usize) {
+        let Self { rows, columns, .. } = self;
+        let (row_stride, col_stride) = (rows.stride(), columns.stride());
+        let (source, height) = (&rows.words[rows.index(64 * band, word)..], rows.count - 64 * band);
+        let (before_target, width) =
+            (columns.index(64 * word, band) - 1, (columns.count - 64 * word).min(64));
+        let target = &mut columns.words[before_target..];
+        simd.vectorize(
             #[inline(always)]
             || {
-                if self.grid.runs.len() <= word {
-                    self.grid.runs.resize(word + 1, Run::default());
-                }
-                self.grid.runs[word] = Run::default();
-                for lane in ones(wanted) {
-                    self.gather_lane(lane % 8, offset, word);
-                }
+                pairs::transpose(
+                    simd,
+                    low_bits(height),
+                    |row| &source[row * row_stride],
+                    |col, pair| target[col * col_stride + 1] = pair,
+                )
             },
         );
-    }
-
-    /// Leaves junk where the lane is outside the grid.
-    #[inline(always)]
-    fn gather_lane(&mut self, lane: usize, offset: usize, word: usize) {
-        let (vertical, backwards, far_side) = (lane & 1 != 0, lane & 2 != 0, lane & 4 != 0);
-        let Cell { row, col } = self.hero;
-        let (lines, across, along) =
-            if vertical { (&self.grid.columns, col, row) } else { (&self.grid.rows, row, col) };
-        let Some(line) = Walk::new(across, offset, far_side, lines.count) else { return };
-        let Some(nearest) = Walk::new(along, offset + word * 64, !backwards, lines.len) else { return };
-        let count = line.room.min(nearest.room).min(RUN);
-        let to_end = if backwards { 1 } else { 64 };
-        if vertical {
-            let (first, last) = nearest.span(count).into_inner();
-            let rows = (first + to_end).saturating_sub(64)..=(last + to_end).min(lines.len) - 1;
-            self.grid.turn(self.simd, rows, line.span(count));
-        }
-
-        let lines = if vertical { &self.grid.columns } else { &self.grid.rows };
-        for (step, gathered) in self.grid.runs[word][..count].iter_mut().enumerate() {
-            let cells = lines.window(line.at(step), nearest.at(step) + to_end);
-            gathered.empty_or_robot[lane] = cells.empty_or_robot;
-            gathered.empty_or_fastbot[lane] = cells.empty_or_fastbot;
+        // The junk round the columns is set with the blocks that touch it.
+        for (is_touched, junk) in [(band == 0, 0), (height <= 64, 2)] {
+            if is_touched {
+                (0..width).for_each(|col| target[col * col_stride + junk] = ALL_JUNK);
+            }
         }
     }
 }
 
-impl<S: Simd> Surroundings<S> for View<'_, S> {
-    const DIAGONALS_ARE_RIBS: bool = false;
+/// One side of one axis, by its place in a [`Line`].
+#[derive(Clone, Copy)]
+struct Lane(usize);
+
+impl Lane {
+    /// West or north.
+    fn is_mirrored(self) -> bool {
+        self.0 % 2 == 1
+    }
+
+    /// South or north.
+    fn is_vertical(self) -> bool {
+        self.0 % 4 >= 2
+    }
+
+    /// Below or right of its axis.
+    fn is_far_side(self) -> bool {
+        self.0 >= 4
+    }
 
     #[inline(always)]
-    fn line(&mut self, offset: usize, word: usize, wanted: u64) -> Cells<u64x8<S>> {
-        if offset.is_multiple_of(RUN) {
-            self.gather(offset, word, wanted);
-        }
-        let cells = &self.grid.runs[word][offset % RUN];
-        Cells {
-            empty_or_robot: super::outwards(u64x8::load_array_ref(self.simd, &cells.empty_or_robot)),
-            empty_or_fastbot: super::outwards(u64x8::load_array_ref(self.simd, &cells.empty_or_fastbot)),
-        }
+    fn of(self, windows: &mut Windows) -> &mut Pair {
+        &mut windows.0[self.0 % 2][self.0 / 2]
     }
 }

@@ -2,12 +2,15 @@
 
 use std::ops::RangeInclusive;
 
-use super::cells::Cells;
+use fearless_simd::{prelude::*, u64x2};
+
+use super::cells::{ALL_JUNK, Cells};
+use crate::bits::pairs::Pair;
 
 /// Rows or columns of bits. Each has a word of junk before it, and the last has one after it.
 #[derive(Default)]
 pub(super) struct Lines {
-    words: Vec<Cells<u64>>,
+    pub(super) words: Vec<Pair>,
     pub(super) count: usize,
     pub(super) len: usize,
 }
@@ -19,57 +22,66 @@ impl Lines {
     }
 
     #[inline(always)]
-    fn index(&self, line: usize, word: usize) -> usize {
+    pub(super) fn index(&self, line: usize, word: usize) -> usize {
         line * self.stride() + 1 + word
     }
 
-    /// All lines, with the junk between them.
     #[inline(always)]
-    pub(super) fn words(&self) -> &[Cells<u64>] {
-        &self.words[..self.count * self.stride()]
+    pub(super) fn word(&self, line: usize, word: usize) -> Pair {
+        self.words[self.index(line, word)]
+    }
+
+    /// Makes room for so many lines, which hold anything.
+    #[inline(always)]
+    pub(super) fn reserve(&mut self, count: usize) {
+        if self.words.len() < self.index(count, 0) {
+            self.words.resize(self.index(count, 0), ALL_JUNK);
+        }
     }
 
     /// Makes room for one more line, and sets the junk round it.
     #[inline(always)]
-    pub(super) fn add_line(&mut self) -> &mut [Cells<u64>] {
+    pub(super) fn add_line(&mut self) -> &mut [Pair] {
         let (start, end) = (self.index(self.count, 0), self.index(self.count + 1, 0));
-        if self.words.len() < end {
-            self.words.resize(end, Cells::default());
-        }
         self.count += 1;
-        (self.words[start - 1], self.words[end - 1]) = Default::default();
+        self.reserve(self.count);
+        (self.words[start - 1], self.words[end - 1]) = (ALL_JUNK, ALL_JUNK);
         &mut self.words[start..end - 1]
-    }
-
-    /// One word of each of the 64 lines of a band.
-    #[inline(always)]
-    pub(super) fn block(&mut self, band: usize, word: usize) -> impl Iterator<Item = &mut Cells<u64>> {
-        let (start, stride, count) = (self.index(band * 64, word), self.stride(), self.count - band * 64);
-        self.words[start..].iter_mut().step_by(stride).take(count.min(64))
     }
 
     /// The first 64 cells of a diagonal, with junk past the grid's edge.
     #[inline(always)]
     pub(super) fn diagonal(&self, lines: &Walk, along: &Walk) -> Cells<u64> {
-        let mut cells = Cells::<u64>::default();
+        let (mut first, mut second) = (0, 0);
         for step in (0..lines.room.min(along.room).min(64)).rev() {
-            let (word, bit) =
-                (self.words[self.index(lines.at(step), along.at(step) / 64)], along.at(step) % 64);
-            cells.empty_or_robot = cells.empty_or_robot << 1 | word.empty_or_robot >> bit & 1;
-            cells.empty_or_fastbot = cells.empty_or_fastbot << 1 | word.empty_or_fastbot >> bit & 1;
+            let (word, bit) = (self.word(lines.at(step), along.at(step) / 64), along.at(step) % 64);
+            (first, second) = (first << 1 | word[0] >> bit & 1, second << 1 | word[1] >> bit & 1);
         }
-        cells
+        [first, second].into()
     }
 
-    /// The 64 cells before `end`, which is 1 to `len + 63`.
+    /// Fills each of the `windows` with 64 cells, from one line after another. The first window stops before cell
+    /// `end`, and each next one is a step further `along`. An end is 1 to `len + 63`.
     #[inline(always)]
-    pub(super) fn window(&self, line: usize, end: usize) -> Cells<u64> {
-        let at = line * self.stride() + end / 64;
-        let &[low, high] = &self.words[at..at + 2] else { unreachable!() };
-        let join = |low: u64, high: u64| ((u128::from(high) << 64 | u128::from(low)) >> (end % 64)) as u64;
-        Cells {
-            empty_or_robot: join(low.empty_or_robot, high.empty_or_robot),
-            empty_or_fastbot: join(low.empty_or_fastbot, high.empty_or_fastbot),
+    pub(super) fn slide<'a, S: Simd>(
+        &self,
+        simd: S,
+        lines: &Walk,
+        along: &Walk,
+        end: usize,
+        windows: impl Iterator<Item = &'a mut Pair>,
+    ) {
+        // The junk before a line makes up for the width of a window.
+        let (words, bits_a_line) = (&self.words[..], 64 * self.stride());
+        let (mut bit, step) =
+            (lines.first * bits_a_line + end, lines.step * bits_a_line as isize + along.step);
+        let mut shift = u64x2::splat(simd, bit as u64 % 64);
+        for window in windows {
+            let [low, high] = &words[bit / 64..bit / 64 + 2] else { unreachable!() };
+            let (low, high) = (u64x2::load_array_ref(simd, low), u64x2::load_array_ref(simd, high));
+            (low >> shift | high << 1 << (shift ^ 63)).store_array(window);
+            shift = (shift + along.step as u64) & 63;
+            bit = bit.wrapping_add_signed(step);
         }
     }
 }
@@ -94,6 +106,7 @@ impl Walk {
 
     #[inline(always)]
     pub(super) fn at(&self, steps: usize) -> usize {
+        debug_assert!(steps < self.room);
         self.first.wrapping_add_signed(self.step * steps as isize)
     }
 

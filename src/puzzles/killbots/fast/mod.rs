@@ -11,123 +11,177 @@
 //!         \ \ \ \     offset 2
 //! ```
 //!
-//! Bit `i` of a word is the axis cell `i` steps from the hero, or the rib that joins there. The fastbots at
+//! A bit of a word is a cell of an axis, or the rib that joins there; higher bits are further out. The fastbots at
 //! offset `p` join in phase `p` and the robots in phase `2p - 1`, so no bot is moved along a rib: phase `p` just
 //! reads the line at offset `p`. Nobody overtakes, so all that is behind junk is lost and never looked at again.
 //!
 //! The axes meet only on the hero's cell, where nobody crashes. They run side by side in vector lanes: east,
-//! south, west, north. Ribs take eight lanes, the same four for each side.
+//! west, south, north. Ribs take eight lanes: those four above or left of their axis, then the four on the far side.
+//!
+//! A grid that fits one word needs none of this: see [`tiny`].
 
-mod axes;
 mod cells;
 mod file;
 mod large;
 mod lines;
+mod relay;
 mod ribs;
 mod small;
+mod stretch;
+mod tiny;
 
-use fearless_simd::{mask64x8, prelude::*, u64x8};
+use std::ops::{BitAnd, BitOr, Not};
 
-use self::{axes::Stretch, cells::Cells};
-use crate::{
-    bits::CleanRows,
-    puzzles::{FastSolver, Size},
-    text::MAX_SIDE,
+use fearless_simd::{prelude::*, u8x64, u64x8};
+
+use self::{
+    cells::{ALPHABET, Cells},
+    large::LargeGrid,
+    relay::Relay,
+    small::SmallGrid,
 };
-
-/// A packed grid, seen from the hero.
-trait Surroundings<S: Simd> {
-    /// Whether the main diagonals are played as ribs. Otherwise the grid counts their bots itself.
-    const DIAGONALS_ARE_RIBS: bool;
-
-    /// The cells at `offset` beside the axes, on the 64 ribs from distance `64 * word` on.
-    /// Offset 0 is the axes themselves. Lanes that are not `wanted` may hold anything.
-    ///
-    /// A word's offsets are asked for in order, some twice, and a lane that is not wanted once is never wanted again.
-    fn line(&mut self, offset: usize, word: usize, wanted: u64) -> Cells<u64x8<S>>;
-}
-
-/// Mirrors the west and north lanes, so that in every lane higher bits are further from the hero.
-#[inline(always)]
-fn outwards<S: Simd>(lines: u64x8<S>) -> u64x8<S> {
-    mask64x8::from_bitmask(lines.simd, 0b1100_1100).select(lines.reverse_bits(), lines)
-}
+use crate::{
+    bits::{CleanRows, NarrowRows},
+    puzzles::{FastSolver, Size},
+    text::{Cell, MAX_SIDE},
+};
 
 pub(super) struct Solver<S: Simd> {
     simd: S,
-    small: small::Packed,
-    large: large::Packed,
-    stretches: Vec<Stretch<S>>,
-    queues: Vec<ribs::Queue<S>>,
-    /// Which of the two holds the last grid.
-    is_small: bool,
+    narrow: NarrowRows<S>,
+    small: Box<SmallGrid<S>>,
+    large: LargeGrid,
+    relay: Relay<S>,
+    /// Whether the last grid was packed into `narrow`, and not into `large`.
+    is_narrow: bool,
 }
 
 impl<S: Simd> Solver<S> {
     pub(super) fn new(simd: S) -> Self {
-        let (small, large) = Default::default();
-        Self { simd, small, large, stretches: Vec::new(), queues: vec![Vec::new()], is_small: true }
-    }
-
-    /// At most 64 a side: every line is one word, and the axes stay in registers.
-    #[inline(always)]
-    fn solve_small(&mut self, text: &[u8]) -> Option<(u64, usize)> {
-        let mut rows = CleanRows::new(self.simd, &cells::ALPHABET, text, 64)?;
-        let mut grid = self.small.pack(self.simd, &mut rows)?;
-        let mut stretches = [Stretch::new(&mut grid, None, 0)];
-        Some((axes::play(&mut grid, &mut stretches, &mut self.queues), text.len() - rows.rest.len()))
+        let (narrow, small) = (NarrowRows::new(simd), Box::new(SmallGrid::new(simd)));
+        Self { simd, narrow, small, large: LargeGrid::default(), relay: Relay::new(), is_narrow: true }
     }
 
     #[inline(always)]
-    fn count_where(&self, kind: impl Fn(Cells<u64>) -> u64) -> u64 {
-        if self.is_small { self.small.count_where(kind) } else { self.large.count_where(kind) }
+    fn solve_narrow(&mut self, text: &[u8]) -> Option<(u64, usize)> {
+        let len = self.narrow.pack(&ALPHABET, text, MAX_SIDE)?;
+        let (row, col) = self.narrow.only_mark()?;
+        let hero = Cell::new(row, col);
+        let answer = if (self.narrow.width <= tiny::MAX_SIDE) & !self.narrow.has_row(tiny::MAX_SIDE) {
+            let [first, second] = self.narrow.band(0);
+            tiny::play([low_bytes(first), low_bytes(second)].into(), hero)
+        } else if !self.narrow.has_row(small::MAX_SIDE) {
+            self.small.fill_from_bands(&self.narrow);
+            self.play_small(self.narrow.height(), hero)
+        } else {
+            self.large.fill_from_bands(self.simd, &self.narrow, hero);
+            self.play_large()
+        };
+        Some((answer, len))
     }
 
     #[inline(always)]
-    fn solve_large(&mut self, text: &[u8]) -> Option<(u64, usize)> {
-        let mut rows = CleanRows::new(self.simd, &cells::ALPHABET, text, MAX_SIDE)?;
-        let mut grid = self.large.pack(self.simd, &mut rows)?;
-        self.stretches.clear();
-        while self.stretches.last().is_none_or(Stretch::leads_on) {
-            let word = self.stretches.len();
-            let stretch = Stretch::new(&mut grid, self.stretches.last(), word);
-            self.stretches.push(stretch.end_at_first_crashes(&mut grid, word));
+    fn solve_wide(&mut self, text: &[u8]) -> Option<(u64, usize)> {
+        let mut rows = CleanRows::new(self.simd, &ALPHABET, text, MAX_SIDE)?;
+        self.large.pack(self.simd, &mut rows)?;
+        let height = self.large.rows.count;
+        let answer = if height.max(rows.width) <= small::MAX_SIDE {
+            self.small.fill_from_lines(&self.large.rows);
+            self.play_small(height, self.large.hero)
+        } else {
+            self.play_large()
+        };
+        Some((answer, text.len() - rows.rest.len()))
+    }
+
+    #[inline(never)]
+    fn play_small(&mut self, height: usize, hero: Cell) -> u64 {
+        self.simd.vectorize(
+            #[inline(always)]
+            || self.small.play(self.simd, height, hero),
+        )
+    }
+
+    #[inline(never)]
+    fn play_large(&mut self) -> u64 {
+        self.large.forget_columns();
+        self.simd.vectorize(
+            #[inline(always)]
+            || self.large.diagonal_arrivals() + self.relay.play(self.simd, &mut self.large),
+        )
+    }
+
+    #[inline(always)]
+    fn count_kind<const KIND: usize>(&self) -> u64 {
+        if self.is_narrow {
+            let mut counts = u64x8::splat(self.simd, 0);
+            for band in self.narrow.bands() {
+                counts += of_kind::<KIND, _>(self.narrow.band(band)).count_ones();
+            }
+            return counts.reduce_sum();
         }
-        self.queues.resize_with(self.queues.len().max(self.stretches.len()), Vec::new);
-        let arrivals =
-            grid.diagonal_arrivals() + axes::play(&mut grid, &mut self.stretches, &mut self.queues);
-        Some((arrivals, text.len() - rows.rest.len()))
+        let (rows, mut count) = (&self.large.rows, 0);
+        for &pair in &rows.words[..rows.count * rows.stride()] {
+            count += u64::from(of_kind::<KIND, _>(pair).count_ones());
+        }
+        count
     }
+}
+
+/// The kinds of cell that are counted. Junk is not among them, because all round the grid is junk too.
+const ROBOTS: usize = 0;
+const FASTBOTS: usize = 1;
+const ALL_BUT_JUNK: usize = 2;
+
+#[inline(always)]
+fn of_kind<const KIND: usize, T>(planes: [T; 2]) -> T
+where
+    T: Copy + BitAnd<Output = T> + BitOr<Output = T> + Not<Output = T>,
+{
+    let cells = Cells::from(planes);
+    match KIND {
+        ROBOTS => cells.robots(),
+        FASTBOTS => cells.fastbots(),
+        _ => !cells.junk(),
+    }
+}
+
+/// The lowest byte of each lane.
+#[inline(always)]
+fn low_bytes<S: Simd>(rows: u64x8<S>) -> u64 {
+    rows.swizzle_dyn(u8x64::from_fn(rows.simd, |byte| (byte % 8 * 8) as u8))[0]
 }
 
 impl<S: Simd> FastSolver for Solver<S> {
     fn solve(&mut self, text: &[u8]) -> Option<(u64, usize)> {
         let simd = self.simd;
-        let small = simd.vectorize(
+        let narrow = simd.vectorize(
             #[inline(always)]
-            || self.solve_small(text),
+            || self.solve_narrow(text),
         );
-        self.is_small = small.is_some();
-        small.or_else(|| {
+        self.is_narrow = narrow.is_some();
+        narrow.or_else(|| {
             simd.vectorize(
                 #[inline(always)]
-                || self.solve_large(text),
+                || self.solve_wide(text),
             )
         })
     }
 
     fn size(&self) -> Size {
-        if self.is_small { self.small.size } else { self.large.size() }
+        match self.is_narrow {
+            true => Size { rows: self.narrow.height(), cols: self.narrow.width },
+            false => Size { rows: self.large.rows.count, cols: self.large.rows.len },
+        }
     }
 
     fn count(&self, index: usize) -> u64 {
         self.simd.vectorize(
             #[inline(always)]
             || match index {
-                0 => self.count_where(Cells::robots),
-                1 => self.count_where(Cells::fastbots),
-                // All round the grid is junk too, so count the rest.
-                _ => self.size().cells() as u64 - self.count_where(|cells| !cells.junk()),
+                ROBOTS => self.count_kind::<ROBOTS>(),
+                FASTBOTS => self.count_kind::<FASTBOTS>(),
+                _ => self.size().cells() as u64 - self.count_kind::<ALL_BUT_JUNK>(),
             },
         )
     }

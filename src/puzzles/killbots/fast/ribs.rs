@@ -2,6 +2,20 @@
 //!
 //! A robot that has been read waits in a queue until it is due. A fastbot that is read while a robot of its
 //! rib still waits catches that robot on the way: both are destroyed, and their junk closes the rib.
+//!
+//! So each phase needs the union of the queue. It is kept in two parts, as in a queue made of two stacks: the front
+//! part's is known for every suffix, and the back part's only grows. With four ribs, after phase 6:
+//!
+//! ```text
+//! offset   robots   followed
+//!   3      1...     .1..       has joined, in phase 5
+//!   4      .1..     ....       head: joins in phase 7      front = .1..
+//!   5      ..1.                back_start
+//!   6      .11.                                            back  = .11.
+//!   7                          tail: is read in phase 7
+//! ```
+//!
+//! When the head reaches the back part, one pass from the tail fills in `followed`, and all becomes the front part.
 
 use fearless_simd::{prelude::*, u64x8};
 
@@ -11,35 +25,36 @@ use super::cells::Cells;
 #[derive(Clone, Copy)]
 pub(super) struct Waiting<S: Simd> {
     robots: u64x8<S>,
-    /// The ribs with a robot at a later offset, as far as the queue reached when this was worked out.
+    /// In the front part: the ribs with a robot at a later offset of that part.
     followed: u64x8<S>,
 }
 
-pub(super) type Queue<S> = Vec<Waiting<S>>;
+impl<S: Simd> Waiting<S> {
+    #[inline(always)]
+    pub(super) fn nobody(simd: S) -> Self {
+        Self { robots: u64x8::splat(simd, 0), followed: u64x8::splat(simd, 0) }
+    }
+}
 
-/// The union of the queue is kept in two parts, as in a queue made of two stacks: the front part's is known
-/// for every suffix, and the back part's only grows.
+/// The caller keeps the queue, with room for each line that is read. It need not be cleared between games.
+#[derive(Clone, Copy)]
 pub(super) struct Ribs<S: Simd> {
     /// The ribs that may still deliver a bot that has not been read.
-    open: u64x8<S>,
+    pub(super) open: u64x8<S>,
     /// The ribs whose last waiting robot was caught.
     caught: u64x8<S>,
     front: u64x8<S>,
     back: u64x8<S>,
     head: usize,
     back_start: usize,
+    tail: usize,
 }
 
 impl<S: Simd> Ribs<S> {
     #[inline(always)]
     pub(super) fn new(open: u64x8<S>) -> Self {
         let none = u64x8::splat(open.simd, 0);
-        Self { open, caught: none, front: none, back: none, head: 0, back_start: 0 }
-    }
-
-    #[inline(always)]
-    pub(super) fn open(&self) -> u64x8<S> {
-        self.open
+        Self { open, caught: none, front: none, back: none, head: 0, back_start: 0, tail: 0 }
     }
 
     /// The ribs that may still deliver a bot.
@@ -48,31 +63,46 @@ impl<S: Simd> Ribs<S> {
         self.open | self.front | self.back
     }
 
-    /// Takes the next line, of which only the `wanted` ribs matter, and returns the fastbots that join now.
+    /// The offset of the line that must be read next, if any is.
     #[inline(always)]
-    pub(super) fn read(&mut self, line: Cells<u64x8<S>>, wanted: u64x8<S>, queue: &mut Queue<S>) -> u64x8<S> {
-        let catching = line.fastbots() & wanted & (self.front | self.back);
-        self.caught |= catching;
-        self.open = wanted & !line.junk() & !catching;
-        let robots = line.robots() & self.open;
-        queue.push(Waiting { robots, followed: robots });
-        self.back |= robots;
-        line.fastbots() & self.open
+    pub(super) fn next_offset(&self) -> usize {
+        self.tail + 1
     }
 
-    /// Returns the robots that join now. Call it once in each turn.
+    /// Takes the next line, which may hold anything on closed ribs, and returns the fastbots that join now.
     #[inline(always)]
-    pub(super) fn robots_due(&mut self, queue: &mut Queue<S>) -> u64x8<S> {
+    pub(super) fn read(&mut self, line: Cells<u64x8<S>>, queue: &mut [Waiting<S>]) -> u64x8<S> {
+        debug_assert!(
+            self.tail <= 2 * self.head + 1 && 2 * self.head <= self.tail + 1,
+            "two lines to a turn"
+        );
+        let fastbots = line.fastbots() & self.open;
+        let catching = fastbots & (self.front | self.back);
+        let robots = line.robots() & self.open;
+        self.caught |= catching;
+        self.open &= !line.junk() & !catching;
+        self.back |= robots;
+        queue[self.tail].robots = robots;
+        self.tail += 1;
+        fastbots ^ catching
+    }
+
+    /// Returns the robots that join now. Call it once in each turn, after the turn's first line.
+    #[inline(always)]
+    pub(super) fn robots_due(&mut self, queue: &mut [Waiting<S>]) -> u64x8<S> {
         let none = u64x8::splat(self.open.simd, 0);
         if self.head == self.back_start {
+            if self.head == self.tail {
+                return none;
+            }
             let mut followed = none;
-            for waiting in queue[self.head..].iter_mut().rev() {
+            for waiting in queue[self.head..self.tail].iter_mut().rev() {
                 waiting.followed = followed;
                 followed |= waiting.robots;
             }
-            (self.back, self.back_start) = (none, queue.len());
+            (self.back, self.back_start) = (none, self.tail);
         }
-        let Some(due) = queue.get(self.head) else { return none };
+        let due = queue[self.head];
         self.head += 1;
         self.front = due.followed;
         let last = !(self.front | self.back);

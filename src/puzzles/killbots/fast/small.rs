@@ -1,84 +1,89 @@
-//! A grid of at most 64 a side: one word a row, one word a column.
+//! A grid of at most 64 a side: a row is one word, and so is a column. One stretch, in registers, holds the whole game.
+//!
+//! Its bit 0 is the hero's cell, and the ribs that join there are the main diagonals.
 
-use fearless_simd::{prelude::*, u64x8};
+use fearless_simd::{prelude::*, u64x4, u64x8};
 
 use super::{
-    Surroundings,
-    cells::{self, Cells},
+    cells::{self, ALL_JUNK},
+    lines::Lines,
+    ribs::Waiting,
+    stretch::{self, Ends, Line, Stretch},
 };
 use crate::{
-    bits::{CleanRows, transpose},
-    puzzles::Size,
+    bits::{
+        NarrowRows, any, low_bits,
+        pairs::{self, Pair},
+    },
     text::Cell,
 };
 
-/// Lines of junk stand before and after the grid's own, so that no offset needs a bounds check.
-const FIRST: usize = 64;
+pub(super) const MAX_SIDE: usize = 64;
 
-struct Plane {
-    rows: [u64; 256],
-    columns: [u64; 256],
+/// Lines are counted round a ring of this many, so that no offset needs a bounds check. There is junk right before
+/// and after the grid's own. That closes the ribs, so it does not matter what the other lines hold.
+const RING: usize = 2 * MAX_SIDE;
+
+pub(super) struct SmallGrid<S: Simd> {
+    rows: [Pair; RING],
+    columns: [Pair; RING],
+    queue: [Waiting<S>; MAX_SIDE],
 }
 
-pub(super) struct Packed {
-    planes: Box<Cells<Plane>>,
-    pub(super) size: Size,
-}
+impl<S: Simd> SmallGrid<S> {
+    pub(super) fn new(simd: S) -> Self {
+        Self { rows: [ALL_JUNK; _], columns: [ALL_JUNK; _], queue: [Waiting::nobody(simd); _] }
+    }
 
-impl Default for Packed {
-    fn default() -> Self {
-        let plane = || Plane { rows: [0; 256], columns: [0; 256] };
-        Self {
-            planes: Box::new(Cells { empty_or_robot: plane(), empty_or_fastbot: plane() }),
-            size: Size::default(),
+    #[inline(always)]
+    pub(super) fn fill_from_bands(&mut self, narrow: &NarrowRows<S>) {
+        for (band, rows) in narrow.bands().zip(self.rows.as_chunks_mut::<8>().0) {
+            let [first, second] = narrow.band(band);
+            let (upper, lower) = rows.as_flattened_mut().split_at_mut(8);
+            first.zip_low(second).store_slice(upper);
+            first.zip_high(second).store_slice(lower);
         }
     }
-}
 
-impl Packed {
-    /// `None` if the grid is not clean, or has more than 64 rows.
     #[inline(always)]
-    pub(super) fn pack<S: Simd>(&mut self, simd: S, rows: &mut CleanRows<S>) -> Option<View<'_, S>> {
-        let Cells { empty_or_robot: first, empty_or_fastbot: second } = &mut *self.planes;
-        first.rows[FIRST..FIRST + 64].fill(0);
-        second.rows[FIRST..FIRST + 64].fill(0);
-        let (mut row, mut hero) = (0, None);
-        while !rows.finished() {
-            if row == 64 {
-                return None;
-            }
-            let mut line = [Cells::default()];
-            cells::pack_row(simd, rows, row, &mut line, &mut hero)?;
-            (first.rows[FIRST + row], second.rows[FIRST + row]) =
-                (line[0].empty_or_robot, line[0].empty_or_fastbot);
-            row += 1;
+    pub(super) fn fill_from_lines(&mut self, rows: &Lines) {
+        for (row, pair) in self.rows[..rows.count].iter_mut().enumerate() {
+            *pair = rows.word(row, 0);
         }
-        for plane in [first, second] {
-            let columns = transpose(simd, plane.rows[FIRST..].first_chunk()?);
-            plane.columns[FIRST..FIRST + 64].copy_from_slice(&columns);
-        }
+    }
 
-        self.size = Size { rows: row, cols: rows.width };
-        let hero = hero?;
+    /// How many bots reach the hero, once `height` rows are filled.
+    #[inline(always)]
+    pub(super) fn play(&mut self, simd: S, height: usize, hero: Cell) -> u64 {
+        debug_assert!(hero.row < height && height <= MAX_SIDE && hero.col < MAX_SIDE);
+        let Self { rows, columns, queue } = self;
+        pairs::transpose(simd, low_bits(height), |row| &rows[row], |col, pair| columns[col] = pair);
+        rows[height] = ALL_JUNK;
+
         let (row, col) = (hero.row as u64, hero.col as u64);
-        let hero_bit = u64x8::load_array(simd, [col, row, 63 - col, 63 - row, col, row, 63 - col, 63 - row]);
-        Some(View { planes: &self.planes, hero, hero_bit })
-    }
+        let hero_bit = stretch::both_sides(u64x4::load_array(simd, [col, 63 - col, row, 63 - row]));
+        let view = View { rows, columns, hero, hero_bit };
+        let mut stretch = Stretch::new(view.line(0), u64x4::splat(simd, !0));
+        // East and west bring the main diagonals, so south and north must not.
+        stretch.ribs.open &= stretch::both_sides(u64x4::load_array(simd, [!0, !0, !HERO, !HERO]));
 
-    #[inline(always)]
-    pub(super) fn count_where(&self, kind: impl Fn(Cells<u64>) -> u64) -> u64 {
-        let Cells { empty_or_robot: first, empty_or_fastbot: second } = &*self.planes;
-        let mut count = 0;
-        for row in FIRST..FIRST + 64 {
-            let cells = Cells { empty_or_robot: first.rows[row], empty_or_fastbot: second.rows[row] };
-            count += u64::from(kind(cells).count_ones());
+        let mut arrivals =
+            Arrivals { along_axes: u64x4::splat(simd, 0), along_diagonals: u64x8::splat(simd, 0) };
+        while any(stretch.open_ribs()) {
+            let offset = stretch.ribs.next_offset();
+            stretch.turn(Some([view.line(offset), view.line(offset + 1)]), queue, &mut arrivals);
         }
-        count
+        while stretch.has_busy_ribs() {
+            stretch.turn(None, queue, &mut arrivals);
+        }
+        let late = if stretch.has_bots() { stretch::finish(&[stretch], 0) } else { 0 };
+        arrivals.along_axes.reduce_sum() + arrivals.along_diagonals.reduce_sum() + late
     }
 }
 
-pub(super) struct View<'a, S: Simd> {
-    planes: &'a Cells<Plane>,
+struct View<'a, S: Simd> {
+    rows: &'a [Pair; RING],
+    columns: &'a [Pair; RING],
     hero: Cell,
     /// Where the hero stands in each lane's line, once the west and north lanes are mirrored.
     hero_bit: u64x8<S>,
@@ -86,25 +91,39 @@ pub(super) struct View<'a, S: Simd> {
 
 impl<S: Simd> View<'_, S> {
     #[inline(always)]
-    fn beside(&self, plane: &Plane, offset: usize) -> u64x8<S> {
-        let simd = self.hero_bit.simd;
-        let (row, col) = (FIRST + self.hero.row, FIRST + self.hero.col);
-        let [above, below] = [plane.rows[(row - offset) % 256], plane.rows[(row + offset) % 256]];
-        let [left, right] = [plane.columns[(col - offset) % 256], plane.columns[(col + offset) % 256]];
-        let lines = u64x8::load_array(simd, [above, left, above, left, below, right, below, right]);
-        // At offset 64 the lines are zero whatever the shift.
-        (super::outwards(lines) >> self.hero_bit) >> (offset % 64) as u32
+    fn line(&self, offset: usize) -> Line<S> {
+        let Self { rows, columns, hero, hero_bit } = *self;
+        let [above, left] =
+            [&rows[hero.row.wrapping_sub(offset) % RING], &columns[hero.col.wrapping_sub(offset) % RING]];
+        let [below, right] = [&rows[(hero.row + offset) % RING], &columns[(hero.col + offset) % RING]];
+        let lines = pairs::join(hero_bit.simd, [above, left, below, right]);
+        let [first, second] = cells::outwards(lines, lines);
+        let (shift, junk) = (hero_bit + offset as u64, u64x8::splat(hero_bit.simd, 0));
+        let is_inside = shift.simd_lt(64);
+        [is_inside.select(first >> shift, junk), is_inside.select(second >> shift, junk)].into()
     }
 }
 
-impl<S: Simd> Surroundings<S> for View<'_, S> {
-    const DIAGONALS_ARE_RIBS: bool = true;
+const HERO: u64 = 1;
+
+/// How many bots have reached the hero, by lane.
+struct Arrivals<S: Simd> {
+    along_axes: u64x4<S>,
+    along_diagonals: u64x8<S>,
+}
+
+impl<S: Simd> Ends<S> for Arrivals<S> {
+    const HERO: u64 = HERO;
 
     #[inline(always)]
-    fn line(&mut self, offset: usize, _word: usize, _wanted: u64) -> Cells<u64x8<S>> {
-        Cells {
-            empty_or_robot: self.beside(&self.planes.empty_or_robot, offset),
-            empty_or_fastbot: self.beside(&self.planes.empty_or_fastbot, offset),
-        }
+    fn step_robots(&mut self, robots: u64x4<S>, joining: u64x8<S>) -> u64x4<S> {
+        self.along_axes += robots >> 1 & HERO;
+        self.along_diagonals += joining & HERO;
+        robots >> 1
+    }
+
+    #[inline(always)]
+    fn step_fastbots(&mut self, fastbots: u64x4<S>, joining: u64x8<S>) -> u64x4<S> {
+        self.step_robots(fastbots, joining)
     }
 }
