@@ -1,24 +1,26 @@
-"""These tests drive the release binary together with other people's programs."""
+"""These tests drive the release binary together with other people's programs. GRIDBATCH names another binary."""
 
 import os
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+BINARY = Path(os.environ.get("GRIDBATCH", ROOT / "target/release/gridbatch")).resolve()
 
 
 @pytest.fixture(autouse=True)
-def in_scratch(tmp_path, monkeypatch):
-    folders = [ROOT / "target/release", Path(sys.executable).parent, os.environ["PATH"]]
-    assert (folders[0] / "gridbatch").exists(), "run `cargo build --release` first"
+def in_scratch(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    folders = [BINARY.parent, Path(sys.executable).parent, os.environ["PATH"]]
+    assert BINARY.exists(), "run `cargo build --release` first"
     monkeypatch.setenv("PATH", os.pathsep.join(map(str, folders)))
     monkeypatch.chdir(tmp_path)
 
 
-def run(*command, code=0, **options):
+def run(*command: str | Path, code: int = 0, **options: Any) -> subprocess.CompletedProcess[str]:
     result = subprocess.run(command, capture_output=True, text=True, timeout=900, check=False, **options)
     assert result.returncode == code, result.stdout + result.stderr
     return result

@@ -1,124 +1,399 @@
-"""The replay page in headless Chromium. SCREENSHOTS names a folder that gets pictures of it."""
+"""The replay page in headless Chromium, on a desktop and on a phone. SCREENSHOTS names a folder for pictures of it."""
 
-import os
+import re
 import shutil
-import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
 from conftest import ROOT, run
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Browser, expect, sync_playwright
+from reader import Reader
+
+SCREENS = {
+    "desktop": (1200, 700),
+    "phone": (390, 720),
+    "small-phone": (360, 640),
+    "landscape": (720, 390),
+    "small-landscape": (640, 360),
+}
+on_a_desktop = pytest.mark.parametrize("reader", ["desktop"], indirect=True)
+on_every_phone = pytest.mark.parametrize("reader", list(SCREENS)[1:], indirect=True)
+
+# In step 27 knight 22 pushes knight 14 onto ten traps, and it leaves.
+DUEL = "knights --seed=13 --profile=contest"
+FATAL_PUSH = "knight 14 is pushed by knight 22 onto 10 traps: no health is left, so it leaves"
+KNIGHT_14, KNIGHT_22, TRAPS = (24, 15, 29, 19), (23, 20, 24, 21), (24, 15, 29, 19)
+
+PICKED_ROWS = "#story [aria-selected=true]"
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser() -> Iterator[Browser]:
     with sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
 
-@pytest.fixture
-def page(browser):
-    page, faults = browser.new_page(viewport={"width": 1200, "height": 700}), []
+@pytest.fixture(params=["desktop", "phone"])
+def reader(browser: Browser, request: pytest.FixtureRequest) -> Iterator[Reader]:
+    (width, height), is_phone = SCREENS[request.param], request.param != "desktop"
+    page = browser.new_page(
+        viewport={"width": width, "height": height},
+        device_scale_factor=2 if is_phone else 1,
+        has_touch=is_phone,
+        is_mobile=is_phone,
+        reduced_motion="reduce",
+    )
+    faults: list[object] = []
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
     page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda request: request.url.startswith(("file:", "data:", "blob:")) or faults.append(request))
-    yield page
+    yield Reader(page, request.param)
     page.close()
     assert not faults
 
 
-def open_replay(page, dump):
-    run("gridbatch", "show", dump, "--html", "replay.html")
-    started = time.monotonic()
-    page.goto(Path("replay.html").resolve().as_uri())
-    page.wait_for_function("() => document.getElementById('position').value", polling=20, timeout=60_000)
-    print(f"{dump}: {Path('replay.html').stat().st_size} bytes, open after {time.monotonic() - started:.2f} s")
-
-
-def picture(page):
-    return page.evaluate("() => document.getElementById('board').toDataURL()")
-
-
-def screenshot(page, name):
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=Path(folder, f"{name}.png"))
-
-
 @pytest.mark.parametrize("puzzle", ["killbots", "fenceposts", "knights"])
-def test_every_step_says_what_the_text_says(page, puzzle):
-    dump = ROOT / f"data/{puzzle}.in"
-    open_replay(page, dump)
-    for frame in run("gridbatch", "show", dump).stdout.split("\n\n")[1:-1]:
+def test_every_step_says_what_the_text_says(reader: Reader, puzzle: str) -> None:
+    reader.page.emulate_media(reduced_motion="no-preference")
+    reader.open_generated(f"{puzzle} --seed=4 --side=9")
+    last = int(reader.page.get_attribute("#slider", "max") or 0)
+    for frame in run("gridbatch", "show", "case.in", "--all").stdout.split("\n\n")[1:-1][:30]:
         heading, *lines = frame.splitlines()
-        expect(page.locator("#caption")).to_have_text(heading.split(": ", 1)[1])
-        expect(page.locator("#score")).to_have_text(lines[-1].split()[-1])
-        expect(page.locator("#events .now p")).to_have_text([line[2:] for line in lines if line.startswith("- ")])
-        if gauges := [line.removeprefix("health  ") for line in lines if line.startswith("health")]:
-            expect(page.locator("#gauges li")).to_have_text(gauges[0].split(", "))
-        page.click("#forward")
-    page.keyboard.press("End")
-    screenshot(page, puzzle)
+        reader.expect_text("#caption", heading.split(": ", 1)[1])
+        reader.expect_text("#score", lines[-1].split()[-1])
+        reader.expect_text("#steps .now.event", [line[2:] for line in lines if line.startswith("- ")])
+        chips = reader.page.eval_on_selector_all("#gauges button", "chips => chips.map(chip => chip.ariaLabel)")
+        gauges = [chip for line in lines if line.startswith("health") for chip in line[8:].split(", ")]
+        assert chips == [f"knight {gauge}" for gauge in gauges]
+        reader.keys("ArrowRight")
+    assert reader.step() == min(last, 30) > 1
+    reader.press(reader.page.locator("#steps .event").nth(2))
+    reader.screenshot(puzzle)
 
 
-def test_the_controls(page):
-    open_replay(page, ROOT / "data/killbots.in")
-    position, start = page.locator("#position"), picture(page)
+def test_the_controls(reader: Reader) -> None:
+    reader.open(ROOT / "data/killbots.in")
+    page, start = reader.page, reader.picture()
     page.locator("#slider").fill("3")
-    expect(position).to_have_text("3 / 5")
-    assert picture(page) != start
+    reader.expect_text("#position", "3 / 5")
+    assert reader.picture() != start
     for key, step in [("ArrowLeft", 2), ("ArrowRight", 3), ("End", 5), ("Home", 0)]:
-        page.keyboard.press(key)
-        expect(position).to_have_text(f"{step} / 5")
-    assert picture(page) == start
+        reader.keys(key)
+        assert reader.step() == step
+    assert reader.picture() == start
 
-    page.click("#play")
-    expect(position).to_have_text("1 / 5")
-    page.keyboard.press("Space")
-    expect(page.locator("#play")).to_have_text("Play")
+    reader.keys("Space")
+    reader.expect_text("#play", "Pause")
+    reader.keys("Space")
+    reader.expect_text("#play", "Play")
     page.select_option("#speed", label="fast")
-    page.click("#play")
-    expect(position).to_have_text("5 / 5")
-    page.get_by_text("0. the start").click()
-    expect(position).to_have_text("0 / 5")
+    reader.press("#play")
+    reader.expect_text("#position", "5 / 5")
+    reader.press(page.get_by_text("0. the start"))
+    assert reader.step() == 0
 
-    def drag():
-        page.mouse.move(400, 300)
+    def drag() -> None:
+        page.mouse.move(200, 200)
         page.mouse.down()
-        page.mouse.move(450, 330)
+        page.mouse.move(250, 230)
         page.mouse.up()
 
-    for change in [lambda: page.click("#zoom-in"), drag]:
+    for change in [lambda: reader.press("#zoom-in"), drag]:
         change()
-        assert picture(page) != start
-        page.click("#fit")
-        assert picture(page) == start
+        assert reader.picture() != start
+        reader.press("#fit")
+        assert reader.picture() == start
     page.emulate_media(color_scheme="dark")
     expect(page.locator("html")).to_have_class("dark")
-    assert picture(page) != start
+    assert reader.picture() != start
 
 
-def test_a_file_name_stays_text(page):
+def test_a_knight_that_leaves_shows_its_outline_its_traps_and_its_pusher(reader: Reader) -> None:
+    reader.open_generated(DUEL, "--step=27")
+    reader.find_board(40)
+    reader.expect_text("#steps .now.event", FATAL_PUSH)
+    assert (reader.marked("other"), reader.marked("cell")) == ((23, 15, 29, 21), TRAPS)
+
+    reader.press_cell(27, 18)
+    reader.expect_text("#story-name", "knight 14")
+    reader.expect_text(PICKED_ROWS, FATAL_PUSH)
+    assert [reader.marked(colour) for colour in ["picked", "other", "cell"]] == [KNIGHT_14, KNIGHT_22, TRAPS]
+    reader.screenshot("leaving")
+
+
+def test_a_chip_or_a_cell_narrows_the_list_to_its_story(reader: Reader) -> None:
+    reader.open_generated(DUEL)
+    reader.find_board(40)
+    reader.open_tab("gauges")
+    reader.press(reader.page.get_by_role("button", name="knight 14:"))
+    text = run("gridbatch", "show", "case.in", "--all").stdout
+    reader.expect_text("#story .event", re.findall(r"^- (.*knight 14\b.*)", text, re.MULTILINE))
+    expect(reader.page.locator("#steps")).to_be_hidden()
+    for button, step in [("#next", 25), ("#next", 27), ("#next", 29), ("#previous", 27)]:
+        reader.press(button)
+        assert reader.step() == step
+    assert reader.sees(PICKED_ROWS)
+
+    # The knight's outline lies on the trap, so the trap is the second thing there.
+    reader.press("#widen")
+    for name in ["knight 14", "cell row 24, column 17"]:
+        reader.press_cell(24, 17)
+        reader.expect_text("#story-name", name)
+    reader.expect_text("#story .event", [FATAL_PUSH])
+    assert reader.marked("picked") == (24, 17, 24, 17)
+    reader.press_cell(24, 17)
+    expect(reader.page.locator("#steps")).to_be_visible()
+
+
+def test_a_bot_shows_its_way_and_its_end(reader: Reader) -> None:
+    reader.open(ROOT / "data/killbots.in")
+    reader.find_board(7)
+    reader.press_cell(4, 6)
+    reader.expect_text("#story-name", "robot that starts at F4")
+    reader.expect_text(PICKED_ROWS, "the fastbot from F4 hits the robot at E4: junk")
+    assert [reader.marked(colour) for colour in ["picked", "cell"]] == [(4, 5, 4, 6), (4, 5, 4, 5)]
+    assert reader.marked("other") in [(4, 5, 4, 7), (4, 6, 4, 7)]
+
+
+def test_the_list_holds_every_command_and_every_knight_has_a_chip_in_sight(reader: Reader) -> None:
+    reader.open_generated(DUEL)
+    numbers: set[int] = set()
+    for _ in range(4):
+        numbers |= {int(text.split(".")[0]) for text in reader.page.locator("#steps .step").all_inner_texts()}
+        if 100 not in numbers:
+            reader.scroll(2000)
+    assert numbers == set(range(101))
+    reader.scroll(10_000)
+    assert reader.sees(reader.page.get_by_text("100. knight"))
+    reader.open_tab("gauges")
+    assert [reader.sees(chip) for chip in reader.page.locator("#gauges button").all()] == [True] * 30
+
+
+def test_a_candidate_is_marked_with_its_rival_and_the_reason(reader: Reader) -> None:
+    reason = "the horizontal U2-X2 is rejected: it shares U2 with the horizontal S2-U2"
+    reader.open_generated("fenceposts --seed=1 --profile=small --side=30")
+    reader.find_board(30)
+
+    def expect_marks() -> None:
+        reader.expect_text("#story-name", "rejected candidate U2-X2")
+        expect(reader.page.locator(PICKED_ROWS).last).to_have_text(reason)
+        assert reader.sees(reader.page.locator(PICKED_ROWS).last)
+        assert [reader.marked(colour) for colour in ["picked", "other"]] == [(2, 21, 2, 24), (2, 19, 2, 21)]
+
+    reader.press_cell(2, 23)
+    expect_marks()
+    reader.press("#widen")
+    row = reader.page.locator("#steps").get_by_text(reason)
+    row.evaluate("row => row.scrollIntoView({ block: 'start' })")
+    place = reader.scrolled()
+    reader.press(row)
+    expect_marks()
+    reader.screenshot("rival")
+    reader.press("#widen")
+    assert reader.scrolled() == place > 0
+    assert reader.marked("picked") is None
+
+
+def test_the_last_reason_of_a_lattice_can_be_reached(reader: Reader) -> None:
+    reader.open_generated("fenceposts --seed=1 --profile=lattice --side=400")
+    reasons = re.findall(r"^- (.*rejected.*)", run("gridbatch", "show", "case.in", "--all").stdout, re.MULTILINE)
+    assert len(reasons) > 40_000
+    reader.keys("End")
+    reader.press(reader.page.locator("#steps").get_by_text(reasons[-1]))
+    reader.expect_text(PICKED_ROWS, reasons[-1])
+    assert reader.box_of("picked") and reader.box_of("other")
+
+    # Scrolling up into rows that are not built yet moves the rows by just as much.
+    reader.keys("Escape")
+    reader.scroll(-500_000)
+    for _ in range(6):
+        row = reader.top_row()
+        assert row.inner_text() == reasons[int((row.get_attribute("id") or "").split("-")[1]) - 2]
+        before = row.evaluate("row => row.getBoundingClientRect().y")
+        reader.scroll(-1500)
+        assert row.evaluate("row => row.getBoundingClientRect().y") == pytest.approx(before + 1500, abs=3)
+
+
+def test_the_address_holds_the_step_and_the_selection(reader: Reader) -> None:
+    reader.open_generated(DUEL, "--step=26")
+    page = reader.page
+    assert reader.step() == 26
+    reader.press("#forward")
+    page.wait_for_url("**#step=27")
+    page.reload()
+    reader.expect_text("#position", "27 / 100")
+
+    reader.press(page.locator("#steps").get_by_text(FATAL_PUSH))
+    page.wait_for_url(re.compile(r"#step=27&piece=14&event=\d+$"))
+    picture = reader.picture()
+    reader.open("case.in", address="#" + page.url.split("#")[1])
+    reader.expect_text(PICKED_ROWS, FATAL_PUSH)
+    assert reader.picture() == picture
+
+    for address, step in [("step=5000&piece=31", 100), ("step=-1&cell=0&event=1", 0), ("step=3&piece=<b>", 3)]:
+        page.evaluate("address => location.hash = address", address)
+        reader.expect_text("#position", f"{step} / 100")
+        expect(page.locator("#steps")).to_be_visible()
+
+
+@on_every_phone
+def test_a_phone_has_room_for_the_board_the_controls_and_the_events(reader: Reader) -> None:
+    reader.open_generated(DUEL, "--step=27")
+    for part in ["title", "caption", "score", "board", "steps", "back", "play", "forward", "slider", "speed", "fit"]:
+        assert reader.sees(f"#{part}"), part
+    assert reader.sees("#steps .now.event")
+    assert reader.page.evaluate("() => document.getElementById('steps').clientHeight") >= 180
+    left, top, right, bottom = reader.box_of("board")
+    assert right - left == pytest.approx(bottom - top, abs=1) and right - left >= 200
+    reader.screenshot("duel")
+    reader.press("#steps .now.event")
+    assert all(map(reader.sees, ["#previous", "#next", "#widen", PICKED_ROWS]))
+
+
+@on_every_phone
+def test_a_pinch_zooms_round_the_fingers(reader: Reader) -> None:
+    reader.open_generated(DUEL, address="#step=0&cell=821")
+    left, top, right, bottom = reader.box_of("picked")
+    x, y = (left + right) / 2, (top + bottom) / 2
+    touch = reader.page.context.new_cdp_session(reader.page)
+    for kind, apart in [("touchStart", 20), ("touchMove", 40), ("touchMove", 60), ("touchMove", 80)]:
+        fingers = [{"id": 0, "x": x - apart, "y": y}, {"id": 1, "x": x + apart, "y": y}]
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    after = reader.box_of("picked")
+    assert [(after[0] + after[2]) / 2, (after[1] + after[3]) / 2] == pytest.approx([x, y], abs=2)
+    assert after[2] - after[0] - 3 == pytest.approx(4 * (right - left - 2), rel=0.2)
+
+
+def test_resizing_keeps_the_view(reader: Reader) -> None:
+    reader.open_generated(DUEL, address="#step=0&cell=821")
+    reader.keys("+", "+", "Shift+ArrowDown")
+
+    def view() -> list[float]:
+        left, top, right, _ = reader.box_of("picked")
+        middle = reader.page.locator("#board").bounding_box()
+        assert middle
+        return [right - left, left - middle["x"] - middle["width"] / 2, top - middle["y"] - middle["height"] / 2]
+
+    before, (width, height) = view(), SCREENS[reader.screen]
+    reader.page.set_viewport_size({"width": height + 200, "height": width + 100})
+    reader.page.wait_for_function("() => board.width === Math.floor(board.clientWidth * devicePixelRatio)")
+    assert view() == pytest.approx(before, abs=2)
+
+
+def test_the_keyboard_alone(reader: Reader) -> None:
+    reader.open_generated(DUEL, "--step=27")
+    reader.find_board(40)
+
+    def tab_to(name: str) -> None:
+        for _ in range(60):
+            reader.keys("Tab")
+            if reader.page.evaluate("() => document.activeElement.id") == name:
+                return
+        raise AssertionError(f"Tab never reaches {name}")
+
+    tab_to("board")
+    reader.keys("Shift+ArrowRight", "Shift+ArrowUp")
+    left, top, _, _ = reader.box_of("board")
+    assert top > reader.top + 15 and (left < reader.left - 15 or left <= 36) and reader.step() == 27
+    reader.keys("0", "Enter")
+    reader.expect_text("#story-name", "knight 28")
+    reader.keys("Escape")
+
+    tab_to("forward")
+    reader.keys("Space", "Enter")
+    assert reader.step() == 29
+    reader.expect_text("#play", "Play")
+
+    tab_to("steps")
+    reader.keys("ArrowDown", "ArrowUp", "ArrowUp", "ArrowUp", "Enter")
+    reader.expect_text(PICKED_ROWS, FATAL_PUSH)
+    reader.keys("p")
+    assert reader.step() == 25
+    reader.keys("n", "Escape")
+    assert reader.step() == 27
+    expect(reader.page.locator("#steps")).to_be_focused()
+
+
+def test_the_list_obeys_during_play(reader: Reader) -> None:
+    reader.open_generated(DUEL)
+    page = reader.page
+
+    def play_on(steps: int) -> None:
+        page.wait_for_function("step => document.getElementById('slider').value >= step", arg=reader.step() + steps)
+
+    reader.press("#play")
+    reader.scroll(1700)
+    place = reader.scrolled()
+    play_on(2)
+    assert reader.scrolled() == place
+
+    # The press is held over a step.
+    event = page.locator("#steps").get_by_text(FATAL_PUSH)
+    event.hover()
+    page.mouse.down()
+    play_on(1)
+    page.mouse.up()
+    reader.expect_text(PICKED_ROWS, FATAL_PUSH)
+    reader.expect_text("#play", "Play")
+    assert reader.step() == 27
+
+    reader.keys("Escape")
+    reader.scroll(-1000)
+    reader.keys("End")
+    reader.press("#follow")
+    assert reader.sees("#steps .now.step")
+
+
+def test_the_heading_has_the_files_name_as_text(reader: Reader) -> None:
     name = "<img src=x onerror=alert(1)>&amp;<!-- game -->.in"
     shutil.copy(ROOT / "data/knights.in", name)
-    open_replay(page, name)
-    assert page.locator("#title").inner_text().startswith(name)
-    assert page.title().startswith(name)
-    expect(page.locator("img")).to_have_count(0)
+    reader.open(Path(name).resolve())
+    reader.expect_text("#title", f"{name}, case 1: knights, 5x5")
+    assert reader.page.title().startswith(name)
+    expect(reader.page.locator("img")).to_have_count(0)
 
 
+def test_a_page_says_which_steps_it_lacks(reader: Reader) -> None:
+    rows = ("0 " * 300 + "\n") * 300
+    knights = "".join(f"1 {col} 1 1 9\n" for col in range(1, 300))
+    Path("chain.in").write_text(f"300 299 8000\n{rows}{knights}" + "1 1\n299 3\n" * 4000)
+    reader.open("chain.in")
+    expect(reader.page.locator("#notice")).to_contain_text("holds steps 0 to 3,356 of 8,000")
+    assert reader.sees("#notice")
+    reader.open("chain.in", "--step=7500")
+    expect(reader.page.locator("#notice")).to_contain_text("holds steps 7,499 to 8,000 of 8,000")
+    reader.expect_text("#position", "7500 / 8000")
+    reader.expect_text("#steps .now.step", "7500. knight 299 is told to step left")
+    reader.screenshot("part")
+
+
+@on_a_desktop
+def test_a_page_says_which_events_it_lacks(reader: Reader) -> None:
+    Path("lattice.in").write_text(("|-" * 600 + "\n" + "-|" * 600 + "\n") * 600)
+    reader.open("lattice.in")
+    reader.keys("End")
+    note = re.fullmatch(r"and ([\d,]+) more events, left out", reader.page.inner_text("#steps .note"))
+    assert note and int(note[1].replace(",", "")) >= 1200 * 1198 - 1_000_000
+    expect(reader.page.locator("#notice")).to_contain_text(f"leaves out {note[1]}.")
+
+
+@on_a_desktop
 @pytest.mark.parametrize(
     "workload",
     ["killbots-dense", "killbots-swarm", "killbots-parade", "fenceposts-large", "fenceposts-lattice", "knights-huge"],
 )
-def test_a_full_size_game_fits_and_ends_in_the_answer(page, workload):
-    run("gridbatch", "gen", workload.split("-")[0], "--profile", workload, "--side=1000", "--count=1", "-o", workload)
-    open_replay(page, workload)
+def test_a_full_size_game_fits_whole_and_ends_in_the_answer(reader: Reader, workload: str) -> None:
+    reader.open_generated(f"{workload.split('-')[0]} --profile={workload} --side=1000 --seed=1")
     assert Path("replay.html").stat().st_size <= 5_000_000
-    page.keyboard.press("End")
-    expect(page.locator("#score")).to_have_text(run("gridbatch", "solve", workload).stdout.strip())
-    page.locator("#slider").fill(str(max(2, int(page.get_attribute("#slider", "max")) // 10)))
-    screenshot(page, workload)
-    page.emulate_media(color_scheme="dark")
-    page.locator("#events p").first.click()
-    screenshot(page, f"{workload}-close")
+    expect(reader.page.locator("#notice")).to_be_hidden()
+    reader.keys("End")
+    reader.expect_text("#score", run("gridbatch", "solve", "case.in").stdout.strip())
+    reader.page.locator("#slider").fill(str(max(2, reader.step() // 10)))
+    reader.screenshot(workload)
+    reader.page.emulate_media(color_scheme="dark")
+    reader.press(reader.page.locator("#steps .event").first)
+    assert reader.box_of("picked")
+    reader.screenshot(f"{workload}-close")

@@ -55,3 +55,68 @@ fn colour_is_for_terminals_only() {
         [false, true, false]
     );
 }
+
+/// Knights in single file along the top row, pushed from its two ends in turn.
+fn chain(side: usize, commands: usize) -> String {
+    let row = format!("{}0\n", "0 ".repeat(side - 1));
+    let knights: String = (1..side).map(|col| format!("1 {col} 1 1 9\n")).collect();
+    let commands_text = format!("1 1\n{} 3\n", side - 1).repeat(commands / 2);
+    format!("{side} {} {commands}\n{}{knights}{commands_text}", side - 1, row.repeat(side))
+}
+
+#[test]
+fn a_chain_says_who_pushed_whom() {
+    let scratch = Scratch::new();
+    scratch.write("in", chain(4, 2));
+    let pushes = "- knight 2 is pushed by knight 1, unhurt\n- knight 3 is pushed by knight 2, unhurt\n";
+    scratch.run("gridbatch show in --step 1").code(0).reports(pushes);
+
+    for (side, blocked) in [
+        (4, "knight 1 would push knight 2, who would push knight 3, who would cross the board's edge"),
+        (9, "knight 1 would push a line of 7 knights, and the last, knight 8, would cross the board's edge"),
+    ] {
+        scratch.write("in", chain(side, 2).replace(&format!("\n{} 3\n", side - 1), "\n1 1\n"));
+        scratch.run("gridbatch show in --step 2").code(0).reports(blocked);
+    }
+}
+
+#[test]
+fn a_score_that_drops_says_why() {
+    let scratch = Scratch::new();
+    scratch.write("in", "4 2 2\n0 0 1 1\n0 0 0 0\n0 0 0 0\n0 0 0 0\n1 1 1 1 5\n1 2 1 1 2\n1 1\n1 1\n");
+    scratch.run("gridbatch show in --step 1").code(0).reports("surviving knights: 1");
+    scratch
+        .run("gridbatch show in --step 2")
+        .code(0)
+        .reports("so it leaves, and its earlier damage of 1 no longer counts")
+        .reports("surviving knights: 0");
+}
+
+#[test]
+fn a_game_past_the_budget_shows_its_first_part_and_no_answer() {
+    let scratch = Scratch::new();
+    scratch.write("in", chain(2, 200_010).replace("1 3\n", "1 0\n"));
+    let ran = scratch.run("gridbatch show in").code(0).reports("stops after step 200000");
+    assert!(!ran.stdout.contains("answer: "));
+    scratch.run("gridbatch show in --step 200010").code(0).reports("step 200010 of 200010");
+    scratch.run("gridbatch show in --html page").code(0).tells("holds steps 0 to 200000");
+    scratch.run("gridbatch show in --html page --step 200005").code(0).tells("holds steps 200004 to 200010");
+    scratch.run("gridbatch show in --html none --step 200011").code(2).tells("from 0 to 200010");
+    assert!(!scratch.path("none").exists());
+}
+
+/// Each of these has hundreds of millions of moves, or millions of candidates.
+#[cfg(target_os = "linux")]
+#[test]
+fn one_step_of_a_long_game_takes_little_memory() {
+    let scratch = Scratch::new();
+    let lattice = format!("{}\n{}\n", "|-".repeat(500), "-|".repeat(500)).repeat(500);
+    for (case, heading) in [
+        (chain(1000, 200_000), "step 2 of 200000: knight 999 is told to step left"),
+        (format!("@{}\n", "+".repeat(60_000)), "turn 1, phase 2"),
+        (lattice, "step 2 of 2: 0 real posts"),
+    ] {
+        scratch.write("in", case);
+        scratch.run("ulimit -d 150000; gridbatch show in --step 2 -j 1").code(0).reports(heading);
+    }
+}

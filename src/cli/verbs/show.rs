@@ -1,24 +1,34 @@
 use std::{
     io::{self, BufWriter, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 
 use crate::{
-    cli::{cases::one_case, exit::Exit, flags::Scan, output::Output, reading::Source},
-    puzzles::replay::Budget,
+    cli::{
+        cases::one_case,
+        exit::{Exit, tell},
+        flags::Scan,
+        output::Output,
+        reading::{Source, shown},
+    },
+    puzzles::{Case, Replay, replay::Budget},
     replay::{View, page, write_text},
 };
 
-/// A replay takes about a hundred bytes for each bot or command.
+/// Whatever the budget, a replay takes about a hundred bytes for each piece on the board.
 const MAX_TEXT: usize = 32 << 20;
+
+/// One cropped frame prints a hundred events, those in its window first. It picks them from so many.
+const EVENTS_OF_A_FRAME: usize = 100_000;
 
 /// Replay a case step by step, as text or as a page
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch show data/killbots.in --case 2
-  gridbatch show data/knights.in --html duel.html")]
+  gridbatch show data/knights.in --html duel.html
+  gridbatch show data/knights.in --step 2 --html duel.html")]
 pub(in crate::cli) struct Args {
     /// A dump, or one case; `-` is standard input
     file: Source,
@@ -31,7 +41,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "OFFSET", conflicts_with = "case")]
     at: Option<u64>,
 
-    /// Print only the frame after this step; 0 is the start
+    /// Print only the frame after this step, or open the page there; 0 is the start
     #[arg(long, value_name = "K")]
     step: Option<u32>,
 
@@ -40,7 +50,7 @@ pub(in crate::cli) struct Args {
     all: bool,
 
     /// Write a page that plays the case, and needs no network
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["step", "all"])]
+    #[arg(long, value_name = "FILE", conflicts_with = "all")]
     html: Option<PathBuf>,
 
     #[command(flatten)]
@@ -53,22 +63,50 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let which = args.at.map_or(format!("case {}", args.case.unwrap_or(1)), |offset| {
         format!("the case that holds byte {offset}")
     });
-    let title = format!("{}, {which}: {puzzle}, {}", args.file, case.size());
-    let replay = case.replay(if args.all { Budget { events: usize::MAX } } else { Budget::default() });
+    let subject = format!("{which}: {puzzle}, {}", case.size());
+    let title = format!("{}, {subject}", args.file);
+    let replay = record(&*case, &args);
+    if args.step.is_some_and(|step| step > replay.reach()) {
+        bail!("{title}: there is no such step: they run from 0 to {}", replay.reach());
+    }
+
     if args.html.is_some() {
-        output.write_whole(page(&replay, &title)?.as_bytes())?;
+        let heading = format!("{}, {subject}", file_name(&args.file));
+        output.write_whole(page(&replay, &heading, args.step.unwrap_or(0))?.as_bytes())?;
+        if replay.skipped > 0 || !replay.is_finished() {
+            let (first, last) = (replay.skipped, replay.reach());
+            tell(format_args!(
+                "{}: note: the game is too long for one page, which holds steps {first} to {last}; \
+                 --step K makes a page that holds step K",
+                args.file
+            ));
+        }
         return Ok(Exit::Done);
     }
 
-    let last = replay.last_step();
-    ensure!(
-        args.step.is_none_or(|step| step <= last),
-        "{title}: there is no such step: they run from 0 to {last}"
-    );
     let mut stdout = BufWriter::new(anstream::stdout().lock());
     let written: io::Result<()> =
         write_text(&mut stdout, &replay, &title, View { step: args.step, all: args.all })
             .and_then(|()| stdout.flush());
     written.context("cannot write to standard output")?;
     Ok(Exit::Done)
+}
+
+/// The record holds the step that is asked for, or else reaches the end of the game.
+fn record(case: &dyn Case, args: &Args) -> Replay {
+    let budget = if args.all { Budget::UNLIMITED } else { Budget::default() };
+    match args.step {
+        None => case.replay(budget),
+        Some(step) if args.html.is_some() => Some(case.replay(budget))
+            .filter(|first_part| step <= first_part.reach() || first_part.is_finished())
+            .unwrap_or_else(|| case.replay(budget.starting_with(step))),
+        Some(step) if args.all => case.replay(budget.only(step)),
+        Some(step) => case.replay(Budget { events: EVENTS_OF_A_FRAME, ..budget }.only(step)),
+    }
+}
+
+/// A page is passed on to others, who have no use for the folders.
+fn file_name(source: &Source) -> String {
+    let name = source.0.file_name().filter(|_| !source.is_stdin());
+    name.map_or_else(|| source.to_string(), |name| shown(Path::new(name)))
 }

@@ -5,7 +5,7 @@ use crate::text::{Cell, Grid};
 
 pub(super) fn answer(grid: &Grid) -> u64 {
     let candidates = candidates(grid);
-    let cover = cover(grid, &candidates);
+    let cover = cover(grid, candidates.iter().copied());
     candidates.iter().filter(|candidate| candidate.first_shared(&cover).is_none()).count() as u64
 }
 
@@ -33,8 +33,12 @@ impl Candidate {
     }
 }
 
-/// All candidates, in the reading order of their first cells.
 pub(super) fn candidates(grid: &Grid) -> Vec<Candidate> {
+    each_candidate(grid).collect()
+}
+
+/// All candidates, in the reading order of their first cells.
+pub(super) fn each_candidate(grid: &Grid) -> impl Iterator<Item = Candidate> {
     let starting_at = |start: Cell| {
         let (vertical, end, middle) = match grid[start] {
             PIPE => (false, PIPE, DASH),
@@ -46,14 +50,12 @@ pub(super) fn candidates(grid: &Grid) -> Vec<Candidate> {
         let closed = grid.get(line.cell(middles + 1)) == Some(end);
         (middles > 0 && closed).then_some(Candidate { len: middles + 2, ..line })
     };
-    grid.places().filter_map(starting_at).collect()
+    grid.places().filter_map(starting_at)
 }
 
 /// How many candidates cover each cell.
-pub(super) fn cover(grid: &Grid, candidates: &[Candidate]) -> Grid<u8> {
+pub(super) fn cover(grid: &Grid, candidates: impl Iterator<Item = Candidate>) -> Grid<u8> {
     let mut cover = Grid::filled(grid.rows, grid.cols, 0);
-    for cell in candidates.iter().flat_map(|candidate| candidate.cells()) {
-        cover[cell] += 1;
-    }
+    candidates.flat_map(Candidate::cells).for_each(|cell| cover[cell] += 1);
     cover
 }

@@ -31,8 +31,8 @@ pub(super) struct Game {
     pub(super) bots: Vec<Bot>,
     pub(super) phases_played: usize,
     pub(super) destroyed_by_hero: u64,
+    pub(super) junk: Grid<bool>,
     hero: Cell,
-    junk: Grid<bool>,
     /// How many bots stand in each cell. All zero between phases.
     crowd: Grid<u8>,
 }

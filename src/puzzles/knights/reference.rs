@@ -24,10 +24,23 @@ fn played(duel: &Duel) -> Game<'_> {
 pub(super) enum Outcome {
     /// The knight had left the board.
     Ignored,
-    /// This knight of the chain would have entered the wall at this cell.
-    Blocked { knight: usize, wall: Cell },
-    /// These knights were pushed, and each lost so much health.
-    Moved { pushed: Vec<(usize, u64)> },
+    /// The knight at this place in the chain would have entered the wall at this cell.
+    Blocked {
+        chain: Vec<Link>,
+        place: usize,
+        wall: Cell,
+    },
+    Moved {
+        chain: Vec<Link>,
+    },
+}
+
+/// A knight of a chain. The first is the commanded one.
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    pub(super) knight: usize,
+    /// The place in the chain of the knight that pushes it.
+    pub(super) pusher: Option<usize>,
 }
 
 pub(super) struct Game<'a> {
@@ -66,41 +79,41 @@ impl<'a> Game<'a> {
         }
 
         // A knight is lifted off the board as it joins the chain, so that it is found only once.
-        let mut chain = vec![commanded];
+        let mut chain = vec![Link { knight: commanded, pusher: None }];
         self.mark(commanded, None);
         let mut blocked = None;
         let mut next = 0;
-        while let Some(&knight) = chain.get(next) {
+        while let Some(&Link { knight, .. }) = chain.get(next) {
             for cell in self.knights[knight].stepped(way).cells() {
                 if self.board.get(cell).is_none_or(|ground| ground == WALL) {
-                    blocked = blocked.or(Some(Outcome::Blocked { knight, wall: cell }));
+                    blocked = blocked.or(Some((next, cell)));
                 } else if let Some(other) = self.owners[cell] {
-                    chain.push(other as usize);
+                    chain.push(Link { knight: other as usize, pusher: Some(next) });
                     self.mark(other as usize, None);
                 }
             }
             next += 1;
         }
 
-        let outcome = blocked.unwrap_or_else(|| {
-            for &knight in &chain {
+        for &Link { knight, pusher } in &chain {
+            if blocked.is_none() {
                 self.knights[knight] = self.knights[knight].stepped(way);
+                if pusher.is_some() {
+                    self.damage[knight] += self.traps_under(knight).count() as u64;
+                }
             }
-            Outcome::Moved { pushed: chain[1..].iter().map(|&knight| (knight, self.hurt(knight))).collect() }
-        });
-        for knight in chain {
             if self.health(knight) > 0 {
                 self.mark(knight, Some(knight as u32));
             }
         }
-        outcome
+        match blocked {
+            Some((place, wall)) => Outcome::Blocked { chain, place, wall },
+            None => Outcome::Moved { chain },
+        }
     }
 
-    /// Takes one health for each trap under the knight, and returns how many those are.
-    fn hurt(&mut self, knight: usize) -> u64 {
-        let traps = self.knights[knight].cells().filter(|&cell| self.board[cell] == TRAP).count() as u64;
-        self.damage[knight] += traps;
-        traps
+    pub(super) fn traps_under(&self, knight: usize) -> impl Iterator<Item = Cell> {
+        self.knights[knight].cells().filter(|&cell| self.board[cell] == TRAP)
     }
 
     fn mark(&mut self, knight: usize, owner: Option<u32>) {

@@ -1,206 +1,172 @@
-// Draws the board on a canvas: shapes when the cells are large enough, and one pixel a cell when they are not.
+// Draws the board on a canvas: shapes when the cells are large enough, and pixels when they are not.
 
-const RULER = 30, BUTTONS = 56, SMALLEST_SHAPE = 7, LARGEST_CELL = 96, STAR = 20;
+import { Camera, MARGIN, overlap } from "./camera.js";
+import { colour, element, penOf } from "./dom.js";
+import { Marks } from "./marks.js";
+import { PiecePainter, sprite } from "./shapes.js";
+import { columnName } from "./words.js";
 
-const polygon = (pen, corners, radius) => {
-  pen.beginPath();
-  for (let i = 0; i < corners; i++) {
-    const angle = (2 * Math.PI * i) / corners;
-    pen.lineTo(0.5 + radius(i) * Math.sin(angle), 0.5 - radius(i) * Math.cos(angle));
-  }
-  pen.fill();
-};
+/** In pixels: a star from afar, and the thinnest that a board gets. */
+const [STAR, THINNEST] = [20, 4];
 
-const rounded = (pen, ...box) => {
-  pen.beginPath();
-  pen.roundRect(...box);
-};
+export class Board {
+  step = 0;
+  /** From 0, the step before, to 1. */
+  progress = 1;
+  /** @type {import("./marks.js").Selection | undefined} */
+  selection;
 
-// Each draws into the unit square, or into a rectangle of so many units.
-const SHAPES = {
-  bare: pen => polygon(pen, 8, () => 0.05),
-  disc: pen => (rounded(pen, 0.18, 0.18, 0.64, 0.64, 0.32), pen.fill()),
-  diamond: pen => polygon(pen, 4, () => 0.42),
-  star: pen => polygon(pen, 10, i => (i % 2 ? 0.21 : 0.47)),
-  cross: pen => polygon(pen, 16, i => [0.13, 0.34, 0.38, 0.34][i % 4]),
-  spikes: pen => pen.fill(new Path2D("M.14.8 .26.42 .38.72 .5.26 .62.72 .74.42 .86.8z")),
-  block: pen => pen.fillRect(0.02, 0.02, 0.96, 0.96),
-  upright: pen => (rounded(pen, 0.42, 0.2, 0.16, 0.6, 0.08), pen.fill()),
-  level: pen => (rounded(pen, 0.2, 0.42, 0.6, 0.16, 0.08), pen.fill()),
-  tile: (pen, wide, high) => framed(pen, wide, high, 0.16, 0.3),
-  outline: (pen, wide, high) => framed(pen, wide, high, 0.3, 0.1),
-};
-
-function framed(pen, wide, high, radius, tint) {
-  rounded(pen, 0.08, 0.08, wide - 0.16, high - 0.16, radius);
-  pen.lineWidth = 0.05;
-  pen.stroke();
-  pen.globalAlpha *= tint;
-  pen.fill();
-  pen.globalAlpha /= tint;
-}
-
-const colour = name => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
-const columnName = col => (col < 26 ? "" : columnName(Math.floor(col / 26) - 1)) + String.fromCharCode(65 + (col % 26));
-
-function sprite(look, side) {
-  const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
-  const pen = canvas.getContext("2d");
-  pen.scale(side, side);
-  pen.fillStyle = pen.strokeStyle = colour(look.tone);
-  SHAPES[look.shape](pen, 1, 1);
-  return canvas;
-}
-
-class Board {
+  /** @param {HTMLCanvasElement} canvas @param {import("./game.js").Game} game */
   constructor(canvas, game) {
-    Object.assign(this, { canvas, game, pen: canvas.getContext("2d"), step: 0, progress: 1 });
-    this.pixels = Object.assign(document.createElement("canvas"), { width: game.cols, height: game.rows });
+    this.canvas = canvas;
+    this.game = game;
+    this.pen = penOf(canvas);
+    this.camera = new Camera(game);
+    this.star = game.ground.first.indexOf(game.legend.looks.findIndex((look) => look.shape === "star"));
+    this.camera.resize(canvas.clientWidth, canvas.clientHeight);
+    if (Math.min(game.rows, game.cols) * this.camera.scale < THINNEST) this.camera.visit(game.cellBox(game.head.focus));
+    new ResizeObserver(() => this.draw()).observe(canvas);
   }
 
-  fit() {
-    const { game, canvas } = this;
-    const width = canvas.clientWidth - RULER - BUTTONS - 8, height = canvas.clientHeight - 1.5 * RULER;
-    this.cell = this.fitted = Math.max(0.01, Math.min(width / game.cols, height / game.rows, LARGEST_CELL));
-    this.centreOn(game.cols / 2, game.rows / 2);
-  }
-
-  centreOn(col, row) {
-    this.left = (this.canvas.clientWidth + RULER - BUTTONS + 8) / 2 - col * this.cell;
-    this.top = (this.canvas.clientHeight + RULER / 2) / 2 - row * this.cell;
-  }
-
-  zoom(factor, x = this.canvas.clientWidth / 2, y = this.canvas.clientHeight / 2) {
-    const cell = Math.min(2 * LARGEST_CELL, Math.max(this.fitted / 2, this.cell * factor));
-    this.left = x - ((x - this.left) * cell) / this.cell;
-    this.top = y - ((y - this.top) * cell) / this.cell;
-    this.cell = cell;
-  }
-
-  // Comes close enough to see one cell, unless the whole board is in sight already.
-  visit(cell) {
-    if (this.cell === this.fitted && this.cell >= 2 * SMALLEST_SHAPE) return;
-    this.cell = Math.max(this.cell, 26);
-    this.centreOn((cell % this.game.cols) + 0.5, Math.floor(cell / this.game.cols) + 0.5);
-  }
-
-  // `progress` runs from 0, the step before, to 1.
-  draw(step = this.step, progress = this.progress) {
-    Object.assign(this, { step, progress });
-    const { canvas, pen, game, cell } = this, width = canvas.clientWidth, height = canvas.clientHeight;
-    Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+  draw() {
+    const { canvas, pen, game, camera, selection } = this;
+    camera.resize(canvas.clientWidth, canvas.clientHeight);
+    [canvas.width, canvas.height] = [camera.width * devicePixelRatio, camera.height * devicePixelRatio];
     pen.scale(devicePixelRatio, devicePixelRatio);
-    const inSight = (start, room, count) =>
-      [Math.max(0, Math.floor(-start / cell)), Math.min(count, Math.ceil((room - start) / cell))];
-    const rows = inSight(this.top, height, game.rows), cols = inSight(this.left, width, game.cols);
 
     pen.save();
-    pen.translate(this.left, this.top);
-    pen.scale(cell, cell);
+    pen.translate(camera.left, camera.top);
+    pen.scale(camera.scale, camera.scale);
     pen.fillStyle = colour("board");
     pen.fillRect(0, 0, game.cols, game.rows);
-    if (cell < SMALLEST_SHAPE) this.drawPixels();
-    else this.drawShapes(rows, cols);
-    if (progress === 1) this.drawRings();
+    if (camera.isClose) {
+      this.#drawGround();
+      this.#drawPieces();
+    } else {
+      this.#drawPixels();
+    }
+    if (this.progress === 1) {
+      const marks = new Marks(pen, camera, this.step);
+      if (selection) marks.ofSelection(selection);
+      else marks.ofStep();
+    }
     pen.restore();
-    this.drawRulers(rows, cols);
+    this.#drawRulers();
   }
 
-  drawPixels() {
-    const { game, step, pen } = this, { pieces, cols } = game, looks = game.legend.looks;
-    const image = new ImageData(cols, game.rows), pixels = new Uint32Array(image.data.buffer);
-    const rgba = tone => Uint8Array.from(`${colour(tone)}ff`.match(/\w\w/g), hex => parseInt(hex, 16));
-    const inks = looks.map(look => (look.shape === "bare" ? 0 : new Uint32Array(rgba(look.tone).buffer)[0]));
-    const ground = game.ground(step);
-    for (let at = 0; at < ground.length; at++) pixels[at] = inks[ground[at]];
+  /** A pixel of the image is one cell, or a square of them where the screen could not show more. */
+  #drawPixels() {
+    const { game, step, pen, camera } = this;
+    const { looks } = game.legend;
+    const { sight, scale } = camera;
+    const stride = Math.max(1, Math.floor(1 / (scale * devicePixelRatio)));
+    const [wide, high] = [Math.ceil(sight.cols / stride), Math.ceil(sight.rows / stride)];
+    if (wide <= 0 || high <= 0) return;
+    const image = new ImageData(wide, high);
+    const pixels = new Uint32Array(image.data.buffer);
+    const inks = looks.map((look) => (look.shape === "bare" ? 0 : pixelOf(colour(look.tone))));
+    for (let y = 0; y < high; y++) {
+      const first = (sight.row + y * stride) * game.cols + sight.col;
+      for (let x = 0; x < wide; x++) pixels[y * wide + x] = inks[game.groundLook(first + x * stride, step)];
+    }
+
     // A lone pixel is hard to see, so where there is room a piece gets several.
-    const least = game.count * 50 < ground.length ? Math.ceil(2.5 / this.cell) : 1;
-    for (let piece = 0; piece < game.count; piece++) {
-      const look = pieces.look[piece];
-      if (step < pieces.comes[piece] || step >= pieces.leaves[piece] || looks[look].shape === "outline") continue;
-      const corner = game.place(piece, step), high = Math.max(pieces.rows[piece], least);
-      const wide = Math.min(Math.max(pieces.cols[piece], least), cols - (corner % cols));
-      for (let row = 0, at = corner; row < high; row++, at += cols) {
-        for (let col = 0; col < wide; col++) pixels[at + col] = inks[look];
+    const least = game.pieceCount * 50 < game.rows * game.cols ? 2.5 / scale : 1;
+    const isDrawn = looks.map((look) => look.shape !== "outline");
+    for (let piece = 0; piece < game.pieceCount; piece++) {
+      const look = game.pieces.look[piece];
+      if (!isDrawn[look] || !game.isOnBoard(piece, step)) continue;
+      const box = game.box(piece, step);
+      const [top, left] = [(box.row - sight.row) / stride, (box.col - sight.col) / stride];
+      const bottom = Math.min(high, top + Math.max(box.rows, least) / stride);
+      const right = Math.min(wide, left + Math.max(box.cols, least) / stride);
+      for (let y = Math.max(0, Math.floor(top)); y < bottom; y++) {
+        for (let x = Math.max(0, Math.floor(left)); x < right; x++) pixels[y * wide + x] = inks[look];
       }
     }
-    this.pixels.getContext("2d").putImageData(image, 0, 0);
-    Object.assign(pen, { imageSmoothingEnabled: this.cell * devicePixelRatio < 2, imageSmoothingQuality: "high" });
-    pen.drawImage(this.pixels, 0, 0);
 
-    // A star stays in sight from any distance.
-    const star = looks.findIndex(look => look.shape === "star"), at = ground.indexOf(star), side = STAR / this.cell;
-    if (at < 0) return;
-    const [x, y] = [at % cols, Math.floor(at / cols)].map(start => start + (1 - side) / 2);
-    pen.drawImage(sprite(looks[star], 2 * STAR), x, y, side, side);
+    const picture = element("canvas", { width: wide, height: high });
+    penOf(picture).putImageData(image, 0, 0);
+    Object.assign(pen, { imageSmoothingEnabled: scale * devicePixelRatio < 2, imageSmoothingQuality: "high" });
+    const [rows, cols] = [sight.rows, sight.cols].map((side) => Math.max(side, THINNEST / scale));
+    pen.drawImage(picture, sight.col, sight.row, cols, rows);
+    if (this.star >= 0) this.#drawStar();
   }
 
-  drawShapes([top, bottom], [left, right]) {
-    const { game, step, progress, pen } = this, { pieces, cols } = game, looks = game.legend.looks;
-    const sprites = looks.map(look => sprite(look, Math.ceil(this.cell * devicePixelRatio)));
-    const tones = looks.map(look => colour(look.tone)), ground = game.ground(progress < 1 ? step - 1 : step);
+  /** A star stays in sight from any distance. */
+  #drawStar() {
+    const { game, star } = this;
+    const { row, col } = game.cellBox(star);
+    const side = STAR / this.camera.scale;
+    const picture = sprite(game.legend.looks[game.ground.first[star]], 2 * STAR);
+    this.pen.drawImage(picture, col + (1 - side) / 2, row + (1 - side) / 2, side, side);
+  }
+
+  #drawGround() {
+    const { game, pen } = this;
+    const { sight, scale } = this.camera;
+    const [bottom, right] = [sight.row + sight.rows, sight.col + sight.cols];
     pen.fillStyle = colour("line");
-    for (let row = top; row <= bottom; row++) pen.fillRect(left, row, right - left, 0.6 / this.cell);
-    for (let col = left; col <= right; col++) pen.fillRect(col, top, 0.6 / this.cell, bottom - top);
-    for (let row = top; row < bottom; row++) {
-      for (let col = left; col < right; col++) pen.drawImage(sprites[ground[row * cols + col]], col, row, 1, 1);
-    }
+    for (let row = sight.row; row <= bottom; row++) pen.fillRect(sight.col, row, sight.cols, 0.6 / scale);
+    for (let col = sight.col; col <= right; col++) pen.fillRect(col, sight.row, 0.6 / scale, sight.rows);
 
-    const ink = colour("ink"), between = (from, to) => from + (to - from) * progress * (2 - progress);
-    for (let piece = 0; piece < game.count; piece++) {
-      if (step < pieces.comes[piece] || step - (progress < 1) >= pieces.leaves[piece]) continue;
-      const to = game.place(piece, step), from = progress < 1 ? game.place(piece, step - 1) : to;
-      const row = between(Math.floor(from / cols), Math.floor(to / cols)), col = between(from % cols, to % cols);
-      const look = pieces.look[piece], high = pieces.rows[piece], wide = pieces.cols[piece];
-      if (row > bottom || row + high < top || col > right || col + wide < left) continue;
-      pen.save();
-      pen.translate(col, row);
-      pen.fillStyle = pen.strokeStyle = tones[look];
-      SHAPES[looks[look].shape](pen, wide, high);
-      if (game.legend.gauge) this.drawNumber(piece, wide, high, ink);
-      pen.restore();
+    const sprites = game.legend.looks.map((look) => sprite(look, Math.ceil(scale * devicePixelRatio)));
+    const step = this.progress < 1 ? this.step - 1 : this.step;
+    for (let row = sight.row; row < bottom; row++) {
+      for (let col = sight.col; col < right; col++) {
+        pen.drawImage(sprites[game.groundLook(row * game.cols + col, step)], col, row, 1, 1);
+      }
     }
   }
 
-  drawNumber(piece, wide, high, ink) {
-    const { pen, cell } = this, size = Math.min(0.42 * Math.min(wide, high, 2) * cell + 3, 30);
-    pen.translate(wide / 2, high / 2);
-    pen.scale(1 / cell, 1 / cell);
-    Object.assign(pen, { textAlign: "center", textBaseline: "middle", font: `700 ${size}px system-ui, sans-serif` });
-    Object.assign(pen, { fillStyle: ink, strokeStyle: colour("board"), lineWidth: 3, lineJoin: "round" });
-    pen.strokeText(piece + 1, 0, 1, wide * cell);
-    pen.fillText(piece + 1, 0, 1, wide * cell);
-  }
-
-  // From afar, many rings would hide the board.
-  drawRings() {
-    const { game, pen, cell } = this, events = game.eventsOf(this.step);
-    Object.assign(pen, { strokeStyle: colour("ink"), lineWidth: 1.5 / cell, globalAlpha: 0.7 });
-    pen.setLineDash([4 / cell, 3 / cell]);
-    for (const event of cell < SMALLEST_SHAPE ? events.slice(0, 8) : events) {
-      pen.beginPath();
-      pen.arc((event.cell % game.cols) + 0.5, Math.floor(event.cell / game.cols) + 0.5, Math.max(0.56, 8 / cell), 0, 7);
-      pen.stroke();
+  #drawPieces() {
+    const { game, step, progress } = this;
+    const { sight, scale } = this.camera;
+    const painter = new PiecePainter(this.pen, game, scale);
+    const isMoving = progress < 1;
+    const eased = progress * (2 - progress);
+    for (let piece = 0; piece < game.pieceCount; piece++) {
+      if (!game.isOnBoard(piece, step) && !(isMoving && game.isOnBoard(piece, step - 1))) continue;
+      const box = game.box(piece, step);
+      if (!overlap(box, sight)) continue;
+      const from = isMoving ? game.box(piece, step - 1) : box;
+      box.row = from.row + (box.row - from.row) * eased;
+      box.col = from.col + (box.col - from.col) * eased;
+      painter.draw(piece, box);
     }
   }
 
-  drawRulers([top, bottom], [left, right]) {
-    const { pen, cell, canvas, game } = this;
-    const x = Math.max(this.left, RULER + 6), y = Math.max(this.top, RULER - 6);
-    pen.fillStyle = colour("page");
-    pen.fillRect(0, 0, canvas.clientWidth, y - (y === this.top ? 2 : 0));
-    pen.fillRect(0, 0, x - (x === this.left ? 2 : 0), canvas.clientHeight);
+  /** They lie along the board's edges, or along the canvas's once those are out of sight. */
+  #drawRulers() {
+    const { pen, game } = this;
+    const { left, top, scale, sight, width, height } = this.camera;
+    const [x, y] = [Math.max(left, MARGIN.left), Math.max(top, MARGIN.top)];
+    pen.clearRect(0, 0, width, y - 2);
+    pen.clearRect(0, 0, x - 2, height);
     Object.assign(pen, { fillStyle: colour("soft"), font: "12px system-ui, sans-serif", textBaseline: "middle" });
-    const each = (room, from, to, label) => {
-      const apart = [1, 2, 5, 10, 20, 50, 100, 1000, 10000].find(count => count * cell >= room) ?? to;
-      for (let at = Math.ceil((from + 1) / apart) * apart - 1; at < to; at += apart) label(at, (at + 0.5) * cell);
-    };
+
     pen.textAlign = "center";
-    const name = col => (game.legend.lettered ? columnName(col) : `${col + 1}`);
-    each(9 * name(right).length + 4, left, right, (col, along) => {
-      if (this.left + along > x) pen.fillText(name(col), this.left + along, y - 11);
-    });
+    const widest = 9 * columnName(game, sight.col + sight.cols).length + 4;
+    for (const col of labelled(sight.col, sight.cols, widest / scale)) {
+      const along = left + (col + 0.5) * scale;
+      if (along > x) pen.fillText(columnName(game, col), along, y - 11);
+    }
     pen.textAlign = "right";
-    each(14, top, bottom, (row, along) => this.top + along > y && pen.fillText(row + 1, x - 7, this.top + along));
+    for (const row of labelled(sight.row, sight.rows, 14 / scale)) {
+      const along = top + (row + 0.5) * scale;
+      if (along > y) pen.fillText(`${row + 1}`, x - 6, along, x - 7);
+    }
   }
+}
+
+/** The lines with round numbers that are `least` apart. @param {number} first @param {number} count @param {number} least */
+function* labelled(first, count, least) {
+  const apart = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000].find((round) => round >= least) ?? 20_000;
+  for (let line = Math.ceil((first + 1) / apart) * apart - 1; line < first + count; line += apart) yield line;
+}
+
+/** From `#rrggbb` to a pixel of an image. @param {string} hex */
+function pixelOf(hex) {
+  const bytes = Uint8Array.from([1, 3, 5, 7], (at) => Number.parseInt(`${hex}ff`.slice(at, at + 2), 16));
+  return new Uint32Array(bytes.buffer)[0];
 }

@@ -1,120 +1,172 @@
 // The recorded game, and where everything is after a step. It follows the record and knows no rule.
+//
+// Pieces, events and steps are numbered from 0 in the record. A cell is its place in reading order.
 
-class Columns {
-  constructor(buffer) {
-    this.buffer = buffer;
-    this.at = 0;
-  }
+import { firstAfter } from "./columns.js";
 
-  static async unpack(base64) {
-    const text = atob(base64), bytes = new Uint8Array(text.length);
-    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-    const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-    return new Columns(await new Response(inflated).arrayBuffer());
-  }
-
-  bytes() {
-    const length = new DataView(this.buffer).getUint32(this.at, true);
-    this.at += 4 + length;
-    return new Uint8Array(this.buffer, this.at - length, length);
-  }
-
-  text() {
-    return new TextDecoder().decode(this.bytes());
-  }
-
-  numbers(Type = Int32Array) {
-    const bytes = this.bytes(), values = new Type(bytes.length);
-    let count = 0;
-    for (let i = 0; i < bytes.length; i++) {
-      const negative = bytes[i] & 1;
-      let size = (bytes[i] & 127) >> 1;
-      for (let scale = 64; bytes[i] > 127; scale *= 128) size += (bytes[++i] & 127) * scale;
-      values[count++] = negative ? -size - 1 : size;
-    }
-    return values.subarray(0, count);
-  }
-
-  differences(Type) {
-    const values = this.numbers(Type);
-    for (let i = 1; i < values.length; i++) values[i] += values[i - 1];
-    return values;
-  }
-
-  // From how many items each owner has, to where each owner's items start.
-  starts() {
-    const counts = this.numbers(), starts = new Int32Array(counts.length + 1);
-    for (let i = 0; i < counts.length; i++) starts[i + 1] = starts[i] + counts[i];
-    return starts;
-  }
-}
+/**
+ * @typedef {{ name: string, shape: string, tone: string }} Look
+ * @typedef {{ looks: Look[], score: string, gauge: string | null, lettered: boolean }} Legend
+ * @typedef {{ row: number, col: number, rows: number, cols: number }} Box
+ * @typedef {object} Head
+ * @property {string} title
+ * @property {number} rows
+ * @property {number} cols
+ * @property {number} focus The cell where the action is.
+ * @property {Legend} legend
+ * @property {number} skipped How many steps of the game lie before the record.
+ * @property {number | null} length How many steps the whole game has, if that is known.
+ * @property {number} opening The game's step at which the page opens.
+ */
 
 const NEVER = 2 ** 31 - 1;
 
-class Game {
+export class Game {
+  /** @param {import("./columns.js").Columns} data */
   constructor(data) {
-    Object.assign(this, JSON.parse(data.text()));
-    this.firstGround = data.bytes();
-    this.paints = { step: data.differences(), cell: data.differences(), look: data.numbers() };
+    /** @type {Head} */
+    this.head = JSON.parse(data.text());
+    this.rows = this.head.rows;
+    this.cols = this.head.cols;
+    this.legend = this.head.legend;
+    this.ground = { first: data.bytes(), paint: data.bytes(), paintedIn: data.numbers() };
     this.pieces = {
-      look: data.numbers(), start: data.differences(), rows: data.numbers(), cols: data.numbers(),
-      comes: data.differences(), leaves: data.numbers(),
+      look: data.numbers(),
+      start: data.differences(),
+      rows: data.numbers(),
+      cols: data.numbers(),
+      comes: data.differences(),
+      leaves: data.numbers(),
     };
     this.legs = {
-      of: data.starts(), first: data.numbers(), interval: data.numbers(), moves: data.numbers(),
-      down: data.numbers(), right: data.numbers(),
+      of: data.starts(),
+      first: data.numbers(),
+      interval: data.numbers(),
+      moves: data.numbers(),
+      down: data.numbers(),
+      right: data.numbers(),
     };
-    this.gauges = { of: data.starts(), step: data.differences(), value: data.differences() };
-    this.scores = data.differences(Float64Array);
-    this.events = { untold: data.numbers(), of: data.starts(), cell: data.differences() };
-    this.lines = data.text().split("\n");
-    this.lastStep = this.scores.length - 1;
-    this.count = this.pieces.look.length;
-    this.countFromTheStart();
+    this.readings = { of: data.starts(), step: data.differences(), value: data.differences() };
+    this.steps = {
+      title: data.text().split("\n"),
+      score: data.differences(Float64Array),
+      untold: data.numbers(),
+      events: data.starts(),
+    };
+    this.phrases = data.text().split("\n");
+    this.events = {
+      phrase: data.numbers(),
+      piece: data.differences(),
+      othersOf: data.starts(),
+      others: data.numbers(),
+      cellsOf: data.starts(),
+      cells: data.numbers(),
+    };
+    this.lastStep = this.steps.title.length - 1;
+    this.pieceCount = this.pieces.look.length;
+    this.eventCount = this.events.phrase.length;
+    this.untold = [...this.steps.untold].reduce((sum, count) => sum + count);
+    this.legStarts = new Int32Array(this.legs.first.length);
+    this.#settleLegs();
+    this.#settleEvents();
   }
 
-  // The record counts each leg, and the leaving, from the move before.
-  countFromTheStart() {
+  /** The record counts each leg, and the leaving, from the move before. */
+  #settleLegs() {
     const { pieces, legs } = this;
-    for (let piece = 0; piece < this.count; piece++) {
+    for (let piece = 0; piece < this.pieceCount; piece++) {
       let step = pieces.comes[piece];
+      let cell = pieces.start[piece];
       for (let leg = legs.of[piece]; leg < legs.of[piece + 1]; leg++) {
         legs.first[leg] += step;
+        this.legStarts[leg] = cell;
         step = legs.first[leg] + (legs.moves[leg] - 1) * legs.interval[leg];
+        cell += legs.moves[leg] * (legs.down[leg] * this.cols + legs.right[leg]);
       }
       pieces.leaves[piece] = pieces.leaves[piece] ? step + pieces.leaves[piece] - 1 : NEVER;
     }
   }
 
-  ground(step) {
-    const ground = this.firstGround.slice(), { paints } = this;
-    for (let i = 0; i < paints.step.length && paints.step[i] <= step; i++) ground[paints.cell[i]] = paints.look[i];
-    return ground;
-  }
-
-  // The index of the piece's top left cell.
-  place(piece, step) {
-    const { legs } = this;
-    let cell = this.pieces.start[piece];
-    for (let leg = legs.of[piece]; leg < legs.of[piece + 1] && legs.first[leg] <= step; leg++) {
-      const moves = Math.min(legs.moves[leg], Math.floor((step - legs.first[leg]) / legs.interval[leg]) + 1);
-      cell += moves * (legs.down[leg] * this.cols + legs.right[leg]);
+  /** The record counts an event's other pieces from its first, and its cells from where that one stands. */
+  #settleEvents() {
+    const { piece, othersOf, others, cellsOf, cells } = this.events;
+    for (let step = 0; step <= this.lastStep; step++) {
+      for (let event = this.steps.events[step]; event < this.steps.events[step + 1]; event++) {
+        const origin = this.position(piece[event], step);
+        for (let at = othersOf[event]; at < othersOf[event + 1]; at++) others[at] += piece[event];
+        for (let at = cellsOf[event]; at < cellsOf[event + 1]; at++) cells[at] += origin;
+      }
     }
-    return cell;
   }
 
+  /** @param {number} cell @param {number} step */
+  groundLook(cell, step) {
+    const { first, paint, paintedIn } = this.ground;
+    return paintedIn[cell] > 0 && paintedIn[cell] <= step ? paint[cell] : first[cell];
+  }
+
+  /** @param {number} piece */
+  lookOf(piece) {
+    return this.legend.looks[this.pieces.look[piece]];
+  }
+
+  /** @param {number} piece @param {number} step */
+  isOnBoard(piece, step) {
+    return this.pieces.comes[piece] <= step && step < this.pieces.leaves[piece];
+  }
+
+  /** The cell to which its legs have taken the piece's top left corner. @param {number} piece @param {number} step */
+  position(piece, step) {
+    const { of, first, interval, moves, down, right } = this.legs;
+    // This runs for every piece of every frame, so the search is written out.
+    let leg = of[piece] - 1;
+    for (let later = of[piece + 1]; leg + 1 < later; ) {
+      const middle = (leg + later) >> 1;
+      if (first[middle] <= step) leg = middle;
+      else later = middle;
+    }
+    if (leg < of[piece]) return this.pieces.start[piece];
+    const made = Math.min(moves[leg], Math.floor((step - first[leg]) / interval[leg]) + 1);
+    return this.legStarts[leg] + made * (down[leg] * this.cols + right[leg]);
+  }
+
+  /** The cells where the piece starts, turns and ends between two steps. @type {(piece: number, from: number, to: number) => number[]} */
+  way(piece, from, to) {
+    const { of, first } = this.legs;
+    const [start, end] = [from, to].map((step) => firstAfter(of[piece], of[piece + 1], (leg) => first[leg] <= step));
+    return [this.position(piece, from), ...this.legStarts.subarray(start, end), this.position(piece, to)];
+  }
+
+  /** @param {number} cell @returns {Box} */
+  cellBox(cell, rows = 1, cols = 1) {
+    return { row: Math.floor(cell / this.cols), col: cell % this.cols, rows, cols };
+  }
+
+  /** @param {number} piece @param {number} step */
+  box(piece, step) {
+    return this.cellBox(this.position(piece, step), this.pieces.rows[piece], this.pieces.cols[piece]);
+  }
+
+  /** @param {number} piece @param {number} step */
   gauge(piece, step) {
-    let at = this.gauges.of[piece];
-    while (at + 1 < this.gauges.of[piece + 1] && this.gauges.step[at + 1] <= step) at++;
-    return this.gauges.value[at];
+    const { of, step: set, value } = this.readings;
+    return value[firstAfter(of[piece] + 1, of[piece + 1], (at) => set[at] <= step) - 1];
   }
 
-  caption(step) {
-    return this.lines[this.events.of[step] + step];
+  /** @param {number} event */
+  stepOf(event) {
+    return firstAfter(0, this.lastStep, (step) => this.steps.events[step + 1] <= event);
   }
 
-  eventsOf(step) {
-    const first = this.events.of[step], cells = this.events.cell.subarray(first, this.events.of[step + 1]);
-    return Array.from(cells, (cell, index) => ({ cell, text: this.lines[first + step + 1 + index] }));
+  /** The event happens to the first. @param {number} event */
+  piecesOf(event) {
+    const { piece, othersOf, others } = this.events;
+    return [piece[event], ...others.subarray(othersOf[event], othersOf[event + 1])];
+  }
+
+  /** @param {number} event */
+  cellsOf(event) {
+    const { cellsOf, cells } = this.events;
+    return cells.subarray(cellsOf[event], cellsOf[event + 1]);
   }
 }

@@ -1,142 +1,172 @@
-// The controls, the legend and the event list.
+// The step that is shown, what is picked, and playing. Every change ends in `#render`.
 
-const LISTED_STEPS = 40, LISTED_EVENTS = 200, LISTED_GAUGES = 100, MOVE_MS = 260;
+import { Address } from "./address.js";
+import { Board } from "./board.js";
+import { around } from "./camera.js";
+import { clamp } from "./columns.js";
+import { byId } from "./dom.js";
+import { Panel } from "./panel.js";
+import { Story, subjectsAt } from "./story.js";
 
-const byId = id => document.getElementById(id);
-const game = new Game(await Columns.unpack(byId("game").textContent));
-const board = new Board(byId("board"), game);
-let step = 0, movedAt = -Infinity, playing = null;
+/** @import { Subject } from "./story.js" */
 
-// Strings become text nodes, never markup.
-function element(name, properties, ...children) {
-  const made = Object.assign(document.createElement(name), properties);
-  made.append(...children);
-  return made;
-}
+const MOVE_MS = 260;
 
-function listEvents() {
-  const entry = number => {
-    const events = game.eventsOf(number), shown = events.slice(0, number === step ? LISTED_EVENTS : 8);
-    const more = events.length - shown.length + game.events.untold[number];
-    return element(
-      "li",
-      { className: number === step ? "now" : "", onclick: () => jump(number) },
-      element("b", {}, `${number}. ${game.caption(number)}`),
-      ...shown.map(({ cell, text }) => element("p", { onclick: () => board.visit(cell) }, text)),
-      ...(more ? [element("p", {}, `and ${more.toLocaleString("en")} more`)] : []),
-    );
-  };
-  const first = Math.max(0, step - LISTED_STEPS), length = Math.min(game.lastStep, step + LISTED_STEPS) - first + 1;
-  const list = byId("events");
-  list.replaceChildren(...Array.from({ length }, (_, index) => entry(first + index)));
-  list.scrollTop = list.children[step - first].offsetTop - list.clientHeight / 4;
-}
+/** From afar, a click picks a piece that is so many pixels away. */
+const REACH = 6;
 
-// Of very many, only those that have just changed.
-function listGauges() {
-  const entries = [];
-  for (let piece = 0; piece < game.count && entries.length < LISTED_GAUGES; piece++) {
-    const value = game.gauge(piece, step), changed = value !== game.gauge(piece, step - 1);
-    const gone = step >= game.pieces.leaves[piece], className = `${gone ? "gone" : ""} ${changed ? "changed" : ""}`;
-    if (changed || game.count <= LISTED_GAUGES) {
-      entries.push(element("li", { className }, element("b", {}, `${piece + 1}: `), gone ? "left" : `${value}`));
-    }
+export class Player {
+  step = 0;
+  /** @type {Story | undefined} */
+  story;
+  /** One of the story's events in this step, if the reader has picked it. @type {number | undefined} */
+  event;
+  /** @type {number | undefined} */
+  #timer;
+  #frame = 0;
+  #movedAt = -Infinity;
+
+  /** @param {import("./game.js").Game} game */
+  constructor(game) {
+    this.game = game;
+    this.address = new Address(game);
+    this.panel = new Panel(this);
+    this.board = new Board(byId("board", HTMLCanvasElement), game);
   }
-  byId("gauges").replaceChildren(...(entries.length ? entries : [element("li", { className: "gone" }, "no change")]));
+
+  get isPlaying() {
+    return this.#timer !== undefined;
+  }
+
+  /** Steps in a second. */
+  get #speed() {
+    return Number(byId("speed", HTMLSelectElement).value);
+  }
+
+  /** The events that the board marks, the leading one first. */
+  get #marked() {
+    return this.event === undefined ? (this.story?.nearest(this.step) ?? []) : [this.event];
+  }
+
+  /** Shows what the address says. */
+  open() {
+    const { step, subject, event } = this.address.read();
+    this.pause();
+    this.step = step;
+    this.story = subject && new Story(this.game, subject);
+    this.event = this.story?.events.find((own) => own === event && this.game.stepOf(own) === step);
+    this.#visit();
+    this.#render();
+  }
+
+  /** @param {number} step */
+  jump(step) {
+    this.pause();
+    this.#moveTo(step);
+    this.#render();
+  }
+
+  play() {
+    this.pause();
+    if (this.step === this.game.lastStep) this.jump(0);
+    byId("play").textContent = "Pause";
+    this.#timer = setInterval(() => {
+      this.#moveTo(this.step + 1);
+      this.#render();
+      if (this.step === this.game.lastStep) this.pause();
+    }, 1000 / this.#speed);
+  }
+
+  pause() {
+    clearInterval(this.#timer);
+    this.#timer = undefined;
+    byId("play").textContent = "Play";
+  }
+
+  /** Picks this, or with no subject nothing. @param {Subject} [subject] */
+  pick(subject) {
+    [this.story, this.event] = [subject && new Story(this.game, subject), undefined];
+    if (subject) this.pause();
+    this.#visit();
+    this.#render();
+  }
+
+  /** @param {Subject} subject */
+  toggle(subject) {
+    this.pick(this.story?.isAbout(subject) ? undefined : subject);
+  }
+
+  /** Picking one place again takes the next thing there, and at last nothing. @param {{ x: number, y: number }} point */
+  pickAt(point) {
+    const { camera } = this.board;
+    const cell = camera.cellAt(point);
+    if (cell === undefined) return this.pick();
+    const subjects = subjectsAt(this.game, cell, this.step, camera.isClose ? 0 : REACH / camera.scale);
+    this.pick(subjects[subjects.findIndex((subject) => this.story?.isAbout(subject)) + 1]);
+  }
+
+  /** Outside a story, an event picks the piece that it happens to. @param {number} step @param {number} [event] */
+  pickRow(step, event) {
+    if (event === undefined) return this.jump(step);
+    this.story ??= new Story(this.game, { kind: "piece", index: this.game.events.piece[event] });
+    this.pause();
+    this.#moveTo(step);
+    this.event = event;
+    this.#visit();
+    this.#render();
+  }
+
+  /** The story's event after or before what is shown. @param {1 | -1} way @returns {number | undefined} */
+  neighbour(way) {
+    const [leading] = this.#marked;
+    if (!this.story || leading === undefined) return undefined;
+    const liesThatWay = Math.sign(this.game.stepOf(leading) - this.step) === way;
+    return liesThatWay ? leading : this.story.events[this.story.rank(leading) + way];
+  }
+
+  /** @param {1 | -1} way */
+  pickNeighbour(way) {
+    const event = this.neighbour(way);
+    if (event !== undefined) this.pickRow(this.game.stepOf(event), event);
+  }
+
+  /** @param {number} wanted */
+  #moveTo(wanted) {
+    const step = clamp(wanted, 0, this.game.lastStep);
+    const slides = step === this.step + 1 && !matchMedia("(prefers-reduced-motion)").matches;
+    this.#movedAt = slides ? performance.now() : -Infinity;
+    [this.step, this.event] = [step, undefined];
+  }
+
+  /** Brings the picked event into sight, or else the subject. */
+  #visit() {
+    const { game, step, story, event } = this;
+    if (!story) return;
+    const { kind, index } = story.subject;
+    const boxes = event === undefined ? [] : game.piecesOf(event).map((piece) => game.box(piece, step));
+    this.board.camera.visit(around([kind === "piece" ? game.box(index, step) : game.cellBox(index), ...boxes]));
+  }
+
+  #render() {
+    const { game, step, story, event } = this;
+    const marked = this.#marked;
+    byId("slider", HTMLInputElement).valueAsNumber = game.head.skipped + step;
+    byId("position").textContent = `${game.head.skipped + step} / ${game.head.skipped + game.lastStep}`;
+    byId("caption").textContent = game.steps.title[step];
+    byId("score").textContent = `${game.steps.score[step]}`;
+    this.panel.show(marked);
+    this.address.write({ step, subject: story?.subject, event });
+    this.board.step = step;
+    this.board.selection = story && { subject: story.subject, events: marked };
+    this.#animate();
+  }
+
+  #animate() {
+    const duration = this.isPlaying ? Math.min(MOVE_MS, 600 / this.#speed) : MOVE_MS;
+    const slides = duration >= 50 && this.board.camera.isClose;
+    this.board.progress = slides ? Math.min(1, (performance.now() - this.#movedAt) / duration) : 1;
+    this.board.draw();
+    cancelAnimationFrame(this.#frame);
+    if (this.board.progress < 1) this.#frame = requestAnimationFrame(() => this.#animate());
+  }
 }
-
-function animate() {
-  const duration = playing ? Math.min(MOVE_MS, 600 / byId("speed").value) : MOVE_MS;
-  const progress = duration < 50 ? 1 : Math.min(1, (performance.now() - movedAt) / duration);
-  board.draw(step, progress);
-  if (progress < 1) requestAnimationFrame(animate);
-}
-
-function show(wanted) {
-  const next = Math.max(0, Math.min(game.lastStep, wanted));
-  const slides = next === step + 1 && !matchMedia("(prefers-reduced-motion)").matches;
-  [step, movedAt] = [next, slides ? performance.now() : -Infinity];
-  byId("slider").value = step;
-  byId("position").textContent = `${step} / ${game.lastStep}`;
-  byId("caption").textContent = game.caption(step);
-  byId("score").textContent = game.scores[step];
-  listEvents();
-  if (game.legend.gauge) listGauges();
-  animate();
-}
-
-function pause() {
-  clearInterval(playing);
-  playing = null;
-  byId("play").textContent = "Play";
-}
-
-function play() {
-  pause();
-  if (step === game.lastStep) show(0);
-  byId("play").textContent = "Pause";
-  playing = setInterval(() => {
-    show(step + 1);
-    if (step === game.lastStep) pause();
-  }, 1000 / byId("speed").value);
-}
-
-function jump(wanted) {
-  pause();
-  show(wanted);
-}
-
-function setDark(dark) {
-  document.documentElement.classList.toggle("dark", dark);
-  byId("legend").replaceChildren(...game.legend.looks.map(look => element("li", {}, sprite(look, 60), look.name)));
-  board.draw();
-}
-
-const redrawing = change => event => (change(event), board.draw());
-const actions = {
-  back: () => jump(step - 1),
-  forward: () => jump(step + 1),
-  play: () => (playing ? pause() : play()),
-  "zoom-in": redrawing(() => board.zoom(1.5)),
-  "zoom-out": redrawing(() => board.zoom(1 / 1.5)),
-  fit: redrawing(() => board.fit()),
-  theme: () => setDark(!document.documentElement.classList.contains("dark")),
-};
-const keys = {
-  " ": actions.play, ArrowLeft: actions.back, ArrowRight: actions.forward,
-  Home: () => jump(0), End: () => jump(game.lastStep), t: actions.theme, T: actions.theme,
-  "+": actions["zoom-in"], "=": actions["zoom-in"], "-": actions["zoom-out"], 0: actions.fit,
-};
-
-for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
-onkeydown = event => {
-  if (!Object.hasOwn(keys, event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  keys[event.key]();
-};
-byId("slider").max = game.lastStep;
-byId("slider").oninput = event => jump(Number(event.target.value));
-byId("speed").onchange = () => playing && play();
-board.canvas.onwheel = redrawing(event => {
-  event.preventDefault();
-  board.zoom(Math.exp(-event.deltaY / 400), event.offsetX, event.offsetY);
-});
-board.canvas.onpointerdown = down => {
-  const [left, top] = [board.left - down.clientX, board.top - down.clientY];
-  board.canvas.setPointerCapture(down.pointerId);
-  board.canvas.onpointermove = redrawing(move => Object.assign(board, { left: left + move.clientX, top: top + move.clientY }));
-};
-board.canvas.onlostpointercapture = () => (board.canvas.onpointermove = null);
-onresize = actions.fit;
-
-document.title = byId("title").textContent = game.title;
-byId("score-name").textContent = game.legend.score;
-byId("gauge-box").hidden = !game.legend.gauge;
-byId("gauge-name").textContent = game.legend.gauge;
-const darkScheme = matchMedia("(prefers-color-scheme: dark)");
-darkScheme.onchange = () => setDark(darkScheme.matches);
-byId("caption").textContent = game.caption(0);
-board.fit();
-setDark(darkScheme.matches);
-show(0);
-actions.fit();

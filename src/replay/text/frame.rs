@@ -20,19 +20,13 @@ impl<'a> Frame<'a> {
         let Window { rows, cols } = window;
         let inside = |cell: Cell| Cell::new(cell.row - rows.start, cell.col - cols.start);
         let mut cells = Grid::from_fn(rows.len(), cols.len(), |cell| {
-            (replay.ground[Cell::new(rows.start + cell.row, cols.start + cell.col)], None)
+            (replay.ground.look(Cell::new(rows.start + cell.row, cols.start + cell.col), step), None)
         });
-        for paint in replay.paints.iter().take_while(|paint| paint.step <= step) {
-            if window.holds(paint.cell) {
-                cells[inside(paint.cell)].0 = paint.look;
-            }
-        }
         for (piece, index) in replay.pieces.iter().zip(0..) {
-            let Some(at) = replay.legend.looks[usize::from(piece.look)].symbol.and(piece.place(step)) else {
-                continue;
-            };
-            for row in at.row.max(rows.start)..(at.row + piece.size.rows).min(rows.end) {
-                for col in at.col.max(cols.start)..(at.col + piece.size.cols).min(cols.end) {
+            let symbol = replay.legend.looks[usize::from(piece.look)].symbol;
+            let Some(at) = symbol.and_then(|_| replay.place(index, step)) else { continue };
+            for row in at.row.max(rows.start)..(at.row + piece.rows as usize).min(rows.end) {
+                for col in at.col.max(cols.start)..(at.col + piece.cols as usize).min(cols.end) {
                     cells[inside(Cell::new(row, col))].1 = Some(index);
                 }
             }

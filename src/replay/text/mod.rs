@@ -3,7 +3,10 @@
 mod crop;
 mod frame;
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    ops::Range,
+};
 
 use anstyle::{AnsiColor, Style};
 
@@ -27,39 +30,37 @@ pub(crate) struct View {
     pub(crate) all: bool,
 }
 
+/// A step that `view` names must be in the record.
 pub(crate) fn write_text(out: &mut impl Write, replay: &Replay, title: &str, view: View) -> io::Result<()> {
-    let mut window =
-        if view.all { Window::whole(&replay.ground) } else { Window::round(replay.focus, &replay.ground) };
-    let is_whole = window == Window::whole(&replay.ground);
+    let board = &replay.ground.first;
+    let mut window = if view.all { Window::whole(board) } else { Window::round(replay.focus, board) };
+    let is_whole = window == Window::whole(board);
     let (most_frames, most_events) = match (view.all, is_whole || view.step.is_some()) {
         (true, _) => (usize::MAX, usize::MAX),
         (_, true) => WHOLE,
         (_, false) => CROPPED,
     };
-    let chosen = view.step.map_or_else(|| crop::telling_steps(&replay.steps, most_frames), |step| vec![step]);
+    let chosen = match view.step {
+        Some(number) => vec![number - replay.skipped],
+        None => crop::telling_steps(&replay.steps, most_frames),
+    };
 
     writeln!(out, "{BOLD}{title}{BOLD:#}")?;
     write_legend(out, replay)?;
+    let of_length = replay.length.map(|length| format!(" of {length}")).unwrap_or_default();
     let mut is_cropped = !is_whole;
-    for (index, &number) in chosen.iter().enumerate() {
-        let step = &replay.steps[number as usize];
-        if let Some(first) =
-            index.checked_sub(1).map(|before| chosen[before] + 1).filter(|&first| first < number)
-        {
-            let gap = if first + 1 == number {
-                format!("step {first} is")
-            } else {
-                format!("steps {first} to {} are", number - 1)
-            };
-            writeln!(out, "\n({gap} left out)")?;
-            is_cropped = true;
+    for (index, &step) in chosen.iter().enumerate() {
+        let (number, Step { title, score, .. }) = (replay.skipped + step, &replay.steps[step as usize]);
+        if let Some(before) = index.checked_sub(1) {
+            is_cropped |= write_gap(out, replay.skipped + chosen[before] + 1..number)?;
         }
-        window = window.following(step.events.first().map_or(replay.focus, |event| event.at), &replay.ground);
-        writeln!(out, "\n{BOLD}step {number} of {}: {}{BOLD:#}", replay.last_step(), step.title)?;
-        Frame::new(replay, number, &window).write(out)?;
-        is_cropped |= write_events(out, step, &window, most_events)?;
-        is_cropped |= write_gauges(out, replay, number, if view.all { usize::MAX } else { GAUGES }, &window)?;
-        writeln!(out, "{}: {}", replay.legend.score, step.score)?;
+        let action = replay.events_of(step).next().map_or(replay.focus, |event| replay.scene(event, step));
+        window = window.following(action, board);
+        writeln!(out, "\n{BOLD}step {number}{of_length}: {title}{BOLD:#}")?;
+        Frame::new(replay, step, &window).write(out)?;
+        is_cropped |= write_events(out, replay, step, most_events, &window)?;
+        is_cropped |= write_gauges(out, replay, step, if view.all { usize::MAX } else { GAUGES }, &window)?;
+        writeln!(out, "{}: {score}", replay.legend.score)?;
     }
     if is_cropped {
         writeln!(
@@ -68,10 +69,30 @@ pub(crate) fn write_text(out: &mut impl Write, replay: &Replay, title: &str, vie
         )?;
         writeln!(out, "--html FILE a page to zoom and pan in.")?;
     }
-    if view.step.is_none() {
-        writeln!(out, "\n{BOLD}answer: {}{BOLD:#}", replay.steps[replay.last_step() as usize].score)?;
+    if view.step.is_none() { write_ending(out, replay) } else { Ok(()) }
+}
+
+/// Returns whether there is a gap.
+fn write_gap(out: &mut impl Write, gap: Range<u32>) -> io::Result<bool> {
+    match gap.len() {
+        0 => {}
+        1 => writeln!(out, "\n(step {} is left out)", gap.start)?,
+        _ => writeln!(out, "\n(steps {} to {} are left out)", gap.start, gap.end - 1)?,
     }
-    Ok(())
+    Ok(!gap.is_empty())
+}
+
+/// The score of an unfinished game is no answer.
+fn write_ending(out: &mut impl Write, replay: &Replay) -> io::Result<()> {
+    if replay.is_finished() {
+        return writeln!(out, "\n{BOLD}answer: {}{BOLD:#}", replay.steps[replay.last_step() as usize].score);
+    }
+    writeln!(
+        out,
+        "\n{BOLD}The game is too long for one replay, which stops after step {}.{BOLD:#}",
+        replay.reach()
+    )?;
+    writeln!(out, "--step K shows a later step, and `gridbatch solve` gives the answer.")
 }
 
 fn write_legend(out: &mut impl Write, replay: &Replay) -> io::Result<()> {
@@ -81,11 +102,21 @@ fn write_legend(out: &mut impl Write, replay: &Replay) -> io::Result<()> {
 }
 
 /// Where there are too many, those in the window go first. Returns whether any was left out.
-fn write_events(out: &mut impl Write, step: &Step, window: &Window, most: usize) -> io::Result<bool> {
-    let mut events: Vec<_> = step.events.iter().collect();
-    events.sort_by_key(|event| !window.holds(event.at));
-    events.iter().take(most).try_for_each(|event| writeln!(out, "- {}", event.text))?;
-    let more = events.len().saturating_sub(most) as u64 + step.untold;
+fn write_events(
+    out: &mut impl Write,
+    replay: &Replay,
+    step: u32,
+    most: usize,
+    window: &Window,
+) -> io::Result<bool> {
+    let those = |inside: bool| {
+        replay.events_of(step).filter(move |&event| window.holds(replay.scene(event, step)) == inside)
+    };
+    for event in those(true).chain(those(false)).take(most) {
+        writeln!(out, "- {}", replay.words(event, step))?;
+    }
+    let Step { events, untold, .. } = &replay.steps[step as usize];
+    let more = events.len().saturating_sub(most) as u64 + untold;
     if more > 0 {
         writeln!(out, "- and {more} more")?;
     }
@@ -101,15 +132,15 @@ fn write_gauges(
     window: &Window,
 ) -> io::Result<bool> {
     let Some(name) = replay.legend.gauge else { return Ok(false) };
-    let is_listed =
-        |place: Option<_>| replay.pieces.len() <= most || place.is_some_and(|at| window.holds(at));
-    let listed = replay.pieces.iter().zip(1..).filter(|(piece, _)| is_listed(piece.place(step)));
-    let entries: Vec<_> = listed
-        .map(|(piece, number)| match piece.place(step).and(piece.gauge_after(step)) {
-            Some(value) => format!("{number}: {value}"),
-            None => format!("{number}: left"),
-        })
-        .collect();
+    let lists_all = replay.pieces.len() <= most;
+    let entry = |piece: u32| match replay.place(piece, step) {
+        Some(at) if lists_all || window.holds(at) => {
+            Some(format!("{}: {}", piece + 1, replay.gauge(piece, step)))
+        }
+        None if lists_all => Some(format!("{}: out", piece + 1)),
+        _ => None,
+    };
+    let entries: Vec<_> = (0..replay.pieces.len() as u32).filter_map(entry).collect();
     entries.chunks(10).try_for_each(|line| writeln!(out, "{name}  {}", line.join(", ")))?;
     Ok(entries.len() < replay.pieces.len())
 }

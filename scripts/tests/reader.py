@@ -1,0 +1,124 @@
+"""Somebody who reads a replay page. They know only what is on the screen, and so find the board by its pixels."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from conftest import run
+from playwright.sync_api import Locator, Page, expect
+
+# The box round the board's pixels of one of the theme's colours: left, top, right and bottom on the screen.
+BOX_OF_COLOUR = """name => {
+  const canvas = document.getElementById("board"), { width, height } = canvas, at = canvas.getBoundingClientRect();
+  const hex = getComputedStyle(canvas).getPropertyValue(`--${name}`).trim();
+  const wanted = [1, 3, 5].map(start => parseInt(hex.slice(start, start + 2), 16)).concat(255);
+  const pixels = canvas.getContext("2d").getImageData(0, 0, width, height).data;
+  let box = null;
+  for (let i = 0; i < width * height; i++) {
+    if (wanted.some((value, part) => Math.abs(pixels[4 * i + part] - value) > 2)) continue;
+    const x = i % width, y = Math.floor(i / width);
+    box = box ? [Math.min(box[0], x), box[1], Math.max(box[2], x + 1), y + 1] : [x, y, x + 1, y + 1];
+  }
+  return box?.map((edge, side) => edge / devicePixelRatio + (side % 2 ? at.top : at.left));
+}"""
+
+# Whether all of an element is on the screen, with nothing on top of its middle or its lower edge.
+IS_IN_SIGHT = """element => {
+  const { left, top, right, bottom } = element.getBoundingClientRect();
+  const isOnTop = y => element.contains(document.elementFromPoint((left + right) / 2, y));
+  const fits = left >= 0 && top >= 0 && right <= innerWidth + 1 && bottom <= innerHeight + 1;
+  return fits && [top + 2, (top + bottom) / 2, bottom - 2].every(isOnTop);
+}"""
+
+# Its top row, left column, bottom row and right column, counted from 1.
+Cells = tuple[int, int, int, int]
+
+
+@dataclass
+class Reader:
+    page: Page
+    screen: str
+    # Where the board's corner is, and the side of a cell, while the view is as it was opened.
+    left: float = 0
+    top: float = 0
+    cell: float = 0
+
+    @property
+    def is_on_a_phone(self) -> bool:
+        return self.screen != "desktop"
+
+    def open(self, dump: str | Path, *flags: str, address: str = "") -> None:
+        run("gridbatch", "show", dump, "--html", "replay.html", *flags)
+        self.page.goto("about:blank")
+        self.page.goto(Path("replay.html").resolve().as_uri() + address)
+        self.page.wait_for_function("() => document.getElementById('position').value", polling=20, timeout=60_000)
+
+    def open_generated(self, recipe: str, *flags: str, address: str = "") -> None:
+        Path("case.in").write_text(run("gridbatch", "gen", *recipe.split(), "--count=1").stdout)
+        self.open("case.in", *flags, address=address)
+
+    def find_board(self, side: int) -> None:
+        """The board must be square, whole in sight, and have nothing picked."""
+        self.left, self.top, right, _ = self.box_of("board")
+        self.cell = (right - self.left) / side
+
+    def box_of(self, colour: str) -> list[float]:
+        return self.page.evaluate(BOX_OF_COLOUR, colour)
+
+    def marked(self, colour: str) -> Cells | None:
+        """The cells within the marks of this colour. An arrow's head may stand a little outside them."""
+        if not (box := self.box_of(colour)):
+            return None
+        left, top, right, bottom = (
+            (edge - start) / self.cell for edge, start in zip(box, [self.left, self.top] * 2, strict=True)
+        )
+        return int(top + 0.7) + 1, int(left + 0.7) + 1, int(bottom + 0.3), int(right + 0.3)
+
+    def press_cell(self, row: int, col: int) -> None:
+        press = self.page.touchscreen.tap if self.is_on_a_phone else self.page.mouse.click
+        press(self.left + (col - 0.5) * self.cell, self.top + (row - 0.5) * self.cell)
+
+    def press(self, target: str | Locator) -> None:
+        found = self.page.locator(target) if isinstance(target, str) else target
+        (found.tap if self.is_on_a_phone else found.click)()
+
+    def open_tab(self, name: str) -> None:
+        if self.is_on_a_phone:
+            self.press(f"#tab-{name}")
+
+    def keys(self, *keys: str) -> None:
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def scroll(self, pixels: int) -> None:
+        """Turns the wheel over the list of all steps, and waits until that is at rest."""
+        self.page.hover("#steps")
+        before = self.scrolled()
+        self.page.mouse.wheel(0, pixels)
+        self.page.wait_for_function("before => document.getElementById('steps').scrollTop !== before", arg=before)
+        while before != (before := self.scrolled()):
+            self.page.evaluate("async () => { for (let i = 0; i < 5; i++) await new Promise(requestAnimationFrame); }")
+
+    def scrolled(self) -> float:
+        return self.page.evaluate("() => document.getElementById('steps').scrollTop")
+
+    def top_row(self) -> Locator:
+        corner = self.page.locator("#steps").bounding_box()
+        name = self.page.evaluate("({ x, y }) => document.elementFromPoint(x + 9, y + 9).id", corner)
+        return self.page.locator(f"#{name}")
+
+    def sees(self, target: str | Locator) -> bool:
+        return (self.page.locator(target) if isinstance(target, str) else target).evaluate(IS_IN_SIGHT)
+
+    def expect_text(self, selector: str, text: str | list[str]) -> None:
+        expect(self.page.locator(selector)).to_have_text(text)
+
+    def step(self) -> int:
+        return int(self.page.inner_text("#position").split()[0])
+
+    def picture(self) -> str:
+        return self.page.evaluate("() => document.getElementById('board').toDataURL()")
+
+    def screenshot(self, name: str) -> None:
+        if folder := os.environ.get("SCREENSHOTS"):
+            self.page.screenshot(path=Path(folder, f"{name}-{self.screen}.png"))

@@ -1,0 +1,115 @@
+//! What happens in a step, and to whom.
+//!
+//! Millions of events share a few phrases. A phrase has holes for what the record knows anyway, and is put into
+//! words only when somebody reads it, here or in the page's `words.js`:
+//!
+//! | hole | filled with |
+//! | --- | --- |
+//! | `{number}` | the next piece's number |
+//! | `{from}` | the cell where the next piece stood before the step |
+//! | `{ends}` | the next piece's first and last cell |
+//! | `{gauge}` | the first piece's gauge after the step |
+//! | `{cell}` | the first cell |
+
+use super::{Piece, Replay, Spot};
+use crate::text::Cell;
+
+#[derive(Default)]
+pub(crate) struct Events {
+    pub(crate) phrases: Vec<String>,
+    entries: Vec<Entry>,
+    pieces: Vec<u32>,
+    cells: Vec<Spot>,
+}
+
+/// An event's phrase, and where its pieces and its cells end.
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    phrase: u32,
+    pieces_end: u32,
+    cells_end: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Event<'a> {
+    pub(crate) phrase: u32,
+    /// At least one. The event happens to the first.
+    pub(crate) pieces: &'a [u32],
+    pub(crate) cells: &'a [Spot],
+}
+
+impl Events {
+    pub(crate) fn get(&self, index: usize) -> Event<'_> {
+        let before = index.checked_sub(1).map_or_else(Entry::default, |before| self.entries[before]);
+        let Entry { phrase, pieces_end, cells_end } = self.entries[index];
+        let pieces = &self.pieces[before.pieces_end as usize..pieces_end as usize];
+        Event { phrase, pieces, cells: &self.cells[before.cells_end as usize..cells_end as usize] }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// How many pieces and cells are named.
+    pub(super) fn names(&self) -> usize {
+        self.pieces.len() + self.cells.len()
+    }
+
+    pub(super) fn push(
+        &mut self,
+        phrase: u32,
+        pieces: impl Iterator<Item = u32>,
+        cells: impl Iterator<Item = Spot>,
+    ) {
+        self.pieces.extend(pieces);
+        self.cells.extend(cells);
+        self.entries.push(Entry {
+            phrase,
+            pieces_end: self.pieces.len() as u32,
+            cells_end: self.cells.len() as u32,
+        });
+    }
+}
+
+impl Replay {
+    pub(crate) fn events_of(&self, step: u32) -> impl Iterator<Item = Event<'_>> {
+        self.steps[step as usize].events.clone().map(|index| self.events.get(index))
+    }
+
+    /// Where an event of this step happens.
+    pub(crate) fn scene(&self, event: Event, step: u32) -> Cell {
+        event
+            .cells
+            .first()
+            .map_or_else(|| self.position(event.pieces[0], step), |&spot| self.ground.cell(spot))
+    }
+
+    /// An event of this step in words.
+    pub(crate) fn words(&self, event: Event, step: u32) -> String {
+        let mut pieces = event.pieces.iter().copied();
+        let mut next_piece = || pieces.next().expect("a phrase has a piece for each of its holes");
+        let mut fill = |hole| match hole {
+            "number" => (next_piece() + 1).to_string(),
+            "from" => self.cell_name(self.position(next_piece(), step - 1)),
+            "ends" => self.ends(next_piece(), step),
+            "gauge" => self.gauge(event.pieces[0], step).to_string(),
+            "cell" => self.cell_name(self.scene(event, step)),
+            _ => unreachable!("there is no hole called {hole}"),
+        };
+        let parts = self.events.phrases[event.phrase as usize].split(['{', '}']).enumerate();
+        parts.map(|(index, part)| if index % 2 == 0 { part.into() } else { fill(part) }).collect()
+    }
+
+    fn ends(&self, piece: u32, step: u32) -> String {
+        let (first, Piece { rows, cols, .. }) = (self.position(piece, step), &self.pieces[piece as usize]);
+        let last = Cell::new(first.row + *rows as usize - 1, first.col + *cols as usize - 1);
+        format!("{}-{}", self.cell_name(first), self.cell_name(last))
+    }
+
+    fn cell_name(&self, cell: Cell) -> String {
+        match self.legend.lettered {
+            true => cell.to_string(),
+            false => format!("row {}, column {}", cell.row + 1, cell.col + 1),
+        }
+    }
+}

@@ -1,0 +1,122 @@
+// Which part of the board is in sight, and how large. It keeps the middle of the view, so resizing moves nothing away.
+
+import { clamp } from "./columns.js";
+
+/** @import { Box, Game } from "./game.js" */
+
+/** Pixels that the rulers and the buttons take. */
+export const MARGIN = { left: 36, top: 24, right: 56, bottom: 10 };
+
+/** Pixels for a cell. */
+const [CLOSE_SCALE, LARGEST_FIT, LARGEST_SCALE] = [26, 96, 192];
+
+export class Camera {
+  width = 0;
+  height = 0;
+  /** Pixels for a cell. */
+  scale = 1;
+  /** The point of the board that is in the middle, in cells. */
+  row = 0;
+  col = 0;
+  /** Whether the reader has left the view as `fit` made it. */
+  isFitted = true;
+
+  /** @param {Game} game */
+  constructor(game) {
+    this.game = game;
+  }
+
+  get room() {
+    const { left, top, right, bottom } = MARGIN;
+    return { wide: Math.max(1, this.width - left - right), high: Math.max(1, this.height - top - bottom) };
+  }
+
+  get middle() {
+    return { x: MARGIN.left + this.room.wide / 2, y: MARGIN.top + this.room.high / 2 };
+  }
+
+  /** Where the board's corner is on the canvas. */
+  get left() {
+    return this.middle.x - this.col * this.scale;
+  }
+
+  get top() {
+    return this.middle.y - this.row * this.scale;
+  }
+
+  /** The cells in sight. @returns {Box} */
+  get sight() {
+    const { game, scale, left, top } = this;
+    const [row, col] = [Math.max(0, Math.floor(-top / scale)), Math.max(0, Math.floor(-left / scale))];
+    const rows = Math.min(game.rows, Math.ceil((this.height - top) / scale)) - row;
+    return { row, col, rows, cols: Math.min(game.cols, Math.ceil((this.width - left) / scale)) - col };
+  }
+
+  /** Whether the cells are large enough for shapes, or few enough. */
+  get isClose() {
+    return this.scale >= 7 || (this.scale >= 3 && this.game.rows * this.game.cols <= 10_000);
+  }
+
+  /** @param {{ rows: number, cols: number }} size */
+  #scaleFor({ rows, cols }) {
+    return Math.min(this.room.wide / cols, this.room.high / rows, LARGEST_FIT);
+  }
+
+  /** @param {number} width @param {number} height */
+  resize(width, height) {
+    [this.width, this.height] = [width, height];
+    if (this.isFitted) this.fit();
+  }
+
+  fit() {
+    [this.row, this.col] = [this.game.rows / 2, this.game.cols / 2];
+    this.scale = this.#scaleFor(this.game);
+    this.isFitted = true;
+  }
+
+  /** Moves the board by so many pixels. Some of it stays in the middle. @param {number} x @param {number} y */
+  pan(x, y) {
+    this.col = clamp(this.col - x / this.scale, 0, this.game.cols);
+    this.row = clamp(this.row - y / this.scale, 0, this.game.rows);
+    this.isFitted = false;
+  }
+
+  /** The point at `x` and `y` stays where it is. @param {number} factor */
+  zoom(factor, { x, y } = this.middle) {
+    const before = this.scale;
+    this.scale = clamp(before * factor, this.#scaleFor(this.game) / 2, LARGEST_SCALE);
+    const shift = 1 - this.scale / before;
+    this.pan((x - this.middle.x) * shift, (y - this.middle.y) * shift);
+  }
+
+  /** Comes close enough to see the box, unless it can be seen already. @param {Box} box */
+  visit(box) {
+    const { room, scale } = this;
+    const [row, col] = [box.row + box.rows / 2, box.col + box.cols / 2];
+    const holdsRows = (2 * Math.abs(row - this.row) + box.rows) * scale <= room.high + 1;
+    const holdsCols = (2 * Math.abs(col - this.col) + box.cols) * scale <= room.wide + 1;
+    if (this.isClose && holdsRows && holdsCols) return;
+    this.scale = Math.min(this.isClose ? scale : CLOSE_SCALE, this.#scaleFor(box));
+    [this.row, this.col, this.isFitted] = [row, col, false];
+  }
+
+  /** The cell at a point of the canvas, if there is one. @param {{ x: number, y: number }} point */
+  cellAt({ x, y }) {
+    const { rows, cols } = this.game;
+    const [row, col] = [(y - this.top) / this.scale, (x - this.left) / this.scale];
+    if (row < 0 || row > rows || col < 0 || col > cols) return undefined;
+    return Math.min(rows - 1, Math.floor(row)) * cols + Math.min(cols - 1, Math.floor(col));
+  }
+}
+
+/** @param {Box} a @param {Box} b */
+export const overlap = (a, b) =>
+  a.row < b.row + b.rows && b.row < a.row + a.rows && a.col < b.col + b.cols && b.col < a.col + a.cols;
+
+/** The smallest box round all of these. @param {Box[]} boxes */
+export const around = (boxes) =>
+  boxes.reduce((a, b) => {
+    const [row, col] = [Math.min(a.row, b.row), Math.min(a.col, b.col)];
+    const rows = Math.max(a.row + a.rows, b.row + b.rows) - row;
+    return { row, col, rows, cols: Math.max(a.col + a.cols, b.col + b.cols) - col };
+  });

@@ -1,0 +1,54 @@
+// The mouse and fingers on the board: a drag pans, a pinch or the wheel zooms, and a tap picks.
+
+/** @typedef {{ x: number, y: number }} Point */
+
+/** A press that moves no more pixels than this is a tap. */
+const TAP_SLACK = 6;
+
+/** @param {import("./board.js").Board} board @param {(point: Point) => void} tap */
+export function watchGestures(board, tap) {
+  const { canvas, camera } = board;
+  /** @type {Map<number, Point>} */
+  const fingers = new Map();
+  /** Where the press began, while it may still be a tap. @type {Point | undefined} */
+  let pressed;
+
+  const pointOf = (/** @type {MouseEvent} */ event) => {
+    const { left, top } = canvas.getBoundingClientRect();
+    return { x: event.clientX - left, y: event.clientY - top };
+  };
+  /** The middle of the first two fingers, and how far apart they are. */
+  const grip = () => {
+    const [a, b = a] = fingers.values();
+    return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, span: Math.hypot(a.x - b.x, a.y - b.y) };
+  };
+
+  canvas.onpointerdown = (event) => {
+    if (event.button !== 0) return;
+    canvas.setPointerCapture(event.pointerId);
+    fingers.set(event.pointerId, pointOf(event));
+    pressed = fingers.size === 1 ? pointOf(event) : undefined;
+  };
+  canvas.onpointermove = (event) => {
+    const point = pointOf(event);
+    if (!fingers.has(event.pointerId)) return;
+    if (pressed && Math.hypot(point.x - pressed.x, point.y - pressed.y) <= TAP_SLACK) return;
+    pressed = undefined;
+    const before = grip();
+    fingers.set(event.pointerId, point);
+    const after = grip();
+    if (before.span > 0 && after.span > 0) camera.zoom(after.span / before.span, before);
+    camera.pan(after.x - before.x, after.y - before.y);
+    board.draw();
+  };
+  canvas.onpointerup = canvas.onpointercancel = (event) => {
+    fingers.delete(event.pointerId);
+    if (pressed && event.type === "pointerup") tap(pressed);
+    pressed = undefined;
+  };
+  canvas.onwheel = (event) => {
+    event.preventDefault();
+    camera.zoom(Math.exp(-event.deltaY / 400), pointOf(event));
+    board.draw();
+  };
+}

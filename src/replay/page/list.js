@@ -1,0 +1,177 @@
+// A list of up to millions of rows that stays where the reader puts it.
+//
+// The rows are cut into blocks, and only the blocks near the view hold elements. The others are empty boxes of a
+// guessed height. When a block fills and its height changes, the list is scrolled by as much, so nothing jumps.
+
+import { clamp, firstAfter } from "./columns.js";
+import { element } from "./dom.js";
+
+/** @import { Rows } from "./rows.js" */
+
+const [SMALLEST_BLOCK, MOST_BLOCKS] = [100, 4000];
+
+/** In pixels. Browsers cut an element off at about twice the second. */
+const [GUESSED_ROW, TALLEST_LIST] = [36, 8_000_000];
+
+/** So many of a step's first rows are brought into sight with it. */
+const ROWS_OF_A_STEP = 4;
+
+export class List {
+  /** Whether it scrolls to the step that is shown. The reader's own scrolling ends that. */
+  isFollowing = true;
+  /** The step that is shown, the rows that are marked on the board, and the row that the keys are on. */
+  #step = -1;
+  #marked = new Set();
+  #cursor = -1;
+  /** Where this code last scrolled to. */
+  #scrollTop = 0;
+  /** @type {Set<number>} */
+  #filled = new Set();
+
+  /**
+   * @param {HTMLElement} host @param {Rows} rows
+   * @param {{ pick: (step: number, event?: number) => void, scrolled?: () => void }} listener
+   */
+  constructor(host, rows, listener) {
+    this.host = host;
+    this.rows = rows;
+    this.listener = listener;
+    this.blockRows = Math.max(SMALLEST_BLOCK, Math.ceil(rows.count / MOST_BLOCKS));
+    this.blocks = Array.from({ length: Math.ceil(rows.count / this.blockRows) }, () => element("div", {}));
+    host.style.setProperty("--block", `${this.blockRows * Math.min(GUESSED_ROW, TALLEST_LIST / rows.count)}px`);
+    host.replaceChildren(...this.blocks);
+    host.removeAttribute("aria-activedescendant");
+    host.scrollTop = 0;
+    host.onscroll = () => this.#noticeScrolling();
+    host.onkeydown = (event) => this.#onKey(event);
+    this.fill();
+  }
+
+  /** @param {number} step @param {number[]} events Those that are marked. @param {boolean} isPlaying */
+  show(step, events, isPlaying) {
+    const { rows } = this;
+    const isNew = step !== this.#step;
+    this.#noticeScrolling();
+    [this.#step, this.#marked] = [step, new Set(events.map((event) => rows.rowOf(event)))];
+    if (isNew && !isPlaying && this.#isInSight(rows.firstOf(step))) this.isFollowing = true;
+    if (isNew && this.isFollowing) this.follow();
+    this.#style();
+  }
+
+  /** Scrolls to the step that is shown, now and from now on. */
+  follow() {
+    const [first, end] = [this.rows.firstOf(this.#step), this.rows.firstOf(this.#step + 1)];
+    this.isFollowing = true;
+    if (first < end) this.reveal(first, Math.min(end, first + ROWS_OF_A_STEP) - 1);
+  }
+
+  /** Scrolls no further than it must. The first row wins if there is no room for all. @param {number} first */
+  reveal(first, last = first) {
+    const { host } = this;
+    const [top, bottom] = [this.#element(first), this.#element(last)];
+    const least = bottom.offsetTop + bottom.offsetHeight - host.clientHeight;
+    const isFar = least - host.scrollTop > host.clientHeight || host.scrollTop - top.offsetTop > host.clientHeight;
+    const wanted = isFar ? top.offsetTop - host.clientHeight / 4 : host.scrollTop;
+    host.scrollTop = Math.min(top.offsetTop, Math.max(least, wanted));
+    this.fill(top);
+  }
+
+  /** Fills the blocks near the view, and empties the others. @param {HTMLElement} [anchor] It keeps its place. */
+  fill(anchor) {
+    const { host, blocks } = this;
+    if (blocks.length === 0) return;
+    const isAtTheEnd = !anchor && host.scrollTop > 0 && host.scrollTop + host.clientHeight >= host.scrollHeight - 1;
+    const [first, last] = [this.#blockAt(host.scrollTop), this.#blockAt(host.scrollTop + host.clientHeight)];
+    const fixed = anchor ?? blocks[this.#filled.has(last) ? last : first];
+    const offset = host.scrollTop - fixed.offsetTop;
+    for (const block of this.#filled) if (block < first - 2 || block > last + 2) this.#empty(block);
+    for (let block = Math.max(0, first - 1); block <= last + 1 && block < blocks.length; block++) this.#build(block);
+    const wanted = isAtTheEnd ? host.scrollHeight : fixed.offsetTop + offset;
+    // Setting it stops a scroll that is under way.
+    if (Math.abs(wanted - host.scrollTop) >= 1) host.scrollTop = wanted;
+    this.#scrollTop = host.scrollTop;
+    this.#style();
+  }
+
+  #noticeScrolling() {
+    if (this.host.scrollTop === this.#scrollTop) return;
+    this.isFollowing = false;
+    this.fill();
+    this.listener.scrolled?.();
+  }
+
+  /** @param {number} y */
+  #blockAt(y) {
+    return firstAfter(1, this.blocks.length, (block) => this.blocks[block].offsetTop <= y) - 1;
+  }
+
+  /** @param {number} block */
+  #build(block) {
+    if (this.#filled.has(block)) return;
+    this.#filled.add(block);
+    this.blocks[block].style.height = "auto";
+    for (let row = block * this.blockRows; row < Math.min(this.rows.count, (block + 1) * this.blockRows); row++) {
+      const { kind, text } = this.rows.describe(row);
+      const properties = { id: `${this.host.id}-${row}`, className: kind, role: "option" };
+      this.blocks[block].append(element("p", { ...properties, onclick: () => this.#pick(row) }, text));
+    }
+  }
+
+  /** @param {number} block */
+  #empty(block) {
+    const box = this.blocks[block];
+    this.#filled.delete(block);
+    box.style.height = `${box.offsetHeight}px`;
+    box.replaceChildren();
+  }
+
+  /** @param {number} row */
+  #element(row) {
+    const block = Math.floor(row / this.blockRows);
+    this.#build(block);
+    return /** @type {HTMLElement} */ (this.blocks[block].children[row % this.blockRows]);
+  }
+
+  /** @param {number} row */
+  #isInSight(row) {
+    if (row < 0 || row >= this.rows.count || !this.#filled.has(Math.floor(row / this.blockRows))) return false;
+    const { offsetTop, offsetHeight } = this.#element(row);
+    return offsetTop + offsetHeight > this.host.scrollTop && offsetTop < this.host.scrollTop + this.host.clientHeight;
+  }
+
+  #style() {
+    for (const block of this.#filled) {
+      for (const [index, shown] of [...this.blocks[block].children].entries()) {
+        const row = block * this.blockRows + index;
+        shown.classList.toggle("now", this.rows.steps[row] === this.#step);
+        shown.classList.toggle("cursor", row === this.#cursor);
+        shown.ariaSelected = `${this.#marked.has(row)}`;
+      }
+    }
+  }
+
+  /** The row is under the reader's hand, so the list does not move. @param {number} row */
+  #pick(row) {
+    [this.#cursor, this.#step, this.isFollowing] = [row, this.rows.steps[row], true];
+    this.listener.pick(this.#step, this.rows.eventOf(row));
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const by = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10, Enter: 0 }[event.key];
+    if (by === undefined || event.shiftKey || this.rows.count === 0) return;
+    event.preventDefault();
+    const isThere = this.#isInSight(this.#cursor);
+    if (isThere && by === 0) return this.#pick(this.#cursor);
+    this.#cursor = isThere ? clamp(this.#cursor + by, 0, this.rows.count - 1) : this.#rowToStartFrom();
+    this.reveal(this.#cursor);
+    this.host.setAttribute("aria-activedescendant", this.#element(this.#cursor).id);
+  }
+
+  /** One in sight: a marked one, the step's first, or else the top one. */
+  #rowToStartFrom() {
+    const first = this.#blockAt(this.host.scrollTop) * this.blockRows;
+    const rowsOfBlock = Array.from({ length: this.blockRows + 1 }, (_, index) => first + index);
+    return [...this.#marked, this.rows.firstOf(this.#step), ...rowsOfBlock].find((row) => this.#isInSight(row)) ?? 0;
+  }
+}

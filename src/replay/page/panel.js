@@ -1,0 +1,95 @@
+// All that stands beside the board: the list of all steps or of one story, the gauges and the legend.
+
+import { byId, element } from "./dom.js";
+import { Gauges } from "./gauges.js";
+import { List } from "./list.js";
+import { Rows } from "./rows.js";
+import { sprite } from "./shapes.js";
+import { counted, figure, omissions } from "./words.js";
+
+/** A small screen shows one of them at a time. */
+const TABS = ["events", "gauges", "legend"];
+
+export class Panel {
+  /** @type {import("./story.js").Story | undefined} */
+  #story;
+  /** @type {List | undefined} */
+  #storyList;
+  /** @type {number | undefined} */
+  #leading;
+
+  /** @param {import("./player.js").Player} player */
+  constructor(player) {
+    const { game } = player;
+    this.player = player;
+    byId("notice").textContent = omissions(game);
+    byId("tab-gauges").textContent = game.legend.gauge;
+    byId("tab-gauges").hidden = byId("gauge-box").hidden = !game.legend.gauge;
+    for (const tab of TABS) byId(`tab-${tab}`).onclick = () => this.#openTab(tab);
+    this.#openTab("events");
+
+    this.gauges = new Gauges(game, (piece) => player.toggle({ kind: "piece", index: piece }));
+    this.listener = { pick: player.pickRow.bind(player), scrolled: () => this.#offerToFollow() };
+    this.list = new List(byId("steps"), new Rows(game), this.listener);
+    new ResizeObserver(() => this.#refill()).observe(byId("steps"));
+  }
+
+  drawLegend() {
+    const { looks } = this.player.game.legend;
+    byId("legend").replaceChildren(...looks.map((look) => element("li", {}, sprite(look, 60), look.name)));
+  }
+
+  follow() {
+    this.list.follow();
+    this.#offerToFollow();
+  }
+
+  /** @param {number[]} marked The events, the leading one first. */
+  show(marked) {
+    const { game, step, story, isPlaying } = this.player;
+    if (story !== this.#story) this.#changeStory();
+    this.list.show(step, [], isPlaying);
+    this.#offerToFollow();
+    if (game.legend.gauge) this.gauges.show(step, story?.subject.kind === "piece" ? story.subject.index : undefined);
+    if (!story || !this.#storyList) return;
+
+    const [list, leading] = [this.#storyList, marked.at(0)];
+    list.show(step, marked, isPlaying);
+    if (leading !== undefined && leading !== this.#leading && (list.isFollowing || !isPlaying)) {
+      list.reveal(list.rows.rowOf(leading));
+    }
+    this.#leading = leading;
+    const place = leading === undefined ? "" : `${figure(story.rank(leading) + 1)} of `;
+    byId("story-place").textContent = place + counted(story.events.length, "event");
+    // A disabled button would lose the focus.
+    byId("previous").ariaDisabled = `${this.player.neighbour(-1) === undefined}`;
+    byId("next").ariaDisabled = `${this.player.neighbour(1) === undefined}`;
+  }
+
+  #changeStory() {
+    const { game, story } = this.player;
+    const hadFocus = byId("event-box").contains(document.activeElement);
+    [this.#story, this.#leading] = [story, undefined];
+    byId("event-box").classList.toggle("narrowed", story !== undefined);
+    byId("story-name").textContent = story?.name ?? "";
+    this.#storyList = new List(byId("story"), new Rows(game, story?.events ?? []), this.listener);
+    byId("story").dataset.empty = omissions(game) ? "No event on this page names it." : "No event names it.";
+    if (story) this.#openTab("events");
+    if (hadFocus) byId(story ? "story" : "steps").focus();
+  }
+
+  #offerToFollow() {
+    byId("follow").hidden = this.list.isFollowing;
+  }
+
+  #refill() {
+    this.list.fill();
+    this.#storyList?.fill();
+  }
+
+  /** @param {string} open */
+  #openTab(open) {
+    byId("panel").dataset.tab = open;
+    for (const tab of TABS) byId(`tab-${tab}`).ariaPressed = `${tab === open}`;
+  }
+}

@@ -1,0 +1,65 @@
+// What a list holds, row by row: a heading for each step, its events, and a note if some are missing.
+
+import { firstAfter } from "./columns.js";
+import { counted, eventWords } from "./words.js";
+
+/** In place of an event. */
+const [HEADING, NOTE] = [-1, -2];
+
+export class Rows {
+  count = 0;
+
+  /** @param {import("./game.js").Game} game @param {number[]} [story] Only these events, and only their steps. */
+  constructor(game, story) {
+    this.game = game;
+    const most = story ? 2 * story.length : 2 * (game.lastStep + 1) + game.eventCount;
+    this.steps = new Int32Array(most);
+    this.events = new Int32Array(most);
+    if (story) {
+      for (const event of story) {
+        const step = game.stepOf(event);
+        if (step !== this.steps[this.count - 1]) this.#add(step, HEADING);
+        this.#add(step, event);
+      }
+      return;
+    }
+    for (let step = 0; step <= game.lastStep; step++) {
+      this.#add(step, HEADING);
+      for (let event = game.steps.events[step]; event < game.steps.events[step + 1]; event++) this.#add(step, event);
+      if (game.steps.untold[step] > 0) this.#add(step, NOTE);
+    }
+  }
+
+  /** @param {number} step @param {number} event */
+  #add(step, event) {
+    this.steps[this.count] = step;
+    this.events[this.count++] = event;
+  }
+
+  /** The first row of this step or a later one. @param {number} step */
+  firstOf(step) {
+    return firstAfter(0, this.count, (row) => this.steps[row] < step);
+  }
+
+  /** @param {number} event */
+  rowOf(event) {
+    const step = this.game.stepOf(event);
+    const isEarlier = (/** @type {number} */ row) => this.events[row] !== NOTE && this.events[row] < event;
+    return firstAfter(this.firstOf(step), this.firstOf(step + 1), isEarlier);
+  }
+
+  /** @param {number} row */
+  eventOf(row) {
+    return this.events[row] >= 0 ? this.events[row] : undefined;
+  }
+
+  /** @param {number} row */
+  describe(row) {
+    const { game } = this;
+    const [step, event] = [this.steps[row], this.events[row]];
+    if (event === HEADING) return { kind: "step", text: `${game.head.skipped + step}. ${game.steps.title[step]}` };
+    if (event === NOTE)
+      return { kind: "note", text: `and ${counted(game.steps.untold[step], "more event")}, left out` };
+    return { kind: "event", text: eventWords(game, event) };
+  }
+}

@@ -1,0 +1,72 @@
+// What the reader has picked, and the events that name it.
+
+import { firstAfter } from "./columns.js";
+import { cellName, pieceName } from "./words.js";
+
+/**
+ * @import { Game } from "./game.js"
+ * @typedef {{ kind: "piece" | "cell", index: number }} Subject
+ */
+
+export class Story {
+  /** @param {Game} game @param {Subject} subject */
+  constructor(game, subject) {
+    const { kind, index } = subject;
+    const { piece, othersOf, others, cellsOf, cells } = game.events;
+    const [of, named] = kind === "piece" ? [othersOf, others] : [cellsOf, cells];
+    this.game = game;
+    this.subject = subject;
+    this.name = kind === "piece" ? pieceName(game, index) : `cell ${cellName(game, index)}`;
+    /** @type {number[]} */
+    this.events = [];
+    for (let event = 0; event < game.eventCount; event++) {
+      let isNamed = kind === "piece" && piece[event] === index;
+      for (let at = of[event]; at < of[event + 1]; at++) isNamed ||= named[at] === index;
+      if (isNamed) this.events.push(event);
+    }
+  }
+
+  /** @param {Subject} subject */
+  isAbout({ kind, index }) {
+    return this.subject.kind === kind && this.subject.index === index;
+  }
+
+  /** How many of its events come before this one. @param {number} event */
+  rank(event) {
+    return firstAfter(0, this.events.length, (at) => this.events[at] < event);
+  }
+
+  /**
+   * Its events of the latest step that has any, or else of the first. One that happens to the subject leads.
+   * @param {number} step
+   */
+  nearest(step) {
+    const { game, events } = this;
+    if (events.length === 0) return [];
+    const starts = game.steps.events;
+    const its = game.stepOf(events[Math.max(0, this.rank(starts[step + 1]) - 1)]);
+    const isOwn = (/** @type {number} */ event) => +this.isAbout({ kind: "piece", index: game.events.piece[event] });
+    return events.slice(this.rank(starts[its]), this.rank(starts[its + 1])).sort((a, b) => isOwn(b) - isOwn(a));
+  }
+}
+
+/**
+ * All that can be picked at a cell: the pieces within `reach` cells, nearest first, and then the cell itself.
+ * A piece counts before it comes, and in the step in which it leaves.
+ * @param {Game} game @param {number} cell @param {number} step @param {number} reach @returns {Subject[]}
+ */
+export function subjectsAt(game, cell, step, reach) {
+  const { row, col } = game.cellBox(cell);
+  const near = [];
+  for (let piece = 0; piece < game.pieceCount; piece++) {
+    const leaves = game.pieces.leaves[piece];
+    if (step > leaves || leaves === 0) continue;
+    const box = game.box(piece, step);
+    const gap = Math.max(0, box.row - row, row - box.row - box.rows + 1, box.col - col, col - box.col - box.cols + 1);
+    if (gap <= reach) near.push({ piece, rank: 2 * gap + +(step === leaves) });
+  }
+  near.sort((a, b) => a.rank - b.rank);
+  /** @type {Subject[]} */
+  const pieces = near.map(({ piece }) => ({ kind: "piece", index: piece }));
+  return [...pieces, { kind: "cell", index: cell }];
+}

@@ -1,0 +1,64 @@
+// Puts cells, pieces and events into words. `events.rs` lists the holes of a phrase.
+
+/** @import { Game } from "./game.js" */
+
+/** @param {number} count */
+export const figure = (count) => count.toLocaleString("en");
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {number} col @returns {string} */
+const letters = (col) => (col < 26 ? "" : letters(Math.floor(col / 26) - 1)) + String.fromCharCode(65 + (col % 26));
+
+/** @param {Game} game @param {number} col */
+export const columnName = (game, col) => (game.legend.lettered ? letters(col) : `${col + 1}`);
+
+/** @param {Game} game @param {number} cell */
+export function cellName(game, cell) {
+  const { row, col } = game.cellBox(cell);
+  return game.legend.lettered ? `${letters(col)}${row + 1}` : `row ${row + 1}, column ${col + 1}`;
+}
+
+/** @param {Game} game @param {number} piece @param {number} step */
+function ends(game, piece, step) {
+  const first = game.position(piece, step);
+  const last = first + (game.pieces.rows[piece] - 1) * game.cols + game.pieces.cols[piece] - 1;
+  return `${cellName(game, first)}-${cellName(game, last)}`;
+}
+
+/** @param {Game} game @param {number} piece */
+export function pieceName(game, piece) {
+  const { name } = game.lookOf(piece);
+  if (game.legend.gauge) return `${name} ${piece + 1}`;
+  if (game.pieces.rows[piece] * game.pieces.cols[piece] > 1) return `${name} ${ends(game, piece, 0)}`;
+  return `${name} that starts at ${cellName(game, game.pieces.start[piece])}`;
+}
+
+/** @param {Game} game @param {number} event */
+export function eventWords(game, event) {
+  const step = game.stepOf(event);
+  const pieces = game.piecesOf(event);
+  let next = 0;
+  /** @type {Record<string, () => string>} */
+  const holes = {
+    number: () => `${pieces[next++] + 1}`,
+    from: () => cellName(game, game.position(pieces[next++], step - 1)),
+    ends: () => ends(game, pieces[next++], step),
+    gauge: () => `${game.gauge(pieces[0], step)}`,
+    cell: () => cellName(game, game.cellsOf(event)[0]),
+  };
+  return game.phrases[game.events.phrase[event]].replace(/\{(\w+)\}/g, (_, hole) => holes[hole]());
+}
+
+/** What the page lacks of the game, or nothing. @param {Game} game */
+export function omissions({ head: { skipped, length }, lastStep, eventCount, untold }) {
+  const sentences = [];
+  if (skipped > 0 || length !== lastStep) {
+    const steps = `${figure(skipped)} to ${figure(skipped + lastStep)}${length ? ` of ${figure(length)}` : ""}`;
+    sentences.push(`The game is too long for one page. This one holds steps ${steps}; --step K makes one with step K.`);
+  }
+  if (untold > 0)
+    sentences.push(`The page has room for ${counted(eventCount, "event")}, and leaves out ${figure(untold)}.`);
+  return sentences.join(" ");
+}
