@@ -9,7 +9,6 @@ mod level;
 mod narrow;
 pub(crate) mod pairs;
 mod rows;
-mod transpose;
 
 use fearless_simd::{prelude::*, u8x64};
 
@@ -18,7 +17,6 @@ pub(crate) use ends::{after_line_end, ends_grid, padding};
 pub(crate) use level::SimdLevel;
 pub(crate) use narrow::NarrowRows;
 pub(crate) use rows::CleanRows;
-pub(crate) use transpose::transpose;
 
 /// The 64 bytes from `at` on, with zeros past the end of the text.
 #[inline(always)]

@@ -6,9 +6,9 @@ use fearless_simd::{mask64x8, prelude::*, u8x64, u64x2, u64x8};
 pub(crate) type Pair = [u64; 2];
 
 #[inline(always)]
-pub(crate) fn join<S: Simd>(simd: S, [a, b, c, d]: [&Pair; 4]) -> u64x8<S> {
-    let low = u64x2::load_array_ref(simd, a).combine(u64x2::load_array_ref(simd, b));
-    low.combine(u64x2::load_array_ref(simd, c).combine(u64x2::load_array_ref(simd, d)))
+pub(crate) fn join<S: Simd>(simd: S, [a, b, c, d]: [Pair; 4]) -> u64x8<S> {
+    let low = u64x2::load_array(simd, a).combine(u64x2::load_array(simd, b));
+    low.combine(u64x2::load_array(simd, c).combine(u64x2::load_array(simd, d)))
 }
 
 #[inline(always)]
@@ -41,10 +41,10 @@ pub(crate) fn planes<S: Simd>(even: u64x8<S>, odd: u64x8<S>) -> [u64x8<S>; 2] {
 /// m n o p      g h o p      d h l p
 /// ```
 #[inline(always)]
-pub(crate) fn transpose<'a, S: Simd>(
+pub(crate) fn transpose<S: Simd>(
     simd: S,
     kept: u64,
-    row: impl Fn(usize) -> &'a Pair,
+    row: impl Fn(usize) -> Pair,
     mut column: impl FnMut(usize, Pair),
 ) {
     let mut lines = [u64x8::splat(simd, 0); APART];
@@ -100,7 +100,7 @@ mod tests {
 
     fn turned<S: Simd>(simd: S, kept: u64, rows: &[Pair; 64]) -> [Pair; 64] {
         let mut columns = [[0; 2]; 64];
-        transpose(simd, kept, |row| &rows[row], |col, pair| columns[col] = pair);
+        transpose(simd, kept, |row| rows[row], |col, pair| columns[col] = pair);
         columns
     }
 

@@ -9,7 +9,7 @@ use super::{any_sides, random_case, seeded, word_edges};
 use crate::{
     bits::SimdLevel,
     puzzles::*,
-    text::{Cell, Grid},
+    text::{Cell, Grid, MAX_SIDE},
 };
 
 /// Shared by all cases of a test, so that what one case leaves in a buffer meets the next.
@@ -94,6 +94,38 @@ fn assert_engines_agree(puzzle: Puzzle, text: &[u8]) {
     }
 }
 
+/// Knights in lanes, so that many have the same sides, and commands that drive them into each other.
+fn hardy_duel(dice: &mut Dice, side: usize, longest: usize) -> String {
+    let (mut board, mut knights) = (Grid::filled(side, side, b'0'), Vec::new());
+    let (upright, most) = (dice.one_in(2), dice.pick(&[30, 64, 300]));
+    for cell in &mut board.cells {
+        *cell += if dice.one_in(20 * side) { 2 } else { u8::from(dice.one_in(3)) };
+    }
+    let (mut lane, mut along, mut across) = (dice.below(side), 0, 1);
+    while knights.len() < most && lane + across <= side {
+        let len = 1 + dice.below(longest.min(side - along));
+        let (row, col, height, width) =
+            if upright { (along, lane, len, across) } else { (lane, along, across, len) };
+        for cell in (0..height * width).map(|cell| Cell::new(row + cell / width, col + cell % width)) {
+            board[cell] = board[cell].min(b'1');
+        }
+        let health = dice.pick(&[5, 100, 101, 5000, i32::MAX]);
+        knights.push(format!("{} {} {height} {width} {health}\n", row + 1, col + 1));
+        along += len + dice.pick(&[0, 0, 0, 1, 3]);
+        if along >= side {
+            (lane, along, across) =
+                (lane + across + dice.below(2), dice.below(side), 1 + dice.below(longest));
+        }
+    }
+    let commands = (0..dice.pick(&[25, 300]))
+        .map(|_| format!("{} {}\n", 1 + dice.below(knights.len()), dice.below(4)).repeat(1 + dice.below(4)));
+    let commands: String = commands.collect();
+    let rows =
+        board.cells.chunks(side).map(|row| bstr::join(" ", row.chunks(1)).as_bstr().to_string() + "\n");
+    let header = format!("{side} {} {}\n", knights.len(), commands.lines().count());
+    header + &rows.collect::<String>() + &knights.concat() + &commands
+}
+
 proptest! {
     #![proptest_config(seeded(1500))]
 
@@ -112,6 +144,14 @@ proptest! {
         assert_engines_agree(Puzzle::Knights, &random_case(Puzzle::Knights, seed, &sides).text());
     }
 
+    /// Knights with much health live to be pushed for long, and large ones have edges of several segments.
+    #[test]
+    fn knights_engines_agree_on_hardy_knights_of_all_sizes(
+        seed: u64, side in prop_oneof![3..=70usize, word_edges()], longest in select(&[1, 2, 5, 20, 70][..]),
+    ) {
+        assert_engines_agree(Puzzle::Knights, hardy_duel(&mut Dice::new(seed, 0), side, longest).as_bytes());
+    }
+
     #[test]
     fn killbots_engines_agree_with_the_hero_on_every_edge(
         seed: u64, rows in word_edges(), cols in word_edges(), place in 0..9usize, bots in 1..200usize,
@@ -128,12 +168,24 @@ proptest! {
 }
 
 proptest! {
+    #![proptest_config(seeded(40))]
+
+    /// Several stretches, runs and blocks for Killbots; for the others, many tiles and strips.
+    #[test]
+    fn engines_agree_on_long_sides(seed: u64) {
+        for &puzzle in Puzzle::ALL {
+            assert_engines_agree(puzzle, &random_case(puzzle, seed, &(194..=520)).text());
+        }
+    }
+}
+
+proptest! {
     #![proptest_config(seeded(20_000))]
 
     /// The vector path may pass a text on, but what it takes, the tolerant parser takes and describes alike.
     #[test]
     fn parsers_agree_on_damaged_bytes(
-        puzzle in select(Puzzle::ALL), seed: u64, sides in select(&[1..=5, 1..=12, 53..=58, 62..=66][..]), edits in 1..4,
+        puzzle in select(Puzzle::ALL), seed: u64, sides in select(&[1..=5, 1..=12, 30..=34, 53..=58, 62..=66][..]), edits in 1..4,
     ) {
         let (mut dice, mut text) = (Dice::new(seed, 1), random_case(puzzle, seed, &sides).text());
         if dice.one_in(3) {
@@ -167,19 +219,39 @@ fn engines_agree_on_every_profile_at_its_own_size() {
     }
 }
 
-/// Each width has a shuffle of its own, and the heights end a band, a word and the room for a small grid.
+/// Each width has a shuffle of its own, and the heights end a band, a word of text and a word of a column.
 #[test]
-fn fenceposts_engines_agree_at_every_small_width() {
+fn engines_agree_at_every_narrow_width() {
     for cols in 1..=66 {
-        for rows in (1..=17)
-            .chain([cols + 1, cols + 2].into_iter().flat_map(|stride| 8191 / stride..=8192 / stride + 1))
-        {
-            let (mut dice, mut text) = (Dice::new(rows as u64, cols as u64), Vec::new());
-            for _ in 0..rows {
-                text.extend((0..cols).map(|_| dice.pick(b"|-#")).chain(*b"\n"));
+        for rows in (1..=17).chain([63, 64, 65, 128, 129, 300]) {
+            let mut dice = Dice::new(rows as u64, cols as u64);
+            let field = Grid::from_fn(rows, cols, |_| dice.pick(b"|-#"));
+            let mut arena =
+                Grid::from_fn(
+                    rows,
+                    cols,
+                    |_| if dice.one_in(cols + 1) { dice.pick(b"+++###*") } else { b'.' },
+                );
+            arena[Cell::new(dice.below(rows), dice.below(cols))] = b'@';
+            for (puzzle, grid) in [(Puzzle::Fenceposts, field), (Puzzle::Killbots, arena)] {
+                let mut text = Vec::new();
+                grid.write(&mut text);
+                assert_engines_agree(puzzle, &text);
             }
-            assert_engines_agree(Puzzle::Fenceposts, &text);
         }
+    }
+}
+
+#[test]
+fn a_narrow_grid_may_be_as_tall_as_the_limit_and_no_taller() {
+    for (puzzle, first, rest) in [(Puzzle::Killbots, "@.\n", ".+\n"), (Puzzle::Fenceposts, "-#\n", "|-\n")] {
+        let tallest = first.to_owned() + &rest.repeat(MAX_SIDE - 1);
+        with_fast_solvers(puzzle, |solver, level| {
+            assert_eq!(solver.solve(tallest.as_bytes()).map(|(_, len)| len), Some(tallest.len()), "{level}");
+            for more in [1, 3 * MAX_SIDE] {
+                assert_eq!(solver.solve((tallest.clone() + &rest.repeat(more)).as_bytes()), None, "{level}");
+            }
+        });
     }
 }
 
@@ -211,7 +283,7 @@ fn duels_take_numbers_of_every_length() {
 
 #[test]
 fn engines_agree_where_the_knights_outgrow_a_word_and_sixteen_bits() {
-    for (side, count) in [(12, 63), (12, 64), (12, 65), (200, 32_766), (200, 32_767), (200, 33_000)] {
+    for (side, count) in [(12, 63), (12, 64), (12, 65), (264, 65_536), (264, 65_537), (264, 66_000)] {
         let mut dice = Dice::new(1, count as u64);
         let mut duel = format!("{side} {count} 300\n") + &(vec!["1"; side].join(" ") + "\n").repeat(side);
         for knight in 0..count {

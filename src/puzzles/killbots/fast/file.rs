@@ -42,3 +42,41 @@ impl SingleFile {
         ControlFlow::Continue(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Goes from bot to bot. A cell is empty for 0, a robot for 1 and a fastbot for 2.
+    fn plain_arrivals(cells: &[usize]) -> u64 {
+        let (mut arrivals, mut ahead_due) = (0, 0);
+        for (distance, &cell) in (1..).zip(cells).filter(|&(_, &cell)| cell > 0) {
+            let due = if cell == 1 { 2 * distance - 1 } else { distance };
+            if due <= ahead_due {
+                return arrivals - 1;
+            }
+            (arrivals, ahead_due) = (arrivals + 1, due);
+        }
+        arrivals
+    }
+
+    #[test]
+    fn four_bots_arrive_as_when_each_is_looked_at() {
+        let distances = [1, 2, 3, 4, 32, 33, 63, 64, 65, 66, 127, 128, 129, 130, 255];
+        for choice in (0..1u32 << distances.len()).filter(|choice| choice.count_ones() == 4) {
+            for kinds in 0..16 {
+                let mut cells = [0; 256];
+                for (bot, place) in ones(choice.into()).enumerate() {
+                    cells[distances[place] - 1] = 1 + (kinds >> bot & 1);
+                }
+                let mut file = SingleFile::default();
+                let _ = cells.chunks(64).enumerate().try_for_each(|(word, cells)| {
+                    let bits =
+                        |kind| cells.iter().rev().fold(0, |bits, &cell| bits << 1 | u64::from(cell == kind));
+                    file.extend(1 + 64 * word, bits(1), bits(2))
+                });
+                assert_eq!(file.arrivals, plain_arrivals(&cells), "{choice:b}, {kinds:b}");
+            }
+        }
+    }
+}

@@ -206,7 +206,7 @@ impl LargeGrid {
                 pairs::transpose(
                     simd,
                     low_bits(height),
-                    |row| &source[row * row_stride],
+                    |row| source[row * row_stride],
                     |col, pair| target[col * col_stride + 1] = pair,
                 )
             },

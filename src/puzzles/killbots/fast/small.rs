@@ -57,7 +57,7 @@ impl<S: Simd> SmallGrid<S> {
     pub(super) fn play(&mut self, simd: S, height: usize, hero: Cell) -> u64 {
         debug_assert!(hero.row < height && height <= MAX_SIDE && hero.col < MAX_SIDE);
         let Self { rows, columns, queue } = self;
-        pairs::transpose(simd, low_bits(height), |row| &rows[row], |col, pair| columns[col] = pair);
+        pairs::transpose(simd, low_bits(height), |row| rows[row], |col, pair| columns[col] = pair);
         rows[height] = ALL_JUNK;
 
         let (row, col) = (hero.row as u64, hero.col as u64);
@@ -94,8 +94,8 @@ impl<S: Simd> View<'_, S> {
     fn line(&self, offset: usize) -> Line<S> {
         let Self { rows, columns, hero, hero_bit } = *self;
         let [above, left] =
-            [&rows[hero.row.wrapping_sub(offset) % RING], &columns[hero.col.wrapping_sub(offset) % RING]];
-        let [below, right] = [&rows[(hero.row + offset) % RING], &columns[(hero.col + offset) % RING]];
+            [rows[hero.row.wrapping_sub(offset) % RING], columns[hero.col.wrapping_sub(offset) % RING]];
+        let [below, right] = [rows[(hero.row + offset) % RING], columns[(hero.col + offset) % RING]];
         let lines = pairs::join(hero_bit.simd, [above, left, below, right]);
         let [first, second] = cells::outwards(lines, lines);
         let (shift, junk) = (hero_bit + offset as u64, u64x8::splat(hero_bit.simd, 0));

@@ -1,33 +1,30 @@
-//! The duel on the vector path: one reader, and an engine each for small and large boards.
+//! The duel on the vector path: one reader, and a referee each for small and large boards.
 
 mod board;
 mod large;
 mod numbers;
-mod owners;
 mod small;
+mod strips;
 
 use fearless_simd::prelude::*;
 
-use self::{board::Board, numbers::Numbers};
+use self::{board::Board, large::LargeDuel, numbers::Numbers, small::SmallDuel};
 use super::{JUDGE_COMMANDS, JUDGE_HEALTH, JUDGE_KNIGHTS, duel::MAX_NUMBER};
-use crate::{
-    puzzles::{FastSolver, Size},
-    text::MAX_SIDE,
-};
+use crate::puzzles::{FastSolver, Size};
 
 /// A way to play a duel. A method that returns `None` has found the duel to be invalid.
-trait Engine<S: Simd> {
+trait Referee<S: Simd> {
     /// Starts a new duel on this board.
     fn read_board(&mut self, board: &mut Board<S>) -> Option<()>;
 
     /// Adds a knight that lies inside the board: row, column, height, width, health.
-    fn add_knight(&mut self, simd: S, knight: [u32; 5]) -> Option<()>;
+    fn add_knight(&mut self, knight: [u32; 5]);
 
     /// Called between the last knight and the first command.
     fn begin(&mut self, simd: S) -> Option<()>;
 
-    /// Obeys commands that name a knight, from 1, and a direction.
-    fn obey(&mut self, simd: S, commands: &[[u32; 2]]);
+    /// Obeys commands that name a knight, from 1, and a direction. The `rest` of the text is what follows them.
+    fn obey(&mut self, simd: S, commands: &[[u32; 2]], rest: &[u8]);
 
     fn damage_of_survivors(&self) -> u64;
 
@@ -35,6 +32,35 @@ trait Engine<S: Simd> {
 
     /// The most health that any knight started with.
     fn most_health(&self) -> u32;
+}
+
+/// A command's direction: up, right, down or left.
+#[derive(Clone, Copy)]
+struct Step(u32);
+
+impl Step {
+    #[inline(always)]
+    fn new(way: u32) -> Self {
+        debug_assert!(way < 4);
+        Self(way)
+    }
+
+    /// 0 if it changes the row, 1 if the column.
+    #[inline(always)]
+    fn axis(self) -> usize {
+        self.0 as usize % 2
+    }
+
+    /// Right or down.
+    #[inline(always)]
+    fn is_rising(self) -> bool {
+        (self.0 + 1) & 2 != 0
+    }
+
+    #[inline(always)]
+    fn sign(self) -> i8 {
+        2 * i8::from(self.is_rising()) - 1
+    }
 }
 
 /// A duel's first line.
@@ -51,16 +77,16 @@ impl Header {
     }
 
     fn is_crowded(self) -> bool {
-        self.knights > owners::MAX_KNIGHTS_IN_16_BITS
+        self.knights > large::MAX_KNIGHTS_IN_16_BITS
     }
 }
 
 pub(super) struct Solver<S: Simd> {
     simd: S,
     numbers: Box<Numbers>,
-    small: Box<small::Small>,
-    large: large::Large<u16>,
-    crowded: large::Large<u32>,
+    small: Box<SmallDuel>,
+    large: LargeDuel<u16>,
+    crowded: LargeDuel<u32>,
     /// Of the last duel.
     header: Header,
 }
@@ -71,8 +97,8 @@ impl<S: Simd> Solver<S> {
         Self { simd, numbers, small, large, crowded, header }
     }
 
-    /// The engine that played the last duel.
-    fn played(&self) -> &dyn Engine<S> {
+    /// The referee that played the last duel.
+    fn played(&self) -> &dyn Referee<S> {
         match self.header {
             header if header.is_small() => &*self.small,
             header if header.is_crowded() => &self.crowded,
@@ -92,7 +118,7 @@ impl<S: Simd> FastSolver for Solver<S> {
         )?;
         let header = Header { side, knights, commands };
         self.header = header;
-        if !(1..=MAX_SIDE as u32).contains(&side) || knights.max(commands) > MAX_NUMBER {
+        if !(1..=large::MAX_SIDE).contains(&side) || knights.max(commands) > MAX_NUMBER {
             None
         } else if header.is_small() {
             play(*simd, &mut *self.small, numbers, header, text, at)
@@ -129,7 +155,7 @@ impl<S: Simd> FastSolver for Solver<S> {
 /// Reads and plays all that follows the header.
 fn play<S: Simd>(
     simd: S,
-    engine: &mut impl Engine<S>,
+    referee: &mut impl Referee<S>,
     numbers: &mut Numbers,
     Header { side, knights, commands }: Header,
     text: &[u8],
@@ -138,8 +164,8 @@ fn play<S: Simd>(
     simd.vectorize(
         #[inline(always)]
         || {
-            let mut board = Board::new(simd, &text[at..], side as usize);
-            engine.read_board(&mut board)?;
+            let mut board = Board::new(simd, &text[at..], side as usize)?;
+            referee.read_board(&mut board).filter(|()| board.is_clean())?;
             let board_len = text.len() - board.rest.len() - at;
             numbers.met_padding |= board_len != 2 * board.side * board.side;
             let mut at = at + board_len;
@@ -153,11 +179,11 @@ fn play<S: Simd>(
                     if !(fits(row, height) && fits(col, width) && (1..=MAX_NUMBER).contains(&health)) {
                         return None;
                     }
-                    engine.add_knight(simd, knight)?;
+                    referee.add_knight(knight);
                 }
                 left -= batch.len();
             }
-            engine.begin(simd)?;
+            referee.begin(simd)?;
 
             let mut left = commands as usize;
             while left > 0 {
@@ -169,10 +195,19 @@ fn play<S: Simd>(
                 if !valid {
                     return None;
                 }
-                engine.obey(simd, batch);
+                obey(simd, referee, batch, &text[at..]);
                 left -= batch.len();
             }
-            Some((engine.damage_of_survivors(), at))
+            Some((referee.damage_of_survivors(), at))
         },
     )
+}
+
+/// A function of its own, so that the loop has all registers to itself.
+#[inline(never)]
+fn obey<S: Simd>(simd: S, referee: &mut impl Referee<S>, commands: &[[u32; 2]], rest: &[u8]) {
+    simd.vectorize(
+        #[inline(always)]
+        || referee.obey(simd, commands, rest),
+    );
 }

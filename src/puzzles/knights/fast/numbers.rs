@@ -2,16 +2,30 @@
 //!
 //! Every byte is first made the value of the two digits that end in it. Compressing those at each number's
 //! last digit gives its units and tens; the same two bytes earlier gives its hundreds and thousands, and so on.
+//!
+//! ```text
+//! text           1  2  3  ␣  7  ⏎  4  5  ␣  0  ⏎  8     the window ends at its last LF
+//! last digits    .  .  1  .  1  .  .  1  .  1  .
+//! pairs          1 12 23  .  7  .  4 45  .  0  .        compressed: 23  7 45  0
+//! two earlier    .  .  1  .  .  .  .  .  .  .  .        compressed:  1  0  0  0, times 100
+//! ```
 
-use fearless_simd::{mask8x64, prelude::*, u8x64, u32x16};
+use fearless_simd::{mask8x64, prelude::*, u8x64, u16x32, u32x16};
 
-use crate::bits::{equal, load, low_bits, padding};
+use crate::{
+    bits::{equal, load, low_bits, padding},
+    puzzles::knights::duel::MAX_NUMBER,
+};
 
 /// Few enough to stay in the first-level cache.
 const BATCH: usize = 1024;
 
 /// 64 bytes hold at most this many numbers.
 const PER_WINDOW: usize = 32;
+
+/// The largest number has five pairs of digits, and this is the first of them. Up to it, 32 bits cannot overflow.
+const TOP_PAIR: u8 = (MAX_NUMBER / 100u32.pow(PAIRS - 1)) as u8;
+const PAIRS: u32 = MAX_NUMBER.ilog10() / 2 + 1;
 
 pub(super) struct Numbers {
     batch: [u32; BATCH + PER_WINDOW],
@@ -26,7 +40,7 @@ impl Default for Numbers {
 }
 
 impl Numbers {
-    /// Reads a batch of 1 to `most` lines of `K` numbers each. `None` if one is not in the judge's form.
+    /// Reads a batch of 1 to `most` lines of `K` numbers each. `None` if one is not in the judge's form, padding apart.
     #[inline(always)]
     pub(super) fn read<S: Simd, const K: usize>(
         &mut self,
@@ -48,7 +62,7 @@ impl Numbers {
     }
 }
 
-/// The whole lines at the start of 64 bytes. The longest valid line is shorter than that.
+/// The whole lines at the start of 64 bytes. A valid line is shorter than that, unless it has much padding.
 struct Window<S: Simd> {
     bytes: u8x64<S>,
     digits: u64,
@@ -94,18 +108,19 @@ impl<S: Simd> Window<S> {
     fn values(&self) -> Option<[u32x16<S>; 2]> {
         let units = keep(self.bytes - b'0', self.digits);
         let tens = units.shift_elements_right::<1>(0);
-        let mut pairs = units + tens * 10;
+        // No byte overflows, so two can be multiplied as one.
+        let mut pairs = units + (tens.bitcast::<u16x32<S>>() * 10).bitcast::<u8x64<S>>();
         let mut values = widen(compress(pairs, self.last_digits));
 
         let mut longer = self.last_digits;
-        for place in 1..=5 {
+        for place in 1..=PAIRS {
             longer &= self.digits << (2 * place - 1) & self.digits << (2 * place);
             if longer == 0 {
                 return Some(values);
             }
             pairs = pairs.shift_elements_right::<2>(0);
             let leading = compress(keep(pairs, longer), self.last_digits);
-            if place == 5 || (place == 4 && leading.simd_gt(21).any_true()) {
+            if place == PAIRS || (place == PAIRS - 1 && leading.simd_gt(TOP_PAIR).any_true()) {
                 break;
             }
             let ([first, second], scale) = (widen(leading), 100u32.pow(place));
@@ -139,4 +154,74 @@ fn keep<S: Simd>(bytes: u8x64<S>, lanes: u64) -> u8x64<S> {
 #[inline(always)]
 fn widen<S: Simd>(bytes: u8x64<S>) -> [u32x16<S>; 2] {
     bytes.widen().0.widen().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::dispatch;
+    use proptest::{collection::vec, prelude::*, sample::select};
+
+    use super::*;
+    use crate::{bits::SimdLevel, puzzles::tests::seeded};
+
+    /// The lines of three numbers, and their length.
+    fn read_all<S: Simd>(simd: S, text: &str, count: usize) -> Option<(Vec<[u32; 3]>, usize)> {
+        let (mut numbers, mut lines, mut at) = (Numbers::default(), Vec::new(), 0);
+        while lines.len() < count {
+            lines.extend(numbers.read::<S, 3>(simd, text.as_bytes(), &mut at, count - lines.len())?);
+        }
+        Some((lines, at))
+    }
+
+    fn assert_read(text: &str, count: usize, expected: Option<(Vec<[u32; 3]>, usize)>) {
+        for level in SimdLevel::available() {
+            assert_eq!(
+                dispatch!(level.level, simd => read_all(simd, text, count)),
+                expected,
+                "{level}, {text:?}"
+            );
+        }
+    }
+
+    fn number() -> impl Strategy<Value = u32> {
+        (0..=MAX_NUMBER, 0..10u32).prop_map(|(number, dropped)| number / 10u32.pow(dropped))
+    }
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+
+        #[test]
+        fn lines_are_read_as_the_standard_library_parses_them(
+            lines in vec(([number(), number(), number()], select(&["\n", "\n", "\r\n", " \t \n"][..])), 1..800),
+        ) {
+            let text: String = lines.iter().map(|([a, b, c], end)| format!("{a} {b} {c}{end}")).collect();
+            let parsed: Vec<u32> = text.split_whitespace().map(|number| number.parse().unwrap()).collect();
+            let expected = Some((parsed.as_chunks().0.to_vec(), text.len()));
+            assert_read(&format!("{text}1 2 3\n"), lines.len(), expected);
+        }
+    }
+
+    #[test]
+    fn other_spellings_are_passed_on() {
+        let lines = [
+            "1 2",
+            "1 2 3 4",
+            " 1 2 3",
+            "1  2 3",
+            "1\t2 3",
+            "1 2\r3",
+            "1,2 3",
+            "1 02 3",
+            "1 -2 3",
+            "1 2 3x",
+            "",
+            " ",
+            "1 2 2200000000",
+            "1 2 10000000000",
+        ];
+        for line in lines {
+            assert_read(&format!("4 5 6\n{line}\n7 8 9\n"), 3, None);
+        }
+        assert_read("1 2 3", 1, None);
+    }
 }

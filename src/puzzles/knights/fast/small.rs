@@ -1,216 +1,262 @@
-//! A duel whose rows, and whose sets of knights, each fit a word.
+//! A duel whose rows each fit a word, and whose knights fit the bytes of a vector.
 //!
-//! For each direction and each line of the board, one word holds the knights whose edge reaches that line.
-//! Two rectangles overlap if each reaches the other from all four sides, so "who is in the way" is the
-//! intersection of four words. A step changes one bit in each of two words.
+//! Four vectors hold every knight's first and last row and column. So four comparisons find all who are in the way,
+//! and two additions step a whole chain.
 
-use fearless_simd::{mask64x8, prelude::*, u64x4, u64x8};
+use fearless_simd::{i8x64, mask8x64, mask64x8, prelude::*, u64x8};
 
 use super::{
-    Engine,
-    board::{Board, TRAP, WALL},
+    Referee, Step,
+    board::{Board, Ground, PART},
 };
-use crate::bits::{any, low_bits, ones, transpose};
+use crate::bits::{any, low_bits, ones, pairs, read_ahead};
 
-/// With the wall round it, the board has 64 lines.
-pub(super) const MAX_SIDE: u32 = 62;
-pub(super) const MAX_KNIGHTS: u32 = 64;
+/// With the wall round it, the board has so many rows and columns.
+const LINES: usize = 64;
+const SEATS: usize = 64;
 
-/// A rectangle's edges, a byte for each direction: up, right, down, left. Each is counted the way it faces,
-/// so a line is `x` for one direction and `63 - x` for the opposite one.
-#[derive(Clone, Copy, Default)]
-struct Edges(u32);
+pub(super) const MAX_SIDE: u32 = LINES as u32 - 2;
+pub(super) const MAX_KNIGHTS: u32 = SEATS as u32;
 
-impl Edges {
+/// From so many knights on, it is quicker to find the end of a file than to go from knight to knight.
+const LONG_FILE: u32 = 6;
+
+/// Rows or columns, from the first to the last.
+#[derive(Clone, Copy)]
+struct Span([u8; 2]);
+
+impl Span {
     #[inline(always)]
-    fn new(row: u32, col: u32, height: u32, width: u32) -> Self {
-        Self((63 - row) | (col + width - 1) << 8 | (row + height - 1) << 16 | (63 - col) << 24)
-    }
-
-    #[inline(always)]
-    fn facing(self, way: usize) -> usize {
-        (self.0 >> (8 * way)) as usize % 64
-    }
-
-    /// The cells of the edge that faces `way`, counted the way that is next clockwise.
-    #[inline(always)]
-    fn span(self, way: usize) -> u64 {
-        let turned = Self(self.0.rotate_right(8 * way as u32));
-        (u64::MAX << (63 - turned.facing(3))) & (u64::MAX >> (63 - turned.facing(1)))
-    }
-
-    #[inline(always)]
-    fn stepped(self, way: usize) -> Self {
-        let front = 1u32 << (8 * way);
-        Self(self.0 + front - front.rotate_left(16))
+    fn bits(self) -> u64 {
+        (2u64 << self.0[1]) - (1 << self.0[0])
     }
 }
 
-/// A bit for each cell, with spare rows so that eight can be read from any row on.
-struct Plane([u64; 72]);
+/// Every knight's span of rows, or of columns.
+#[repr(align(64))]
+struct Spans([[i8; SEATS]; 2]);
 
-impl Plane {
-    /// How many set cells lie under the rectangle, spread over the lanes.
+impl Spans {
     #[inline(always)]
-    fn count_under<S: Simd>(&self, simd: S, edges: Edges) -> u64x8<S> {
-        let (mut row, bottom, columns) = (63 - edges.facing(0), edges.facing(2), edges.span(0));
-        let none = u64x8::splat(simd, 0);
-        let mut total = none;
-        loop {
-            let inside = mask64x8::from_bitmask(simd, (2 << (bottom - row)) - 1);
-            let rows = u64x8::from_slice(simd, &self.0[row % 64..][..8]) & columns;
-            total += inside.select(rows, none).count_ones();
-            row += 8;
-            if row > bottom {
-                return total;
-            }
+    fn of(&self, knight: usize) -> Span {
+        Span([self.0[0][knight % SEATS] as u8, self.0[1][knight % SEATS] as u8])
+    }
+
+    #[inline(always)]
+    fn ends<S: Simd>(&self, simd: S, end: usize) -> i8x64<S> {
+        i8x64::load_array_ref(simd, &self.0[end])
+    }
+
+    #[inline(always)]
+    fn overlapping<S: Simd>(&self, simd: S, Span([first, last]): Span) -> mask8x64<S> {
+        self.ends(simd, 0).simd_le(last as i8) & self.ends(simd, 1).simd_ge(first as i8)
+    }
+
+    #[inline(always)]
+    fn equal_to<S: Simd>(&self, simd: S, Span([first, last]): Span) -> u64 {
+        (self.ends(simd, 0).simd_eq(first as i8) & self.ends(simd, 1).simd_eq(last as i8)).to_bitmask()
+    }
+
+    #[inline(always)]
+    fn step<S: Simd>(&mut self, simd: S, knights: u64, step: Step) {
+        let by = mask8x64::from_bitmask(simd, knights)
+            .select(i8x64::splat(simd, step.sign()), i8x64::splat(simd, 0));
+        for end in 0..2 {
+            (self.ends(simd, end) + by).store_array(&mut self.0[end]);
         }
     }
 }
 
-pub(super) struct Small {
-    traps: Plane,
-    walls: Plane,
-    /// `walls_ahead[way][line]`: the walls on a line, as an edge that faces `way` meets them.
-    walls_ahead: [[u64; 64]; 4],
-    /// `reaching[line][way]`: the knights whose edge facing `way` is at `line` or beyond.
-    reaching: [[u64; 4]; 64],
-    edges: [Edges; 64],
-    health: [u32; 64],
-    damage: [u32; 64],
+pub(super) struct SmallDuel {
+    /// A word for each row, and room to read eight from any row on.
+    traps: [u64; 2 * LINES],
+    /// A word for each row, then one for each column.
+    walls: [u64; 2 * LINES],
+    /// Rows, then columns.
+    spans: [Spans; 2],
+    health: [u32; SEATS],
+    damage: [u32; SEATS],
     count: usize,
     alive: u64,
 }
 
-impl Default for Small {
+impl Default for SmallDuel {
     fn default() -> Self {
-        Self {
-            traps: Plane([0; 72]),
-            walls: Plane([0; 72]),
-            walls_ahead: [[0; 64]; 4],
-            reaching: [[0; 4]; 64],
-            edges: [Edges::default(); 64],
-            health: [0; 64],
-            damage: [0; 64],
-            count: 0,
-            alive: 0,
-        }
+        let spans = [Spans([[0; _]; _]), Spans([[0; _]; _])];
+        Self { traps: [0; _], walls: [0; _], spans, health: [0; _], damage: [0; _], count: 0, alive: 0 }
     }
 }
 
-impl Small {
+impl SmallDuel {
+    /// Hands on the cells of a `plane` that are under the knight, eight rows at a time.
     #[inline(always)]
-    fn overlapping(&self, edges: Edges) -> u64 {
-        let from = |way: usize| self.reaching[63 - edges.facing(way)][way ^ 2];
-        self.alive & from(0) & from(1) & from(2) & from(3)
-    }
-
-    #[inline(always)]
-    fn is_blocked(&self, target: Edges, way: usize) -> bool {
-        self.walls_ahead[way][target.facing(way)] & target.span(way) != 0
-    }
-
-    #[inline(always)]
-    fn step(&mut self, knight: usize, way: usize) {
-        let (old, new) = (self.edges[knight], self.edges[knight].stepped(way));
-        self.reaching[new.facing(way)][way] ^= 1 << knight;
-        self.reaching[old.facing(way ^ 2)][way ^ 2] ^= 1 << knight;
-        self.edges[knight] = new;
-    }
-
-    /// Moves and hurts the `pushed` and all whom they push. Returns whether they could move.
-    #[inline(always)]
-    fn push<S: Simd>(&mut self, simd: S, mut pushed: u64, way: usize) -> bool {
-        let mut unseen = pushed;
-        while unseen != 0 {
-            let target = self.edges[unseen.trailing_zeros() as usize % 64].stepped(way);
-            if self.is_blocked(target, way) {
-                return false;
+    fn under<S: Simd>(
+        &self,
+        simd: S,
+        plane: &[u64; 2 * LINES],
+        knight: usize,
+        mut each: impl FnMut(u64x8<S>),
+    ) {
+        let (Span([top, bottom]), columns) = (self.spans[0].of(knight), self.spans[1].of(knight).bits());
+        let (mut row, mut rows) = (usize::from(top), (2u64 << (bottom - top)) - 1);
+        loop {
+            let cells = u64x8::from_slice(simd, &plane[row % LINES..][..8]) & columns;
+            each(mask64x8::from_bitmask(simd, rows).select(cells, u64x8::splat(simd, 0)));
+            (row, rows) = (row + 8, rows >> 8);
+            if rows == 0 {
+                return;
             }
-            let next = self.overlapping(target) & !pushed;
+        }
+    }
+
+    #[inline(always)]
+    fn front(&self, knight: usize, step: Step) -> u8 {
+        self.spans[step.axis()].0[usize::from(step.is_rising())][knight % SEATS] as u8
+    }
+
+    /// Who stands right before an edge that is on the line `front`, and reaches `across`. `None` if a wall does.
+    #[inline(always)]
+    fn ahead<S: Simd>(&self, simd: S, front: u8, across: Span, step: Step) -> Option<u64> {
+        let line = front.wrapping_add_signed(step.sign());
+        if self.walls[step.axis() * LINES + usize::from(line) % LINES] & across.bits() != 0 {
+            return None;
+        }
+        let backs = self.spans[step.axis()].ends(simd, usize::from(!step.is_rising()));
+        Some(
+            (backs.simd_eq(line as i8) & self.spans[1 - step.axis()].overlapping(simd, across)).to_bitmask()
+                & self.alive,
+        )
+    }
+
+    /// Knights that have the same two sides, and stand with no gap between them, are pushed like one long knight.
+    /// Returns its front, and the knights that make it up after the one at `front`.
+    ///
+    /// ```text
+    /// file       a a b c c c . d     the lines that they cover
+    /// from a       1 1 1 1 1 0       the run of ones ends at the front of c
+    /// ```
+    #[inline(always)]
+    fn follow_file<S: Simd>(&self, simd: S, file: u64, front: u8, step: Step) -> (u8, u64) {
+        let (along, mut covered) = (&self.spans[step.axis()], 0);
+        for knight in ones(file) {
+            covered |= along.of(knight).bits();
+        }
+        let last = front + (covered >> front).trailing_ones() as u8 - 1;
+        let first = front + 1 - (covered << (63 - front)).leading_ones() as u8;
+        let (end, run) =
+            std::hint::select_unpredictable(step.is_rising(), (last, [front, last]), (first, [first, front]));
+        (end, file & along.overlapping(simd, Span(run)).to_bitmask())
+    }
+
+    /// The `pushed` and all whom they push. `None` if one of them would enter a wall.
+    #[inline(always)]
+    fn chain<S: Simd>(&self, simd: S, mut pushed: u64, step: Step) -> Option<u64> {
+        let (mut unseen, sides) = (pushed, &self.spans[1 - step.axis()]);
+        while unseen != 0 {
+            let knight = unseen.trailing_zeros() as usize;
+            let (mut front, across) = (self.front(knight, step), sides.of(knight));
+            let file = sides.equal_to(simd, across) & self.alive;
+            if file.count_ones() >= LONG_FILE {
+                let followers;
+                (front, followers) = self.follow_file(simd, file, front, step);
+                pushed |= followers;
+            }
+            let next = self.ahead(simd, front, across, step)? & !pushed;
             pushed |= next;
             unseen = unseen & (unseen - 1) | next;
         }
+        Some(pushed)
+    }
+
+    #[inline(always)]
+    fn hurt<S: Simd>(&mut self, simd: S, pushed: u64) {
+        let mut fallen = 0;
         for knight in ones(pushed) {
-            self.step(knight, way);
-            self.damage[knight] += self.traps.count_under(simd, self.edges[knight]).reduce_sum() as u32;
-            self.alive &= !(u64::from(self.damage[knight] >= self.health[knight]) << knight);
+            let mut traps = u64x8::splat(simd, 0);
+            self.under(
+                simd,
+                &self.traps,
+                knight,
+                #[inline(always)]
+                |cells| traps += cells.count_ones(),
+            );
+            self.damage[knight] += traps.reduce_sum() as u32;
+            fallen |= u64::from(self.damage[knight] >= self.health[knight]) << knight;
         }
-        true
+        self.alive &= !fallen;
     }
 }
 
-impl<S: Simd> Engine<S> for Small {
+impl<S: Simd> Referee<S> for SmallDuel {
     #[inline(always)]
     fn read_board(&mut self, board: &mut Board<S>) -> Option<()> {
         let side = board.side.min(MAX_SIDE as usize);
         let outside = !(low_bits(side) << 1);
-        for row in 1..=side {
-            let (mut traps, mut walls, mut shift) = (0, 0, 1);
-            if board.parts() == 2 {
-                let cells = board.part(0)?;
-                (traps, walls) =
-                    (cells.simd_eq(TRAP).to_bitmask() << 1, cells.simd_eq(WALL).to_bitmask() << 1);
-                shift += 32;
+        for row in 1..side + 1 {
+            let (mut first, mut shift) = (Ground { traps: 0, walls: 0 }, 1);
+            if board.whole_parts() == 1 {
+                (first, shift) = (board.part(0), 1 + PART);
             }
-            let cells = board.last_part()?;
-            self.traps.0[row] = traps | cells.simd_eq(TRAP).to_bitmask() << shift;
-            self.walls.0[row] = walls | cells.simd_eq(WALL).to_bitmask() << shift | outside;
+            let last = board.last_part()?;
+            self.traps[row] = first.traps << 1 | last.traps << shift;
+            self.walls[row] = first.walls << 1 | last.walls << shift | outside;
         }
-        (self.walls.0[0], self.walls.0[side + 1]) = (u64::MAX, u64::MAX);
-        (self.reaching, self.damage, self.count) = ([[0; 4]; 64], [0; 64], 0);
+        (self.walls[0], self.walls[side + 1]) = (u64::MAX, u64::MAX);
+        (self.damage, self.count) = ([0; _], 0);
         Some(())
     }
 
     #[inline(always)]
-    fn add_knight(&mut self, simd: S, [row, col, height, width, health]: [u32; 5]) -> Option<()> {
-        let (knight, edges) = (self.count % 64, Edges::new(row, col, height, width));
-        (self.edges[knight], self.health[knight]) = (edges, health);
-        for way in 0..4 {
-            self.reaching[edges.facing(way)][way] |= 1 << knight;
+    fn add_knight(&mut self, [row, col, height, width, health]: [u32; 5]) {
+        let knight = self.count % SEATS;
+        for (Spans([firsts, lasts]), (first, len)) in self.spans.iter_mut().zip([(row, height), (col, width)])
+        {
+            (firsts[knight], lasts[knight]) = (first as i8, (first + len - 1) as i8);
         }
+        self.health[knight] = health;
         self.count += 1;
-        (!any(self.walls.count_under(simd, edges))).then_some(())
     }
 
     #[inline(always)]
     fn begin(&mut self, simd: S) -> Option<()> {
-        let rows = self.walls.0.first_chunk()?;
-        let columns = transpose(simd, rows);
-        let [up, right, down, left] = &mut self.walls_ahead;
-        for line in 0..8 {
-            let [rows, columns] =
-                [rows, &columns].map(|lines| u64x8::from_slice(simd, &lines[8 * line..][..8]));
-            rows.reverse().store_slice(&mut up[56 - 8 * line..][..8]);
-            columns.store_slice(&mut right[8 * line..][..8]);
-            rows.reverse_bits().store_slice(&mut down[8 * line..][..8]);
-            columns.reverse().reverse_bits().store_slice(&mut left[56 - 8 * line..][..8]);
-        }
+        let (rows, columns) = self.walls.split_at_mut(LINES);
+        pairs::transpose(simd, u64::MAX, |row| [rows[row], 0], |col, [walls, _]| columns[col] = walls);
 
-        let mut beyond = u64x4::splat(simd, 0);
-        for line in self.reaching.iter_mut().rev() {
-            beyond |= u64x4::load_array(simd, *line);
-            beyond.store_array(line);
-        }
         self.alive = low_bits(self.count);
-        let mut overlaps = 0;
-        for knight in 0..self.count.min(64) {
-            overlaps |= self.overlapping(self.edges[knight]) ^ 1 << knight;
+        let ([rows, columns], mut walls) = (&self.spans, u64x8::splat(simd, 0));
+        for knight in 0..self.count {
+            let there =
+                rows.overlapping(simd, rows.of(knight)) & columns.overlapping(simd, columns.of(knight));
+            if there.to_bitmask() & low_bits(knight) != 0 {
+                return None;
+            }
+            self.under(
+                simd,
+                &self.walls,
+                knight,
+                #[inline(always)]
+                |cells| walls |= cells,
+            );
         }
-        (overlaps == 0).then_some(())
+        (!any(walls)).then_some(())
     }
 
     #[inline(always)]
-    fn obey(&mut self, simd: S, commands: &[[u32; 2]]) {
-        for &[knight, way] in commands {
-            let (knight, way) = ((knight as usize - 1) % 64, way as usize % 4);
-            let target = self.edges[knight].stepped(way);
-            if self.alive >> knight & 1 == 0 || self.is_blocked(target, way) {
+    fn obey(&mut self, simd: S, commands: &[[u32; 2]], rest: &[u8]) {
+        for (index, &[knight, way]) in commands.iter().enumerate() {
+            // The next duels come from memory while this one is played.
+            read_ahead(rest, 64 * index);
+            let (knight, step) = ((knight as usize - 1) % SEATS, Step::new(way));
+            if self.alive >> knight & 1 == 0 {
                 continue;
             }
-            let pushed = self.overlapping(target) & !(1 << knight);
-            if pushed == 0 || self.push(simd, pushed, way) {
-                self.step(knight, way);
+            let across = self.spans[1 - step.axis()].of(knight);
+            let Some(touched) = self.ahead(simd, self.front(knight, step), across, step) else { continue };
+            if touched == 0 {
+                self.spans[step.axis()].step(simd, 1 << knight, step);
+            } else if let Some(pushed) = self.chain(simd, touched, step) {
+                self.spans[step.axis()].step(simd, pushed | 1 << knight, step);
+                self.hurt(simd, pushed);
             }
         }
     }
