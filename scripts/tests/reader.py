@@ -104,7 +104,7 @@ class Reader:
 
     def top_row(self) -> Locator:
         corner = self.page.locator("#steps").bounding_box()
-        name = self.page.evaluate("({ x, y }) => document.elementFromPoint(x + 9, y + 9).id", corner)
+        name = self.page.evaluate("({ x, y }) => document.elementFromPoint(x + 9, y + 1).id", corner)
         return self.page.locator(f"#{name}")
 
     def sees(self, target: str | Locator) -> bool:

@@ -219,7 +219,7 @@ def test_the_last_reason_of_a_lattice_can_be_reached(reader: Reader) -> None:
 def test_the_address_holds_the_step_and_the_selection(reader: Reader) -> None:
     reader.open_generated(DUEL, "--step=26")
     page = reader.page
-    assert reader.step() == 26
+    assert reader.step() == 26 and "#" not in page.url
     reader.press("#forward")
     page.wait_for_url("**#step=27")
     page.reload()
@@ -268,7 +268,11 @@ def test_a_pinch_zooms_round_the_fingers(reader: Reader) -> None:
 
 
 def test_resizing_keeps_the_view(reader: Reader) -> None:
-    reader.open_generated(DUEL, address="#step=0&cell=821")
+    reader.open_generated(DUEL)
+    reader.find_board(40)
+    reader.scroll(3000)
+    top_row = reader.top_row().inner_text()
+    reader.press_cell(22, 21)
     reader.keys("+", "+", "Shift+ArrowDown")
 
     def view() -> list[float]:
@@ -281,6 +285,8 @@ def test_resizing_keeps_the_view(reader: Reader) -> None:
     reader.page.set_viewport_size({"width": height + 200, "height": width + 100})
     reader.page.wait_for_function("() => board.width === Math.floor(board.clientWidth * devicePixelRatio)")
     assert view() == pytest.approx(before, abs=2)
+    reader.keys("Escape")
+    assert reader.top_row().inner_text() == top_row
 
 
 def test_the_keyboard_alone(reader: Reader) -> None:

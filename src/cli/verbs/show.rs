@@ -17,7 +17,7 @@ use crate::{
     replay::{View, page, write_text},
 };
 
-/// Whatever the budget, a replay takes about a hundred bytes for each piece on the board.
+/// Whatever the budget, a replay takes about 150 bytes for each piece on the board.
 const MAX_TEXT: usize = 32 << 20;
 
 /// One cropped frame prints a hundred events, those in its window first. It picks them from so many.

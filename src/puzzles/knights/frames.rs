@@ -28,7 +28,7 @@ const LEGEND: Legend = Legend {
 const KNIGHT: u8 = 3;
 
 /// The work of lifting one cell of a knight, looking ahead of it, and putting it down.
-const WORK_OF_A_CELL: usize = 16;
+const WORK_OF_A_CELL: usize = 4;
 
 /// A blocked line of more knights than this is told by its two ends.
 const LONGEST_LINE_IN_WORDS: usize = 4;

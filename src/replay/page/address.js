@@ -22,7 +22,10 @@ export class Address {
     this.game = game;
   }
 
-  /** Anybody can type an address, so what the game does not have is ignored. @returns {Bookmark} */
+  /**
+   * Anybody can type an address, so what the game does not have is ignored.
+   * @returns {Bookmark}
+   */
   read() {
     const { game } = this;
     const fields = new URLSearchParams(location.hash.slice(1));
@@ -47,10 +50,15 @@ export class Address {
   }
 
   #rewrite() {
-    this.#isResting = location.hash !== this.#wanted;
-    if (!this.#isResting) return;
     const written = this.#wanted;
-    history.replaceState(null, "", written);
+    // A bare address stays bare until the reader moves, so that a page that is made anew opens at its own step.
+    if (written === (location.hash || `#step=${this.game.head.opening}`)) return;
+    try {
+      history.replaceState(null, "", written);
+    } catch {
+      // A preview inside another page has no address of its own.
+    }
+    this.#isResting = true;
     setTimeout(() => {
       this.#isResting = false;
       if (this.#wanted !== written) this.#rewrite();

@@ -159,13 +159,19 @@ export class Board {
   }
 }
 
-/** The lines with round numbers that are `least` apart. @param {number} first @param {number} count @param {number} least */
+/**
+ * The lines with round numbers that are `least` apart.
+ * @param {number} first @param {number} count @param {number} least
+ */
 function* labelled(first, count, least) {
   const apart = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000].find((round) => round >= least) ?? 20_000;
   for (let line = Math.ceil((first + 1) / apart) * apart - 1; line < first + count; line += apart) yield line;
 }
 
-/** From `#rrggbb` to a pixel of an image. @param {string} hex */
+/**
+ * From `#rrggbb` to a pixel of an image.
+ * @param {string} hex
+ */
 function pixelOf(hex) {
   const bytes = Uint8Array.from([1, 3, 5, 7], (at) => Number.parseInt(`${hex}ff`.slice(at, at + 2), 16));
   return new Uint32Array(bytes.buffer)[0];

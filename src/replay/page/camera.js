@@ -44,7 +44,10 @@ export class Camera {
     return this.middle.y - this.row * this.scale;
   }
 
-  /** The cells in sight. @returns {Box} */
+  /**
+   * The cells in sight.
+   * @returns {Box}
+   */
   get sight() {
     const { game, scale, left, top } = this;
     const [row, col] = [Math.max(0, Math.floor(-top / scale)), Math.max(0, Math.floor(-left / scale))];
@@ -74,14 +77,20 @@ export class Camera {
     this.isFitted = true;
   }
 
-  /** Moves the board by so many pixels. Some of it stays in the middle. @param {number} x @param {number} y */
+  /**
+   * Moves the board by so many pixels. Some of it stays in the middle.
+   * @param {number} x @param {number} y
+   */
   pan(x, y) {
     this.col = clamp(this.col - x / this.scale, 0, this.game.cols);
     this.row = clamp(this.row - y / this.scale, 0, this.game.rows);
     this.isFitted = false;
   }
 
-  /** The point at `x` and `y` stays where it is. @param {number} factor */
+  /**
+   * The point at `x` and `y` stays where it is.
+   * @param {number} factor
+   */
   zoom(factor, { x, y } = this.middle) {
     const before = this.scale;
     this.scale = clamp(before * factor, this.#scaleFor(this.game) / 2, LARGEST_SCALE);
@@ -89,7 +98,10 @@ export class Camera {
     this.pan((x - this.middle.x) * shift, (y - this.middle.y) * shift);
   }
 
-  /** Comes close enough to see the box, unless it can be seen already. @param {Box} box */
+  /**
+   * Comes close enough to see the box, unless it can be seen already.
+   * @param {Box} box
+   */
   visit(box) {
     const { room, scale } = this;
     const [row, col] = [box.row + box.rows / 2, box.col + box.cols / 2];
@@ -100,7 +112,10 @@ export class Camera {
     [this.row, this.col, this.isFitted] = [row, col, false];
   }
 
-  /** The cell at a point of the canvas, if there is one. @param {{ x: number, y: number }} point */
+  /**
+   * The cell at a point of the canvas, if there is one.
+   * @param {{ x: number, y: number }} point
+   */
   cellAt({ x, y }) {
     const { rows, cols } = this.game;
     const [row, col] = [(y - this.top) / this.scale, (x - this.left) / this.scale];
@@ -113,7 +128,10 @@ export class Camera {
 export const overlap = (a, b) =>
   a.row < b.row + b.rows && b.row < a.row + a.rows && a.col < b.col + b.cols && b.col < a.col + a.cols;
 
-/** The smallest box round all of these. @param {Box[]} boxes */
+/**
+ * The smallest box round all of these.
+ * @param {Box[]} boxes
+ */
 export const around = (boxes) =>
   boxes.reduce((a, b) => {
     const [row, col] = [Math.min(a.row, b.row), Math.min(a.col, b.col)];

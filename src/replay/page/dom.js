@@ -21,7 +21,10 @@ export function element(name, properties, ...children) {
   return made;
 }
 
-/** A colour of the theme in use. @param {string} name */
+/**
+ * A colour of the theme in use.
+ * @param {string} name
+ */
 export const colour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
 /** @param {HTMLCanvasElement} canvas */

@@ -115,7 +115,10 @@ export class Game {
     return this.pieces.comes[piece] <= step && step < this.pieces.leaves[piece];
   }
 
-  /** The cell to which its legs have taken the piece's top left corner. @param {number} piece @param {number} step */
+  /**
+   * The cell to which its legs have taken the piece's top left corner.
+   * @param {number} piece @param {number} step
+   */
   position(piece, step) {
     const { of, first, interval, moves, down, right } = this.legs;
     // This runs for every piece of every frame, so the search is written out.
@@ -130,7 +133,10 @@ export class Game {
     return this.legStarts[leg] + made * (down[leg] * this.cols + right[leg]);
   }
 
-  /** The cells where the piece starts, turns and ends between two steps. @type {(piece: number, from: number, to: number) => number[]} */
+  /**
+   * The cells where the piece starts, turns and ends between two steps.
+   * @param {number} piece @param {number} from @param {number} to
+   */
   way(piece, from, to) {
     const { of, first } = this.legs;
     const [start, end] = [from, to].map((step) => firstAfter(of[piece], of[piece + 1], (leg) => first[leg] <= step));
@@ -158,7 +164,10 @@ export class Game {
     return firstAfter(0, this.lastStep, (step) => this.steps.events[step + 1] <= event);
   }
 
-  /** The event happens to the first. @param {number} event */
+  /**
+   * The event happens to the first.
+   * @param {number} event
+   */
   piecesOf(event) {
     const { piece, othersOf, others } = this.events;
     return [piece[event], ...others.subarray(othersOf[event], othersOf[event + 1])];

@@ -7,7 +7,10 @@ import { figure, pieceName } from "./words.js";
 const MOST_CHIPS = 100;
 
 export class Gauges {
-  /** A chip stays the same element from step to step, so that a click or the focus is not lost. @type {Map<number, HTMLElement>} */
+  /**
+   * A chip stays the same element from step to step, so that a click or the focus is not lost.
+   * @type {Map<number, HTMLElement>}
+   */
   #chips = new Map();
 
   /** @param {import("./game.js").Game} game @param {(piece: number) => void} pick */

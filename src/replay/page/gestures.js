@@ -10,7 +10,10 @@ export function watchGestures(board, tap) {
   const { canvas, camera } = board;
   /** @type {Map<number, Point>} */
   const fingers = new Map();
-  /** Where the press began, while it may still be a tap. @type {Point | undefined} */
+  /**
+   * Where the press began, while it may still be a tap.
+   * @type {Point | undefined}
+   */
   let pressed;
 
   const pointOf = (/** @type {MouseEvent} */ event) => {

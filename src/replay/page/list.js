@@ -23,8 +23,9 @@ export class List {
   #step = -1;
   #marked = new Set();
   #cursor = -1;
-  /** Where this code last scrolled to. */
+  /** Where this code last saw the list scrolled to: in pixels, and as a row and the pixels past its top. */
   #scrollTop = 0;
+  #place = { row: 0, past: 0 };
   /** @type {Set<number>} */
   #filled = new Set();
 
@@ -44,7 +45,7 @@ export class List {
     host.scrollTop = 0;
     host.onscroll = () => this.#noticeScrolling();
     host.onkeydown = (event) => this.#onKey(event);
-    this.fill();
+    this.#fill();
   }
 
   /** @param {number} step @param {number[]} events Those that are marked. @param {boolean} isPlaying */
@@ -65,7 +66,10 @@ export class List {
     if (first < end) this.reveal(first, Math.min(end, first + ROWS_OF_A_STEP) - 1);
   }
 
-  /** Scrolls no further than it must. The first row wins if there is no room for all. @param {number} first */
+  /**
+   * Scrolls no further than it must. The first row wins if there is no room for all.
+   * @param {number} first
+   */
   reveal(first, last = first) {
     const { host } = this;
     const [top, bottom] = [this.#element(first), this.#element(last)];
@@ -73,11 +77,22 @@ export class List {
     const isFar = least - host.scrollTop > host.clientHeight || host.scrollTop - top.offsetTop > host.clientHeight;
     const wanted = isFar ? top.offsetTop - host.clientHeight / 4 : host.scrollTop;
     host.scrollTop = Math.min(top.offsetTop, Math.max(least, wanted));
-    this.fill(top);
+    this.#fill(top);
   }
 
-  /** Fills the blocks near the view, and empties the others. @param {HTMLElement} [anchor] It keeps its place. */
-  fill(anchor) {
+  /** Rows wrap anew in another width, so the list finds its place again by the top row. */
+  resize() {
+    if (this.rows.count === 0) return;
+    const top = this.#element(this.#place.row);
+    this.host.scrollTop = top.offsetTop + Math.min(this.#place.past, top.offsetHeight - 1);
+    this.#fill(top);
+  }
+
+  /**
+   * Fills the blocks near the view, and empties the others.
+   * @param {HTMLElement} [anchor] It keeps its place.
+   */
+  #fill(anchor) {
     const { host, blocks } = this;
     if (blocks.length === 0) return;
     const isAtTheEnd = !anchor && host.scrollTop > 0 && host.scrollTop + host.clientHeight >= host.scrollHeight - 1;
@@ -89,20 +104,28 @@ export class List {
     const wanted = isAtTheEnd ? host.scrollHeight : fixed.offsetTop + offset;
     // Setting it stops a scroll that is under way.
     if (Math.abs(wanted - host.scrollTop) >= 1) host.scrollTop = wanted;
-    this.#scrollTop = host.scrollTop;
+    const row = this.#rowAt(host.scrollTop);
+    [this.#scrollTop, this.#place] = [host.scrollTop, { row, past: host.scrollTop - this.#element(row).offsetTop }];
     this.#style();
   }
 
   #noticeScrolling() {
     if (this.host.scrollTop === this.#scrollTop) return;
     this.isFollowing = false;
-    this.fill();
+    this.#fill();
     this.listener.scrolled?.();
   }
 
   /** @param {number} y */
   #blockAt(y) {
     return firstAfter(1, this.blocks.length, (block) => this.blocks[block].offsetTop <= y) - 1;
+  }
+
+  /** @param {number} y */
+  #rowAt(y) {
+    const first = this.#blockAt(y) * this.blockRows;
+    const end = Math.min(this.rows.count, first + this.blockRows);
+    return firstAfter(first + 1, end, (row) => this.#element(row).offsetTop <= y) - 1;
   }
 
   /** @param {number} block */
@@ -150,7 +173,10 @@ export class List {
     }
   }
 
-  /** The row is under the reader's hand, so the list does not move. @param {number} row */
+  /**
+   * The row is under the reader's hand, so the list does not move.
+   * @param {number} row
+   */
   #pick(row) {
     [this.#cursor, this.#step, this.isFollowing] = [row, this.rows.steps[row], true];
     this.listener.pick(this.#step, this.rows.eventOf(row));
@@ -170,8 +196,6 @@ export class List {
 
   /** One in sight: a marked one, the step's first, or else the top one. */
   #rowToStartFrom() {
-    const first = this.#blockAt(this.host.scrollTop) * this.blockRows;
-    const rowsOfBlock = Array.from({ length: this.blockRows + 1 }, (_, index) => first + index);
-    return [...this.#marked, this.rows.firstOf(this.#step), ...rowsOfBlock].find((row) => this.#isInSight(row)) ?? 0;
+    return [...this.#marked, this.rows.firstOf(this.#step)].find((row) => this.#isInSight(row)) ?? this.#place.row;
   }
 }

@@ -41,7 +41,10 @@ const panning = (right, down) =>
     camera.pan(-right * pixels, -down * pixels);
   });
 
-/** By the button's id: what it does, and its keys. @type {Record<string, [() => void, ...string[]]>} */
+/**
+ * By the button's id: what it does, and its keys.
+ * @type {Record<string, [() => void, ...string[]]>}
+ */
 const BUTTONS = {
   play: [() => (player.isPlaying ? player.pause() : player.play()), " "],
   back: [() => player.jump(player.step - 1), "ArrowLeft"],

@@ -18,7 +18,9 @@ const [MOST_FROM_NEAR, MOST_FROM_AFAR] = [2000, 8];
 const SMALLEST_FRAME = 8;
 
 export class Marks {
-  /** @param {CanvasRenderingContext2D} pen In cells. @param {import("./camera.js").Camera} camera @param {number} step */
+  /**
+   * @param {CanvasRenderingContext2D} pen In cells. @param {import("./camera.js").Camera} camera @param {number} step
+   */
   constructor(pen, camera, step) {
     this.pen = pen;
     this.game = camera.game;
@@ -64,7 +66,10 @@ export class Marks {
     if (picked === undefined) this.#frame(game.cellBox(subject.index), inks.picked, 3);
   }
 
-  /** The piece where it stands now, and its way from there, or to there. @param {number} piece @param {number} then @param {string} ink */
+  /**
+   * The piece where it stands now, and its way from there, or to there.
+   * @param {number} piece @param {number} then @param {string} ink
+   */
   #wayAhead(piece, then, ink) {
     const { game, step } = this;
     if (game.isOnBoard(piece, step)) this.#frame(game.box(piece, step), ink, 3);
@@ -114,7 +119,10 @@ export class Marks {
     pen.stroke();
   }
 
-  /** A head on the edge that the piece has left behind it. @param {Box} from @param {Box} to @param {string} ink */
+  /**
+   * A head on the edge that the piece has left behind it.
+   * @param {Box} from @param {Box} to @param {string} ink
+   */
   #arrow(from, to, ink) {
     const [down, right] = [to.row - from.row, to.col - from.col];
     if (down === 0 && right === 0) return;
@@ -131,7 +139,10 @@ export class Marks {
     pen.restore();
   }
 
-  /** A line through the middles of the piece's places. @param {number} piece @param {number} from @param {number} to @param {string} ink */
+  /**
+   * A line through the middles of the piece's places.
+   * @param {number} piece @param {number} from @param {number} to @param {string} ink
+   */
   #way(piece, from, to, ink, isDotted = false) {
     const { pen, game, scale } = this;
     pen.save();

@@ -31,7 +31,7 @@ export class Panel {
     this.gauges = new Gauges(game, (piece) => player.toggle({ kind: "piece", index: piece }));
     this.listener = { pick: player.pickRow.bind(player), scrolled: () => this.#offerToFollow() };
     this.list = new List(byId("steps"), new Rows(game), this.listener);
-    new ResizeObserver(() => this.#refill()).observe(byId("steps"));
+    new ResizeObserver(() => this.#resize()).observe(byId("steps"));
   }
 
   drawLegend() {
@@ -82,9 +82,9 @@ export class Panel {
     byId("follow").hidden = this.list.isFollowing;
   }
 
-  #refill() {
-    this.list.fill();
-    this.#storyList?.fill();
+  #resize() {
+    this.list.resize();
+    this.#storyList?.resize();
   }
 
   /** @param {string} open */

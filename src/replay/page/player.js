@@ -19,7 +19,10 @@ export class Player {
   step = 0;
   /** @type {Story | undefined} */
   story;
-  /** One of the story's events in this step, if the reader has picked it. @type {number | undefined} */
+  /**
+   * One of the story's events in this step, if the reader has picked it.
+   * @type {number | undefined}
+   */
   event;
   /** @type {number | undefined} */
   #timer;
@@ -83,11 +86,14 @@ export class Player {
     byId("play").textContent = "Play";
   }
 
-  /** Picks this, or with no subject nothing. @param {Subject} [subject] */
-  pick(subject) {
+  /**
+   * Picks this, or with no subject nothing.
+   * @param {Subject} [subject]
+   */
+  pick(subject, isInSight = false) {
     [this.story, this.event] = [subject && new Story(this.game, subject), undefined];
     if (subject) this.pause();
-    this.#visit();
+    if (!isInSight) this.#visit();
     this.#render();
   }
 
@@ -96,16 +102,22 @@ export class Player {
     this.pick(this.story?.isAbout(subject) ? undefined : subject);
   }
 
-  /** Picking one place again takes the next thing there, and at last nothing. @param {{ x: number, y: number }} point */
+  /**
+   * Picking one place again takes the next thing there, and at last nothing.
+   * @param {{ x: number, y: number }} point
+   */
   pickAt(point) {
     const { camera } = this.board;
     const cell = camera.cellAt(point);
     if (cell === undefined) return this.pick();
     const subjects = subjectsAt(this.game, cell, this.step, camera.isClose ? 0 : REACH / camera.scale);
-    this.pick(subjects[subjects.findIndex((subject) => this.story?.isAbout(subject)) + 1]);
+    this.pick(subjects[subjects.findIndex((subject) => this.story?.isAbout(subject)) + 1], camera.isClose);
   }
 
-  /** Outside a story, an event picks the piece that it happens to. @param {number} step @param {number} [event] */
+  /**
+   * Outside a story, an event picks the piece that it happens to.
+   * @param {number} step @param {number} [event]
+   */
   pickRow(step, event) {
     if (event === undefined) return this.jump(step);
     this.story ??= new Story(this.game, { kind: "piece", index: this.game.events.piece[event] });
@@ -116,7 +128,10 @@ export class Player {
     this.#render();
   }
 
-  /** The story's event after or before what is shown. @param {1 | -1} way @returns {number | undefined} */
+  /**
+   * The story's event after or before what is shown.
+   * @param {1 | -1} way @returns {number | undefined}
+   */
   neighbour(way) {
     const [leading] = this.#marked;
     if (!this.story || leading === undefined) return undefined;

@@ -36,7 +36,10 @@ export class Rows {
     this.events[this.count++] = event;
   }
 
-  /** The first row of this step or a later one. @param {number} step */
+  /**
+   * The first row of this step or a later one.
+   * @param {number} step
+   */
   firstOf(step) {
     return firstAfter(0, this.count, (row) => this.steps[row] < step);
   }

@@ -14,14 +14,20 @@ function polygon(pen, corners, radius) {
   pen.fill();
 }
 
-/** A rounded bar in the middle of the cell. @param {Pen} pen @param {number} wide @param {number} high */
+/**
+ * A rounded bar in the middle of the cell.
+ * @param {Pen} pen @param {number} wide @param {number} high
+ */
 function bar(pen, wide, high) {
   pen.beginPath();
   pen.roundRect((1 - wide) / 2, (1 - high) / 2, wide, high, Math.min(wide, high) / 2);
   pen.fill();
 }
 
-/** Fills the path thinly. @param {Pen} pen @param {number} strength */
+/**
+ * Fills the path thinly.
+ * @param {Pen} pen @param {number} strength
+ */
 export function tint(pen, strength) {
   const before = pen.globalAlpha;
   pen.globalAlpha *= strength;

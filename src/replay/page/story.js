@@ -31,7 +31,10 @@ export class Story {
     return this.subject.kind === kind && this.subject.index === index;
   }
 
-  /** How many of its events come before this one. @param {number} event */
+  /**
+   * How many of its events come before this one.
+   * @param {number} event
+   */
   rank(event) {
     return firstAfter(0, this.events.length, (at) => this.events[at] < event);
   }

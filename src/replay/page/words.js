@@ -51,7 +51,10 @@ export function eventWords(game, event) {
   return game.phrases[game.events.phrase[event]].replace(/\{(\w+)\}/g, (_, hole) => holes[hole]());
 }
 
-/** What the page lacks of the game, or nothing. @param {Game} game */
+/**
+ * What the page lacks of the game, or nothing.
+ * @param {Game} game
+ */
 export function omissions({ head: { skipped, length }, lastStep, eventCount, untold }) {
   const sentences = [];
   if (skipped > 0 || length !== lastStep) {
