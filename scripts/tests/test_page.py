@@ -403,3 +403,15 @@ def test_a_full_size_game_fits_whole_and_ends_in_the_answer(reader: Reader, work
     reader.press(reader.page.locator("#steps .event").first)
     assert reader.box_of("picked")
     reader.screenshot(f"{workload}-close")
+
+
+@on_a_desktop
+def test_a_game_in_which_nothing_happens(reader: Reader) -> None:
+    for case in ["@\n", "|\n", "1 0 0\n0\n"]:
+        Path("case.in").write_text(case)
+        reader.open("case.in")
+        reader.keys("End", "n", "f")
+        reader.find_board(1)
+        reader.press_cell(1, 1)
+        reader.expect_text("#story-place", "0 events")
+        reader.expect_text("#score", "0")
