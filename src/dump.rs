@@ -2,20 +2,21 @@
 
 use std::{
     fmt,
+    fs::File,
     io::{self, Read},
     num::NonZero,
     path::Path,
+    sync::Arc,
 };
 
 use crate::{
-    BadCase, Engine, Puzzle,
-    batch::{Outcome, Plan, Run},
-    bits::SimdLevel,
-    input::{Access, Input},
-    puzzles::Solver,
+    Engine, Error, Puzzle,
+    batch::{Batch, Heading, Plan, Row, Run},
+    input::Sources,
+    pool::Cores,
 };
 
-/// Cases of one puzzle, each followed by a line with only `$`. It may be gzip, zstd, or UTF-16 with a BOM.
+/// Cases of one puzzle, each followed by a line with only `$`. It may be gzip, zstd, xz, or UTF-16 with a BOM.
 ///
 /// ```
 /// use gridbatch::{Dump, Puzzle};
@@ -28,9 +29,8 @@ use crate::{
 /// ```
 #[must_use]
 pub struct Dump {
-    input: Input,
+    sources: Sources,
     plan: Plan,
-    engine: Engine,
 }
 
 impl Dump {
@@ -39,16 +39,25 @@ impl Dump {
     /// A mapped file must not change while it is read; if it shrinks, the process gets SIGBUS. Where that may
     /// happen, give the file to [`Dump::from_reader`].
     pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
-        Input::open(path.as_ref(), Access::Map).map(Self::new)
+        let file = File::open(&path)?;
+        if !file.metadata()?.is_file() {
+            return Self::from_reader(file);
+        }
+        Ok(Self::new(Sources::of_file(path.as_ref().into(), file)))
     }
 
     /// Takes the dump from a reader, which needs no buffer. The cases are still solved in parallel.
-    pub fn from_reader(reader: impl Read + Send + 'static) -> io::Result<Self> {
-        Input::from_reader(reader).map(Self::new)
+    ///
+    /// The reader runs on another thread. If it panics there, the panic goes on in the thread that asks for answers.
+    pub fn from_reader(mut reader: impl Read + Send + 'static) -> io::Result<Self> {
+        // A reader that gives nothing but an error says so at once.
+        let mut head = Vec::new();
+        reader.by_ref().take(4).read_to_end(&mut head)?;
+        Ok(Self::new(Sources::of_reader(io::Cursor::new(head).chain(reader))))
     }
 
-    fn new(input: Input) -> Self {
-        Self { input, plan: Plan::default(), engine: Engine::default() }
+    fn new(sources: Sources) -> Self {
+        Self { sources, plan: Plan { keep_going: true, ..Plan::default() } }
     }
 
     /// Names the puzzle. By default it is recognised from the text.
@@ -59,22 +68,27 @@ impl Dump {
 
     /// Sets the number of threads. The default, 0, is one for each core.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.plan.threads = NonZero::new(threads);
+        self.plan.cores = Cores::new(NonZero::new(threads));
         self
     }
 
     /// Chooses the solver.
     pub fn engine(mut self, engine: Engine) -> Self {
-        self.engine = engine;
+        self.plan.engine = engine;
         self
     }
 
     /// Starts solving. The threads stay a bounded distance ahead of the iterator, and stop when it is dropped.
     pub fn answers(self) -> io::Result<Answers> {
-        let run = Run::start(self.input, &self.plan, |puzzle| {
-            Solver::new(puzzle, self.engine, SimdLevel::default())
+        let mut run = Run::start(self.sources, self.plan, |batch: &Batch| {
+            let answer = |row: Row| match row.bad() {
+                Some(bad) => Err(bad.clone().into()),
+                None => Ok(Answer { case: row.place, offset: row.offset, value: row.answer() }),
+            };
+            batch.rows().map(answer).collect()
         })?;
-        Ok(Answers { run, batch: Vec::new().into_iter() })
+        let heading = run.next_input().expect("a dump is one input").map_err(|(_, error)| error)?;
+        Ok(Answers { run, heading, batch: Vec::new().into_iter(), cases_before: 0 })
     }
 }
 
@@ -82,26 +96,29 @@ impl fmt::Debug for Dump {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Dump")
             .field("puzzle", &self.plan.puzzle)
-            .field("engine", &self.engine)
+            .field("engine", &self.plan.engine)
             .finish_non_exhaustive()
     }
 }
 
 /// A dump's answers, in order. It goes on after a bad case, and ends after an I/O error.
 pub struct Answers {
-    run: Run<u64>,
-    batch: std::vec::IntoIter<Outcome<u64>>,
+    run: Run<Vec<Result<Answer, Error>>>,
+    heading: Arc<Heading>,
+    /// Its cases are counted from its own start.
+    batch: std::vec::IntoIter<Result<Answer, Error>>,
+    cases_before: u64,
 }
 
 impl Answers {
     /// The puzzle that was named or recognised.
     pub fn puzzle(&self) -> Puzzle {
-        self.run.puzzle
+        self.heading.puzzle
     }
 
     /// Whether the last case had no `$` though others had. Ask once the iterator has ended.
     pub fn may_be_cut_off(&self) -> bool {
-        self.run.seen.open_end
+        self.run.totals.open_end
     }
 }
 
@@ -110,13 +127,13 @@ impl Iterator for Answers {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            if let Some(Outcome { number, offset, result }) = self.batch.next() {
-                let case = number.map_or(0, NonZero::get);
-                return Some(result.map(|value| Answer { case, offset, value }).map_err(Error::from));
+            if let Some(result) = self.batch.next() {
+                return Some(result.map(|answer| Answer { case: self.cases_before + answer.case, ..answer }));
             }
-            match self.run.next()? {
-                Ok(batch) => self.batch = Vec::from_iter(batch.into_outcomes()).into_iter(),
-                Err(error) => return Some(Err(error.into())),
+            self.cases_before = self.run.totals.cases;
+            match self.run.next_part()? {
+                Ok(report) => self.batch = report.part.into_iter(),
+                Err(error) => return Some(Err(error)),
             }
         }
     }
@@ -124,7 +141,7 @@ impl Iterator for Answers {
 
 impl fmt::Debug for Answers {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Answers").field("puzzle", &self.run.puzzle).finish_non_exhaustive()
+        f.debug_struct("Answers").field("puzzle", &self.puzzle()).finish_non_exhaustive()
     }
 }
 
@@ -138,16 +155,4 @@ pub struct Answer {
     pub offset: u64,
     /// The answer itself.
     pub value: u64,
-}
-
-/// Why a dump gave no answer.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The input could not be read.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// One case is bad. Those after it are not affected.
-    #[error(transparent)]
-    BadCase(#[from] BadCase),
 }

@@ -1,7 +1,7 @@
 //! What the targets in `fuzz/` hold to be true of any bytes.
 
 use std::{
-    io::{self, Seek, Write},
+    io::{self, Write},
     num::NonZero,
 };
 
@@ -9,43 +9,53 @@ use bstr::ByteSlice;
 
 use crate::{
     Engine, Puzzle,
-    batch::{Plan, Run},
+    batch::{Batch, Plan, Run},
     bits::SimdLevel,
-    input::{Access, Input, Packing},
+    input::{Access, CaseLimit, Pick, Sources},
+    packing::{Packing, Stream},
+    pool::Cores,
     puzzles::Solver,
     text::blank,
 };
 
 /// The vector path takes only what the tolerant parser takes, and answers as the reference does.
 pub fn parser(puzzle: Puzzle, text: &[u8]) {
-    let reference = |text: &[u8]| puzzle.rules().parse(text).map(|parsed| parsed.case.answer());
+    let reference =
+        |text: &[u8]| puzzle.rules().parse(text).map(|parsed| (parsed.case.answer(), parsed.skipped));
     let expected = reference(text);
     for level in SimdLevel::available() {
         let mut solver = Solver::new(puzzle, Engine::Fast, level);
-        if let Some((answer, len)) = solver.solve_clean(text) {
-            assert_eq!(reference(&text[..len]), Ok(answer), "{level}");
+        if let Some(solved) = solver.solve_quickly(text) {
+            assert_eq!(reference(&text[..solved.case.1.end]), Ok((solved.case.0, solved.skipped)), "{level}");
         }
-        assert_eq!(solver.solve(text).map(|parsed| parsed.case), expected, "{level}");
+        assert_eq!(solver.solve(text).map(|parsed| (parsed.case, parsed.skipped)), expected, "{level}");
     }
     // This also places the fault, and cuts its excerpt.
     let answer = crate::solve(puzzle, text);
-    assert!(text.contains(&b'$') || answer.ok() == expected.ok());
+    assert!(text.contains(&b'$') || answer.ok() == expected.ok().map(|(answer, _)| answer));
 }
 
-/// A file and a pipe give the same outcomes under any cut, and those of a plain split at the `$` lines.
-pub fn scanner(chunk_len: u8, text: &[u8]) {
-    let mut file = tempfile::tempfile().unwrap();
-    file.write_all(text).unwrap();
-    let mut stored = || file.rewind().and_then(|()| Input::from_file(file.try_clone()?, Access::Map));
-    let Ok(input) = stored() else { return };
-    let is_plain = input.packing == Packing::Plain;
-    let Ok((puzzle, uncut)) = outcomes(input, &Plan::default()) else { return };
-
-    let cut =
-        Plan { threads: NonZero::new(1), chunk_len: Some(1 + usize::from(chunk_len)), ..Plan::default() };
-    for input in [stored(), Input::from_reader(io::Cursor::new(text.to_vec()))] {
-        assert_eq!(outcomes(input.unwrap(), &cut).unwrap(), (puzzle, uncut.clone()));
+/// A file and a pipe give the same records under any cut and any limit, and those of a plain split at the `$` lines.
+pub fn scanner(block_len: u8, text: &[u8]) {
+    if Packing::of(&mut Stream::new(text)) != Packing::Plain {
+        return;
     }
+    let file = saved(text);
+    let limit = if block_len < 128 { CaseLimit::default() } else { CaseLimit(block_len.into()) };
+    let plan = Plan { keep_going: true, limit, ..Plan::default() };
+    let read =
+        |sources, plan: &Plan| Vec::from_iter(records(sources, plan).into_iter().map(|record| record.case));
+    let stored = || Sources::list(&[file.path().into()], Pick::Inputs);
+    let uncut = read(stored(), &Plan { engine: Engine::Reference, ..plan.clone() });
+
+    let cut = Plan {
+        cores: Cores::new(NonZero::new(1)),
+        block_len: Some(1 + usize::from(block_len % 128)),
+        ..plan
+    };
+    assert_eq!(read(stored(), &cut), uncut);
+    assert_eq!(read(stored(), &Plan { access: Access::Read, ..cut.clone() }), uncut);
+    assert_eq!(read(Sources::of_reader(io::Cursor::new(text.to_vec())), &cut), uncut);
 
     let mut cases = vec![Vec::new()];
     for line in text.lines_with_terminator() {
@@ -54,28 +64,84 @@ pub fn scanner(chunk_len: u8, text: &[u8]) {
             _ => cases.last_mut().unwrap().extend(line),
         }
     }
-    if is_plain && cases.len() > 1 {
-        cases.pop_if(|last| puzzle.rules().is_blank(last));
-        let expected = cases.iter().map(|case| puzzle.rules().parse(case).ok().map(|it| it.case.answer()));
+    if let Some(first) = uncut.first().filter(|_| cases.len() > 1 && block_len < 128) {
+        let rules = first.as_ref().unwrap().puzzle.rules();
+        cases.pop_if(|last| rules.is_blank(last));
+        let expected = cases.iter().map(|case| rules.parse(case).ok().map(|it| it.case.answer()));
         assert_eq!(
-            Vec::from_iter(uncut.into_iter().map(|(_, result)| result.ok())),
+            Vec::from_iter(uncut.into_iter().map(|case| case.unwrap().result.ok())),
             Vec::from_iter(expected)
         );
     }
 }
 
-/// An offset, and the answer or the message.
-type Outcome = (u64, Result<u64, String>);
+/// Any bytes can be walked as an archive, and one that is read without an error reads the same on any threads.
+pub fn members(stored: &[u8]) {
+    let file = saved(stored);
+    let read = |threads, block_len| {
+        let plan = Plan {
+            cores: Cores::new(NonZero::new(threads)),
+            block_len,
+            limit: CaseLimit(1 << 16),
+            ..Plan::default()
+        };
+        records(Sources::list(&[file.path().into()], Pick::Inputs), &plan)
+    };
+    let (alone, shared) = (read(1, None), read(2, Some(61)));
+    let is_sound = |records: &[Record]| records.iter().all(|record| record.case.is_ok());
+    assert_eq!(is_sound(&alone), is_sound(&shared));
+    assert!(!is_sound(&alone) || alone == shared);
+}
 
-fn outcomes(input: Input, plan: &Plan) -> io::Result<(Puzzle, Vec<Outcome>)> {
-    let run = Run::start(input, plan, Solver::fast)?;
-    let (puzzle, mut all) = (run.puzzle, Vec::new());
-    for batch in run {
-        all.extend(
-            batch?.into_outcomes().map(|case| (case.offset, case.result.map_err(|bad| bad.to_string()))),
-        );
+pub(crate) fn saved(bytes: &[u8]) -> tempfile::NamedTempFile {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(bytes).unwrap();
+    file
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Record {
+    pub(crate) member: Option<std::path::PathBuf>,
+    /// Or what ended the input.
+    pub(crate) case: Result<Outcome, String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Outcome {
+    pub(crate) puzzle: Puzzle,
+    pub(crate) number: Option<u64>,
+    pub(crate) offset: u64,
+    /// The answer, or the message.
+    pub(crate) result: Result<u64, String>,
+}
+
+pub(crate) fn records(sources: Sources, plan: &Plan) -> Vec<Record> {
+    let outcomes = |batch: &Batch| {
+        let outcomes = batch.rows().map(|row| Outcome {
+            puzzle: batch.heading.puzzle,
+            number: batch.cases_before.map(|before| before + row.place),
+            offset: row.offset,
+            result: row.bad().map_or(Ok(row.answer()), |bad| Err(bad.to_string())),
+        });
+        Vec::from_iter(outcomes)
+    };
+    let mut plan = plan.clone();
+    plan.needs.numbers = true;
+    let (mut run, mut records) = (Run::start(sources, plan, outcomes).unwrap(), Vec::new());
+    while let Some(input) = run.next_input() {
+        let (name, mut cases) = match input {
+            Ok(heading) => (heading.name.clone(), Vec::new()),
+            Err((name, error)) => (name, vec![Err(error.to_string())]),
+        };
+        while let Some(report) = run.next_part() {
+            match report {
+                Ok(report) => cases.extend(report.part.into_iter().map(Ok)),
+                Err(error) => cases.push(Err(error.to_string())),
+            }
+        }
+        records.extend(cases.into_iter().map(|case| Record { member: name.member.clone(), case }));
     }
-    Ok((puzzle, all))
+    records
 }
 
 #[test]
@@ -84,7 +150,7 @@ fn the_samples_and_their_beginnings_hold() {
         let sample = std::fs::read(format!("data/{puzzle}.in")).unwrap();
         for len in 0..=sample.len() {
             parser(puzzle, &sample[..len]);
-            scanner(len as u8 % 7, &sample[..len]);
+            scanner(len as u8 % 7 + len as u8 % 2 * 128, &sample[..len]);
         }
     }
 }

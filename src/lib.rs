@@ -34,14 +34,16 @@ mod fuzzing;
 mod input;
 mod judge;
 mod measure;
+mod packing;
+mod pool;
 mod puzzles;
 mod replay;
 mod text;
 
-pub use batch::BadCase;
+pub use batch::{BadCase, Error};
 #[doc(hidden)]
 pub use cli::run_command;
-pub use dump::{Answer, Answers, Dump, Error};
+pub use dump::{Answer, Answers, Dump};
 pub use puzzles::{Engine, Puzzle};
 
 /// Solves one case, which may end with a `$` line.

@@ -1,7 +1,7 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let [text @ .., chunk_len] = bytes {
-        gridbatch::fuzzing::scanner(*chunk_len, text);
+    if let [text @ .., block_len] = bytes {
+        gridbatch::fuzzing::scanner(*block_len, text);
     }
 });

@@ -1,6 +1,6 @@
 //! A case that gets no answer.
 
-use std::{fmt, num::NonZero};
+use std::{fmt, io, num::NonZero};
 
 use crate::text::{Fault, Place};
 
@@ -75,3 +75,15 @@ impl fmt::Display for BadCase {
 }
 
 impl std::error::Error for BadCase {}
+
+/// Why a dump gave no answer.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input could not be read.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// One case is bad. Those after it are not affected.
+    #[error(transparent)]
+    BadCase(#[from] BadCase),
+}

@@ -1,28 +1,55 @@
 //! Which cases of an input are wanted.
 
-use std::{ops::RangeInclusive, str::FromStr};
+use std::{collections::HashMap, ops::RangeInclusive, str::FromStr, sync::Arc};
+
+use super::Condition;
+use crate::input::{Name, Shard};
 
 #[derive(Clone, Default)]
-pub(crate) enum Choice {
+pub(crate) struct Choice {
+    pub(crate) by_place: Places,
+    /// All of them must hold.
+    pub(crate) conditions: Vec<Condition>,
+}
+
+/// The cases that are looked at. Others are skipped unchecked.
+#[derive(Clone, Default)]
+pub(crate) enum Places {
     #[default]
     All,
-    Numbers(CaseList),
+    Numbers(Arc<CaseList>),
+    /// For each input, by its name in records. An input that is not named is not read.
+    NumbersOf(Arc<HashMap<String, Arc<CaseList>>>),
     /// The case that holds this byte.
     Holding(u64),
+    Shard(Shard),
+}
+
+impl Places {
+    pub(super) fn in_input(&self, name: &Name) -> Option<Self> {
+        let Self::NumbersOf(lists) = self else { return Some(self.clone()) };
+        lists.get(&*name.source.for_records()).cloned().map(Self::Numbers)
+    }
 }
 
 /// Case numbers such as `5,9,10-20,100-`. Neither their order nor repeats matter.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct CaseList {
     /// Sorted, and apart from each other.
     ranges: Vec<RangeInclusive<u64>>,
     /// The largest number that was written out.
     pub(crate) largest: u64,
+    /// It was made from the records of one input, and would choose the wrong cases of others.
+    pub(crate) is_of_one_input: bool,
 }
 
 impl CaseList {
     pub(crate) fn single(number: u64) -> Self {
-        Self { ranges: vec![number..=number], largest: number }
+        Self::from_iter([number..=number])
+    }
+
+    pub(crate) fn of_one_input(self) -> Self {
+        Self { is_of_one_input: true, ..self }
     }
 
     /// The first number in the list from `number` on.
@@ -33,7 +60,7 @@ impl CaseList {
 
     /// `None` if the list runs to the end of the input.
     pub(super) fn last(&self) -> Option<u64> {
-        self.ranges.last().map(|range| *range.end()).filter(|&last| last != u64::MAX)
+        Some(self.ranges.last().map_or(0, |range| *range.end())).filter(|&last| last != u64::MAX)
     }
 }
 
@@ -41,24 +68,16 @@ impl FromStr for CaseList {
     type Err = String;
 
     fn from_str(list: &str) -> Result<Self, String> {
-        let mut largest = 0;
-        let mut number = |text: &str| match text.trim().parse() {
-            Ok(0) => Err("cases are numbered from 1".to_owned()),
-            Ok(number) => {
-                largest = largest.max(number);
-                Ok(number)
-            }
-            Err(_) => Err("expected numbers and ranges, such as 17 or 5,9,10-20,100-".to_owned()),
-        };
-        let mut ranges = Vec::new();
-        for part in list.split(',') {
-            let (first, last) = part.split_once('-').unwrap_or((part, part));
-            let range = number(first)?..=if last.trim().is_empty() { u64::MAX } else { number(last)? };
-            if range.is_empty() {
-                return Err(format!("the range {part} runs backwards"));
-            }
-            ranges.push(range);
-        }
+        list.split(',').map(range).collect()
+    }
+}
+
+impl FromIterator<RangeInclusive<u64>> for CaseList {
+    fn from_iter<I: IntoIterator<Item = RangeInclusive<u64>>>(ranges: I) -> Self {
+        let mut ranges = Vec::from_iter(ranges);
+        let written =
+            ranges.iter().map(|range| if *range.end() == u64::MAX { range.start() } else { range.end() });
+        let largest = written.max().copied().unwrap_or(0);
         ranges.sort_by_key(|range| *range.start());
         ranges.dedup_by(|later, earlier| {
             let overlaps = later.start() <= earlier.end();
@@ -67,6 +86,22 @@ impl FromStr for CaseList {
             }
             overlaps
         });
-        Ok(Self { ranges, largest })
+        Self { ranges, largest, is_of_one_input: false }
+    }
+}
+
+/// `17`, `10-20` or `100-`.
+pub(crate) fn range(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let number = |text: &str| match text.trim().parse() {
+        Ok(0) => Err("cases are numbered from 1"),
+        Ok(number) => Ok(number),
+        Err(_) => Err("expected numbers and ranges, such as 17 or 5,9,10-20,100-"),
+    };
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let range = number(first)?..=if last.trim().is_empty() { u64::MAX } else { number(last)? };
+    if range.is_empty() {
+        Err(format!("the range {}-{} runs backwards", range.start(), range.end()))
+    } else {
+        Ok(range)
     }
 }

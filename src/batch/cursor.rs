@@ -1,15 +1,19 @@
 //! Walks over the cases of one chunk.
 
+use std::ops::Range;
+
 use crate::{
-    input::{Chunk, Piece},
-    puzzles::Rules,
-    text::{MAX_CASE_BYTES, dollar},
+    input::{CaseLimit, Chunk, Piece},
+    puzzles::{Puzzle, Solver, recognise},
+    text::{Parsed, dollar},
 };
 
 #[derive(Clone)]
 pub(super) struct Cursor<'a> {
     text: &'a [u8],
-    rules: &'static dyn Rules,
+    puzzle: Puzzle,
+    limit: CaseLimit,
+    /// Takes blanks after the last `$` for a case, and duels back to back for one.
     strict: bool,
     starts_input: bool,
     /// Where the next case starts.
@@ -21,23 +25,54 @@ pub(super) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    pub(super) fn new(chunk: &'a Chunk, rules: &'static dyn Rules, strict: bool) -> Self {
+    pub(super) fn new(chunk: &'a Chunk, puzzle: Puzzle, limit: CaseLimit, strict: bool) -> Self {
         let (text, end) = (chunk.text(), chunk.range.end);
         let at = chunk.first_start().unwrap_or(end);
-        Self { text, rules, strict, starts_input: chunk.offset == 0, at, end, no_dollars: false }
+        Self { text, puzzle, limit, strict, starts_input: chunk.offset == 0, at, end, no_dollars: false }
     }
 
-    /// Lets `read` take the next case straight from the text, and moves on if a clean `$` line follows.
+    pub(super) fn is_done(&self) -> bool {
+        self.at >= self.end
+    }
+
+    /// Solves the next case on the vector path, which finds its end by itself, and moves on if nothing but blank
+    /// lines stand between that and a `$` line. Gives the answer, and where the case's own lines are in the piece.
     #[inline]
-    pub(super) fn clean<T>(&mut self, read: impl FnOnce(&[u8]) -> Option<(T, usize)>) -> Option<T> {
-        if self.at >= self.end || self.no_dollars {
+    pub(super) fn solve_quickly(
+        &mut self,
+        solver: &mut Solver,
+        longest: usize,
+    ) -> Option<(Piece<'a>, Parsed<(u64, Range<usize>)>)> {
+        let rest = &self.text[self.at..];
+        let solved = solver.solve_quickly(&rest[..rest.len().min(longest)])?;
+        let (end, below) = (solved.case.1.end, &rest[solved.case.1.end..]);
+        let piece = match dollar::next(below) {
+            Some(closer) => Piece { text: &rest[..end + closer.start], closer: &below[closer] },
+            None => Piece { text: &rest[..end + self.end_without_dollar(below)?], closer: &[] },
+        };
+        if piece.is_past(self.limit) {
             return None;
         }
-        let rest = &self.text[self.at..];
-        let (value, len) = read(&rest[..rest.len().min(MAX_CASE_BYTES)])?;
-        let is_whole_input = self.starts_input && len == self.text.len();
-        self.at += len + if is_whole_input { 0 } else { dollar::next(&rest[len..])?.end };
-        Some(value)
+        self.at += piece.len();
+        Some((piece, solved))
+    }
+
+    /// How much of what is below a case belongs to it, if that is only blanks, or nothing.
+    fn end_without_dollar(&self, below: &[u8]) -> Option<usize> {
+        if below.iter().all(|byte| b" \t\r\n".contains(byte)) {
+            return Some(below.len());
+        }
+        self.no_dollars.then(|| self.puzzle.rules().next_case(below))?.filter(|&start| start == 0)
+    }
+
+    /// Comments are as good as blanks, unless they are all that there is of a duel.
+    fn is_blank(&self, text: &[u8]) -> bool {
+        self.puzzle.rules().is_blank(text)
+            && !(self.is_at_the_start() && recognise(text) == Some(self.puzzle))
+    }
+
+    fn is_at_the_start(&self) -> bool {
+        self.starts_input && self.at == 0
     }
 }
 
@@ -45,23 +80,23 @@ impl<'a> Iterator for Cursor<'a> {
     type Item = Piece<'a>;
 
     fn next(&mut self) -> Option<Piece<'a>> {
-        if self.at >= self.end {
+        if self.is_done() {
             return None;
         }
         let rest = &self.text[self.at..];
-        let mut piece =
-            if self.no_dollars { Piece { text: rest, closer: &[] } } else { Piece::first_of(rest) };
-        if piece.is_past_limit() {
-            self.end = self.at;
-        } else if piece.closer.is_empty() && !self.strict {
-            if self.rules.is_blank(piece.text) {
+        let mut piece = match self.no_dollars {
+            true => Piece { text: rest, closer: &[] },
+            false => Piece::first_of(rest, self.limit, self.end - self.at),
+        };
+        if piece.closer.is_empty() && !piece.is_past(self.limit) && !self.strict {
+            if self.is_blank(piece.text) {
                 self.at = self.text.len();
                 return None;
             }
-            self.no_dollars |= self.starts_input && self.at == 0;
+            self.no_dollars |= self.is_at_the_start();
             if self.no_dollars {
                 self.end = self.text.len();
-                piece.text = &rest[..self.rules.first_case_len(rest)];
+                piece.text = &rest[..self.puzzle.rules().first_case_len(rest)];
             }
         }
         self.at += piece.len();

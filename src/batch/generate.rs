@@ -2,8 +2,10 @@
 
 use std::{io, ops::Range, sync::mpsc};
 
-use super::ordered::{Closed, Ordered, Outbox, Work};
-use crate::puzzles::{Profile, Sides};
+use crate::{
+    pool::{Closed, Cores, Ordered, Outbox, Work},
+    puzzles::{Profile, Sides},
+};
 
 /// About how many cells one job makes.
 const JOB_CELLS: usize = 1 << 20;
@@ -46,7 +48,7 @@ impl Recipe {
     pub(crate) fn generate<E: From<io::Error>>(
         &self,
         amount: Amount,
-        threads: usize,
+        cores: &Cores,
         mut write: impl FnMut(&Stretch) -> Result<(), E>,
     ) -> Result<(), E> {
         let (count, mut room) = match amount {
@@ -56,10 +58,13 @@ impl Recipe {
         let per_job = (JOB_CELLS / self.sides.end().pow(2)).clamp(1, 4096);
         // Fresh memory costs more than filling it, so a written stretch goes back to the workers.
         let (give_back, written) = mpsc::channel();
-        let jobs = (0..count).step_by(per_job).map(move |first| {
+        let mut jobs = (0..count).step_by(per_job).map(move |first| {
             (first..count.min(first.saturating_add(per_job as u64)), written.try_recv().unwrap_or_default())
         });
-        for mut stretch in Ordered::spawn(jobs, threads, || self.clone())? {
+        let maker = Maker(self.clone(), cores.clone());
+        for mut stretch in
+            Ordered::start(cores, move || maker.clone(), move |submit| jobs.try_for_each(submit))?
+        {
             if room == 0 {
                 break;
             }
@@ -72,18 +77,24 @@ impl Recipe {
     }
 }
 
-impl Work for Recipe {
+#[derive(Clone)]
+struct Maker(Recipe, Cores);
+
+impl Work for Maker {
     type Job = (Range<u64>, Stretch);
     type Part = Stretch;
 
     fn work(&mut self, (indices, mut stretch): Self::Job, send: Outbox<Stretch>) -> Result<(), Closed> {
         stretch.text.clear();
         stretch.ends.clear();
-        for index in indices {
-            self.profile.case(self.seed, index, &self.sides).write(&mut stretch.text);
-            stretch.text.extend_from_slice(b"$\n");
-            stretch.ends.push(stretch.text.len());
-        }
+        let Self(Recipe { profile, seed, sides }, cores) = self;
+        cores.busy(|| {
+            for index in indices {
+                profile.case(*seed, index, sides).write(&mut stretch.text);
+                stretch.text.extend_from_slice(b"$\n");
+                stretch.ends.push(stretch.text.len());
+            }
+        });
         send(stretch)
     }
 }

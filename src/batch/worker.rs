@@ -1,178 +1,156 @@
-//! One thread's work: from a chunk to batches of outcomes.
+//! One thread's work: from a block to batches, and from each batch to the verb's part.
 
-use std::{
-    io,
-    sync::mpsc::{Receiver, SyncSender, sync_channel},
-};
+use std::{num::NonZero, sync::Arc};
 
 use super::{
-    BadCase, Batch, Choice, Plan, Task,
-    cursor::Cursor,
-    ordered::{Closed, Outbox, PARTS_IN_WINDOW, Work},
-    task::perform,
+    Batch, Error, Heading, Part, Places, Plan, Report,
+    count::Count,
+    examine::Examiner,
+    feed::{Feed, Job},
+    rows::Columns,
+    run::{Event, News},
+    walk::Walk,
 };
 use crate::{
-    input::Chunk,
-    puzzles::{Puzzle, Rules},
-    text::count_lines,
+    input::Block,
+    pool::{Closed, Outbox, Work},
 };
 
-const BATCH_CASES: usize = 16 << 10;
-const BATCH_BYTES: usize = 256 << 10;
-const BAD_CASE_BYTES: usize = 256;
+/// Events wait until they weigh this much, or their job ends: each sending may wake the caller's thread.
+const SENDING_BYTES: usize = 1 << 20;
+const EVENT_BYTES: usize = 1 << 10;
 
-/// How many outcomes a worker can send before the reader has come to its chunk.
-pub(super) const CASES_IN_WINDOW: usize = BATCH_CASES * (PARTS_IN_WINDOW - 1);
+pub(super) type Finish<P> = dyn Fn(&Batch) -> P + Send + Sync;
 
-pub(super) struct Job {
-    chunk: io::Result<Chunk>,
-    baton: Option<Baton>,
+pub(super) struct Worker<P> {
+    feed: Arc<Feed>,
+    finish: Arc<Finish<P>>,
+    /// One for each puzzle that has been met.
+    examiners: Vec<Examiner>,
+    columns: Columns,
+    unsent: Vec<Event<P>>,
+    unsent_bytes: usize,
 }
 
-/// Passes the count of cases from chunk to chunk, for choosing by number. Counting runs in parallel; a worker
-/// waits only for the sum.
-struct Baton {
-    from_previous: Option<Receiver<u64>>,
-    to_next: SyncSender<u64>,
-}
-
-impl Baton {
-    /// Adds this chunk's cases, and returns how many came before. `None` if an earlier chunk failed.
-    fn pass(self, cases: u64) -> Option<u64> {
-        let before = self.from_previous.map_or(Some(0), |previous| previous.recv().ok())?;
-        let _ = self.to_next.send(before + cases);
-        Some(before)
-    }
-}
-
-pub(super) fn jobs<C>(chunks: C, choice: &Choice) -> impl Iterator<Item = Job> + use<C>
-where
-    C: Iterator<Item = io::Result<Chunk>>,
-{
-    let by_number = matches!(choice, Choice::Numbers(_));
-    let mut previous = None;
-    chunks.map(move |chunk| {
-        let baton = by_number.then(|| {
-            let (to_next, receiver) = sync_channel(1);
-            Baton { from_previous: previous.replace(receiver), to_next }
-        });
-        Job { chunk, baton }
-    })
-}
-
-pub(super) struct Worker<K> {
-    task: K,
-    rules: &'static dyn Rules,
-    choice: Choice,
-    strict: bool,
-    numbered: bool,
-}
-
-impl<K: Task> Work for Worker<K> {
+impl<P: Part> Work for Worker<P> {
     type Job = Job;
-    type Part = io::Result<Batch<K::Output>>;
+    type Part = Vec<Event<P>>;
 
-    fn work(&mut self, Job { chunk, baton }: Job, send: Outbox<Self::Part>) -> Result<(), Closed> {
-        let chunk = match chunk {
-            Ok(chunk) => chunk,
-            Err(error) => return send(Err(error)),
-        };
-        chunk.map_in();
-        let mut cursor = Cursor::new(&chunk, self.rules, self.strict);
-        let mut batch = Batch::with_capacity(0);
-        let mut before = 0;
-        if let (Some(baton), Choice::Numbers(list)) = (baton, &self.choice) {
-            let mut counter = cursor.clone();
-            let cases = counter.by_ref().count() as u64;
-            before = baton.pass(cases).ok_or(Closed)?;
-            if list.next_from(before + 1).is_none_or(|next| next > before + cases) {
-                (cursor, batch.seen.cases) = (counter, cases);
-            }
-        }
-        self.walk(&chunk, &mut cursor, before, &mut batch, send)?;
-
-        let read_to = cursor.at;
-        batch.seen.offset = chunk.offset + chunk.range.end as u64;
-        chunk.release(read_to);
-        send(Ok(batch))
+    fn work(&mut self, job: Job, send: Outbox<Self::Part>) -> Result<(), Closed> {
+        self.run(job, send)?;
+        self.flush(send)
     }
 }
 
-impl<K: Task> Worker<K> {
-    pub(super) fn new(task: K, puzzle: Puzzle, plan: &Plan, numbered: bool) -> Self {
-        Self { task, rules: puzzle.rules(), choice: plan.choice.clone(), strict: plan.strict, numbered }
+impl<P: Part> Worker<P> {
+    pub(super) fn new(feed: Arc<Feed>, finish: Arc<Finish<P>>) -> Self {
+        Self {
+            feed,
+            finish,
+            examiners: Vec::new(),
+            columns: Columns::default(),
+            unsent: Vec::new(),
+            unsent_bytes: 0,
+        }
     }
 
-    /// Does the chosen cases and sends the full batches. `number` cases come before the cursor.
-    fn walk(
+    fn run(&mut self, job: Job, send: Outbox<Vec<Event<P>>>) -> Result<(), Closed> {
+        match job {
+            Job::Tell(news) => self.tell(Event::News(news), send),
+            Job::Solve(heading, ..) if heading.is_stopped() => Ok(()),
+            Job::Solve(heading, block, count) => self.solve(&heading, block, count, send),
+            Job::Members(members) => {
+                let feed = Arc::clone(&self.feed);
+                members.into_iter().try_for_each(|(ordinal, member)| {
+                    feed.member(ordinal, member, &mut |job| self.run(job, send))
+                })
+            }
+        }
+    }
+
+    fn tell(&mut self, event: Event<P>, send: Outbox<Vec<Event<P>>>) -> Result<(), Closed> {
+        self.unsent_bytes +=
+            EVENT_BYTES + if let Event::Report(report, _) = &event { report.bytes() } else { 0 };
+        self.unsent.push(event);
+        if self.unsent_bytes >= SENDING_BYTES { self.flush(send) } else { Ok(()) }
+    }
+
+    fn flush(&mut self, send: Outbox<Vec<Event<P>>>) -> Result<(), Closed> {
+        self.unsent_bytes = 0;
+        if self.unsent.is_empty() { Ok(()) } else { send(std::mem::take(&mut self.unsent)) }
+    }
+
+    /// Where it stops early without a word, an earlier block has ended the input, and has said why.
+    fn solve(
         &mut self,
-        chunk: &Chunk,
-        cursor: &mut Cursor,
-        mut number: u64,
-        batch: &mut Batch<K::Output>,
-        send: Outbox<io::Result<Batch<K::Output>>>,
+        heading: &Heading,
+        block: Block,
+        count: Count,
+        send: Outbox<Vec<Event<P>>>,
     ) -> Result<(), Closed> {
-        let mut lines = LineCounter { chunk, known: None };
-        let mut weight = 0;
+        let chunk = match block.into_chunk() {
+            Ok(Some(chunk)) => chunk,
+            Ok(None) => {
+                count.pass(0);
+                return Ok(());
+            }
+            Err(error) => return self.tell(Event::News(News::Failed(error.into())), send),
+        };
+        let feed = Arc::clone(&self.feed);
+        let plan = &feed.plan;
+        let (mut walk, mut before, mut cases) = (Walk::new(plan, heading, &chunk), None, 0);
+        let mut count = match &heading.places {
+            Places::Numbers(list) => {
+                let Some(earlier) = walk.start_numbering(list, count) else { return Ok(()) };
+                before = Some(earlier);
+                None
+            }
+            _ => Some(count),
+        };
+
         loop {
-            number += 1;
-            let (start, offset) = (cursor.at, chunk.offset + cursor.at as u64);
-            let chosen = match &self.choice {
-                Choice::All => true,
-                Choice::Numbers(list) => list.next_from(number) == Some(number),
-                Choice::Holding(byte) => byte.checked_sub(offset).is_some_and(|into| {
-                    cursor
-                        .clone()
-                        .next()
-                        .is_some_and(|piece| into < piece.len() as u64 || piece.is_past_limit())
-                }),
-            };
+            let examiner = examiner(&mut self.examiners, heading, plan);
+            let end = plan.cores.busy(|| walk.fill(examiner, &mut self.columns));
+            let is_last = end.is_some() || walk.cursor.is_done();
+            let needs_number = plan.needs.numbers || !self.columns.bad.is_empty() || end.is_some();
+            if let Some(count) = count.as_mut().filter(|_| needs_number && heading.span.is_none()) {
+                let Some(earlier) = count.wait() else { return Ok(()) };
+                before = Some(earlier);
+            }
+            let (mut totals, cases_before) =
+                (std::mem::take(&mut walk.totals), before.map(|before| before + cases));
+            cases += totals.cases;
+            totals.offset = chunk.offset + if is_last { chunk.range.end } else { walk.cursor.at } as u64;
+            if let Some(count) = count.take_if(|_| is_last && end.is_none()) {
+                count.pass(cases);
+            }
 
-            let result = if chosen && let Some(output) = cursor.clean(|rest| self.task.clean(rest)) {
-                Ok(output)
-            } else {
-                let Some(piece) = cursor.next() else { return Ok(()) };
-                if !chosen {
-                    batch.seen.cases += 1;
-                    continue;
+            self.columns.number_bad_cases(cases_before);
+            let batch =
+                Batch { heading, cases_before, needs: &plan.needs, chunk: &chunk, columns: &self.columns };
+            let part = plan.cores.busy(|| (self.finish)(&batch));
+            let report = Report { part, bad: self.columns.bad.drain(..).map(|(_, bad)| bad).collect() };
+            self.tell(Event::Report(report, totals), send)?;
+            if let Some(mut error) = end {
+                if let Error::BadCase(bad) = &mut error {
+                    bad.set_case(before.and_then(|before| NonZero::new(before + cases + 1)));
                 }
-                match perform(&mut self.task, &piece) {
-                    Ok(parsed) => {
-                        batch.seen.titles |= parsed.skipped.title;
-                        batch.seen.open_end |= piece.closer.is_empty() && !cursor.no_dollars && offset > 0;
-                        Ok(parsed.case)
-                    }
-                    Err(fault) => {
-                        let lines_before = self.numbered.then(|| lines.before(start));
-                        Err(BadCase::new(fault, &chunk.text()[start..cursor.at], offset, lines_before))
-                    }
-                }
-            };
-
-            weight += result.as_ref().map_or(BAD_CASE_BYTES, K::weight);
-            batch.push(offset, result);
-            if batch.len() == BATCH_CASES || weight >= BATCH_BYTES {
-                batch.seen.offset = offset;
-                send(Ok(std::mem::replace(batch, Batch::with_capacity(batch.len()))))?;
-                weight = 0;
+                self.tell(Event::News(News::Failed(error)), send)?;
+            }
+            if is_last {
+                let read_to = walk.cursor.at;
+                chunk.release(read_to);
+                return Ok(());
             }
         }
     }
 }
 
-/// Line numbers are worked out only for faults, each from the one before.
-struct LineCounter<'a> {
-    chunk: &'a Chunk,
-    known: Option<(usize, u64)>,
-}
-
-impl LineCounter<'_> {
-    fn before(&mut self, at: usize) -> u64 {
-        let lines = match self.known {
-            Some((known, lines)) => lines + count_lines(&self.chunk.text()[known..at]),
-            None => self.chunk.lines_before(at),
-        };
-        self.known = Some((at, lines));
-        lines
-    }
+fn examiner<'a>(examiners: &'a mut Vec<Examiner>, heading: &Heading, plan: &Plan) -> &'a mut Examiner {
+    let index =
+        examiners.iter().position(|examiner| examiner.puzzle == heading.puzzle).unwrap_or_else(|| {
+            examiners.push(Examiner::new(heading.puzzle, plan));
+            examiners.len() - 1
+        });
+    &mut examiners[index]
 }

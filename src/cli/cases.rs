@@ -1,20 +1,55 @@
-//! Parsed cases, for the verbs that look inside one.
+//! Whole cases, for the verbs that look inside one or hand it to a program.
 
-use std::{ops::ControlFlow, sync::Arc};
+use std::{io, ops::ControlFlow, slice, sync::Arc};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow};
 
 use super::{
     exit::tell,
-    flags::{Scan, Threads},
-    reading::{Reading, Source},
+    flags::{Globs, Scan, Threads},
+    reading::Reading,
 };
 use crate::{
     Puzzle,
-    batch::{CaseList, Choice, Parse, Plan},
-    input::Access,
+    batch::{Batch, CaseList, Choice, Needs, Part, Places, Plan},
+    input::Source,
     puzzles::Case,
 };
+
+/// The answers of a batch and, if the plan needs text, its cases in the judge's spelling.
+pub(super) struct CleanCases {
+    pub(super) answers: Vec<u64>,
+    text: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl CleanCases {
+    pub(super) fn of(batch: &Batch) -> Self {
+        let (mut text, mut ends) = (Vec::new(), Vec::new());
+        for row in batch.rows().take_while(|_| batch.has_text()) {
+            row.write_clean(&mut text);
+            ends.push(text.len());
+        }
+        Self { answers: batch.answers().to_vec(), text, ends }
+    }
+
+    /// Each case's text, without a `$`, and its answer.
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&[u8], u64)> {
+        let starts = [0].into_iter().chain(self.ends.iter().copied());
+        starts.zip(&self.ends).map(|(start, &end)| &self.text[start..end]).zip(self.answers.iter().copied())
+    }
+
+    fn parsed(&self, puzzle: Puzzle) -> impl Iterator<Item = Arc<dyn Case>> {
+        self.iter()
+            .map(move |(text, _)| puzzle.rules().parse(text).expect("a solved case is valid").case.into())
+    }
+}
+
+impl Part for CleanCases {
+    fn bytes(&self) -> usize {
+        self.text.len() + self.answers.bytes() + self.ends.bytes()
+    }
+}
 
 /// The case with this number, or the one that holds this byte, or else the first. Its text may be `longest`.
 pub(super) fn one_case(
@@ -23,29 +58,31 @@ pub(super) fn one_case(
     scan: &Scan,
     longest: usize,
 ) -> Result<(Puzzle, Arc<dyn Case>)> {
-    let choice = at.map_or(Choice::Numbers(CaseList::single(number.unwrap_or(1))), Choice::Holding);
+    let by_place = at.map_or(Places::Numbers(CaseList::single(number.unwrap_or(1)).into()), Places::Holding);
+    let needs = Needs { text: true, at_most_bytes: Some(longest), ..Needs::default() };
+    let plan = Plan { choice: Choice { by_place, ..Choice::default() }, needs, ..scan.plan() };
     let mut reading =
-        Reading::start(source, source.open(Access::Map)?, &Plan { choice, ..scan.plan() }, Parse)?;
+        Reading::start(scan.globs.list(slice::from_ref(source)), plan, CleanCases::of)?.needing_cases();
+    let heading = reading.next_input().context("found no input")??;
+    let too_large = |error: anyhow::Error| match error.downcast_ref().map(io::Error::kind) {
+        Some(io::ErrorKind::FileTooLarge) => {
+            anyhow!("{}: the case is too large to replay: the limit is {} MiB", heading.name, longest >> 20)
+        }
+        _ => error,
+    };
     let mut found = None;
-    reading.each(|case| {
-        found = Some(case);
-        Ok(())
-    })?;
-    if at.is_none() {
-        reading.require_a_case()?;
+    while let Some(cases) = reading.next_part().map_err(too_large)? {
+        found = found.or_else(|| cases.parsed(heading.puzzle).next());
     }
-    if number.is_none() && at.is_none() && reading.run.seen.cases > 1 {
-        tell(format_args!("{source}: note: this is the first of several cases; --case N picks another"));
+    let has_others = reading.totals().cases > 1;
+    reading.expect_no_more()?;
+    if number.is_none() && at.is_none() && has_others {
+        tell(format_args!(
+            "{}: note: this is the first of several cases; --case N picks another",
+            heading.name
+        ));
     }
-    let puzzle = reading.run.puzzle;
-    reading.finish()?;
-    let case = found.context("found no such case")?;
-    ensure!(
-        case.text().len() <= longest,
-        "{source}: too large to replay: the limit is {} MiB",
-        longest >> 20
-    );
-    Ok((puzzle, case))
+    Ok((heading.puzzle, found.context("found no such case")?))
 }
 
 /// Hands on every case until `take` breaks off. A bad case is an error, and so is an input with no case.
@@ -55,15 +92,18 @@ pub(super) fn each_case<T>(
     threads: Threads,
     mut take: impl FnMut(Arc<dyn Case>) -> Result<ControlFlow<T>>,
 ) -> Result<Option<T>> {
-    let plan = Plan { puzzle: Some(puzzle), threads: threads.threads, ..Plan::default() };
-    let mut reading = Reading::start(source, source.open(Access::Map)?, &plan, Parse)?;
-    while let Some(batch) = reading.next_batch()? {
-        for outcome in batch.into_outcomes() {
-            if let ControlFlow::Break(found) = take(outcome.result.map_err(|bad| reading.rejected(&bad))?)? {
-                return Ok(Some(found));
+    let needs = Needs { text: true, ..Needs::default() };
+    let plan = Plan { puzzle: Some(puzzle), cores: threads.cores(), needs, ..Plan::default() };
+    let mut reading =
+        Reading::start(Globs::default().list(slice::from_ref(source)), plan, CleanCases::of)?.needing_cases();
+    while reading.next_input().transpose()?.is_some() {
+        while let Some(cases) = reading.next_part()? {
+            for case in cases.parsed(puzzle) {
+                if let ControlFlow::Break(found) = take(case)? {
+                    return Ok(Some(found));
+                }
             }
         }
     }
-    reading.require_a_case()?;
     Ok(None)
 }

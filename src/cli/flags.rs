@@ -1,10 +1,22 @@
 //! The flags that several verbs share, so that each means the same everywhere.
 
-use std::{num::NonZero, time::Duration};
+use std::{
+    io::{self, IsTerminal},
+    num::NonZero,
+    time::Duration,
+};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::{Engine, Puzzle, batch::Plan, bits::SimdLevel, puzzles::Sides};
+use super::exit::tell;
+use crate::{
+    Engine, Puzzle,
+    batch::Plan,
+    bits::SimdLevel,
+    input::{Pick, Source, Sources},
+    pool::Cores,
+    puzzles::Sides,
+};
 
 /// Up to this side, a generated case of any profile stays within the limit on a case's text.
 const MAX_GENERATED_SIDE: usize = 8192;
@@ -18,11 +30,11 @@ pub(super) struct Threads {
 
 impl Threads {
     pub(super) fn count(self) -> usize {
-        crate::batch::ordered::threads(self.threads)
+        self.threads.map_or_else(Cores::available, NonZero::get)
     }
 
-    pub(super) fn pool(self) -> anyhow::Result<rayon::ThreadPool> {
-        Ok(rayon::ThreadPoolBuilder::new().num_threads(self.count()).build()?)
+    pub(super) fn cores(self) -> Cores {
+        Cores::new(self.threads)
     }
 }
 
@@ -30,20 +42,39 @@ pub(super) fn thread_count(text: &str) -> Result<NonZero<usize>, &'static str> {
     text.parse().ok().filter(|count: &NonZero<usize>| count.get() <= 4096).ok_or("expected 1 to 4096")
 }
 
-/// How an input is read.
-#[derive(clap::Args, Clone, Copy)]
+#[derive(clap::Args, Default)]
+pub(super) struct Globs {
+    /// Take the members of folders and archives that match, such as '*.txt' or 'secret/*' [default: *.in]
+    #[arg(long, value_name = "PATTERN")]
+    glob: Vec<glob::Pattern>,
+}
+
+impl Globs {
+    pub(super) fn list(&self, paths: &[Source]) -> Sources {
+        if paths.iter().any(Source::is_stdin) && io::stdin().is_terminal() {
+            tell("gridbatch: reading from the terminal; end the input with Ctrl-D");
+        }
+        Sources::list(paths, if self.glob.is_empty() { Pick::Inputs } else { Pick::Globs(self.glob.clone()) })
+    }
+}
+
+/// How inputs are read.
+#[derive(clap::Args)]
 pub(super) struct Scan {
     /// The puzzle [default: recognised from the text]
     #[arg(long, value_parser = puzzle(), ignore_case = true)]
     pub(super) puzzle: Option<Puzzle>,
 
     #[command(flatten)]
+    pub(super) globs: Globs,
+
+    #[command(flatten)]
     pub(super) threads: Threads,
 }
 
 impl Scan {
-    pub(super) fn plan(self) -> Plan {
-        Plan { puzzle: self.puzzle, threads: self.threads.threads, ..Plan::default() }
+    pub(super) fn plan(&self) -> Plan {
+        Plan { puzzle: self.puzzle, cores: self.threads.cores(), ..Plan::default() }
     }
 }
 
@@ -85,7 +116,7 @@ fn extension(text: &str) -> Result<String, &'static str> {
     let extension = text.trim_start_matches('.');
     if extension.is_empty() || extension.contains(['/', '\\']) {
         Err("expected an extension such as ans or out")
-    } else if crate::files::is_input_name(format!("name.{extension}").as_ref()) {
+    } else if crate::input::is_input_name(format!("name.{extension}").as_ref()) {
         Err("that is an input's extension, and the answers would overwrite inputs")
     } else {
         Ok(extension.to_owned())

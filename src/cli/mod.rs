@@ -2,6 +2,7 @@
 
 mod advice;
 mod cases;
+mod choosing;
 mod exit;
 mod findings;
 mod flags;
@@ -36,6 +37,7 @@ enum Verb {
     Solve(solve::Args),
     Expect(expect::Args),
     Validate(validate::Args),
+    Stats(stats::Args),
     Extract(extract::Args),
     Gen(generate::Args),
     Bench(bench::Args),
@@ -54,6 +56,7 @@ pub fn run_command() -> ExitCode {
         Verb::Solve(args) => solve::run(args),
         Verb::Expect(args) => expect::run(args),
         Verb::Validate(args) => validate::run(args),
+        Verb::Stats(args) => stats::run(args),
         Verb::Extract(args) => extract::run(args),
         Verb::Gen(args) => generate::run(args),
         Verb::Bench(args) => bench::run(args),

@@ -8,56 +8,93 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 
-use super::{
-    progress::Progress,
-    reading::{Source, shown},
+use super::progress::Progress;
+use crate::{
+    files::{AtomicFile, Identity},
+    input::{Source, Sources, shown},
+    packing::Packer,
+    pool::Cores,
 };
-use crate::files::{AtomicFile, Identity};
+
+/// A file with one of these names must not hold plain text.
+const ARCHIVES: [&str; 14] =
+    ["7z", "bgz", "br", "bz2", "lz", "lz4", "lzma", "rar", "tar", "tgz", "txz", "xz", "zip", "zstd"];
 
 #[derive(clap::Args)]
 pub(super) struct Destination {
-    /// Write to this file, atomically, and not to standard output
+    /// Write to this file, atomically, and not to standard output; .gz and .zst are compressed
     #[arg(short, long, value_name = "FILE")]
     pub(super) output: Option<PathBuf>,
 }
 
 impl Destination {
-    pub(super) fn open(&self, inputs: &[Source]) -> Result<Output> {
-        Output::open(self.output.as_deref(), inputs)
+    pub(super) fn open(&self, inputs: &Sources, cores: &Cores) -> Result<Output> {
+        Output::guarded(
+            self.output.as_deref(),
+            inputs.files().map(|(name, identity)| (name.source, identity)),
+            cores,
+        )
     }
 }
 
 pub(super) enum Output {
     Stdout { is_terminal: bool },
-    File(AtomicFile, String),
+    File { file: AtomicFile, packer: Option<Box<Packer>>, path: PathBuf },
 }
 
 impl Output {
-    /// Refuses an output that is also one of the inputs, by any name.
+    /// For a short result. It refuses an output that is also one of the inputs, by any name.
     pub(super) fn open(path: Option<&Path>, inputs: &[Source]) -> Result<Self> {
+        Self::guarded(path, inputs.iter().map(|input| (input.clone(), input.identity())), &Cores::default())
+    }
+
+    fn guarded(
+        path: Option<&Path>,
+        mut inputs: impl Iterator<Item = (Source, Option<Identity>)>,
+        cores: &Cores,
+    ) -> Result<Self> {
         let path = path.filter(|path| path.as_os_str() != "-");
         let identity = path.map_or_else(Identity::of_stdout, Identity::of_path);
-        if let Some(input) = identity.and_then(|_| inputs.iter().find(|input| input.identity() == identity)) {
+        if let Some((input, _)) = identity.and_then(|_| inputs.find(|(_, input)| *input == identity)) {
             bail!("{input}: this input is also the output, and would be lost");
         }
-        // `/dev/stdout` may be a file that the shell appends to.
-        match path.filter(|path| {
-            !(path.starts_with("/dev") && identity.is_some() && identity == Identity::of_stdout())
-        }) {
-            Some(path) => Ok(Self::File(
-                AtomicFile::create(path).with_context(|| cannot_write(path))?,
-                cannot_write(path),
-            )),
-            None => Ok(Self::Stdout { is_terminal: io::stdout().is_terminal() }),
-        }
+        path.map_or(Ok(Self::Stdout { is_terminal: io::stdout().is_terminal() }), |path| {
+            Self::file(path, cores)
+        })
+    }
+
+    pub(super) fn file(path: &Path, cores: &Cores) -> Result<Self> {
+        let extension = |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let packer = match [extension(&path.with_extension("")).as_str(), extension(path).as_str()] {
+            ["tar", "gz" | "zst"] => {
+                bail!("{}: gridbatch writes no tar; take `.tar` out of the name", cannot_write(path))
+            }
+            [_, last] if ARCHIVES.contains(&last) => {
+                bail!("{}: gridbatch writes .gz and .zst, and no .{last}", cannot_write(path))
+            }
+            [_, "gz"] => Some(Packer::gzip(cores).into()),
+            [_, "zst"] => Some(Packer::zstd(cores).into()),
+            _ => None,
+        };
+        Ok(Self::File {
+            file: AtomicFile::create(path).with_context(|| cannot_write(path))?,
+            packer,
+            path: path.into(),
+        })
     }
 
     pub(super) fn write(&mut self, bytes: &[u8], progress: &Progress) -> Result<()> {
         let print = || io::stdout().write_all(bytes).context("cannot write to standard output");
         match self {
-            Self::Stdout { is_terminal: true } if !bytes.is_empty() => progress.suspend(print),
+            _ if bytes.is_empty() => Ok(()),
+            Self::Stdout { is_terminal: true } => progress.suspend(print),
             Self::Stdout { .. } => print(),
-            Self::File(file, failure) => file.write_all(bytes).with_context(|| failure.clone()),
+            Self::File { file, packer: Some(packer), path } => {
+                packer.write(bytes, file).with_context(|| cannot_write(path))
+            }
+            Self::File { file, packer: None, path } => {
+                file.write_all(bytes).with_context(|| cannot_write(path))
+            }
         }
     }
 
@@ -69,7 +106,10 @@ impl Output {
     pub(super) fn finish(self) -> Result<()> {
         match self {
             Self::Stdout { .. } => io::stdout().flush().context("cannot write to standard output"),
-            Self::File(file, failure) => file.commit().context(failure),
+            Self::File { mut file, packer, path } => {
+                let packed = packer.map_or(Ok(()), |packer| packer.finish(&mut file));
+                packed.and_then(|()| file.commit()).with_context(|| cannot_write(&path))
+            }
         }
     }
 }
@@ -79,7 +119,7 @@ pub(super) fn cannot_write(path: &Path) -> String {
 }
 
 pub(super) fn write_file(path: &Path, contents: &[u8]) -> Result<()> {
-    AtomicFile::write(path, contents).with_context(|| cannot_write(path))
+    Output::file(path, &Cores::default())?.write_whole(contents)
 }
 
 /// Prints a line of a report. A reader that has gone does not change the verdict.

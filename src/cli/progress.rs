@@ -40,6 +40,13 @@ impl Progress {
         )
     }
 
+    /// For a run whose length turns out to be known.
+    pub(super) fn set_total_bytes(&mut self, total: u64) {
+        if self.total.is_none() && self.bar.get().is_none() {
+            (self.template, self.total) = (Self::bytes(Some(total)).template, Some(total));
+        }
+    }
+
     pub(super) fn hidden() -> Self {
         Self { started: None, template: "", total: None, bar: Default::default() }
     }

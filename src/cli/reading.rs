@@ -1,181 +1,211 @@
-//! One input on its way through a verb: its name, its progress bar, and the notes at its end.
+//! A run on its way through a verb: the progress bar, the messages on bad cases, and the notes at each input's end.
 
-use std::{
-    fmt, io,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeSet, sync::Arc};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::{
-    exit::{Rejected, tell},
+    exit::{Exit, Rejected, tell},
     progress::Progress,
 };
+pub(super) use crate::input::{Source, shown};
 use crate::{
-    BadCase, Puzzle,
-    batch::{Batch, Choice, Plan, Run, Task},
-    files::{self, Identity},
-    input::{Access, Input, Meter, Packing},
-    puzzles::Solver,
+    Error,
+    batch::{Batch, Field, Heading, Part, Places, Plan, Run, Totals},
+    input::{Name, Sources},
     text::{counted, printable},
 };
 
-/// A path, or `-` for standard input. It prints safely.
-#[derive(Clone, Debug)]
-pub(super) struct Source(pub(super) PathBuf);
-
-impl<T: Into<PathBuf>> From<T> for Source {
-    fn from(path: T) -> Self {
-        Self(path.into())
-    }
-}
-
-impl Source {
-    pub(super) fn is_stdin(&self) -> bool {
-        self.0.as_os_str() == "-"
-    }
-
-    pub(super) fn identity(&self) -> Option<Identity> {
-        if self.is_stdin() { Identity::of_stdin() } else { Identity::of_path(&self.0) }
-    }
-
-    pub(super) fn file(&self) -> Result<std::fs::File> {
-        if self.is_stdin() && io::IsTerminal::is_terminal(&io::stdin()) {
-            tell("gridbatch: reading from the terminal; end the input with Ctrl-D");
-        }
-        if self.is_stdin() { files::stdin() } else { std::fs::File::open(&self.0) }
-            .with_context(|| self.to_string())
-    }
-
-    pub(super) fn open(&self, access: Access) -> Result<Input> {
-        Input::from_file(self.file()?, access).with_context(|| self.to_string())
-    }
-}
-
-impl fmt::Display for Source {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if self.is_stdin() { f.write_str("<stdin>") } else { f.write_str(&shown(&self.0)) }
-    }
-}
-
-/// A path that is safe to print.
-pub(super) fn shown(path: &Path) -> String {
-    printable(path.as_os_str().as_encoded_bytes())
-}
-
-pub(super) struct Reading<'a, T> {
-    pub(super) source: &'a Source,
-    pub(super) run: Run<T>,
+pub(super) struct Reading<P> {
+    run: Run<P>,
     pub(super) progress: Progress,
-    choice: Choice,
-    found_any: bool,
-    /// Where a shard starts, or `None` for a whole input.
-    span_start: Option<u64>,
-    /// For an archive, which has fewer bytes than its text.
-    meter: Option<Meter>,
+    name: Name,
+    /// Until its end has been dealt with.
+    input: Option<Arc<Heading>>,
+    /// In the current input, before the latest part.
+    cases_before: u64,
+    /// Of the earlier inputs, for the progress bar.
+    done: (u64, u64),
+    needs_cases: bool,
+    bad_cases: u64,
+    most_messages: u64,
+    /// What the choice names, and no input has had so far.
+    unmet_files: BTreeSet<String>,
+    unmet_fields: Vec<Field>,
 }
 
-impl<'a> Reading<'a, u64> {
-    pub(super) fn answers(source: &'a Source, plan: &Plan) -> Result<Self> {
-        Self::start(source, source.open(Access::Map)?, plan, Solver::fast)
-    }
-}
-
-impl<'a, T: Send + 'static> Reading<'a, T> {
-    pub(super) fn start<K>(
-        source: &'a Source,
-        input: Input,
-        plan: &Plan,
-        task: impl Fn(Puzzle) -> K,
-    ) -> Result<Self>
-    where
-        K: Task<Output = T>,
-    {
-        let span = input.span.clone();
-        let progress = Progress::bytes(input.stored_len.map(|len| len.min(span.end) - span.start));
-        let meter =
-            (input.packing != Packing::Plain && input.stored_len.is_some()).then(|| input.meter.clone());
-        let span_start = input.is_narrowed().then_some(span.start);
-        let run = Run::start(input, plan, task).with_context(|| source.to_string())?;
-        Ok(Self { source, run, progress, choice: plan.choice.clone(), found_any: false, span_start, meter })
-    }
-
-    /// Shows no bar of its own, being one of many.
-    pub(super) fn quietly(self) -> Self {
-        Self { progress: Progress::hidden(), ..self }
+impl<P: Part> Reading<P> {
+    pub(super) fn start(
+        sources: Sources,
+        plan: Plan,
+        finish: impl Fn(&Batch) -> P + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let unmet_fields = plan.choice.conditions.iter().map(|condition| condition.field).collect();
+        let unmet_files = match &plan.choice.by_place {
+            Places::NumbersOf(lists) => lists.keys().cloned().collect(),
+            _ => BTreeSet::new(),
+        };
+        Ok(Self {
+            run: Run::start(sources, plan, finish)?,
+            progress: Progress::bytes(None),
+            name: Name::of(&"-".into()),
+            input: None,
+            cases_before: 0,
+            done: (0, 0),
+            needs_cases: false,
+            bad_cases: 0,
+            most_messages: 20,
+            unmet_files,
+            unmet_fields,
+        })
     }
 
-    pub(super) fn next_batch(&mut self) -> Result<Option<Batch<T>>> {
-        let batch = self.run.next().transpose().with_context(|| self.source.to_string())?;
-        self.found_any |= batch.as_ref().is_some_and(|batch| !batch.is_empty());
-        let seen = self.run.seen;
-        let position = self.meter.as_ref().map_or(seen.offset - self.span_start.unwrap_or(0), Meter::bytes);
-        self.progress.show_cases(position, seen.cases);
-        Ok(batch)
+    /// An input with no case is then an error, and not worth a warning.
+    pub(super) fn needing_cases(self) -> Self {
+        Self { needs_cases: true, ..self }
     }
 
-    /// Hands on every case, and stops at the first bad one.
-    pub(super) fn each(&mut self, mut take: impl FnMut(T) -> Result<()>) -> Result<()> {
-        while let Some(batch) = self.next_batch()? {
-            for outcome in batch.into_outcomes() {
-                take(outcome.result.map_err(|bad| self.rejected(&bad))?)?;
+    /// How many bad cases get a message, where the plan keeps going.
+    pub(super) fn with_messages(self, most_messages: u64) -> Self {
+        Self { most_messages, ..self }
+    }
+
+    /// Of the latest input, also if it could not be opened.
+    pub(super) fn name(&self) -> &Name {
+        &self.name
+    }
+
+    pub(super) fn totals(&self) -> Totals {
+        self.run.totals
+    }
+
+    /// The number of a row of the latest part, if the input has numbers.
+    pub(super) fn number(&self, heading: &Heading, place: u64) -> Option<u64> {
+        heading.span.is_none().then_some(self.cases_before + place)
+    }
+
+    pub(super) fn next_input(&mut self) -> Option<Result<Arc<Heading>>> {
+        let totals = std::mem::take(&mut self.run.totals);
+        self.done = (self.done.0 + totals.offset, self.done.1 + totals.cases);
+        let next = self.run.next_input();
+        self.progress.suspend(|| self.run.notes.drain(..).for_each(tell));
+        (self.name, self.input) = match &next {
+            Some(Ok(heading)) => (heading.name.clone(), Some(Arc::clone(heading))),
+            Some(Err((name, _))) => (name.clone(), None),
+            None => return None,
+        };
+        self.unmet_files.remove(&*self.name.source.for_records());
+        Some(next?.map_err(|(name, error)| anyhow!(error).context(name.to_string())).and_then(|heading| {
+            self.unmet_fields.retain(|field| !field.applies_to(heading.puzzle));
+            match &heading.places {
+                Places::Numbers(list) if list.is_of_one_input && !heading.is_alone => {
+                    bail!("with several inputs, each line of the list of --case is `file,case`")
+                }
+                _ => Ok(heading),
+            }
+        }))
+    }
+
+    /// `None` at the input's end, once its notes are printed and all chosen cases have been found.
+    pub(super) fn next_part(&mut self) -> Result<Option<P>> {
+        self.cases_before = self.run.totals.cases;
+        let report = match self.run.next_part() {
+            Some(Ok(report)) => report,
+            Some(Err(Error::BadCase(bad))) => bail!(Rejected::case(&self.name, &bad)),
+            Some(Err(Error::Io(error))) => return Err(anyhow!(error).context(self.name.to_string())),
+            None => {
+                return self.input.take().map_or(Ok(()), |heading| self.end_input(&heading)).map(|()| None);
+            }
+        };
+        for bad in &report.bad {
+            self.bad_cases += 1;
+            if self.bad_cases <= self.most_messages {
+                self.progress.suspend(|| tell(Rejected::case(&self.name, bad)));
             }
         }
-        Ok(())
+        let Totals { offset, cases, .. } = self.run.totals;
+        let known = self.input.as_ref().and_then(|heading| heading.progress(offset));
+        known.inspect(|&(_, total)| self.progress.set_total_bytes(total));
+        self.progress
+            .show_cases(known.map_or(self.done.0 + offset, |(position, _)| position), self.done.1 + cases);
+        Ok(Some(report.part))
     }
 
-    /// As [`Self::each`], many cases at a time.
-    pub(super) fn each_batch(&mut self, mut take: impl FnMut(&[T]) -> Result<()>) -> Result<()> {
-        while let Some(mut batch) = self.next_batch()? {
-            let rejected = batch.bad_cases().next().map(|bad| self.rejected(bad));
-            batch.end_before_first_bad();
-            take(batch.good())?;
-            rejected.map_or(Ok(()), Err)?;
-        }
-        Ok(())
-    }
-
-    pub(super) fn rejected(&self, bad: &BadCase) -> Rejected {
-        Rejected::case(self.source, bad)
-    }
-
-    /// Fails if the input had no case.
-    pub(super) fn require_a_case(&self) -> Result<(), Rejected> {
-        if self.run.seen.cases > 0 {
-            Ok(())
-        } else {
-            Err(Rejected(format!("{}: the input is empty: it holds no case", self.source)))
-        }
-    }
-
-    /// What the user should know about an input that was read to its end.
-    pub(super) fn notes(&self) -> impl Iterator<Item = String> + use<'_, T> {
-        let seen = self.run.seen;
-        let notes = [
-            (seen.titles, "note: titles above cases were skipped"),
-            (seen.open_end, "warning: the last case has no `$` line, so the input may be cut off"),
-            (seen.unverified, "note: the archive was not read to its end, so its checksum was not checked"),
-            (seen.cases == 0 && self.span_start.is_none(), "warning: the input is empty: it holds no case"),
-        ];
-        notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| format!("{}: {note}", self.source))
-    }
-
-    /// Prints the notes, or fails if a chosen case was not there.
-    pub(super) fn finish(self) -> Result<()> {
-        let (source, cases) = (self.source, self.run.seen.cases);
-        match &self.choice {
-            Choice::Numbers(list) if list.largest > cases => {
+    fn end_input(&self, heading: &Heading) -> Result<()> {
+        let (name, Totals { cases, examined, .. }) = (&self.name, self.run.totals);
+        match &heading.places {
+            _ if self.needs_cases && cases == 0 && heading.span.is_none() => {
+                bail!(Rejected(format!("{name}: the input is empty: it holds no case")))
+            }
+            Places::Numbers(list) if list.largest > cases => {
                 bail!(
-                    "{source}: case {} is past the end: the input has {}",
+                    "{name}: case {} is past the end: the input has {}",
                     list.largest,
                     counted(cases, "case")
                 )
             }
-            Choice::Holding(offset) if !self.found_any => {
-                bail!("{source}: offset {offset} is past the end of the last case")
+            Places::Holding(offset) if examined == 0 => {
+                bail!("{name}: offset {offset} is past the end of the last case")
             }
-            _ => self.progress.suspend(|| self.notes().for_each(tell)),
+            _ => self.tell_notes(cases == 0 && heading.span.is_none()),
         }
         Ok(())
+    }
+
+    fn tell_notes(&self, is_empty: bool) {
+        let totals = self.run.totals;
+        let notes = [
+            (totals.skipped.title, "note: titles above cases were skipped"),
+            (totals.skipped.note, "note: notes below cases were skipped"),
+            (totals.open_end, "warning: the last case has no `$` line, so the input may be cut off"),
+            (totals.unverified, "note: the archive was not read to its end, so its checksum was not checked"),
+            (is_empty, "warning: the input is empty: it holds no case"),
+        ];
+        for (_, note) in notes.into_iter().filter(|(applies, _)| *applies) {
+            self.progress.suspend(|| tell(format_args!("{}: {note}", self.name)));
+        }
+    }
+
+    /// Reads no more cases. Damage is still found in a short archive, and a note says so where it cannot be.
+    pub(super) fn stop(&mut self) -> Result<()> {
+        self.run.have_enough();
+        while let Some(result) = self.run.next_part() {
+            if let Err(Error::Io(error)) = result {
+                return Err(anyhow!(error).context(self.name.to_string()));
+            }
+        }
+        self.run.totals.unverified |= self.name.is_in_archive;
+        self.tell_notes(false);
+        self.unmet_files.clear();
+        Ok(())
+    }
+
+    /// Reads to the end of the archive that the one input is in, where its checksum is.
+    pub(super) fn expect_no_more(&mut self) -> Result<()> {
+        let first = self.name.clone();
+        match self.next_input().transpose()? {
+            Some(next) => bail!("expected one input, and found {first} and {}; name one of them", next.name),
+            None => Ok(()),
+        }
+    }
+
+    /// Says what is left to say, and gives the verdict on the cases.
+    pub(super) fn finish(self) -> Result<Exit> {
+        drop(self.progress);
+        if let Some(file) = self.unmet_files.first() {
+            bail!("the list of --case names '{}', which is none of the inputs", printable(file.as_bytes()));
+        }
+        for field in self.unmet_fields {
+            tell(format_args!(
+                "gridbatch: note: no input is of the puzzle that has `{field}`, so no case was chosen"
+            ));
+        }
+        if self.bad_cases > 0 {
+            let most = self.most_messages;
+            let shown =
+                if self.bad_cases > most { format!("; the first {most} are shown") } else { String::new() };
+            tell(format_args!("gridbatch: {}{shown}", counted(self.bad_cases, "bad case")));
+        }
+        Ok(Exit::verdict(self.bad_cases == 0))
     }
 }

@@ -1,15 +1,8 @@
-//! Answers as lines, JSON or CSV.
+//! Answers as lines, JSON or CSV. Workers write them, millions a second, so all that repeats is spelled once a batch.
 
-use std::{borrow::Cow, num::NonZero};
+use std::{borrow::Cow, io::Write};
 
-use anyhow::Result;
-use serde::Serialize;
-
-use super::reading::Source;
-use crate::{
-    Puzzle,
-    batch::{Batch, Outcome},
-};
+use crate::batch::{Batch, Field, Row};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -21,69 +14,108 @@ pub(super) enum Format {
     Csv,
 }
 
-#[derive(Serialize)]
-struct Record<'a> {
-    file: &'a str,
-    case: Option<NonZero<u64>>,
-    offset: u64,
-    puzzle: &'static str,
-    answer: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<String>,
-}
-
 impl Format {
-    pub(super) fn header(self) -> &'static [u8] {
-        if self == Self::Csv { b"file,case,offset,puzzle,answer,error\n" } else { b"" }
+    pub(super) fn header(self, fields: &[Field]) -> String {
+        let more: String = fields.iter().map(|field| format!(",{field}")).collect();
+        if self == Self::Csv {
+            format!("file,case,offset,puzzle,answer,error{more}\n")
+        } else {
+            String::new()
+        }
     }
 
-    pub(super) fn write(
-        self,
-        text: &mut Vec<u8>,
-        source: &Source,
-        puzzle: Puzzle,
-        batch: Batch<u64>,
-    ) -> Result<()> {
-        let file = if source.is_stdin() { Cow::from("<stdin>") } else { source.0.to_string_lossy() };
+    pub(super) fn write(self, batch: &Batch, fields: &[Field]) -> Vec<u8> {
+        let mut text = Vec::new();
         match self {
-            Self::Plain if batch.bad_cases().next().is_none() => push_answers(text, batch.good()),
-            Self::Plain => {
-                for outcome in batch.into_outcomes() {
-                    match outcome.result {
-                        Ok(answer) => push_answers(text, &[answer]),
-                        Err(_) => text.extend_from_slice(b"error\n"),
-                    }
-                }
-            }
-            Self::Jsonl => {
-                for outcome in batch.into_outcomes() {
-                    serde_json::to_writer(&mut *text, &Record::new(&file, puzzle, outcome))?;
-                    text.push(b'\n');
-                }
-            }
-            Self::Csv => {
-                let (file, mut rows) = (as_spreadsheet_text(file), csv::Writer::from_writer(text));
-                for outcome in batch.into_outcomes() {
-                    let Record { file, case, offset, puzzle, answer, error } =
-                        Record::new(&file, puzzle, outcome);
-                    rows.serialize((file, case, offset, puzzle, answer, error))?;
-                }
-                rows.flush()?;
+            Self::Plain if !batch.has_bad_cases() => push_answers(&mut text, batch.answers()),
+            Self::Plain => batch.rows().for_each(|row| match row.bad() {
+                Some(_) => text.extend_from_slice(b"error\n"),
+                None => push_answers(&mut text, &[row.answer()]),
+            }),
+            Self::Jsonl | Self::Csv => {
+                let layout = Layout::new(self, batch, fields);
+                text.reserve(batch.answers().len() * (layout.start.len() + layout.before_answer.len() + 32));
+                batch.rows().for_each(|row| layout.write(row, &mut text));
             }
         }
-        Ok(())
+        text
     }
 }
 
-impl<'a> Record<'a> {
-    fn new(file: &'a str, puzzle: Puzzle, Outcome { number, offset, result }: Outcome<u64>) -> Self {
-        let error = result.as_ref().err().map(ToString::to_string);
-        Self { file, case: number, offset, puzzle: puzzle.name(), answer: result.ok(), error }
+/// What stands between the values of a record.
+struct Layout<'a> {
+    is_json: bool,
+    cases_before: Option<u64>,
+    start: String,
+    before_offset: &'static str,
+    before_answer: String,
+    /// Each field, what comes before it, and its column.
+    fields: Vec<(Field, String, Option<&'a [u64]>)>,
+    null: &'static str,
+}
+
+impl<'a> Layout<'a> {
+    fn new(format: Format, batch: &'a Batch, fields: &[Field]) -> Self {
+        let (is_json, file, puzzle) =
+            (format == Format::Jsonl, batch.heading.name.source.for_records(), batch.heading.puzzle);
+        let key = |field: Field| if is_json { format!(r#","{field}":"#) } else { ",".into() };
+        let fields = fields.iter().map(|&field| (field, key(field), batch.column(field))).collect();
+        let (start, before_offset, before_answer, null) = match is_json {
+            true => (
+                format!(r#"{{"file":{},"case":"#, json(&file)),
+                r#","offset":"#,
+                format!(r#","puzzle":"{puzzle}","answer":"#),
+                "null",
+            ),
+            false => (csv(&as_spreadsheet_text(&file)) + ",", ",", format!(",{puzzle},"), ""),
+        };
+        Self { is_json, cases_before: batch.cases_before, start, before_offset, before_answer, fields, null }
+    }
+
+    #[inline]
+    fn write(&self, row: Row, text: &mut Vec<u8>) {
+        let put = |text: &mut Vec<u8>, before: &str, value: Option<u64>| {
+            text.extend_from_slice(before.as_bytes());
+            let mut digits = itoa::Buffer::new();
+            text.extend_from_slice(value.map_or(self.null, |value| digits.format(value)).as_bytes());
+        };
+        let bad = row.bad();
+        put(text, &self.start, self.cases_before.map(|before| before + row.place));
+        put(text, self.before_offset, Some(row.offset));
+        put(text, &self.before_answer, bad.is_none().then(|| row.answer()));
+        match (bad, self.is_json) {
+            (Some(bad), true) => text.extend(format!(r#","error":{}"#, json(&bad.to_string())).bytes()),
+            (Some(bad), false) => text.extend(format!(",{}", csv(&bad.to_string())).bytes()),
+            (None, true) => {}
+            (None, false) => text.push(b','),
+        }
+        for (field, key, column) in &self.fields {
+            if *field == Field::Hash && bad.is_none() {
+                let quote = if self.is_json { "\"" } else { "" };
+                write!(text, "{key}{quote}{:032x}{quote}", row.hash()).expect("a vector takes all");
+            } else {
+                put(text, key, column.filter(|_| bad.is_none()).map(|column| column[row.index]));
+            }
+        }
+        text.extend_from_slice(if self.is_json { b"}\n" } else { b"\n" });
+    }
+}
+
+fn json(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+fn csv(text: &str) -> String {
+    if text.contains([',', '"', '\r', '\n']) {
+        format!("\"{}\"", text.replace('"', "\"\""))
+    } else {
+        text.into()
     }
 }
 
 /// Appends one line for each answer.
 pub(super) fn push_answers(text: &mut Vec<u8>, answers: &[u64]) {
+    text.reserve(3 * answers.len() + 1);
     for &answer in answers {
         // Small cases come by the million, and whether an answer has one digit or two is too random to branch on.
         if answer < 100 {
@@ -99,9 +131,15 @@ pub(super) fn push_answers(text: &mut Vec<u8>, answers: &[u64]) {
     }
 }
 
+fn is_formula(name: &str) -> bool {
+    name.starts_with(['\t', '\r', '\n']) || name.trim_start().starts_with(['=', '+', '-', '@'])
+}
+
 /// A leading apostrophe keeps a spreadsheet from running a name as a formula.
-fn as_spreadsheet_text(name: Cow<str>) -> Cow<str> {
-    let is_formula =
-        name.starts_with(['\t', '\r', '\n']) || name.trim_start().starts_with(['=', '+', '-', '@']);
-    if is_formula { format!("'{name}").into() } else { name }
+fn as_spreadsheet_text(name: &str) -> Cow<'_, str> {
+    if is_formula(name) { format!("'{name}").into() } else { name.into() }
+}
+
+pub(super) fn from_spreadsheet_text(text: &str) -> &str {
+    text.strip_prefix('\'').filter(|name| is_formula(name)).unwrap_or(text)
 }

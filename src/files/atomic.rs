@@ -1,78 +1,70 @@
-//! Writes beside the target and renames, so that the target is either old or complete.
+//! Writes a file so that it is either old or complete.
+//!
+//! On Linux the new file has no name until it is whole, so no kill can leave it behind. Elsewhere, and on a file
+//! system that cannot do that, it has a hidden name beside its target.
 
 use std::{
-    collections::BTreeSet,
     fs::{self, File, Metadata},
     io::{self, Write},
     path::{Path, PathBuf},
-    sync::{Mutex, RwLock},
 };
 
-use tempfile::TempPath;
-
-/// The temporary files that exist now.
-static UNFINISHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
-
-/// Held for reading while a temporary file is made, and for writing once the process is leaving.
-static GATE: RwLock<()> = RwLock::new(());
-
-/// Removes all unfinished files and lets no new one be made. For a process that is about to die of a signal.
-pub(crate) fn abandon_all() {
-    std::mem::forget(GATE.write());
-    for path in UNFINISHED.lock().iter().flat_map(|paths| paths.iter()) {
-        let _ = fs::remove_file(path);
-    }
-}
+use super::{Identity, duplicate, unfinished::Unfinished};
 
 /// Dropped without [`AtomicFile::commit`], it leaves no trace.
 pub(crate) struct AtomicFile {
     file: File,
-    /// `None` for a device or a pipe, which is written directly.
-    rename: Option<Rename>,
+    stage: Stage,
 }
 
-struct Rename {
-    temporary: TempPath,
-    target: PathBuf,
-    _listed: Listed,
+enum Stage {
+    /// A device, a pipe or a file that the shell has opened.
+    Direct,
+    Unnamed {
+        target: PathBuf,
+    },
+    Named {
+        target: PathBuf,
+        name: Unfinished,
+    },
 }
 
 impl AtomicFile {
     pub(crate) fn create(path: &Path) -> io::Result<Self> {
-        let old = fs::metadata(path).ok();
+        let (target, old) = (follow_links(path)?, fs::metadata(path).ok());
         match &old {
-            Some(old) if !old.is_file() => return Ok(Self { file: File::create(path)?, rename: None }),
+            _ if is_descriptor(&target) => {
+                return Ok(Self { file: open_descriptor(path)?, stage: Stage::Direct });
+            }
+            Some(old) if !old.is_file() => {
+                return Ok(Self { file: File::create(path)?, stage: Stage::Direct });
+            }
             // Renaming would replace a file that its owner has protected.
             Some(old) if old.permissions().readonly() => return Err(io::ErrorKind::PermissionDenied.into()),
             _ => {}
         }
-        let target = follow_links(path)?;
-        let _gate = GATE.read();
-        let (file, temporary) = tempfile::Builder::new()
-            .prefix(".gridbatch-")
-            .make_in(target.parent().unwrap_or(Path::new("")), |path| File::create_new(path))?
-            .into_parts();
-        if let Some(permissions) = old.as_ref().map(Metadata::permissions) {
-            file.set_permissions(permissions)?;
-        }
-        let _listed = Listed::new(&temporary);
-        Ok(Self { file, rename: Some(Rename { temporary, target, _listed }) })
-    }
-
-    /// Writes a whole file.
-    pub(crate) fn write(path: &Path, contents: &[u8]) -> io::Result<()> {
-        let mut file = Self::create(path)?;
-        file.write_all(contents)?;
-        file.commit()
+        let (file, stage) = match unnamed::create(folder_of(&target)) {
+            Ok(file) => (file, Stage::Unnamed { target }),
+            Err(_) => {
+                let (file, name) = Unfinished::new(folder_of(&target), |path| File::create_new(path))?;
+                (file, Stage::Named { target, name })
+            }
+        };
+        old.map_or(Ok(()), |old| inherit(&file, &old))?;
+        Ok(Self { file, stage })
     }
 
     /// Puts the file in place. One that replaces another goes to the disk first, so that a crash cannot lose both.
     pub(crate) fn commit(self) -> io::Result<()> {
-        let Some(Rename { temporary, target, _listed }) = self.rename else { return Ok(()) };
-        if target.exists() {
-            self.file.sync_data()?;
+        let sync_for = |target: &Path| if target.exists() { self.file.sync_data() } else { Ok(()) };
+        match self.stage {
+            Stage::Direct => Ok(()),
+            Stage::Named { target, name } => sync_for(&target).and_then(|()| name.rename(&target)),
+            Stage::Unnamed { target } => unnamed::link(&self.file, &target).or_else(|_| {
+                sync_for(&target)?;
+                Unfinished::new(folder_of(&target), |path| unnamed::link(&self.file, path))?.1.rename(&target)
+            }),
         }
-        Ok(temporary.persist(target)?)
     }
 }
 
@@ -86,33 +78,89 @@ impl Write for AtomicFile {
     }
 }
 
+/// Only root may give a file away, but a member of its group may keep that.
+fn inherit(file: &File, old: &Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let _ =
+            fchown(file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(file, None, Some(old.gid())));
+    }
+    file.set_permissions(old.permissions())
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref())
+}
+
+/// Whether the path names an open file by its number, as `/dev/fd/3` does.
+fn is_descriptor(path: &Path) -> bool {
+    let is_number =
+        path.file_name().is_some_and(|name| name.as_encoded_bytes().iter().all(u8::is_ascii_digit));
+    let lists_descriptors = |folder: PathBuf| {
+        folder.ends_with("fd") && ["/proc", "/dev"].iter().any(|top| folder.starts_with(top))
+    };
+    is_number && folder_of(path).canonicalize().is_ok_and(lists_descriptors)
+}
+
+/// Nothing in such a file is replaced. A standard stream is shared, so that its position moves on too.
+fn open_descriptor(path: &Path) -> io::Result<File> {
+    let is_it = |stream: &File| {
+        stream
+            .try_clone()
+            .ok()
+            .and_then(Identity::of_file)
+            .is_some_and(|it| Some(it) == Identity::of_path(path))
+    };
+    let standard = [duplicate(io::stdout()), duplicate(io::stderr())].into_iter().flatten().find(is_it);
+    standard.map_or_else(|| File::options().append(true).open(path), Ok)
+}
+
 /// The file that a write to `path` would reach, which need not exist.
 pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..40 {
-        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        let Some(target) = fs::read_link(&path).ok().filter(|_| !is_descriptor(&path)) else {
+            return Ok(path);
+        };
         path.pop();
         path.push(target);
     }
     Err(io::Error::other("too many levels of symbolic links"))
 }
 
-/// An entry in [`UNFINISHED`].
-struct Listed(PathBuf);
+#[cfg(target_os = "linux")]
+mod unnamed {
+    use std::{fs::File, io, os::fd::AsRawFd, path::Path};
 
-impl Listed {
-    fn new(path: &Path) -> Self {
-        if let Ok(mut paths) = UNFINISHED.lock() {
-            paths.insert(path.to_owned());
-        }
-        Self(path.to_owned())
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+
+    pub(super) fn create(folder: &Path) -> io::Result<File> {
+        let file =
+            File::from(open(folder, OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC, Mode::from(0o666))?);
+        // Without `/proc` it could never get a name.
+        std::fs::symlink_metadata(path_of(&file)).map(|_| file)
+    }
+
+    /// Fails if the name is taken.
+    pub(super) fn link(file: &File, name: &Path) -> io::Result<()> {
+        Ok(linkat(CWD, path_of(file), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+    }
+
+    fn path_of(file: &File) -> String {
+        format!("/proc/self/fd/{}", file.as_raw_fd())
     }
 }
 
-impl Drop for Listed {
-    fn drop(&mut self) {
-        if let Ok(mut paths) = UNFINISHED.lock() {
-            paths.remove(&self.0);
-        }
+#[cfg(not(target_os = "linux"))]
+mod unnamed {
+    use std::{fs::File, io, path::Path};
+
+    pub(super) fn create(_: &Path) -> io::Result<File> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub(super) fn link(_: &File, _: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
     }
 }

@@ -1,45 +1,86 @@
-//! The memory that a stream reads into.
+//! The memory that text is read or unpacked into.
 
 use std::{
-    io::{self, Read},
-    ops::{Deref, DerefMut},
+    io,
+    ops::{Deref, Range},
     sync::{Arc, Mutex},
 };
 
-use crate::text::CASE_AND_MARGIN;
+/// Left free before the text, for the start of a case that the previous buffer ended in.
+const HEADROOM: usize = 64 << 10;
 
-/// Bytes whose memory goes back to the stream for another chunk.
+/// One giant case must not keep its memory for the rest of the run.
+const LARGEST_SPARE: usize = 17 << 20;
+
+/// Memory that has been used. Fresh memory costs more than filling it.
+#[derive(Clone, Default)]
+pub(crate) struct Spares(Arc<Mutex<Vec<Vec<u8>>>>);
+
+/// Text whose memory goes back to the spares.
 #[derive(Default)]
 pub(super) struct Buffer {
-    /// Initialised past `len` too, so that it is not zeroed for each read.
     bytes: Vec<u8>,
-    len: usize,
-    spare: Arc<Mutex<Vec<Vec<u8>>>>,
+    text: Range<usize>,
+    spares: Option<Spares>,
+}
+
+impl Spares {
+    /// `fill` gets room for `most` bytes, and returns how many it has written.
+    pub(super) fn fill(
+        &self,
+        most: usize,
+        fill: impl FnOnce(&mut [u8]) -> io::Result<usize>,
+    ) -> io::Result<Buffer> {
+        let bytes = self.0.lock().ok().and_then(|mut spares| spares.pop()).unwrap_or_default();
+        let mut buffer = Buffer { bytes, text: HEADROOM..HEADROOM, spares: Some(self.clone()) };
+        buffer.text.end += fill(buffer.room(most)?)?;
+        Ok(buffer)
+    }
+
+    /// A short text gets no large buffer, as it will move into the next one.
+    pub(super) fn copy(&self, text: &[u8]) -> io::Result<Buffer> {
+        if text.len() <= HEADROOM {
+            return Ok(Buffer::new(text.to_vec(), 0..text.len()));
+        }
+        self.fill(text.len(), |mut room| io::Write::write(&mut room, text))
+    }
 }
 
 impl Buffer {
-    /// Appends what one read of at most `len` bytes gives, and returns how many those are.
-    pub(super) fn read_from(&mut self, reader: &mut dyn Read, len: usize) -> io::Result<usize> {
-        let end = self.len + len;
-        if self.bytes.capacity() < end {
-            // Doubling past the largest case would ask for twice the memory that the limit promises.
-            let capacity = (2 * self.bytes.capacity()).min(CASE_AND_MARGIN + len).max(end);
-            self.bytes.try_reserve_exact(capacity - self.bytes.len())?;
-        }
-        self.bytes.resize(self.bytes.len().max(end), 0);
-        let read = reader.read(&mut self.bytes[self.len..end])?;
-        self.len += read;
-        Ok(read)
+    pub(super) fn new(bytes: Vec<u8>, text: Range<usize>) -> Self {
+        Self { bytes, text, spares: None }
     }
 
-    /// Hands over the first `len` bytes, and keeps the rest.
-    pub(super) fn split_to(&mut self, len: usize) -> Self {
-        let mut bytes = self.spare.lock().ok().and_then(|mut spare| spare.pop()).unwrap_or_default();
-        let rest = &self[len..];
-        bytes.resize(bytes.len().max(rest.len()), 0);
-        bytes[..rest.len()].copy_from_slice(rest);
-        self.len -= len;
-        Self { bytes: std::mem::replace(&mut self.bytes, bytes), len, spare: Arc::clone(&self.spare) }
+    /// The bytes after the text.
+    fn room(&mut self, len: usize) -> io::Result<&mut [u8]> {
+        let end = self.text.end + len;
+        if self.bytes.capacity() < end {
+            // Doubling would ask for twice the memory that the limit on a case promises.
+            self.bytes.try_reserve_exact(end + self.text.len() / 4 - self.bytes.len())?;
+        }
+        self.bytes.resize(self.bytes.len().max(end), 0);
+        Ok(&mut self.bytes[self.text.end..end])
+    }
+
+    /// Copies only this text, if it fits before the other.
+    pub(super) fn append(&mut self, mut later: Self) -> io::Result<()> {
+        if let Some(start) = later.text.start.checked_sub(self.len()) {
+            later.bytes[start..later.text.start].copy_from_slice(self);
+            later.text.start = start;
+            *self = later;
+        } else {
+            self.room(later.len())?.copy_from_slice(&later);
+            self.text.end += later.len();
+        }
+        Ok(())
+    }
+
+    pub(super) fn drop_first(&mut self, len: usize) {
+        self.text.start += len;
+    }
+
+    pub(super) fn truncate(&mut self, len: usize) {
+        self.text.end = self.text.start + len;
     }
 }
 
@@ -47,21 +88,16 @@ impl Deref for Buffer {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
-        &self.bytes[..self.len]
-    }
-}
-
-impl DerefMut for Buffer {
-    fn deref_mut(&mut self) -> &mut [u8] {
-        &mut self.bytes[..self.len]
+        &self.bytes[self.text.clone()]
     }
 }
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        // One giant case must not keep its memory for the rest of the run.
-        if let (..=0x100_0000, Ok(mut spare)) = (self.bytes.len(), self.spare.lock()) {
-            spare.push(std::mem::take(&mut self.bytes));
+        if let Some(spares) = self.spares.as_ref().filter(|_| self.bytes.len() <= LARGEST_SPARE)
+            && let Ok(mut spares) = spares.0.lock()
+        {
+            spares.push(std::mem::take(&mut self.bytes));
         }
     }
 }

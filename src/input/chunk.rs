@@ -3,10 +3,10 @@
 //! A case starts at the input's first byte, or right after a `$` line. It belongs to the chunk whose range holds
 //! that byte, and is read to its end, however far past the range that is.
 
-use std::{ops::Range, sync::Arc};
+use std::{io, ops::Range, sync::Arc};
 
-use super::{Whole, buffer::Buffer};
-use crate::text::{CASE_AND_MARGIN, MAX_CASE_BYTES, blank, count_lines, dollar};
+use super::{Mapped, buffer::Buffer};
+use crate::text::{MAX_CASE_BYTES, blank, count_lines, dollar};
 
 pub(crate) struct Chunk {
     store: Store,
@@ -16,28 +16,14 @@ pub(crate) struct Chunk {
 }
 
 enum Store {
-    Whole(Arc<Whole>),
+    Mapped(Arc<Mapped>),
     /// Whole cases, and how many lines came before them.
     Read(Buffer, u64),
 }
 
-/// What stands between two `$` lines.
-pub(crate) struct Piece<'a> {
-    /// It is longer than [`MAX_CASE_BYTES`] only if the case is, and is then not all of the case.
-    pub(crate) text: &'a [u8],
-    /// The `$` line as it stands. It is empty at the end of an input that has no last `$`.
-    pub(crate) closer: &'a [u8],
-}
-
 impl Chunk {
-    /// Cuts the span at the multiples of `len`.
-    pub(super) fn all_of(whole: Arc<Whole>, span: Range<u64>, len: usize) -> impl Iterator<Item = Self> {
-        let [start, end] =
-            [span.start, span.end].map(|offset| offset.min(whole.text().len() as u64) as usize);
-        let cuts = (start / len * len..end).step_by(len);
-        let ranges =
-            cuts.map(move |cut| cut.max(start)..(cut + len).min(end)).filter(|range| !range.is_empty());
-        ranges.map(move |range| Self { store: Store::Whole(Arc::clone(&whole)), offset: 0, range })
+    pub(super) fn of_map(map: Arc<Mapped>, range: Range<usize>) -> Self {
+        Self { store: Store::Mapped(map), offset: 0, range }
     }
 
     pub(super) fn of_buffer(buffer: Buffer, offset: u64, lines_before: u64, span: &Range<u64>) -> Self {
@@ -48,7 +34,7 @@ impl Chunk {
 
     pub(crate) fn text(&self) -> &[u8] {
         match &self.store {
-            Store::Whole(whole) => whole.text(),
+            Store::Mapped(map) => map.text(),
             Store::Read(buffer, _) => buffer,
         }
     }
@@ -69,30 +55,54 @@ impl Chunk {
     /// How many lines of the input lie before this place in the text.
     pub(crate) fn lines_before(&self, at: usize) -> u64 {
         match &self.store {
-            Store::Whole(whole) => whole.lines_before(at),
+            Store::Mapped(map) => map.lines_before(at),
             Store::Read(buffer, before) => before + count_lines(&buffer[..at]),
         }
     }
 
-    /// Begins the chunk's use, on the thread that reads it.
-    pub(crate) fn map_in(&self) {
-        if let Store::Whole(whole) = &self.store {
-            whole.map_in(self.range.clone());
-        }
+    /// Fails if what looks like a bad case is the end of a file that has shrunk.
+    pub(crate) fn check_len(&self) -> io::Result<()> {
+        if let Store::Mapped(map) = &self.store { map.check_len() } else { Ok(()) }
     }
 
     /// Ends the chunk's use, after it was read up to `read_to`.
     pub(crate) fn release(self, read_to: usize) {
-        if let Store::Whole(whole) = &self.store {
-            whole.release(self.range.start..read_to.max(self.range.end));
+        if let Store::Mapped(map) = &self.store {
+            map.release(self.range.start..read_to.max(self.range.end));
         }
     }
 }
 
+/// The most text that one case may take. Tests make it tiny.
+#[derive(Clone, Copy)]
+pub(crate) struct CaseLimit(pub(crate) usize);
+
+impl CaseLimit {
+    /// With room for the blanks on the `$` line.
+    pub(crate) fn with_closer(self) -> usize {
+        self.0 + self.0.min(64 << 10)
+    }
+}
+
+impl Default for CaseLimit {
+    fn default() -> Self {
+        Self(MAX_CASE_BYTES)
+    }
+}
+
+/// What stands between two `$` lines.
+#[derive(Clone, Copy)]
+pub(crate) struct Piece<'a> {
+    /// Past the limit it may be only the start of the case.
+    pub(crate) text: &'a [u8],
+    /// The `$` line as it stands. It is empty at the end of an input that has no last `$`.
+    pub(crate) closer: &'a [u8],
+}
+
 impl<'a> Piece<'a> {
-    /// The piece that starts the text.
-    pub(crate) fn first_of(text: &'a [u8]) -> Self {
-        let searched = text.len().min(CASE_AND_MARGIN);
+    /// The piece that starts the text. The search ends once it is past the limit, and has covered `least` bytes.
+    pub(crate) fn first_of(text: &'a [u8], limit: CaseLimit, least: usize) -> Self {
+        let searched = text.len().min(least.max(limit.with_closer() + 1));
         let closer = dollar::find(text, 0..searched).unwrap_or(searched..searched);
         Self { text: &text[..closer.start], closer: &text[closer] }
     }
@@ -101,14 +111,7 @@ impl<'a> Piece<'a> {
         self.text.len() + self.closer.len()
     }
 
-    pub(crate) fn is_past_limit(&self) -> bool {
-        self.text.len() > MAX_CASE_BYTES
+    pub(crate) fn is_past(&self, limit: CaseLimit) -> bool {
+        self.text.len() > limit.0 || self.len() > limit.with_closer()
     }
-}
-
-/// A `$` line belongs to the case that it closes.
-pub(super) fn start_of_case_holding(text: &[u8], offset: u64) -> usize {
-    let offset = offset.min(text.len() as u64) as usize;
-    let line_start = memchr::memrchr(b'\n', &text[..offset]).map_or(0, |newline| newline + 1);
-    dollar::rfind(text, 0..line_start).map_or(0, |line| line.end)
 }

@@ -1,180 +1,101 @@
-//! Turns a path or a pipe into chunks of whole cases. It never looks inside a case.
+//! Turns paths into inputs, and an input into chunks of whole cases. It never looks inside a case.
 
+mod blocks;
 mod buffer;
 mod chunk;
-mod decode;
+mod cutter;
+mod mapped;
+mod seek;
 mod shard;
-mod stream;
-mod whole;
+mod sources;
 
 use std::{
-    fs::File,
-    io::{self, Read, Seek},
-    ops::Range,
-    path::Path,
-    sync::Arc,
+    fs::{File, Metadata},
+    io::{self, Seek},
 };
 
-use self::stream::Stream;
 pub(crate) use self::{
-    chunk::{Chunk, Piece},
-    decode::{Meter, Packing, decode},
+    blocks::{Access, Block, Cut},
+    buffer::Spares,
+    chunk::{CaseLimit, Chunk, Piece},
+    mapped::Mapped,
     shard::Shard,
-    whole::Whole,
+    sources::{AnswerFiles, Found, Member, Name, Pick, Source, Sources, answer_path, is_input_name, shown},
 };
-use crate::text::{MAX_CASE_BYTES, dollar};
+use crate::{
+    packing::{Packing, Slice, Stream},
+    text::dollar,
+};
 
-/// Up to this size, reading a file is cheaper than mapping it, and solving it is cheaper than starting threads.
-const SMALL: usize = 256 << 10;
-
-pub(crate) struct Input {
-    text: Text,
+/// One file, pipe or member, with its compression taken off.
+pub(crate) struct Input<'a> {
+    stream: Stream<'a>,
+    /// As it is stored, and what was inside the compression.
     pub(crate) packing: Packing,
-    /// The size on disk, if this is a file.
-    pub(crate) stored_len: Option<u64>,
-    /// How many stored bytes of an archive have been read.
-    pub(crate) meter: Meter,
-    /// Only the cases that start here are wanted.
-    pub(crate) span: Range<u64>,
+    content: Packing,
+    /// Where the input is a regular file.
+    pub(crate) file: Option<Slice>,
+    /// Whether reading it to the end tries a checksum.
+    pub(crate) has_checksum: bool,
 }
 
-enum Text {
-    Whole(Arc<Whole>),
-    /// A plain file that is read and not mapped is kept, to seek in.
-    Stream(Box<Stream>, Option<File>),
-}
-
-/// Whether a file may be mapped.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Access {
-    Map,
-    Read,
-}
-
-impl Input {
-    pub(crate) fn open(path: &Path, access: Access) -> io::Result<Self> {
-        Self::from_file(File::open(path)?, access)
+impl<'a> Input<'a> {
+    fn new(mut stored: Stream<'a>, file: Option<Slice>) -> io::Result<Self> {
+        let packing = Packing::of(&mut stored);
+        let mut stream = packing.unpack(stored)?;
+        Ok(Self {
+            content: Packing::of(&mut stream),
+            stream,
+            packing,
+            file,
+            has_checksum: packing.is_compressed(),
+        })
     }
 
-    pub(crate) fn from_file(mut file: File, access: Access) -> io::Result<Self> {
-        let metadata = file.metadata()?;
-        if !metadata.is_file() || file.stream_position()? != 0 {
-            widen_pipe(&file);
-            return Self::from_reader(file);
-        }
-        let len = metadata.len();
-        let is_small = len <= SMALL as u64;
-        let head_len = if is_small { SMALL + 1 } else { Packing::MAGIC_LEN };
-        let mut head = Vec::with_capacity(head_len.min(len as usize + 1));
-        (&file).take(head_len as u64).read_to_end(&mut head)?;
-
-        let packing = Packing::of(&head);
-        let meter = Meter::default();
-        let text = if packing == Packing::Plain && head.len() < head_len {
-            Text::Whole(Whole::owned(head))
-        } else if packing == Packing::Plain
-            && access == Access::Map
-            && !is_small
-            && let Ok(whole) = Whole::mapped(&file)
+    fn of_file(mut file: File) -> io::Result<Self> {
+        let data = file.metadata().ok().filter(Metadata::is_file);
+        if let Some(len) = data.map(|data| data.len())
+            && file.stream_position()? == 0
+            // Some of the kernel's files have text and no length.
+            && (len > 0 || Slice::new(file.try_clone()?, 1).read_all().is_err())
         {
-            Text::Whole(whole)
-        } else {
-            // Also where mapping failed, as under a cap on address space.
-            file.rewind()?;
-            let seekable = (packing == Packing::Plain).then(|| file.try_clone()).transpose()?;
-            Text::Stream(Stream::new(decode(meter.watch(file, len))?.1), seekable)
-        };
-        Ok(Self { text, packing, stored_len: Some(len), meter, span: 0..u64::MAX })
+            return Self::of_slice(Slice::new(file, len));
+        }
+        widen_pipe(&file);
+        Self::new(Stream::new(file), None)
     }
 
-    pub(crate) fn from_reader(reader: impl Read + Send + 'static) -> io::Result<Self> {
-        let (packing, reader) = decode(reader)?;
-        let text = Text::Stream(Stream::new(reader), None);
-        Ok(Self { text, packing, stored_len: None, meter: Meter::default(), span: 0..u64::MAX })
+    fn of_slice(file: Slice) -> io::Result<Self> {
+        Self::new(Stream::of_len(file.clone(), file.len()), Some(file))
     }
 
-    /// The first `len` bytes, or all if there are fewer. An error in reading them is kept for the chunks.
+    /// Decodes UTF-16, and refuses what is no text.
+    pub(crate) fn into_text(self) -> io::Result<Self> {
+        Ok(Self { stream: self.content.into_text(self.stream)?, ..self })
+    }
+
+    /// The text, for a reader that wants no chunks.
+    pub(crate) fn into_stream(self) -> io::Result<Stream<'a>> {
+        self.content.into_text(self.stream)
+    }
+
+    /// The first `len` bytes, or all if there are fewer. An error in reading them is kept for the blocks.
     pub(crate) fn head(&mut self, len: usize) -> &[u8] {
-        let text = match &mut self.text {
-            Text::Whole(whole) => whole.text(),
-            Text::Stream(stream, _) => stream.peek(len),
-        };
-        &text[..len.min(text.len())]
+        let head = self.stream.peek(len);
+        &head[..len.min(head.len())]
     }
 
     /// The text before the first `$` line.
-    pub(crate) fn first_case(&mut self) -> &[u8] {
-        let mut len = SMALL;
+    pub(crate) fn first_case(&mut self, limit: CaseLimit) -> &[u8] {
+        let mut len = limit.0.min(256 << 10);
         loop {
             let head = self.head(len);
             let end = dollar::find(head, 0..head.len()).map(|line| line.start);
-            if end.is_some() || head.len() < len || len >= MAX_CASE_BYTES {
+            if end.is_some() || head.len() < len || len >= limit.0 {
                 return self.head(end.unwrap_or(len));
             }
             len *= 2;
         }
-    }
-
-    /// Whether only a part of the input is wanted. Its cases and lines then have no numbers.
-    pub(crate) fn is_narrowed(&self) -> bool {
-        self.span != (0..u64::MAX)
-    }
-
-    /// Keeps only the cases that start in the shard, or says what kind of input this is that has no shards.
-    pub(crate) fn narrow_to_shard(&mut self, shard: Shard) -> Result<(), &'static str> {
-        self.why_unseekable().map_or(Ok(()), Err)?;
-        self.span = shard.span(self.stored_len.unwrap_or(0));
-        Ok(())
-    }
-
-    /// Why the input can be read only from its start, if so.
-    pub(crate) fn why_unseekable(&self) -> Option<&'static str> {
-        match (self.packing, &self.text) {
-            (Packing::Plain, Text::Stream(_, None)) => Some("a pipe"),
-            (Packing::Plain, _) => None,
-            (packing, _) => Some(packing.name()),
-        }
-    }
-
-    /// Narrows a text that is all at hand to the case that holds this byte. Others are left as they are.
-    pub(crate) fn narrow_to(&mut self, offset: u64) {
-        if let Text::Whole(whole) = &self.text {
-            let start = chunk::start_of_case_holding(whole.text(), offset) as u64;
-            self.span = start..start + 1;
-        }
-    }
-
-    /// The text, if all of it is at hand.
-    pub(crate) fn whole(&self) -> Option<&Arc<Whole>> {
-        match &self.text {
-            Text::Whole(whole) => Some(whole),
-            Text::Stream(..) => None,
-        }
-    }
-
-    /// Whether what is left to do is too little to share among threads.
-    pub(crate) fn is_small(&self) -> bool {
-        match &self.text {
-            Text::Whole(whole) => whole.text().len() <= SMALL,
-            Text::Stream(stream, _) => stream.has_ended_within(SMALL),
-        }
-    }
-
-    /// Chunks of about `len` bytes, in order. A pipe's are as long as its reads.
-    pub(crate) fn into_chunks(
-        self,
-        len: usize,
-    ) -> io::Result<Box<dyn Iterator<Item = io::Result<Chunk>> + Send>> {
-        Ok(match self.text {
-            Text::Whole(whole) => Box::new(Chunk::all_of(whole, self.span, len).map(Ok)),
-            Text::Stream(stream, Some(file)) if self.span.start > 0 => {
-                drop(stream);
-                Box::new(
-                    Stream::seek(file, self.span.start, self.stored_len.unwrap_or(0))?.chunks(self.span, len),
-                )
-            }
-            Text::Stream(stream, _) => Box::new(stream.chunks(self.span, len)),
-        })
     }
 }
 

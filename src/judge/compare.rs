@@ -2,10 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use crate::{
-    input::decode,
-    text::{blank, printable},
-};
+use crate::text::{blank, printable};
 
 /// How many differences are kept.
 const EXAMPLES: usize = 5;
@@ -69,13 +66,11 @@ pub(crate) struct Comparison<R> {
     tally: Tally,
 }
 
-impl<'a> Comparison<Box<dyn Read + Send + 'a>> {
-    pub(crate) fn of_file(output: impl Read + Send + 'a) -> io::Result<Self> {
-        Ok(Self::new(decode(output)?.1, None))
-    }
-}
-
 impl<R: Read> Comparison<R> {
+    pub(crate) fn of_file(text: R) -> Self {
+        Self::new(text, None)
+    }
+
     pub(super) fn of_program(output: R) -> Self {
         Self::new(output, Some(0))
     }

@@ -35,7 +35,3 @@ impl Form {
         text
     }
 }
-
-pub(crate) fn in_judge_form(puzzle: Puzzle, cases: &[impl AsRef<dyn Case>], batch: bool) -> Vec<u8> {
-    Form::chosen(puzzle, batch).text(cases)
-}

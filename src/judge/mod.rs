@@ -9,6 +9,6 @@ mod program;
 
 pub(crate) use compare::{Comparison, Difference, Tally};
 pub(crate) use exam::{Exam, Verdict};
-pub(crate) use form::{Form, in_judge_form};
+pub(crate) use form::Form;
 pub(crate) use hunt::{Find, Hunt, Schedule};
 pub(crate) use program::{Failure, Program, Timeout, Trial, control};

@@ -1,95 +1,100 @@
 //! The least that a program can do and still look at every byte: count the `$` signs.
 
-use std::io;
+use std::io::{self, Read};
 
-use super::Subject;
 use crate::{
-    batch::ordered::{Closed, Ordered, Outbox, Work},
-    input::Chunk,
+    input::{Access, Block, CaseLimit, Cut, Found, Input, Member, Sources, Spares},
+    packing::{Packing, Slice},
+    pool::{Closed, Cores, Ordered, Outbox, Work},
 };
 
-/// A way to count on so many threads. `None` where it does not apply.
-type Way = fn(&Subject, usize) -> io::Result<Option<usize>>;
+const BLOCK: usize = 8 << 20;
+
+/// Reads of this size stay in the cache.
+const READ: usize = 256 << 10;
 
 /// Which is faster depends on the kernel, so the floor is the best of them.
-pub(super) const WAYS: &[Way] = &[
-    mapped,
-    #[cfg(unix)]
-    copied,
-];
+pub(super) const WAYS: [Access; 2] = [Access::Map, Access::Read];
 
 /// For an archive this unpacks the text, as the solver must.
-fn mapped(subject: &Subject, threads: usize) -> io::Result<Option<usize>> {
-    let input = subject.input()?;
-    let (is_small, chunks) = (input.is_small(), input.into_chunks(8 << 20)?);
-    let counts = if is_small {
-        Ordered::at_once(chunks, Counter)
-    } else {
-        Ordered::spawn(chunks, threads, || Counter)?
+pub(super) fn count_dollars(sources: Sources, access: Access, cores: &Cores) -> io::Result<usize> {
+    let list = move |submit: Outbox<Job>| {
+        let spares = Spares::default();
+        sources.walk(&mut |found| match found {
+            Found::Open(_, input) => list_input(input, access, &spares, submit),
+            Found::Member(member) => submit(Job::Member(member)),
+            Found::Unread(_, error) => submit(Job::Block(Err(error))),
+            Found::Note(_) => Ok(()),
+        })
     };
-    counts.sum::<io::Result<usize>>().map(Some)
+    Ordered::start(cores, || Counter(vec![0; READ]), list)?.sum()
 }
 
-struct Counter;
+fn list_input(input: Input, access: Access, spares: &Spares, submit: Outbox<Job>) -> Result<(), Closed> {
+    if let (Some(file), Packing::Plain, Access::Read) = (&input.file, input.packing, access) {
+        return (0..file.len())
+            .step_by(BLOCK)
+            .try_for_each(|start| submit(Job::Part(file.part(start..start + BLOCK as u64))));
+    }
+    let (map, cut) =
+        (input.map(access, None), Cut { span: 0..u64::MAX, block_len: BLOCK, limit: CaseLimit::default() });
+    match input.into_text().and_then(|input| input.into_blocks(map, cut, spares)) {
+        Ok(blocks) => blocks.map(Job::Block).try_for_each(submit),
+        Err(error) => submit(Job::Block(Err(error))),
+    }
+}
+
+enum Job {
+    Block(io::Result<Block>),
+    Part(Slice),
+    Member(Member),
+}
+
+struct Counter(Vec<u8>);
+
+impl Counter {
+    fn count(&mut self, job: Job) -> io::Result<usize> {
+        let count = |text: &[u8]| memchr::memchr_iter(b'$', text).count();
+        let mut text: Box<dyn Read> = match job {
+            Job::Part(part) => Box::new(part),
+            Job::Member(member) => Box::new(member.open()?.into_stream()?),
+            Job::Block(block) => {
+                let Some(chunk) = block?.into_chunk()? else { return Ok(0) };
+                let dollars = count(&chunk.text()[chunk.range.clone()]);
+                chunk.release(0);
+                return Ok(dollars);
+            }
+        };
+        let mut dollars = 0;
+        while let len @ 1.. = text.read(&mut self.0)? {
+            dollars += count(&self.0[..len]);
+        }
+        Ok(dollars)
+    }
+}
 
 impl Work for Counter {
-    type Job = io::Result<Chunk>;
+    type Job = Job;
     type Part = io::Result<usize>;
 
-    fn work(&mut self, chunk: Self::Job, send: Outbox<Self::Part>) -> Result<(), Closed> {
-        send(chunk.map(|chunk| {
-            chunk.map_in();
-            let dollars = count(&chunk.text()[chunk.range.clone()]);
-            chunk.release(0);
-            dollars
-        }))
+    fn work(&mut self, job: Job, send: Outbox<Self::Part>) -> Result<(), Closed> {
+        send(self.count(job))
     }
-}
-
-/// Reads into buffers that stay in the cache.
-#[cfg(unix)]
-fn copied(subject: &Subject, threads: usize) -> io::Result<Option<usize>> {
-    use std::{
-        os::unix::fs::FileExt,
-        sync::atomic::{AtomicU64, Ordering},
-    };
-
-    const BUFFER: u64 = 256 << 10;
-
-    if subject.input()?.why_unseekable().is_some() {
-        return Ok(None);
-    }
-    let next = AtomicU64::new(0);
-    let read_on = |_: rayon::BroadcastContext| {
-        let (mut buffer, mut dollars) = (vec![0; BUFFER as usize], 0);
-        loop {
-            match subject.file.read_at(&mut buffer, next.fetch_add(BUFFER, Ordering::Relaxed))? {
-                0 => return Ok(dollars),
-                len => dollars += count(&buffer[..len]),
-            }
-        }
-    };
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(io::Error::other)?;
-    pool.broadcast(read_on).into_iter().sum::<io::Result<usize>>().map(Some)
-}
-
-fn count(text: &[u8]) -> usize {
-    memchr::memchr_iter(b'$', text).count()
 }
 
 #[cfg(test)]
 mod tests {
-    use std::io::Write;
-
     use super::*;
+    use crate::input::Pick;
 
     #[test]
     fn every_way_sees_every_byte() {
-        let mut file = tempfile::tempfile().unwrap();
-        file.write_all(&b"|-|\n$\n".repeat(1_500_000)).unwrap();
-        let subject = Subject { file: &file, puzzle: None, simd: Default::default() };
-        for way in WAYS {
-            assert_eq!(way(&subject, 3).unwrap(), Some(1_500_000));
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("a.in");
+        std::fs::write(&file, b"|-|\n$\n".repeat(1_500_000)).unwrap();
+        for (way, path) in WAYS.into_iter().flat_map(|way| [(way, folder.path()), (way, &file)]) {
+            let sources = Sources::list(&[path.into()], Pick::Inputs);
+            assert_eq!(count_dollars(sources, way, &Cores::new(3.try_into().ok())).unwrap(), 1_500_000);
         }
     }
 }

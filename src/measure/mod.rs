@@ -5,9 +5,8 @@ mod machine;
 mod reference;
 
 use std::{
-    fs::File,
     hash::{DefaultHasher, Hash, Hasher},
-    io::{self, Seek},
+    io,
     num::NonZero,
     time::{Duration, Instant},
 };
@@ -16,11 +15,11 @@ use serde::Serialize;
 
 pub(crate) use self::machine::cpu_name;
 use crate::{
-    BadCase, Engine, Puzzle,
-    batch::{Plan, Run},
+    BadCase, Error, Puzzle,
+    batch::{Batch, Plan, Run},
     bits::SimdLevel,
-    input::{Access, Input},
-    puzzles::Solver,
+    input::{Name, Sources},
+    pool::Cores,
 };
 
 /// A short dump gets more rounds than were asked for, until they have taken this long.
@@ -31,17 +30,29 @@ const LEAST_TIME: Duration = Duration::from_millis(200);
 pub(crate) enum Failure {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error(transparent)]
-    BadCase(#[from] BadCase),
+    #[error("{0}: {1}")]
+    Unread(Name, io::Error),
+    #[error("{0}:{1}")]
+    BadCase(Name, BadCase),
     #[error("the input is empty: it holds no case")]
     Empty,
     #[error("wrong answers, so no speed: {0}")]
     Wrong(String),
 }
 
-/// A regular file, and how it is to be solved.
+impl Failure {
+    fn of(name: &Name, error: Error) -> Self {
+        match error {
+            Error::Io(error) => Self::Unread(name.clone(), error),
+            Error::BadCase(bad) => Self::BadCase(name.clone(), bad),
+        }
+    }
+}
+
+/// What is measured, and how it is to be solved.
 pub(crate) struct Subject<'a> {
-    pub(crate) file: &'a File,
+    /// Opens it anew for each round.
+    pub(crate) sources: &'a dyn Fn() -> io::Result<Sources>,
     pub(crate) puzzle: Option<Puzzle>,
     pub(crate) simd: SimdLevel,
 }
@@ -128,13 +139,13 @@ impl Subject<'_> {
             }
             tick();
         }
-        let sample = reference::sample(self.input()?, first.puzzle, self.simd)?;
+        let sample = reference::sample(self)?;
 
         let Solved { puzzle, bytes, cases, .. } = first;
         let first_median = Times::of(rounds[0].solver.clone()).median;
         let timing = |(threads, rounds): (&NonZero<usize>, Rounds)| {
             let seconds = Times::of(rounds.solver);
-            let floors = rounds.floors.into_iter().filter(|times| !times.is_empty()).map(Times::of);
+            let floors = rounds.floors.into_iter().map(Times::of);
             let floor_seconds = floors.min_by(|a, b| a.median.total_cmp(&b.median)).expect("a floor ran");
             let gb_per_s = bytes as f64 / seconds.median / 1e9;
             Timing {
@@ -169,45 +180,32 @@ impl Subject<'_> {
         if solved != *first {
             return Err(Failure::Wrong("two runs disagree; has the file changed?".into()));
         }
-        for (way, times) in floor::WAYS.iter().zip(&mut rounds.floors) {
+        for (way, times) in floor::WAYS.into_iter().zip(&mut rounds.floors) {
             let started = Instant::now();
-            if std::hint::black_box(way(self, threads.get())?).is_some() {
-                times.push(started.elapsed());
-            }
+            std::hint::black_box(floor::count_dollars((self.sources)()?, way, &Cores::new(Some(threads)))?);
+            times.push(started.elapsed());
         }
         Ok(())
     }
 
     fn solve(&self, threads: Option<NonZero<usize>>) -> Result<Solved, Failure> {
-        let plan = Plan { puzzle: self.puzzle, threads, ..Plan::default() };
-        let mut run =
-            Run::start(self.input()?, &plan, |puzzle| Solver::new(puzzle, Engine::Fast, self.simd))?;
-        let mut checksum = DefaultHasher::new();
-        for batch in &mut run {
-            let batch = batch?;
-            if let Some(bad) = batch.bad_cases().next() {
-                return Err(bad.clone().into());
+        let plan =
+            Plan { puzzle: self.puzzle, cores: Cores::new(threads), simd: self.simd, ..Plan::default() };
+        let mut run = Run::start((self.sources)()?, plan, |batch: &Batch| batch.answers().to_vec())?;
+        let (mut puzzle, mut bytes, mut cases, mut checksum) = (None, 0, 0, DefaultHasher::new());
+        while let Some(input) = run.next_input() {
+            let heading = input.map_err(|(name, error)| Failure::Unread(name, error))?;
+            while let Some(report) = run.next_part() {
+                // Without a length, so that it does not matter where the batches end.
+                u64::hash_slice(
+                    &report.map_err(|error| Failure::of(&heading.name, error))?.part,
+                    &mut checksum,
+                );
             }
-            // Without a length, so that it does not matter where the batches end.
-            u64::hash_slice(batch.good(), &mut checksum);
+            (bytes, cases) = (bytes + run.totals.offset, cases + run.totals.cases);
+            puzzle = puzzle.or(Some(heading.puzzle).filter(|_| cases > 0));
         }
-        let (puzzle, bytes, cases) = (run.puzzle, run.seen.offset, run.seen.cases);
-        if cases == 0 {
-            Err(Failure::Empty)
-        } else {
-            Ok(Solved { puzzle, bytes, cases, checksum: checksum.finish() })
-        }
-    }
-
-    /// Another handle to the file. All share one position, so only one may be read at a time.
-    pub(crate) fn rewound(&self) -> io::Result<File> {
-        let mut file = self.file.try_clone()?;
-        file.rewind()?;
-        Ok(file)
-    }
-
-    pub(crate) fn input(&self) -> io::Result<Input> {
-        Input::from_file(self.rewound()?, Access::Map)
+        Ok(Solved { puzzle: puzzle.ok_or(Failure::Empty)?, bytes, cases, checksum: checksum.finish() })
     }
 }
 

@@ -5,12 +5,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::Failure;
+use super::{Failure, Subject};
 use crate::{
-    Engine, Puzzle,
-    batch::{Plan, Run, Verbatim, solve_one},
-    bits::SimdLevel,
-    input::Input,
+    Engine,
+    batch::{Batch, Check, Needs, Plan, Run, solve_one},
+    pool::Cores,
     puzzles::Solver,
 };
 
@@ -21,26 +20,47 @@ pub(super) struct Sample {
     pub(super) gb_per_s: f64,
 }
 
-pub(super) fn sample(input: Input, puzzle: Puzzle, simd: SimdLevel) -> Result<Sample, Failure> {
-    let [mut reference, mut fast] =
-        [Engine::Reference, Engine::Fast].map(|engine| Solver::new(puzzle, engine, simd));
-    // Short chunks, so that the reader does not pile up copies of cases ahead of the slow engine.
-    let (threads, chunk_len) = (NonZero::new(1), Some(64 << 10));
-    let plan = Plan { puzzle: Some(puzzle), threads, chunk_len, ..Plan::default() };
+pub(super) fn sample(subject: &Subject) -> Result<Sample, Failure> {
+    let plan = Plan {
+        puzzle: subject.puzzle,
+        check: Check::Nothing,
+        needs: Needs { text: true, ..Needs::default() },
+        cores: Cores::new(NonZero::new(1)),
+        // Short blocks, so that copies of cases do not pile up ahead of the slow engine.
+        block_len: Some(64 << 10),
+        ..Plan::default()
+    };
+    let texts = |batch: &Batch| {
+        let texts = batch.rows().map(|row| {
+            let mut text = Vec::new();
+            row.write_verbatim(&mut text);
+            text
+        });
+        Vec::from_iter(texts)
+    };
+    let mut run = Run::start((subject.sources)()?, plan, texts)?;
     let (mut cases, mut bytes, mut time) = (0, 0, Duration::ZERO);
-    'sample: for batch in Run::start(input, &plan, |_| Verbatim)? {
-        for outcome in batch?.into_outcomes() {
-            let (text, started) = (outcome.result?, Instant::now());
-            let expected = solve_one(puzzle, &mut reference, &text)?;
-            (cases, bytes, time) = (cases + 1, bytes + text.len(), time + started.elapsed());
-            let got = solve_one(puzzle, &mut fast, &text)?;
-            if got != expected {
-                return Err(Failure::Wrong(format!(
-                    "case {cases} got {got}, but {expected} from the reference"
-                )));
-            }
-            if time >= SAMPLE_TIME {
-                break 'sample;
+    'sample: while let Some(Ok(heading)) = run.next_input() {
+        let mut solvers =
+            [Engine::Reference, Engine::Fast].map(|engine| Solver::new(heading.puzzle, engine, subject.simd));
+        let mut solve = |engine: usize, text: &[u8]| {
+            solve_one(heading.puzzle, &mut solvers[engine], text)
+                .map_err(|bad| Failure::BadCase(heading.name.clone(), bad))
+        };
+        while let Some(report) = run.next_part() {
+            for text in report.map_err(|error| Failure::of(&heading.name, error))?.part {
+                let started = Instant::now();
+                let expected = solve(0, &text)?;
+                (cases, bytes, time) = (cases + 1, bytes + text.len(), time + started.elapsed());
+                let got = solve(1, &text)?;
+                if got != expected {
+                    return Err(Failure::Wrong(format!(
+                        "case {cases} got {got}, but {expected} from the reference"
+                    )));
+                }
+                if time >= SAMPLE_TIME {
+                    break 'sample;
+                }
             }
         }
     }

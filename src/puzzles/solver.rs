@@ -1,9 +1,11 @@
 //! Joins the tolerant parser to the two engines.
 
-use super::{Case, FastSolver, Puzzle, Rules};
+use std::ops::Range;
+
+use super::{Case, FastSolver, Puzzle, Rules, Size};
 use crate::{
     bits::SimdLevel,
-    text::{Fault, Parsed},
+    text::{Fault, Parsed, Preamble, Skipped, lines},
 };
 
 /// Which of a puzzle's two solvers to use. They give the same answers.
@@ -17,9 +19,12 @@ pub enum Engine {
     Reference,
 }
 
+/// The methods that describe a case are about the one that was solved last.
 pub(crate) struct Solver {
     rules: &'static dyn Rules,
     fast: Option<Box<dyn FastSolver>>,
+    /// Kept by the reference engine alone.
+    parsed: Option<Box<dyn Case>>,
     tidied: Vec<u8>,
 }
 
@@ -27,31 +32,88 @@ impl Solver {
     pub(crate) fn new(puzzle: Puzzle, engine: Engine, simd: SimdLevel) -> Self {
         let rules = puzzle.rules();
         let fast = (engine == Engine::Fast).then(|| rules.fast_solver(simd.level));
-        Self { rules, fast, tidied: Vec::new() }
+        Self { rules, fast, parsed: None, tidied: Vec::new() }
     }
 
     pub(crate) fn fast(puzzle: Puzzle) -> Self {
         Self::new(puzzle, Engine::Fast, SimdLevel::default())
     }
 
-    /// The answer and the length of the case that starts the text, if the vector path takes it.
+    /// Solves the first case of the text on the vector path, after stepping over what the tolerant parser would skip
+    /// above it. Gives the answer, and where the case's own lines are. The caller checks what follows them.
     #[inline]
-    pub(crate) fn solve_clean(&mut self, text: &[u8]) -> Option<(u64, usize)> {
-        self.fast.as_mut()?.solve(text)
+    pub(crate) fn solve_quickly(&mut self, text: &[u8]) -> Option<Parsed<(u64, Range<usize>)>> {
+        let (fast, mut start, mut preamble) = (self.fast.as_mut()?, 0, Preamble::default());
+        loop {
+            let rest = &text[start..];
+            match rest {
+                [b'\n', ..] => start += 1,
+                [b'\r', b'\n', ..] => start += 2,
+                [] => return None,
+                [first, ..] => {
+                    if !first.is_ascii_alphabetic()
+                        && let Some((answer, len)) = fast.solve(rest)
+                    {
+                        let skipped = Skipped { title: preamble.has_title, note: false };
+                        let is_sure = !skipped.title || preamble.is_harmless(fast.size().cols);
+                        return is_sure.then_some(Parsed { case: (answer, start..start + len), skipped });
+                    }
+                    let len = memchr::memchr(b'\n', rest)? + 1;
+                    let line = lines(&rest[..len]).next()?.ok().filter(|line| !line.text.contains(&b'$'))?;
+                    if !line.text.is_empty() {
+                        preamble = preamble.and(self.rules.preamble(line)?);
+                    }
+                    start += len;
+                }
+            }
+        }
     }
 
     /// Solves exactly one case, however it is typed.
     pub(crate) fn solve(&mut self, text: &[u8]) -> Result<Parsed<u64>, Fault> {
-        if let Some((answer, _)) = self.solve_clean(text).filter(|&(_, len)| len == text.len()) {
-            return Ok(Parsed { case: answer, skipped: Default::default() });
-        }
-        Ok(self.rules.parse(text)?.map(|case| self.answer(&*case)))
+        Ok(self.rules.parse(text)?.map(|case| {
+            let answer = self.answer(&*case);
+            self.parsed = self.fast.is_none().then_some(case);
+            answer
+        }))
     }
 
     pub(crate) fn answer(&mut self, case: &dyn Case) -> u64 {
-        let Some(fast) = &mut self.fast else { return case.answer() };
         self.tidied.clear();
         case.write(&mut self.tidied);
+        let Some(fast) = &mut self.fast else { return case.answer() };
         fast.solve(&self.tidied).expect("the fast solver takes every valid case in the judge's form").0
+    }
+
+    /// After [`Self::solve`], the case in the judge's spelling.
+    pub(crate) fn tidied(&self) -> &[u8] {
+        &self.tidied
+    }
+
+    /// After [`Self::solve_quickly`], whether the case's own lines are in the judge's spelling.
+    pub(crate) fn is_tidy(&self, lines: &[u8]) -> bool {
+        self.fast.as_ref().is_some_and(|fast| fast.is_tidy(lines))
+    }
+
+    /// After [`Self::solve_quickly`], whether the case keeps to the judge's limits.
+    pub(crate) fn is_within_limits(&self) -> bool {
+        let (sides, Size { rows, cols }) = (self.rules.judge_sides(), self.size());
+        sides.contains(&rows)
+            && sides.contains(&cols)
+            && self.fast.as_ref().is_some_and(|fast| fast.has_judges_numbers())
+    }
+
+    #[inline]
+    pub(crate) fn size(&self) -> Size {
+        self.fast.as_ref().map_or_else(|| self.parsed().size(), |fast| fast.size())
+    }
+
+    #[inline]
+    pub(crate) fn count(&self, index: usize) -> u64 {
+        self.fast.as_ref().map_or_else(|| self.parsed().count(index), |fast| fast.count(index))
+    }
+
+    fn parsed(&self) -> &dyn Case {
+        self.parsed.as_deref().expect("a case has been solved")
     }
 }

@@ -22,9 +22,6 @@ pub(crate) const MAX_SIDE: usize = 65_536;
 /// The most text that one case may take.
 pub(crate) const MAX_CASE_BYTES: usize = 256 << 20;
 
-/// Room for the blanks before a `$` that closes a case of the largest size.
-pub(crate) const CASE_AND_MARGIN: usize = MAX_CASE_BYTES + (64 << 10);
-
 /// A case, and what was skipped round it.
 #[derive(Debug)]
 pub(crate) struct Parsed<T> {

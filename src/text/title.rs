@@ -151,7 +151,7 @@ mod tests {
             ("Case #1: . . +", &[". . +"]),
             ("+.. // the robot, and +++", &["+..", "+++"]),
             ("### Case number one ###", &[]),
-            ("### Case number one: .+. ###", &[".+."]),
+            ("### Case number twelve: .+. ###", &[".+."]),
             ("Too wide: .... and too short: ..", &[]),
         ] {
             let (line, symbols) = (Line { at: 0, text: title.as_bytes() }, Symbols::of(b".@+#*"));

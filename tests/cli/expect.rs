@@ -63,3 +63,40 @@ fn an_answer_file_is_shared_only_by_links_to_one_input() {
     scratch.run("gridbatch expect t --force").code(2).tells("would both be answered");
     scratch.run("rm t/b.ans; mkfifo t/b.ans; gridbatch expect t").code(2).tells("expected a regular file");
 }
+
+#[test]
+fn answers_in_an_archive_are_checked_and_new_ones_go_elsewhere() {
+    let scratch = Scratch::new();
+    scratch
+        .write("t/1.in", "@+\n$\n")
+        .write("t/1.ans", "1\n")
+        .write("t/deep/2.in", "#@#\n$\n")
+        .write("t/deep/2.ans", "7\n");
+    scratch.write("t/3.in", "|-|\n").ok("xz t/3.in; zip -qr t.zip t; tar czf t.tgz t");
+    for archive in ["t.zip", "t.tgz"] {
+        let ran = scratch.run(&format!("gridbatch expect {archive} --check")).code(1);
+        ran.reports(&format!("{archive}/t/deep/2.ans: differs: case 1 has 7, expected 2"))
+            .reports("1 already right, 1 different, 1 missing");
+        scratch.run(&format!("gridbatch expect {archive}")).code(2).tells("--into");
+        scratch
+            .run(&format!("rm -rf out; gridbatch expect {archive} --into out"))
+            .code(0)
+            .prints("3 inputs: 3 written\n");
+        scratch.run("cat out/t/1.ans out/t/deep/2.ans out/t/3.ans").prints("1\n2\n1\n");
+        scratch.run(&format!("gridbatch check {archive} out")).code(0).reports("3 of 3 files right");
+        scratch.run(&format!("gridbatch check {archive}/t/1.in {archive}/t/1.ans")).code(0);
+    }
+}
+
+#[test]
+fn no_member_writes_outside_the_folder() {
+    let scratch = Scratch::new();
+    scratch.write("a/up.in", "@+\n$\n").write("a/b/link/x.in", "@+\n$\n").write("a/b/good.in", "@+\n$\n");
+    scratch.ok("cd a/b; tar cPf ../../t.tar ../up.in link good.in ./good.in --hard-dereference --transform 's|^\\./|/top/|'; cd ../..; mkdir out elsewhere; ln -s ../elsewhere out/link");
+    scratch
+        .run("gridbatch expect t.tar --into out")
+        .code(2)
+        .tells("leads out of out")
+        .reports("2 written, 2 failed");
+    scratch.run("find . -name '*.ans' ! -path './data/*' ! -path './out/*'").prints("");
+}

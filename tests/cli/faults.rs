@@ -1,8 +1,8 @@
 //! Whatever goes wrong, no file is lost and none is left half written.
 
-use std::fs::File;
+use std::{fs::File, io::Write};
 
-use crate::scratch::{Scratch, wait_until};
+use crate::scratch::Scratch;
 
 fn with_old_output() -> Scratch {
     let scratch = Scratch::new();
@@ -28,10 +28,14 @@ fn an_error_leaves_the_old_output() {
 #[test]
 fn a_signal_leaves_the_old_output() {
     let scratch = with_old_output();
-    for (signal, code) in [("INT", 130), ("TERM", 143)] {
+    for (signal, code) in [("INT", 130), ("TERM", 143), ("KILL", 137)]
+        .into_iter()
+        .take(if cfg!(target_os = "linux") { 3 } else { 2 })
+    {
         let mut running = scratch.start("exec gridbatch solve -o out");
-        let _stays_open = running.child.stdin.take();
-        wait_until(|| scratch.has_temporary_file());
+        // More than a pipe holds, so that answers have been written by the time it is taken.
+        let mut stays_open = running.child.stdin.take().unwrap();
+        stays_open.write_all("@+\n$\n".repeat(4_000_000).as_bytes()).unwrap();
         running.signal(signal);
         running.finish().code(code);
         assert_untouched(&scratch);
@@ -67,6 +71,10 @@ fn an_output_that_is_an_input_is_refused_by_any_name() {
         "stress killbots --from in -o in -- true",
         "stress killbots -o hard -- sh in",
     ] {
+        scratch.run(&format!("gridbatch {rest}")).code(2).tells("also the output");
+    }
+    scratch.ok("mkdir t; ln in t/a.in; tar cf t.tar t");
+    for rest in ["solve t -o in", "extract t >> in", "solve t.tar/t/a.in -o t.tar"] {
         scratch.run(&format!("gridbatch {rest}")).code(2).tells("also the output");
     }
     assert_eq!(scratch.read("in"), "@+\n$\n");

@@ -2,18 +2,23 @@
 
 #![cfg(unix)]
 
+mod archives;
 mod bench;
 mod check;
+mod choosing;
 mod docs;
 mod expect;
 mod extract;
 mod faults;
 mod generate;
 mod input;
+mod library;
+mod output;
 mod scratch;
 mod shards;
 mod show;
 mod solve;
+mod stats;
 mod stress;
 mod suite;
 mod validate;

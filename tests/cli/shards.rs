@@ -23,6 +23,23 @@ fn shards_joined_are_the_whole_run() {
 }
 
 #[test]
+fn seekable_zstd_has_the_shards_and_the_offsets_of_its_text() {
+    let scratch = Scratch::new();
+    let answers = scratch.ok("gridbatch gen knights --size 6MB -o plain; gridbatch extract plain -o in.zst; mv in.zst in; gridbatch solve plain");
+    for shards in [1, 2, 11] {
+        assert_eq!(scratch.run(&joined(shards, "")).code(0).prints(&answers).stderr, "");
+    }
+    let case = scratch.ok("gridbatch extract plain --at 4000000");
+    assert_eq!(scratch.run("gridbatch extract in --at 4000000").code(0).prints(&case).stderr, "");
+
+    // Damage far from a shard is not in its way.
+    let first = scratch.ok("gridbatch solve in --shard 1/6");
+    scratch.ok("printf xxxxxxxx | dd of=in bs=1 seek=$(($(wc -c < in) * 5 / 6)) conv=notrunc");
+    scratch.run("gridbatch solve in --shard 1/6").code(0).prints(&first);
+    scratch.run(&joined(6, "")).code(1).tells("damaged");
+}
+
+#[test]
 fn a_shard_places_a_case_by_its_offset() {
     let scratch = Scratch::new();
     scratch.write("in", "@+\n$\n@+\n$\n@+\n$\n@?\n$\n");

@@ -37,7 +37,7 @@ fn several_files_are_solved_in_order_each_as_its_own_puzzle() {
         .code(0)
         .prints(&answers);
     scratch.run("gridbatch solve data/knights.in absent").code(2).prints("3\n2\n1\n").tells("absent");
-    scratch.run("gridbatch solve data").code(2).tells("data");
+    scratch.run("gridbatch solve data").code(0).prints(&scratch.ok("cat data/*.ans"));
 }
 
 #[test]
@@ -119,4 +119,38 @@ fn a_reader_that_leaves_is_no_error() {
     let scratch = Scratch::new();
     let ran = scratch.run("yes '@+\n$' 2>&- | (gridbatch solve; echo $? > code) | head -1").prints("1\n");
     assert_eq!((&*ran.stderr, &*scratch.read("code")), ("", "0\n"));
+}
+
+#[test]
+fn a_case_just_past_the_limit_loses_no_other() {
+    let scratch = Scratch::new();
+    let giant = (".".repeat(65_536) + "\n").repeat(4096);
+    scratch.write(
+        "in",
+        ["@+\n$\n", &giant, "$\n", &"+@+\n$\n".repeat(50_000), &"+@++\n$\n".repeat(50_000)].concat(),
+    );
+    for script in ["gridbatch solve in", "gridbatch solve in --no-mmap", "cat in | gridbatch solve"] {
+        scratch.run(&format!("{script} --case 50000,50002-50003")).code(0).prints("2\n2\n3\n");
+    }
+}
+
+#[test]
+fn a_pipe_gets_each_answer_before_it_sends_the_next_case() {
+    let scratch = Scratch::new();
+    for threads in [1, 3] {
+        let mut running = scratch.start(&format!("exec gridbatch solve --puzzle killbots -j {threads}"));
+        std::io::Write::write_all(running.child.stdin.as_mut().unwrap(), b"@+\n$\n").unwrap();
+        running.await_output();
+        running.finish().code(0);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn names_that_are_not_utf_8_stay_distinct() {
+    let scratch = Scratch::new();
+    scratch.ok(r"mkdir t; for name in '\376' '\377' '\\xff'; do echo @ > t/$(printf $name).in; done");
+    let records = scratch.ok("gridbatch solve t --format csv | tee records | cut -d, -f1");
+    assert_eq!(records, "file\nt/\\xff.in\nt/\u{fffd}fe.in\nt/\u{fffd}ff.in\n");
+    scratch.run("tail -1 records | cut -d, -f1,2 | gridbatch solve t --case @-").code(0).prints("0\n");
 }

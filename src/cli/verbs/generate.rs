@@ -9,6 +9,7 @@ use crate::{
         output::{Destination, say},
         progress::Progress,
     },
+    input::Sources,
     puzzles::{Profile, Sides},
     text::printable,
 };
@@ -63,9 +64,10 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         None => (Amount::Cases(args.count), Progress::steps(Some(args.count))),
     };
 
-    let mut output = args.destination.open(&[])?;
+    let cores = args.threads.cores();
+    let mut output = args.destination.open(&Sources::default(), &cores)?;
     let (mut bytes, mut cases) = (0, 0);
-    recipe.generate(amount, args.threads.count(), |stretch| {
+    recipe.generate(amount, &cores, |stretch| {
         output.write(&stretch.text, &progress)?;
         bytes += stretch.text.len() as u64;
         cases += stretch.cases() as u64;

@@ -1,7 +1,10 @@
 use anyhow::Result;
 use clap_mangen::Man;
 
-use crate::cli::{exit::Exit, output::Destination};
+use crate::cli::{
+    exit::Exit,
+    output::{Destination, Output},
+};
 
 /// Print the man page, with a section for each verb
 #[derive(clap::Args)]
@@ -29,7 +32,7 @@ pub(in crate::cli) fn run(args: Args, command: clap::Command) -> Result<Exit> {
         ];
         page.extend(under(&verb.get_name().to_uppercase(), &Man::new(verb.clone()), &sections)?);
     }
-    args.destination.open(&[])?.write_whole(&page)?;
+    Output::open(args.destination.output.as_deref(), &[])?.write_whole(&page)?;
     Ok(Exit::Done)
 }
 

@@ -9,6 +9,7 @@ pub(super) mod generate;
 pub(super) mod man;
 pub(super) mod show;
 pub(super) mod solve;
+pub(super) mod stats;
 pub(super) mod stress;
 pub(super) mod suite;
 pub(super) mod validate;

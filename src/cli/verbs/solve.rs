@@ -1,31 +1,28 @@
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 
 use crate::{
     Engine,
-    batch::{CaseList, Choice, Plan},
+    batch::{Batch, Field, Needs, Plan},
     cli::{
-        exit::{Exit, tell},
+        choosing::Choosing,
+        exit::Exit,
         flags::{self, Scan, Simd},
-        output::{Destination, Output},
-        reading::{Reading, Source},
+        output::Destination,
+        reading::Reading,
         records::Format,
     },
-    input::{Access, Shard},
-    puzzles::Solver,
-    text::counted,
+    input::{Access, Source},
 };
-
-/// How many bad cases get a message under `--keep-going`.
-const MESSAGES: u64 = 20;
 
 /// Print the answer of each case, in order
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch solve data/killbots.in
-  gridbatch solve data/knights.in --case 2-3 --format jsonl")]
+  gridbatch solve data/knights.in --case 2-3 --format jsonl
+  gridbatch solve data --where 'answer>=3' --format csv --fields rows,cols,hash")]
 pub(in crate::cli) struct Args {
-    /// Dumps of cases, each followed by a `$` line; `-` is standard input
-    #[arg(value_name = "FILE", default_value = "-")]
+    /// Dumps, folders and archives; `-` is standard input
+    #[arg(value_name = "PATH", default_value = "-")]
     files: Vec<Source>,
 
     #[command(flatten)]
@@ -35,17 +32,16 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_enum, default_value_t = Format::Plain)]
     format: Format,
 
+    /// Add these fields to jsonl and csv records, such as rows,cols,hash
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    fields: Vec<Field>,
+
     /// Print `error` in a bad case's place, and go on
     #[arg(long)]
     keep_going: bool,
 
-    /// Take only these cases of each file: 17, 10-20, or 5,9,100-
-    #[arg(long, value_name = "LIST")]
-    case: Option<CaseList>,
-
-    /// Take only the cases that start in the I-th of N equal byte ranges of the file
-    #[arg(long, value_name = "I/N", conflicts_with = "case")]
-    shard: Option<Shard>,
+    #[command(flatten)]
+    choosing: Choosing,
 
     #[command(flatten)]
     scan: Scan,
@@ -63,62 +59,35 @@ pub(in crate::cli) struct Args {
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
-    ensure!(args.shard.is_none() || args.files.len() == 1, "--shard takes one file");
-    let mut output = args.destination.open(&args.files)?;
-    let mut text = args.format.header().to_vec();
-    let mut bad_cases = 0;
-    for source in &args.files {
-        solve(&args, source, &mut output, &mut text, &mut bad_cases)?;
-    }
-    output.write_whole(&text)?;
-    if bad_cases > 0 {
-        let shown =
-            if bad_cases > MESSAGES { format!("; the first {MESSAGES} are shown") } else { String::new() };
-        tell(format_args!("gridbatch: {}{shown}", counted(bad_cases, "bad case")));
-    }
-    Ok(Exit::verdict(bad_cases == 0))
-}
+    let format = args.format;
+    ensure!(
+        args.fields.is_empty() || format != Format::Plain,
+        "--fields needs --format csv or --format jsonl"
+    );
+    // Every record has the answer already.
+    let is_new =
+        |&(index, field): &(usize, &Field)| *field != Field::Answer && !args.fields[..index].contains(field);
+    let fields: Vec<_> = args.fields.iter().enumerate().filter(is_new).map(|(_, &field)| field).collect();
+    let plan = Plan {
+        choice: args.choosing.choice(&args.files)?,
+        needs: Needs { fields: fields.clone(), numbers: format != Format::Plain, ..Needs::default() },
+        keep_going: args.keep_going,
+        engine: args.engine,
+        simd: args.simd.level(),
+        access: if args.no_mmap { Access::Read } else { Access::Map },
+        ..args.scan.plan()
+    };
+    let sources = args.scan.globs.list(&args.files);
+    let (mut output, mut header) = (args.destination.open(&sources, &plan.cores)?, format.header(&fields));
 
-fn solve(
-    args: &Args,
-    source: &Source,
-    output: &mut Output,
-    text: &mut Vec<u8>,
-    bad_cases: &mut u64,
-) -> Result<()> {
-    let mut input = source.open(if args.no_mmap { Access::Read } else { Access::Map })?;
-    if let Some(shard) = args.shard {
-        input.narrow_to_shard(shard).map_err(|kind| {
-            anyhow!(
-                "{source}: --shard needs a plain file, and this is {kind}, which is read only from its start"
-            )
-        })?;
-    }
-    let plan = Plan { choice: args.case.clone().map_or(Choice::All, Choice::Numbers), ..args.scan.plan() };
-    let solver = |puzzle| Solver::new(puzzle, args.engine, args.simd.level());
-    let mut reading = Reading::start(source, input, &plan, solver)?;
-
-    while let Some(mut batch) = reading.next_batch()? {
-        let mut messages = Vec::new();
-        for bad in batch.bad_cases() {
-            *bad_cases += 1;
-            if *bad_cases <= MESSAGES {
-                messages.push(reading.rejected(bad));
-            }
-        }
-        if !args.keep_going {
-            batch.end_before_first_bad();
-        }
-        args.format.write(text, source, reading.run.puzzle, batch)?;
-        output.write(text, &reading.progress)?;
-        text.clear();
-
-        for message in messages {
-            if !args.keep_going {
-                return Err(message.into());
-            }
-            reading.progress.suspend(|| tell(message));
+    let mut reading = Reading::start(sources, plan, move |batch: &Batch| format.write(batch, &fields))?;
+    while reading.next_input().transpose()?.is_some() {
+        output.write(std::mem::take(&mut header).as_bytes(), &reading.progress)?;
+        while let Some(records) = reading.next_part()? {
+            output.write(&records, &reading.progress)?;
         }
     }
-    reading.finish()
+    let exit = reading.finish()?;
+    output.write_whole(header.as_bytes())?;
+    Ok(exit)
 }

@@ -1,26 +1,21 @@
 use anyhow::Result;
 
 use crate::{
-    batch::{Plan, Strict},
-    cli::{
-        exit::{Exit, Rejected},
-        flags::Scan,
-        output::say,
-        reading::{Reading, Source},
-    },
-    input::{Access, Packing},
+    batch::{Batch, Check, Field, Needs, Part, Plan},
+    cli::{exit::Exit, flags::Scan, output::say, reading::Reading},
+    input::Source,
     puzzles::Size,
     text::counted,
 };
 
-/// Hold files to the judge's limits and the judge's form
+/// Check files against the judge's limits and the judge's form
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch validate data/killbots.in
   gridbatch validate --dump data/knights.in")]
 pub(in crate::cli) struct Args {
-    /// Test files; `-` is standard input
-    #[arg(value_name = "FILE", default_value = "-")]
+    /// Test files, folders and archives; `-` is standard input
+    #[arg(value_name = "PATH", default_value = "-")]
     files: Vec<Source>,
 
     /// Allow `$`-separated cases of any puzzle
@@ -36,11 +31,26 @@ pub(in crate::cli) struct Args {
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
+    let needs = Needs { fields: vec![Field::Rows, Field::Cols], ..Needs::default() };
+    let plan = Plan { check: Check::Strict { dump: args.dump }, needs, ..args.scan.plan() };
+    let mut reading = Reading::start(args.scan.globs.list(&args.files), plan, largest)?.needing_cases();
     let mut exit = Exit::Done;
-    for source in &args.files {
-        match validate(&args, source) {
-            Ok(found) => say(format_args!("{source}: valid: {found}"))?,
-            Err(error) => exit = exit.max(Exit::report(&error)),
+    while let Some(input) = reading.next_input() {
+        let described = input.and_then(|heading| {
+            let mut largest = Size::default();
+            while let Some(size) = reading.next_part()? {
+                largest = larger(largest, size);
+            }
+            Ok(format!(
+                "{}: valid: {}, {}, largest {largest}",
+                heading.name,
+                heading.puzzle,
+                counted(reading.totals().cases, "case")
+            ))
+        });
+        match described {
+            Ok(line) => reading.progress.suspend(|| say(line))?,
+            Err(error) => exit = exit.max(reading.progress.suspend(|| Exit::report(&error))),
         }
     }
     Ok(match exit {
@@ -50,21 +60,15 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     })
 }
 
-fn validate(args: &Args, source: &Source) -> Result<String> {
-    let input = source.open(Access::Map)?;
-    if input.packing != Packing::Plain {
-        let found = input.packing.name();
-        return Err(
-            Rejected(format!("{source}:1:1: found {found}, but the judge's form is plain ASCII")).into()
-        );
-    }
-    let plan = Plan { strict: true, ..args.scan.plan() };
-    let mut reading = Reading::start(source, input, &plan, |puzzle| Strict { puzzle, dump: args.dump })?;
-    let mut largest = Size::default();
-    reading.each(|size| {
-        largest = std::cmp::max_by_key(size, largest, |size| size.cells());
-        Ok(())
-    })?;
-    reading.require_a_case()?;
-    Ok(format!("{}, {}, largest {largest}", reading.run.puzzle, counted(reading.run.seen.cases, "case")))
+impl Part for Size {}
+
+fn largest(batch: &Batch) -> Size {
+    let [rows, cols] = [Field::Rows, Field::Cols].map(|field| batch.column(field).unwrap_or_default());
+    let sizes = rows.iter().zip(cols).map(|(&rows, &cols)| Size { rows: rows as usize, cols: cols as usize });
+    sizes.fold(Size::default(), larger)
+}
+
+/// The first, of two that are as large.
+fn larger(first: Size, second: Size) -> Size {
+    if second.cells() > first.cells() { second } else { first }
 }

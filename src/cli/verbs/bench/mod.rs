@@ -2,7 +2,7 @@ mod table;
 
 use std::{
     fs::File,
-    io::Write,
+    io::{self, Seek, Write},
     num::NonZero,
     path::PathBuf,
     time::{Duration, Instant},
@@ -13,18 +13,20 @@ use serde::Serialize;
 
 use crate::{
     Puzzle,
-    batch::{Amount, Plan, Recipe, ordered},
+    batch::{Amount, Batch, Plan, Recipe},
     cli::{
         exit::{Exit, Rejected, tell},
         findings,
-        flags::{self, Simd},
+        flags::{self, Globs, Simd},
         output::say,
         progress::Progress,
-        reading::{Reading, Source},
+        reading::Reading,
     },
+    input::{Source, Sources},
     judge::Program,
     measure::{Failure, Figures, Subject, Times, cpu_name},
-    puzzles::{Profile, Solver},
+    pool::Cores,
+    puzzles::Profile,
 };
 
 /// The other program gets no more rounds once it has taken this long.
@@ -36,7 +38,7 @@ const AGAINST_TIME: Duration = Duration::from_secs(10);
   gridbatch bench --size 20MB --puzzle fenceposts
   gridbatch bench data/killbots.in --threads 1,2 --against 'gridbatch solve --engine reference'")]
 pub(in crate::cli) struct Args {
-    /// A dump [default: the standard workloads]
+    /// A dump, a folder or an archive [default: the standard workloads]
     file: Option<PathBuf>,
 
     /// How many threads to use: several numbers, such as 1,2,4 [default: 1, and one for each core]
@@ -66,6 +68,9 @@ pub(in crate::cli) struct Args {
     /// The least number of timed runs
     #[arg(long, value_name = "N", default_value = "7")]
     rounds: NonZero<usize>,
+
+    #[command(flatten)]
+    globs: Globs,
 
     #[command(flatten)]
     simd: Simd,
@@ -111,7 +116,7 @@ enum Against {
 
 pub(in crate::cli) fn run(mut args: Args) -> Result<Exit> {
     if args.threads.is_empty() {
-        args.threads = [1, ordered::threads(None)].into_iter().filter_map(NonZero::new).collect();
+        args.threads = [1, Cores::available()].into_iter().filter_map(NonZero::new).collect();
     }
     args.threads.dedup();
     let rival = args
@@ -134,17 +139,19 @@ pub(in crate::cli) fn run(mut args: Args) -> Result<Exit> {
     };
 
     if let Some(source) = args.file.as_ref().map(Source::from) {
-        let is_regular =
-            !source.is_stdin() && source.0.metadata().with_context(|| source.to_string())?.is_file();
-        ensure!(is_regular, "{source}: expected a regular file, as it is read many times");
-        add(measure(&args, rival.as_ref(), &source, &source.file()?, args.puzzle)?)?;
+        let is_piped =
+            source.is_stdin() || source.0.metadata().is_ok_and(|data| !data.is_file() && !data.is_dir());
+        ensure!(!is_piped, "{source}: expected a regular file, as it is read many times");
+        let sources = || Ok(args.globs.list(std::slice::from_ref(&source)));
+        add(measure(&args, rival.as_ref(), &source, (&sources, source.file().ok().as_ref()), args.puzzle)?)?;
     } else {
         for &puzzle in args.puzzle.as_ref().map_or(Puzzle::ALL, std::slice::from_ref) {
             for profile in puzzle.rules().profiles().iter().filter(|profile| profile.is_workload) {
                 let name = Source::from(format!("{puzzle}-{}", profile.name));
                 let file =
                     generate(profile, args.size).context("cannot write a workload to a temporary file")?;
-                add(measure(&args, rival.as_ref(), &name, &file, Some(puzzle))?)?;
+                let sources = || Ok(Sources::of_file(name.clone(), rewound(&file)?));
+                add(measure(&args, rival.as_ref(), &name, (&sources, Some(&file)), Some(puzzle))?)?;
             }
         }
     }
@@ -160,7 +167,7 @@ pub(in crate::cli) fn run(mut args: Args) -> Result<Exit> {
 fn generate(profile: &'static Profile, size: u64) -> Result<File> {
     let mut file = tempfile::tempfile()?;
     let recipe = Recipe { profile, seed: 1, sides: profile.sides.clone() };
-    recipe.generate(Amount::Bytes(size), ordered::threads(None), |stretch| file.write_all(&stretch.text))?;
+    recipe.generate(Amount::Bytes(size), &Cores::default(), |stretch| file.write_all(&stretch.text))?;
     // Or the kernel would write it back during the rounds.
     file.sync_data()?;
     Ok(file)
@@ -170,46 +177,46 @@ fn measure(
     args: &Args,
     rival: Option<&Program>,
     name: &Source,
-    file: &File,
+    (sources, file): (&dyn Fn() -> io::Result<Sources>, Option<&File>),
     puzzle: Option<Puzzle>,
 ) -> Result<Workload> {
-    let (subject, progress) = (Subject { file, puzzle, simd: args.simd.level() }, Progress::steps(None));
+    let (subject, progress) = (Subject { sources, puzzle, simd: args.simd.level() }, Progress::steps(None));
     let measured = subject
         .measure(&args.threads, args.rounds.get(), || progress.show(0, || format!("measuring {name}")));
     drop(progress);
     let figures = match measured {
         Ok(figures) => figures,
-        Err(Failure::BadCase(bad)) => bail!(Rejected::case(name, &bad)),
+        Err(Failure::BadCase(name, bad)) => bail!(Rejected::case(name, &bad)),
+        Err(Failure::Unread(name, error)) => return Err(error).context(name.to_string()),
         Err(Failure::Io(error)) => return Err(error).context(name.to_string()),
         Err(failure) => bail!(Rejected(format!("{name}: {failure}"))),
     };
-    let against = rival.map(|rival| against(args, rival, name, &subject, &figures)).transpose()?;
-    Ok(Workload {
-        name: name.0.to_string_lossy().into_owned(),
-        puzzle: figures.puzzle.name(),
-        figures,
-        against,
-    })
+    let against = rival.map(|rival| against(args, rival, name, (&subject, file), &figures)).transpose()?;
+    Ok(Workload { name: name.for_records().into_owned(), puzzle: figures.puzzle.name(), figures, against })
 }
 
 fn against(
     args: &Args,
     program: &Program,
     name: &Source,
-    subject: &Subject,
+    (subject, file): (&Subject, Option<&File>),
     own: &Figures,
 ) -> Result<Against> {
     // Solved beforehand, so that the program has the cores to itself.
     let mut answers = Vec::new();
     let plan = Plan { puzzle: Some(own.puzzle), ..Default::default() };
-    Reading::start(name, subject.input()?, &plan, Solver::fast)?.each_batch(|batch| {
-        answers.extend_from_slice(batch);
-        Ok(())
-    })?;
+    let mut reading = Reading::start((subject.sources)()?, plan, |batch: &Batch| batch.answers().to_vec())?;
+    let is_alone = reading.next_input().transpose()?.is_some_and(|heading| heading.name.member.is_none());
+    let file = file
+        .filter(|_| is_alone)
+        .with_context(|| format!("{name}: --against needs one dump; `gridbatch extract` makes one"))?;
+    while let Some(part) = reading.next_part()? {
+        answers.extend(part);
+    }
 
     let (started, mut times) = (Instant::now(), Vec::new());
     while times.is_empty() || times.len() < args.rounds.get() && started.elapsed() < AGAINST_TIME {
-        let trial = program.run_alone(&subject.rewound()?, &answers)?;
+        let trial = program.run_alone(&rewound(file)?, &answers)?;
         if trial.follows_timeout {
             tell(format_args!("{name}: note: {}", findings::passing_timeouts(1)));
         }
@@ -228,4 +235,9 @@ fn against(
         gb_per_s: own.bytes as f64 / seconds.median / 1e9,
         time_over_gridbatch: seconds.median / fastest,
     })
+}
+
+fn rewound(file: &File) -> io::Result<File> {
+    let mut file = file.try_clone()?;
+    file.rewind().map(|()| file)
 }

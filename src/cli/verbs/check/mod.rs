@@ -1,23 +1,25 @@
 use std::{
     ffi::OsString,
-    path::{Path, PathBuf},
+    io,
+    path::Path,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::{
-    batch::Tidy,
+    batch::{Heading, Needs, Plan},
     cli::{
         advice::path_word,
+        cases::CleanCases,
         exit::{Exit, tell},
         findings,
         flags::{self, Batch, Extension, Scan},
         output::{say, say_indented},
-        reading::{Reading, Source, shown},
+        reading::Reading,
     },
-    files::{answer_path, find_inputs},
-    input::Access,
+    input::{AnswerFiles, Source, answer_path},
     judge::{Comparison, Difference, Exam, Form, Program, Timeout, Verdict},
     text::counted,
 };
@@ -31,10 +33,10 @@ use crate::{
        gridbatch check [OPTIONS] <INPUT> -- <COMMAND>...")]
 #[command(group = clap::ArgGroup::new("what").args(["output", "command"]).required(true))]
 pub(in crate::cli) struct Args {
-    /// A dump, or a folder of .in files; `-` is standard input
+    /// A dump, a folder or an archive; `-` is standard input
     input: Source,
 
-    /// The answers to check, or for a folder the folder that has them; `-` is standard input
+    /// The answers to check, or the folder or archive that has them; `-` is standard input
     output: Option<Source>,
 
     /// The program and its arguments
@@ -60,103 +62,135 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let timeout = args.timeout.map_or(default, Timeout::from);
     let program =
         args.output.is_none().then(|| Program::from_words(&args.command, timeout, tell)).transpose()?;
-    if !args.input.is_stdin() && args.input.0.is_dir() {
-        return check_folder(&args, program.as_ref());
-    }
     let both_piped = args.input.is_stdin() && args.output.as_ref().is_some_and(Source::is_stdin);
     ensure!(!both_piped, "the input and the output cannot both be standard input");
-    let verdict = check(&args, program.as_ref(), &args.input, args.output.as_ref())?;
-    let time = verdict.time.map_or(String::new(), |time| format!(", in {:.2} s", time.as_secs_f64()));
-    say(format_args!("{}: {}{time}", args.input, findings::summary(&verdict)))?;
-    say_indented(findings::details(&verdict))?;
-    let starts_with_text = |first: &Difference| first.case == 1 && first.got.parse::<i128>().is_err();
-    if let Some(output) = args.output.as_ref().filter(|output| !output.is_stdin())
-        && verdict.tally.examples.first().is_some_and(starts_with_text)
-    {
-        tell(format_args!("{output}: note: this was read as answers; to run it, put `--` before it"));
+
+    if let Some(output) = args.output.as_ref().filter(|output| args.input.0.is_dir() && !output.0.exists()) {
+        ensure!(output.identity().is_some() && !output.is_stdin(), NoFolder(output.clone()));
     }
-    advise(&args, &args.input, &verdict)?;
-    Ok(Exit::verdict(verdict.is_right()))
+    let sources = args.scan.globs.list(std::slice::from_ref(&args.input));
+    let width = sources.files().map(|(name, _)| name.to_string().chars().count()).max().unwrap_or(0);
+    let plan = Plan { needs: Needs { text: program.is_some(), ..Needs::default() }, ..args.scan.plan() };
+    let reading = Reading::start(sources, plan, CleanCases::of)?.needing_cases();
+    let mut checker = Checker { args: &args, program, reading, answer_files: AnswerFiles::default() };
+    match checker.reading.next_input().context("found no input")? {
+        Ok(heading) if heading.is_alone => checker.check_one(&heading),
+        Err(error) if checker.reading.name().source.0 == args.input.0 => Err(error),
+        first => checker.check_many(first, width),
+    }
 }
 
-fn check_folder(args: &Args, program: Option<&Program>) -> Result<Exit> {
-    let root = &args.input.0;
-    let inputs = find_inputs(root).with_context(|| shown(root))?;
-    ensure!(!inputs.is_empty(), "{}: found no .in, .in.gz or .in.zst file", args.input);
-    if let Some(output) = &args.output {
-        ensure!(output.0.is_dir(), "{output}: expected a folder of outputs, as the input is a folder");
-    }
-    let width = inputs.iter().map(|input| shown(input).chars().count()).max().unwrap_or(0).min(200);
-    let (mut exit, mut right, mut first_wrong) = (Exit::Done, 0, None);
-    for input in inputs.iter().map(Source::from) {
-        let answers = answer_path(input.0.strip_prefix(root)?, &args.extension.ext);
-        let (output, started) =
-            (args.output.as_ref().map(|folder| Source(folder.0.join(answers))), Instant::now());
-        let result = check(args, program, &input, output.as_ref());
-        let time = result.as_ref().ok().and_then(|verdict| verdict.time).unwrap_or(started.elapsed());
-        let line = format!("{:width$} {:7.2} s", input.to_string(), time.as_secs_f64());
-        match result {
-            Ok(verdict) if verdict.is_right() => {
-                right += 1;
-                say(format_args!("{line}  {}", findings::summary(&verdict)))?;
-            }
-            Ok(verdict) => {
-                say(format_args!(
-                    "{line}  {}; {}",
-                    findings::summary(&verdict),
-                    findings::details(&verdict).into_iter().next().unwrap_or_default()
-                ))?;
-                first_wrong.get_or_insert((input, verdict));
-                exit = exit.max(Exit::Against);
-            }
-            Err(error) if args.output.is_none() && !Exit::is_against_the_data(&error) => return Err(error),
-            Err(error) => {
-                say(format_args!("{line}  not checked"))?;
-                exit = exit.max(Exit::report(&error));
-            }
+struct Checker<'a> {
+    args: &'a Args,
+    program: Option<Program>,
+    reading: Reading<CleanCases>,
+    answer_files: AnswerFiles,
+}
+
+impl Checker<'_> {
+    fn check_one(mut self, heading: &Heading) -> Result<Exit> {
+        let args = self.args;
+        let verdict = self.check(heading, args.output.as_ref())?;
+        self.reading.expect_no_more()?;
+        let time = verdict.time.map_or(String::new(), |time| format!(", in {:.2} s", time.as_secs_f64()));
+        say(format_args!("{}: {}{time}", args.input, findings::summary(&verdict)))?;
+        say_indented(findings::details(&verdict))?;
+        let starts_with_text = |first: &Difference| first.case == 1 && first.got.parse::<i128>().is_err();
+        if let Some(output) = args.output.as_ref().filter(|output| !output.is_stdin())
+            && verdict.tally.examples.first().is_some_and(starts_with_text)
+        {
+            tell(format_args!("{output}: note: this was read as answers; to run it, put `--` before it"));
         }
+        advise(args, &args.input, &verdict)?;
+        Ok(Exit::verdict(verdict.is_right()))
     }
-    say(format_args!("{right} of {} right", counted(inputs.len(), "file")))?;
-    first_wrong.map_or(Ok(()), |(input, verdict)| advise(args, &input, &verdict))?;
-    Ok(exit)
-}
 
-fn check(args: &Args, program: Option<&Program>, input: &Source, output: Option<&Source>) -> Result<Verdict> {
-    match (program, output) {
-        (Some(program), _) => check_program(args, input, program),
-        (None, output) => check_output(args, input, output.context("expected an output or a program")?),
+    fn check_many(mut self, first: Result<Arc<Heading>>, mut width: usize) -> Result<Exit> {
+        let (args, mut next) = (self.args, Some(first));
+        let (mut exit, mut files, mut right, mut first_wrong) = (Exit::Done, 0, 0, None);
+        while let Some(input) = next {
+            let (name, started) = (self.reading.name().clone(), Instant::now());
+            let member = name.source.0.strip_prefix(&args.input.0).ok().or(name.member.as_deref());
+            let answers = answer_path(member.unwrap_or(&name.source.0), &args.extension.ext);
+            let output = args.output.as_ref().map(|folder| Source(folder.0.join(answers)));
+            let is_open = input.is_ok();
+            let result = input.and_then(|heading| self.check(&heading, output.as_ref()));
+
+            let time = result.as_ref().ok().and_then(|verdict| verdict.time).unwrap_or(started.elapsed());
+            width = width.max(name.to_string().chars().count()).min(200);
+            let row = |finding: &str| {
+                self.reading
+                    .progress
+                    .suspend(|| say(format_args!("{name:width$} {:7.2} s  {finding}", time.as_secs_f64())))
+            };
+            match result {
+                Ok(verdict) if verdict.is_right() => {
+                    right += 1;
+                    row(&findings::summary(&verdict))?;
+                }
+                Ok(verdict) => {
+                    let words = [findings::summary(&verdict)].into_iter().chain(findings::details(&verdict));
+                    row(&Vec::from_iter(words.take(2)).join("; "))?;
+                    first_wrong.get_or_insert((name.source, verdict));
+                    exit = exit.max(Exit::Against);
+                }
+                Err(error) if error.is::<NoFolder>() => return Err(error),
+                // What keeps a program from running would do so for every file.
+                Err(error) if is_open && self.program.is_some() && !Exit::is_against_the_data(&error) => {
+                    return Err(error);
+                }
+                Err(error) => {
+                    row("not checked")?;
+                    exit = exit.max(Exit::report(&error));
+                }
+            }
+            (files, next) = (files + 1, self.reading.next_input());
+        }
+        drop(self.reading);
+        say(format_args!("{right} of {} right", counted(files, "file")))?;
+        first_wrong.map_or(Ok(()), |(input, verdict)| advise(args, &input, &verdict))?;
+        Ok(exit)
+    }
+
+    fn check(&mut self, heading: &Heading, output: Option<&Source>) -> Result<Verdict> {
+        if let Some(program) = &self.program {
+            let form = Form::chosen(heading.puzzle, self.args.batch.batch);
+            let mut exam = Exam::new(program, form, self.args.scan.threads.count())?;
+            while let Some(cases) = self.reading.next_part()? {
+                cases.iter().try_for_each(|(text, answer)| exam.push(text, answer))?;
+            }
+            return Ok(exam.finish()?);
+        }
+        let output = output.context("expected an output or a program")?;
+        let mut comparison =
+            Comparison::of_file(self.answer_files.open(output).map_err(|error| match error.kind() {
+                io::ErrorKind::NotADirectory if !heading.is_alone => {
+                    anyhow!(NoFolder(self.args.output.clone().unwrap_or(output.clone())))
+                }
+                _ => anyhow!(error).context(output.to_string()),
+            })?);
+        while let Some(cases) = self.reading.next_part()? {
+            cases
+                .answers
+                .iter()
+                .try_for_each(|&answer| comparison.expect(answer))
+                .with_context(|| output.to_string())?;
+        }
+        Ok(comparison.finish().with_context(|| output.to_string())?.into())
     }
 }
 
-fn check_program(args: &Args, input: &Source, program: &Program) -> Result<Verdict> {
-    let mut reading = Reading::start(input, input.open(Access::Map)?, &args.scan.plan(), Tidy::new)?;
-    let form = Form::chosen(reading.run.puzzle, args.batch.batch);
-    let mut exam = Exam::new(program, form, args.scan.threads.count())?;
-    reading.each(|(text, answer)| Ok(exam.push(&text, answer)?))?;
-    reading.require_a_case()?;
-    reading.finish()?;
-    Ok(exam.finish()?)
-}
-
-fn check_output(args: &Args, input: &Source, output: &Source) -> Result<Verdict> {
-    let mut comparison = Comparison::of_file(output.file()?).with_context(|| output.to_string())?;
-    let mut reading = Reading::answers(input, &args.scan.plan())?;
-    reading.each_batch(|answers| {
-        answers.iter().try_for_each(|&answer| comparison.expect(answer)).with_context(|| output.to_string())
-    })?;
-    reading.require_a_case()?;
-    reading.finish()?;
-    Ok(comparison.finish().with_context(|| output.to_string())?.into())
-}
+#[derive(Debug, thiserror::Error)]
+#[error("{0}: expected a folder or an archive of outputs, as the input stands for its members")]
+struct NoFolder(Source);
 
 fn advise(args: &Args, input: &Source, verdict: &Verdict) -> Result<()> {
     findings::stderr_tail(&verdict.stderr).into_iter().try_for_each(say)?;
     let Some(case) = verdict.tally.first_wrong() else { return Ok(()) };
-    let file: PathBuf = if input.is_stdin() { Path::new("FILE").into() } else { input.0.clone() };
+    let file = if input.is_stdin() { Path::new("FILE") } else { &input.0 };
     let puzzle = args.scan.puzzle.map_or(String::new(), |puzzle| format!(" --puzzle {puzzle}"));
     say("To extract the first, and to watch it:")?;
     say_indented(
-        ["extract", "show"]
-            .map(|verb| format!("gridbatch {verb} {} --case {case}{puzzle}", path_word(&file))),
+        ["extract", "show"].map(|verb| format!("gridbatch {verb} {} --case {case}{puzzle}", path_word(file))),
     )
 }

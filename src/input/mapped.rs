@@ -1,48 +1,36 @@
-//! A text that is all at hand: a mapped file, or a small one in memory.
+//! A mapped file.
 //!
 //! A mapped file that another program shortens raises SIGBUS in the reader. The command catches that.
 
 #![allow(unsafe_code)]
 
-use std::{
-    fs::File,
-    io,
-    ops::Range,
-    sync::{Arc, Mutex},
+use std::{io, ops::Range, sync::Mutex};
+
+use memmap2::{Mmap, MmapOptions};
+
+use crate::{
+    packing::{Slice, shrank},
+    text::count_lines,
 };
 
-use memmap2::Mmap;
-
-use crate::text::count_lines;
-
-pub(crate) struct Whole {
-    store: Store,
+pub(crate) struct Mapped {
+    map: Mmap,
+    file: Slice,
     /// An offset, and the number of lines before it. Counting goes on from here.
     counted: Mutex<(usize, u64)>,
 }
 
-enum Store {
-    Mapped(Mmap, File),
-    Owned(Vec<u8>),
-}
-
-impl Whole {
-    pub(super) fn owned(text: Vec<u8>) -> Arc<Self> {
-        Arc::new(Self { store: Store::Owned(text), counted: Mutex::default() })
-    }
-
-    pub(super) fn mapped(file: &File) -> io::Result<Arc<Self>> {
+impl Mapped {
+    pub(super) fn new(file: &Slice) -> io::Result<Self> {
+        let len = usize::try_from(file.len()).map_err(io::Error::other)?;
         // SAFETY: the map is only read, through bounds-checked slices. As with every mapped file, we rely on
         // no other program writing to it meanwhile; `Access::Read` is there for when that is not so.
-        let map = unsafe { Mmap::map(file) }?;
-        Ok(Arc::new(Self { store: Store::Mapped(map, file.try_clone()?), counted: Mutex::default() }))
+        let map = unsafe { MmapOptions::new().len(len).map(file.file()) }?;
+        Ok(Self { map, file: file.clone(), counted: Mutex::default() })
     }
 
     pub(super) fn text(&self) -> &[u8] {
-        match &self.store {
-            Store::Mapped(map, _) => map,
-            Store::Owned(text) => text,
-        }
+        &self.map
     }
 
     /// Takes a part's page faults now. A prefetch of a page that is not mapped is dropped, so a fault in the midst
@@ -58,12 +46,10 @@ impl Whole {
     /// Gives back the pages of a part that has been read, so that resident memory does not grow with the file.
     pub(super) fn release(&self, _part: Range<usize>) {
         #[cfg(unix)]
-        if let Store::Mapped(map, _) = &self.store
-            && !_part.is_empty()
-        {
+        if !_part.is_empty() {
             let advice = memmap2::UncheckedAdvice::DontNeed;
             // SAFETY: the map is shared and read-only, so a released page reads the same the next time.
-            let _ = unsafe { map.unchecked_advise_range(advice, _part.start, _part.len()) };
+            let _ = unsafe { self.map.unchecked_advise_range(advice, _part.start, _part.len()) };
         }
     }
 
@@ -75,11 +61,8 @@ impl Whole {
     }
 
     /// Fails if the file has shrunk. Within its last page that raises no signal, and just reads as zeros.
-    pub(crate) fn check_len(&self) -> io::Result<()> {
-        match &self.store {
-            Store::Mapped(map, file) if file.metadata()?.len() < map.len() as u64 => Err(shrank()),
-            _ => Ok(()),
-        }
+    pub(super) fn check_len(&self) -> io::Result<()> {
+        if self.file.file().metadata()?.len() < self.file.len() { Err(shrank()) } else { Ok(()) }
     }
 
     pub(super) fn lines_before(&self, offset: usize) -> u64 {
@@ -96,8 +79,4 @@ impl Whole {
         *counted = (offset, if offset < known { lines.saturating_sub(between) } else { lines + between });
         counted.1
     }
-}
-
-pub(super) fn shrank() -> io::Error {
-    io::Error::other("the file shrank while it was being read")
 }

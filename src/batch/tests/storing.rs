@@ -1,0 +1,211 @@
+//! Every way of storing a dump gives the same records, and damage to it gives an error.
+
+use std::{
+    fs,
+    io::{Cursor, Write},
+    path::PathBuf,
+    process::Command,
+};
+
+use bstr::ByteSlice;
+use flate2::{Compression, write::GzEncoder};
+use proptest::{prelude::*, sample::select};
+
+use super::{answers, at, choosing, cut, every_way, outcomes, spelling::untidy};
+use crate::{
+    batch::*,
+    fuzzing::{self, Outcome, Record, records, saved},
+    packing::{Packer, testing},
+    puzzles::{
+        Dice,
+        tests::{random_case, seeded},
+    },
+};
+
+fn gzip(text: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(text).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn xz(text: &[u8]) -> Vec<u8> {
+    let file = saved(text);
+    Command::new("xz").args(["-0", "-c"]).arg(file.path()).output().expect("the tests need xz").stdout
+}
+
+fn packed(mut packer: Packer, text: &[u8]) -> Vec<u8> {
+    let mut file = Vec::new();
+    packer.write(text, &mut file).and_then(|()| packer.finish(&mut file)).unwrap();
+    file
+}
+
+fn tar(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut builder = tar::Builder::new(Vec::new());
+    for (name, text) in members {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(text.len() as u64);
+        builder.append_data(&mut header, name, *text).unwrap();
+    }
+    builder.into_inner().unwrap()
+}
+
+fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = rawzip::ZipArchiveWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in members {
+        let (mut entry, config) =
+            archive.new_file(*name).compression_method(rawzip::CompressionMethod::DEFLATE).start().unwrap();
+        let mut writer = config.wrap(flate2::write::DeflateEncoder::new(&mut entry, Compression::fast()));
+        writer.write_all(text).unwrap();
+        let (encoder, descriptor) = writer.finish().unwrap();
+        encoder.finish().unwrap();
+        entry.finish(descriptor).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+/// Cases in any spelling, some of them bad, and the answers of those that are good.
+fn dump(puzzle: Puzzle, dice: &mut Dice) -> (Vec<u8>, Vec<Option<u64>>) {
+    let (mut text, mut expected) = (Vec::new(), Vec::new());
+    for _ in 0..=dice.below(8) {
+        let case = random_case(puzzle, dice.below(1 << 30) as u64, &(3..=9));
+        if dice.one_in(6) {
+            text.extend(b"?\n$\n");
+            expected.push(None);
+        }
+        untidy(puzzle, &case.text(), dice, &mut text);
+        expected.push(Some(case.answer()));
+    }
+    match dice.below(4) {
+        0 => text.truncate(text.rfind_byte(b'$').unwrap()),
+        1 => drop(text.pop()),
+        _ => {}
+    }
+    (text, expected)
+}
+
+fn in_parts<'a>(mut text: &'a [u8], dice: &mut Dice) -> Vec<&'a [u8]> {
+    std::iter::from_fn(|| {
+        (!text.is_empty()).then(|| text.split_off(..text.len().min(1 + dice.below(300))))?
+    })
+    .collect()
+}
+
+proptest! {
+    #![proptest_config(seeded(120))]
+
+    #[test]
+    fn every_way_of_reading_gives_the_same_records(
+        puzzle in select(Puzzle::ALL), seed: u64, block_len in 1..200usize, limit in 30..400usize,
+    ) {
+        let mut dice = Dice::new(seed, 1);
+        let (text, right) = dump(puzzle, &mut dice);
+        prop_assert_eq!(answers(&every_way(&text, &Plan { keep_going: true, ..Plan::default() })[0]), right);
+
+        let plan = Plan { limit: CaseLimit(limit), ..cut(puzzle, block_len) };
+        let [expected, read, piped] = every_way(&text, &plan);
+        prop_assert_eq!([&read, &piped], [&expected; 2]);
+
+        // An archive's first 64 KiB are unpacked in one piece, so its frames are reached only behind as much.
+        let lead = [" ".repeat(70_000).as_bytes(), b"\n$\n"].concat();
+        let led = [&lead[..], &text].concat();
+        let [led_expected, ..] = every_way(&led, &Plan { block_len: Some(4096), ..plan.clone() });
+        let parts = [vec![&lead[..]], in_parts(&text, &mut dice)].concat();
+        let seekable = testing::seekable(&parts);
+        let frames = parts.iter().flat_map(|part| zstd::encode_all(*part, 1).unwrap()).collect();
+        for stored in [&testing::bgzf(&parts), &frames, &seekable] {
+            let [found, _, piped] = every_way(stored, &Plan { block_len: Some(block_len + 2000), ..plan.clone() });
+            prop_assert_eq!([&found, &piped], [&led_expected; 2]);
+        }
+
+        let halves = <[&[u8]; 2]>::from(text.split_at(dice.below(text.len())));
+        let wide: Vec<u8> = ["\u{feff}", text.to_str().unwrap()].concat().encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let own = [Packer::gzip, Packer::zstd].map(|packer| packed(packer(&plan.cores), &text));
+        for stored in [halves.map(gzip).concat(), halves.map(xz).concat(), gzip(&wide), wide].iter().chain(&own) {
+            let [found, _, piped] = every_way(stored, &plan);
+            prop_assert_eq!([&found, &piped], [&expected; 2]);
+        }
+
+        let (folder, compressed) = (tempfile::tempdir().unwrap(), gzip(&text));
+        let members = [("2.in", &text[..]), ("2.ans", b"?"), ("10.in.gz", &compressed)];
+        members.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+        let of = |name: &str| Vec::from_iter(expected.iter().map(|case| Record { member: Some(PathBuf::from(name)), case: Ok(case.clone()) }));
+        let archives = [zip(&members), tar(&members), gzip(&tar(&members))].map(|archive| saved(&archive));
+        for path in archives.iter().map(|archive| archive.path()).chain([folder.path()]) {
+            prop_assert_eq!(records(at(path), &plan), [of("2.in"), of("10.in.gz")].concat());
+        }
+
+        let brief = |cases: &[Outcome]| Vec::from_iter(cases.iter().map(|case| (case.offset, case.result.clone().ok())));
+        let parts = in_parts(&text, &mut dice);
+        for (file, access) in [(saved(&text), Access::Map), (saved(&text), Access::Read), (saved(&testing::seekable(&parts)), Access::Map)] {
+            let (plan, shards) = (Plan { access, ..plan.clone() }, 1 + dice.below(12));
+            let shard = |number| outcomes(at(file.path()), &choosing(Places::Shard(format!("{number}/{shards}").parse().unwrap()), &plan));
+            prop_assert_eq!(brief(&Vec::from_iter((1..=shards).flat_map(shard))), brief(&expected));
+
+            let index = dice.below(expected.len());
+            let end = expected.get(index + 1).map_or(text.len() as u64, |next| next.offset);
+            let byte = end - 1 - dice.below((end - expected[index].offset) as usize) as u64;
+            if expected[index].result.is_ok() {
+                let found = outcomes(at(file.path()), &choosing(Places::Holding(byte), &plan));
+                prop_assert_eq!(brief(&found), brief(&expected[index..=index]));
+            }
+        }
+    }
+}
+
+#[test]
+fn shards_that_meet_at_any_byte_share_the_cases() {
+    let brief = |cases: Vec<Outcome>| cases.into_iter().map(|case| (case.offset, case.result.ok()));
+    let (text, plan) = (super::AWKWARD, cut(Puzzle::Killbots, 5));
+    let expected = Vec::from_iter(brief(outcomes(super::piped(text), &plan)));
+    for (stored, access) in [
+        (text.to_vec(), Access::Map),
+        (text.to_vec(), Access::Read),
+        (testing::seekable(&Vec::from_iter(text.chunks(3))), Access::Map),
+    ] {
+        let (file, plan) = (saved(&stored), Plan { access, ..plan.clone() });
+        let shard = |number| {
+            brief(outcomes(
+                at(file.path()),
+                &choosing(Places::Shard(format!("{number}/{}", text.len()).parse().unwrap()), &plan),
+            ))
+        };
+        assert_eq!(Vec::from_iter((1..=text.len()).flat_map(shard)), expected);
+    }
+}
+
+/// A byte that no checksum covers, such as a date's, may change. Then the records must not.
+#[test]
+fn a_cut_or_a_changed_byte_never_changes_the_records_quietly() {
+    let text = b"|-|\n$\n|-|#|-|\n$\n-\n|\n-\n$\n";
+    let (parts, members) =
+        (Vec::from_iter(text.split_inclusive(|&byte| byte == b'$')), [("1.in", &text[..]), ("2.in", text)]);
+    let archives = [
+        gzip(text),
+        testing::bgzf(&parts),
+        testing::seekable(&parts),
+        xz(text),
+        zip(&members),
+        gzip(&tar(&members)),
+    ];
+    for archive in archives.iter().chain([&tar(&members)]) {
+        let read = |bytes: &[u8]| records(at(saved(bytes).path()), &Plan::default());
+        let (sound, is_plain_tar) = (read(archive), archive.len() >= 3 * 1024);
+        assert!(sound.len() >= 3 && sound.iter().all(|record| record.case.is_ok()));
+        for at in 1..archive.len() {
+            assert!(
+                read(&archive[..at]).iter().any(|record| record.case.is_err()),
+                "cut at {at} of {archive:?}"
+            );
+            let mut changed = archive.clone();
+            changed[at] ^= 1 << (at % 8);
+            let found = read(&changed);
+            assert!(
+                found == sound || found.iter().any(|record| record.case.is_err()),
+                "changed at {at} of {archive:?}"
+            );
+            if !is_plain_tar {
+                fuzzing::members(&changed);
+            }
+        }
+    }
+}

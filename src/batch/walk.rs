@@ -1,0 +1,122 @@
+//! Fills batches with the chosen cases of one chunk.
+
+use std::io;
+
+use super::{
+    BadCase, CaseList, Check, Condition, Error, Heading, Places, Plan, count::Count, cursor::Cursor,
+    examine::Examiner, rows::Columns, run::Totals,
+};
+use crate::{
+    input::{Chunk, Piece},
+    text::{Fault, count_lines},
+};
+
+pub(super) struct Walk<'a> {
+    plan: &'a Plan,
+    heading: &'a Heading,
+    chunk: &'a Chunk,
+    pub(super) cursor: Cursor<'a>,
+    /// Of the batch that is being filled.
+    pub(super) totals: Totals,
+    /// Of the case before the cursor. It is true only where cases are chosen by number.
+    number: u64,
+    /// Line numbers are worked out only for faults, each from the one before: a place, and the lines before it.
+    lines: Option<(usize, u64)>,
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn new(plan: &'a Plan, heading: &'a Heading, chunk: &'a Chunk) -> Self {
+        let cursor =
+            Cursor::new(chunk, heading.puzzle, plan.limit, matches!(plan.check, Check::Strict { .. }));
+        Self { plan, heading, chunk, cursor, totals: Totals::default(), number: 0, lines: None }
+    }
+
+    /// Counts the chunk's cases, and returns how many came before. Counting runs in parallel, and only the sum is
+    /// waited for. A chunk with no chosen case is then done.
+    pub(super) fn start_numbering(&mut self, list: &CaseList, mut count: Count) -> Option<u64> {
+        let mut counter = self.cursor.clone();
+        let own = counter.by_ref().count() as u64;
+        self.number = count.wait()?;
+        count.pass(own);
+        if list.next_from(self.number + 1).is_none_or(|next| next > self.number + own) {
+            (self.cursor, self.totals.cases) = (counter, own);
+        }
+        Some(self.number)
+    }
+
+    /// Goes on until the columns are full or the chunk is done. Returns what ends the input, if anything does.
+    pub(super) fn fill(&mut self, examiner: &mut Examiner, columns: &mut Columns) -> Option<Error> {
+        let Plan { needs, choice, .. } = self.plan;
+        columns.clear(needs);
+        let can_hold =
+            choice.conditions.iter().all(|condition| condition.field.applies_to(self.heading.puzzle));
+        while !self.cursor.is_done() && !columns.is_full() {
+            let start = self.cursor.at;
+            self.number += 1;
+            if !self.is_in_place() {
+                self.totals.cases += u64::from(self.cursor.next().is_some());
+                continue;
+            }
+            let Some((piece, result)) = examiner.next(&mut self.cursor) else { break };
+            let place = (self.totals.cases + 1, start);
+            match result {
+                Some(Ok(case)) => {
+                    self.totals.skipped |= case.skipped;
+                    self.totals.open_end |=
+                        piece.closer.is_empty() && !self.cursor.no_dollars && self.offset(start) > 0;
+                    let holds = |condition: &Condition| {
+                        condition.holds(examiner.field(condition.field, piece, &case))
+                    };
+                    if can_hold && choice.conditions.iter().all(holds) {
+                        columns.push(needs, place, piece, &case, examiner);
+                    }
+                }
+                Some(Err(fault)) => match self.bad_case(fault, start, piece) {
+                    Ok(bad) if self.plan.keep_going => {
+                        columns.push_bad(needs, place, piece, !piece.is_past(self.plan.limit), bad)
+                    }
+                    Ok(bad) => return Some(bad.into()),
+                    Err(error) => return Some(error.into()),
+                },
+                None => return Some(io::Error::from(io::ErrorKind::FileTooLarge).into()),
+            }
+            // A case that ends the input is not counted, so the caller cannot think that it has all it chose.
+            self.totals.cases += 1;
+            self.totals.examined += 1;
+        }
+        None
+    }
+
+    #[inline]
+    fn is_in_place(&self) -> bool {
+        match &self.heading.places {
+            Places::Numbers(list) => list.next_from(self.number) == Some(self.number),
+            Places::Holding(byte) => byte.checked_sub(self.offset(self.cursor.at)).is_some_and(|into| {
+                self.cursor.clone().next().is_some_and(|piece| {
+                    into < piece.len() as u64 || piece.closer.is_empty() && piece.is_past(self.plan.limit)
+                })
+            }),
+            _ => true,
+        }
+    }
+
+    fn offset(&self, at: usize) -> u64 {
+        self.chunk.offset + at as u64
+    }
+
+    #[cold]
+    fn bad_case(&mut self, fault: Fault, start: usize, piece: Piece) -> io::Result<BadCase> {
+        let text = self.chunk.text();
+        if self.lines.is_none() {
+            self.chunk.check_len()?;
+        }
+        let lines_before = match self.lines {
+            _ if self.heading.span.is_some() => 0,
+            Some((known, lines)) => lines + count_lines(&text[known..start]),
+            None => self.chunk.lines_before(start),
+        };
+        self.lines = Some((start, lines_before));
+        let lines_before = self.heading.span.is_none().then_some(lines_before);
+        Ok(BadCase::new(fault, &text[start..][..piece.len()], self.offset(start), lines_before))
+    }
+}

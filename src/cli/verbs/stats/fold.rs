@@ -1,0 +1,83 @@
+//! The workers' share: they add each batch to a set of spreads, and tell the main thread only what depends on order.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::spread::Spread;
+use crate::{
+    Puzzle,
+    batch::{Batch, Field, Part},
+};
+
+/// A set that is not in use waits here, so there are never more sets than threads.
+#[derive(Default)]
+pub(super) struct Spreads(Mutex<Vec<(Puzzle, Vec<Spread>)>>);
+
+pub(super) struct Folded {
+    pub(super) cases: u64,
+    pub(super) bad_cases: u64,
+    pub(super) bytes: u64,
+    /// For each field, unless the batch has no good case.
+    pub(super) peaks: Vec<Peak>,
+}
+
+/// The first row with a field's greatest value.
+pub(super) struct Peak {
+    pub(super) value: u64,
+    pub(super) place: u64,
+    pub(super) offset: u64,
+}
+
+impl Part for Folded {}
+
+impl Spreads {
+    fn sets(&self) -> MutexGuard<'_, Vec<(Puzzle, Vec<Spread>)>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn fold(&self, batch: &Batch) -> Folded {
+        let (puzzle, cases) = (batch.heading.puzzle, batch.answers().len());
+        let good: Option<Vec<_>> = batch
+            .has_bad_cases()
+            .then(|| batch.rows().filter(|row| row.bad().is_none()).map(|row| row.index).collect());
+        let mut set = self.take(puzzle);
+        let mut peaks = Vec::new();
+        for (field, spread) in Field::numbers_of(puzzle).zip(&mut set) {
+            let column = batch.column(field).expect("the plan has every number");
+            let of_good: Option<Vec<_>> =
+                good.as_ref().map(|rows| rows.iter().map(|&row| column[row]).collect());
+            let values = of_good.as_deref().unwrap_or(column);
+            let (least, value) = values
+                .iter()
+                .fold((u64::MAX, 0), |(least, most), &value| (least.min(value), most.max(value)));
+            let Some(first) = values.iter().position(|&found| found == value) else { break };
+            spread.add(values, least, value);
+            let row = batch.row(good.as_ref().map_or(first, |rows| rows[first]));
+            peaks.push(Peak { value, place: row.place, offset: row.offset });
+        }
+        self.sets().push((puzzle, set));
+        let bytes = batch.column(Field::Bytes).unwrap_or_default().iter().sum();
+        Folded {
+            cases: cases as u64,
+            bad_cases: good.map_or(0, |good| cases - good.len()) as u64,
+            bytes,
+            peaks,
+        }
+    }
+
+    fn take(&self, puzzle: Puzzle) -> Vec<Spread> {
+        let mut sets = self.sets();
+        match sets.iter().position(|(of, _)| *of == puzzle) {
+            Some(free) => sets.swap_remove(free).1,
+            None => vec![Spread::default(); Field::numbers_of(puzzle).count()],
+        }
+    }
+
+    /// For each of the puzzle's fields, once all batches have been folded.
+    pub(super) fn merged(&self, puzzle: Puzzle) -> Vec<Spread> {
+        let mut all = self.take(puzzle);
+        for (_, set) in self.sets().iter().filter(|(of, _)| *of == puzzle) {
+            all.iter_mut().zip(set).for_each(|(sum, spread)| sum.merge(spread));
+        }
+        all
+    }
+}

@@ -1,0 +1,52 @@
+//! Temporary files that have a name, and so must be removed if a signal ends the run.
+
+use std::{
+    collections::BTreeSet,
+    fs, io,
+    path::{Path, PathBuf},
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+static PATHS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+fn paths() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+    PATHS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Removes all unfinished files and lets no new one be made. For a process that is about to die of a signal.
+pub(crate) fn abandon_all() {
+    let paths = paths();
+    for path in paths.iter() {
+        let _ = fs::remove_file(path);
+    }
+    std::mem::forget(paths);
+}
+
+/// Dropped without [`Unfinished::rename`], it removes its file.
+pub(super) struct Unfinished(PathBuf);
+
+impl Unfinished {
+    /// `make` creates the file under the name that it gets.
+    pub(super) fn new<T>(folder: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<(T, Self)> {
+        let mut paths = paths();
+        let (made, path) = tempfile::Builder::new().prefix(".gridbatch-").make_in(folder, make)?.keep()?;
+        paths.insert(path.clone());
+        Ok((made, Self(path)))
+    }
+
+    pub(super) fn rename(self, target: &Path) -> io::Result<()> {
+        let mut paths = paths();
+        fs::rename(&self.0, target)?;
+        paths.remove(&self.0);
+        Ok(())
+    }
+}
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        let mut paths = paths();
+        if paths.remove(&self.0) {
+            let _ = fs::remove_file(&self.0);
+        }
+    }
+}

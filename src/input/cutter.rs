@@ -1,0 +1,95 @@
+//! Joins the blocks of a stream, and cuts them again after a `$` line.
+
+use std::{io, ops::Range};
+
+use super::{
+    CaseLimit, Chunk,
+    buffer::{Buffer, Spares},
+};
+use crate::text::{count_lines, dollar};
+
+/// It goes from thread to thread with the blocks, in their order.
+pub(super) struct Cutter {
+    /// The start of a case that has not ended yet, or when `skipping` a stand-in for the start of a line.
+    pending: Buffer,
+    /// Where `pending` starts, in bytes and in lines.
+    offset: u64,
+    lines: u64,
+    /// How much of `pending` is whole lines. None of them is a `$` line.
+    searched: usize,
+    /// Whether the current case is being thrown away.
+    skipping: bool,
+    span: Range<u64>,
+    limit: CaseLimit,
+}
+
+impl Cutter {
+    /// The first block starts a line, at `offset`. Unless that is also a case's start, the case is skipped.
+    pub(super) fn new(offset: u64, starts_case: bool, span: Range<u64>, limit: CaseLimit) -> Self {
+        Self {
+            pending: Buffer::default(),
+            offset,
+            lines: 0,
+            searched: 0,
+            skipping: !starts_case,
+            span,
+            limit,
+        }
+    }
+
+    /// Whether no later case starts in the span.
+    pub(super) fn is_done(&self) -> bool {
+        self.offset >= self.span.end
+    }
+
+    /// The cases that this block completes. An empty block is the end of the text.
+    pub(super) fn cut(&mut self, block: Buffer, spares: &Spares) -> io::Result<Option<Chunk>> {
+        let is_last = block.is_empty();
+        let last_line = memchr::memrchr(b'\n', &block).map(|newline| self.pending.len() + newline + 1);
+        self.pending.append(block)?;
+        let mut whole_lines = last_line.unwrap_or(self.searched);
+
+        if self.skipping {
+            let Some(closer) = dollar::find(&self.pending, 0..whole_lines) else {
+                self.take_all_but_a_stand_in(whole_lines, spares)?;
+                return Ok(None);
+            };
+            self.step_over(closer.end);
+            self.pending.drop_first(closer.end);
+            (self.skipping, whole_lines) = (false, whole_lines - closer.end);
+        }
+
+        let (offset, lines) = (self.offset, self.lines);
+        let cases = match dollar::rfind(&self.pending, self.searched..whole_lines) {
+            _ if is_last => std::mem::take(&mut self.pending),
+            Some(closer) => {
+                self.step_over(closer.end);
+                self.searched = whole_lines - closer.end;
+                let rest = spares.copy(&self.pending[closer.end..])?;
+                self.pending.truncate(closer.end);
+                std::mem::replace(&mut self.pending, rest)
+            }
+            None if self.pending.len() > self.limit.with_closer() => {
+                self.take_all_but_a_stand_in(whole_lines, spares)?
+            }
+            None => {
+                self.searched = whole_lines;
+                return Ok(None);
+            }
+        };
+        Ok(Some(Chunk::of_buffer(cases, offset, lines, &self.span)))
+    }
+
+    /// Begins to skip, or goes on with it. The last line may yet become a `$` line, however long it is.
+    fn take_all_but_a_stand_in(&mut self, whole_lines: usize, spares: &Spares) -> io::Result<Buffer> {
+        let stand_in = spares.copy(&dollar::squeezed(&self.pending[whole_lines..]))?;
+        self.step_over(self.pending.len() - stand_in.len());
+        (self.skipping, self.searched) = (true, 0);
+        Ok(std::mem::replace(&mut self.pending, stand_in))
+    }
+
+    fn step_over(&mut self, len: usize) {
+        self.offset += len as u64;
+        self.lines += count_lines(&self.pending[..len]);
+    }
+}

@@ -1,0 +1,57 @@
+//! The members of a folder.
+
+use std::{fs, io, path::Path};
+
+use super::{
+    Member, Pick,
+    member::Place,
+    pick::{Picker, is_hidden, sort_naturally},
+    shown,
+};
+use crate::files::Identity;
+
+pub(super) struct Listing {
+    pub(super) members: Vec<Member>,
+    pub(super) notes: Vec<String>,
+}
+
+pub(super) fn list(root: &Path, pick: &Pick) -> io::Result<Listing> {
+    let (mut picker, mut listing) =
+        (Picker::of_folder(pick, root), Listing { members: Vec::new(), notes: Vec::new() });
+    // Each folder comes with its name, and with the real paths of itself and of those that lead to it.
+    let mut folders = vec![(root.to_owned(), Vec::new(), vec![root.canonicalize()?])];
+    while let Some((folder, prefix, above)) = folders.pop() {
+        let in_folder = |error: io::Error| {
+            io::Error::new(error.kind(), format!("cannot list {}: {error}", shown(&folder)))
+        };
+        for entry in fs::read_dir(&folder).map_err(in_folder)? {
+            let entry = entry.map_err(in_folder)?;
+            let part = entry.file_name();
+            if is_hidden(part.as_encoded_bytes()) {
+                continue;
+            }
+            let (name, path) = ([&prefix, part.as_encoded_bytes()].concat(), entry.path());
+            let data = if entry.file_type()?.is_symlink() { path.metadata() } else { entry.metadata() };
+            let found = match data {
+                Ok(data) if data.is_dir() => {
+                    let real = path.canonicalize()?;
+                    if !above.iter().any(|folder| folder.starts_with(&real)) {
+                        folders.push((path, [&name, &b"/"[..]].concat(), [&above[..], &[real]].concat()));
+                    }
+                    continue;
+                }
+                _ if !picker.takes(&name) => {
+                    listing.notes.extend(data.err().and_then(|_| picker.note_on_link(&name)));
+                    continue;
+                }
+                Ok(data) if data.is_file() => (data.len(), Place::Disk(Identity::of(&path, &data))),
+                Ok(_) => (0, Place::Nowhere("expected a regular file")),
+                Err(_) => (0, Place::Disk(None)),
+            };
+            listing.members.push(picker.member(&name, found));
+        }
+    }
+    picker.finish()?;
+    sort_naturally(&mut listing.members);
+    Ok(listing)
+}

@@ -1,0 +1,125 @@
+//! gzip, and its form BGZF: members of at most 64 KiB that state their length, and an empty one at the end.
+
+use std::io::{self, BufRead, Read, Write};
+
+use flate2::{Compression, GzBuilder, bufread};
+
+use super::{Frames, LEAST_TEXT, Stream, Unpack, as_damage, damaged};
+
+/// Up to the block's length, which is the header's only extra field.
+const BLOCK_HEADER: usize = 18;
+
+/// Text of this length fits a block even if it does not shrink.
+const BLOCK_TEXT: usize = 0xff00;
+
+pub(super) const END_MARKER: [u8; 28] =
+    [0x1f, 0x8b, 8, 4, 0, 0, 0, 0, 0, 0xff, 6, 0, b'B', b'C', 2, 0, 27, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+
+pub(super) struct Reader<'a> {
+    /// `None` only while it changes.
+    place: Option<Place<'a>>,
+    /// The latest member was a BGZF block with text.
+    awaits_end_marker: bool,
+}
+
+enum Place<'a> {
+    Between(Stream<'a>),
+    InMember(Box<bufread::GzDecoder<Stream<'a>>>),
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(stored: Stream<'a>) -> Self {
+        Self { place: Some(Place::Between(stored)), awaits_end_marker: false }
+    }
+
+    /// Steps over the zeros that a tape or `dd` pads with. Returns whether a member follows.
+    fn find_member(&mut self, stored: &mut Stream) -> io::Result<bool> {
+        while let zeros @ 1.. = stored.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
+            stored.consume(zeros);
+        }
+        let header = stored.peek(BLOCK_HEADER);
+        match block_len(header) {
+            Some(len) => self.awaits_end_marker = len > END_MARKER.len(),
+            None if self.awaits_end_marker => return Err(damaged("the end marker of BGZF is missing")),
+            None => {}
+        }
+        Ok(!header.is_empty())
+    }
+}
+
+impl Read for Reader<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let mut member = match self.place.take() {
+                Some(Place::InMember(member)) => member,
+                Some(Place::Between(mut stored)) => match self.find_member(&mut stored)? {
+                    true => Box::new(bufread::GzDecoder::new(stored)),
+                    false => return Ok(0),
+                },
+                None => return Ok(0),
+            };
+            // A block is read to its end if the buffer has room, so that the next can be split off.
+            let mut filled = 0;
+            loop {
+                match member.read(&mut buffer[filled..]).map_err(as_damage)? {
+                    0 => break self.place = Some(Place::Between(member.into_inner())),
+                    read => filled += read,
+                }
+                if filled == buffer.len() || !self.awaits_end_marker {
+                    break self.place = Some(Place::InMember(member));
+                }
+            }
+            if filled > 0 {
+                return Ok(filled);
+            }
+        }
+    }
+}
+
+impl Unpack for Reader<'_> {
+    fn split_off(&mut self) -> io::Result<Option<Frames>> {
+        let Some(Place::Between(stored)) = &mut self.place else { return Ok(None) };
+        let (mut blocks, mut text_len) = (Vec::new(), 0);
+        while text_len.max(blocks.len()) < LEAST_TEXT
+            && let Some(len) = block_len(stored.peek(BLOCK_HEADER))
+            && let Some(block) = stored.peek(len).get(..len)
+            && let Some(stated @ ..=0x1_0000) = block.last_chunk().copied().map(u32::from_le_bytes)
+        {
+            blocks.extend_from_slice(block);
+            text_len += stated as usize;
+            self.awaits_end_marker = len > END_MARKER.len();
+            stored.consume(len);
+        }
+        Ok((!blocks.is_empty()).then_some(Frames { stored: blocks, text_len: text_len..=text_len, unpack }))
+    }
+}
+
+fn block_len(header: &[u8]) -> Option<usize> {
+    match *header {
+        [0x1f, 0x8b, 8, 4, _, _, _, _, _, _, 6, 0, b'B', b'C', 2, 0, low, high, ..] => {
+            Some(usize::from(u16::from_le_bytes([low, high])) + 1)
+        }
+        _ => None,
+    }
+}
+
+fn unpack(blocks: &[u8], text: &mut [u8]) -> io::Result<usize> {
+    let mut decoder = bufread::MultiGzDecoder::new(blocks);
+    decoder.read_exact(text)?;
+    // The last checksum is tried only by a read at the end.
+    Ok(text.len() + decoder.read(&mut [0])?)
+}
+
+/// The text as BGZF blocks.
+pub(super) fn pack(text: &[u8]) -> io::Result<Vec<u8>> {
+    let mut blocks = Vec::new();
+    for part in text.chunks(BLOCK_TEXT) {
+        let start = blocks.len();
+        let mut encoder = GzBuilder::new().extra(*b"BC\x02\0\0\0").write(&mut blocks, Compression::new(2));
+        encoder.write_all(part)?;
+        encoder.finish()?;
+        let stated = u16::try_from(blocks.len() - start - 1).map_err(io::Error::other)?;
+        blocks[start + BLOCK_HEADER - 2..][..2].copy_from_slice(&stated.to_le_bytes());
+    }
+    Ok(blocks)
+}

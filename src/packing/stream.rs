@@ -1,0 +1,127 @@
+//! A reader that can look ahead.
+
+use std::{
+    io::{self, BufRead, Read},
+    ops::Range,
+};
+
+use super::{Frames, error::worded};
+
+/// How much the first read asks for, unless less is known to come.
+const FIRST_READ: usize = 64 << 10;
+
+/// A reader of text that may have frames.
+pub(crate) trait Unpack: Read {
+    /// Skips the next frames, and hands them over still packed. `None` where only reading will do.
+    fn split_off(&mut self) -> io::Result<Option<Frames>> {
+        Ok(None)
+    }
+}
+
+struct Unframed<R>(R);
+
+impl<R: Read> Read for Unframed<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer)
+    }
+}
+
+impl<R: Read> Unpack for Unframed<R> {}
+
+/// An error waits until all bytes before it have been read. Then it stays: it can never pass for the end.
+pub(crate) struct Stream<'a> {
+    reader: Box<dyn Unpack + 'a>,
+    bytes: Vec<u8>,
+    /// The part of `bytes` that has been looked at, and not read.
+    ahead: Range<usize>,
+    least_room: usize,
+    end: Option<io::Result<()>>,
+}
+
+impl<'a> Stream<'a> {
+    pub(crate) fn new(reader: impl Read + 'a) -> Self {
+        Self::unpacking(Unframed(reader))
+    }
+
+    /// Takes little memory for a short input.
+    pub(crate) fn of_len(reader: impl Read + 'a, len: u64) -> Self {
+        Self { least_room: len.min(FIRST_READ as u64) as usize + 1, ..Self::new(reader) }
+    }
+
+    pub(super) fn unpacking(reader: impl Unpack + 'a) -> Self {
+        Self { reader: Box::new(reader), bytes: Vec::new(), ahead: 0..0, least_room: FIRST_READ, end: None }
+    }
+
+    /// All that has been looked at: at least `len` bytes, unless the stream ends or fails before.
+    pub(crate) fn peek(&mut self, len: usize) -> &[u8] {
+        while self.ahead.len() < len && self.end.is_none() {
+            match self.make_room(len).and_then(|()| self.reader.read(&mut self.bytes[self.ahead.end..])) {
+                Ok(0) => self.end = Some(Ok(())),
+                Ok(read) => self.ahead.end += read,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => self.end = Some(Err(error)),
+            }
+        }
+        &self.bytes[self.ahead.clone()]
+    }
+
+    /// Room grows with the bytes that have come, and not with those that are asked for.
+    fn make_room(&mut self, wanted: usize) -> io::Result<()> {
+        if self.ahead.start > 0 {
+            self.bytes.copy_within(self.ahead.clone(), 0);
+            self.ahead = 0..self.ahead.len();
+        }
+        if self.ahead.end == self.bytes.len() {
+            let room = (2 * self.bytes.len()).min(wanted + FIRST_READ).max(self.least_room);
+            self.bytes.try_reserve_exact(room - self.bytes.len())?;
+            self.bytes.resize(room, 0);
+        }
+        Ok(())
+    }
+
+    /// Reads all that has been looked at, without a copy.
+    pub(crate) fn take_ahead(&mut self) -> Option<(Vec<u8>, Range<usize>)> {
+        (!self.ahead.is_empty()).then(|| (std::mem::take(&mut self.bytes), std::mem::take(&mut self.ahead)))
+    }
+
+    /// Skips the next frames, if nothing of them has been looked at.
+    pub(crate) fn split_off(&mut self) -> io::Result<Option<Frames>> {
+        if self.ahead.is_empty() && self.end.is_none() { self.reader.split_off() } else { Ok(None) }
+    }
+
+    fn check_end(&mut self) -> io::Result<()> {
+        match &mut self.end {
+            Some(Err(error)) => Err(std::mem::replace(error, worded(error.kind(), &error))),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Read for Stream<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.ahead.is_empty() && self.end.is_none() && buffer.len() >= FIRST_READ {
+            match self.reader.read(buffer) {
+                Ok(0) => self.end = Some(Ok(())),
+                Ok(read) => return Ok(read),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => self.end = Some(Err(error)),
+            }
+        }
+        let read = self.fill_buf()?.read(buffer)?;
+        self.consume(read);
+        Ok(read)
+    }
+}
+
+impl BufRead for Stream<'_> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.peek(1).is_empty() {
+            self.check_end()?;
+        }
+        Ok(self.peek(0))
+    }
+
+    fn consume(&mut self, len: usize) {
+        self.ahead.start += len;
+    }
+}

@@ -1,0 +1,183 @@
+//! Runs jobs on several threads, and yields what they send in the order of the jobs.
+//!
+//! ```text
+//! lister ─▶ queue ─▶ workers ─▶ a channel for each job ─▶ the caller
+//!    └─────────────── the window of those channels ──────────▲
+//! ```
+//!
+//! The queue, the window and each channel are bounded. So a slow caller, or one slow job, holds the others back and
+//! memory stays flat. The lister is one of the workers: it takes a job whenever the queue is full, so it can decode
+//! a stream without a pause and still be of use on a mapped file. Jobs start in order, so one may wait for an
+//! earlier one. Nobody waits for the threads: one that is stuck on a silent pipe cannot keep the caller from leaving.
+
+mod cores;
+
+use std::{
+    io,
+    panic::{self, AssertUnwindSafe},
+    thread,
+};
+
+use crossbeam_channel::{Receiver, Sender, bounded};
+
+pub(crate) use self::cores::Cores;
+
+/// How many parts a job can send before the caller has come to it.
+const PARTS_AHEAD: usize = 3;
+
+/// The caller has gone.
+pub(crate) struct Closed;
+
+pub(crate) type Outbox<'a, T> = &'a mut dyn FnMut(T) -> Result<(), Closed>;
+
+/// One thread's state.
+pub(crate) trait Work: Sized + 'static {
+    type Job: Send + 'static;
+    type Part: Send + 'static;
+
+    fn work(&mut self, job: Self::Job, send: Outbox<Self::Part>) -> Result<(), Closed>;
+}
+
+/// The parts of all jobs. A panic in the pool goes on in the thread that asks for the next.
+pub(crate) struct Ordered<T>(std::iter::Flatten<crossbeam_channel::IntoIter<Receiver<thread::Result<T>>>>);
+
+impl<T: Send + 'static> Ordered<T> {
+    /// `list` hands over the jobs. Threads start only as jobs come, and each makes its own `worker`.
+    pub(crate) fn start<W: Work<Part = T>>(
+        cores: &Cores,
+        worker: impl Fn() -> W + Clone + Send + 'static,
+        list: impl FnOnce(Outbox<W::Job>) -> Result<(), Closed> + Send + 'static,
+    ) -> io::Result<Self> {
+        let threads = cores.count();
+        let (window, channels) = bounded(Self::window_len(cores));
+        thread::Builder::new().spawn(move || {
+            let (queue, waiting) = bounded(2 * threads);
+            let mut lister = Lister { worker: worker(), window, queue, waiting, helpers: 0 };
+            let listed = panic::catch_unwind(AssertUnwindSafe(|| {
+                list(&mut |job| {
+                    if lister.helpers + 1 < threads {
+                        lister.add_helper(worker.clone());
+                    }
+                    lister.submit(job)
+                })
+            }));
+            lister.finish(listed.map(drop));
+        })?;
+        Ok(Self(channels.into_iter().flatten()))
+    }
+
+    /// How many jobs can be listed before the caller takes anything.
+    pub(crate) fn window_len(cores: &Cores) -> usize {
+        4 * cores.count()
+    }
+}
+
+impl<T> Iterator for Ordered<T> {
+    type Item = T;
+
+    fn next(&mut self) -> Option<T> {
+        Some(self.0.next()?.unwrap_or_else(|payload| panic::resume_unwind(payload)))
+    }
+}
+
+/// A job, and its channel.
+struct Ticket<W: Work>(W::Job, Sender<thread::Result<W::Part>>);
+
+impl<W: Work> Ticket<W> {
+    fn serve(self, worker: &mut W) -> Result<(), Closed> {
+        let Self(job, channel) = self;
+        let work = || worker.work(job, &mut |part| channel.send(Ok(part)).map_err(|_| Closed));
+        panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+            let _ = channel.send(Err(payload));
+            Err(Closed)
+        })
+    }
+}
+
+struct Lister<W: Work> {
+    worker: W,
+    window: Sender<Receiver<thread::Result<W::Part>>>,
+    queue: Sender<Ticket<W>>,
+    waiting: Receiver<Ticket<W>>,
+    helpers: usize,
+}
+
+impl<W: Work> Lister<W> {
+    /// A thread that the system refuses costs only speed.
+    fn add_helper(&mut self, worker: impl FnOnce() -> W + Send + 'static) {
+        let waiting = self.waiting.clone();
+        let help = move || serve_all(&waiting, &mut worker());
+        self.helpers += usize::from(thread::Builder::new().spawn(help).is_ok());
+    }
+
+    fn submit(&mut self, job: W::Job) -> Result<(), Closed> {
+        let (channel, receiver) = bounded(PARTS_AHEAD);
+        self.window.send(receiver).map_err(|_| Closed)?;
+        let ticket = Ticket(job, channel);
+        if self.helpers == 0 {
+            return ticket.serve(&mut self.worker);
+        }
+        let oldest = self.queue.is_full().then(|| self.waiting.try_recv().ok()).flatten();
+        self.queue.send(ticket).map_err(|_| Closed)?;
+        oldest.map_or(Ok(()), |ticket| ticket.serve(&mut self.worker))
+    }
+
+    fn finish(self, listed: thread::Result<()>) {
+        let Self { mut worker, window, queue, waiting, .. } = self;
+        if let Err(payload) = listed {
+            let (channel, receiver) = bounded(1);
+            let _ = (channel.send(Err(payload)), window.send(receiver));
+        }
+        drop((window, queue));
+        serve_all(&waiting, &mut worker);
+    }
+}
+
+/// Once the caller has gone the other jobs are only dropped, which lets go of any that wait for them.
+fn serve_all<W: Work>(waiting: &Receiver<Ticket<W>>, worker: &mut W) {
+    let _ = waiting.iter().try_for_each(|ticket| ticket.serve(worker));
+    waiting.iter().for_each(drop);
+}
+
+#[cfg(test)]
+mod tests {
+    use std::num::NonZero;
+
+    use super::*;
+
+    /// Sends a job's number as many times as its last digit says, and panics at 0.
+    struct Repeat;
+
+    impl Work for Repeat {
+        type Job = usize;
+        type Part = usize;
+
+        fn work(&mut self, job: usize, send: Outbox<usize>) -> Result<(), Closed> {
+            assert_ne!(job, 0);
+            (0..job % 10).try_for_each(|_| send(job))
+        }
+    }
+
+    fn run(threads: usize, mut jobs: impl Iterator<Item = usize> + Send + 'static) -> Ordered<usize> {
+        Ordered::start(&Cores::new(NonZero::new(threads)), || Repeat, move |submit| jobs.try_for_each(submit))
+            .unwrap()
+    }
+
+    #[test]
+    fn parts_come_in_the_order_of_their_jobs() {
+        for threads in [1, 2, 5] {
+            assert!(run(threads, 1..500).eq((1..500).flat_map(|job| vec![job; job % 10])));
+        }
+    }
+
+    #[test]
+    fn a_panic_reaches_the_caller() {
+        for threads in [1, 3] {
+            let in_a_job = run(threads, (1..100).chain(0..100));
+            let in_the_lister = run(threads, (1..100).inspect(|&job| assert_ne!(job, 50)));
+            for parts in [in_a_job, in_the_lister] {
+                assert!(panic::catch_unwind(AssertUnwindSafe(|| parts.count())).is_err());
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The library, as another crate sees it.
+
+use std::{
+    io::{self, Cursor, Read},
+    panic::{AssertUnwindSafe, catch_unwind},
+};
+
+use gridbatch::{Dump, Error};
+
+/// Gives many cases, and then does this.
+fn after_cases(end: fn() -> io::Result<usize>) -> impl Read + Send {
+    struct End(fn() -> io::Result<usize>);
+
+    impl Read for End {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            self.0()
+        }
+    }
+
+    Cursor::new("+@+\n$\n".repeat(200_000) + "+@").chain(End(end))
+}
+
+#[test]
+fn a_panic_in_the_reader_reaches_the_caller() {
+    for threads in [1, 3] {
+        let answers =
+            Dump::from_reader(after_cases(|| panic!("mine"))).unwrap().threads(threads).answers().unwrap();
+        let payload = catch_unwind(AssertUnwindSafe(|| answers.count())).unwrap_err();
+        assert_eq!(payload.downcast_ref(), Some(&"mine"));
+    }
+}
+
+#[test]
+fn an_error_in_mid_stream_comes_after_the_whole_cases_and_ends_the_answers() {
+    let reader = after_cases(|| Err(io::ErrorKind::TimedOut.into()));
+    let mut answers: Vec<_> = Dump::from_reader(reader).unwrap().threads(3).answers().unwrap().collect();
+    assert!(matches!(answers.pop(), Some(Err(Error::Io(error))) if error.kind() == io::ErrorKind::TimedOut));
+    assert!(
+        answers
+            .into_iter()
+            .map(|answer| answer.unwrap())
+            .map(|it| (it.case, it.value))
+            .eq((1..=200_000).map(|case| (case, 2)))
+    );
+}
+
+#[test]
+fn dropping_the_answers_lets_go_of_an_endless_reader() {
+    struct Endless(#[expect(dead_code)] std::sync::mpsc::Sender<()>);
+
+    impl Read for Endless {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            let cases = buffer.as_chunks_mut().0;
+            cases.fill(*b"@\n$\n");
+            if cases.is_empty() { io::repeat(b'\n').read(buffer) } else { Ok(4 * cases.len()) }
+        }
+    }
+
+    let (alive, dropped) = std::sync::mpsc::channel();
+    let answers = Dump::from_reader(Endless(alive)).unwrap().threads(3).answers().unwrap();
+    assert_eq!(answers.take(5).filter(Result::is_ok).count(), 5);
+    assert!(dropped.recv().is_err());
+}
