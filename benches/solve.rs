@@ -6,10 +6,25 @@ use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use gridbatch::{Dump, Engine};
 use tempfile::NamedTempFile;
 
-const WORKLOADS: [(&str, &[&str]); 3] = [
-    ("killbots", &["dense", "swarm", "sparse", "parade", "small"]),
-    ("fenceposts", &["large", "small"]),
-    ("knights", &["contest", "huge"]),
+/// A profile, and the sides if they are not its own.
+type Workload = (&'static str, Option<&'static str>);
+
+const WORKLOADS: [(&str, &[Workload]); 3] = [
+    (
+        "killbots",
+        &[
+            ("dense", None),
+            ("swarm", None),
+            ("sparse", None),
+            ("parade", None),
+            ("parade", Some("2000")),
+            ("small", None),
+            ("mixed", Some("1-8")),
+            ("strips", None),
+        ],
+    ),
+    ("fenceposts", &[("large", None), ("small", None)]),
+    ("knights", &[("contest", None), ("chains", None), ("huge", None)]),
 ];
 
 fn generate(puzzle: &str, options: &[&str]) -> (NamedTempFile, Throughput) {
@@ -48,12 +63,15 @@ fn scanner(criterion: &mut Criterion) {
 }
 
 fn solvers(criterion: &mut Criterion) {
-    for (puzzle, profiles) in WORKLOADS {
+    for (puzzle, workloads) in WORKLOADS {
         let mut group = criterion.benchmark_group(puzzle);
-        for &profile in profiles {
-            let (dump, bytes) = generate(puzzle, &["--profile", profile, "--size", "8MB"]);
+        for &(profile, sides) in workloads {
+            let mut options = vec!["--profile", profile, "--size", "8MB"];
+            options.extend(sides.into_iter().flat_map(|sides| ["--side", sides]));
+            let name = sides.map_or(profile.to_owned(), |sides| format!("{profile}-{sides}"));
+            let (dump, bytes) = generate(puzzle, &options);
             group.throughput(bytes);
-            group.bench_function(profile, |bencher| bencher.iter(|| total(mapped(dump.path()).threads(1))));
+            group.bench_function(name, |bencher| bencher.iter(|| total(mapped(dump.path()).threads(1))));
         }
 
         let (dump, bytes) = generate(puzzle, &["--size", "200kB"]);

@@ -28,7 +28,8 @@ impl SimdLevel {
     }
 }
 
-/// `fearless_simd` also asks for XSAVES, which some hypervisors hide from guests that do have AVX-512.
+/// `fearless_simd` also asks for XSAVES and RDSEED. Some hypervisors hide the first from guests that do have AVX-512,
+/// and Linux hides the second on some Zen 5 machines.
 #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
 #[allow(unsafe_code)]
 fn avx512() -> Option<Level> {
@@ -38,10 +39,11 @@ fn avx512() -> Option<Level> {
     let supported = has!(
         "adx" "aes" "avx512bitalg" "avx512bw" "avx512cd" "avx512dq" "avx512f" "avx512ifma" "avx512vbmi" "avx512vbmi2"
         "avx512vl" "avx512vnni" "avx512vpopcntdq" "bmi1" "bmi2" "cmpxchg16b" "fma" "fxsr" "gfni" "lzcnt" "movbe"
-        "pclmulqdq" "popcnt" "rdrand" "rdseed" "sha" "vaes" "vpclmulqdq" "xsave" "xsavec" "xsaveopt"
+        "pclmulqdq" "popcnt" "rdrand" "sha" "vaes" "vpclmulqdq" "xsave" "xsavec" "xsaveopt"
     );
-    // SAFETY: these are all the features of the token but XSAVES. That one adds only two privileged
-    // instructions for kernels, which no compiler emits and no vector operation uses.
+    // SAFETY: this goes against the token's stated contract, which has those two features as well. They add only the
+    // instructions `xsaves`, `xrstors` and `rdseed`, which the compiler emits only where their intrinsics are called.
+    // `fearless_simd` calls none of them. Its version is pinned exactly, so that this and the list above stay true.
     supported.then(|| Level::Avx512(unsafe { fearless_simd::x86::Avx512::assume_supported() }))
 }
 

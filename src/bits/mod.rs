@@ -1,7 +1,8 @@
-//! Bytes to bits: vector loads, clean rows of a grid, transposes, and the choice of instruction set.
+//! Bytes to bits: vector loads, line ends, clean rows of a grid, transposes, and the choice of instruction set.
 //!
 //! Every function that takes a [`Simd`] token is `#[inline(always)]`, so that it is compiled with the
-//! instruction set of the `vectorize` call it ends up in.
+//! instruction set of the `vectorize` call it ends up in. Without optimisation nothing in such a call shares a slot of
+//! the stack, and its frame can reach a megabyte. So a solver makes one such call for each part of its work.
 
 mod alphabet;
 mod ends;

@@ -131,7 +131,7 @@ impl<S: Simd> NarrowRows<S> {
     #[cold]
     fn grow(&mut self) {
         for plane in &mut self.planes {
-            plane.resize(2 * plane.len().max(MARGIN), [0; 8]);
+            plane.resize((2 * plane.len()).max(MAX_STRIDE + MARGIN), [0; 8]);
         }
     }
 
@@ -160,10 +160,11 @@ impl<S: Simd> NarrowRows<S> {
         (0..).take_while(move |band| 8 * band * stride < len)
     }
 
-    /// Both planes of eight rows. Rows past the last are zero.
+    /// Both planes of eight rows. Rows past the last are zero. The first eight bands can be asked for
+    /// even if the grid has fewer, and then hold anything.
     #[inline(always)]
     pub(crate) fn band(&self, band: usize) -> [u64x8<S>; 2] {
-        debug_assert!(self.has_row(8 * band));
+        debug_assert!(band < 8 || self.has_row(8 * band));
         [self.rows(&self.planes[0], band), self.rows(&self.planes[1], band)]
     }
 

@@ -2,17 +2,19 @@
 
 use fearless_simd::{mask64x8, prelude::*, u8x64, u64x2, u64x8};
 
+use super::low_bits;
+
 /// The same 64 cells in two planes.
-pub(crate) type Pair = [u64; 2];
+pub(crate) type WordPair = [u64; 2];
 
 #[inline(always)]
-pub(crate) fn join<S: Simd>(simd: S, [a, b, c, d]: [Pair; 4]) -> u64x8<S> {
+pub(crate) fn join<S: Simd>(simd: S, [a, b, c, d]: [WordPair; 4]) -> u64x8<S> {
     let low = u64x2::load_array(simd, a).combine(u64x2::load_array(simd, b));
     low.combine(u64x2::load_array(simd, c).combine(u64x2::load_array(simd, d)))
 }
 
 #[inline(always)]
-pub(crate) fn part<S: Simd>(pairs: u64x8<S>) -> [Pair; 4] {
+fn part<S: Simd>(pairs: u64x8<S>) -> [WordPair; 4] {
     let (low, high) = pairs.split();
     let ((a, b), (c, d)) = (low.split(), high.split());
     [a.to_array(), b.to_array(), c.to_array(), d.to_array()]
@@ -28,11 +30,10 @@ pub(crate) fn planes<S: Simd>(even: u64x8<S>, odd: u64x8<S>) -> [u64x8<S>; 2] {
     ]
 }
 
-/// Turns 64×64 cells about their diagonal: bit `c` of row `r` becomes bit `r` of column `c`, in both planes.
-/// Of the rows, only the `kept` ones count, and the others may hold anything.
+/// Turns up to 64×64 cells about their diagonal: bit `c` of row `r` becomes bit `r` of column `c`, in both planes.
+/// It may ask for rows from `height` to the next multiple of [`HALF_BLOCK`], and those may hold anything.
 ///
-/// Each round swaps the off-diagonal quarters of all squares of one size. A vector holds rows that are 16 apart, so
-/// that one shuffle does the two largest rounds, and the other four pair whole vectors.
+/// Each of six rounds swaps the off-diagonal quarters of all squares of one size, and their order does not matter.
 ///
 /// ```text
 /// a b c d      a b i j      a e i m
@@ -43,52 +44,82 @@ pub(crate) fn planes<S: Simd>(even: u64x8<S>, odd: u64x8<S>) -> [u64x8<S>; 2] {
 #[inline(always)]
 pub(crate) fn transpose<S: Simd>(
     simd: S,
-    kept: u64,
-    row: impl Fn(usize) -> Pair,
-    mut column: impl FnMut(usize, Pair),
+    height: usize,
+    row: impl Fn(usize) -> WordPair,
+    mut column: impl FnMut(usize, WordPair),
 ) {
-    let mut lines = [u64x8::splat(simd, 0); APART];
-    for (first, lines) in lines.iter_mut().enumerate() {
-        let rows =
-            join(simd, [row(first), row(first + APART), row(first + 2 * APART), row(first + 3 * APART)]);
-        *lines = rows.swizzle_dyn(u8x64::load_array(simd, QUARTERS_SWAPPED));
-    }
-    swap_quarters::<S, 8>(&mut lines);
-    swap_quarters::<S, 4>(&mut lines);
-    swap_quarters::<S, 2>(&mut lines);
-    swap_quarters::<S, 1>(&mut lines);
-    for (first, &lines) in lines.iter().enumerate() {
-        let [a, b, c, d] = part(lines & kept);
-        column(first, a);
-        column(first + APART, b);
-        column(first + 2 * APART, c);
-        column(first + 3 * APART, d);
+    let upper = turn_squares(simd, low_bits(height) as u32, &row, 0);
+    let lower = match height > HALF_BLOCK {
+        true => turn_squares(simd, (low_bits(height) >> HALF_BLOCK) as u32, &row, HALF_BLOCK),
+        false => [u64x8::splat(simd, 0); APART],
+    };
+    for first in 0..APART {
+        let (left, right) = swap_quarters::<S, HALF_BLOCK>(upper[first], lower[first]);
+        for (col, columns) in [(first, left), (first + HALF_BLOCK, right)] {
+            let [a, b, c, d] = part(columns);
+            column(col, a);
+            column(col + APART, b);
+            column(col + 2 * APART, c);
+            column(col + 3 * APART, d);
+        }
     }
 }
 
-const APART: usize = 16;
+pub(crate) const HALF_BLOCK: usize = 32;
 
-/// Quarter `q` of a plane's word in pair `p` comes from quarter `p` in pair `q`.
-const QUARTERS_SWAPPED: [u8; 64] = {
-    let (mut sources, mut byte) = ([0; 64], 0);
-    while byte < 64 {
-        let (pair, plane, quarter, half) = (byte / 16, byte / 8 % 2, byte / 2 % 4, byte % 2);
-        sources[byte] = (quarter * 16 + plane * 8 + pair * 2 + half) as u8;
-        byte += 1;
+/// A vector holds lines that are so far apart. Then one shuffle of bytes does two rounds, and the others pair whole vectors.
+const APART: usize = 8;
+
+/// Turns the two squares that the `kept` ones of 32 rows make, each in its place.
+#[inline(always)]
+fn turn_squares<S: Simd>(
+    simd: S,
+    kept: u32,
+    row: &impl Fn(usize) -> WordPair,
+    top: usize,
+) -> [u64x8<S>; APART] {
+    let mut lines = [u64x8::splat(simd, 0); APART];
+    for (first, lines) in (top..).zip(&mut lines) {
+        let rows =
+            join(simd, [row(first), row(first + APART), row(first + 2 * APART), row(first + 3 * APART)]);
+        *lines = rows.swizzle_dyn(u8x64::load_array(simd, BYTES_TURNED));
+    }
+    round::<S, 4>(&mut lines);
+    round::<S, 2>(&mut lines);
+    round::<S, 1>(&mut lines);
+    for lines in &mut lines {
+        *lines &= u64::from(kept) << HALF_BLOCK | u64::from(kept);
+    }
+    lines
+}
+
+/// Byte `b` of each 32 bits in pair `p` comes from byte `p` of the same 32 bits in pair `b`.
+const BYTES_TURNED: [u8; 64] = {
+    let (mut sources, mut index) = ([0; 64], 0);
+    while index < 64 {
+        let (pair, square, byte) = (index / 16, index / 4 % 4, index % 4);
+        sources[index] = (byte * 16 + square * 4 + pair) as u8;
+        index += 1;
     }
     sources
 };
 
-/// The round for squares of side `2 * HALF`.
+/// For the squares of side `2 * HALF`.
 #[inline(always)]
-fn swap_quarters<S: Simd, const HALF: usize>(lines: &mut [u64x8<S>; APART]) {
-    let left_halves = u64::MAX / ((1 << HALF) + 1);
+fn round<S: Simd, const HALF: usize>(lines: &mut [u64x8<S>; APART]) {
     for index in 0..APART / 2 {
         let upper = index / HALF * 2 * HALF + index % HALF;
-        let (above, below) = (lines[upper], lines[upper + HALF]);
-        lines[upper] = above & left_halves | below << HALF as u32 & !left_halves;
-        lines[upper + HALF] = above >> HALF as u32 & left_halves | below & !left_halves;
+        (lines[upper], lines[upper + HALF]) = swap_quarters::<S, HALF>(lines[upper], lines[upper + HALF]);
     }
+}
+
+#[inline(always)]
+fn swap_quarters<S: Simd, const HALF: usize>(upper: u64x8<S>, lower: u64x8<S>) -> (u64x8<S>, u64x8<S>) {
+    let left_halves = u64::MAX / ((1 << HALF) + 1);
+    (
+        upper & left_halves | lower << HALF as u32 & !left_halves,
+        upper >> HALF as u32 & left_halves | lower & !left_halves,
+    )
 }
 
 #[cfg(test)]
@@ -98,25 +129,21 @@ mod tests {
     use super::*;
     use crate::bits::SimdLevel;
 
-    fn turned<S: Simd>(simd: S, kept: u64, rows: &[Pair; 64]) -> [Pair; 64] {
+    fn turned<S: Simd>(simd: S, height: usize, rows: &[WordPair; 64]) -> [WordPair; 64] {
         let mut columns = [[0; 2]; 64];
-        transpose(simd, kept, |row| rows[row], |col, pair| columns[col] = pair);
+        transpose(simd, height, |row| rows[row], |col, pair| columns[col] = pair);
         columns
     }
 
     #[test]
-    fn every_kept_bit_lands_across_the_diagonal() {
+    fn every_bit_lands_across_the_diagonal() {
         for level in SimdLevel::available() {
             for (plane, row, col) in (0..2 * 64 * 64).map(|bit| (bit % 2, bit / 2 % 64, bit / 128)) {
                 let (mut rows, mut expected) = ([[0; 2]; 64], [[0; 2]; 64]);
                 (rows[row][plane], expected[col][plane]) = (1 << col, 1 << row);
-                let dropped = (row + 1) % 64;
-                rows[dropped] = [u64::MAX; 2];
-                assert_eq!(
-                    dispatch!(level.level, simd => turned(simd, !(1 << dropped), &rows)),
-                    expected,
-                    "{level}"
-                );
+                let height = (row + 1 + col % 3).min(64);
+                rows[height..].fill([u64::MAX; 2]);
+                assert_eq!(dispatch!(level.level, simd => turned(simd, height, &rows)), expected, "{level}");
             }
         }
     }

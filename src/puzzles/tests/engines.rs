@@ -300,3 +300,26 @@ fn engines_agree_where_the_knights_outgrow_a_word_and_sixteen_bits() {
         assert_engines_agree(Puzzle::Knights, duel.as_bytes());
     }
 }
+
+/// The knights are columns of 20 cells. One more stands on the last cell of one of them, or a wall does.
+#[test]
+fn any_overlap_in_a_duel_is_refused() {
+    for (side, count) in [(62, 62), (70, 62), (70, 70)] {
+        let duel = |wall: Option<usize>, seat: usize, extra: &str| {
+            let cell = |row, col| if row == 20 && wall == Some(col) { "2" } else { "0" };
+            let row = |row| (1..=side).map(|col| cell(row, col)).collect::<Vec<_>>().join(" ") + "\n";
+            let mut knights: Vec<_> = (1..=count).map(|col| format!("1 {col} 20 1 1\n")).collect();
+            knights.splice(seat..seat, ["30 1 1 1 1\n".to_owned(), format!("{extra} 1 1 1\n")]);
+            format!("{side} {} 0\n", count + 2) + &(1..=side).map(row).collect::<String>() + &knights.concat()
+        };
+        assert_engines_agree(Puzzle::Knights, duel(None, 0, "21 1").as_bytes());
+        for col in 1..=count {
+            let place = format!("20 {col}");
+            for duel in [duel(Some(col), 0, "21 1"), duel(None, 0, &place), duel(None, count, &place)] {
+                with_fast_solvers(Puzzle::Knights, |solver, level| {
+                    assert_eq!(solver.solve(duel.as_bytes()), None, "{level}\n{duel}")
+                });
+            }
+        }
+    }
+}

@@ -40,13 +40,13 @@ struct Tile<S: Simd> {
 
 /// The vertical sweeps through one column of tiles.
 #[derive(Clone, Copy)]
-struct Strip<S: Simd> {
+struct Stack<S: Simd> {
     led: Sweep<S>,
     trailed: Sweep<S>,
     unshared: Sweep<S>,
 }
 
-impl<S: Simd> Strip<S> {
+impl<S: Simd> Stack<S> {
     #[inline(always)]
     fn new(simd: S) -> Self {
         let sweep = Sweep::new(simd);
@@ -54,40 +54,42 @@ impl<S: Simd> Strip<S> {
     }
 }
 
-pub(super) struct Solver<S: Simd> {
+pub(super) type Solver<S> = FieldSolver<S>;
+
+pub(super) struct FieldSolver<S: Simd> {
     simd: S,
     narrow: NarrowRows<S>,
     tiles: Vec<Tile<S>>,
-    strips: Vec<Strip<S>>,
+    stacks: Vec<Stack<S>>,
     /// Of the last grid.
     size: Size,
 }
 
-impl<S: Simd> Solver<S> {
+impl<S: Simd> FieldSolver<S> {
     pub(super) fn new(simd: S) -> Self {
         Self {
             simd,
             narrow: NarrowRows::new(simd),
             tiles: Vec::new(),
-            strips: Vec::new(),
+            stacks: Vec::new(),
             size: Size::default(),
         }
     }
 
-    /// One strip, so the sweeps stay in registers.
+    /// One stack, so the sweeps stay in registers.
     #[inline(always)]
     fn solve_narrow(&mut self, text: &[u8]) -> Option<(u64, usize)> {
         let simd = self.simd;
-        let (len, mut strip) = (self.narrow.pack(&ALPHABET, text, MAX_SIDE)?, [Strip::new(simd)]);
+        let (len, mut stack) = (self.narrow.pack(&ALPHABET, text, MAX_SIDE)?, [Stack::new(simd)]);
         self.size = Size { rows: self.narrow.height(), cols: self.narrow.width };
         self.tiles.clear();
         for band in self.narrow.bands() {
             let [pipes, dashes] = self.narrow.band(band);
             let mut band = [Tile { pipes, dashes, led: pipes, closing: pipes }];
-            sweep_down(simd, &mut band, &mut strip);
+            sweep_down(simd, &mut band, &mut stack);
             self.tiles.push(band[0]);
         }
-        Some((count_up(simd, &self.tiles, &mut strip), len))
+        Some((count_up(simd, &self.tiles, &mut stack), len))
     }
 
     #[inline(always)]
@@ -96,27 +98,29 @@ impl<S: Simd> Solver<S> {
         let mut rows = CleanRows::new(simd, &ALPHABET, text, MAX_SIDE)?;
         let words = rows.words();
         self.size = Size { rows: pack(simd, &mut rows, &mut self.tiles, words)?, cols: rows.width };
-        self.strips.clear();
-        self.strips.resize(words, Strip::new(simd));
+        self.stacks.clear();
+        self.stacks.resize(words, Stack::new(simd));
         let tiles = &mut self.tiles[..self.size.rows.div_ceil(8) * words];
         for band in tiles.chunks_exact_mut(words) {
-            sweep_down(simd, band, &mut self.strips);
+            sweep_down(simd, band, &mut self.stacks);
         }
-        Some((count_up(simd, tiles, &mut self.strips), text.len() - rows.rest.len()))
+        Some((count_up(simd, tiles, &mut self.stacks), text.len() - rows.rest.len()))
     }
 }
 
-impl<S: Simd> FastSolver for Solver<S> {
+impl<S: Simd> FastSolver for FieldSolver<S> {
     fn solve(&mut self, text: &[u8]) -> Option<(u64, usize)> {
         let simd = self.simd;
-        simd.vectorize(
+        let narrow = simd.vectorize(
             #[inline(always)]
-            // A closure for `or_else` would not be compiled with the vector instructions.
-            || match self.solve_narrow(text) {
-                None => self.solve_wide(text),
-                narrow => narrow,
-            },
-        )
+            || self.solve_narrow(text),
+        );
+        narrow.or_else(|| {
+            simd.vectorize(
+                #[inline(always)]
+                || self.solve_wide(text),
+            )
+        })
     }
 
     fn size(&self) -> Size {
@@ -139,10 +143,10 @@ impl<S: Simd> FastSolver for Solver<S> {
 }
 
 #[inline(always)]
-fn count_up<S: Simd>(simd: S, tiles: &[Tile<S>], strips: &mut [Strip<S>]) -> u64 {
+fn count_up<S: Simd>(simd: S, tiles: &[Tile<S>], stacks: &mut [Stack<S>]) -> u64 {
     let mut real = u64x8::splat(simd, 0);
-    for band in tiles.rchunks_exact(strips.len()) {
-        real += sweep_up(simd, band, strips);
+    for band in tiles.rchunks_exact(stacks.len()) {
+        real += sweep_up(simd, band, stacks);
     }
     real.reduce_sum()
 }
@@ -175,11 +179,11 @@ fn pack<S: Simd>(simd: S, rows: &mut CleanRows<S>, tiles: &mut Vec<Tile<S>>, wor
 }
 
 #[inline(always)]
-fn sweep_down<S: Simd>(simd: S, band: &mut [Tile<S>], strips: &mut [Strip<S>]) {
+fn sweep_down<S: Simd>(simd: S, band: &mut [Tile<S>], stacks: &mut [Stack<S>]) {
     let mut along = Sweep::new(simd);
-    for (tile, strip) in band.iter_mut().zip(strips) {
+    for (tile, stack) in band.iter_mut().zip(stacks) {
         let horizontal = along.along(tile.pipes, tile.dashes);
-        let vertical = strip.led.down(tile.dashes, tile.pipes);
+        let vertical = stack.led.down(tile.dashes, tile.pipes);
         tile.led = horizontal.crossed | vertical.crossed;
         tile.closing = (horizontal.beyond & tile.pipes) | (vertical.beyond & tile.dashes);
     }
@@ -187,15 +191,15 @@ fn sweep_down<S: Simd>(simd: S, band: &mut [Tile<S>], strips: &mut [Strip<S>]) {
 
 /// Returns how many real posts start in each row of the band.
 #[inline(always)]
-fn sweep_up<S: Simd>(simd: S, band: &[Tile<S>], strips: &mut [Strip<S>]) -> u64x8<S> {
+fn sweep_up<S: Simd>(simd: S, band: &[Tile<S>], stacks: &mut [Stack<S>]) -> u64x8<S> {
     let (mut trailed, mut unshared) = (Sweep::new(simd), Sweep::new(simd));
     let mut real = u64x8::splat(simd, 0);
-    for (&Tile { pipes, dashes, led, closing }, strip) in band.iter().zip(strips).rev() {
+    for (&Tile { pipes, dashes, led, closing }, stack) in band.iter().zip(stacks).rev() {
         // A carry runs only towards higher bits, so the leftward sweeps work on mirrored rows.
         let (mirrored_pipes, mirrored_dashes) = (pipes.reverse_bits(), dashes.reverse_bits());
         let mirrored = trailed.along(mirrored_pipes, mirrored_dashes);
         let horizontal = (mirrored.crossed | (mirrored.beyond & mirrored_pipes)).reverse_bits();
-        let vertical = strip.trailed.up(dashes, pipes);
+        let vertical = stack.trailed.up(dashes, pipes);
 
         let middles = led & ((horizontal & dashes) | vertical.crossed);
         let opening = (horizontal & pipes) | (vertical.beyond & dashes);
@@ -205,7 +209,7 @@ fn sweep_up<S: Simd>(simd: S, band: &[Tile<S>], strips: &mut [Strip<S>]) -> u64x
         let (ends, runs) = (mirrored_pipes & mirrored_alone, mirrored_dashes & mirrored_alone);
         let lying = unshared.along(ends & closing.reverse_bits(), runs).beyond & ends;
         let (ends, runs) = (dashes & alone, pipes & alone);
-        let standing = strip.unshared.up(ends & closing, runs).beyond & ends;
+        let standing = stack.unshared.up(ends & closing, runs).beyond & ends;
         real += lying.count_ones() + standing.count_ones();
     }
     real

@@ -7,7 +7,7 @@ use fearless_simd::{prelude::*, u64x8};
 use crate::{
     bits::{
         Alphabet, Classes, CleanRows, equal, load, low_bits, ones,
-        pairs::{self, Pair},
+        pairs::{self, WordPair},
     },
     puzzles::killbots::{EMPTY, FASTBOT, HERO, JUNK, ROBOT},
     text::Cell,
@@ -21,7 +21,7 @@ pub(super) struct Cells<T> {
     empty_or_fastbot: T,
 }
 
-pub(super) const ALL_JUNK: Pair = [0; 2];
+pub(super) const ALL_JUNK: WordPair = [0; 2];
 
 impl<T> From<[T; 2]> for Cells<T> {
     #[inline(always)]
@@ -69,7 +69,7 @@ pub(super) fn pack_row<S: Simd>(
     simd: S,
     rows: &mut CleanRows<S>,
     row: usize,
-    line: &mut [Pair],
+    line: &mut [WordPair],
     hero: &mut Option<Cell>,
 ) -> Option<()> {
     let (text, mut seen) = (rows.rest, Classes::none(simd));

@@ -8,24 +8,24 @@ use super::{
     cells::{self, ALL_JUNK, Cells},
     file::SingleFile,
     lines::{Lines, Walk},
-    stretch::Line,
+    stretch::RibCells,
 };
 use crate::{
     bits::{
-        CleanRows, NarrowRows, low_bits, ones,
-        pairs::{self, Pair},
+        CleanRows, NarrowRows, ones,
+        pairs::{self, WordPair},
     },
     text::{Cell, MAX_SIDE},
 };
 
-/// A [`Line`] as it is gathered: the east and south lanes, then the west and north lanes, not yet mirrored.
+/// A [`RibCells`] as it is gathered: the east and south lanes, then the west and north lanes, not yet mirrored.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Windows([[Pair; 4]; 2]);
+pub(super) struct Gathered([[WordPair; 4]; 2]);
 
-impl Windows {
+impl Gathered {
     #[inline(always)]
-    pub(super) fn line<S: Simd>(&self, simd: S) -> Line<S> {
+    pub(super) fn line<S: Simd>(&self, simd: S) -> RibCells<S> {
         let [rising, falling] = &self.0;
         let (rising, falling) = (rising.as_flattened(), falling.as_flattened());
         cells::outwards(u64x8::from_slice(simd, rising), u64x8::from_slice(simd, falling)).into()
@@ -136,7 +136,7 @@ impl LargeGrid {
         word: usize,
         offset: usize,
         wanted: u64,
-        run: &mut [Windows],
+        run: &mut [Gathered],
     ) {
         simd.vectorize(
             #[inline(always)]
@@ -159,7 +159,7 @@ impl LargeGrid {
         lane: Lane,
         word: usize,
         offset: usize,
-        run: &mut [Windows],
+        run: &mut [Gathered],
     ) -> usize {
         let Cell { row, col } = self.hero;
         let (lines, across, along) =
@@ -205,7 +205,7 @@ impl LargeGrid {
             || {
                 pairs::transpose(
                     simd,
-                    low_bits(height),
+                    height,
                     |row| source[row * row_stride],
                     |col, pair| target[col * col_stride + 1] = pair,
                 )
@@ -220,7 +220,7 @@ impl LargeGrid {
     }
 }
 
-/// One side of one axis, by its place in a [`Line`].
+/// One side of one axis, by its place in a [`RibCells`].
 #[derive(Clone, Copy)]
 struct Lane(usize);
 
@@ -241,7 +241,7 @@ impl Lane {
     }
 
     #[inline(always)]
-    fn of(self, windows: &mut Windows) -> &mut Pair {
+    fn of(self, windows: &mut Gathered) -> &mut WordPair {
         &mut windows.0[self.0 % 2][self.0 / 2]
     }
 }

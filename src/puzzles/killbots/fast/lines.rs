@@ -5,12 +5,12 @@ use std::ops::RangeInclusive;
 use fearless_simd::{prelude::*, u64x2};
 
 use super::cells::{ALL_JUNK, Cells};
-use crate::bits::pairs::Pair;
+use crate::bits::{pairs::WordPair, prefetch};
 
 /// Rows or columns of bits. Each has a word of junk before it, and the last has one after it.
 #[derive(Default)]
 pub(super) struct Lines {
-    pub(super) words: Vec<Pair>,
+    pub(super) words: Vec<WordPair>,
     pub(super) count: usize,
     pub(super) len: usize,
 }
@@ -27,7 +27,7 @@ impl Lines {
     }
 
     #[inline(always)]
-    pub(super) fn word(&self, line: usize, word: usize) -> Pair {
+    pub(super) fn word(&self, line: usize, word: usize) -> WordPair {
         self.words[self.index(line, word)]
     }
 
@@ -41,7 +41,7 @@ impl Lines {
 
     /// Makes room for one more line, and sets the junk round it.
     #[inline(always)]
-    pub(super) fn add_line(&mut self) -> &mut [Pair] {
+    pub(super) fn add_line(&mut self) -> &mut [WordPair] {
         let (start, end) = (self.index(self.count, 0), self.index(self.count + 1, 0));
         self.count += 1;
         self.reserve(self.count);
@@ -69,7 +69,7 @@ impl Lines {
         lines: &Walk,
         along: &Walk,
         end: usize,
-        windows: impl Iterator<Item = &'a mut Pair>,
+        windows: impl Iterator<Item = &'a mut WordPair>,
     ) {
         // The junk before a line makes up for the width of a window.
         let (words, bits_a_line) = (&self.words[..], 64 * self.stride());
@@ -81,6 +81,7 @@ impl Lines {
             let (low, high) = (u64x2::load_array_ref(simd, low), u64x2::load_array_ref(simd, high));
             (low >> shift | high << 1 << (shift ^ 63)).store_array(window);
             shift = (shift + along.step as u64) & 63;
+            prefetch(words, bit.wrapping_add_signed(32 * step) / 64);
             bit = bit.wrapping_add_signed(step);
         }
     }

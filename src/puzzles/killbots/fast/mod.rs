@@ -46,7 +46,9 @@ use crate::{
     text::{Cell, MAX_SIDE},
 };
 
-pub(super) struct Solver<S: Simd> {
+pub(super) type Solver<S> = ArenaSolver<S>;
+
+pub(super) struct ArenaSolver<S: Simd> {
     simd: S,
     narrow: NarrowRows<S>,
     small: Box<SmallGrid<S>>,
@@ -56,7 +58,7 @@ pub(super) struct Solver<S: Simd> {
     is_narrow: bool,
 }
 
-impl<S: Simd> Solver<S> {
+impl<S: Simd> ArenaSolver<S> {
     pub(super) fn new(simd: S) -> Self {
         let (narrow, small) = (NarrowRows::new(simd), Box::new(SmallGrid::new(simd)));
         Self { simd, narrow, small, large: LargeGrid::default(), relay: Relay::new(), is_narrow: true }
@@ -152,7 +154,7 @@ fn low_bytes<S: Simd>(rows: u64x8<S>) -> u64 {
     rows.swizzle_dyn(u8x64::from_fn(rows.simd, |byte| (byte % 8 * 8) as u8))[0]
 }
 
-impl<S: Simd> FastSolver for Solver<S> {
+impl<S: Simd> FastSolver for ArenaSolver<S> {
     fn solve(&mut self, text: &[u8]) -> Option<(u64, usize)> {
         let simd = self.simd;
         let narrow = simd.vectorize(

@@ -6,9 +6,9 @@
 use fearless_simd::{prelude::*, u64x4, u64x8};
 
 use super::{
-    large::{LargeGrid, NEAREST, Windows},
+    large::{Gathered, LargeGrid, NEAREST},
     ribs::Waiting,
-    stretch::{self, Ends, Stretch},
+    stretch::{self, AxisStretch, Ends},
 };
 use crate::bits::any;
 
@@ -17,15 +17,15 @@ const FIRST_RUN: usize = 2;
 const LONGEST_RUN: usize = 16;
 
 pub(super) struct Relay<S: Simd> {
-    stretches: Vec<Stretch<S>>,
+    stretches: Vec<AxisStretch<S>>,
     queues: Vec<Vec<Waiting<S>>>,
     /// The lines of one stretch for one run.
-    run: Box<[Windows; 2 * LONGEST_RUN]>,
+    run: Box<[Gathered; 2 * LONGEST_RUN]>,
 }
 
 impl<S: Simd> Relay<S> {
     pub(super) fn new() -> Self {
-        Self { stretches: Vec::new(), queues: Vec::new(), run: Box::new([Windows::default(); _]) }
+        Self { stretches: Vec::new(), queues: Vec::new(), run: Box::new([Gathered::default(); _]) }
     }
 
     /// How many bots reach the hero along the axes.
@@ -59,7 +59,7 @@ impl<S: Simd> Relay<S> {
                 lanes(stretch::both_sides(onward)),
                 &mut self.run[..2],
             );
-            let mut stretch = Stretch::new(self.run[0].line(simd), onward);
+            let mut stretch = AxisStretch::new(self.run[0].line(simd), onward);
             stretch.end_at_first_crashes(self.run[1].line(simd));
             onward = stretch.onward();
             self.stretches.push(stretch);
@@ -152,12 +152,12 @@ impl<S: Simd> Ends<S> for Flow<S> {
     const HERO: u64 = 0;
 
     #[inline(always)]
-    fn step_robots(&mut self, robots: u64x4<S>, _: u64x8<S>) -> u64x4<S> {
+    fn step_robots(&mut self, robots: u64x4<S>) -> u64x4<S> {
         rotate(&mut self.robots, robots)
     }
 
     #[inline(always)]
-    fn step_fastbots(&mut self, fastbots: u64x4<S>, _: u64x8<S>) -> u64x4<S> {
+    fn step_fastbots(&mut self, fastbots: u64x4<S>) -> u64x4<S> {
         rotate(&mut self.fastbots, fastbots)
     }
 }

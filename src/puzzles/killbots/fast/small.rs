@@ -8,12 +8,12 @@ use super::{
     cells::{self, ALL_JUNK},
     lines::Lines,
     ribs::Waiting,
-    stretch::{self, Ends, Line, Stretch},
+    stretch::{self, AxisStretch, Ends, RibCells},
 };
 use crate::{
     bits::{
-        NarrowRows, any, low_bits,
-        pairs::{self, Pair},
+        NarrowRows, any,
+        pairs::{self, HALF_BLOCK, WordPair},
     },
     text::Cell,
 };
@@ -25,8 +25,8 @@ pub(super) const MAX_SIDE: usize = 64;
 const RING: usize = 2 * MAX_SIDE;
 
 pub(super) struct SmallGrid<S: Simd> {
-    rows: [Pair; RING],
-    columns: [Pair; RING],
+    rows: [WordPair; RING],
+    columns: [WordPair; RING],
     queue: [Waiting<S>; MAX_SIDE],
 }
 
@@ -37,7 +37,9 @@ impl<S: Simd> SmallGrid<S> {
 
     #[inline(always)]
     pub(super) fn fill_from_bands(&mut self, narrow: &NarrowRows<S>) {
-        for (band, rows) in narrow.bands().zip(self.rows.as_chunks_mut::<8>().0) {
+        // As many as are turned anyway, which is easier to predict than the grid's own number.
+        let rows = if narrow.has_row(HALF_BLOCK) { MAX_SIDE } else { HALF_BLOCK };
+        for (band, rows) in self.rows[..rows].as_chunks_mut::<8>().0.iter_mut().enumerate() {
             let [first, second] = narrow.band(band);
             let (upper, lower) = rows.as_flattened_mut().split_at_mut(8);
             first.zip_low(second).store_slice(upper);
@@ -57,13 +59,13 @@ impl<S: Simd> SmallGrid<S> {
     pub(super) fn play(&mut self, simd: S, height: usize, hero: Cell) -> u64 {
         debug_assert!(hero.row < height && height <= MAX_SIDE && hero.col < MAX_SIDE);
         let Self { rows, columns, queue } = self;
-        pairs::transpose(simd, low_bits(height), |row| rows[row], |col, pair| columns[col] = pair);
+        pairs::transpose(simd, height, |row| rows[row], |col, pair| columns[col] = pair);
         rows[height] = ALL_JUNK;
 
         let (row, col) = (hero.row as u64, hero.col as u64);
         let hero_bit = stretch::both_sides(u64x4::load_array(simd, [col, 63 - col, row, 63 - row]));
-        let view = View { rows, columns, hero, hero_bit };
-        let mut stretch = Stretch::new(view.line(0), u64x4::splat(simd, !0));
+        let view = HeroView { rows, columns, hero, hero_bit };
+        let mut stretch = AxisStretch::new(view.line(0), u64x4::splat(simd, !0));
         // East and west bring the main diagonals, so south and north must not.
         stretch.ribs.open &= stretch::both_sides(u64x4::load_array(simd, [!0, !0, !HERO, !HERO]));
 
@@ -81,17 +83,17 @@ impl<S: Simd> SmallGrid<S> {
     }
 }
 
-struct View<'a, S: Simd> {
-    rows: &'a [Pair; RING],
-    columns: &'a [Pair; RING],
+struct HeroView<'a, S: Simd> {
+    rows: &'a [WordPair; RING],
+    columns: &'a [WordPair; RING],
     hero: Cell,
     /// Where the hero stands in each lane's line, once the west and north lanes are mirrored.
     hero_bit: u64x8<S>,
 }
 
-impl<S: Simd> View<'_, S> {
+impl<S: Simd> HeroView<'_, S> {
     #[inline(always)]
-    fn line(&self, offset: usize) -> Line<S> {
+    fn line(&self, offset: usize) -> RibCells<S> {
         let Self { rows, columns, hero, hero_bit } = *self;
         let [above, left] =
             [rows[hero.row.wrapping_sub(offset) % RING], columns[hero.col.wrapping_sub(offset) % RING]];
@@ -116,14 +118,8 @@ impl<S: Simd> Ends<S> for Arrivals<S> {
     const HERO: u64 = HERO;
 
     #[inline(always)]
-    fn step_robots(&mut self, robots: u64x4<S>, joining: u64x8<S>) -> u64x4<S> {
-        self.along_axes += robots >> 1 & HERO;
-        self.along_diagonals += joining & HERO;
-        robots >> 1
-    }
-
-    #[inline(always)]
-    fn step_fastbots(&mut self, fastbots: u64x4<S>, joining: u64x8<S>) -> u64x4<S> {
-        self.step_robots(fastbots, joining)
+    fn note(&mut self, stepped: u64x4<S>, joined: u64x8<S>) {
+        self.along_axes += stepped & HERO;
+        self.along_diagonals += joined & HERO;
     }
 }

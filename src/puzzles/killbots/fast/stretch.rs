@@ -12,21 +12,31 @@ use super::{
 use crate::bits::any;
 
 /// The cells at one offset beside the axes, on each rib of a stretch. Offset 0 is the axes themselves.
-pub(super) type Line<S> = Cells<u64x8<S>>;
+pub(super) type RibCells<S> = Cells<u64x8<S>>;
 
 /// What lies at the ends of a stretch.
 pub(super) trait Ends<S: Simd> {
     /// The hero's cell, if it is in the stretch. Nobody crashes or stays there.
     const HERO: u64;
 
-    /// Steps the bots on the axes, while others are `joining` from the ribs.
-    fn step_robots(&mut self, robots: u64x4<S>, joining: u64x8<S>) -> u64x4<S>;
+    /// Steps the robots that are on the axes.
+    #[inline(always)]
+    fn step_robots(&mut self, robots: u64x4<S>) -> u64x4<S> {
+        robots >> 1
+    }
 
-    fn step_fastbots(&mut self, fastbots: u64x4<S>, joining: u64x8<S>) -> u64x4<S>;
+    #[inline(always)]
+    fn step_fastbots(&mut self, fastbots: u64x4<S>) -> u64x4<S> {
+        fastbots >> 1
+    }
+
+    /// Hears, once in a phase, of all who have stepped along the axes and of all who have joined from the ribs.
+    #[inline(always)]
+    fn note(&mut self, _stepped: u64x4<S>, _joined: u64x8<S>) {}
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Stretch<S: Simd> {
+pub(super) struct AxisStretch<S: Simd> {
     robots: u64x4<S>,
     fastbots: u64x4<S>,
     /// The cells before the axis' nearest junk.
@@ -35,10 +45,10 @@ pub(super) struct Stretch<S: Simd> {
     pub(super) ribs: Ribs<S>,
 }
 
-impl<S: Simd> Stretch<S> {
+impl<S: Simd> AxisStretch<S> {
     /// Of the `axes`, only the cells `within` count.
     #[inline(always)]
-    pub(super) fn new(axes: Line<S>, within: u64x4<S>) -> Self {
+    pub(super) fn new(axes: RibCells<S>, within: u64x4<S>) -> Self {
         let reach = before_first(axes.junk().split().0) & within;
         let (robots, fastbots) = (axes.robots().split().0 & reach, axes.fastbots().split().0 & reach);
         Self { robots, fastbots, reach, ribs: Ribs::new(both_sides(reach)) }
@@ -47,7 +57,7 @@ impl<S: Simd> Stretch<S> {
     /// Two bots that flank an axis cell crash there in the first phase. To know that before the game saves a
     /// crowded grid from making its outer stretches at all.
     #[inline(always)]
-    pub(super) fn end_at_first_crashes(&mut self, first: Line<S>) {
+    pub(super) fn end_at_first_crashes(&mut self, first: RibCells<S>) {
         let (near_side, far_side) = (first.robots() | first.fastbots()).split();
         // A bot that stands on that cell now still steps away in time.
         self.keep(before_first((near_side & far_side) << 1));
@@ -87,21 +97,26 @@ impl<S: Simd> Stretch<S> {
     #[inline(always)]
     pub(super) fn turn<E: Ends<S>>(
         &mut self,
-        lines: Option<[Line<S>; 2]>,
+        lines: Option<[RibCells<S>; 2]>,
         queue: &mut [Waiting<S>],
         ends: &mut E,
     ) {
         debug_assert!(lines.is_some() || !any(self.open_ribs()));
         let none = u64x8::splat(self.reach.simd, 0);
 
-        let joining = if let Some([line, _]) = lines { self.ribs.read(line, queue) } else { none };
-        let (fastbots, fast_crashes) = merge(ends.step_fastbots(self.fastbots, joining), joining);
-        let joining = self.ribs.robots_due(queue);
-        let (robots, slow_crashes) = merge(ends.step_robots(self.robots, joining), joining);
+        let fast_joining = if let Some([line, _]) = lines { self.ribs.read(line, queue) } else { none };
+        let slow_joining = self.ribs.robots_due(queue);
+        let (fastbots, robots) = (ends.step_fastbots(self.fastbots), ends.step_robots(self.robots));
+        debug_assert!(!any(fast_joining & slow_joining), "a rib delivers one bot at a time");
+        ends.note(fastbots | robots, fast_joining | slow_joining);
+        let ((fastbots, fast_crashes), (robots, slow_crashes)) =
+            (merge(fastbots, fast_joining), merge(robots, slow_joining));
         self.settle(robots, fastbots, fast_crashes | slow_crashes, E::HERO);
 
         let joining = if let Some([_, line]) = lines { self.ribs.read(line, queue) } else { none };
-        let (fastbots, crashes) = merge(ends.step_fastbots(self.fastbots, joining), joining);
+        let fastbots = ends.step_fastbots(self.fastbots);
+        ends.note(fastbots, joining);
+        let (fastbots, crashes) = merge(fastbots, joining);
         self.settle(self.robots, fastbots, crashes, E::HERO);
     }
 
@@ -117,11 +132,11 @@ impl<S: Simd> Stretch<S> {
 /// Once the ribs are spent each axis is a single file, and stepping on would cost its length squared.
 /// Returns how many of its bots reach the hero, if the first stretch starts at distance `nearest`.
 #[inline(always)]
-pub(super) fn finish<S: Simd>(stretches: &[Stretch<S>], nearest: usize) -> u64 {
+pub(super) fn finish<S: Simd>(stretches: &[AxisStretch<S>], nearest: usize) -> u64 {
     let mut arrivals = 0;
     for axis in 0..4 {
         let mut file = SingleFile::default();
-        for (word, Stretch { robots, fastbots, .. }) in stretches.iter().enumerate() {
+        for (word, AxisStretch { robots, fastbots, .. }) in stretches.iter().enumerate() {
             if let ControlFlow::Break(()) = file.extend(nearest + 64 * word, robots[axis], fastbots[axis]) {
                 break;
             }

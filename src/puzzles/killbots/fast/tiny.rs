@@ -13,26 +13,26 @@ const FIRST_COLUMN: u64 = u64::from_le_bytes([1; 8]);
 pub(super) fn play(cells: Cells<u64>, hero: Cell) -> u64 {
     let (vertical, horizontal) = (Pull::vertical(hero.row), Pull::horizontal(hero.col));
     let near_hero = vertical.within_a_step() & horizontal.within_a_step();
-    let (mut robots, mut fastbots, mut junk) = (cells.robots(), cells.fastbots(), cells.junk());
-    let mut arrivals = 0;
-    let mut step = |bots: &mut u64| {
-        arrivals += (*bots & near_hero).count_ones();
-        // Two who meet halfway through a step also end it together.
-        let (halfway, met) = vertical.pull(*bots & !near_hero);
+    let (mut bots, mut fastbots, mut junk) =
+        (cells.robots() | cells.fastbots(), cells.fastbots(), cells.junk());
+    // Where the bots get to, and where they crash. Two who meet halfway through a step also end it together.
+    let step = |bots: u64| {
+        let (halfway, met) = vertical.pull(bots & !near_hero);
         let (there, crashes) = horizontal.pull(halfway);
-        *bots = there;
-        crashes | horizontal.pull(met).0
+        (there, crashes | horizontal.pull(met).0)
     };
-    while robots | fastbots != 0 {
-        junk |= step(&mut robots) | step(&mut fastbots);
-        junk |= robots & fastbots;
-        fastbots &= !junk;
-        robots &= !junk;
+    let mut arrivals = 0;
+    while bots != 0 {
+        arrivals += (bots & near_hero).count_ones();
+        let (stepped, crashes) = step(bots);
+        junk |= crashes;
+        fastbots = step(fastbots).0 & !junk;
+        let robots = stepped & !junk & !fastbots;
 
-        junk |= step(&mut fastbots);
-        junk |= robots & fastbots;
-        fastbots &= !junk;
-        robots &= !junk;
+        arrivals += (fastbots & near_hero).count_ones();
+        let (stepped, crashes) = step(fastbots);
+        junk |= crashes | stepped & robots;
+        (bots, fastbots) = ((robots | stepped) & !junk, stepped & !junk);
     }
     arrivals.into()
 }

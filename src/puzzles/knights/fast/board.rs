@@ -19,7 +19,7 @@ const WALL: u16 = 2;
 pub(super) const PART: usize = 32;
 
 /// A bit for each cell of a part of a row.
-pub(super) struct Ground {
+pub(super) struct Terrain {
     pub(super) traps: u64,
     pub(super) walls: u64,
 }
@@ -51,17 +51,17 @@ impl<'a, S: Simd> Board<'a, S> {
 
     /// A part of the current row, other than the last.
     #[inline(always)]
-    pub(super) fn part(&mut self, part: usize) -> Ground {
+    pub(super) fn part(&mut self, part: usize) -> Terrain {
         debug_assert!(part < self.whole_parts());
-        self.ground(self.cells(part))
+        self.terrain(self.cells(part))
     }
 
     /// The last part of the current row, with empty cells past its end. Steps to the next row.
     #[inline(always)]
-    pub(super) fn last_part(&mut self) -> Option<Ground> {
-        let ground = self.ground(self.cells(self.whole_parts()) & self.inside_last);
+    pub(super) fn last_part(&mut self) -> Option<Terrain> {
+        let terrain = self.terrain(self.cells(self.whole_parts()) & self.inside_last);
         self.rest = after_line_end(self.rest.get(2 * self.side - 1..)?)?;
-        Some(ground)
+        Some(terrain)
     }
 
     /// Whether all that has been read was cells and spaces.
@@ -77,8 +77,8 @@ impl<'a, S: Simd> Board<'a, S> {
     }
 
     #[inline(always)]
-    fn ground(&mut self, cells: u16x32<S>) -> Ground {
+    fn terrain(&mut self, cells: u16x32<S>) -> Terrain {
         self.greatest = self.greatest.max(cells);
-        Ground { traps: cells.simd_eq(TRAP).to_bitmask(), walls: cells.simd_eq(WALL).to_bitmask() }
+        Terrain { traps: cells.simd_eq(TRAP).to_bitmask(), walls: cells.simd_eq(WALL).to_bitmask() }
     }
 }

@@ -1,6 +1,8 @@
 //! The duel on the vector path: one reader, and a referee each for small and large boards.
 
 mod board;
+mod edges;
+mod fighter;
 mod large;
 mod numbers;
 mod small;
@@ -34,35 +36,6 @@ trait Referee<S: Simd> {
     fn most_health(&self) -> u32;
 }
 
-/// A command's direction: up, right, down or left.
-#[derive(Clone, Copy)]
-struct Step(u32);
-
-impl Step {
-    #[inline(always)]
-    fn new(way: u32) -> Self {
-        debug_assert!(way < 4);
-        Self(way)
-    }
-
-    /// 0 if it changes the row, 1 if the column.
-    #[inline(always)]
-    fn axis(self) -> usize {
-        self.0 as usize % 2
-    }
-
-    /// Right or down.
-    #[inline(always)]
-    fn is_rising(self) -> bool {
-        (self.0 + 1) & 2 != 0
-    }
-
-    #[inline(always)]
-    fn sign(self) -> i8 {
-        2 * i8::from(self.is_rising()) - 1
-    }
-}
-
 /// A duel's first line.
 #[derive(Clone, Copy, Default)]
 struct Header {
@@ -77,11 +50,13 @@ impl Header {
     }
 
     fn is_crowded(self) -> bool {
-        self.knights > large::MAX_KNIGHTS_IN_16_BITS
+        self.knights > fighter::MAX_KNIGHTS_IN_16_BITS
     }
 }
 
-pub(super) struct Solver<S: Simd> {
+pub(super) type Solver<S> = DuelSolver<S>;
+
+pub(super) struct DuelSolver<S: Simd> {
     simd: S,
     numbers: Box<Numbers>,
     small: Box<SmallDuel>,
@@ -91,7 +66,7 @@ pub(super) struct Solver<S: Simd> {
     header: Header,
 }
 
-impl<S: Simd> Solver<S> {
+impl<S: Simd> DuelSolver<S> {
     pub(super) fn new(simd: S) -> Self {
         let (numbers, small, large, crowded, header) = Default::default();
         Self { simd, numbers, small, large, crowded, header }
@@ -107,7 +82,7 @@ impl<S: Simd> Solver<S> {
     }
 }
 
-impl<S: Simd> FastSolver for Solver<S> {
+impl<S: Simd> FastSolver for DuelSolver<S> {
     fn solve(&mut self, text: &[u8]) -> Option<(u64, usize)> {
         let Self { simd, numbers, .. } = self;
         let mut at = 0;
@@ -118,7 +93,7 @@ impl<S: Simd> FastSolver for Solver<S> {
         )?;
         let header = Header { side, knights, commands };
         self.header = header;
-        if !(1..=large::MAX_SIDE).contains(&side) || knights.max(commands) > MAX_NUMBER {
+        if !(1..=fighter::MAX_SIDE).contains(&side) || knights.max(commands) > MAX_NUMBER {
             None
         } else if header.is_small() {
             play(*simd, &mut *self.small, numbers, header, text, at)

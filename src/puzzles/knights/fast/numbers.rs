@@ -51,7 +51,7 @@ impl Numbers {
     ) -> Option<&[[u32; K]]> {
         let mut lines = 0;
         while lines < most && lines * K <= BATCH {
-            let window = Window::new::<K>(load(simd, text, *at), most - lines, &mut self.met_padding)?;
+            let window = NumberWindow::new::<K>(load(simd, text, *at), most - lines, &mut self.met_padding)?;
             let [first, second] = window.values()?;
             first.store_slice(&mut self.batch[lines * K..][..16]);
             second.store_slice(&mut self.batch[lines * K + 16..][..16]);
@@ -63,7 +63,7 @@ impl Numbers {
 }
 
 /// The whole lines at the start of 64 bytes. A valid line is shorter than that, unless it has much padding.
-struct Window<S: Simd> {
+struct NumberWindow<S: Simd> {
     bytes: u8x64<S>,
     digits: u64,
     last_digits: u64,
@@ -71,7 +71,7 @@ struct Window<S: Simd> {
     len: usize,
 }
 
-impl<S: Simd> Window<S> {
+impl<S: Simd> NumberWindow<S> {
     #[inline(always)]
     fn new<const K: usize>(bytes: u8x64<S>, most: usize, met_padding: &mut bool) -> Option<Self> {
         let mut newlines = equal(bytes, b'\n');

@@ -10,7 +10,7 @@
 
 use fearless_simd::{mask16x16, mask32x16, prelude::*, u16x16, u32x16};
 
-use super::board::{Board, Ground, PART};
+use super::board::{Board, PART, Terrain};
 use crate::bits::{low_bits, prefetch};
 
 /// A strip's width, and the most cells of a line that are read or flipped at once.
@@ -20,11 +20,11 @@ pub(super) const STRIP: usize = 16;
 pub(super) const ORIGIN: usize = STRIP;
 
 /// A row and a column.
-pub(super) type Spot = [usize; 2];
+pub(super) type RowCol = [usize; 2];
 
 /// The cell at `along` on a `line`. That is a row for `AXIS` 0, and a column for 1.
 #[inline(always)]
-pub(super) fn spot<const AXIS: usize>(line: usize, along: usize) -> Spot {
+pub(super) fn spot<const AXIS: usize>(line: usize, along: usize) -> RowCol {
     if AXIS == 0 { [line, along] } else { [along, line] }
 }
 
@@ -45,13 +45,13 @@ impl Layout {
     }
 
     #[inline(always)]
-    fn word(self, [row, col]: Spot) -> usize {
+    fn word(self, [row, col]: RowCol) -> usize {
         col / STRIP * self.stride + row
     }
 
     /// A number for each cell, in the order of the bits.
     #[inline(always)]
-    pub(super) fn cell(self, spot: Spot) -> usize {
+    pub(super) fn cell(self, spot: RowCol) -> usize {
         self.word(spot) * STRIP + spot[1] % STRIP
     }
 }
@@ -79,10 +79,10 @@ impl Strips {
         for row in ORIGIN..end {
             walls[row] = u16::MAX;
             let (mut word, mut before) = (stride + row, 0);
-            let mut store = |ground: Ground, strips: usize| {
+            let mut store = |terrain: Terrain, strips: usize| {
                 for strip in 0..strips {
-                    let here = (ground.traps >> (STRIP * strip)) as u16;
-                    walls[word] = (ground.walls >> (STRIP * strip)) as u16;
+                    let here = (terrain.traps >> (STRIP * strip)) as u16;
+                    walls[word] = (terrain.walls >> (STRIP * strip)) as u16;
                     traps[word] = before << STRIP | u32::from(here);
                     (word, before) = (word + stride, before + here.count_ones());
                 }
@@ -92,7 +92,7 @@ impl Strips {
             }
             // The wall after the last part may start a strip of its own.
             let (last, wall) = (board.last_part()?, 1 << (board.side - board.whole_parts() * PART));
-            store(Ground { walls: last.walls | wall, ..last }, PART / STRIP + 1);
+            store(Terrain { walls: last.walls | wall, ..last }, PART / STRIP + 1);
         }
         for strip in walls.chunks_exact_mut(stride) {
             (strip[ORIGIN - 1], strip[end]) = (u16::MAX, u16::MAX);
@@ -104,7 +104,7 @@ impl Strips {
 
     /// In each row of the rectangle: the traps before its end, less those before its start.
     #[inline(always)]
-    pub(super) fn traps_under<S: Simd>(&self, simd: S, [[top, left], [bottom, right]]: [Spot; 2]) -> u32 {
+    pub(super) fn traps_under<S: Simd>(&self, simd: S, [[top, left], [bottom, right]]: [RowCol; 2]) -> u32 {
         let (mut traps, mut row) = (u32x16::splat(simd, 0), top);
         while row <= bottom {
             let inside = mask32x16::from_bitmask(simd, low_bits(bottom + 1 - row));
@@ -116,13 +116,13 @@ impl Strips {
 
     /// For 16 rows.
     #[inline(always)]
-    fn traps_before<S: Simd>(&self, simd: S, spot: Spot) -> u32x16<S> {
+    fn traps_before<S: Simd>(&self, simd: S, spot: RowCol) -> u32x16<S> {
         let words = u32x16::from_slice(simd, &self.traps[self.layout.word(spot)..][..STRIP]);
         (words >> STRIP as u32) + (words & low_bits(spot[1] % STRIP) as u32).count_ones()
     }
 
     #[inline(always)]
-    pub(super) fn prefetch_traps(&self, spot: Spot) {
+    pub(super) fn prefetch_traps(&self, spot: RowCol) {
         for word in [self.layout.word(spot) - STRIP / 2, self.layout.word(spot) + STRIP / 2] {
             prefetch(&self.traps, word);
         }
@@ -174,7 +174,7 @@ pub(super) fn flip_all<S: Simd>(
     simd: S,
     layout: Layout,
     plane: &mut [u16],
-    [[top, left], [bottom, right]]: [Spot; 2],
+    [[top, left], [bottom, right]]: [RowCol; 2],
 ) -> bool {
     let mut met = u16x16::splat(simd, 0);
     for start in (left / STRIP..right / STRIP + 1).map(|strip| strip * STRIP) {
