@@ -48,17 +48,31 @@ impl LargeGrid {
     /// `None` if the grid is not clean.
     #[inline(always)]
     pub(super) fn pack<S: Simd>(&mut self, simd: S, rows: &mut CleanRows<S>) -> Option<()> {
-        (self.rows.count, self.rows.len) = (0, rows.width);
-        let mut hero = None;
-        while !rows.finished() {
-            let row = self.rows.count;
-            if row == MAX_SIDE {
-                return None;
-            }
-            cells::pack_row(simd, rows, row, self.rows.add_line(), &mut hero)?;
+        // A constant takes the loop over the words away.
+        match rows.words() {
+            1 => self.pack_words(simd, rows, 1),
+            words => self.pack_words(simd, rows, words),
         }
-        self.hero = hero?;
-        Some(())
+    }
+
+    #[inline(always)]
+    fn pack_words<S: Simd>(&mut self, simd: S, rows: &mut CleanRows<S>, words: usize) -> Option<()> {
+        let (mut row, mut hero) = (0, None);
+        self.rows.len = rows.width;
+        while row <= MAX_SIDE {
+            self.rows.reserve(row + 64);
+            let (start, end) = (self.rows.index(row, 0) - 1, self.rows.index(row + 64, 0) - 1);
+            for line in self.rows.words[start..end].chunks_exact_mut(words + 1) {
+                line[0] = ALL_JUNK;
+                if rows.finished() {
+                    (self.rows.count, self.hero) = (row, hero?);
+                    return (row <= MAX_SIDE).then_some(());
+                }
+                cells::pack_row(simd, rows, row, &mut line[1..], &mut hero)?;
+                row += 1;
+            }
+        }
+        None
     }
 
     #[inline(always)]

@@ -7,6 +7,9 @@ use fearless_simd::{prelude::*, u64x2};
 use super::cells::{ALL_JUNK, Cells};
 use crate::bits::{pairs::WordPair, prefetch};
 
+/// How many lines ahead a window's words are asked for: those of the next run.
+const LOOKAHEAD: isize = 32;
+
 /// Rows or columns of bits. Each has a word of junk before it, and the last has one after it.
 #[derive(Default)]
 pub(super) struct Lines {
@@ -37,16 +40,6 @@ impl Lines {
         if self.words.len() < self.index(count, 0) {
             self.words.resize(self.index(count, 0), ALL_JUNK);
         }
-    }
-
-    /// Makes room for one more line, and sets the junk round it.
-    #[inline(always)]
-    pub(super) fn add_line(&mut self) -> &mut [WordPair] {
-        let (start, end) = (self.index(self.count, 0), self.index(self.count + 1, 0));
-        self.count += 1;
-        self.reserve(self.count);
-        (self.words[start - 1], self.words[end - 1]) = (ALL_JUNK, ALL_JUNK);
-        &mut self.words[start..end - 1]
     }
 
     /// The first 64 cells of a diagonal, with junk past the grid's edge.
@@ -81,7 +74,7 @@ impl Lines {
             let (low, high) = (u64x2::load_array_ref(simd, low), u64x2::load_array_ref(simd, high));
             (low >> shift | high << 1 << (shift ^ 63)).store_array(window);
             shift = (shift + along.step as u64) & 63;
-            prefetch(words, bit.wrapping_add_signed(32 * step) / 64);
+            prefetch(words, bit.wrapping_add_signed(LOOKAHEAD * step) / 64);
             bit = bit.wrapping_add_signed(step);
         }
     }

@@ -100,12 +100,9 @@ impl<T: Tag> LargeDuel<T> {
         for part in 0..fighter.parts::<AXIS>() {
             let [front, _] = fighter.fringe::<AXIS>(part, bearing);
             let mut hits = front.read(simd, layout, &self.strips.taken);
-            if hits != 0 && front.read(simd, layout, &self.strips.walls) != 0 {
-                return false;
-            }
             while hits != 0 {
-                let other =
-                    self.owner::<AXIS>(front.line, front.start + hits.trailing_zeros() as usize, bearing);
+                let hit = front.start + hits.trailing_zeros() as usize;
+                let Some(other) = self.owner::<AXIS>(front.line, hit, bearing) else { return false };
                 if !std::mem::replace(&mut self.is_pushed[other], true) {
                     self.chain.push(other as u32);
                 }
@@ -116,9 +113,9 @@ impl<T: Tag> LargeDuel<T> {
         true
     }
 
-    /// Who stands on a cell that a step hits.
+    /// Who stands on a cell that a step hits. `None` is a wall.
     #[inline(always)]
-    fn owner<const AXIS: usize>(&mut self, line: usize, hit: usize, bearing: Bearing) -> usize {
+    fn owner<const AXIS: usize>(&mut self, line: usize, hit: usize, bearing: Bearing) -> Option<usize> {
         let (layout, mut along) = (self.strips.layout, hit);
         self.strips.prefetch_traps(spot::<AXIS>(line, hit));
         loop {
@@ -130,7 +127,10 @@ impl<T: Tag> LargeDuel<T> {
                         self.tags[layout.cell(spot::<AXIS>(line, along))] = T::of(knight);
                     }
                 }
-                return knight;
+                return Some(knight);
+            }
+            if along == hit && self.strips.is_wall(spot::<AXIS>(line, hit)) {
+                return None;
             }
             along = along.wrapping_add_signed(-isize::from(bearing.sign()));
         }

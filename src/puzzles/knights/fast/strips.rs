@@ -60,7 +60,7 @@ impl Layout {
 #[derive(Default)]
 pub(super) struct Strips {
     pub(super) layout: Layout,
-    pub(super) walls: Vec<u16>,
+    walls: Vec<u16>,
     /// Walls and knights.
     pub(super) taken: Vec<u16>,
     /// Traps in the low half, and in the high half how many the row has in the strips before.
@@ -100,6 +100,11 @@ impl Strips {
         self.taken.clear();
         self.taken.extend_from_slice(walls);
         Some(())
+    }
+
+    #[inline(always)]
+    pub(super) fn is_wall(&self, spot: RowCol) -> bool {
+        self.walls[self.layout.word(spot)] >> (spot[1] % STRIP) & 1 == 1
     }
 
     /// In each row of the rectangle: the traps before its end, less those before its start.
