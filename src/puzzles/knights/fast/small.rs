@@ -51,6 +51,20 @@ impl Default for SmallDuel {
 }
 
 impl SmallDuel {
+    #[inline(always)]
+    fn read_rows<S: Simd, const WHOLE_PARTS: usize>(&mut self, board: &mut Board<S>) -> Option<()> {
+        let side = board.side.min(MAX_SIDE as usize);
+        let (outside, shift) = (!(low_bits(side) << 1), 1 + WHOLE_PARTS * PART);
+        for (traps, walls) in self.traps[1..=side].iter_mut().zip(&mut self.walls[1..=side]) {
+            let first = if WHOLE_PARTS == 1 { board.part(0) } else { Terrain { traps: 0, walls: 0 } };
+            let last = board.last_part()?;
+            *traps = first.traps << 1 | last.traps << shift;
+            *walls = first.walls << 1 | last.walls << shift | outside;
+        }
+        (self.walls[0], self.walls[side + 1]) = (u64::MAX, u64::MAX);
+        Some(())
+    }
+
     /// Hands on the cells of a `plane` that are under the knight, eight rows at a time.
     #[inline(always)]
     fn under<S: Simd>(
@@ -151,18 +165,10 @@ impl SmallDuel {
 impl<S: Simd> Referee<S> for SmallDuel {
     #[inline(always)]
     fn read_board(&mut self, board: &mut Board<S>) -> Option<()> {
-        let side = board.side.min(MAX_SIDE as usize);
-        let outside = !(low_bits(side) << 1);
-        for row in 1..side + 1 {
-            let (mut first, mut shift) = (Terrain { traps: 0, walls: 0 }, 1);
-            if board.whole_parts() == 1 {
-                (first, shift) = (board.part(0), 1 + PART);
-            }
-            let last = board.last_part()?;
-            self.traps[row] = first.traps << 1 | last.traps << shift;
-            self.walls[row] = first.walls << 1 | last.walls << shift | outside;
+        match board.whole_parts() {
+            0 => self.read_rows::<S, 0>(board)?,
+            _ => self.read_rows::<S, 1>(board)?,
         }
-        (self.walls[0], self.walls[side + 1]) = (u64::MAX, u64::MAX);
         (self.damage, self.count) = ([0; _], 0);
         Some(())
     }
