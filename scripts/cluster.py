@@ -2,25 +2,28 @@
 """Solve dumps on a Dask cluster, one task a shard. Workers need the dumps at the same paths, and gridbatch."""
 
 import argparse
+import logging
 import os
-import shutil
 import signal
 import subprocess
 import sys
 import uuid
 from collections import deque
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from dask.utils import parse_bytes
 from distributed import Client, Future, KilledWorker, LocalCluster
+from distributed.comm import CommClosedError
 from tqdm import tqdm
 
 DONE, BAD_CASE, TROUBLE = 0, 1, 2
 RETRIES = 3
 SHARDS_WITH_MESSAGES = 20
+ARCHIVES = {".7z", ".bgz", ".bz2", ".gz", ".lz4", ".rar", ".tar", ".tgz", ".xz", ".zip", ".zst"}
 
 Shard = tuple[str, int, int, int]  # The dump, its size, and I and N of --shard.
 Solved = subprocess.CompletedProcess[bytes]
@@ -50,27 +53,57 @@ def shards_of(dump: Path, shard_size: int) -> list[Shard]:
 def in_order(client: Client, command: list[str], shards: list[Shard]) -> Iterator[Solved]:
     """Keep a few tasks for each thread of the cluster in flight, and so a bounded number of results."""
     window: deque[Future[Solved]] = deque()
-    for shard in shards:
-        window.append(client.submit(solve, command, shard, retries=RETRIES, pure=False))
-        while len(window) > 4 * max(1, sum(client.nthreads().values())):
+    try:
+        for shard in shards:
+            window.append(client.submit(solve, command, shard, retries=RETRIES, pure=False))
+            while len(window) > 4 * max(1, sum(client.nthreads().values())):
+                yield window.popleft().result()
+        while window:
             yield window.popleft().result()
-    while window:
-        yield window.popleft().result()
+    except Exception as error:
+        # Dask has many ways to say so, depending on the call that finds it out.
+        if client.status != "running" or isinstance(error, CancelledError | CommClosedError):
+            raise OSError("the connection to the scheduler was lost") from error
+        raise
+
+
+def check_output(path: Path, dumps: list[Path]) -> None:
+    name = repr(str(path))
+    if path.suffix.lower() in ARCHIVES:
+        raise OSError(f"{name}: the answers are plain text; compress the file afterwards")
+    # `/dev/fd/3` leads to a file that the shell may be adding to.
+    if path.parent.resolve().name == "fd" or path.parent == Path("/dev") or (path.exists() and not path.is_file()):
+        raise OSError(f"{name} is no regular file")
+    if path.exists() and any(path.samefile(dump) for dump in dumps):
+        raise OSError(f"{name} is also an input, and would be lost")
+    if path.exists() and not path.stat().st_mode & 0o222:
+        raise OSError(f"{name} is read-only")
+
+
+def unnamed_file(folder: Path) -> int | None:
+    """On Linux the file gets its name only when it is whole, so no kill leaves it behind."""
+    with suppress(AttributeError, OSError):
+        return os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666)
+    return None
 
 
 @contextmanager
 def atomic(path: Path) -> Iterator[BinaryIO]:
     target = path.resolve()
-    if target.exists() and not target.is_file():
-        raise OSError(f"{str(path)!r} is no regular file")
-    temporary = target.with_name(f".gridbatch-{uuid.uuid4().hex}")
+    temporary, unnamed = target.with_name(f".gridbatch-{uuid.uuid4().hex}"), unnamed_file(target.parent)
     try:
-        with temporary.open("xb") as file:
+        with temporary.open("xb") if unnamed is None else os.fdopen(unnamed, "wb") as file:
             if target.exists():
-                shutil.copymode(target, temporary)
+                old = target.stat()
+                with suppress(AttributeError, OSError):
+                    os.fchown(file.fileno(), old.st_uid, old.st_gid)
+                os.chmod(temporary if unnamed is None else unnamed, old.st_mode)
             yield file
             file.flush()
             os.fsync(file.fileno())
+            if unnamed is not None:
+                # Python follows the link only if it gets a descriptor, which an absolute path then ignores.
+                os.link(f"/proc/self/fd/{unnamed}", temporary, src_dir_fd=unnamed)
         temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)
@@ -89,8 +122,7 @@ def local_cluster() -> LocalCluster:
 
 def run(args: argparse.Namespace) -> int:
     shards = [shard for dump in args.dumps for shard in shards_of(dump, args.shard_size)]
-    if args.output.exists() and any(args.output.samefile(dump) for dump in args.dumps):
-        raise OSError(f"{str(args.output)!r} is also an input, and would be lost")
+    check_output(args.output, args.dumps)
     binary = str(Path(args.gridbatch).absolute()) if os.sep in args.gridbatch else args.gridbatch
     command = [binary, "solve", "-j", "1"]
     command += ["--keep-going"] * args.keep_going + ["--no-mmap"] * args.no_mmap
@@ -128,6 +160,8 @@ def main() -> None:
     args = parser.parse_args()
     if args.shard_size < 1:
         parser.error("--shard-size is at least one byte")
+    # The client logs a lost scheduler with a traceback.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         sys.exit(run(args))

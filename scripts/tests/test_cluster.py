@@ -48,7 +48,7 @@ def dask():
         processes += [subprocess.Popen(worker), subprocess.Popen(worker)]
         with Client(address) as client:
             client.wait_for_workers(2, timeout=60)
-        yield address, processes[1:]
+        yield address, processes[1:], processes[0]
     finally:
         for process in processes:
             process.kill()
@@ -61,7 +61,7 @@ def test_the_output_equals_a_single_runs(dump, dask):
 
 
 def test_a_worker_is_killed_half_way(dump, spy, dask):
-    address, workers = dask
+    address, workers, _ = dask
     with subprocess.Popen([*CLUSTER, "dump.in", "--scheduler", address, "--gridbatch", "./spy"]) as cluster:
         until(lambda: len(spy()) >= 20 and psutil.Process(workers[0].pid).children())
         workers[0].kill()
@@ -69,6 +69,30 @@ def test_a_worker_is_killed_half_way(dump, spy, dask):
         assert cluster.wait(120) == 0
     assert Path("out").read_text() == dump
     assert len(spy()) > len(set(spy()))
+
+
+def test_a_lost_scheduler_is_trouble_and_no_bad_case(dump, spy, dask):
+    address, _, scheduler = dask
+    command = [*CLUSTER, "dump.in", "--scheduler", address, "--gridbatch", "./spy"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as cluster:
+        until(lambda: len(spy()) >= 5)
+        scheduler.kill()
+        message = cluster.communicate(timeout=120)[1]
+    assert (cluster.returncode, message) == (2, "cluster.py: the connection to the scheduler was lost\n")
+    assert not Path("out").exists()
+
+
+def test_a_kill_leaves_no_file(dump, spy):
+    with subprocess.Popen([*CLUSTER, "dump.in", "--gridbatch", "./spy"]) as cluster:
+        until(spy)
+        cluster.kill()
+    assert not list(Path().glob(".gridbatch-*"))
+
+
+def test_a_seekable_zst_has_shards(dump):
+    run("gridbatch", "extract", "dump.in", "-o", "dump.in.zst")
+    run(*CLUSTER, "dump.in.zst")
+    assert Path("out").read_text() == dump
 
 
 def test_a_bad_case_is_passed_on_and_not_retried(dump, spy, dask):
@@ -99,7 +123,10 @@ def test_what_cannot_be_done_is_refused(dump):
     run("gzip", "-k", "dump.in")
     assert "gzip archive" in run(*CLUSTER, "dump.in.gz", code=2).stderr
     assert "also an input" in run(*CLUSTER, "dump.in", "-o", "dump.in", code=2).stderr
+    assert "plain text" in run(*CLUSTER, "dump.in", "-o", "out.gz", code=2).stderr
     assert not Path("out").exists()
+    Path("out").touch(0o444)
+    assert "read-only" in run(*CLUSTER, "dump.in", code=2).stderr
 
 
 def test_the_line_for_gnu_parallel_in_the_docs(dump):

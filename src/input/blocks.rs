@@ -22,6 +22,8 @@ use crate::packing::{Frames, Packing, Stream};
 /// Up to this size, reading a file is also faster than mapping it.
 const READ_LEN: usize = 256 << 10;
 
+const LONGEST_READ: usize = 8 * READ_LEN;
+
 /// Whether a file may be mapped.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Access {
@@ -154,10 +156,19 @@ impl Reads<'_> {
         {
             return Ok(Content::Text(Buffer::new(bytes, text)));
         }
-        match self.stream.split_off()? {
-            Some(frames) => Ok(Content::Packed(frames)),
-            None => self.spares.fill(self.read_len, |room| self.stream.read(room)).map(Content::Text),
+        if let Some(frames) = self.stream.split_off()? {
+            return Ok(Content::Packed(frames));
         }
+        let mut text = self.spares.fill(self.read_len, |room| self.stream.read(room))?;
+        // A long case is read on into the same buffer, which saves the cutter a copy. An error will come again.
+        let mut last = text.len();
+        while last == READ_LEN
+            && text.len() < LONGEST_READ
+            && memchr::memchr(b'$', &text[text.len() - last..]).is_none()
+        {
+            last = text.extend(READ_LEN, |room| self.stream.read(room)).unwrap_or(0);
+        }
+        Ok(Content::Text(text))
     }
 }
 

@@ -1,13 +1,13 @@
 //! The memory that text is read or unpacked into.
 
 use std::{
-    io,
+    io::{self, Write},
     ops::{Deref, Range},
     sync::{Arc, Mutex},
 };
 
 /// Left free before the text, for the start of a case that the previous buffer ended in.
-const HEADROOM: usize = 64 << 10;
+const HEADROOM: usize = 256 << 10;
 
 /// One giant case must not keep its memory for the rest of the run.
 const LARGEST_SPARE: usize = 17 << 20;
@@ -33,22 +33,30 @@ impl Spares {
     ) -> io::Result<Buffer> {
         let bytes = self.0.lock().ok().and_then(|mut spares| spares.pop()).unwrap_or_default();
         let mut buffer = Buffer { bytes, text: HEADROOM..HEADROOM, spares: Some(self.clone()) };
-        buffer.text.end += fill(buffer.room(most)?)?;
-        Ok(buffer)
+        buffer.extend(most, fill).map(|_| buffer)
     }
 
-    /// A short text gets no large buffer, as it will move into the next one.
+    /// A short text gets no large buffer.
     pub(super) fn copy(&self, text: &[u8]) -> io::Result<Buffer> {
-        if text.len() <= HEADROOM {
+        if text.len() <= HEADROOM / 4 {
             return Ok(Buffer::new(text.to_vec(), 0..text.len()));
         }
-        self.fill(text.len(), |mut room| io::Write::write(&mut room, text))
+        self.fill(text.len(), |mut room| room.write(text))
     }
 }
 
 impl Buffer {
     pub(super) fn new(bytes: Vec<u8>, text: Range<usize>) -> Self {
         Self { bytes, text, spares: None }
+    }
+
+    /// As [`Spares::fill`], after the text. Returns how many bytes were added.
+    pub(super) fn extend(
+        &mut self,
+        most: usize,
+        fill: impl FnOnce(&mut [u8]) -> io::Result<usize>,
+    ) -> io::Result<usize> {
+        fill(self.room(most)?).inspect(|len| self.text.end += len)
     }
 
     /// The bytes after the text.
@@ -69,8 +77,7 @@ impl Buffer {
             later.text.start = start;
             *self = later;
         } else {
-            self.room(later.len())?.copy_from_slice(&later);
-            self.text.end += later.len();
+            self.extend(later.len(), |mut room| room.write(&later))?;
         }
         Ok(())
     }

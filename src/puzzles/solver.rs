@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Case, FastSolver, Puzzle, Rules, Size};
 use crate::{
     bits::SimdLevel,
-    text::{Fault, Parsed, Preamble, Skipped, lines},
+    text::{Fault, Line, Parsed, Preamble, Skipped, blank},
 };
 
 /// Which of a puzzle's two solvers to use. They give the same answers.
@@ -59,7 +59,7 @@ impl Solver {
                         return is_sure.then_some(Parsed { case: (answer, start..start + len), skipped });
                     }
                     let len = memchr::memchr(b'\n', rest)? + 1;
-                    let line = lines(&rest[..len]).next()?.ok().filter(|line| !line.text.contains(&b'$'))?;
+                    let line = Line { at: start, text: blank::trim(&rest[..len - 1]) };
                     if !line.text.is_empty() {
                         preamble = preamble.and(self.rules.preamble(line)?);
                     }

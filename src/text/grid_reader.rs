@@ -32,7 +32,7 @@ impl GridForm {
 
     #[inline]
     pub(crate) fn title(&self, line: Line) -> Option<Preamble> {
-        line.as_title(self.set)
+        line.as_title(&self.set)
     }
 
     /// `answer` solves a grid. It tells whether it matters if cells in a title are a row.
@@ -43,7 +43,7 @@ impl GridForm {
             match below.next().transpose()? {
                 None => return Err(Fault::no_case(title, "a grid")),
                 Some(line) if line.text.is_empty() => {}
-                Some(line) if line.is_title(self.set) => title = title.or(Some(line.at)),
+                Some(line) if line.is_title(&self.set) => title = title.or(Some(line.at)),
                 Some(line) => break line,
             }
         };
@@ -53,7 +53,7 @@ impl GridForm {
             reader.check_title(title)?;
             doubts.extend(
                 title
-                    .rows_among_words(self.set, reader.grid.cols)
+                    .rows_among_words(&self.set, reader.grid.cols)
                     .into_iter()
                     .take(MOST_DOUBTS + 1 - doubts.len()),
             );
@@ -88,12 +88,12 @@ impl GridForm {
     }
 
     fn is_note(&self, line: Line) -> bool {
-        !line.text.iter().any(|&byte| self.set.has(byte)) && line.is_title(self.set)
+        !line.text.iter().any(|&byte| self.set.has(byte)) && line.is_title(&self.set)
     }
 
     fn check_row_below_gap(&self, line: Line, gap: usize, note: Option<Line>) -> Result<(), Fault> {
         let (at, cause) = match note {
-            _ if line.is_title(self.set) => (
+            _ if line.is_title(&self.set) => (
                 line.at + line.text.iter().position(|&byte| self.set.has(byte)).unwrap_or(0),
                 "found a cell symbol among words below the grid: is this a row, a case or a note? A note has no cell symbol",
             ),
@@ -170,7 +170,7 @@ impl<'a> Reader<'a> {
 
     /// To skip a damaged row as a title would change the answer, so what is shaped like a row is one.
     fn check_title(&self, title: Line) -> Result<(), Fault> {
-        if !title.is_shaped_like_a_row(self.form.set) || title.width() != self.grid.cols {
+        if !title.is_shaped_like_a_row(&self.form.set) || title.width() != self.grid.cols {
             return Ok(());
         }
         let strange =

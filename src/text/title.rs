@@ -4,22 +4,49 @@ use bstr::ByteSlice;
 
 use super::{Line, blank};
 
-/// The ASCII characters that stand for cells.
-#[derive(Clone, Copy)]
-pub(crate) struct Symbols(u128);
+/// The kind of each byte, for one puzzle's cell symbols.
+pub(crate) struct Symbols([u64; 256]);
+
+// Each kind is a 1 in a byte of its own, so the sum over a line counts them all at once.
+const LETTER: u64 = 1;
+const CELL: u64 = 1 << 8;
+const BLANK: u64 = 1 << 16;
+const CONTROL: u64 = 1 << 24;
+const NOT_ASCII: u64 = 1 << 32;
 
 impl Symbols {
     pub(crate) const fn of(mut symbols: &[u8]) -> Self {
-        let mut set = 0;
-        while let [symbol, rest @ ..] = symbols {
-            (set, symbols) = (set | 1 << *symbol, rest);
+        let (mut table, mut index) = ([0; 256], 0);
+        while index < table.len() {
+            table[index] = match index as u8 {
+                b'a'..=b'z' | b'A'..=b'Z' => LETTER,
+                b' ' | b'\t' => BLANK,
+                ..b' ' | 0x7f => CONTROL,
+                0x80.. => NOT_ASCII,
+                _ => 0,
+            };
+            index += 1;
         }
-        Self(set)
+        while let [symbol, rest @ ..] = symbols {
+            (table[*symbol as usize], symbols) = (CELL, rest);
+        }
+        Self(table)
     }
 
     #[inline]
-    pub(crate) fn has(self, byte: u8) -> bool {
-        byte.is_ascii() & (self.0 >> (byte % 128) & 1 == 1)
+    pub(crate) fn has(&self, byte: u8) -> bool {
+        self.0[usize::from(byte)] == CELL
+    }
+
+    /// How many letters, cells, blanks, controls and other bytes than ASCII the text has.
+    #[inline]
+    fn census(&self, text: &[u8]) -> [usize; 5] {
+        let mut counts = [0; 5];
+        for part in text.chunks(u8::MAX.into()) {
+            let sum: u64 = part.iter().map(|&byte| self.0[usize::from(byte)]).sum();
+            counts.iter_mut().zip(sum.to_le_bytes()).for_each(|(count, more)| *count += usize::from(more));
+        }
+        counts
     }
 }
 
@@ -53,40 +80,36 @@ fn width_bit(width: usize) -> u64 {
 }
 
 impl<'a> Line<'a> {
-    pub(crate) fn is_title(self, symbols: Symbols) -> bool {
+    pub(crate) fn is_title(self, symbols: &Symbols) -> bool {
         self.as_title(symbols).is_some()
     }
 
     /// A title does not start with a digit, and has more letters than cell `symbols`.
     #[inline]
-    pub(crate) fn as_title(self, symbols: Symbols) -> Option<Preamble> {
-        if self.text.first()?.is_ascii_digit() || !self.text.iter().any(|&byte| byte >= b'A' && byte != b'|')
-        {
+    pub(crate) fn as_title(self, symbols: &Symbols) -> Option<Preamble> {
+        // Most lines are rows, and this finds that out a vector at a time.
+        let has_no_letter =
+            || !self.text.iter().fold(false, |may, &byte| may | (byte >= b'A' && byte != b'|'));
+        if !self.text.first()?.is_ascii_alphabetic() && (self.text[0].is_ascii_digit() || has_no_letter()) {
             return None;
         }
-        let (mut letters, mut cells, mut is_ascii) = (0, 0, true);
-        for &byte in self.text {
-            if byte.is_ascii_control() && byte != b'\t' {
-                return None;
-            }
-            letters += usize::from(byte.is_ascii_alphabetic());
-            cells += usize::from(symbols.has(byte));
-            is_ascii &= byte.is_ascii();
-        }
-        if !is_ascii {
+        let [mut letters, cells, blanks, controls, not_ascii] = symbols.census(self.text);
+        let mut width = self.text.len() - blanks;
+        // Only one word, or single characters with a blank between each two, can be shaped like a row.
+        let mut may_be_row = blanks == 0 || width <= blanks + 1;
+        if not_ascii > 0 {
             letters = self.text.chars().filter(|c| c.is_alphabetic()).count();
-        }
-        if letters <= cells {
-            return None;
+            may_be_row = self.is_shaped_like_a_row(symbols);
+            width = if may_be_row { self.width() } else { 0 };
         }
         let up_to_cells = (width_bit(cells) - 1) | width_bit(cells);
-        let own_width = if self.is_shaped_like_a_row(symbols) { width_bit(self.width()) } else { 0 };
-        Some(Preamble { has_title: true, doubtful_widths: up_to_cells & !0b11 | own_width })
+        let doubtful_widths = up_to_cells & !0b11 | if may_be_row { width_bit(width) } else { 0 };
+        (letters > cells && controls == 0).then_some(Preamble { has_title: true, doubtful_widths })
     }
 
     /// Whether it is one word, or single characters with a cell among them.
     #[inline]
-    pub(super) fn is_shaped_like_a_row(self, symbols: Symbols) -> bool {
+    pub(super) fn is_shaped_like_a_row(self, symbols: &Symbols) -> bool {
         let mut words = blank::words(self.text);
         let is_single = |word: &[u8]| word.chars().nth(1).is_none();
         match words.next() {
@@ -106,7 +129,7 @@ impl<'a> Line<'a> {
 
     /// The runs of exactly `width` cells among a title's words, with or without blanks between the cells.
     /// The ends of a banner, such as `--- Case one ---`, are none.
-    pub(super) fn rows_among_words(self, symbols: Symbols, width: usize) -> Vec<Line<'a>> {
+    pub(super) fn rows_among_words(self, symbols: &Symbols, width: usize) -> Vec<Line<'a>> {
         let inner = self.without_banner(symbols);
         let mut rows = Vec::new();
         for with_blanks in [false, true] {
@@ -130,7 +153,7 @@ impl<'a> Line<'a> {
         rows
     }
 
-    fn without_banner(self, symbols: Symbols) -> Self {
+    fn without_banner(self, symbols: &Symbols) -> Self {
         let Some(&symbol) = self.text.first().filter(|&&first| symbols.has(first)) else { return self };
         let head = self.text.iter().take_while(|&&byte| byte == symbol).count();
         let tail = self.text[head..].iter().rev().take_while(|&&byte| byte == symbol).count();
@@ -154,7 +177,7 @@ mod tests {
             ("### Case number twelve: .+. ###", &[".+."]),
             ("Too wide: .... and too short: ..", &[]),
         ] {
-            let (line, symbols) = (Line { at: 0, text: title.as_bytes() }, Symbols::of(b".@+#*"));
+            let (line, symbols) = (Line { at: 0, text: title.as_bytes() }, &Symbols::of(b".@+#*"));
             let rows = line.rows_among_words(symbols, 3);
             assert_eq!(Vec::from_iter(rows.iter().map(|row| row.text.as_bstr())), expected, "{title}");
             assert!(rows.is_empty() || !line.as_title(symbols).unwrap().is_harmless(3));

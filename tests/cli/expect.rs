@@ -8,7 +8,8 @@ fn answers_are_written_through_folders() {
     scratch.write("t/d.in.zst", zstd::encode_all(&b"|||"[..], 1).unwrap()).ok("gzip t/c.in");
     scratch.run("gridbatch expect t ./t/deep").code(0).prints("4 inputs: 4 written\n");
     scratch.run("cat t/a.ans t/deep/B.ans t/c.ans t/d.ans").prints("1\n2\n5\n0\n");
-    scratch.run("gridbatch expect t").code(0).prints("4 inputs: 4 already right\n");
+    scratch.run("gridbatch expect t docs").code(0).prints("4 inputs: 4 already right\n").tells("docs: note");
+    scratch.run("gridbatch expect docs").code(2).tells("--glob");
     scratch.run("gridbatch expect t/a.in --ext out > /dev/null; cat t/a.out").prints("1\n");
 }
 

@@ -10,14 +10,16 @@ use super::{
 };
 use crate::files::Identity;
 
+#[derive(Default)]
 pub(super) struct Listing {
     pub(super) members: Vec<Member>,
     pub(super) notes: Vec<String>,
+    /// Why no member was picked.
+    pub(super) no_match: Option<io::Error>,
 }
 
 pub(super) fn list(root: &Path, pick: &Pick) -> io::Result<Listing> {
-    let (mut picker, mut listing) =
-        (Picker::of_folder(pick, root), Listing { members: Vec::new(), notes: Vec::new() });
+    let (mut picker, mut listing) = (Picker::of_folder(pick, root), Listing::default());
     // Each folder comes with its name, and with the real paths of itself and of those that lead to it.
     let mut folders = vec![(root.to_owned(), Vec::new(), vec![root.canonicalize()?])];
     while let Some((folder, prefix, above)) = folders.pop() {
@@ -51,7 +53,7 @@ pub(super) fn list(root: &Path, pick: &Pick) -> io::Result<Listing> {
             listing.members.push(picker.member(&name, found));
         }
     }
-    picker.finish()?;
+    listing.no_match = picker.finish().err();
     sort_naturally(&mut listing.members);
     Ok(listing)
 }

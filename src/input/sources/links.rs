@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::{Found, member::Place, pick::Picker};
 
 /// An archive's table of names is held in memory.
-const MOST_NAMES: usize = 1_000_000;
+const MOST_NAMES: u64 = 1_000_000;
 const MOST_NAME_BYTES: usize = 64 << 20;
 
 /// As on Linux.
@@ -29,22 +29,26 @@ pub(super) struct Links {
 
 #[derive(Default)]
 struct Budget {
-    names: usize,
+    names: u64,
     bytes: usize,
 }
 
 impl Budget {
     fn spend(&mut self, bytes: usize) -> io::Result<()> {
         (self.names, self.bytes) = (self.names + 1, self.bytes + bytes);
-        if self.names <= MOST_NAMES && self.bytes <= MOST_NAME_BYTES {
-            return Ok(());
-        }
-        let cause = format!(
-            "the archive is past the limit of {MOST_NAMES} members, or of {} MiB for their names; unpack it, and name the folder",
-            MOST_NAME_BYTES >> 20
-        );
-        Err(io::Error::new(io::ErrorKind::InvalidData, cause))
+        check_limits(self.names, self.bytes)
     }
+}
+
+pub(super) fn check_limits(names: u64, bytes: usize) -> io::Result<()> {
+    if names <= MOST_NAMES && bytes <= MOST_NAME_BYTES {
+        return Ok(());
+    }
+    let cause = format!(
+        "the archive is past the limit of {MOST_NAMES} members, or of {} MiB for their names; unpack it, and name the folder",
+        MOST_NAME_BYTES >> 20
+    );
+    Err(io::Error::new(io::ErrorKind::InvalidData, cause))
 }
 
 impl Links {

@@ -93,6 +93,18 @@ impl Sources {
         Self { roots: vec![(Source::from("-"), Root::Reader(Box::new(reader)))], pick: Pick::default() }
     }
 
+    /// Makes a folder with no input worth only a note, if another path has one, as when a shell expands `*/`.
+    pub(crate) fn excusing_empty_folders(mut self) -> Self {
+        let is_empty = |root: &Root| matches!(root, Root::Folder(Ok(listing)) if listing.no_match.is_some());
+        let has_inputs = !self.roots.iter().all(|(_, root)| is_empty(root));
+        for (source, root) in self.roots.iter_mut().filter(|_| has_inputs) {
+            if let Root::Folder(Ok(listing)) = root {
+                listing.notes.extend(listing.no_match.take().map(|why| format!("{source}: note: {why}")));
+            }
+        }
+        self
+    }
+
     pub(crate) fn only_path(&self) -> Option<&Path> {
         if let [(source, _)] = &self.roots[..] { Some(&source.0) } else { None }
     }
@@ -132,9 +144,10 @@ fn walk_root(source: &Source, root: Root, pick: &Pick, is_alone: bool, visit: Vi
         Root::File(file) => return Ok(visit(Found::Open(name, Input::of_file(file)?))?),
         Root::Reader(reader) => return Ok(visit(Found::Open(name, Input::new(Stream::new(reader), None)?))?),
         Root::Folder(listing) => {
-            let folder::Listing { members, notes } = listing?;
+            let folder::Listing { members, notes, no_match } = listing?;
             let mut found = notes.into_iter().map(Found::Note).chain(members.into_iter().map(Found::Member));
-            return Ok(found.try_for_each(visit)?);
+            found.try_for_each(visit)?;
+            return no_match.map_or(Ok(()), |error| Err(error.into()));
         }
     };
     let input = Input::of_file(archive.file()?)?;

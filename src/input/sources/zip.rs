@@ -7,7 +7,7 @@ use rawzip::{CompressionMethod, ErrorKind, ZipLocator};
 
 use super::{
     Found, Stop, Visit,
-    links::Links,
+    links::{Links, check_limits},
     member::Place,
     pick::{Picker, sort_naturally, tidy},
 };
@@ -32,6 +32,7 @@ pub(super) fn walk(file: &Slice, mut picker: Picker, visit: Visit) -> Result<(),
     let archive = ZipLocator::new()
         .locate_in_reader(file.clone(), &mut buffer, file.len())
         .map_err(|(_, error)| zip_error(error))?;
+    check_limits(archive.entries_hint(), 0)?;
     let (mut entries, mut count) = (archive.entries(&mut buffer), 0);
     let (mut links, mut link_names, mut members) = (Links::default(), Vec::new(), Vec::new());
     while let Some(header) = entries.next_entry().map_err(zip_error)? {

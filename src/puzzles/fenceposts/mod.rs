@@ -19,7 +19,7 @@ const PIPE: u8 = b'|';
 const DASH: u8 = b'-';
 const RUBBLE: u8 = b'#';
 
-const FORM: GridForm = GridForm::new("Fenceposts", &[PIPE, DASH, RUBBLE], None);
+static FORM: GridForm = GridForm::new("Fenceposts", &[PIPE, DASH, RUBBLE], None);
 
 pub(super) struct Fenceposts;
 

@@ -21,7 +21,7 @@ const ROBOT: u8 = b'+';
 const FASTBOT: u8 = b'#';
 const JUNK: u8 = b'*';
 
-const FORM: GridForm = GridForm::new("Killbots", &[EMPTY, HERO, ROBOT, FASTBOT, JUNK], Some((HERO, "hero")));
+static FORM: GridForm = GridForm::new("Killbots", &[EMPTY, HERO, ROBOT, FASTBOT, JUNK], Some((HERO, "hero")));
 
 pub(super) struct Killbots;
 

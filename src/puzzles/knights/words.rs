@@ -42,15 +42,18 @@ pub(super) fn is_commented_out(line: Line) -> bool {
 pub(super) fn is_title(line: Line) -> bool {
     let starts_with_word = line.text.chars().take(2).filter(|c| c.is_alphabetic()).count() == 2;
     line.is_title(if starts_with_word {
-        const { Symbols::of(b"") }
+        &const { Symbols::of(b"") }
     } else {
-        const { Symbols::of(b"0123456789") }
+        &const { Symbols::of(b"0123456789") }
     })
 }
 
 pub(super) fn preamble(line: Line) -> Option<Preamble> {
-    let line = without_comment(line);
-    if is_title(line) { Some(Preamble::TITLE) } else { Fields(line).next().is_none().then(Preamble::default) }
+    // This also refuses a comment that is not text.
+    match content(line.text).next() {
+        Some(line) => is_title(line.ok()?).then_some(Preamble::TITLE),
+        None => Some(Preamble::default()),
+    }
 }
 
 /// Whether the line can be skipped below a whole duel: it is no command, no duel's start and no grid's row.

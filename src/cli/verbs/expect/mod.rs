@@ -66,7 +66,7 @@ enum State {
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
-    let (sources, plan) = (args.scan.globs.list(&args.paths), args.scan.plan());
+    let (sources, plan) = (args.scan.globs.list(&args.paths).excusing_empty_folders(), args.scan.plan());
     let mut targets = Targets::new(&sources, &args.extension.ext, args.into.as_deref())?;
     let cores = plan.cores.clone();
     let reading = Reading::start(sources, plan, |batch: &Batch| batch.answers().to_vec())?.needing_cases();
