@@ -54,7 +54,11 @@ impl Globs {
         if paths.iter().any(Source::is_stdin) && io::stdin().is_terminal() {
             tell("gridbatch: reading from the terminal; end the input with Ctrl-D");
         }
-        Sources::list(paths, if self.glob.is_empty() { Pick::Inputs } else { Pick::Globs(self.glob.clone()) })
+        Sources::list(paths, self.pick())
+    }
+
+    pub(super) fn pick(&self) -> Pick {
+        if self.glob.is_empty() { Pick::Inputs } else { Pick::Globs(self.glob.clone()) }
     }
 }
 
