@@ -21,9 +21,22 @@
 //! ```
 //!
 //! Every byte is checked. A case that breaks the format gets a [`BadCase`], and never an answer.
+//!
+//! # Features
+//!
+//! | feature | gives |
+//! | --- | --- |
+//! | `cli` (default) | the `gridbatch` command, and `zstd` |
+//! | `zstd` | reading zstd, which needs a C compiler |
+//!
+//! With `default-features = false` the library is Rust alone.
+
+// The command uses more of the inner modules than the library does.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod batch;
 mod bits;
+#[cfg(feature = "cli")]
 mod cli;
 mod dump;
 mod files;
@@ -32,15 +45,19 @@ pub mod fuzzing;
 #[cfg(all(test, not(fuzzing)))]
 mod fuzzing;
 mod input;
+#[cfg(feature = "cli")]
 mod judge;
+#[cfg(feature = "cli")]
 mod measure;
 mod packing;
 mod pool;
 mod puzzles;
+#[cfg(feature = "cli")]
 mod replay;
 mod text;
 
 pub use batch::{BadCase, Error};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command;
 pub use dump::{Answer, Answers, Dump};

@@ -53,13 +53,11 @@ impl Columns {
     pub(super) fn clear(&mut self, needs: &Needs) {
         self.fields.resize(needs.fields.len(), Vec::new());
         self.fields.iter_mut().chain([&mut self.answers]).for_each(Vec::clear);
-        (
-            self.places.clear(),
-            self.hashes.clear(),
-            self.texts.clear(),
-            self.rewritten.clear(),
-            self.bad.clear(),
-        );
+        self.places.clear();
+        self.hashes.clear();
+        self.texts.clear();
+        self.rewritten.clear();
+        self.bad.clear();
         self.bytes = 0;
     }
 

@@ -8,6 +8,7 @@ mod slice;
 mod stream;
 #[cfg(test)]
 pub(crate) mod testing;
+#[cfg_attr(not(feature = "zstd"), path = "no_zstd.rs")]
 mod zstd;
 
 use std::{
@@ -100,7 +101,7 @@ impl Packing {
     pub(crate) fn unpack<'a>(self, stored: Stream<'a>) -> io::Result<Stream<'a>> {
         Ok(match self {
             Self::Gzip => Stream::unpacking(gzip::Reader::new(stored)),
-            Self::Zstd => Stream::unpacking(zstd::Reader::new(stored)?),
+            Self::Zstd => zstd::open(stored)?,
             Self::Xz => Stream::new(Checked(lzma_rust2::XzReader::new(Patient(stored), true))),
             _ => stored,
         })

@@ -21,7 +21,7 @@ use super::{
 const HEADER: usize = 18;
 const BLOCK_TEXT: usize = 128 << 10;
 
-pub(super) struct Reader<'a> {
+struct Reader<'a> {
     stored: Stream<'a>,
     decoder: Decoder<'static>,
     /// Of the frame that is being read, so far.
@@ -30,13 +30,13 @@ pub(super) struct Reader<'a> {
     table: Option<Box<Xxh3Default>>,
 }
 
-impl<'a> Reader<'a> {
-    pub(super) fn new(stored: Stream<'a>) -> io::Result<Self> {
-        let mut decoder = Decoder::new()?;
-        decoder.set_parameter(DParameter::WindowLogMax(if usize::BITS < 64 { 30 } else { 31 }))?;
-        Ok(Self { stored, decoder, frame: None, table: None })
-    }
+pub(super) fn open(stored: Stream) -> io::Result<Stream> {
+    let mut decoder = Decoder::new()?;
+    decoder.set_parameter(DParameter::WindowLogMax(if usize::BITS < 64 { 30 } else { 31 }))?;
+    Ok(Stream::unpacking(Reader { stored, decoder, frame: None, table: None }))
+}
 
+impl Reader<'_> {
     /// Steps over skippable frames. Returns whether a real one follows.
     fn find_frame(&mut self) -> io::Result<bool> {
         let mut is_announced = false;

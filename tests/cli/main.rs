@@ -12,7 +12,6 @@ mod extract;
 mod faults;
 mod generate;
 mod input;
-mod library;
 mod output;
 mod scratch;
 mod shards;

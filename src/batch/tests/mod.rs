@@ -1,6 +1,7 @@
 //! The road loses and repeats no case, however a dump is spelled, stored, read and cut.
 
 mod spelling;
+#[cfg(feature = "zstd")]
 mod storing;
 
 use std::{io, num::NonZero, path::Path};

@@ -61,3 +61,13 @@ fn dropping_the_answers_lets_go_of_an_endless_reader() {
     assert_eq!(answers.take(5).filter(Result::is_ok).count(), 5);
     assert!(dropped.recv().is_err());
 }
+
+#[test]
+fn zstd_is_read_or_refused_by_name() {
+    // `@+` and `$`, in one frame that is not compressed.
+    let frame = &b"\x28\xb5\x2f\xfd\x20\x05\x29\0\0@+\n$\n"[..];
+    match Dump::from_reader(frame).unwrap().answers() {
+        Ok(mut answers) => assert!(cfg!(feature = "zstd") && answers.next().unwrap().unwrap().value == 1),
+        Err(error) => assert!(!cfg!(feature = "zstd") && error.to_string().contains("feature `zstd`")),
+    }
+}
