@@ -12,6 +12,7 @@ use std::{
 use crate::{
     Engine, Error, Puzzle,
     batch::{Batch, Heading, Plan, Row, Run},
+    files,
     input::Sources,
     pool::Cores,
 };
@@ -40,7 +41,7 @@ impl Dump {
     /// happen, give the file to [`Dump::from_reader`].
     pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
         let file = File::open(&path)?;
-        if !file.metadata()?.is_file() {
+        if files::regular(&file).is_none() {
             return Self::from_reader(file);
         }
         Ok(Self::new(Sources::of_file(path.as_ref().into(), file)))

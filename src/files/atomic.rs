@@ -9,7 +9,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Identity, duplicate, unfinished::Unfinished};
+use super::{Identity, duplicate, is_device, unfinished::Unfinished};
 
 /// Dropped without [`AtomicFile::commit`], it leaves no trace.
 pub(crate) struct AtomicFile {
@@ -31,6 +31,9 @@ enum Stage {
 
 impl AtomicFile {
     pub(crate) fn create(path: &Path) -> io::Result<Self> {
+        if is_device(path) {
+            return Ok(Self { file: File::options().write(true).open(path)?, stage: Stage::Direct });
+        }
         let (target, old) = (follow_links(path)?, fs::metadata(path).ok());
         match &old {
             _ if is_descriptor(&target) => {

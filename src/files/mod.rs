@@ -6,7 +6,7 @@ mod unfinished;
 use std::{
     fs::{File, Metadata},
     io,
-    path::Path,
+    path::{Component, Path, Prefix},
 };
 
 pub(crate) use atomic::{AtomicFile, follow_links};
@@ -18,7 +18,7 @@ pub(crate) struct Identity(u64, u64);
 
 impl Identity {
     pub(crate) fn of_path(path: &Path) -> Option<Self> {
-        Self::of(path, &path.metadata().ok()?)
+        if is_device(path) { None } else { Self::of(path, &path.metadata().ok()?) }
     }
 
     pub(crate) fn of(path: &Path, data: &Metadata) -> Option<Self> {
@@ -34,7 +34,7 @@ impl Identity {
     }
 
     fn of_file(file: File) -> Option<Self> {
-        Self::new(&file.metadata().ok()?, || Ok(file))
+        Self::new(&regular(&file)?, || Ok(file))
     }
 
     #[cfg(unix)]
@@ -45,10 +45,24 @@ impl Identity {
 
     #[cfg(windows)]
     fn new(data: &Metadata, open: impl FnOnce() -> io::Result<File>) -> Option<Self> {
-        use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-        let handle = data.is_file().then(open)?.and_then(same_file::Handle::from_file).ok()?;
-        Some(Self(BuildHasherDefault::<DefaultHasher>::default().hash_one(handle), 0))
+        let file = winapi_util::file::information(data.is_file().then(open)?.ok()?).ok()?;
+        Some(Self(file.volume_serial_number(), file.file_index()))
     }
+}
+
+/// The metadata of a regular file. Windows may describe a pipe as one, with the waiting bytes as its length.
+pub(crate) fn regular(file: &File) -> Option<Metadata> {
+    #[cfg(windows)]
+    winapi_util::file::typ(file).ok().filter(|kind| kind.is_disk())?;
+    file.metadata().ok().filter(Metadata::is_file)
+}
+
+/// Whether Windows takes the name for a device or a pipe, as it does `NUL`. Their metadata does not tell.
+fn is_device(path: &Path) -> bool {
+    cfg!(windows)
+        && std::path::absolute(path).is_ok_and(|path| {
+            matches!(path.components().next(), Some(Component::Prefix(start)) if matches!(start.kind(), Prefix::DeviceNS(_)))
+        })
 }
 
 /// Standard input as a file, so that a redirected one can be mapped.

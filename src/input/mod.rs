@@ -10,7 +10,7 @@ mod shard;
 mod sources;
 
 use std::{
-    fs::{File, Metadata},
+    fs::File,
     io::{self, Seek},
 };
 
@@ -23,6 +23,7 @@ pub(crate) use self::{
     sources::{AnswerFiles, Found, Member, Name, Pick, Source, Sources, answer_path, is_input_name, shown},
 };
 use crate::{
+    files,
     packing::{Packing, Slice, Stream},
     text::dollar,
 };
@@ -53,7 +54,7 @@ impl<'a> Input<'a> {
     }
 
     fn of_file(mut file: File) -> io::Result<Self> {
-        let data = file.metadata().ok().filter(Metadata::is_file);
+        let data = files::regular(&file);
         if let Some(len) = data.map(|data| data.len())
             && file.stream_position()? == 0
             // Some of the kernel's files have text and no length.
