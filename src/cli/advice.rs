@@ -2,19 +2,12 @@
 
 use std::path::Path;
 
-use crate::text::printable;
+pub(super) use crate::judge::shell::word;
 
 /// A path as a word that is neither an option nor anything that a shell or a terminal would obey.
 pub(super) fn path_word(path: &Path) -> String {
     let name = path.as_os_str().as_encoded_bytes();
     word(&[if name.starts_with(b"-") { &b"./"[..] } else { b"" }, name].concat())
-}
-
-pub(super) fn word(text: &[u8]) -> String {
-    match str::from_utf8(text).ok().filter(|plain| printable(text) == *plain).map(shlex::try_quote) {
-        Some(Ok(quoted)) => quoted.into_owned(),
-        _ => format!("$'{}'", text.escape_ascii()),
-    }
 }
 
 #[cfg(test)]

@@ -10,8 +10,8 @@ use crate::{
 pub(super) const FLAKY_CAUSES: &str =
     "look for a variable that is never set, or an index past an array's end";
 
-const STDERR_LINES: usize = 10;
-const STDERR_WIDTH: usize = 200;
+const SHOWN_LINES: usize = 10;
+const SHOWN_WIDTH: usize = 200;
 
 /// The verdict in a few words, which start with `ok` or `wrong`.
 pub(super) fn summary(verdict: &Verdict) -> String {
@@ -87,14 +87,22 @@ pub(super) fn differences(tally: &Tally) -> Vec<String> {
 /// The last lines of the program's standard error under a heading, if it wrote any.
 pub(super) fn stderr_tail(stderr: &[u8]) -> Vec<String> {
     let lines: Vec<_> = stderr.trim_end().lines().collect();
-    let shown =
-        lines[lines.len().saturating_sub(STDERR_LINES)..].iter().map(|line| match line.get(..STDERR_WIDTH) {
-            Some(start) => format!("  {}…", printable(start)),
-            None => format!("  {}", printable(line)),
-        });
-    (!lines.is_empty())
-        .then(|| "the end of its standard error:".to_owned())
-        .into_iter()
-        .chain(shown)
-        .collect()
+    under("the end of its standard error:", &lines[lines.len().saturating_sub(SHOWN_LINES)..])
+}
+
+/// The first lines of its output, likewise.
+pub(super) fn stdout_head(stdout: &[u8]) -> Vec<String> {
+    let mut lines: Vec<_> = stdout.trim_end().lines().take(SHOWN_LINES + 1).collect();
+    if let Some(one_more) = lines.get_mut(SHOWN_LINES) {
+        *one_more = "…".as_bytes();
+    }
+    under("it printed:", &lines)
+}
+
+fn under(heading: &str, lines: &[&[u8]]) -> Vec<String> {
+    let shown = |line: &&[u8]| {
+        let start = printable(&line[..line.len().min(SHOWN_WIDTH)].replace("\t", "    "));
+        format!("  {start}{}", if line.len() > SHOWN_WIDTH { "…" } else { "" })
+    };
+    lines.first().map(|_| heading.to_owned()).into_iter().chain(lines.iter().map(shown)).collect()
 }

@@ -10,5 +10,5 @@ mod program;
 pub(crate) use compare::{Comparison, Difference, Tally};
 pub(crate) use exam::{Exam, Verdict};
 pub(crate) use form::Form;
-pub(crate) use hunt::{Find, Hunt, Schedule};
-pub(crate) use program::{Failure, Program, Timeout, Trial, control};
+pub(crate) use hunt::{Attempt, Clue, Find, Hunt, Named, Schedule, Setup, SetupFault, Symptom};
+pub(crate) use program::{Failure, Program, Timeout, Trial, control, shell};

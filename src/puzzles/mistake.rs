@@ -4,20 +4,35 @@ use std::sync::Arc;
 
 use super::Case;
 
-/// The answers to the cases of one run of a program.
-pub(crate) type WrongSolver = fn(&[Arc<dyn Case>]) -> Vec<u64>;
+/// What a wrong solver makes of the cases of one run.
+pub(crate) type WrongSolver = fn(&[Arc<dyn Case>]) -> Reply;
+
+pub(crate) type Reply = Result<Vec<u64>, Breakdown>;
+
+/// Why there are no answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Breakdown {
+    Crash,
+    /// For a wrong solver: it has passed a fixed budget of work.
+    Timeout,
+}
 
 pub(crate) struct Mistake {
     pub(crate) name: &'static str,
     /// What the program does, and what the rules say.
     pub(crate) sentence: &'static str,
-    /// The ways to make it. They differ in what follows from it.
-    pub(crate) ways: &'static [WrongSolver],
+    /// The ways to make it that choose a suite's eventful tests. Users store those, so these never change.
+    pub(super) first_ways: &'static [WrongSolver],
+    pub(super) later_ways: &'static [WrongSolver],
 }
 
 impl Mistake {
-    /// Whether the run shows the mistake, whichever way it is made.
-    pub(crate) fn is_caught_by(&self, cases: &[Arc<dyn Case>], answers: &[u64]) -> bool {
-        self.ways.iter().all(|way| way(cases) != answers)
+    /// The ways to make it. They differ in what follows from it.
+    pub(crate) fn ways(&self) -> impl Iterator<Item = WrongSolver> + Clone + use<> {
+        self.first_ways.iter().chain(self.later_ways).copied()
     }
+}
+
+pub(crate) fn right_reply(run: &[Arc<dyn Case>]) -> Reply {
+    Ok(run.iter().map(|case| case.answer()).collect())
 }

@@ -2,6 +2,7 @@
 
 mod fast_solver;
 mod mistake;
+mod naming;
 mod random;
 mod recognise;
 pub(crate) mod replay;
@@ -13,7 +14,8 @@ mod suite;
 pub(crate) mod tests;
 
 pub(crate) use fast_solver::FastSolver;
-pub(crate) use mistake::{Mistake, WrongSolver};
+pub(crate) use mistake::{Breakdown, Mistake, Reply, WrongSolver, right_reply};
+pub(crate) use naming::NamingSet;
 pub(crate) use random::{Dice, Profile, Sides};
 pub(crate) use recognise::{VOTING_BYTES, recognise};
 pub(crate) use replay::Replay;

@@ -96,6 +96,29 @@ impl Dice {
         Grid { rows, cols, cells }
     }
 
+    /// The text of the grid with one small change: a cell, or a new row or column.
+    #[cfg(test)]
+    pub(super) fn nudged(&mut self, grid: &Grid, symbols: &[u8]) -> Vec<u8> {
+        let (mut grid, at, other) = (grid.clone(), self.cell(grid), self.cell(grid));
+        let (is_row, is_before) = (self.one_in(2), self.one_in(2));
+        match self.below(8) {
+            0 => grid = Grid::from_fn(grid.cols, grid.rows, |cell| grid[Cell::new(cell.col, cell.row)]),
+            1 => grid.cells.reverse(),
+            2 => (grid[at], grid[other]) = (grid[other], grid[at]),
+            3 => {
+                let [down, right] = [is_row, !is_row].map(usize::from);
+                let old = |new: usize, added: usize| new.wrapping_sub(if is_before { added } else { 0 });
+                grid = Grid::from_fn(grid.rows + down, grid.cols + right, |Cell { row, col }| {
+                    grid.get(Cell::new(old(row, down), old(col, right))).unwrap_or(symbols[0])
+                });
+            }
+            _ => grid[at] = self.pick(symbols),
+        }
+        let mut text = Vec::new();
+        grid.write(&mut text);
+        text
+    }
+
     /// Puts the symbol on so many random cells.
     pub(super) fn sprinkle(&mut self, grid: &mut Grid, symbol: u8, count: usize) {
         for _ in 0..count {

@@ -1,10 +1,10 @@
 //! What a puzzle provides.
 
-use std::{any::Any, fmt};
+use std::{any::Any, fmt, sync::Arc};
 
 use fearless_simd::Level;
 
-use super::{FastSolver, Mistake, Pass, Profile, Replay, Sides, Test, replay::Budget};
+use super::{FastSolver, Mistake, Pass, Profile, Replay, Sides, Test, WrongSolver, replay::Budget};
 use crate::text::{Fault, Grid, Line, Parsed, Preamble, lines};
 
 pub(crate) trait Rules: Sync {
@@ -56,6 +56,14 @@ pub(crate) trait Rules: Sync {
     /// The mistakes that people are known to make.
     fn mistakes(&self) -> &'static [Mistake];
 
+    /// Wrong solvers that have no name, and could be taken for one that has.
+    fn lookalikes(&self) -> &'static [WrongSolver] {
+        &[]
+    }
+
+    /// The tiny runs by which the mistakes are known, as `naming.rs` reads them.
+    fn naming_text(&self) -> &'static str;
+
     /// A judge's test set, small tests first.
     fn suite(&self) -> &'static [Test];
 }
@@ -75,6 +83,26 @@ pub(crate) trait Case: Any + fmt::Debug + Send + Sync {
 
     /// Ways to make the case smaller and keep it valid, the most promising pass first.
     fn shrinking(&self) -> Vec<Pass<'_>>;
+
+    /// What is left to play after so many steps of the replay, if something is and a case can say all about it.
+    fn rest_after(&self, _steps: usize) -> Option<Arc<dyn Case>> {
+        None
+    }
+
+    /// What the judge limits beside the sides: a noun, how many the case has, and the most.
+    fn limited_counts(&self) -> Vec<(&'static str, usize, usize)> {
+        Vec::new()
+    }
+
+    /// The text of a case much like this one. It may be invalid.
+    #[cfg(test)]
+    fn nudged(&self, dice: &mut super::Dice) -> Vec<u8>;
+
+    /// What it costs as a naming case, beside its length.
+    #[cfg(test)]
+    fn fragility(&self) -> f64 {
+        0.0
+    }
 
     /// The reference solver's game, as far as the budget reaches.
     fn replay(&self, budget: Budget) -> Replay;

@@ -35,6 +35,11 @@ impl Test {
         matches!(self.source, Source::Written(_))
     }
 
+    /// Whether it is built to reach a limit, or to be slow.
+    pub(crate) fn is_built(&self) -> bool {
+        matches!(self.source, Source::Built(_))
+    }
+
     pub(crate) fn cases(&self, puzzle: Puzzle, seed: u64) -> Cases {
         let rules = puzzle.rules();
         let profile = |name| rules.profiles().iter().find(|profile| profile.name == name).expect("a profile");
@@ -43,10 +48,7 @@ impl Test {
             self.name.bytes().fold(0, |index: u64, byte| index.wrapping_mul(1_000_003) ^ u64::from(byte));
         let draw = |name, sides, nth: u64| profile(name).case(seed, index.wrapping_add(nth), sides).into();
         match self.source {
-            Source::Written(text) => text
-                .split("$\n")
-                .map(|case| rules.parse(case.as_bytes()).expect("a valid case").case.into())
-                .collect(),
+            Source::Written(text) => puzzle.written(text),
             Source::Eventful(name, ref sides, count) => (0..count)
                 .map(|kept| puzzle.most_eventful((0..DRAWS).map(|nth| draw(name, sides, kept * DRAWS + nth))))
                 .collect(),
@@ -57,12 +59,18 @@ impl Test {
 }
 
 impl Puzzle {
+    /// Cases from the source code, with `$` lines between them.
+    pub(super) fn written(self, text: &str) -> Cases {
+        let parse = |case: &str| self.rules().parse(case.as_bytes()).expect("a valid case").case.into();
+        text.split("$\n").map(parse).collect()
+    }
+
     /// The case in which the most rules matter: the most wrong solvers fail on it. Then the largest answer.
     pub(crate) fn most_eventful(self, cases: impl Iterator<Item = Arc<dyn Case>>) -> Arc<dyn Case> {
         let events = |case: &Arc<dyn Case>| {
             let (answer, ways) =
-                (case.answer(), self.rules().mistakes().iter().flat_map(|mistake| mistake.ways));
-            (ways.filter(|way| way(std::slice::from_ref(case)) != [answer]).count(), answer)
+                (case.answer(), self.rules().mistakes().iter().flat_map(|mistake| mistake.first_ways));
+            (ways.filter(|way| way(std::slice::from_ref(case)) != Ok(vec![answer])).count(), answer)
         };
         cases.max_by_key(events).expect("there is a case to choose")
     }

@@ -1,8 +1,14 @@
 //! `scripts/hunt.py` does the same with every known mistake, and with others.
 
+mod habits;
+mod reports;
+mod setup;
+mod signals;
+mod sources;
+
 use crate::scratch::{Scratch, wait_until};
 
-const PATIENT: &str = "--time 5m --shrink-time 5m --timeout 1m";
+const PATIENT: &str = "--time 2m --shrink-time 5m --timeout 1m";
 
 #[test]
 fn a_right_program_passes() {
@@ -37,7 +43,7 @@ fn an_unknown_mistake_is_shrunk_to_its_edge_and_not_named() {
         format!("gridbatch stress fenceposts {PATIENT} -o small.in -- sh -c 'cut -c -32 | gridbatch solve'");
     let scratch = Scratch::new();
     let ran = scratch.run(&script).code(1).reports("no single step");
-    assert!(!ran.stdout.contains("known mistake"));
+    assert!(!ran.stdout.contains("known mistake,"));
     // One post that needs column 33: lying in one row, or standing in three.
     let widths: Vec<_> = scratch.read("small.in").lines().map(str::len).collect();
     assert!(widths == [33] || widths == [33; 3], "{widths:?}");
@@ -59,7 +65,9 @@ fn a_failure_that_needs_an_earlier_case_keeps_it() {
 #[test]
 fn the_last_line_replays_the_find() {
     let scratch = Scratch::new();
-    let ran = scratch.run(&format!("gridbatch stress fenceposts {PATIENT} -- echo 0")).code(1);
+    let ran = scratch
+        .run(&format!("gridbatch stress fenceposts {PATIENT} -- sh -c 'gridbatch solve | tr 1 0'"))
+        .code(1);
     scratch.run(ran.stdout.lines().last().unwrap()).code(0).reports("answer: 1");
 }
 
@@ -84,47 +92,37 @@ fn unruly_programs_get_a_verdict() {
     scratch.run("gridbatch stress killbots -- ./absent").code(2).tells("cannot start ./absent");
 }
 
-/// Only on Linux are children found that have left the process group.
-#[cfg(target_os = "linux")]
-#[test]
-fn no_process_is_left_behind() {
-    let scratch = Scratch::new();
-    scratch.write("parent", "sleep 600 & echo $! >> pids; setsid sleep 600 & echo $! $$ >> pids; \"$@\"");
-    let assert_none_left = || {
-        let pids = scratch.read("pids");
-        assert!(!pids.is_empty());
-        assert_eq!(
-            pids.split_whitespace().find(|pid| std::fs::exists(format!("/proc/{pid}")).unwrap()),
-            None
-        );
-    };
-    scratch.ok("gridbatch stress killbots --time 200ms --timeout 1m -- sh parent gridbatch solve");
-    assert_none_left();
-    scratch.run("gridbatch check data/killbots.in --timeout 300ms -- sh parent sleep 600").code(1);
-    assert_none_left();
-
-    for verb in ["stress killbots", "check data/knights.in"] {
-        for (signal, code) in [("INT", 130), ("TERM", 143)] {
-            let running = scratch
-                .write("pids", "")
-                .start(&format!("exec gridbatch {verb} --timeout 10m -- sh parent sleep 600"));
-            wait_until(|| scratch.read("pids").contains(' '));
-            running.signal(signal);
-            running.finish().code(code);
-            assert_none_left();
-        }
-    }
-}
-
 #[test]
 fn ctrl_c_keeps_the_best_so_far() {
     let scratch = Scratch::new();
-    scratch.write("stalls", "if [ $(wc -c) -gt 200 ]; then echo wrong; else touch stalled; sleep 600; fi");
+    let stalls = "case $(wc -c < /dev/stdin) in ?|??) gridbatch solve;; 1??) touch stalled; sleep 600;; *) echo wrong; esac";
+    scratch.write("stalls", stalls);
     scratch.ok("gridbatch gen fenceposts --count 1 --side 40 -o big.in");
     let running = scratch
         .start("exec gridbatch stress fenceposts --from big.in --timeout 10m -j 1 -o best.in -- sh stalls");
     wait_until(|| scratch.path("stalled").exists());
     running.signal("INT");
     running.finish().code(1).reports("the best so far");
-    assert!((201..1000).contains(&scratch.read("best.in").len()));
+    assert!((200..1000).contains(&scratch.read("best.in").len()));
+}
+
+#[test]
+fn a_file_of_many_tiny_cases_is_tried_in_parts() {
+    let scratch = Scratch::new();
+    scratch.write("many.in", "@\n$\n".repeat(300_000) + "#@#\n$\n");
+    scratch.write("spy", "wc -c < /dev/stdin >> sizes; sed 's/#@#/#@./' | gridbatch solve");
+    scratch
+        .run(&format!("gridbatch stress killbots {PATIENT} --from many.in -- sh spy"))
+        .code(1)
+        .reports("in many.in");
+    let largest = scratch.read("sizes").lines().map(|size| size.trim().parse::<usize>().unwrap()).max();
+    assert!((100_000..600_000).contains(&largest.unwrap()));
+}
+
+#[test]
+fn the_output_is_never_one_of_the_inputs() {
+    let scratch = Scratch::new();
+    for rest in ["--from data -o data/knights.in -- false", "-o docs/duel.c -- docs/duel.c"] {
+        scratch.run(&format!("gridbatch stress knights {rest}")).code(2).tells("would be lost");
+    }
 }

@@ -9,7 +9,7 @@ fn a_suite_is_valid_and_right_and_catches_every_known_mistake() {
         scratch
             .ok(&format!("gridbatch validate --puzzle {puzzle} {puzzle}/sample/*.in {puzzle}/secret/*.in"));
         scratch.ok(&format!("gridbatch expect {puzzle} --check --ext out"));
-        assert!((20..=60).contains(&scratch.ok(&format!("find {puzzle} -type f")).lines().count()));
+        assert!((20..=80).contains(&scratch.ok(&format!("find {puzzle} -type f")).lines().count()));
     }
 }
 

@@ -1,4 +1,5 @@
 use std::{
+    cmp::Reverse,
     fs,
     path::{Path, PathBuf},
 };
@@ -15,7 +16,7 @@ use crate::{
         records::push_answers,
     },
     judge::{Form, parallel},
-    puzzles::{Solver, Test},
+    puzzles::{Mistake, Solver, Test},
     text::counted,
 };
 
@@ -48,8 +49,8 @@ pub(in crate::cli) struct Args {
 struct Made {
     input: Vec<u8>,
     answers: Vec<u8>,
-    /// For each known mistake.
-    catches: Vec<bool>,
+    /// For each known mistake, how many of the ways to make it fail the test.
+    catches: Vec<usize>,
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
@@ -77,16 +78,16 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     }
 
     say(format_args!("{} in {}\n", counted(tests.len(), "test"), shown(&args.dir)))?;
-    say(format_args!("{:24} {:44} also by", "known mistake", "caught by"))?;
+    say(format_args!("{:26} {:44} also by", "known mistake", "caught by"))?;
     for (index, mistake) in mistakes.iter().enumerate() {
-        let mut catchers: Vec<_> =
-            (0..made.len()).filter(|&test| made[test].catches.get(index) == Some(&true)).collect();
-        // The sample goes last: a test that is named for a rule says more.
-        catchers.sort_by_key(|&test| test == 0);
-        let others: Vec<_> = catchers.iter().skip(1).map(|test| format!("{:02}", test + 1)).collect();
+        let mut catchers: Vec<_> = (0..made.len()).filter(|&test| made[test].catches[index] > 0).collect();
+        // Among equals the sample goes last: a test that is named for a rule says more.
+        catchers.sort_by_key(|&test| (Reverse(made[test].catches[index]), test == 0));
+        let mut others: Vec<_> = catchers.iter().skip(1).map(|test| format!("{:02}", test + 1)).collect();
+        others.sort();
         let first =
             catchers.first().map_or("no test".into(), |&test| shown(&names[test].with_extension("in")));
-        say(format!("{:24} {first:44} {}", mistake.name, others.join(" ")).trim_end())?;
+        say(format!("{:26} {first:44} {}", mistake.name, others.join(" ")).trim_end())?;
     }
     Ok(Exit::Done)
 }
@@ -96,10 +97,7 @@ fn make(puzzle: Puzzle, test: &Test, seed: u64) -> Made {
     let values: Vec<_> = cases.iter().map(|case| solver.answer(&**case)).collect();
     let (input, mut answers) = (Form::of_judge(puzzle).text(&cases), Vec::new());
     push_answers(&mut answers, &values);
-    let tried = if input.len() < READABLE { puzzle.rules().mistakes() } else { &[] };
-    Made {
-        input,
-        answers,
-        catches: tried.iter().map(|mistake| mistake.is_caught_by(&cases, &values)).collect(),
-    }
+    let (is_tried, right) = (input.len() < READABLE, Ok(values));
+    let caught = |mistake: &Mistake| mistake.ways().filter(|way| is_tried && way(&cases) != right).count();
+    Made { input, answers, catches: puzzle.rules().mistakes().iter().map(caught).collect() }
 }

@@ -1,56 +1,112 @@
-//! Looks for an input on which a program fails, makes it small, and names the mistake.
+//! Looks for an input on which a program fails, makes it small, and names the mistakes.
 
-mod diagnose;
+mod clues;
+mod naming;
 mod schedule;
+mod setup;
 mod shrink;
 
-use std::io;
+use std::{
+    io,
+    sync::atomic::{AtomicU64, Ordering::Relaxed},
+};
 
-pub(crate) use self::schedule::Schedule;
-use super::{Failure, Form, Program, Trial, parallel};
+pub(crate) use self::{
+    clues::Clue,
+    naming::Named,
+    schedule::Schedule,
+    setup::{Setup, SetupFault, Symptom},
+};
+use super::{Failure, Form, Program, Trial, control::is_interrupted, parallel};
 use crate::puzzles::{Cases, Puzzle, Solver};
 
 pub(crate) struct Hunt {
     pub(crate) puzzle: Puzzle,
-    pub(crate) program: Program,
     pub(crate) form: Form,
-    pub(crate) threads: usize,
+    program: Program,
+    threads: usize,
+    passing_timeouts: AtomicU64,
 }
 
-/// An input on which the program fails.
-pub(crate) struct Find {
+/// One run of the program, with its input.
+pub(crate) struct Attempt {
     pub(crate) cases: Cases,
     pub(crate) text: Vec<u8>,
     pub(crate) answers: Vec<u64>,
     pub(crate) trial: Trial,
+}
+
+/// An attempt that failed.
+pub(crate) struct Find {
+    pub(crate) attempt: Attempt,
     pub(crate) failure: Failure,
+    /// The program was right on the same input in another run.
+    pub(crate) is_flaky: bool,
+}
+
+impl Attempt {
+    fn failed(self) -> Option<Find> {
+        Some(Find { failure: self.trial.failure()?, attempt: self, is_flaky: false })
+    }
 }
 
 impl Hunt {
-    /// Whether one run can take several cases.
-    pub(crate) fn reads_dumps(&self) -> bool {
-        self.form == Form::Dump
+    pub(crate) fn new(puzzle: Puzzle, program: Program, form: Form, threads: usize) -> Self {
+        let threads = parallel::runs_at_once(threads);
+        Self { puzzle, form, program, threads, passing_timeouts: AtomicU64::new(0) }
     }
 
-    /// Runs the program once on each input, and gives the first failure in their order.
-    pub(crate) fn first_failure(&self, inputs: Vec<Cases>) -> io::Result<Option<Find>> {
-        let attempt = |cases: &Cases| self.attempt(cases.clone()).transpose();
-        parallel::map_until(self.threads, &inputs, attempt, Option::is_some)
-            .into_iter()
-            .flatten()
-            .next()
-            .transpose()
+    /// How many runs are made at once.
+    pub(crate) fn threads(&self) -> usize {
+        self.threads
     }
 
-    fn attempt(&self, cases: Cases) -> io::Result<Option<Find>> {
+    /// How many time-outs did not repeat, and so did not count.
+    pub(crate) fn passing_timeouts(&self) -> u64 {
+        self.passing_timeouts.load(Relaxed)
+    }
+
+    /// Runs the program on each job's input, if it has one. Gives the first failure in their order that counts.
+    pub(crate) fn first_failure<T: Sync>(
+        &self,
+        mut jobs: &[T],
+        input: impl Fn(&T) -> Option<Cases> + Sync,
+    ) -> io::Result<Option<Find>> {
+        let attempt = |job: &T| self.failure_on(input(job)?).transpose();
+        while !jobs.is_empty() && !is_interrupted() {
+            let results = parallel::map_until(self.threads, jobs, attempt, Option::is_some);
+            jobs = &jobs[results.len()..];
+            for find in results.into_iter().flatten() {
+                if let Some(find) = self.confirmed(find?)? {
+                    return Ok(Some(find));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Repeats the run on its own. A time-out that does not repeat is none; any other failure is then flaky.
+    fn confirmed(&self, first: Find) -> io::Result<Option<Find>> {
+        let second = self.failure_on(first.attempt.cases.clone())?;
+        if first.failure != Failure::Timeout {
+            return Ok(Some(Find { is_flaky: second.is_none() && !is_interrupted(), ..first }));
+        }
+        if is_interrupted() || second.as_ref().is_some_and(|second| second.failure == Failure::Timeout) {
+            return Ok(second);
+        }
+        self.passing_timeouts.fetch_add(1, Relaxed);
+        second.map_or(Ok(None), |second| self.confirmed(second))
+    }
+
+    fn failure_on(&self, cases: Cases) -> io::Result<Option<Find>> {
+        Ok(self.attempt(cases)?.failed())
+    }
+
+    fn attempt(&self, cases: Cases) -> io::Result<Attempt> {
         let mut solver = Solver::fast(self.puzzle);
         let answers: Vec<_> = cases.iter().map(|case| solver.answer(&**case)).collect();
-        let text = self.text(&cases);
+        let text = self.form.text(&cases);
         let trial = self.program.run_on_text(&text, &answers)?;
-        Ok(trial.failure().map(|failure| Find { cases, text, answers, trial, failure }))
-    }
-
-    fn text(&self, cases: &Cases) -> Vec<u8> {
-        self.form.text(cases)
+        Ok(Attempt { cases, text, answers, trial })
     }
 }

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::Hunt;
-use crate::puzzles::{Case, Cases, Dice, Puzzle, Sides};
+use crate::{
+    judge::Form,
+    puzzles::{Case, Cases, Dice, Puzzle, Sides, Test},
+};
 
 /// The longest side of the first run, and after how many runs it doubles.
 const FIRST_SIDE: usize = 4;
@@ -20,30 +22,52 @@ const DRAWS: u64 = 4;
 
 pub(crate) struct Schedule {
     puzzle: Puzzle,
-    seed: u64,
+    pub(crate) seed: u64,
     sides: Sides,
-    reads_dumps: bool,
+    form: Form,
     /// The suite's small tests, which come first.
     written: Vec<Cases>,
+    /// Its extremes, and a run of each naming set. They take turns with the random runs.
+    prepared: Vec<Cases>,
 }
 
 impl Schedule {
-    pub(crate) fn new(hunt: &Hunt, seed: u64, sides: Sides) -> Self {
-        let (puzzle, tests) = (hunt.puzzle, hunt.puzzle.rules().suite());
-        let fits =
-            |case: &Arc<dyn Case>| sides.contains(&case.size().rows) && sides.contains(&case.size().cols);
-        let written = tests.iter().filter(|test| test.is_written()).map(|test| test.cases(puzzle, seed));
-        let written = written.filter(|cases| cases.iter().all(fits)).collect();
-        Self { puzzle, seed, sides, reads_dumps: hunt.reads_dumps(), written }
+    pub(crate) fn new(puzzle: Puzzle, form: Form, seed: u64, sides: Sides) -> Self {
+        let fits = |run: &Cases| {
+            let is_within =
+                |case: &Arc<dyn Case>| sides.contains(&case.size().rows) && sides.contains(&case.size().cols);
+            run.iter().all(is_within)
+                && run.iter().map(|case| case.size().cells()).sum::<usize>() <= CELLS_IN_A_RUN
+        };
+        let tests = |is_wanted: fn(&Test) -> bool| {
+            puzzle
+                .rules()
+                .suite()
+                .iter()
+                .filter(move |test| is_wanted(test))
+                .map(|test| test.cases(puzzle, seed))
+        };
+        let naming = puzzle.naming_sets().into_iter().filter_map(|set| set.runs.into_iter().next());
+        let written = tests(Test::is_written).filter(fits).collect();
+        let prepared = tests(Test::is_built).chain(naming).filter(fits).collect();
+        Self { puzzle, seed, sides, form, written, prepared }
     }
 
     pub(crate) fn input(&self, run: u64) -> Cases {
         let Some(run) = run.checked_sub(self.written.len() as u64) else {
             return self.written[run as usize].clone();
         };
+        match self.prepared.get((run / 2) as usize) {
+            Some(prepared) if run % 2 == 1 => prepared.clone(),
+            Some(_) => self.random(run / 2),
+            None => self.random(run - self.prepared.len() as u64),
+        }
+    }
+
+    fn random(&self, run: u64) -> Cases {
         let mut dice = Dice::new(self.seed, run);
         let sides = self.sides_of(run, &mut dice);
-        if self.reads_dumps {
+        if self.form == Form::Dump {
             let count = (CELLS_IN_A_RUN / sides.end().pow(2)).clamp(1, 100);
             (0..count).map(|_| self.draw(&mut dice, &sides)).collect()
         } else if *sides.end() <= USUAL_SIDE && dice.one_in(2) {

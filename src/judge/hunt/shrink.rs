@@ -5,12 +5,16 @@ use std::{
     hash::{BuildHasher, RandomState},
     io,
     sync::Arc,
-    time::Instant,
+    time::Duration,
 };
 
-use super::{Find, Hunt};
+use super::{Attempt, Find, Hunt};
 use crate::{
-    judge::{control::is_interrupted, parallel},
+    judge::{
+        Failure,
+        control::{Stopwatch, is_interrupted},
+        parallel,
+    },
     puzzles::{Case, Cases, spans},
 };
 
@@ -18,56 +22,70 @@ type Step<'a> = Box<dyn Fn() -> Option<Cases> + 'a>;
 type Pass<'a> = Box<dyn Iterator<Item = Step<'a>> + 'a>;
 
 impl Hunt {
-    /// Returns whether it came to an end before the deadline or Ctrl-C. `show` sees the best find now and then.
+    /// Returns whether it came to an end before the time was up or Ctrl-C. `show` sees the best so far.
     pub(crate) fn shrink(
         &self,
         best: &mut Find,
-        deadline: Instant,
-        show: impl Fn(&Find),
+        time: Duration,
+        show: impl Fn(&Attempt),
     ) -> io::Result<bool> {
-        let mut shrinker =
-            Shrinker { hunt: self, deadline, tried: HashSet::new(), hasher: RandomState::new(), show };
-        let mut pass = 0;
-        while pass < passes(best).len() && shrinker.has_time() {
+        let (stopwatch, tried, hasher) = (Stopwatch::start(), HashSet::new(), RandomState::new());
+        let mut shrinker = Shrinker { hunt: self, stopwatch, time, tried, hasher, show };
+        let (mut pass, mut first) = (0, None);
+        while pass < passes(&best.attempt).len() && shrinker.has_time() {
             // After a step has worked, the pass goes on from there: the steps before it have just failed.
             let (mut from, mut has_shrunk) = (0, false);
             while let Some((step, smaller)) = shrinker.first_smaller(best, pass, from)? {
-                (*best, from, has_shrunk) = (smaller, step, true);
+                first.get_or_insert(std::mem::replace(best, smaller));
+                (from, has_shrunk) = (step, true);
             }
             pass = if has_shrunk { 0 } else { pass + 1 };
         }
-        Ok(shrinker.has_time())
+        let is_smallest = shrinker.has_time();
+
+        // Only the first input was confirmed. The last may have failed by chance, or on a busy machine.
+        let Some(first) = first.filter(|_| !is_interrupted()) else { return Ok(is_smallest) };
+        match self.failure_on(best.attempt.cases.clone())?.map(|again| again.failure) {
+            again if again == Some(best.failure) || is_interrupted() => {}
+            _ if best.failure == Failure::Timeout => {
+                *best = first;
+                return Ok(false);
+            }
+            again => best.is_flaky = again.is_none(),
+        }
+        Ok(is_smallest)
     }
 }
 
 struct Shrinker<'a, F> {
     hunt: &'a Hunt,
-    deadline: Instant,
+    stopwatch: Stopwatch,
+    time: Duration,
     /// The inputs that are known not to fail in the same way.
     tried: HashSet<u64>,
     hasher: RandomState,
     show: F,
 }
 
-impl<F: Fn(&Find)> Shrinker<'_, F> {
+impl<F: Fn(&Attempt)> Shrinker<'_, F> {
     fn has_time(&self) -> bool {
-        Instant::now() < self.deadline && !is_interrupted()
+        self.stopwatch.elapsed() < self.time && !is_interrupted()
     }
 
     /// The first step of the pass that keeps the failure, and what it gives.
     fn first_smaller(&mut self, best: &Find, pass: usize, from: usize) -> io::Result<Option<(usize, Find)>> {
-        let Some(steps) = passes(best).into_iter().nth(pass) else { return Ok(None) };
+        let Some(steps) = passes(&best.attempt).into_iter().nth(pass) else { return Ok(None) };
         let (hunt, mut steps) = (self.hunt, steps.enumerate().skip(from).peekable());
         while steps.peek().is_some() && self.has_time() {
-            (self.show)(best);
+            (self.show)(&best.attempt);
             let inputs = steps.by_ref().take_while(|_| self.has_time()).filter_map(|(index, step)| {
                 let cases = step()?;
-                let hash = self.hasher.hash_one(hunt.text(&cases));
+                let hash = self.hasher.hash_one(hunt.form.text(&cases));
                 (!self.tried.contains(&hash)).then_some((index, hash, cases))
             });
             let round: Vec<_> = inputs.take(hunt.threads).collect();
             let attempt =
-                |(index, hash, cases): &(_, _, Cases)| Ok((*index, *hash, hunt.attempt(cases.clone())?));
+                |(index, hash, cases): &(_, _, Cases)| Ok((*index, *hash, hunt.failure_on(cases.clone())?));
             for (index, hash, find) in
                 parallel::map(hunt.threads, &round, attempt).into_iter().collect::<io::Result<Vec<_>>>()?
             {
@@ -82,9 +100,9 @@ impl<F: Fn(&Find)> Shrinker<'_, F> {
 }
 
 /// Fewer cases first, then each case's own passes.
-fn passes(find: &Find) -> Vec<Pass<'_>> {
-    let cases = &find.cases[..];
-    let wrong = find.trial.tally.first_wrong().map(|number| number as usize);
+fn passes(attempt: &Attempt) -> Vec<Pass<'_>> {
+    let cases = &attempt.cases[..];
+    let wrong = attempt.trial.tally.first_wrong().map(|number| number as usize);
     let around_wrong =
         wrong.into_iter().flat_map(|wrong| [wrong - 1..wrong, wrong.saturating_sub(2)..wrong, 0..wrong]);
     let fewer = move |kept: Cases| (1..cases.len()).contains(&kept.len()).then_some(kept);

@@ -1,22 +1,27 @@
 //! Runs somebody's program, which may hang, flood its output, ignore its input or leave children.
 
+mod build_folder;
 pub(crate) mod control;
 mod family;
+mod java;
 #[cfg(target_os = "linux")]
 mod orphans;
 mod running;
+pub(crate) mod shell;
+mod source;
+mod start_advice;
 mod trial;
 
 use std::{
     ffi::OsString,
-    fs::File,
+    fs::{File, FileTimes},
     io::{self, Seek, Write},
     sync::{Arc, atomic::AtomicBool},
-    time::Duration,
+    time::{Duration, UNIX_EPOCH},
 };
 
-use self::running::Running;
 pub(crate) use self::trial::{Ending, Failure, Trial};
+use self::{build_folder::BuildFolder, running::Running, source::Source};
 use super::Comparison;
 
 #[derive(Clone)]
@@ -24,6 +29,8 @@ pub(crate) struct Program {
     /// The program and its arguments.
     command: Vec<OsString>,
     timeout: Timeout,
+    /// Where it is, if it was compiled.
+    _folder: Option<Arc<BuildFolder>>,
 }
 
 /// How long one run may take.
@@ -49,13 +56,21 @@ pub(super) enum Feed {
 }
 
 impl Program {
-    /// The program that the words after `--` stand for. `tell` gets what the user should know about that.
-    pub(crate) fn from_words(words: &[OsString], timeout: Timeout, _tell: fn(String)) -> io::Result<Self> {
-        Ok(Self { command: words.to_vec(), timeout })
+    /// The program that the words after `--` stand for. A source file is built, and `tell` gets the commands.
+    pub(crate) fn from_words(words: &[OsString], timeout: Timeout, tell: fn(String)) -> io::Result<Self> {
+        let Some(source) = Source::of(words[0].as_ref()) else {
+            return Ok(Self { command: words.to_vec(), timeout, _folder: None });
+        };
+        let folder = BuildFolder::new()?;
+        let command = [&source.build(&folder, tell)?, &words[1..]].concat();
+        Ok(Self { command, timeout, _folder: Some(Arc::new(folder)) })
     }
 
-    /// As [`Self::from_words`], for a line that a shell runs.
+    /// As [`Self::from_words`], for a line that a shell runs, or the name of a source file.
     pub(crate) fn from_shell_line(line: &str, timeout: Timeout, tell: fn(String)) -> io::Result<Self> {
+        if Source::of(line.as_ref()).is_some() {
+            return Self::from_words(&[line.into()], timeout, tell);
+        }
         let words = if cfg!(windows) { ["cmd", "/C", line] } else { ["sh", "-c", line] };
         Self::from_words(&words.map(OsString::from), timeout, tell)
     }
@@ -70,7 +85,13 @@ impl Program {
     pub(super) fn run_on_text(&self, text: &[u8], answers: &[u64]) -> io::Result<Trial> {
         let mut file = temporary_file()?;
         file.write_all(text).map_err(cannot_copy)?;
-        self.run_on_file(&file, answers.iter().copied().map(Ok))
+        // Reading moves the position. Mapping the file, or opening it anew, only shows in its access time.
+        let is_marked = file.set_times(FileTimes::new().set_accessed(UNIX_EPOCH)).is_ok();
+        let trial = self.run_on_file(&file, answers.iter().copied().map(Ok))?;
+        let has_ignored_input = is_marked
+            && file.stream_position()? == 0
+            && file.metadata()?.accessed().is_ok_and(|time| time == UNIX_EPOCH);
+        Ok(Trial { has_ignored_input, ..trial })
     }
 
     pub(super) fn run_on_file(

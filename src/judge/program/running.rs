@@ -17,8 +17,9 @@ use super::{
     Ending, Feed, Program, Timeout, Trial,
     control::{Stopwatch, is_interrupted},
     family::Family,
+    start_advice::cannot_start,
 };
-use crate::{judge::Tally, text::printable};
+use crate::judge::Tally;
 
 /// How often a silent program is looked at.
 const TICK: Duration = Duration::from_millis(10);
@@ -27,6 +28,7 @@ const TICK: Duration = Duration::from_millis(10);
 const LINGER: Duration = Duration::from_secs(1);
 
 const PIPE_LEN: usize = 64 << 10;
+const STDOUT_KEPT: usize = 64 << 10;
 const STDERR_KEPT: usize = 4 << 10;
 
 enum Printed {
@@ -45,7 +47,9 @@ pub(super) struct Running {
     /// While answers are due and the output is open, they may come from a child that outlives the program.
     awaits_answers: bool,
     printed: Receiver<Printed>,
+    /// What has come and is not yet read, and the start of all that has come.
     stdout: VecDeque<u8>,
+    stdout_head: Vec<u8>,
     stderr: VecDeque<u8>,
     ended: Option<(Ending, Duration)>,
 }
@@ -59,12 +63,8 @@ impl Running {
         let mut command = Command::new(&program.command[0]);
         command.args(&program.command[1..]).stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
         let stopwatch = Stopwatch::start();
-        let mut family = Family::start(&mut command).map_err(|error| {
-            io::Error::other(format!(
-                "cannot start {}: {error}",
-                printable(program.command[0].as_encoded_bytes())
-            ))
-        })?;
+        let mut family =
+            Family::start(&mut command).map_err(|error| cannot_start(&program.command, &error))?;
 
         let (fed, (sender, printed)) = (Arc::new(AtomicU64::new(fed)), sync_channel(4));
         let leader = &mut family.leader;
@@ -83,6 +83,7 @@ impl Running {
             awaits_answers: true,
             printed,
             stdout: VecDeque::new(),
+            stdout_head: Vec::new(),
             stderr: VecDeque::new(),
             ended: None,
         })
@@ -106,7 +107,15 @@ impl Running {
             }
             pause = TICK.min(pause * 5 / 4);
         };
-        Ok(Trial { tally, ending, stderr: self.stderr.into(), time, follows_timeout: false })
+        Ok(Trial {
+            tally,
+            ending,
+            stdout: self.stdout_head,
+            stderr: self.stderr.into(),
+            has_ignored_input: false,
+            time,
+            follows_timeout: false,
+        })
     }
 
     /// Ends the program and its children, if it has exited or its time is up.
@@ -136,7 +145,10 @@ impl Read for Running {
         while self.stdout.is_empty() {
             self.look()?;
             match self.printed.recv_timeout(TICK) {
-                Ok(Printed::Stdout(bytes)) => self.stdout = bytes.into(),
+                Ok(Printed::Stdout(bytes)) => {
+                    self.stdout_head.extend(bytes.iter().take(STDOUT_KEPT - self.stdout_head.len()));
+                    self.stdout = bytes.into();
+                }
                 Ok(Printed::Stderr(bytes)) => {
                     self.stderr.extend(bytes);
                     self.stderr.drain(..self.stderr.len().saturating_sub(STDERR_KEPT));

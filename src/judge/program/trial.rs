@@ -8,9 +8,13 @@ use crate::{judge::Tally, text::counted};
 pub(crate) struct Trial {
     pub(crate) tally: Tally,
     pub(crate) ending: Ending,
+    /// The start of it.
+    pub(crate) stdout: Vec<u8>,
     /// The end of it.
     pub(crate) stderr: Vec<u8>,
     pub(crate) time: Duration,
+    /// It is known not to have read its standard input.
+    pub(crate) has_ignored_input: bool,
     /// An earlier run on the same input timed out, and this one did not.
     pub(crate) follows_timeout: bool,
 }

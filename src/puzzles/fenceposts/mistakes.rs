@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{DASH, Field, PIPE};
 use crate::{
-    puzzles::{Case, Mistake},
+    puzzles::{Case, Mistake, Reply},
     text::Grid,
 };
 
@@ -14,54 +14,62 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "empty-post",
         sentence: "`||` counts as a candidate. A candidate has at least one piece between its ends.",
-        ways: &[
+        first_ways: &[
             |run| count(run, Empty { upright_too: true }),
             |run| count(run, Empty { upright_too: false }),
         ],
+        later_ways: &[],
     },
     Mistake {
         name: "only-crossings",
         sentence: "Only a horizontal against a vertical is checked for overlap. Two in one line share a cell too, \
                    as in `|-|-|`.",
-        ways: &[|run| count(run, OnlyCrossings)],
+        first_ways: &[|run| count(run, OnlyCrossings)],
+        later_ways: &[],
     },
     Mistake {
         name: "end-used-up",
         sentence: "The scan uses up an end that the next candidate shares. `|-|-|` holds two candidates, not one.",
-        ways: &[|run| count(run, EndUsedUp)],
+        first_ways: &[|run| count(run, EndUsedUp)],
+        later_ways: &[],
     },
     Mistake {
         name: "every-candidate",
         sentence: "Every candidate counts. Only one that shares no cell with another is a real post.",
-        ways: &[|run| count(run, EveryCandidate)],
+        first_ways: &[|run| count(run, EveryCandidate)],
+        later_ways: &[],
     },
     Mistake {
         name: "one-kept",
         sentence: "One of two overlapping candidates is kept. Both are rejected.",
-        ways: &[
+        first_ways: &[
             |run| count(run, OneKept { order: Order::Lines, rejected_block: false }),
             |run| count(run, OneKept { order: Order::Lines, rejected_block: true }),
             |run| count(run, OneKept { order: Order::Reading, rejected_block: false }),
             |run| count(run, OneKept { order: Order::Reading, rejected_block: true }),
         ],
+        later_ways: &[],
     },
     Mistake {
         name: "wraps-round",
         sentence: "A run wraps round the end of a row into the next. A candidate lies within one row or one column.",
-        ways: &[
+        first_ways: &[
             |run| count(run, Wraps { upright_too: false }),
             |run| count(run, Wraps { upright_too: true }),
         ],
+        later_ways: &[],
     },
     Mistake {
         name: "only-shortest",
         sentence: "Only the shortest posts, of three cells, are found. A post may be any length.",
-        ways: &[|run| count(run, OnlyShortest)],
+        first_ways: &[|run| count(run, OnlyShortest)],
+        later_ways: &[],
     },
     Mistake {
         name: "vertical-pattern",
         sentence: "Verticals are looked for with the horizontal pattern. Down a column a post is `-`, pipes, `-`.",
-        ways: &[|run| count(run, SamePattern)],
+        first_ways: &[|run| count(run, SamePattern)],
+        later_ways: &[],
     },
 ];
 
@@ -91,8 +99,8 @@ struct Found {
     cells: Vec<usize>,
 }
 
-fn count(run: &[Arc<dyn Case>], slip: Slip) -> Vec<u64> {
-    run.iter().map(|case| posts(&case.known_as::<Field>().0, slip) as u64).collect()
+fn count(run: &[Arc<dyn Case>], slip: Slip) -> Reply {
+    Ok(run.iter().map(|case| posts(&case.known_as::<Field>().0, slip) as u64).collect())
 }
 
 fn posts(grid: &Grid, slip: Slip) -> usize {

@@ -61,6 +61,10 @@ impl Rules for Fenceposts {
         mistakes::MISTAKES
     }
 
+    fn naming_text(&self) -> &'static str {
+        include_str!("naming.txt")
+    }
+
     fn suite(&self) -> &'static [Test] {
         suite::SUITE
     }
@@ -81,6 +85,11 @@ impl Case for Field {
 
     fn shrinking(&self) -> Vec<Pass<'_>> {
         shrink::passes(self)
+    }
+
+    #[cfg(test)]
+    fn nudged(&self, dice: &mut super::Dice) -> Vec<u8> {
+        dice.nudged(&self.0, &[RUBBLE, PIPE, DASH])
     }
 
     fn replay(&self, budget: Budget) -> Replay {

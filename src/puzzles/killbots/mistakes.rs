@@ -10,7 +10,7 @@ use super::{
     reference::{Bot, Game, step},
 };
 use crate::{
-    puzzles::{Case, Mistake},
+    puzzles::{Case, Mistake, Reply},
     text::Cell,
 };
 
@@ -20,78 +20,92 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "collide-at-hero",
         sentence: "Bots that reach the hero together collide. The hero destroys and counts each of them.",
-        ways: &[
+        first_ways: &[
             |run| play(run, CollideAtHero { junk: false }),
             |run| play(run, CollideAtHero { junk: true }),
         ],
+        later_ways: &[],
     },
     Mistake {
         name: "count-once",
         sentence: "Bots that reach the hero together count once. Each of them counts.",
-        ways: &[|run| play(run, CountOnce)],
+        first_ways: &[|run| play(run, CountOnce)],
+        later_ways: &[],
     },
     Mistake {
         name: "crash-leaves-no-junk",
         sentence: "A crash leaves no junk. It leaves junk, which destroys every bot that comes later.",
-        ways: &[|run| play(run, NoJunk)],
+        first_ways: &[|run| play(run, NoJunk)],
+        later_ways: &[],
     },
     Mistake {
         name: "junk-used-up",
         sentence: "Junk is used up by the bot that it destroys. Junk never disappears.",
-        ways: &[
+        first_ways: &[
             |run| play(run, JunkUsedUp { by_a_crowd: true }),
             |run| play(run, JunkUsedUp { by_a_crowd: false }),
         ],
+        later_ways: &[],
     },
     Mistake {
         name: "fastbot-jumps-junk",
         sentence: "A fastbot jumps over junk. Junk destroys it after either of its two steps.",
-        ways: &[
+        first_ways: &[
             |run| play(run, JumpsJunk { in_a_crowd: true }),
             |run| play(run, JumpsJunk { in_a_crowd: false }),
             |run| play(run, BothStepsAtOnce),
         ],
+        later_ways: &[],
     },
     Mistake {
         name: "fastbot-passes-robot",
         sentence: "A fastbot passes through a standing robot. Both are destroyed, and leave junk.",
-        ways: &[|run| play(run, PassesRobot)],
+        first_ways: &[|run| play(run, PassesRobot)],
+        later_ways: &[],
     },
     Mistake {
         name: "standing-robot-survives",
         sentence: "A standing robot survives when a fastbot hits it. Both are destroyed.",
-        ways: &[
+        first_ways: &[
             |run| play(run, RobotSurvives { junk: true }),
             |run| play(run, RobotSurvives { junk: false }),
         ],
+        later_ways: &[],
     },
     Mistake {
         name: "one-after-another",
         sentence: "Bots move one after another, and hit others that are about to leave. All step at the same time.",
-        ways: &[|run| play(run, InTurn { resorted: false }), |run| play(run, InTurn { resorted: true })],
+        first_ways: &[
+            |run| play(run, InTurn { resorted: false }),
+            |run| play(run, InTurn { resorted: true }),
+        ],
+        later_ways: &[],
     },
     Mistake {
         name: "two-of-three",
         sentence: "Only two of three bots in one cell are destroyed. All of them are.",
-        ways: &[
+        first_ways: &[
             |run| play(run, OnlyTwo { in_pairs: false, lingers: false }),
             |run| play(run, OnlyTwo { in_pairs: false, lingers: true }),
             |run| play(run, OnlyTwo { in_pairs: true, lingers: false }),
             |run| play(run, OnlyTwo { in_pairs: true, lingers: true }),
         ],
+        later_ways: &[],
     },
     Mistake {
         name: "robots-move-twice",
         sentence: "Robots move in the second phase too. Only fastbots do.",
-        ways: &[|run| play(run, RobotsMoveTwice)],
+        first_ways: &[|run| play(run, RobotsMoveTwice)],
+        later_ways: &[],
     },
     Mistake {
         name: "junk-survives-case",
         sentence: "Junk survives from one case to the next. Clear it before each case.",
-        ways: &[
+        first_ways: &[
             |run| play(run, JunkStays { only_of_crashes: false }),
             |run| play(run, JunkStays { only_of_crashes: true }),
         ],
+        later_ways: &[],
     },
 ];
 
@@ -127,7 +141,7 @@ enum Slip {
     },
 }
 
-fn play(run: &[Arc<dyn Case>], slip: Slip) -> Vec<u64> {
+fn play(run: &[Arc<dyn Case>], slip: Slip) -> Reply {
     let mut left_over = HashSet::new();
     let answer = |case: &Arc<dyn Case>| {
         let arena = case.known_as::<Arena>();
@@ -144,7 +158,7 @@ fn play(run: &[Arc<dyn Case>], slip: Slip) -> Vec<u64> {
         }
         game.count
     };
-    run.iter().map(answer).collect()
+    Ok(run.iter().map(answer).collect())
 }
 
 struct WrongGame {

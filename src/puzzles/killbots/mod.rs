@@ -74,6 +74,10 @@ impl Rules for Killbots {
         mistakes::MISTAKES
     }
 
+    fn naming_text(&self) -> &'static str {
+        include_str!("naming.txt")
+    }
+
     fn suite(&self) -> &'static [Test] {
         suite::SUITE
     }
@@ -94,6 +98,11 @@ impl Case for Arena {
 
     fn shrinking(&self) -> Vec<Pass<'_>> {
         shrink::passes(self)
+    }
+
+    #[cfg(test)]
+    fn nudged(&self, dice: &mut super::Dice) -> Vec<u8> {
+        dice.nudged(&self.0, &[EMPTY, EMPTY, ROBOT, FASTBOT, JUNK])
     }
 
     fn replay(&self, budget: Budget) -> Replay {

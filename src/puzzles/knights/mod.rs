@@ -4,6 +4,8 @@ mod duel;
 mod fast;
 mod frames;
 mod mistakes;
+#[cfg(test)]
+mod nudge;
 mod parse;
 mod profiles;
 mod reference;
@@ -11,10 +13,14 @@ mod shrink;
 mod suite;
 mod words;
 
+use std::sync::Arc;
+
 use fearless_simd::{Level, dispatch};
 
 use self::duel::Duel;
-use super::{Case, FastSolver, Mistake, Pass, Profile, Replay, Rules, Sides, Size, Test, replay::Budget};
+use super::{
+    Case, FastSolver, Mistake, Pass, Profile, Replay, Rules, Sides, Size, Test, WrongSolver, replay::Budget,
+};
 use crate::text::{Fault, Line, Parsed, Preamble};
 
 const JUDGE_SIDES: Sides = 3..=40;
@@ -73,6 +79,14 @@ impl Rules for Knights {
         mistakes::MISTAKES
     }
 
+    fn lookalikes(&self) -> &'static [WrongSolver] {
+        mistakes::LOOKALIKES
+    }
+
+    fn naming_text(&self) -> &'static str {
+        include_str!("naming.txt")
+    }
+
     fn suite(&self) -> &'static [Test] {
         suite::SUITE
     }
@@ -97,6 +111,25 @@ impl Case for Duel {
 
     fn shrinking(&self) -> Vec<Pass<'_>> {
         shrink::passes(self)
+    }
+
+    fn rest_after(&self, steps: usize) -> Option<Arc<dyn Case>> {
+        let rest = (steps < self.commands.len()).then(|| shrink::after(self, steps))??;
+        (rest.knights.len() == self.knights.len()).then(|| Arc::new(rest) as _)
+    }
+
+    fn limited_counts(&self) -> Vec<(&'static str, usize, usize)> {
+        vec![("knight", self.knights.len(), JUDGE_KNIGHTS), ("command", self.commands.len(), JUDGE_COMMANDS)]
+    }
+
+    #[cfg(test)]
+    fn nudged(&self, dice: &mut super::Dice) -> Vec<u8> {
+        nudge::nudged(self, dice).text()
+    }
+
+    #[cfg(test)]
+    fn fragility(&self) -> f64 {
+        nudge::fragility(self)
     }
 
     fn replay(&self, budget: Budget) -> Replay {

@@ -67,7 +67,7 @@ fn with_knight(duel: &Duel, index: usize, change: impl Fn(Knight) -> Option<Knig
 }
 
 /// The rest of the duel, when so many commands have been obeyed.
-fn after(duel: &Duel, count: usize) -> Option<Duel> {
+pub(super) fn after(duel: &Duel, count: usize) -> Option<Duel> {
     let mut game = Game::new(duel);
     for &command in &duel.commands[..count] {
         game.obey(command);

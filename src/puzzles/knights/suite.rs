@@ -76,6 +76,51 @@ pub(super) const SUITE: &[Test] = &[
     Test::new("knight-fills-the-board", Built(|_| giant())),
     Test::new("slow-widest-knights", Built(|dice| to_and_fro(dice, Way::Down, |index| (index, 0, SIDE)))),
     Test::new("slow-most-paths", Built(|dice| to_and_fro(dice, Way::Right, ladder))),
+    Test::new(
+        "short-and-long-path",
+        Written(
+            "6 6 2\n0 0 0 0 0 0\n0 0 0 0 0 0\n0 0 0 1 0 0\n0 0 0 0 0 0\n0 0 0 0 0 0\n0 0 0 0 0 0\n\
+             3 1 2 1 9\n3 2 1 2 9\n4 2 1 1 9\n4 3 1 1 9\n3 4 2 1 9\n5 4 1 1 9\n1 1\n6 0\n",
+        ),
+    ),
+    Test::new(
+        "dead-are-erased-once",
+        Written(
+            "4 3 3\n0 1 1 0\n0 0 0 0\n0 0 0 0\n0 0 0 0\n1 1 1 1 9\n1 2 1 1 1\n1 4 1 1 9\n1 1\n1 1\n3 3\n",
+        ),
+    ),
+    Test::new(
+        "every-neighbour-pushes-on",
+        Written(
+            "4 5 1\n0 0 0 1\n0 0 0 1\n0 0 0 0\n0 0 0 0\n\
+             1 1 2 1 9\n1 2 1 1 9\n2 2 1 1 9\n1 3 1 1 9\n2 3 1 1 9\n1 1\n",
+        ),
+    ),
+    Test::new(
+        "no-push-across-a-gap",
+        Written("4 2 2\n0 0 0 1\n0 0 0 0\n0 0 0 0\n0 0 0 0\n1 2 1 1 9\n1 1 1 1 9\n1 1\n2 1\n"),
+    ),
+    Test::new("no-push-sideways", Written("3 2 1\n0 0 0\n0 1 0\n0 0 0\n1 1 1 1 9\n2 1 1 1 9\n1 1\n")),
+    Test::new(
+        "near-edges-are-walls",
+        Written("3 3 2\n1 0 0\n0 0 0\n0 0 0\n1 1 2 2 9\n1 3 1 1 9\n3 1 1 1 9\n2 3\n3 0\n"),
+    ),
+    Test::new(
+        "blocked-command-leaves-nothing",
+        Written(
+            "4 4 2\n0 0 2 0\n0 0 0 0\n0 1 0 0\n0 0 0 0\n\
+             1 1 2 1 9\n1 2 1 1 9\n2 2 1 1 9\n1 4 1 1 9\n1 1\n4 2\n",
+        ),
+    ),
+    Test::new(
+        "overlap-without-a-corner",
+        Written("4 2 1\n0 0 0 1\n0 0 0 0\n0 0 0 0\n0 0 0 0\n2 1 1 2 9\n1 3 2 1 9\n1 1\n"),
+    ),
+    Test::new(
+        "each-push-hurts-once",
+        Written("4 2 2\n0 0 1 1\n0 0 0 0\n0 0 0 0\n0 0 0 0\n1 1 1 1 9\n1 2 1 1 3\n1 1\n1 1\n"),
+    ),
+    Test::new("below-zero-leaves", Written("3 2 1\n0 0 1\n0 0 1\n0 0 0\n1 1 1 1 9\n1 2 2 1 1\n1 1\n")),
 ];
 
 const SIDE: usize = *JUDGE_SIDES.end();

@@ -6,35 +6,30 @@ use proptest::{prelude::*, sample::select};
 use super::{random_case, seeded};
 use crate::puzzles::*;
 
-#[test]
-fn the_written_tests_catch_every_known_mistake() {
-    for &puzzle in Puzzle::ALL {
-        let tests = puzzle.rules().suite().iter().filter(|test| test.is_written());
-        let runs: Vec<_> = tests.map(|test| test.cases(puzzle, 1)).collect();
-        for mistake in puzzle.rules().mistakes() {
-            let catches = |cases: &Cases| {
-                mistake.is_caught_by(cases, &Vec::from_iter(cases.iter().map(|case| case.answer())))
-            };
-            assert!(runs.iter().any(catches), "{}", mistake.name);
-        }
-    }
+/// The known mistakes that the runs do not catch. `is_caught` gets whether each of a mistake's ways is.
+fn missed_by(is_wanted: fn(&Test) -> bool, is_caught: fn(Vec<bool>) -> bool) -> Vec<&'static str> {
+    let missed = |&puzzle: &Puzzle| {
+        let tests =
+            puzzle.rules().suite().iter().filter(|test| is_wanted(test)).map(|test| test.cases(puzzle, 1));
+        let runs: Vec<_> = tests.filter(|run| run.iter().all(|case| case.size().cells() <= 1600)).collect();
+        let fails = move |way: WrongSolver| runs.iter().any(|run| way(run) != right_reply(run));
+        puzzle
+            .rules()
+            .mistakes()
+            .iter()
+            .filter(move |mistake| !is_caught(mistake.ways().map(&fails).collect()))
+    };
+    Puzzle::ALL.iter().flat_map(missed).map(|mistake| mistake.name).collect()
 }
 
-/// Or `stress` could not name one of them.
 #[test]
-fn the_known_mistakes_can_be_told_apart() {
-    for &puzzle in Puzzle::ALL {
-        let random = (0..200).map(|seed| vec![random_case(puzzle, seed, &(3..=10)).into()]);
-        let tests = puzzle.rules().suite().iter().filter(|test| test.is_written());
-        let runs: Vec<Cases> = tests.map(|test| test.cases(puzzle, 1)).chain(random).collect();
-        let mut seen = std::collections::HashMap::new();
-        for mistake in puzzle.rules().mistakes() {
-            for way in mistake.ways {
-                let answers: Vec<_> = runs.iter().map(|cases| way(cases)).collect();
-                assert_eq!(*seen.entry(answers).or_insert(mistake.name), mistake.name);
-            }
-        }
-    }
+fn a_written_test_catches_each_known_mistake_but_the_slow_one() {
+    assert_eq!(missed_by(Test::is_written, |ways| ways.contains(&true)), ["no-visited-set"]);
+}
+
+#[test]
+fn the_small_tests_catch_every_way_to_make_a_known_mistake() {
+    assert_eq!(missed_by(|_| true, |ways| !ways.contains(&false)), [""; 0]);
 }
 
 proptest! {
@@ -52,4 +47,12 @@ proptest! {
         }
     }
 
+    #[test]
+    fn every_wrong_solver_replies_to_any_case(puzzle in select(Puzzle::ALL), seed: u64) {
+        let run: Cases = vec![random_case(puzzle, seed, &(3..=9)).into()];
+        let ways = puzzle.rules().mistakes().iter().flat_map(Mistake::ways);
+        for way in ways.chain(puzzle.rules().lookalikes().iter().copied()) {
+            prop_assert!(way(&run).map_or(true, |answers| answers.len() == 1));
+        }
+    }
 }

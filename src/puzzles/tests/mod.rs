@@ -2,6 +2,7 @@
 
 mod engines;
 mod mistakes;
+mod naming;
 mod replays;
 
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};

@@ -1,198 +1,241 @@
-//! A duel played as contestants write it, on a list of rectangles, and with one slip.
+//! A duel played as contestants write it, and with one slip.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{cell::OnceCell, sync::Arc};
 
-use super::Slip::{self, *};
+use super::{
+    health::Health,
+    search::Chain,
+    slip::{
+        Leftover, Order,
+        Slip::{self, *},
+    },
+};
 use crate::{
     puzzles::{
-        Case,
-        knights::duel::{Command, Duel, Knight, TRAP, WALL, Way},
+        Breakdown, Case, Reply,
+        knights::duel::{Command, Duel, Knight, Way},
     },
-    text::Cell,
+    text::Grid,
 };
 
-/// A search that forgets whom it has seen can take exponential time.
-const LONGEST_CHAIN: usize = 10_000;
-
-pub(super) fn play(run: &[Arc<dyn Case>], slip: Slip) -> Vec<u64> {
+pub(super) fn play(run: &[Arc<dyn Case>], slip: Slip) -> Reply {
     let answer = |case: &Arc<dyn Case>| {
         let duel = case.known_as::<Duel>();
-        let (knights, damage) = (duel.knights.clone(), vec![0; duel.knights.len()]);
-        let mut game = WrongGame { slip, duel, knights, damage, drawn: HashMap::new() };
-        (0..duel.knights.len()).for_each(|knight| game.redraw(knight, None));
-        duel.commands.iter().for_each(|&command| game.obey(command));
-        (0..duel.knights.len()).map(|knight| game.counted_damage(knight)).sum()
+        let mut game = WrongGame::new(duel, slip);
+        for &command in &duel.commands {
+            game.obey(command);
+            game.breakdown.take().map_or(Ok(()), Err)?;
+        }
+        Ok(game.health.iter().map(|health| health.counted_damage(slip)).sum())
     };
     run.iter().map(answer).collect()
 }
 
-struct WrongGame<'a> {
-    slip: Slip,
-    duel: &'a Duel,
-    knights: Vec<Knight>,
-    damage: Vec<u64>,
-    /// Who stands where, for the one slip that lies in keeping this.
-    drawn: HashMap<Cell, usize>,
+pub(super) struct WrongGame<'a> {
+    pub(super) slip: Slip,
+    pub(super) duel: &'a Duel,
+    pub(super) knights: Vec<Knight>,
+    health: Vec<Health>,
+    /// Who stands where. It has no cells unless the slip lies in keeping it.
+    pub(super) owners: Grid<Option<usize>>,
+    /// The knights that blocked commands have left to the next.
+    pub(super) leftovers: Vec<usize>,
+    pub(super) last_moved: Vec<usize>,
+    pub(super) breakdown: OnceCell<Breakdown>,
 }
 
-impl WrongGame<'_> {
-    fn obey(&mut self, Command { knight: commanded, way }: Command) {
-        if !self.is_alive(commanded) && self.slip != DeadObeys {
+impl<'a> WrongGame<'a> {
+    fn new(duel: &'a Duel, slip: Slip) -> Self {
+        let side = if slip.keeps_a_grid() { duel.side() } else { 0 };
+        let mut game = Self {
+            slip,
+            duel,
+            knights: duel.knights.clone(),
+            health: duel.knights.iter().map(|knight| Health::new(knight.health)).collect(),
+            owners: Grid::filled(side, side, None),
+            leftovers: Vec::new(),
+            last_moved: Vec::new(),
+            breakdown: OnceCell::new(),
+        };
+        game.everyone().for_each(|knight| game.draw(duel.knights[knight], Some(knight)));
+        game
+    }
+
+    pub(super) fn everyone(&self) -> std::ops::Range<usize> {
+        0..self.knights.len()
+    }
+
+    pub(super) fn is_alive(&self, knight: usize) -> bool {
+        self.health[knight].is_in_play(self.slip)
+    }
+
+    fn obey(&mut self, command @ Command { knight: commanded, way }: Command) {
+        if !self.is_alive(commanded) && self.slip == DeadObeysAndCrashes {
+            let _ = self.breakdown.set(Breakdown::Crash);
+        }
+        if !self.is_alive(commanded) && !matches!(self.slip, DeadObeys | DeadObeysOnGrid { .. }) {
             return;
         }
-        if let PartMoves { tries_all } = self.slip {
-            self.push_at_once(commanded, commanded, way, tries_all);
-            return;
-        }
-        let (mut chain, is_blocked) = self.chain(commanded, way);
-        let mut hurt = match self.slip {
-            BystandersHurt { if_blocked } if if_blocked || !is_blocked => {
-                (0..self.knights.len()).filter(|&knight| self.is_alive(knight)).collect()
+        if let PartMoves { hurts_last, .. } = self.slip {
+            let mut pushed = Vec::new();
+            if self.push_at_once(commanded, command, &mut pushed) && hurts_last {
+                pushed.into_iter().for_each(|knight| self.hurt(knight, self.knights[knight], way));
             }
-            _ if is_blocked && self.slip != BlockedChainHurt => Vec::new(),
+            return;
+        }
+        let Chain { knights: chain, blocked_at } = self.chain(command);
+        match (blocked_at, self.slip) {
+            (None, _) => self.advance(chain, command),
+            (Some(_), BystandersHurt { if_blocked: true }) => self.hurt_all_but(commanded, way),
+            (Some(_), BlockedChainHurt) => {
+                chain[1..].iter().for_each(|&it| self.hurt(it, self.knights[it], way))
+            }
+            (Some(at), HurtWhileSearching) => {
+                chain[..at].iter().skip(1).for_each(|&it| self.hurt(it, self.knights[it].stepped(way), way));
+            }
+            (Some(at), Leftovers(Leftover::Queue)) => self.leftovers = chain[at + 1..].to_vec(),
+            (Some(_), Leftovers(Leftover::Marks { .. })) => {
+                self.leftovers = once_each(&[&self.leftovers[..], &chain].concat());
+            }
+            (Some(_), _) => {}
+        }
+    }
+
+    /// Moves a chain that is not blocked, and hurts it.
+    fn advance(&mut self, mut chain: Vec<usize>, command @ Command { knight: commanded, way }: Command) {
+        let leftovers = std::mem::take(&mut self.leftovers);
+        if self.slip == Leftovers(Leftover::Marks { move_along: true }) {
+            chain = once_each(&[chain, leftovers].concat());
+        }
+        let mut hurt = match self.slip {
             Twice { hurts: false, .. } => once_each(&chain),
+            Hurt(who) => {
+                chain.iter().copied().filter(|&knight| self.is_among(who, knight, &chain, command)).collect()
+            }
+            BystandersHurt { .. } => Vec::new(),
             _ => chain.clone(),
         };
         hurt.retain(|&knight| knight != commanded || self.slip == CommandedHurt);
         match self.slip {
-            _ if is_blocked => chain.clear(),
-            Twice { moves: false, .. } | ErasedLate { by_number: true } => chain = once_each(&chain),
-            OldPlace => hurt.drain(..).for_each(|knight| self.hurt(knight)),
+            Twice { moves: false, .. } | ErasedLate(Order::ByNumber) => chain = once_each(&chain),
+            ErasedLate(Order::Backwards { .. }) => chain.reverse(),
+            OldPlace | Unmoved { hurt_there: true, .. } => {
+                hurt.drain(..).for_each(|knight| self.hurt(knight, self.knights[knight], way));
+            }
             _ => {}
         }
-        for knight in chain {
-            let old = self.knights[knight];
-            self.knights[knight] = old.stepped(way);
-            self.redraw(knight, Some(old));
-            // A knight that is in the chain twice is hurt at each place.
-            if let (Twice { moves: true, hurts: true, .. }, Some(at)) =
-                (self.slip, hurt.iter().position(|&k| k == knight))
+        self.redraw(&chain, way);
+        for &knight in &chain {
+            let place = self.knights[knight].stepped(way);
+            if !self.stays(knight == commanded) {
+                self.knights[knight] = place;
+            }
+            // A knight that is in the chain twice is hurt at each place, or else only at the last.
+            if let Some(at) = hurt.iter().position(|&other| other == knight)
+                && !matches!(self.slip, Twice { hurts: false, .. })
             {
-                self.hurt(hurt.swap_remove(at));
+                self.hurt(hurt.swap_remove(at), place, way);
             }
         }
-        hurt.into_iter().for_each(|knight| self.hurt(knight));
+        hurt.into_iter().for_each(|knight| self.hurt(knight, self.knights[knight], way));
+        self.settle(&chain, command);
     }
 
-    /// All that the command would move, and whether one of them is blocked.
-    fn chain(&self, commanded: usize, way: Way) -> (Vec<usize>, bool) {
-        let (mut chain, mut next) = (vec![commanded], 0);
-        while let Some(&knight) = chain.get(next).filter(|_| next < LONGEST_CHAIN) {
-            let mut others = self.in_the_way(knight, way);
-            let meets_the_dead =
-                self.slip == DeadAreWalls && others.iter().any(|&other| !self.is_alive(other));
-            let is_blocked = meets_the_dead || self.hits_a_wall(knight, way);
-            let is_new = |other: &usize| !chain.contains(other);
-            match self.slip {
-                BlockedStay { search_ends: true } if is_blocked => return (chain[..next].to_vec(), false),
-                BlockedStay { .. } if is_blocked => others.clear(),
-                _ if is_blocked => return (chain, true),
-                Twice { passes_on: false, .. } if chain[..next].contains(&knight) => others.clear(),
-                FirstNeighbour { by_cell, even_if_seen } => {
-                    others.retain(|other| even_if_seen || is_new(other));
-                    others.sort_by_key(|&other| by_cell.then(|| along(self.knights[other].corner, way)));
-                    others.truncate(1);
+    fn stays(&self, is_commanded: bool) -> bool {
+        match self.slip {
+            Unmoved { commanded, pushed, .. } => {
+                if is_commanded {
+                    commanded
+                } else {
+                    pushed
                 }
-                _ => {}
             }
-            others.retain(|other| is_new(other) || matches!(self.slip, Twice { .. }) && *other != commanded);
-            chain.extend(others);
-            next += 1;
+            StaleGrid { moves, .. } => !moves,
+            _ => false,
         }
-        chain.retain(|&knight| !self.hits_a_wall(knight, way));
-        (chain, false)
+    }
+
+    /// What happens when a chain has moved.
+    fn settle(&mut self, chain: &[usize], Command { knight: commanded, way }: Command) {
+        match self.slip {
+            BystandersHurt { .. } => self.hurt_all_but(commanded, way),
+            SubtractedAgain { from_everyone: true, .. } => {
+                self.health.iter_mut().for_each(Health::subtract_all_damage)
+            }
+            DeadReturn => self.last_moved = chain.to_vec(),
+            DeadObeysOnGrid { .. } | DeadErasedAgain => {
+                for knight in self.everyone() {
+                    let was_pushed = knight != commanded && chain.contains(&knight);
+                    if !self.is_alive(knight) && (was_pushed || self.slip == DeadErasedAgain) {
+                        self.draw(self.knights[knight], None);
+                    }
+                }
+            }
+            _ => {}
+        }
     }
 
     /// Moves each knight as soon as its own way is clear. Returns whether this one moved.
-    fn push_at_once(&mut self, knight: usize, commanded: usize, way: Way, tries_all: bool) -> bool {
+    fn push_at_once(&mut self, knight: usize, command: Command, pushed: &mut Vec<usize>) -> bool {
+        let tries_all = matches!(self.slip, PartMoves { tries_all: true, .. });
+        let way = command.way;
         let mut is_clear = !self.hits_a_wall(knight, way);
-        for other in if is_clear { self.in_the_way(knight, way) } else { Vec::new() } {
+        for other in if is_clear { self.pushed_by(knight, command) } else { Vec::new() } {
             if (is_clear || tries_all) && self.in_the_way(knight, way).contains(&other) {
-                is_clear &= self.push_at_once(other, commanded, way, tries_all);
+                is_clear &= self.push_at_once(other, command, pushed);
             }
         }
         if is_clear {
             self.knights[knight] = self.knights[knight].stepped(way);
-            if knight != commanded {
-                self.hurt(knight);
+            match self.slip {
+                _ if knight == command.knight => {}
+                PartMoves { hurts_last: true, .. } => pushed.push(knight),
+                _ => self.hurt(knight, self.knights[knight], way),
             }
         }
         is_clear
     }
 
-    fn in_the_way(&self, knight: usize, way: Way) -> Vec<usize> {
-        let moved = self.knights[knight].stepped(way);
-        let is_met = |&other: &usize| match self.slip {
-            _ if other == knight => false,
-            DeadGetPushed | DeadAreWalls => overlap(moved, self.knights[other]),
-            _ if !self.is_alive(other) => false,
-            ErasedLate { .. } => moved.cells().any(|cell| self.drawn.get(&cell) == Some(&other)),
-            _ => overlap(moved, self.knights[other]),
-        };
-        (0..self.knights.len()).filter(is_met).collect()
+    fn hurt(&mut self, knight: usize, place: Knight, way: Way) {
+        let traps = self.traps(place, way);
+        self.health[knight].hurt(traps, self.slip);
     }
 
-    fn hits_a_wall(&self, knight: usize, way: Way) -> bool {
-        let moved = self.knights[knight].stepped(way);
-        let side = self.duel.side().wrapping_add_signed(if let FarEdge { by } = self.slip { by } else { 0 });
-        let is_outside =
-            |cell: Cell| cell.row.max(cell.col) >= side && (self.slip != CornerOnly || cell == moved.corner);
-        let blocks = |ground| match self.slip {
-            Confused { traps_block, walls_hurt } => {
-                ground == TRAP && traps_block || ground == WALL && !walls_hurt
+    fn hurt_all_but(&mut self, commanded: usize, way: Way) {
+        for knight in self.everyone() {
+            if knight != commanded && self.is_alive(knight) {
+                self.hurt(knight, self.knights[knight], way);
             }
-            _ => ground == WALL,
-        };
-        moved.cells().any(|cell| is_outside(cell) || self.duel.board.get(cell).is_some_and(blocks))
-    }
-
-    fn hurt(&mut self, knight: usize) {
-        let hurts = |&ground: &u8| match self.slip {
-            Confused { traps_block, walls_hurt } => {
-                ground == TRAP && !traps_block || ground == WALL && walls_hurt
-            }
-            _ => ground == TRAP,
-        };
-        let traps =
-            self.knights[knight].cells().filter_map(|cell| self.duel.board.get(cell)).filter(hurts).count();
-        self.damage[knight] += traps as u64;
-    }
-
-    fn redraw(&mut self, knight: usize, old: Option<Knight>) {
-        if let ErasedLate { .. } = self.slip {
-            for cell in old.into_iter().flat_map(Knight::cells) {
-                self.drawn.remove(&cell);
-            }
-            self.drawn.extend(self.knights[knight].cells().map(|cell| (cell, knight)));
         }
     }
 
-    fn is_alive(&self, knight: usize) -> bool {
-        self.damage[knight] < u64::from(self.knights[knight].health) + u64::from(self.slip == ZeroLives)
+    /// Moves the chain on the grid of owners.
+    fn redraw(&mut self, chain: &[usize], way: Way) {
+        let at_once = if matches!(self.slip, ErasedLate(_)) { 1 } else { chain.len().max(1) };
+        for group in chain.chunks(at_once) {
+            if !matches!(self.slip, StaleGrid { erases: false, .. }) {
+                group.iter().for_each(|&knight| self.draw(self.knights[knight], None));
+            }
+            for &knight in group {
+                let is_left_out = self.slip == DeadObeysOnGrid { is_drawn: false } && !self.is_alive(knight);
+                if !is_left_out && !matches!(self.slip, StaleGrid { draws: false, .. }) {
+                    self.draw(self.knights[knight].stepped(way), Some(knight));
+                }
+            }
+        }
     }
 
-    fn counted_damage(&self, knight: usize) -> u64 {
-        match self.slip {
-            DeadSummed { capped: true } => self.damage[knight].min(self.knights[knight].health.into()),
-            DeadSummed { capped: false } => self.damage[knight],
-            _ => self.damage[knight] * u64::from(self.is_alive(knight)),
+    fn draw(&mut self, place: Knight, owner: Option<usize>) {
+        if self.slip.keeps_a_grid() {
+            place.cells().for_each(|cell| self.owners[cell] = owner);
         }
     }
 }
 
 /// By number.
 fn once_each(chain: &[usize]) -> Vec<usize> {
-    std::collections::BTreeSet::from_iter(chain).into_iter().copied().collect()
-}
-
-/// A cell's place along the front edge of a knight that steps this way.
-fn along(cell: Cell, way: Way) -> usize {
-    if matches!(way, Way::Up | Way::Down) { cell.col } else { cell.row }
-}
-
-fn overlap(a: Knight, b: Knight) -> bool {
-    let meet = |a: usize, a_len: usize, b: usize, b_len: usize| {
-        b.wrapping_sub(a) < a_len || a.wrapping_sub(b) < b_len
-    };
-    meet(a.corner.row, a.height, b.corner.row, b.height) && meet(a.corner.col, a.width, b.corner.col, b.width)
+    let mut knights = chain.to_vec();
+    knights.sort_unstable();
+    knights.dedup();
+    knights
 }

@@ -1,157 +1,325 @@
 //! The duel as people get it wrong.
 
+mod contact;
 mod game;
+mod ground;
+mod health;
+mod search;
+mod slip;
 
-use self::{Slip::*, game::play};
-use crate::puzzles::Mistake;
+use self::slip::{
+    Beyond::*,
+    Contact::*,
+    Leftover::*,
+    Order::*,
+    Slip::{self, *},
+    Stage::*,
+    Traps::*,
+    Who::*,
+};
+use crate::puzzles::{Mistake, WrongSolver};
+
+/// A wrong solver for each slip.
+macro_rules! ways {
+    ($($slip:expr),+ $(,)?) => { &[$(|run| game::play(run, $slip)),+] };
+}
 
 pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "dead-obeys",
         sentence: "A dead knight obeys a command. A command to a knight that has left the board does nothing.",
-        ways: &[|run| play(run, DeadObeys)],
+        first_ways: ways![DeadObeys],
+        later_ways: ways![
+            DeadObeysOnGrid { is_drawn: true },
+            DeadObeysOnGrid { is_drawn: false },
+            DeadObeysAndCrashes,
+        ],
     },
     Mistake {
         name: "dead-still-block",
         sentence: "Dead knights still block or get pushed. A knight with no health leaves the board, and its cells \
                    are free.",
-        ways: &[|run| play(run, DeadGetPushed), |run| play(run, DeadAreWalls)],
+        first_ways: ways![DeadGetPushed, DeadAreWalls],
+        later_ways: ways![DeadGetRevived, DeadReturn],
     },
     Mistake {
         name: "dead-damage-summed",
         sentence: "The damage of dead knights is summed too. Only the survivors' damage counts.",
-        ways: &[|run| play(run, DeadSummed { capped: false }), |run| play(run, DeadSummed { capped: true })],
+        first_ways: ways![DeadSummed { capped: false }, DeadSummed { capped: true }],
+        later_ways: &[],
     },
     Mistake {
         name: "pushed-twice",
-        sentence: "A knight that is reached by two paths moves or is hurt twice. It moves one cell, and is hurt once.",
-        ways: &[
-            |run| play(run, Twice { moves: false, hurts: true, passes_on: true }),
-            |run| play(run, Twice { moves: false, hurts: true, passes_on: false }),
-            |run| play(run, Twice { moves: true, hurts: true, passes_on: true }),
-            |run| play(run, Twice { moves: true, hurts: true, passes_on: false }),
-            |run| play(run, Twice { moves: true, hurts: false, passes_on: true }),
+        sentence: "A knight that is reached by two paths, or at two cells, moves or is hurt twice. It moves one cell, \
+                   and is hurt once.",
+        first_ways: ways![
+            Twice { moves: false, hurts: true, passes_on: true, by_cell: false },
+            Twice { moves: false, hurts: true, passes_on: false, by_cell: false },
+            Twice { moves: true, hurts: true, passes_on: true, by_cell: false },
+            Twice { moves: true, hurts: true, passes_on: false, by_cell: false },
+            Twice { moves: true, hurts: false, passes_on: true, by_cell: false },
+        ],
+        later_ways: ways![
+            Twice { moves: false, hurts: true, passes_on: true, by_cell: true },
+            Twice { moves: true, hurts: true, passes_on: true, by_cell: true },
+            Twice { moves: true, hurts: false, passes_on: true, by_cell: true },
         ],
     },
     Mistake {
         name: "part-of-chain-moves",
         sentence: "Part of a chain moves though another branch is blocked. If any knight would enter a wall, nobody \
                    moves.",
-        ways: &[
-            |run| play(run, PartMoves { tries_all: false }),
-            |run| play(run, PartMoves { tries_all: true }),
-            |run| play(run, BlockedStay { search_ends: false }),
-            |run| play(run, BlockedStay { search_ends: true }),
+        first_ways: ways![
+            PartMoves { tries_all: false, by_cell: false, hurts_last: false },
+            PartMoves { tries_all: true, by_cell: false, hurts_last: false },
+            BlockedStay { search_ends: false },
+            BlockedStay { search_ends: true },
+        ],
+        later_ways: ways![
+            PushersStay,
+            PartMoves { tries_all: false, by_cell: true, hurts_last: false },
+            PartMoves { tries_all: false, by_cell: true, hurts_last: true },
+            PartMoves { tries_all: false, by_cell: false, hurts_last: true },
         ],
     },
     Mistake {
         name: "first-neighbour-only",
-        sentence: "Only the first neighbour found is pushed. A knight pushes every knight in its way.",
-        ways: &[
-            |run| play(run, FirstNeighbour { by_cell: false, even_if_seen: false }),
-            |run| play(run, FirstNeighbour { by_cell: false, even_if_seen: true }),
-            |run| play(run, FirstNeighbour { by_cell: true, even_if_seen: false }),
-            |run| play(run, FirstNeighbour { by_cell: true, even_if_seen: true }),
+        sentence: "Only one of several neighbours is pushed, or passes the push on. A knight pushes every knight in \
+                   its way.",
+        first_ways: ways![
+            FirstNeighbour { by_cell: false, even_if_seen: false },
+            FirstNeighbour { by_cell: false, even_if_seen: true },
+            FirstNeighbour { by_cell: true, even_if_seen: false },
+            FirstNeighbour { by_cell: true, even_if_seen: true },
+        ],
+        later_ways: ways![
+            LastNeighbour { by_cell: false, others_move: true },
+            LastNeighbour { by_cell: true, others_move: true },
+            LastNeighbour { by_cell: false, others_move: false },
+            LastNeighbour { by_cell: true, others_move: false },
         ],
     },
     Mistake {
         name: "commanded-hurt",
         sentence: "The commanded knight is hurt by traps. Only the knights that it pushes are.",
-        ways: &[|run| play(run, CommandedHurt)],
+        first_ways: ways![CommandedHurt],
+        later_ways: &[],
     },
     Mistake {
         name: "unmoved-hurt",
         sentence: "Knights that did not move are hurt by the traps under them. Only knights that were pushed are.",
-        ways: &[
-            |run| play(run, BystandersHurt { if_blocked: false }),
-            |run| play(run, BystandersHurt { if_blocked: true }),
-            |run| play(run, BlockedChainHurt),
+        first_ways: ways![
+            BystandersHurt { if_blocked: false },
+            BystandersHurt { if_blocked: true },
+            BlockedChainHurt,
         ],
+        later_ways: &[],
     },
     Mistake {
         name: "traps-at-old-place",
         sentence: "Traps are counted at the old place. They are counted under the knight after it has moved.",
-        ways: &[|run| play(run, OldPlace)],
+        first_ways: ways![OldPlace],
+        later_ways: &[],
     },
     Mistake {
         name: "corner-only",
-        sentence: "Only a knight's corner is checked against the board's edge. Its whole rectangle stays on the board.",
-        ways: &[|run| play(run, CornerOnly)],
+        sentence: "Only a knight's corner is checked against the board's edge, or against walls. Its whole rectangle \
+                   must stay clear of both.",
+        first_ways: ways![CornerOnly { walls_too: false, past_it: Empty }],
+        later_ways: ways![
+            CornerOnly { walls_too: false, past_it: Crash },
+            CornerOnly { walls_too: true, past_it: Crash },
+        ],
     },
     Mistake {
         name: "far-edge",
         sentence: "The board's far edge is off by one. A knight may enter row and column L, and none past them.",
-        ways: &[|run| play(run, FarEdge { by: 1 }), |run| play(run, FarEdge { by: -1 })],
+        first_ways: ways![FarEdge { by: 1 }, FarEdge { by: -1 }],
+        later_ways: &[],
     },
     Mistake {
         name: "traps-and-walls",
         sentence: "Traps and walls are confused. 1 is a trap, which hurts; 2 is a wall, which blocks.",
-        ways: &[
-            |run| play(run, Confused { traps_block: true, walls_hurt: true }),
-            |run| play(run, Confused { traps_block: true, walls_hurt: false }),
-            |run| play(run, Confused { traps_block: false, walls_hurt: true }),
+        first_ways: ways![
+            Confused { traps_block: true, walls_hurt: true },
+            Confused { traps_block: true, walls_hurt: false },
+            Confused { traps_block: false, walls_hurt: true },
         ],
+        later_ways: &[],
     },
     Mistake {
         name: "erased-late",
-        sentence: "A knight's old cells are erased after another has entered them. Erase all that move, then draw all.",
-        ways: &[
-            |run| play(run, ErasedLate { by_number: false }),
-            |run| play(run, ErasedLate { by_number: true }),
+        sentence: "A knight's old cells are erased after another has entered them. Erase all that move, then draw all, \
+                   and erase a dead knight only once.",
+        first_ways: ways![ErasedLate(AsFound), ErasedLate(ByNumber)],
+        later_ways: ways![
+            ErasedLate(Backwards { by_cell: true, depth_first: false }),
+            ErasedLate(Backwards { by_cell: false, depth_first: false }),
+            ErasedLate(Backwards { by_cell: true, depth_first: true }),
+            DeadErasedAgain,
         ],
     },
     Mistake {
         name: "zero-health-lives",
         sentence: "A knight at exactly 0 health lives. It leaves the board at 0 or less.",
-        ways: &[|run| play(run, ZeroLives)],
+        first_ways: ways![ZeroLives(Everywhere)],
+        later_ways: ways![ZeroLives(InTheSum), ZeroLives(InPlay)],
+    },
+    Mistake {
+        name: "stale-position",
+        sentence: "A position or the grid of owners is not updated after a move. Each knight of the chain leaves its \
+                   old cells, and stands on its new ones.",
+        first_ways: &[],
+        later_ways: ways![
+            Unmoved { commanded: true, pushed: false, hurt_there: false },
+            Unmoved { commanded: false, pushed: true, hurt_there: false },
+            Unmoved { commanded: true, pushed: true, hurt_there: false },
+            Unmoved { commanded: false, pushed: true, hurt_there: true },
+            Unmoved { commanded: true, pushed: true, hurt_there: true },
+            StaleGrid { erases: false, draws: false, moves: true },
+            StaleGrid { erases: false, draws: true, moves: true },
+            StaleGrid { erases: true, draws: true, moves: false },
+        ],
+    },
+    Mistake {
+        name: "overlap-rows-or-columns",
+        sentence: "Two knights collide if their rows overlap or their columns do. They collide only if both do.",
+        first_ways: &[],
+        later_ways: ways![Collides(RowsOrColumns)],
+    },
+    Mistake {
+        name: "knights-for-side",
+        sentence: "N, the number of knights, is used as the board's bound. The board's side is L.",
+        first_ways: &[],
+        later_ways: ways![KnightsForSide(Empty), KnightsForSide(Crash)],
+    },
+    Mistake {
+        name: "no-edge-test",
+        sentence: "The board's edge is not tested before a cell is looked up. All outside the board is wall.",
+        first_ways: &[],
+        later_ways: ways![
+            Edges { near: Empty, far: Empty },
+            Edges { near: FarSide, far: Crash },
+            Edges { near: Crash, far: Crash },
+            Edges { near: Wall, far: Crash },
+            Edges { near: Wall, far: Empty },
+            Edges { near: Empty, far: Wall },
+            Edges { near: FarSide, far: Wall },
+        ],
+    },
+    Mistake {
+        name: "push-not-passed-on",
+        sentence: "Only direct neighbours are pushed. A pushed knight pushes those in its own way, and so on.",
+        first_ways: &[],
+        later_ways: ways![NotPassedOn],
+    },
+    Mistake {
+        name: "whole-lane-pushed",
+        sentence: "Everyone in the lane is pushed, across gaps. Only a knight whose cells are entered is pushed.",
+        first_ways: &[],
+        later_ways: ways![
+            Collides(Lane { passes_on: true, behind_too: false }),
+            Collides(Lane { passes_on: false, behind_too: false }),
+            Collides(Lane { passes_on: true, behind_too: true }),
+        ],
+    },
+    Mistake {
+        name: "touching-is-overlap",
+        sentence: "Rectangles that only touch collide. A knight's last row is r + h - 1, and its last column \
+                   c + w - 1.",
+        first_ways: &[],
+        later_ways: ways![
+            Collides(Touching { mover: true, other: true }),
+            Collides(Touching { mover: true, other: false }),
+            Collides(Touching { mover: false, other: true }),
+        ],
+    },
+    Mistake {
+        name: "blocked-command-leftovers",
+        sentence: "The queue or the \"moved\" marks survive a blocked command. Clear them before every command.",
+        first_ways: &[],
+        later_ways: ways![
+            Leftovers(Queue),
+            Leftovers(Marks { move_along: true }),
+            Leftovers(Marks { move_along: false }),
+        ],
+    },
+    Mistake {
+        name: "no-visited-set",
+        sentence: "The search repeats for each cell of contact, which takes exponential time. Mark each knight when \
+                   it is found, and go on from it once.",
+        first_ways: &[],
+        later_ways: ways![NoVisitedSet],
+    },
+    Mistake {
+        name: "overlap-wrong-size",
+        sentence: "One bound of the overlap test takes the wrong size. A knight's rows end by its own height, and its \
+                   columns by its own width.",
+        first_ways: &[],
+        later_ways: ways![
+            wrong_size(&[0], true),
+            wrong_size(&[1], true),
+            wrong_size(&[2], true),
+            wrong_size(&[3], true),
+            wrong_size(&[0], false),
+            wrong_size(&[1], false),
+            wrong_size(&[2], false),
+            wrong_size(&[3], false),
+            wrong_size(&[0, 1], true),
+            wrong_size(&[2, 3], true),
+        ],
+    },
+    Mistake {
+        name: "sideways-contact-pushed",
+        sentence: "The push spreads to knights that touch on any side. Only those in front are pushed.",
+        first_ways: &[],
+        later_ways: ways![Collides(AnySide { behind_too: true }), Collides(AnySide { behind_too: false })],
+    },
+    Mistake {
+        name: "health-miscounted",
+        sentence: "All damage so far is subtracted again, or health never falls. Each push takes off just the traps \
+                   of that push.",
+        first_ways: &[],
+        later_ways: ways![
+            SubtractedAgain { from_everyone: false, by_health: false },
+            SubtractedAgain { from_everyone: false, by_health: true },
+            SubtractedAgain { from_everyone: true, by_health: false },
+            SubtractedAgain { from_everyone: true, by_health: true },
+            HealthStays,
+        ],
+    },
+    Mistake {
+        name: "overlap-by-corner",
+        sentence: "Two knights collide only if a top left corner lies inside the other. Rectangles can overlap without \
+                   that: compare their rows, and their columns.",
+        first_ways: &[],
+        later_ways: ways![Collides(CornerInside { either: true }), Collides(CornerInside { either: false })],
+    },
+    Mistake {
+        name: "dies-only-at-zero",
+        sentence: "A knight whose health jumps below 0 lives. It leaves the board at 0 or less.",
+        first_ways: &[],
+        later_ways: ways![BelowZeroLives(Everywhere), BelowZeroLives(InPlay)],
     },
 ];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Slip {
-    DeadObeys,
-    DeadGetPushed,
-    DeadAreWalls,
-    /// `capped`: a knight takes no more damage than it has health.
-    DeadSummed {
-        capped: bool,
-    },
-    /// `passes_on`: it also pushes those in its way twice.
-    Twice {
-        moves: bool,
-        hurts: bool,
-        passes_on: bool,
-    },
-    /// `tries_all`: the other branches are still tried after one is blocked.
-    PartMoves {
-        tries_all: bool,
-    },
-    /// A blocked knight stays, and all that were found before it move.
-    BlockedStay {
-        search_ends: bool,
-    },
-    /// `even_if_seen`: one that is in the chain already can be the first.
-    FirstNeighbour {
-        by_cell: bool,
-        even_if_seen: bool,
-    },
-    CommandedHurt,
-    BystandersHurt {
-        if_blocked: bool,
-    },
-    BlockedChainHurt,
-    OldPlace,
-    CornerOnly,
-    FarEdge {
-        by: isize,
-    },
-    Confused {
-        traps_block: bool,
-        walls_hurt: bool,
-    },
-    /// The knights are redrawn by number, or else in the order of the chain.
-    ErasedLate {
-        by_number: bool,
-    },
-    ZeroLives,
+pub(super) const LOOKALIKES: &[WrongSolver] = ways![
+    WallsStop(Nobody),
+    WallsStop(Commanded),
+    WallsStop(Pushed),
+    WallsStop(Ends),
+    Hurt(FirstPushed),
+    Hurt(LastPushed),
+    Hurt(Neighbours),
+    Hurt(Ends),
+    HurtBy(NewlyCovered),
+    HurtBy(UnderTheCorner),
+    HurtBy(OneAtMost),
+    HurtBy(EachTwice),
+    HurtWhileSearching,
+    LastDamageOnly,
+];
+
+fn wrong_size(bounds: &[usize], of_other_knight: bool) -> Slip {
+    Collides(WrongSize { bounds: std::array::from_fn(|bound| bounds.contains(&bound)), of_other_knight })
 }

@@ -1,0 +1,56 @@
+//! What a shrunk input tells about where to look, whether or not the mistake has a name.
+
+use std::io;
+
+use super::{Find, Hunt};
+use crate::{
+    judge::{Failure, control::is_interrupted},
+    puzzles::Case,
+};
+
+/// So many steps of a replay are tried as a fresh start.
+const MOST_STEPS: usize = 12;
+
+/// An array that is a little too short fails this near the limit.
+const NEAR: usize = 2;
+
+pub(crate) enum Clue {
+    /// The program is right if it starts from the right position after this step of the replay.
+    RightAfter(usize),
+    /// The input could not be shrunk away from one of the judge's limits.
+    AtLimit { noun: &'static str, count: usize, most: usize },
+}
+
+impl Hunt {
+    /// `is_smallest`: no single step makes the input smaller.
+    pub(crate) fn clues(&self, find: &Find, is_smallest: bool) -> io::Result<Vec<Clue>> {
+        let cases = &find.attempt.cases[..];
+        let mut clues = Vec::new();
+        if find.failure == Failure::Timeout {
+            return Ok(clues);
+        } else if is_smallest {
+            clues.extend(cases.iter().find_map(|case| self.at_limit(&**case)));
+        }
+        if let ([case], true) = (cases, clues.is_empty()) {
+            clues.extend(self.right_after(&**case)?);
+        }
+        Ok(clues)
+    }
+
+    fn at_limit(&self, case: &dyn Case) -> Option<Clue> {
+        let (size, side) = (case.size(), *self.puzzle.rules().judge_sides().end());
+        let mut counts =
+            [("row", size.rows, side), ("column", size.cols, side)].into_iter().chain(case.limited_counts());
+        let (noun, count, most) = counts.find(|&(_, count, most)| (most - NEAR..=most).contains(&count))?;
+        Some(Clue::AtLimit { noun, count, most })
+    }
+
+    fn right_after(&self, case: &dyn Case) -> io::Result<Option<Clue>> {
+        for (step, rest) in (1..=MOST_STEPS).map_while(|step| Some((step, case.rest_after(step)?))) {
+            if self.failure_on(vec![rest])?.is_none() {
+                return Ok((!is_interrupted()).then_some(Clue::RightAfter(step)));
+            }
+        }
+        Ok(None)
+    }
+}

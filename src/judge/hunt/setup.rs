@@ -1,0 +1,166 @@
+//! Finds a fault that has nothing to do with the puzzle. Shrinking it would only give a meaningless case.
+
+use std::io;
+
+use bstr::ByteSlice;
+
+use super::{Attempt, Find, Hunt, Schedule};
+use crate::{
+    judge::{Failure, Trial, control::is_interrupted, parallel},
+    puzzles::Cases,
+};
+
+/// How many of the first runs of the search are tried.
+const FIRST_RUNS: u64 = 6;
+
+/// How many inputs must time out. Each takes the whole time limit.
+const TIMEOUTS: u64 = 3;
+
+/// How many must fail alike in any other way.
+const ALIKE_RUNS: u64 = 48;
+
+pub(crate) enum Setup {
+    Faulty(SetupFault),
+    /// With the first ordinary failure that was met on the way.
+    Sound(Option<Find>),
+}
+
+pub(crate) struct SetupFault {
+    /// The first run that shows it.
+    pub(crate) find: Find,
+    pub(crate) symptom: Symptom,
+    /// No run has read its standard input.
+    pub(crate) never_reads: bool,
+    /// How many inputs were tried.
+    pub(crate) inputs: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Symptom {
+    PrintsNothing,
+    PrintsTheSame,
+    FailsTheSameWay,
+    /// It prints the right answers among other text.
+    PrintsMore,
+    /// What it prints varies, but cannot come from the input.
+    PrintsAnything,
+}
+
+impl Hunt {
+    pub(crate) fn try_setup(&self, schedule: &Schedule) -> io::Result<Setup> {
+        let first = self.attempt(schedule.input(0))?;
+        let is_timeout = first.trial.failure() == Some(Failure::Timeout);
+        let inputs = |runs: std::ops::Range<u64>| Vec::from_iter(runs.map(|run| schedule.input(run)));
+        let mut attempts = vec![first];
+        if !attempts[0].prints_more() {
+            let few = inputs(1..if is_timeout { TIMEOUTS } else { FIRST_RUNS });
+            self.attempt_until(&few, &mut attempts, |first, next| {
+                next.prints_more() || next.is_unlike_timeout(first)
+            })?;
+        }
+        if let Some(index) = attempts.iter().position(Attempt::prints_more) {
+            return self.setup_from(attempts, index, Some(Symptom::PrintsMore));
+        }
+
+        let are_alike = |attempts: &[Attempt]| attempts.iter().all(|next| next.is_like(&attempts[0]));
+        let is_unlike = |first: &Attempt, next: &Attempt| !next.is_like(first);
+        if are_alike(&attempts) && !is_timeout {
+            self.attempt_until(&inputs(FIRST_RUNS..ALIKE_RUNS), &mut attempts, is_unlike)?;
+        }
+        // Some mistakes give one answer for most small inputs, but none does for its own naming cases.
+        if are_alike(&attempts) && symptom(&attempts) == Symptom::PrintsTheSame {
+            let naming = Vec::from_iter(self.puzzle.naming_sets().into_iter().flat_map(|set| set.runs));
+            self.attempt_until(&naming, &mut attempts, is_unlike)?;
+        }
+        let symptom = (are_alike(&attempts) && !is_interrupted()).then(|| symptom(&attempts));
+        self.setup_from(attempts, 0, symptom)
+    }
+
+    /// Adds attempts until one `is_enough` beside the first.
+    fn attempt_until(
+        &self,
+        inputs: &[Cases],
+        attempts: &mut Vec<Attempt>,
+        is_enough: impl Fn(&Attempt, &Attempt) -> bool + Sync,
+    ) -> io::Result<()> {
+        let ends = |next: &io::Result<Attempt>| {
+            is_interrupted() || next.as_ref().map_or(true, |next| is_enough(&attempts[0], next))
+        };
+        for next in parallel::map_until(self.threads, inputs, |cases| self.attempt(cases.clone()), ends) {
+            attempts.push(next?);
+        }
+        Ok(())
+    }
+
+    /// The symptom stands if the first failure, from this attempt on, repeats.
+    fn setup_from(
+        &self,
+        attempts: Vec<Attempt>,
+        start: usize,
+        mut symptom: Option<Symptom>,
+    ) -> io::Result<Setup> {
+        let never_reads = attempts.iter().all(|attempt| attempt.trial.has_ignored_input);
+        let inputs = attempts.len();
+        for find in attempts.into_iter().skip(start).filter_map(Attempt::failed) {
+            match (self.confirmed(find)?, symptom) {
+                (Some(find), Some(symptom)) if !find.is_flaky => {
+                    return Ok(Setup::Faulty(SetupFault { find, symptom, never_reads, inputs }));
+                }
+                (Some(find), _) => return Ok(Setup::Sound(Some(find))),
+                (None, _) => symptom = None,
+            }
+        }
+        Ok(Setup::Sound(None))
+    }
+}
+
+/// Of attempts that are alike.
+fn symptom(attempts: &[Attempt]) -> Symptom {
+    let first = &attempts[0].trial;
+    if !attempts.iter().all(|attempt| has_same_result(&attempt.trial, first)) {
+        Symptom::PrintsAnything
+    } else if first.bad_ending().is_some() {
+        Symptom::FailsTheSameWay
+    } else if first.stdout.trim().is_empty() {
+        Symptom::PrintsNothing
+    } else {
+        Symptom::PrintsTheSame
+    }
+}
+
+fn has_same_result(a: &Trial, b: &Trial) -> bool {
+    a.ending == b.ending && (a.bad_ending().is_some() || a.stdout == b.stdout)
+}
+
+impl Attempt {
+    /// Whether the input has made no difference.
+    fn is_like(&self, first: &Self) -> bool {
+        let is_blind = |trial: &Trial| trial.has_ignored_input && trial.failure().is_some();
+        has_same_result(&self.trial, &first.trial) || is_blind(&self.trial) && is_blind(&first.trial)
+    }
+
+    /// Whether just one of the two has timed out. That settles it, and more time-outs would be slow.
+    fn is_unlike_timeout(&self, first: &Self) -> bool {
+        let has_timed_out = |attempt: &Self| attempt.trial.failure() == Some(Failure::Timeout);
+        has_timed_out(self) != has_timed_out(first)
+    }
+
+    /// Whether it failed only by printing more: the right answers are lines among others, or end each line.
+    pub(crate) fn prints_more(&self) -> bool {
+        let lines =
+            Vec::from_iter(self.trial.stdout.lines().map(<[u8]>::trim_ascii).filter(|line| !line.is_empty()));
+        let answers = Vec::from_iter(self.answers.iter().map(u64::to_string));
+        let mut rest = lines.iter();
+        let are_lines = answers.iter().all(|answer| rest.any(|line| *line == answer.as_bytes()));
+        let ends = |(line, answer): (&&[u8], &String)| {
+            line.strip_suffix(answer.as_bytes())
+                .is_some_and(|label| matches!(label.last(), Some(b' ' | b':' | b'=')))
+        };
+        let is_more = if lines.len() > answers.len() {
+            are_lines
+        } else {
+            lines.len() == answers.len() && lines.iter().zip(&answers).all(ends)
+        };
+        is_more && self.trial.failure().is_some() && self.trial.bad_ending().is_none()
+    }
+}

@@ -1,0 +1,49 @@
+//! What mends a command that cannot start.
+
+use std::{ffi::OsString, io, path::Path};
+
+use super::{shell, source};
+use crate::text::printable;
+
+pub(super) fn cannot_start(command: &[OsString], error: &io::Error) -> io::Error {
+    let advice = advice(command, error).map_or(String::new(), |advice| format!("\n  {advice}"));
+    io::Error::other(format!("cannot start {}: {error}{advice}", printable(command[0].as_encoded_bytes())))
+}
+
+fn advice(command: &[OsString], error: &io::Error) -> Option<String> {
+    let (program, arguments) = (Path::new(&command[0]), &command[1..]);
+    let with = |words: Vec<OsString>| format!("-- {}", shell::line(&[&words, arguments].concat()));
+    let is_missing = error.kind() == io::ErrorKind::NotFound;
+    if program.is_file() {
+        let is_bare = program.parent() == Some(Path::new(""));
+        let path = if is_bare { Path::new(".").join(program) } else { program.into() };
+        return Some(match (is_bare, source::is_executable(program)) {
+            (true, true) => format!("a program in this folder needs its path: {}", with(vec![path.into()])),
+            (_, false) => format!(
+                "it may not be run; after `chmod +x {}`, try: {}",
+                shell::line(&[&path]),
+                with(vec![path.clone().into()])
+            ),
+            (false, true) => {
+                "if it is a script, check its `#!` line, and that its lines end in LF alone".into()
+            }
+        });
+    }
+    let line = program.to_str().filter(|_| is_missing)?;
+    if line.contains(['|', '<', '>', ';', '&', '$', '*']) {
+        return Some(format!(
+            "that is a line for a shell: {}",
+            with(["sh", "-c", line].map(OsString::from).into())
+        ));
+    }
+    if let Some(words) = shlex::split(line).filter(|words| words.len() > 1) {
+        return Some(format!(
+            "leave out the quotes: {}",
+            with(words.into_iter().map(OsString::from).collect())
+        ));
+    }
+    let source = source::extensions()
+        .map(|extension| program.with_extension(extension))
+        .find(|path| path.is_file())?;
+    Some(format!("gridbatch can build it from its source: {}", with(vec![source.into()])))
+}

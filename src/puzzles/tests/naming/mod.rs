@@ -1,0 +1,99 @@
+//! What must hold of the stored naming sets, and the search that writes them.
+
+mod search;
+
+use std::collections::HashSet;
+
+use bstr::ByteSlice;
+
+use self::search::{RUNS, Search, text_of};
+use crate::puzzles::*;
+
+/// The runs of a set that are not controls and do not give 0, with its way's replies.
+fn telling(set: &NamingSet) -> Vec<(&Cases, Reply)> {
+    set.runs
+        .iter()
+        .map(|run| (run, (set.way)(run)))
+        .filter(|(run, reply)| *reply != right_reply(run) && *reply != Ok(vec![0]))
+        .collect()
+}
+
+/// Whether the set names a program that is this wrong solver.
+fn serves(set: &NamingSet, way: WrongSolver) -> bool {
+    telling(set).into_iter().all(|(run, reply)| way(run) == reply)
+}
+
+#[test]
+fn each_way_has_a_set_that_no_constant_and_no_other_mistake_explains() {
+    let mut too_alike = Vec::new();
+    for &puzzle in Puzzle::ALL {
+        let sets = puzzle.naming_sets();
+        for mistake in puzzle.rules().mistakes() {
+            let own = || sets.iter().filter(|set| set.mistake.name == mistake.name);
+            assert!(mistake.ways().all(|way| own().any(|set| serves(set, way))), "{}", mistake.name);
+        }
+        for set in &sets {
+            let (name, telling) = (set.mistake.name, telling(set));
+            assert_eq!(HashSet::<_>::from_iter(set.runs.iter().map(text_of)).len(), set.runs.len(), "{name}");
+            assert!(telling.len() >= RUNS.min(set.runs.len() / 2), "{name}");
+            let is_constant = telling.iter().all(|(_, reply)| reply.is_ok() && *reply == telling[0].1);
+            assert!(!is_constant, "{name}");
+            for (index, rival) in puzzle.rivals_of(set.mistake).enumerate() {
+                let agreed = telling.iter().filter(|(run, reply)| rival(run) == *reply).count();
+                // A crash has no answer to tell it by. A rival's is told by crashing on other runs too.
+                let crashes_elsewhere = || {
+                    let is_crash = |reply| reply == Err(Breakdown::Crash);
+                    let mut all_runs = sets.iter().flat_map(|set| &set.runs);
+                    telling[0].1.is_err()
+                        && all_runs.any(|run| is_crash(rival(run)) && !is_crash((set.way)(run)))
+                };
+                if 10 * agreed > 7 * telling.len() && !crashes_elsewhere() {
+                    too_alike.push(format!("{name}: rival {index} agrees on {agreed}"));
+                }
+            }
+            for case in set.runs.iter().flatten() {
+                let side = case.size().rows.min(case.size().cols);
+                assert!(case.past_judge_limit().is_none() && puzzle.rules().judge_sides().contains(&side));
+            }
+        }
+    }
+    assert_eq!(too_alike, [""; 0]);
+}
+
+/// Writes each puzzle's `naming.txt`, in some minutes. `ONLY` may hold the puzzles and mistakes to search for.
+#[test]
+#[ignore = "it rewrites source files"]
+fn search_for_naming_sets() {
+    let only = std::env::var("ONLY").ok();
+    let is_wanted = |name: &str| only.as_ref().is_none_or(|only| only.split(' ').any(|word| word == name));
+    for &puzzle in Puzzle::ALL {
+        let (stored, mut text) = (puzzle.rules().naming_text(), String::new());
+        let old_sets = puzzle.naming_sets();
+        let old_titles: Vec<_> = stored.lines().filter(|line| line.starts_with("= ")).collect();
+        for mistake in puzzle.rules().mistakes() {
+            let mut sets: Vec<NamingSet> = Vec::new();
+            for (way, number) in mistake.ways().zip(1..) {
+                if sets.iter().any(|set| serves(set, way)) {
+                    continue;
+                }
+                let title = format!("= {} {number}", mistake.name);
+                let old =
+                    old_titles.iter().position(|old| *old == title).map_or(&[][..], |at| &old_sets[at].runs);
+                // The runs for a time-out are written with their controls, and not searched for.
+                let is_written = old.first().is_some_and(|run| way(run) == Err(Breakdown::Timeout));
+                let runs = match !is_written
+                    && (old.is_empty() || is_wanted(puzzle.name()) || is_wanted(mistake.name))
+                {
+                    true => Search::new(puzzle, mistake, way, text.len() as u64).runs(old),
+                    false => old.to_vec(),
+                };
+                text += &format!("{title}\n");
+                for run in &runs {
+                    text += &format!("{}\n", text_of(run).as_bstr());
+                }
+                sets.push(NamingSet { mistake, way, runs });
+            }
+        }
+        std::fs::write(format!("src/puzzles/{puzzle}/naming.txt"), text).unwrap();
+    }
+}

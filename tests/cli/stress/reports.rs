@@ -1,0 +1,88 @@
+//! What a report says beside the small input.
+
+use super::PATIENT;
+use crate::scratch::{Ran, Scratch};
+
+/// The report on the solution in the docs, after these replacements.
+fn report(scratch: &Scratch, options: &str, edits: &[(&str, &str)]) -> Ran {
+    let edited = |source: String, &(old, new): &(&str, &str)| {
+        assert!(source.contains(old), "{old}");
+        source.replace(old, new)
+    };
+    scratch.write("sol.c", edits.iter().fold(scratch.read("docs/duel.c"), edited));
+    scratch.run(&format!("TMPDIR=$PWD gridbatch stress knights {options} -- sol.c")).code(1)
+}
+
+const MENDED: (&str, &str) = ("!seen[j] &&", "!seen[j] && alive(j) &&");
+
+fn names(ran: &Ran) -> Vec<&str> {
+    let mut names =
+        Vec::from_iter(ran.stdout.split("known mistake, ").skip(1).filter_map(|rest| rest.split(':').next()));
+    names.sort_unstable();
+    names
+}
+
+#[test]
+fn every_mistake_is_named_and_one_explains_the_input() {
+    let edits = [("if (alive(commanded)) obey", "obey"), ("if (k > 0) damage", "damage")];
+    let ran = report(&Scratch::new(), PATIENT, &edits).reports("How the right answer comes about");
+    assert_eq!(names(&ran), ["commanded-hurt", "dead-obeys", "dead-still-block"]);
+    assert_eq!(ran.stdout.matches("It explains the input above").count(), 1);
+    assert_eq!(ran.stdout.matches("    case 1: expected").count(), 3);
+}
+
+#[test]
+fn a_program_that_prints_0_for_most_small_duels_is_not_called_constant() {
+    let ran = report(&Scratch::new(), PATIENT, &[MENDED, ("r > side || c > side", "r > count || c > count")]);
+    assert_eq!(names(&ran), ["knights-for-side"]);
+}
+
+#[test]
+fn a_crash_is_named_unless_it_has_another_cause() {
+    let crashes = |condition: &str| {
+        let edit = format!("if ({condition}) __builtin_trap(); if (cells(chain[k], way, 2)) return;");
+        let edits = [MENDED, ("> side ? 2", "> side ? 3"), ("if (cells(chain[k], way, 2)) return;", &edit)];
+        report(&Scratch::new(), PATIENT, &edits).reports("found a crash")
+    };
+    assert_eq!(names(&crashes("cells(chain[k], way, 3)")), ["no-edge-test"]);
+    assert_eq!(names(&crashes("cells(chain[k], way, 3) + cells(chain[k], way, 2)")), [""; 0]);
+}
+
+#[test]
+fn an_exponential_search_is_found_and_named() {
+    let search = "void visit(int i, int way) {
+        for (int j = 1; j <= count; j++)
+            if (j != i && alive(j) && in_the_way(i, way, j))
+                for (volatile int cell = contact(i, j, way); cell > 0; cell--) visit(j, way);
+    }
+    void obey(int commanded, int way) { visit(commanded, way);";
+    let contact = "int contact(int i, int j, int way) {
+        int *start = way % 2 ? row : col, *len = way % 2 ? height : width, shared = 0;
+        for (int at = start[i]; at < start[i] + len[i]; at++) shared += at >= start[j] && at < start[j] + len[j];
+        return shared;
+    }";
+    let edits = [MENDED, ("void obey(int commanded, int way) {", &format!("{contact}\n{search}"))];
+    let ran = report(&Scratch::new(), "--time 5m --timeout 500ms --shrink-time 1ms", &edits)
+        .reports("found a time-out");
+    assert_eq!(names(&ran), ["no-visited-set"]);
+}
+
+#[test]
+fn the_step_that_goes_wrong_silently_is_pointed_at() {
+    let edit = ("row[chain[k]] += down[way], col", "if (k > 0) row[chain[k]] += down[way], col");
+    let scratch = Scratch::new();
+    scratch.write("in", "4 2 2\n0 0 0 1\n0 0 0 0\n0 0 0 0\n0 0 0 0\n1 1 1 1 9\n1 3 1 1 9\n1 1\n1 1\n");
+    report(&scratch, &format!("{PATIENT} --from in"), &[MENDED, edit]).reports("Look at step 1:");
+}
+
+#[test]
+fn a_failure_at_the_largest_size_points_at_bounds_and_is_saved() {
+    let scratch = Scratch::new();
+    let ran = report(&scratch, PATIENT, &[MENDED, ("int total = 0;", "int total = side == 40;")]);
+    let ran = ran
+        .reports("needs 40 rows, and the judge allows 40")
+        .reports("array bounds")
+        .reports("No known mistake");
+    assert!(ran.stdout.len() < 1000 && scratch.ok("cat knights-*.in").starts_with("40 1 1\n"));
+    scratch.ok(ran.stdout.lines().last().unwrap());
+}
