@@ -163,7 +163,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
         name: "zero-health-lives",
         sentence: "A knight at exactly 0 health lives. It leaves the board at 0 or less.",
         first_ways: ways![ZeroLives(Everywhere)],
-        later_ways: ways![ZeroLives(InTheSum), ZeroLives(InPlay)],
+        later_ways: ways![ZeroLives(InTheSum)],
     },
     Mistake {
         name: "stale-position",
@@ -299,7 +299,7 @@ pub(super) const MISTAKES: &[Mistake] = &[
         name: "dies-only-at-zero",
         sentence: "A knight whose health jumps below 0 lives. It leaves the board at 0 or less.",
         first_ways: &[],
-        later_ways: ways![BelowZeroLives(Everywhere), BelowZeroLives(InPlay)],
+        later_ways: ways![BelowZeroLives(Everywhere)],
     },
 ];
 
@@ -318,6 +318,9 @@ pub(super) const LOOKALIKES: &[WrongSolver] = ways![
     HurtBy(EachTwice),
     HurtWhileSearching,
     LastDamageOnly,
+    // Where these show, a program whose dead knights both obey and block gives the same answers.
+    ZeroLives(InPlay),
+    BelowZeroLives(InPlay),
 ];
 
 fn wrong_size(bounds: &[usize], of_other_knight: bool) -> Slip {
