@@ -113,6 +113,7 @@ def hunt(program: str, bugs: list[str], known: list[str], suite: Path) -> Result
     print(f"{title:72}{seconds:6.1f}{size:7}  {' '.join(named) or '-'}", flush=True)
 
     is_alone, is_timeout = len(bugs) == 1 and bugs[0] in known, "found a time-out" in report
+    tests = sorted(suite.glob("*/*.in"))
     checks = {
         "a false name": set(named) <= set(bugs),
         "not named": not is_alone or named == bugs,
@@ -121,7 +122,7 @@ def hunt(program: str, bugs: list[str], known: list[str], suite: Path) -> Result
         "too large": not is_alone or is_timeout or size <= MOST_BYTES,
         "shrunk to an invalid input": gridbatch("validate", small).returncode == 0,
         "shrunk to an input that it passes": is_timeout or gridbatch("check", small, *run).returncode == 1,
-        "passes the suite": any(gridbatch("check", test, *run).returncode == 1 for test in suite.glob("*/*.in")),
+        "passes the suite": any(gridbatch("check", test, *run).returncode == 1 for test in tests),
     }
     return Result(bugs, named, [f"{title}: {fault}" for fault, holds in checks.items() if not holds])
 
