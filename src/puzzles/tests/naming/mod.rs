@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use bstr::ByteSlice;
 
-use self::search::{RUNS, Search, text_of};
+use self::search::{Search, text_of};
 use crate::puzzles::*;
 
 /// The runs of a set that are not controls and do not give 0, with its way's replies.
@@ -23,21 +23,32 @@ fn serves(set: &NamingSet, way: WrongSolver) -> bool {
     telling(set).into_iter().all(|(run, reply)| way(run) == reply)
 }
 
+/// A way that gives 0 for everything cannot be told from a constant, and has no set.
+fn ways_to_name(puzzle: Puzzle, mistake: &Mistake) -> impl Iterator<Item = (WrongSolver, usize)> {
+    let written = puzzle.rules().suite().iter().filter(|test| test.is_written());
+    let runs: Vec<_> = written.map(|test| test.cases(puzzle, 1)).collect();
+    mistake.ways().zip(1..).filter(move |(way, _)| runs.iter().any(|run| way(run) != Ok(vec![0])))
+}
+
 #[test]
 fn each_way_has_a_set_that_no_constant_and_no_other_mistake_explains() {
-    let mut too_alike = Vec::new();
+    let mut flaws = Vec::new();
     for &puzzle in Puzzle::ALL {
         let sets = puzzle.naming_sets();
         for mistake in puzzle.rules().mistakes() {
             let own = || sets.iter().filter(|set| set.mistake.name == mistake.name);
-            assert!(mistake.ways().all(|way| own().any(|set| serves(set, way))), "{}", mistake.name);
+            let unserved =
+                ways_to_name(puzzle, mistake).filter(|&(way, _)| !own().any(|set| serves(set, way)));
+            flaws.extend(unserved.map(|(_, number)| format!("{}: way {number} has no set", mistake.name)));
         }
         for set in &sets {
             let (name, telling) = (set.mistake.name, telling(set));
             assert_eq!(HashSet::<_>::from_iter(set.runs.iter().map(text_of)).len(), set.runs.len(), "{name}");
-            assert!(telling.len() >= RUNS.min(set.runs.len() / 2), "{name}");
             let is_constant = telling.iter().all(|(_, reply)| reply.is_ok() && *reply == telling[0].1);
-            assert!(!is_constant, "{name}");
+            if is_constant || 2 * telling.len() < set.runs.len() {
+                flaws.push(format!("{name}: too few runs tell it from a constant"));
+                continue;
+            }
             for (index, rival) in puzzle.rivals_of(set.mistake).enumerate() {
                 let agreed = telling.iter().filter(|(run, reply)| rival(run) == *reply).count();
                 // A crash has no answer to tell it by. A rival's is told by crashing on other runs too.
@@ -48,7 +59,7 @@ fn each_way_has_a_set_that_no_constant_and_no_other_mistake_explains() {
                         && all_runs.any(|run| is_crash(rival(run)) && !is_crash((set.way)(run)))
                 };
                 if 10 * agreed > 7 * telling.len() && !crashes_elsewhere() {
-                    too_alike.push(format!("{name}: rival {index} agrees on {agreed}"));
+                    flaws.push(format!("{name}: rival {index} agrees on {agreed}"));
                 }
             }
             for case in set.runs.iter().flatten() {
@@ -57,7 +68,7 @@ fn each_way_has_a_set_that_no_constant_and_no_other_mistake_explains() {
             }
         }
     }
-    assert_eq!(too_alike, [""; 0]);
+    assert_eq!(flaws, [""; 0]);
 }
 
 /// Writes each puzzle's `naming.txt`, in some minutes. `ONLY` may hold the puzzles and mistakes to search for.
@@ -72,7 +83,7 @@ fn search_for_naming_sets() {
         let old_titles: Vec<_> = stored.lines().filter(|line| line.starts_with("= ")).collect();
         for mistake in puzzle.rules().mistakes() {
             let mut sets: Vec<NamingSet> = Vec::new();
-            for (way, number) in mistake.ways().zip(1..) {
+            for (way, number) in ways_to_name(puzzle, mistake) {
                 if sets.iter().any(|set| serves(set, way)) {
                     continue;
                 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::puzzles::{tests::random_case, *};
 
-pub(super) const RUNS: usize = 10;
+const RUNS: usize = 10;
 
 /// A run is annealed and then tidied so many times, each time in so many steps.
 const ROUNDS: usize = 2;
