@@ -10,7 +10,7 @@ pub(super) fn path_word(path: &Path) -> String {
     word(&[if name.starts_with(b"-") { &b"./"[..] } else { b"" }, name].concat())
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use super::*;
 

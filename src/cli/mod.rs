@@ -12,6 +12,7 @@ mod reading;
 mod records;
 mod signals;
 mod verbs;
+mod wildcards;
 
 use std::process::ExitCode;
 
@@ -51,7 +52,7 @@ enum Verb {
 
 /// Runs the `gridbatch` command. It is the binary's way in, and no part of the library's interface.
 pub fn run_command() -> ExitCode {
-    let verb = Cli::parse().verb;
+    let verb = Cli::parse_from(wildcards::arguments(Cli::command)).verb;
     let result = signals::watch().and_then(|()| match verb {
         Verb::Solve(args) => solve::run(args),
         Verb::Expect(args) => expect::run(args),

@@ -4,6 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
 
+use super::exit::Exit;
+use crate::judge::control;
+
 /// The first Ctrl-C only interrupts the programs that run, and the verb ends by itself.
 static IS_GENTLE: AtomicBool = AtomicBool::new(false);
 
@@ -20,9 +23,36 @@ pub(super) fn yield_if_dying() {
     }
 }
 
-#[cfg(not(unix))]
+/// Whether the verb will end by itself after this Ctrl-C.
+fn survives_interrupt() -> bool {
+    IS_GENTLE.load(Ordering::Relaxed) && !control::interrupt()
+}
+
+fn clean_up() {
+    IS_DYING.store(true, Ordering::Relaxed);
+    control::end_all();
+    crate::files::abandon_all();
+}
+
+/// Windows calls the handler on a new thread: for Ctrl-C, for Ctrl-Break, and when the console closes.
+#[cfg(windows)]
+#[allow(unsafe_code)]
 pub(super) fn watch() -> Result<()> {
-    Ok(())
+    use windows_sys::Win32::System::Console::{CTRL_C_EVENT, SetConsoleCtrlHandler};
+
+    extern "system" fn handle(event: u32) -> windows_sys::core::BOOL {
+        if event == CTRL_C_EVENT && survives_interrupt() {
+            return true.into();
+        }
+        clean_up();
+        std::process::exit(Exit::Interrupted as i32)
+    }
+
+    // SAFETY: the handler is safe code, and lives as long as the process.
+    match unsafe { SetConsoleCtrlHandler(Some(handle), true.into()) } {
+        0 => Err(std::io::Error::last_os_error().into()),
+        _ => Ok(()),
+    }
 }
 
 /// Starts a thread that waits for signals.
@@ -30,8 +60,7 @@ pub(super) fn watch() -> Result<()> {
 pub(super) fn watch() -> Result<()> {
     use signal_hook::{consts::*, iterator::Signals, low_level};
 
-    use super::exit::{Exit, tell};
-    use crate::judge::control;
+    use super::exit::tell;
 
     // The runtime's SIGBUS handler would be chained to ours, and ends the process. Without it, the thread that
     // hit the end of a shrunken file keeps retrying until the watcher has cleaned up.
@@ -52,12 +81,10 @@ pub(super) fn watch() -> Result<()> {
             if signal == SIGTSTP {
                 control::pause_all(|| drop(low_level::raise(SIGSTOP)));
                 continue;
-            } else if signal == SIGINT && IS_GENTLE.load(Ordering::Relaxed) && !control::interrupt() {
+            } else if signal == SIGINT && survives_interrupt() {
                 continue;
             }
-            IS_DYING.store(true, Ordering::Relaxed);
-            control::end_all();
-            crate::files::abandon_all();
+            clean_up();
             if signal == SIGBUS {
                 tell(
                     "gridbatch: an input file shrank or became unreadable while it was mapped; try --no-mmap",

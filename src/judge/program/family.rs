@@ -1,7 +1,7 @@
 //! A program and all that it starts. None of them is left behind.
 //!
 //! On Unix the program leads a process group, which is killed as one. A child may leave the group, as daemons
-//! do; on Linux `orphans` deals with that.
+//! do; on Linux `orphans` deals with that. On Windows the program is in a `job`, which no child can leave.
 
 use std::{
     collections::BTreeMap,
@@ -19,6 +19,8 @@ static FAMILIES: Mutex<Families> = Mutex::new(Families {
     leaders: BTreeMap::new(),
     #[cfg(target_os = "linux")]
     orphans: super::orphans::Orphans::new(),
+    #[cfg(windows)]
+    jobs: BTreeMap::new(),
 });
 
 struct Families {
@@ -27,6 +29,8 @@ struct Families {
     leaders: BTreeMap<u64, u32>,
     #[cfg(target_os = "linux")]
     orphans: super::orphans::Orphans,
+    #[cfg(windows)]
+    jobs: BTreeMap<u64, super::job::Job>,
 }
 
 fn families() -> MutexGuard<'static, Families> {
@@ -46,7 +50,13 @@ impl Family {
         let families = &mut *families();
         #[cfg(target_os = "linux")]
         families.orphans.adopt_from_now_on();
-        let (leader, run) = (command.spawn()?, families.started);
+        let run = families.started;
+        #[cfg(unix)]
+        let leader = command.spawn()?;
+        #[cfg(windows)]
+        let (leader, job) = super::job::Job::start(command)?;
+        #[cfg(windows)]
+        families.jobs.insert(run, job);
         families.leaders.insert(run, leader.id());
         families.started += 1;
         Ok(Self { leader, run: Some(run) })
@@ -60,6 +70,8 @@ impl Family {
         let _ = self.leader.wait();
         let families = &mut *families();
         families.leaders.remove(&run);
+        #[cfg(windows)]
+        families.jobs.remove(&run);
         #[cfg(target_os = "linux")]
         families.orphans.kill_those_of_ended_runs(&families.leaders, families.started);
     }
@@ -73,11 +85,13 @@ impl Drop for Family {
 
 pub(super) fn end_all() {
     // It stays locked, so no program starts any more.
-    let _families = &mut **Box::leak(Box::new(families()));
+    let families = &mut **Box::leak(Box::new(families()));
     #[cfg(unix)]
-    _families.signal(Signal::KILL);
+    families.signal(Signal::KILL);
+    #[cfg(windows)]
+    families.jobs.clear();
     #[cfg(target_os = "linux")]
-    _families.orphans.kill_those_of_ended_runs(&BTreeMap::new(), _families.started);
+    families.orphans.kill_those_of_ended_runs(&BTreeMap::new(), families.started);
 }
 
 #[cfg(unix)]

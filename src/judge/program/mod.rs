@@ -4,6 +4,8 @@ mod build_folder;
 pub(crate) mod control;
 mod family;
 mod java;
+#[cfg(windows)]
+mod job;
 #[cfg(target_os = "linux")]
 mod orphans;
 mod running;
@@ -71,8 +73,7 @@ impl Program {
         if Source::of(line.as_ref()).is_some() {
             return Self::from_words(&[line.into()], timeout, tell);
         }
-        let words = if cfg!(windows) { ["cmd", "/C", line] } else { ["sh", "-c", line] };
-        Self::from_words(&words.map(OsString::from), timeout, tell)
+        Self::from_words(&shell::running(line), timeout, tell)
     }
 
     /// Runs it on a file from its start. A time-out counts only if it repeats, so nothing else should be running.

@@ -3,7 +3,7 @@
 use std::{
     collections::VecDeque,
     io::{self, Read, Write},
-    process::{ChildStdin, Command, Stdio},
+    process::{ChildStdin, Stdio},
     sync::{
         Arc,
         atomic::{AtomicBool, AtomicU64, Ordering},
@@ -17,6 +17,7 @@ use super::{
     Ending, Feed, Program, Timeout, Trial,
     control::{Stopwatch, is_interrupted},
     family::Family,
+    shell,
     start_advice::cannot_start,
 };
 use crate::judge::Tally;
@@ -60,8 +61,8 @@ impl Running {
             Feed::File(file) => (file.metadata()?.len(), Stdio::from(file), None, Arc::default()),
             Feed::Pipe { blocks, is_abandoned } => (0, Stdio::piped(), Some(blocks), is_abandoned),
         };
-        let mut command = Command::new(&program.command[0]);
-        command.args(&program.command[1..]).stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut command = shell::command(&program.command);
+        command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
         let stopwatch = Stopwatch::start();
         let mut family =
             Family::start(&mut command).map_err(|error| cannot_start(&program.command, &error))?;

@@ -11,12 +11,19 @@ use std::{
 
 use bstr::ByteSlice;
 
-use super::{build_folder::BuildFolder, family::Family, java, shell};
+use super::{
+    build_folder::{BuildFolder, TEMPORARY},
+    family::Family,
+    java, shell,
+};
 use crate::text::printable;
 
 /// How much of a compiler's complaint is shown.
 const ERROR_LINES: usize = 30;
 const ERROR_BYTES: u64 = 8 << 10;
+
+/// On Windows the linker sets the size of the stack. A 32-bit program has room for this one too.
+const MINGW_STACK: Option<&str> = if cfg!(windows) { Some("-Wl,--stack,268435456") } else { None };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Language {
@@ -71,8 +78,10 @@ impl Source {
             tell(format!("gridbatch: compiling: {}", shell::line(&command)));
             self.run_tool(command, folder)
         };
+        let compile_with_gcc =
+            |command| compile([command, MINGW_STACK.map(OsString::from).into_iter().collect()].concat());
         match self.language {
-            Language::C => compile(words![
+            Language::C => compile_with_gcc(words![
                 "gcc",
                 "-O2",
                 "-std=gnu11",
@@ -85,7 +94,7 @@ impl Source {
                 "-lm"
             ])?,
             Language::Cpp => {
-                compile(words!["g++", "-O2", "-std=gnu++17", "-DONLINE_JUDGE", "-o", built, source])?
+                compile_with_gcc(words!["g++", "-O2", "-std=gnu++17", "-DONLINE_JUDGE", "-o", built, source])?
             }
             Language::Rust => compile(words![
                 "rustc",
@@ -128,7 +137,7 @@ impl Source {
         let mut command = Command::new(&words[0]);
         command
             .args(&words[1..])
-            .env("TMPDIR", folder)
+            .env(TEMPORARY, folder)
             .stdin(Stdio::null())
             .stdout(log.try_clone()?)
             .stderr(log.try_clone()?);
@@ -178,6 +187,9 @@ pub(super) fn is_executable(path: &Path) -> bool {
     #[cfg(unix)]
     let may_run = |file: fs::Metadata| std::os::unix::fs::MetadataExt::mode(&file) & 0o111 != 0;
     #[cfg(not(unix))]
-    let may_run = |_| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("exe"));
+    let may_run = |_| {
+        path.extension()
+            .is_some_and(|it| ["exe", "bat", "cmd"].iter().any(|known| it.eq_ignore_ascii_case(known)))
+    };
     fs::metadata(path).is_ok_and(may_run)
 }

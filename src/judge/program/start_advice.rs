@@ -1,6 +1,6 @@
 //! What mends a command that cannot start.
 
-use std::{ffi::OsString, io, path::Path};
+use std::{env, ffi::OsString, io, path::Path};
 
 use super::{shell, source};
 use crate::text::printable;
@@ -14,11 +14,17 @@ fn advice(command: &[OsString], error: &io::Error) -> Option<String> {
     let (program, arguments) = (Path::new(&command[0]), &command[1..]);
     let with = |words: Vec<OsString>| format!("-- {}", shell::line(&[&words, arguments].concat()));
     let is_missing = error.kind() == io::ErrorKind::NotFound;
+    let with_extension = program.with_extension(env::consts::EXE_EXTENSION);
+    let program =
+        if program.extension().is_none() && with_extension.is_file() { &with_extension } else { program };
     if program.is_file() {
         let is_bare = program.parent() == Some(Path::new(""));
         let path = if is_bare { Path::new(".").join(program) } else { program.into() };
         return Some(match (is_bare, source::is_executable(program)) {
             (true, true) => format!("a program in this folder needs its path: {}", with(vec![path.into()])),
+            (false, true) | (_, false) if cfg!(windows) => {
+                "Windows cannot run this file; if it is a script, put its interpreter before it".into()
+            }
             (_, false) => format!(
                 "it may not be run; after `chmod +x {}`, try: {}",
                 shell::line(&[&path]),
@@ -31,12 +37,10 @@ fn advice(command: &[OsString], error: &io::Error) -> Option<String> {
     }
     let line = program.to_str().filter(|_| is_missing)?;
     if line.contains(['|', '<', '>', ';', '&', '$', '*']) {
-        return Some(format!(
-            "that is a line for a shell: {}",
-            with(["sh", "-c", line].map(OsString::from).into())
-        ));
+        return Some(format!("that is a line for a shell: {}", with(shell::running(line).into())));
     }
-    if let Some(words) = shlex::split(line).filter(|words| words.len() > 1) {
+    let escaped = if cfg!(windows) { &line.replace('\\', r"\\") } else { line };
+    if let Some(words) = shlex::split(escaped).filter(|words| words.len() > 1) {
         return Some(format!(
             "leave out the quotes: {}",
             with(words.into_iter().map(OsString::from).collect())

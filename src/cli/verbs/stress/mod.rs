@@ -173,7 +173,8 @@ fn save(args: &Args, output: Option<Output>, attempt: &Attempt) -> Result<Option
     if let Some(output) = output {
         output.write_whole(&attempt.text)?;
         return Ok(args.output.clone().filter(|path| path.as_os_str() != "-"));
-    } else if report::is_readable(attempt) {
+    } else if report::is_readable(attempt) && cfg!(unix) {
+        // Windows has no `printf` for the hint, so it always gets a file.
         return Ok(None);
     }
     let keep = || {
