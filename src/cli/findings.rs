@@ -1,9 +1,10 @@
 //! Words what a comparison or a run found.
 
+use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 
 use crate::{
-    judge::{Difference, Tally, Trial, Verdict},
+    judge::{Cause, Difference, Failure, Tally, Trial, Verdict},
     text::{counted, printable},
 };
 
@@ -58,22 +59,28 @@ pub(super) fn passing_timeouts(count: u64) -> String {
 pub(super) fn fault(trial: &Trial) -> Option<String> {
     trial.failure()?;
     Some(match trial.bad_ending() {
-        Some(ending) => ending + &last_words(trial),
+        Some(ending) => ending + &last_words(&trial.stderr),
         None => differences(&trial.tally).join("; "),
     })
 }
 
-/// The last line of the program's standard error after a colon, if it wrote any.
-pub(super) fn last_words(trial: &Trial) -> String {
-    stderr_tail(&trial.stderr).pop().map_or(String::new(), |line| format!(": {}", line.trim()))
+pub(super) fn ensure_started(command: &str, failure: Option<Failure>, stderr: &[u8]) -> Result<()> {
+    let has_started = !failure.is_some_and(Failure::is_failure_to_start);
+    ensure!(has_started, "cannot start `{}`{}", printable(command.as_bytes()), last_words(stderr));
+    Ok(())
 }
 
-/// A line for each of the first differences, and for missing or extra lines.
+/// The last line of the program's standard error after a colon, if it wrote any.
+fn last_words(stderr: &[u8]) -> String {
+    stderr_tail(stderr).pop().map_or(String::new(), |line| format!(": {}", line.trim()))
+}
+
+/// A line for their one cause, if there is one, for each of the first differences, and for missing or extra lines.
 pub(super) fn differences(tally: &Tally) -> Vec<String> {
-    let line = |Difference { case, expected, got }: &Difference| {
-        format!("case {case}: expected {expected}, got {got}")
+    let line = |difference @ Difference { case, expected, .. }: &Difference| {
+        format!("case {case}: expected {expected}, got {}", difference.got_in_words())
     };
-    let mut lines: Vec<_> = tally.examples.iter().map(line).collect();
+    let mut lines: Vec<_> = cause(tally).into_iter().chain(tally.examples.iter().map(line)).collect();
     if tally.missing > 0 {
         let first = tally.cases - tally.missing + 1;
         lines.push(format!("missing: {}, from case {first} on", counted(tally.missing, "answer")));
@@ -82,6 +89,16 @@ pub(super) fn differences(tally: &Tally) -> Vec<String> {
         lines.push(format!("extra: {} after the last answer", counted(tally.extra, "line")));
     }
     lines
+}
+
+fn cause(tally: &Tally) -> Option<String> {
+    // Equal answers in a row hide where the line is.
+    let place = format!("at case {} or just before it", tally.first_wrong()?);
+    Some(match tally.cause? {
+        Cause::Layout => "all the numbers are right, and only the layout differs: one answer a line is expected, though Kattis accepts any".into(),
+        Cause::MissingLine => format!("one missing line, {place}, has shifted the rest, which is right"),
+        Cause::ExtraLine => format!("one extra line, {place}, has shifted the rest, which is right"),
+    })
 }
 
 /// The last lines of the program's standard error under a heading, if it wrote any.

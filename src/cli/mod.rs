@@ -6,32 +6,31 @@ mod choosing;
 mod exit;
 mod findings;
 mod flags;
+mod help;
 mod output;
 mod progress;
 mod reading;
 mod records;
 mod signals;
+mod stored;
+mod test_sets;
 mod verbs;
 mod wildcards;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Command, CommandFactory, Parser, Subcommand};
 
 use self::{exit::Exit, verbs::*};
 
 /// Solves huge dumps of Killbots, Fenceposts and Knights' duel cases, in parallel
 #[derive(Parser)]
-#[command(name = "gridbatch", version, max_term_width = 100, after_help = AFTER_HELP)]
+#[command(name = "gridbatch", version, max_term_width = 100, after_help = help::ENDING)]
+#[command(help_template = help::template(&Verb::augment_subcommands(Command::default())))]
 struct Cli {
     #[command(subcommand)]
     verb: Verb,
 }
-
-const AFTER_HELP: &str = "Example:
-  gridbatch solve data/killbots.in
-
-Exit codes: 0 done, 1 a verdict against the data, 2 the job could not be done.";
 
 #[derive(Subcommand)]
 enum Verb {
@@ -45,6 +44,7 @@ enum Verb {
     Check(check::Args),
     Stress(stress::Args),
     Suite(suite::Args),
+    Audit(audit::Args),
     Show(show::Args),
     Completions(completions::Args),
     Man(man::Args),
@@ -52,6 +52,9 @@ enum Verb {
 
 /// Runs the `gridbatch` command. It is the binary's way in, and no part of the library's interface.
 pub fn run_command() -> ExitCode {
+    if let Some(code) = crate::measure::run_as_meter() {
+        return code;
+    }
     let verb = Cli::parse_from(wildcards::arguments(Cli::command)).verb;
     let result = signals::watch().and_then(|()| match verb {
         Verb::Solve(args) => solve::run(args),
@@ -64,6 +67,7 @@ pub fn run_command() -> ExitCode {
         Verb::Check(args) => check::run(args),
         Verb::Stress(args) => stress::run(args),
         Verb::Suite(args) => suite::run(args),
+        Verb::Audit(args) => audit::run(args),
         Verb::Show(args) => show::run(args),
         Verb::Completions(args) => completions::run(args, Cli::command()),
         Verb::Man(args) => man::run(args, Cli::command()),

@@ -12,8 +12,6 @@ pub(crate) enum Form {
 }
 
 impl Form {
-    pub(super) const CASE_END: &[u8] = b"$\n";
-
     pub(crate) fn of_judge(puzzle: Puzzle) -> Self {
         if puzzle.rules().judge_reads_dumps() { Self::Dump } else { Self::OneCase }
     }
@@ -23,14 +21,17 @@ impl Form {
         if batch { Self::Dump } else { Self::of_judge(puzzle) }
     }
 
+    /// What follows each case.
+    pub(crate) fn closer(self) -> &'static [u8] {
+        if self == Self::Dump { b"$\n" } else { b"" }
+    }
+
     /// The cases as a program gets them.
     pub(crate) fn text(self, cases: &[impl AsRef<dyn Case>]) -> Vec<u8> {
         let mut text = Vec::new();
         for case in cases {
             case.as_ref().write(&mut text);
-            if self == Self::Dump {
-                text.extend_from_slice(Self::CASE_END);
-            }
+            text.extend_from_slice(self.closer());
         }
         text
     }

@@ -1,221 +1,26 @@
-//! Times the solver on a dump, beside a floor that only reads it and beside the reference engine.
+//! Takes times: of the solver within this process, and of whole programs in a race.
 
+mod course;
+mod figures;
 mod floor;
 mod machine;
+mod meter;
+mod race;
+mod ratio;
 mod reference;
+mod subject;
+mod times;
 
-use std::{
-    hash::{DefaultHasher, Hash, Hasher},
-    io,
-    num::NonZero,
-    time::{Duration, Instant},
+pub(crate) use self::{
+    course::{Course, Sampler},
+    figures::{Figures, NoSpeed},
+    machine::cpu_name,
+    meter::run_as_meter,
+    race::{Entrant, Race, Terms},
+    ratio::{Interval, Ratio},
+    subject::Subject,
+    times::Times,
 };
 
-use serde::Serialize;
-
-pub(crate) use self::machine::cpu_name;
-use crate::{
-    BadCase, Error, Puzzle,
-    batch::{Batch, Plan, Run},
-    bits::SimdLevel,
-    input::{Name, Sources},
-    pool::Cores,
-};
-
-/// A short dump gets more rounds than were asked for, until they have taken this long.
-const LEAST_TIME: Duration = Duration::from_millis(200);
-
-/// Why a dump gets no speed.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Failure {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error("{0}: {1}")]
-    Unread(Name, io::Error),
-    #[error("{0}:{1}")]
-    BadCase(Name, BadCase),
-    #[error("the input is empty: it holds no case")]
-    Empty,
-    #[error("wrong answers, so no speed: {0}")]
-    Wrong(String),
-}
-
-impl Failure {
-    fn of(name: &Name, error: Error) -> Self {
-        match error {
-            Error::Io(error) => Self::Unread(name.clone(), error),
-            Error::BadCase(bad) => Self::BadCase(name.clone(), bad),
-        }
-    }
-}
-
-/// What is measured, and how it is to be solved.
-pub(crate) struct Subject<'a> {
-    /// Opens it anew for each round.
-    pub(crate) sources: &'a dyn Fn() -> io::Result<Sources>,
-    pub(crate) puzzle: Option<Puzzle>,
-    pub(crate) simd: SimdLevel,
-}
-
-#[derive(Serialize)]
-pub(crate) struct Figures {
-    #[serde(skip)]
-    pub(crate) puzzle: Puzzle,
-    /// Of the decoded text.
-    pub(crate) bytes: u64,
-    pub(crate) cases: u64,
-    /// The reference engine on one thread, and how much of the dump it was given.
-    pub(crate) reference_gb_per_s: f64,
-    pub(crate) reference_cases: u64,
-    pub(crate) runs: Vec<Timing>,
-}
-
-/// The rounds on one number of threads. Speeds and ratios come from the medians.
-#[derive(Serialize)]
-pub(crate) struct Timing {
-    pub(crate) threads: usize,
-    pub(crate) seconds: Times,
-    pub(crate) floor_seconds: Times,
-    pub(crate) gb_per_s: f64,
-    pub(crate) cases_per_s: f64,
-    /// Of the whole process, where the system tells.
-    pub(crate) peak_memory_bytes: Option<u64>,
-    /// The speed over that of the first timing.
-    pub(crate) scaling: f64,
-    pub(crate) time_over_floor: f64,
-    pub(crate) speed_over_reference: f64,
-}
-
-#[derive(Clone, Copy, Serialize)]
-pub(crate) struct Times {
-    pub(crate) median: f64,
-    min: f64,
-    max: f64,
-    /// From the least to the most, as a share of the median.
-    pub(crate) spread: f64,
-    rounds: usize,
-}
-
-impl Times {
-    pub(crate) fn of(mut times: Vec<Duration>) -> Self {
-        times.sort();
-        let (last, at) = (times.len() - 1, |index: usize| times[index].as_secs_f64());
-        let median = at(last / 2).midpoint(at(last.div_ceil(2)));
-        Self { median, min: at(0), max: at(last), spread: (at(last) - at(0)) / median, rounds: times.len() }
-    }
-}
-
-/// What one run found. Every run must find the same.
-#[derive(PartialEq)]
-struct Solved {
-    puzzle: Puzzle,
-    bytes: u64,
-    cases: u64,
-    checksum: u64,
-}
-
-#[derive(Clone, Default)]
-struct Rounds {
-    solver: Vec<Duration>,
-    floors: [Vec<Duration>; floor::WAYS.len()],
-    peak_memory: Option<u64>,
-}
-
-impl Subject<'_> {
-    /// The contenders take turns, so that a noisy moment hits them all. `tick` is called after each round.
-    pub(crate) fn measure(
-        &self,
-        threads: &[NonZero<usize>],
-        least_rounds: usize,
-        mut tick: impl FnMut(),
-    ) -> Result<Figures, Failure> {
-        // This one also brings the file into the page cache.
-        let first = self.solve(None)?;
-        let mut rounds = vec![Rounds::default(); threads.len()];
-        let started = Instant::now();
-        for _ in (0..).take_while(|&round| round < least_rounds || started.elapsed() < LEAST_TIME) {
-            for (&threads, rounds) in threads.iter().zip(&mut rounds) {
-                self.add_round(threads, &first, rounds)?;
-            }
-            tick();
-        }
-        let sample = reference::sample(self)?;
-
-        let Solved { puzzle, bytes, cases, .. } = first;
-        let first_median = Times::of(rounds[0].solver.clone()).median;
-        let timing = |(threads, rounds): (&NonZero<usize>, Rounds)| {
-            let seconds = Times::of(rounds.solver);
-            let floors = rounds.floors.into_iter().map(Times::of);
-            let floor_seconds = floors.min_by(|a, b| a.median.total_cmp(&b.median)).expect("a floor ran");
-            let gb_per_s = bytes as f64 / seconds.median / 1e9;
-            Timing {
-                threads: threads.get(),
-                seconds,
-                floor_seconds,
-                gb_per_s,
-                cases_per_s: cases as f64 / seconds.median,
-                peak_memory_bytes: rounds.peak_memory,
-                scaling: first_median / seconds.median,
-                time_over_floor: seconds.median / floor_seconds.median,
-                speed_over_reference: gb_per_s / sample.gb_per_s,
-            }
-        };
-        let runs = threads.iter().zip(rounds).map(timing).collect();
-        Ok(Figures {
-            puzzle,
-            bytes,
-            cases,
-            reference_gb_per_s: sample.gb_per_s,
-            reference_cases: sample.cases,
-            runs,
-        })
-    }
-
-    fn add_round(&self, threads: NonZero<usize>, first: &Solved, rounds: &mut Rounds) -> Result<(), Failure> {
-        machine::reset_peak_memory();
-        let started = Instant::now();
-        let solved = self.solve(Some(threads))?;
-        rounds.solver.push(started.elapsed());
-        rounds.peak_memory = rounds.peak_memory.max(machine::peak_memory());
-        if solved != *first {
-            return Err(Failure::Wrong("two runs disagree; has the file changed?".into()));
-        }
-        for (way, times) in floor::WAYS.into_iter().zip(&mut rounds.floors) {
-            let started = Instant::now();
-            std::hint::black_box(floor::count_dollars((self.sources)()?, way, &Cores::new(Some(threads)))?);
-            times.push(started.elapsed());
-        }
-        Ok(())
-    }
-
-    fn solve(&self, threads: Option<NonZero<usize>>) -> Result<Solved, Failure> {
-        let plan =
-            Plan { puzzle: self.puzzle, cores: Cores::new(threads), simd: self.simd, ..Plan::default() };
-        let mut run = Run::start((self.sources)()?, plan, |batch: &Batch| batch.answers().to_vec())?;
-        let (mut puzzle, mut bytes, mut cases, mut checksum) = (None, 0, 0, DefaultHasher::new());
-        while let Some(input) = run.next_input() {
-            let heading = input.map_err(|(name, error)| Failure::Unread(name, error))?;
-            while let Some(report) = run.next_part() {
-                // Without a length, so that it does not matter where the batches end.
-                u64::hash_slice(
-                    &report.map_err(|error| Failure::of(&heading.name, error))?.part,
-                    &mut checksum,
-                );
-            }
-            (bytes, cases) = (bytes + run.totals.offset, cases + run.totals.cases);
-            puzzle = puzzle.or(Some(heading.puzzle).filter(|_| cases > 0));
-        }
-        Ok(Solved { puzzle: puzzle.ok_or(Failure::Empty)?, bytes, cases, checksum: checksum.finish() })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_median_lies_between_the_two_middle_times() {
-        let times = Times::of([7, 1, 3, 5].map(Duration::from_secs).into());
-        assert_eq!((times.median, times.min, times.max, times.spread), (4.0, 1.0, 7.0, 1.5));
-    }
-}
+/// Unless another number is asked for.
+const USUAL_ROUNDS: usize = 7;

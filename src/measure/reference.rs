@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Failure, Subject};
+use super::{NoSpeed, Subject};
 use crate::{
     Engine,
     batch::{Batch, Check, Needs, Plan, Run, solve_one},
@@ -20,7 +20,7 @@ pub(super) struct Sample {
     pub(super) gb_per_s: f64,
 }
 
-pub(super) fn sample(subject: &Subject) -> Result<Sample, Failure> {
+pub(super) fn sample(subject: &Subject) -> Result<Sample, NoSpeed> {
     let plan = Plan {
         puzzle: subject.puzzle,
         check: Check::Nothing,
@@ -38,23 +38,23 @@ pub(super) fn sample(subject: &Subject) -> Result<Sample, Failure> {
         });
         Vec::from_iter(texts)
     };
-    let mut run = Run::start((subject.sources)()?, plan, texts)?;
+    let mut run = Run::start(subject.sources()?, plan, texts)?;
     let (mut cases, mut bytes, mut time) = (0, 0, Duration::ZERO);
     'sample: while let Some(Ok(heading)) = run.next_input() {
         let mut solvers =
             [Engine::Reference, Engine::Fast].map(|engine| Solver::new(heading.puzzle, engine, subject.simd));
         let mut solve = |engine: usize, text: &[u8]| {
             solve_one(heading.puzzle, &mut solvers[engine], text)
-                .map_err(|bad| Failure::BadCase(heading.name.clone(), bad))
+                .map_err(|bad| NoSpeed::BadCase(heading.name.clone(), bad))
         };
         while let Some(report) = run.next_part() {
-            for text in report.map_err(|error| Failure::of(&heading.name, error))?.part {
+            for text in report.map_err(|error| NoSpeed::of(&heading.name, error))?.part {
                 let started = Instant::now();
                 let expected = solve(0, &text)?;
                 (cases, bytes, time) = (cases + 1, bytes + text.len(), time + started.elapsed());
                 let got = solve(1, &text)?;
                 if got != expected {
-                    return Err(Failure::Wrong(format!(
+                    return Err(NoSpeed::Wrong(format!(
                         "case {cases} got {got}, but {expected} from the reference"
                     )));
                 }

@@ -4,7 +4,7 @@ use std::{any::Any, fmt, sync::Arc};
 
 use fearless_simd::Level;
 
-use super::{FastSolver, Mistake, Pass, Profile, Replay, Sides, Test, WrongSolver, replay::Budget};
+use super::{FastSolver, Limit, Mistake, Pass, Profile, Replay, Sides, Test, WrongSolver, replay::Budget};
 use crate::text::{Fault, Grid, Line, Parsed, Preamble, lines};
 
 pub(crate) trait Rules: Sync {
@@ -50,6 +50,11 @@ pub(crate) trait Rules: Sync {
         1..=1000
     }
 
+    /// What else it limits.
+    fn judge_limits(&self) -> &'static [Limit] {
+        &[]
+    }
+
     /// The kinds of random case. The first is the default.
     fn profiles(&self) -> &'static [Profile];
 
@@ -87,11 +92,6 @@ pub(crate) trait Case: Any + fmt::Debug + Send + Sync {
     /// What is left to play after so many steps of the replay, if something is and a case can say all about it.
     fn rest_after(&self, _steps: usize) -> Option<Arc<dyn Case>> {
         None
-    }
-
-    /// What the judge limits beside the sides: a noun, how many the case has, and the most.
-    fn limited_counts(&self) -> Vec<(&'static str, usize, usize)> {
-        Vec::new()
     }
 
     /// The text of a case much like this one. It may be invalid.

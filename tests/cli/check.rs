@@ -98,3 +98,73 @@ fn a_program_in_the_outputs_place_gets_a_hint() {
     scratch.run("gridbatch check data/knights.in docs/duel.c").code(1).tells("put `--` before it");
     assert_eq!(scratch.run("gridbatch check data/knights.in data/killbots.ans").code(1).stderr, "");
 }
+
+#[test]
+fn one_cause_of_many_differences_is_named_and_the_verdict_stays() {
+    let scratch = Scratch::new();
+    scratch.ok("gridbatch gen killbots --count 30000 --side 3-9 -o in && gridbatch solve in -o out");
+    for (filter, cause) in [
+        ("tr '\\n' ' '", "all the numbers are right, and only the layout differs"),
+        ("sed 1000d", "one missing line, at case 100"),
+        ("sed '1s/^/debug\\n/'", "one extra line, at case 1 "),
+    ] {
+        scratch.run(&format!("< out {filter} | gridbatch check in -")).code(1).reports(cause);
+        scratch.run(&format!("gridbatch check in -- sh -c \"< out {filter}\"")).code(1).reports(cause);
+    }
+    assert!(
+        !scratch.run("sed '1000d; 2000s/^/9/' out | gridbatch check in -").code(1).stdout.contains("shifted")
+    );
+    scratch
+        .run("gridbatch check data/knights.in -- sh -c 'echo; gridbatch solve'")
+        .code(1)
+        .reports("only the layout");
+    let ran = scratch.write("bom", "\u{feff}3\n2\n1\n").run("gridbatch check data/knights.in bom");
+    ran.code(0).tells("Kattis rejects it");
+}
+
+#[test]
+fn every_mismatch_gets_one_record() {
+    let scratch = Scratch::new();
+    let record = |rest: &str| format!("{{\"file\":\"in\",{rest}}}\n");
+    let wrong = record(r#""case":1,"expected":1,"got":"7","verdict":"wrong-answer""#);
+    let missing = record(r#""case":2,"expected":0,"got":null,"verdict":"missing-answer""#);
+    let extra = record(r#""case":null,"expected":null,"got":"x","verdict":"extra-line""#);
+    let crash = record(r#""case":null,"expected":null,"got":"a crash (exit status: 3)","verdict":"crash""#);
+    scratch.write("in", "@+\n$\n@\n$\n").write("short", "7\n").write("long", "1\n0\nx\n");
+    let check = |rest: &str| scratch.run(&format!("gridbatch check in --format jsonl {rest}"));
+    check("short").code(1).prints(&format!("{wrong}{missing}")).tells("2 of 2 cases differ");
+    check("long").code(1).prints(&extra);
+    check("-- sh -c 'echo 7; exit 3'").code(1).prints(&format!("{wrong}{missing}{crash}"));
+    check("-- gridbatch solve").code(0).prints("");
+    scratch.write("in", "|-|\n$\n|\n$\n");
+    check("-- sh -c 'gridbatch solve | tr 1 7'").code(1).prints(&wrong);
+
+    scratch.write("in", "@+\n$\n".repeat(150_000)).write("zeros", "0\n".repeat(150_000));
+    for rest in ["zeros", "-- cat zeros"] {
+        let records = check(rest).code(1).stdout;
+        assert!(records.lines().count() == 150_000 && records.lines().last().unwrap().contains(":150000,"));
+    }
+}
+
+#[test]
+fn quiet_prints_failures_only_and_a_summary_names_the_slowest_test() {
+    let scratch = Scratch::new();
+    scratch.run("gridbatch check data --quiet -- gridbatch solve").code(0).prints("");
+    let ran = scratch.run("gridbatch check data -q -- sh -c 'gridbatch solve | tr 4 5'").code(1);
+    assert!(ran.stdout.lines().count() == 2 && ran.stdout.starts_with("data/killbots.in"), "{}", ran.stdout);
+    scratch.write("t/a.in", "@+\n").write("t/b.in", "@#\n").write("t/c.in", "@+\n");
+    let ran = scratch.run("gridbatch check t -- sh -c 'grep -q \"#\" && sleep 2; echo 1'");
+    ran.code(0).reports("slowest: t/b.in");
+}
+
+#[test]
+fn a_wrong_answer_file_is_noted_and_does_not_count_against_a_program() {
+    let scratch = Scratch::new();
+    scratch.write("data/knights.ans", "3\n5\n1\n").ok("tar cf data.tar data");
+    for input in ["data/knights.in", "data", "data.tar"] {
+        let ran = scratch.run(&format!("gridbatch check {input} -- gridbatch solve")).code(0);
+        let ran =
+            ran.tells("knights.ans: note: this answer file is wrong").tells("case 2: expected 2, got 5");
+        assert_eq!(ran.stderr.lines().count(), 1);
+    }
+}

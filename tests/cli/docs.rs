@@ -5,6 +5,7 @@ use std::fs;
 use crate::scratch::Scratch;
 
 /// In a `console` block, a line that starts with `$ ` is a command, and `...` stands for any lines.
+/// A command must succeed, unless it ends in `# exits with 1`.
 #[test]
 fn the_console_blocks_are_true() {
     let pages = fs::read_dir("docs").unwrap().map(|entry| entry.unwrap().path()).chain(["README.md".into()]);
@@ -16,7 +17,8 @@ fn the_console_blocks_are_true() {
                 let example = format!("{example}\n");
                 let (command, shown) = example.split_once('\n').unwrap();
                 let ran = scratch.run(&format!("exec 2>&1; {command}"));
-                assert!(ran.code <= 1, "{}: {command}\n{}", page.display(), ran.stdout);
+                let code = i32::from(command.ends_with("# exits with 1"));
+                assert_eq!(ran.code, code, "{}: {command}\n{}", page.display(), ran.stdout);
                 snapbox::assert_data_eq!(without_times(&ran.stdout), without_times(shown));
                 commands += 1;
             }
@@ -34,7 +36,7 @@ fn without_times(text: &str) -> String {
 fn each_verb_has_examples_that_run() {
     let scratch = Scratch::new();
     let help = scratch.ok("gridbatch --help");
-    let list = help.split_once("Commands:\n").unwrap().1.split_once("\n  help").unwrap().0;
+    let list = help.split_once("Options:").unwrap().0;
     for verb in list
         .lines()
         .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())

@@ -3,6 +3,7 @@
 #![cfg(unix)]
 
 mod archives;
+mod audit;
 mod bench;
 mod check;
 mod choosing;

@@ -1,5 +1,6 @@
 //! One file a verb: its flags, and what it prints.
 
+pub(super) mod audit;
 pub(super) mod bench;
 pub(super) mod check;
 pub(super) mod completions;

@@ -3,7 +3,7 @@
 use std::{io, time::Duration};
 
 use super::{Verdict, is_flaky};
-use crate::judge::{Failure, Program, Trial, parallel};
+use crate::judge::{Cause, Failure, Program, Tally, Trial, parallel};
 
 /// After so many time-outs the other cases are not run: a million more would take for ever.
 const MOST_TIMEOUTS: u64 = 3;
@@ -18,13 +18,20 @@ pub(super) struct EachCase {
     /// The text and the answer of each.
     waiting: Vec<(Vec<u8>, u64)>,
     waiting_bytes: usize,
-    verdict: Verdict,
+    pub(super) verdict: Verdict,
 }
 
 impl EachCase {
     pub(super) fn new(program: Program, threads: usize) -> Self {
         let threads = parallel::runs_at_once(threads);
-        Self { program, threads, waiting: Vec::new(), waiting_bytes: 0, verdict: Verdict::default() }
+        let verdict = Tally::new(program.keeps_mismatches).into();
+        Self {
+            program: program.keeping_mismatches(false),
+            threads,
+            waiting: Vec::new(),
+            waiting_bytes: 0,
+            verdict,
+        }
     }
 
     pub(super) fn push(&mut self, text: &[u8], answer: u64) -> io::Result<()> {
@@ -61,7 +68,7 @@ impl EachCase {
                 let case @ (_, answer) = &cases[done];
                 let trial = trial?.with_timeout_confirmed(|| run(case))?;
                 self.verdict.is_flaky |= self.verdict.is_right() && is_flaky(&trial, || run(case))?;
-                self.count(*answer, trial);
+                self.count(*answer, trial)?;
                 done += 1;
                 if self.has_given_up() {
                     break;
@@ -73,17 +80,23 @@ impl EachCase {
         Ok(())
     }
 
-    fn count(&mut self, answer: u64, trial: Trial) {
+    fn count(&mut self, answer: u64, trial: Trial) -> io::Result<()> {
         let verdict = &mut self.verdict;
         verdict.tally.cases += 1;
         verdict.passing_timeouts += u64::from(trial.follows_timeout);
         *verdict.time.get_or_insert(Duration::ZERO) += trial.time;
-        let Some(failure) = trial.failure() else { return };
+        verdict.tally.has_bom |= trial.tally.has_bom;
+        let Some(failure) = trial.failure() else { return Ok(()) };
         verdict.timeouts += u64::from(failure == Failure::Timeout);
         verdict.crashes += u64::from(matches!(failure, Failure::Crash(_)));
-        verdict.tally.add_difference(answer, || trial.got());
+        verdict.tally.add_difference(failure, answer, || trial.got())?;
+        // A line too many or too few shifts nothing into the next run.
+        let cause =
+            trial.tally.cause.filter(|&cause| cause == Cause::Layout && failure == Failure::WrongAnswer);
         if verdict.tally.differing == 1 {
-            verdict.stderr = trial.stderr;
+            (verdict.failure, verdict.stderr, verdict.tally.cause) = (Some(failure), trial.stderr, cause);
         }
+        verdict.tally.cause = verdict.tally.cause.and(cause);
+        Ok(())
     }
 }

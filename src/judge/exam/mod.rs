@@ -8,7 +8,7 @@ mod whole_dump;
 use std::{io, time::Duration};
 
 use self::{each_case::EachCase, whole_dump::WholeDump};
-use super::{Form, Program, Tally, Trial};
+use super::{Failure, Form, Program, Tally, Trial};
 
 /// A run that fails is repeated, to see whether it always does, unless it took longer than this.
 const LONGEST_REPEATED: Duration = Duration::from_secs(2);
@@ -38,7 +38,8 @@ pub(crate) struct Verdict {
     pub(crate) passing_timeouts: u64,
     /// The first failure did not repeat.
     pub(crate) is_flaky: bool,
-    /// Of the first run that failed.
+    /// These two are of the first run that failed.
+    pub(crate) failure: Option<Failure>,
     pub(crate) stderr: Vec<u8>,
     /// Of all runs of the program.
     pub(crate) time: Option<Duration>,
@@ -58,6 +59,11 @@ impl Exam {
             Runs::EachCase(runs) => runs.push(text, answer),
             Runs::WholeDump(run) => run.push(text, answer),
         }
+    }
+
+    /// What is known before the end. Of a run on a whole dump, nothing is.
+    pub(crate) fn tally(&mut self) -> Option<&mut Tally> {
+        if let Runs::EachCase(runs) = &mut self.0 { Some(&mut runs.verdict.tally) } else { None }
     }
 
     pub(crate) fn finish(self) -> io::Result<Verdict> {
@@ -83,6 +89,6 @@ impl From<Tally> for Verdict {
 
 /// Whether the trial failed, and a second run does not.
 fn is_flaky(trial: &Trial, repeat: impl FnOnce() -> io::Result<Trial>) -> io::Result<bool> {
-    let is_doubtful = trial.failure().is_some_and(|failure| failure != super::Failure::Timeout);
+    let is_doubtful = trial.failure().is_some_and(|failure| failure != Failure::Timeout);
     Ok(is_doubtful && trial.time <= LONGEST_REPEATED && repeat()?.failure().is_none())
 }

@@ -39,7 +39,7 @@ impl WholeDump {
 
     pub(super) fn push(&mut self, text: &[u8], answer: u64) -> io::Result<()> {
         self.text.extend_from_slice(text);
-        self.text.extend_from_slice(Form::CASE_END);
+        self.text.extend_from_slice(Form::Dump.closer());
         answers::pack(&mut self.answers, answer);
         if self.text.len() < BLOCK_BYTES { Ok(()) } else { self.hand_on() }
     }
@@ -48,14 +48,14 @@ impl WholeDump {
         self.hand_on()?;
         let (text, answers) = match self.destination {
             Destination::Files { text, answers, .. } => (text, answers),
-            Destination::Program(piped) => return Ok(verdict(piped.finish()?)),
+            Destination::Program(piped) => return verdict(piped.finish()?),
         };
         let run = || {
             (&answers).rewind()?;
             self.program.run_on_file(&text, answers::unpack(BufReader::new(&answers)))
         };
         let trial = run()?.with_timeout_confirmed(run)?;
-        Ok(Verdict { is_flaky: is_flaky(&trial, run)?, ..verdict(trial) })
+        Ok(Verdict { is_flaky: is_flaky(&trial, run)?, ..verdict(trial)? })
     }
 
     fn hand_on(&mut self) -> io::Result<()> {
@@ -80,14 +80,19 @@ impl WholeDump {
     }
 }
 
-fn verdict(trial: Trial) -> Verdict {
-    Verdict {
-        bad_ending: trial.bad_ending(),
+fn verdict(mut trial: Trial) -> io::Result<Verdict> {
+    let (failure, bad_ending) = (trial.failure(), trial.bad_ending());
+    if let Some((failure, ending)) = failure.zip(bad_ending.clone()) {
+        trial.tally.keep(failure, None, || Some(ending))?;
+    }
+    Ok(Verdict {
+        failure,
+        bad_ending,
         passing_timeouts: trial.follows_timeout.into(),
         time: Some(trial.time),
-        stderr: if trial.failure().is_some() { trial.stderr } else { Vec::new() },
+        stderr: if failure.is_some() { trial.stderr } else { Vec::new() },
         ..trial.tally.into()
-    }
+    })
 }
 
 #[cfg(all(test, unix))]

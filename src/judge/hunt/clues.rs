@@ -39,8 +39,11 @@ impl Hunt {
 
     fn at_limit(&self, case: &dyn Case) -> Option<Clue> {
         let (size, side) = (case.size(), *self.puzzle.rules().judge_sides().end());
-        let mut counts =
-            [("row", size.rows, side), ("column", size.cols, side)].into_iter().chain(case.limited_counts());
+        let limits = self.puzzle.rules().judge_limits().iter();
+        let others = limits.filter_map(|limit| {
+            Some((limit.noun, (limit.counts)(case).into_iter().max()?, *limit.allowed.end()))
+        });
+        let mut counts = [("row", size.rows, side), ("column", size.cols, side)].into_iter().chain(others);
         let (noun, count, most) = counts.find(|&(_, count, most)| (most - NEAR..=most).contains(&count))?;
         Some(Clue::AtLimit { noun, count, most })
     }

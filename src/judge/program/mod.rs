@@ -15,7 +15,7 @@ mod start_advice;
 mod trial;
 
 use std::{
-    ffi::OsString,
+    ffi::{OsStr, OsString},
     fs::{File, FileTimes},
     io::{self, Seek, Write},
     sync::{Arc, atomic::AtomicBool},
@@ -31,6 +31,8 @@ pub(crate) struct Program {
     /// The program and its arguments.
     command: Vec<OsString>,
     timeout: Timeout,
+    /// Whether the tally of a run has every mismatch.
+    pub(super) keeps_mismatches: bool,
     /// Where it is, if it was compiled.
     _folder: Option<Arc<BuildFolder>>,
 }
@@ -41,6 +43,12 @@ pub(crate) struct Timeout {
     pub(crate) base: Duration,
     /// Added for each megabyte of input.
     pub(crate) per_megabyte: Duration,
+}
+
+impl Timeout {
+    /// Enough for a slow language on a slow machine.
+    pub(crate) const GENEROUS: Self =
+        Self { base: Duration::from_secs(10), per_megabyte: Duration::from_secs(1) };
 }
 
 impl From<Duration> for Timeout {
@@ -61,11 +69,11 @@ impl Program {
     /// The program that the words after `--` stand for. A source file is built, and `tell` gets the commands.
     pub(crate) fn from_words(words: &[OsString], timeout: Timeout, tell: fn(String)) -> io::Result<Self> {
         let Some(source) = Source::of(words[0].as_ref()) else {
-            return Ok(Self { command: words.to_vec(), timeout, _folder: None });
+            return Ok(Self { command: words.to_vec(), timeout, keeps_mismatches: false, _folder: None });
         };
         let folder = BuildFolder::new()?;
         let command = [&source.build(&folder, tell)?, &words[1..]].concat();
-        Ok(Self { command, timeout, _folder: Some(Arc::new(folder)) })
+        Ok(Self { command, timeout, keeps_mismatches: false, _folder: Some(Arc::new(folder)) })
     }
 
     /// As [`Self::from_words`], for a line that a shell runs, or the name of a source file.
@@ -76,9 +84,30 @@ impl Program {
         Self::from_words(&shell::running(line), timeout, tell)
     }
 
+    /// The program as the last arguments of another, which runs it.
+    pub(crate) fn under(&self, words: &[impl AsRef<OsStr>]) -> Self {
+        let command = words.iter().map(OsString::from).chain(self.command.iter().cloned()).collect();
+        Self { command, ..self.clone() }
+    }
+
+    /// On Unix it is then started by exactly one shell, whether it was a shell's line or not.
+    pub(crate) fn through_shell(&self) -> Self {
+        let needs_one = cfg!(unix) && self.command[0] != "sh";
+        self.under(if needs_one { &["sh", "-c", r#"exec "$0" "$@""#][..] } else { &[] })
+    }
+
+    pub(crate) fn keeping_mismatches(self, keeps_mismatches: bool) -> Self {
+        Self { keeps_mismatches, ..self }
+    }
+
     /// Runs it on a file from its start. A time-out counts only if it repeats, so nothing else should be running.
     pub(crate) fn run_alone(&self, input: &File, answers: &[u64]) -> io::Result<Trial> {
         let run = || self.run_on_file(input, answers.iter().copied().map(Ok));
+        run()?.with_timeout_confirmed(run)
+    }
+
+    pub(crate) fn run_alone_on_text(&self, text: &[u8], answers: &[u64]) -> io::Result<Trial> {
+        let run = || self.run_on_text(text, answers);
         run()?.with_timeout_confirmed(run)
     }
 
@@ -109,7 +138,8 @@ impl Program {
         feed: Feed,
         answers: impl Iterator<Item = io::Result<u64>>,
     ) -> io::Result<Trial> {
-        let mut comparison = Comparison::of_program(Running::start(self, feed)?);
+        let mut comparison =
+            Comparison::of_program(Running::start(self, feed)?).keeping_mismatches(self.keeps_mismatches);
         for answer in answers {
             comparison.expect(answer?)?;
         }

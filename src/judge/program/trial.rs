@@ -68,7 +68,7 @@ impl Trial {
     pub(crate) fn got(&self) -> String {
         match (self.bad_ending(), self.tally.examples.first()) {
             (Some(ending), _) => ending,
-            (None, Some(difference)) => difference.got.clone(),
+            (None, Some(difference)) => difference.got_in_words().into(),
             (None, None) if self.tally.missing > 0 => "no answer".into(),
             (None, None) => format!("that and {}", counted(self.tally.extra, "extra line")),
         }
@@ -88,6 +88,23 @@ impl Trial {
 }
 
 impl Failure {
+    /// As records have it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::WrongAnswer => "wrong-answer",
+            Self::TooFewAnswers => "missing-answer",
+            Self::TooManyLines => "extra-line",
+            Self::Crash(_) => "crash",
+            Self::Timeout => "time-out",
+            Self::Flood => "flood",
+        }
+    }
+
+    /// A shell that cannot start its command says so by its exit code. That is no verdict on the program.
+    pub(crate) fn is_failure_to_start(self) -> bool {
+        matches!(self.exit_code(), Some(126 | 127))
+    }
+
     pub(crate) fn exit_code(self) -> Option<i32> {
         if let Self::Crash(status) = self { status.code() } else { None }
     }

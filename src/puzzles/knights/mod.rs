@@ -19,7 +19,8 @@ use fearless_simd::{Level, dispatch};
 
 use self::duel::Duel;
 use super::{
-    Case, FastSolver, Mistake, Pass, Profile, Replay, Rules, Sides, Size, Test, WrongSolver, replay::Budget,
+    Case, FastSolver, Limit, Mistake, Pass, Profile, Replay, Rules, Sides, Size, Test, WrongSolver,
+    replay::Budget,
 };
 use crate::text::{Fault, Line, Parsed, Preamble};
 
@@ -71,6 +72,28 @@ impl Rules for Knights {
         &["knights", "commands", "survivors"]
     }
 
+    fn judge_limits(&self) -> &'static [Limit] {
+        &[
+            Limit {
+                noun: "knight",
+                allowed: 1..=JUDGE_KNIGHTS,
+                counts: |case| vec![case.known_as::<Duel>().knights.len()],
+            },
+            Limit {
+                noun: "command",
+                allowed: 1..=JUDGE_COMMANDS,
+                counts: |case| vec![case.known_as::<Duel>().commands.len()],
+            },
+            Limit {
+                noun: "health point",
+                allowed: 1..=JUDGE_HEALTH as usize,
+                counts: |case| {
+                    case.known_as::<Duel>().knights.iter().map(|knight| knight.health as usize).collect()
+                },
+            },
+        ]
+    }
+
     fn profiles(&self) -> &'static [Profile] {
         profiles::PROFILES
     }
@@ -116,10 +139,6 @@ impl Case for Duel {
     fn rest_after(&self, steps: usize) -> Option<Arc<dyn Case>> {
         let rest = (steps < self.commands.len()).then(|| shrink::after(self, steps))??;
         (rest.knights.len() == self.knights.len()).then(|| Arc::new(rest) as _)
-    }
-
-    fn limited_counts(&self) -> Vec<(&'static str, usize, usize)> {
-        vec![("knight", self.knights.len(), JUDGE_KNIGHTS), ("command", self.commands.len(), JUDGE_COMMANDS)]
     }
 
     #[cfg(test)]

@@ -1,52 +1,217 @@
-//! The figures for people.
+//! The figures for people, as plain text or as Markdown.
+
+use std::fmt::Display;
 
 use anyhow::Result;
 
-use super::{Against, Report, Workload};
-use crate::{cli::output::say, measure::Times, text::printable};
+use super::report::{Report, Speed, Standing, Standings, Workload};
+use crate::{
+    cli::output::say,
+    measure::{Interval, Ratio, Times},
+    text::{counted, printable},
+};
 
-pub(super) const KEY: &str = "
+/// Each with the width of its usual figures.
+const COLUMNS: [(&str, usize); 9] = [
+    ("threads", 7),
+    ("GB/s", 6),
+    ("cases/s", 9),
+    ("median ms", 9),
+    ("spread", 6),
+    ("peak MB", 7),
+    ("scaling", 7),
+    ("floor", 6),
+    ("reference", 9),
+];
+
+const KEY: &str = "\
 spread: from the fastest run to the slowest, over the median. scaling: speed over the first row's.
 floor: time over that of only reading the bytes. reference: speed over the reference engine's on one thread.";
 
-/// Prints a workload's rows, below the heading if it is the first.
-pub(super) fn print(report: &Report, workload: &Workload) -> Result<()> {
-    let name = printable(workload.name.as_bytes());
-    let width = name.chars().count().clamp(16, 200);
-    if report.workloads.is_empty() {
-        let cpu = report.cpu.as_ref().map_or(String::new(), |cpu| format!(", {cpu}"));
-        say(format_args!("gridbatch {}, SIMD level {}{cpu}\n", report.version, report.simd))?;
-        say(format_args!(
-            "{:width$} threads    GB/s    cases/s  median ms  spread  peak MB  scaling   floor  reference",
-            "workload"
-        ))?;
+const RACE_KEY: &str = "A ratio is followed by its 95% interval. Every answer of every run was checked.";
+
+#[derive(Clone, Copy)]
+pub(super) struct Printer {
+    pub(super) is_markdown: bool,
+}
+
+impl Printer {
+    /// `report` has the earlier workloads. Without rivals they all share one table.
+    pub(super) fn workload(self, report: &Report, workload: &Workload) -> Result<()> {
+        if report.workloads.is_empty() {
+            let cpu = report.cpu.as_ref().map_or(String::new(), |cpu| format!(", {cpu}"));
+            say(format_args!("gridbatch {}, SIMD level {}{cpu}", report.version, report.simd))?;
+        }
+        let name = self.text(&workload.name);
+        let widths =
+            Vec::from_iter([name.chars().count().max(16)].into_iter().chain(COLUMNS.map(|(_, width)| width)));
+        if report.workloads.is_empty() || workload.race.is_some() {
+            self.heading(&widths, ["workload"].into_iter().chain(COLUMNS.map(|(title, _)| title)))?;
+        }
+        for run in &workload.figures.runs {
+            let cells = [
+                name.clone(),
+                run.threads.to_string(),
+                format!("{:.2}", run.gb_per_s),
+                format!("{:.0}", run.cases_per_s),
+                milliseconds(run.seconds.median),
+                percent(run.seconds.spread),
+                megabytes(run.peak_memory_bytes),
+                format!("{:.2}x", run.scaling),
+                format!("{:.2}x", run.time_over_floor),
+                format!("{:.0}x", run.speed_over_reference),
+            ];
+            self.row(&widths, cells)?;
+        }
+        workload.race.as_ref().map_or(Ok(()), |race| self.race(race, workload))
     }
-    for run in &workload.figures.runs {
-        say(format_args!(
-            "{name:width$} {:7} {:7.2} {:10.0} {} {:>8} {:7.2}x {:6.2}x {:9.0}x",
-            run.threads,
-            run.gb_per_s,
-            run.cases_per_s,
-            times(run.seconds),
-            run.peak_memory_bytes.map_or("-".into(), |bytes| (bytes / 1_000_000).to_string()),
-            run.scaling,
-            run.time_over_floor,
-            run.speed_over_reference,
-        ))?;
+
+    pub(super) fn ending(self, report: &Report) -> Result<()> {
+        let (raced, alone): (Vec<_>, Vec<_>) =
+            report.workloads.iter().partition(|workload| workload.race.is_some());
+        let notes = alone.iter().flat_map(|workload| {
+            workload.notes.iter().map(|note| format!("{}: note: {note}", workload.name))
+        });
+        self.remarks(notes)?;
+        say(format_args!("\n{KEY}"))?;
+        if raced.is_empty() { Ok(()) } else { say(RACE_KEY) }
     }
-    match &workload.against {
-        Some(Against::Right { seconds, gb_per_s, time_over_gridbatch }) => say(format_args!(
-            "{:width$} {:7} {gb_per_s:7.2} {:10.0} {}  the same answers, in {time_over_gridbatch:.1}x the time",
-            "  against",
-            "",
-            workload.figures.cases as f64 / seconds.median,
-            times(*seconds),
-        )),
-        Some(Against::Wrong { error }) => say(format_args!("  against: wrong, so no speed: {error}")),
-        None => Ok(()),
+
+    fn race(self, race: &Standings, workload: &Workload) -> Result<()> {
+        let rivals = || (1..).zip(&race.rivals);
+        let named =
+            rivals().map(|(number, rival)| (format!("{number}: {}", self.text(&rival.command)), rival));
+        let row = |(name, standing): (String, &Standing)| {
+            Some([("program", name)].into_iter().chain(cells(race, standing.speed.as_ref()?)).collect())
+        };
+        let rows: Vec<Vec<_>> =
+            [("gridbatch".into(), &race.gridbatch)].into_iter().chain(named).filter_map(row).collect();
+        if let (Some(own), [first, _, ..]) = (&race.gridbatch.speed, &rows[..]) {
+            let (cases, rounds) = (counted(race.cases, "case"), counted(own.seconds.rounds, "round"));
+            let how = if race.per_case { "one case a run" } else { "in one run" };
+            say(format_args!("\nWhole processes: {rounds} of {cases} ({} bytes), {how}", race.bytes))?;
+            let width = |column: usize| {
+                rows.iter().map(|row| row[column].1.chars().count()).fold(first[column].0.len(), usize::max)
+            };
+            let widths = Vec::from_iter((0..first.len()).map(width));
+            self.heading(&widths, first.iter().map(|&(title, _)| title))?;
+            rows.iter().try_for_each(|row| self.row(&widths, row.iter().map(|(_, cell)| cell)))?;
+        }
+        let verdicts = rivals().filter_map(|(number, rival)| {
+            Some(format!("rival {number} ({}): {}", rival.command, verdict(rival, race.max_ratio)?))
+        });
+        self.remarks(verdicts.chain(workload.notes.iter().map(|note| format!("note: {note}"))))
+    }
+
+    fn heading<'a>(self, widths: &[usize], titles: impl Iterator<Item = &'a str>) -> Result<()> {
+        say("")?;
+        self.row(widths, titles)?;
+        if self.is_markdown {
+            say(format_args!("| --- |{}", " ---: |".repeat(widths.len() - 1)))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The first cell is a name, and the others are figures.
+    fn row(self, widths: &[usize], cells: impl IntoIterator<Item = impl Display>) -> Result<()> {
+        let padded =
+            cells.into_iter().zip(widths).enumerate().map(|(column, (cell, &width))| match width.min(200) {
+                _ if self.is_markdown => format!("| {cell} "),
+                width if column == 0 => format!("{cell:width$}"),
+                width => format!("  {cell:>width$}"),
+            });
+        let line = String::from_iter(padded);
+        if self.is_markdown { say(line + "|") } else { say(line.trim_end()) }
+    }
+
+    fn remarks(self, remarks: impl Iterator<Item = String>) -> Result<()> {
+        let bullet = if self.is_markdown { "- " } else { "" };
+        let lines = String::from_iter(remarks.map(|remark| format!("\n{bullet}{}", self.text(&remark))));
+        if lines.is_empty() { Ok(()) } else { say(lines) }
+    }
+
+    /// Names, commands and a program's words stay text.
+    fn text(self, text: &str) -> String {
+        let escaped = |c: char| {
+            (self.is_markdown && r"\`*_[]<>|&~$#@".contains(c)).then_some('\\').into_iter().chain([c])
+        };
+        printable(text.as_bytes()).chars().flat_map(escaped).collect()
     }
 }
 
-fn times(times: Times) -> String {
-    format!("{:10.2} {:6.0}%", times.median * 1e3, times.spread * 100.0)
+/// Each with its column's title.
+fn cells(race: &Standings, speed: &Speed) -> impl Iterator<Item = (&'static str, String)> {
+    let runs = if race.per_case { race.cases as f64 } else { 1.0 };
+    let run = speed.seconds.median / runs;
+    let known = |times: &Option<Times>, figure: &dyn Fn(f64) -> f64| {
+        times.as_ref().map_or("-".into(), |times| milliseconds(figure(times.median)))
+    };
+    let cells = [
+        (!race.per_case, "GB/s", format!("{:.3}", speed.gb_per_s)),
+        (true, if race.per_case { "ms a case" } else { "median ms" }, milliseconds(run)),
+        (race.per_case, "start-up", known(&speed.start_up_seconds, &|start_up| start_up)),
+        (race.per_case, "the rest", known(&speed.start_up_seconds, &|start_up| (run - start_up).max(0.0))),
+        (true, "spread", percent(speed.seconds.spread)),
+        (true, "CPU ms", known(&speed.cpu_seconds, &|round| round / runs)),
+        (true, "peak MB", megabytes(speed.peak_memory_bytes)),
+        (true, "time over gridbatch's", speed.over_gridbatch.map_or(String::new(), ratio)),
+        (race.rivals.len() > 1, "time over rival 1's", speed.over_first.map_or(String::new(), ratio)),
+    ];
+    cells.into_iter().filter(|&(is_shown, ..)| is_shown).map(|(_, title, cell)| (title, cell))
+}
+
+fn verdict(rival: &Standing, max_ratio: Option<f64>) -> Option<String> {
+    let Some(speed) = &rival.speed else {
+        return Some(format!("wrong, so no speed: {}", rival.error.as_ref()?));
+    };
+    let (ratio, most) = speed.over_first.zip(max_ratio)?;
+    Some(if speed.is_too_slow {
+        format!("too slow: it surely takes more than {most} times the time of rival 1")
+    } else if ratio.may_be(most) {
+        format!("passes the gate of {most}, but only for lack of proof; more --rounds would tell")
+    } else {
+        format!("passes the gate of {most}")
+    })
+}
+
+fn ratio(ratio: Ratio) -> String {
+    let Ratio { estimate, interval } = ratio;
+    let digits = if estimate < 0.1 {
+        4
+    } else if estimate < 10.0 {
+        2
+    } else {
+        usize::from(estimate < 100.0)
+    };
+    match interval {
+        None => format!("{estimate:.digits$}x (one round)"),
+        Some(Interval { low, high }) if ratio.may_be(1.0) => format!("no difference ({low:.2} to {high:.2})"),
+        Some(Interval { low, high }) => format!("{estimate:.digits$}x ({low:.digits$} to {high:.digits$})"),
+    }
+}
+
+fn milliseconds(seconds: f64) -> String {
+    format!("{:.2}", seconds * 1e3)
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.0}%", share * 100.0)
+}
+
+fn megabytes(bytes: Option<u64>) -> String {
+    bytes.map_or("-".into(), |bytes| format!("{:.1}", bytes as f64 / 1e6))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_interval_that_spans_1_is_no_difference() {
+        let shown = |low, estimate, high| ratio(Ratio { estimate, interval: Some(Interval { low, high }) });
+        assert_eq!(shown(0.98, 1.03, 1.08), "no difference (0.98 to 1.08)");
+        assert_eq!(shown(1.01, 1.03, 1.05), "1.03x (1.01 to 1.05)");
+        assert_eq!(shown(210.2, 230.4, 250.7), "230x (210 to 251)");
+    }
 }

@@ -1,7 +1,8 @@
+mod report;
+
 use std::{
     ffi::OsString,
     io,
-    path::Path,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -11,13 +12,12 @@ use anyhow::{Context, Result, anyhow, ensure};
 use crate::{
     batch::{Heading, Needs, Plan},
     cli::{
-        advice::path_word,
         cases::CleanCases,
         exit::{Exit, tell},
         findings,
         flags::{self, Batch, Extension, Scan},
-        output::{say, say_indented},
         reading::Reading,
+        stored::StoredAnswers,
     },
     input::{AnswerFiles, Source, answer_path},
     judge::{Comparison, Difference, Exam, Form, Program, Timeout, Verdict},
@@ -50,6 +50,14 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "TIME", value_parser = flags::duration, requires = "command")]
     timeout: Option<Duration>,
 
+    /// How the result is printed
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+
+    /// Print failures only
+    #[arg(short, long)]
+    quiet: bool,
+
     #[command(flatten)]
     extension: Extension,
 
@@ -57,11 +65,19 @@ pub(in crate::cli) struct Args {
     scan: Scan,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// A short report
+    Text,
+    /// A JSON record for every mismatch; the report goes to standard error
+    Jsonl,
+}
+
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
-    let default = Timeout { base: Duration::from_secs(10), per_megabyte: Duration::from_secs(1) };
-    let timeout = args.timeout.map_or(default, Timeout::from);
+    let timeout = args.timeout.map_or(Timeout::GENEROUS, Timeout::from);
     let program =
         args.output.is_none().then(|| Program::from_words(&args.command, timeout, tell)).transpose()?;
+    let program = program.map(|program| program.keeping_mismatches(args.format == Format::Jsonl));
     let both_piped = args.input.is_stdin() && args.output.as_ref().is_some_and(Source::is_stdin);
     ensure!(!both_piped, "the input and the output cannot both be standard input");
 
@@ -72,7 +88,13 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let width = sources.files().map(|(name, _)| name.to_string().chars().count()).max().unwrap_or(0);
     let plan = Plan { needs: Needs { text: program.is_some(), ..Needs::default() }, ..args.scan.plan() };
     let reading = Reading::start(sources, plan, CleanCases::of)?.needing_cases();
-    let mut checker = Checker { args: &args, program, reading, answer_files: AnswerFiles::default() };
+    let mut checker = Checker {
+        args: &args,
+        program,
+        reading,
+        answer_files: AnswerFiles::default(),
+        has_told_of_bom: false,
+    };
     match checker.reading.next_input().context("found no input")? {
         Ok(heading) if heading.is_alone => checker.check_one(&heading),
         Err(error) if checker.reading.name().source.0 == args.input.0 => Err(error),
@@ -85,6 +107,7 @@ struct Checker<'a> {
     program: Option<Program>,
     reading: Reading<CleanCases>,
     answer_files: AnswerFiles,
+    has_told_of_bom: bool,
 }
 
 impl Checker<'_> {
@@ -93,20 +116,23 @@ impl Checker<'_> {
         let verdict = self.check(heading, args.output.as_ref())?;
         self.reading.expect_no_more()?;
         let time = verdict.time.map_or(String::new(), |time| format!(", in {:.2} s", time.as_secs_f64()));
-        say(format_args!("{}: {}{time}", args.input, findings::summary(&verdict)))?;
-        say_indented(findings::details(&verdict))?;
-        let starts_with_text = |first: &Difference| first.case == 1 && first.got.parse::<i128>().is_err();
+        args.line(verdict.is_right(), format_args!("{}: {}{time}", args.input, findings::summary(&verdict)))?;
+        findings::details(&verdict).iter().try_for_each(|line| args.line(false, format_args!("  {line}")))?;
+        let starts_with_text = |first: &Difference| {
+            first.case == 1 && !first.got.is_empty() && first.got.parse::<i128>().is_err()
+        };
         if let Some(output) = args.output.as_ref().filter(|output| !output.is_stdin())
+            && verdict.tally.cause.is_none()
             && verdict.tally.examples.first().is_some_and(starts_with_text)
         {
-            tell(format_args!("{output}: note: this was read as answers; to run it, put `--` before it"));
+            args.note(output, "this was read as answers; to run it, put `--` before it");
         }
-        advise(args, &args.input, &verdict)?;
+        args.advise(&args.input, &verdict)?;
         Ok(Exit::verdict(verdict.is_right()))
     }
 
     fn check_many(mut self, first: Result<Arc<Heading>>, mut width: usize) -> Result<Exit> {
-        let (args, mut next) = (self.args, Some(first));
+        let (args, mut next, mut slowest) = (self.args, Some(first), None);
         let (mut exit, mut files, mut right, mut first_wrong) = (Exit::Done, 0, 0, None);
         while let Some(input) = next {
             let (name, started) = (self.reading.name().clone(), Instant::now());
@@ -118,19 +144,20 @@ impl Checker<'_> {
 
             let time = result.as_ref().ok().and_then(|verdict| verdict.time).unwrap_or(started.elapsed());
             width = width.max(name.to_string().chars().count()).min(200);
-            let row = |finding: &str| {
-                self.reading
-                    .progress
-                    .suspend(|| say(format_args!("{name:width$} {:7.2} s  {finding}", time.as_secs_f64())))
+            slowest = slowest.max(result.is_ok().then(|| (time, name.to_string())));
+            let row = |is_well, finding: &str| {
+                self.reading.progress.suspend(|| {
+                    args.line(is_well, format_args!("{name:width$} {:7.2} s  {finding}", time.as_secs_f64()))
+                })
             };
             match result {
                 Ok(verdict) if verdict.is_right() => {
                     right += 1;
-                    row(&findings::summary(&verdict))?;
+                    row(true, &findings::summary(&verdict))?;
                 }
                 Ok(verdict) => {
                     let words = [findings::summary(&verdict)].into_iter().chain(findings::details(&verdict));
-                    row(&Vec::from_iter(words.take(2)).join("; "))?;
+                    row(false, &Vec::from_iter(words.take(2)).join("; "))?;
                     first_wrong.get_or_insert((name.source, verdict));
                     exit = exit.max(Exit::Against);
                 }
@@ -140,41 +167,68 @@ impl Checker<'_> {
                     return Err(error);
                 }
                 Err(error) => {
-                    row("not checked")?;
+                    row(false, "not checked")?;
                     exit = exit.max(Exit::report(&error));
                 }
             }
             (files, next) = (files + 1, self.reading.next_input());
         }
         drop(self.reading);
-        say(format_args!("{right} of {} right", counted(files, "file")))?;
-        first_wrong.map_or(Ok(()), |(input, verdict)| advise(args, &input, &verdict))?;
+        if let Some((time, name)) = slowest {
+            args.line(true, format_args!("slowest: {name}, {:.2} s", time.as_secs_f64()))?;
+        }
+        args.line(right == files, format_args!("{right} of {} right", counted(files, "file")))?;
+        first_wrong.map_or(Ok(()), |(input, verdict)| args.advise(&input, &verdict))?;
         Ok(exit)
     }
 
     fn check(&mut self, heading: &Heading, output: Option<&Source>) -> Result<Verdict> {
-        if let Some(program) = &self.program {
-            let form = Form::chosen(heading.puzzle, self.args.batch.batch);
-            let mut exam = Exam::new(program, form, self.args.scan.threads.count())?;
-            while let Some(cases) = self.reading.next_part()? {
-                cases.iter().try_for_each(|(text, answer)| exam.push(text, answer))?;
-            }
-            return Ok(exam.finish()?);
+        let mut verdict = match self.program.clone() {
+            Some(program) => self.run_program(heading, &program)?,
+            None => self.compare(heading, output.context("expected an output or a program")?)?,
+        };
+        let progress = &self.reading.progress;
+        report::records(&heading.name.source, &mut verdict.tally, progress)?;
+        if verdict.tally.has_bom && !std::mem::replace(&mut self.has_told_of_bom, true) {
+            let note = "the output starts with a byte order mark (BOM), which counts for nothing here, but Kattis rejects it";
+            progress.suspend(|| self.args.note(output.unwrap_or(&heading.name.source), note));
         }
-        let output = output.context("expected an output or a program")?;
-        let mut comparison =
-            Comparison::of_file(self.answer_files.open(output).map_err(|error| match error.kind() {
-                io::ErrorKind::NotADirectory if !heading.is_alone => {
-                    anyhow!(NoFolder(self.args.output.clone().unwrap_or(output.clone())))
-                }
-                _ => anyhow!(error).context(output.to_string()),
-            })?);
+        Ok(verdict)
+    }
+
+    fn run_program(&mut self, heading: &Heading, program: &Program) -> Result<Verdict> {
+        let (args, name) = (self.args, &heading.name);
+        let mut exam =
+            Exam::new(program, Form::chosen(heading.puzzle, args.batch.batch), args.scan.threads.count())?;
+        let mut stored = StoredAnswers::beside(name, &args.extension.ext, &mut self.answer_files);
+        while let Some(cases) = self.reading.next_part()? {
+            stored.iter_mut().for_each(|stored| stored.expect(&cases.answers));
+            cases.iter().try_for_each(|(text, answer)| exam.push(text, answer))?;
+            exam.tally()
+                .map_or(Ok(()), |tally| report::records(&name.source, tally, &self.reading.progress))?;
+        }
+        if let Some((file, fault)) = stored.and_then(StoredAnswers::fault) {
+            let note = format!("this answer file is wrong, and was not used: {fault}");
+            self.reading.progress.suspend(|| args.note(file, note));
+        }
+        Ok(exam.finish()?)
+    }
+
+    fn compare(&mut self, heading: &Heading, output: &Source) -> Result<Verdict> {
+        let text = self.answer_files.open(output).map_err(|error| match error.kind() {
+            io::ErrorKind::NotADirectory if !heading.is_alone => {
+                anyhow!(NoFolder(self.args.output.clone().unwrap_or(output.clone())))
+            }
+            _ => anyhow!(error).context(output.to_string()),
+        })?;
+        let mut comparison = Comparison::of_file(text).keeping_mismatches(self.args.format == Format::Jsonl);
         while let Some(cases) = self.reading.next_part()? {
             cases
                 .answers
                 .iter()
                 .try_for_each(|&answer| comparison.expect(answer))
                 .with_context(|| output.to_string())?;
+            report::records(&heading.name.source, comparison.tally(), &self.reading.progress)?;
         }
         Ok(comparison.finish().with_context(|| output.to_string())?.into())
     }
@@ -183,14 +237,3 @@ impl Checker<'_> {
 #[derive(Debug, thiserror::Error)]
 #[error("{0}: expected a folder or an archive of outputs, as the input stands for its members")]
 struct NoFolder(Source);
-
-fn advise(args: &Args, input: &Source, verdict: &Verdict) -> Result<()> {
-    findings::stderr_tail(&verdict.stderr).into_iter().try_for_each(say)?;
-    let Some(case) = verdict.tally.first_wrong() else { return Ok(()) };
-    let file = if input.is_stdin() { Path::new("FILE") } else { &input.0 };
-    let puzzle = args.scan.puzzle.map_or(String::new(), |puzzle| format!(" --puzzle {puzzle}"));
-    say("To extract the first, and to watch it:")?;
-    say_indented(
-        ["extract", "show"].map(|verb| format!("gridbatch {verb} {} --case {case}{puzzle}", path_word(file))),
-    )
-}

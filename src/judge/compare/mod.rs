@@ -1,11 +1,19 @@
 //! Compares an output with the right answers, a line at a time and in constant memory.
 
+mod cause;
+mod mismatches;
+mod tally;
+
 use std::io::{self, BufRead, BufReader, Read};
 
+use self::cause::{Pair, Suspects};
+pub(crate) use self::{
+    cause::Cause,
+    mismatches::{Mismatch, Mismatches},
+    tally::{Difference, Tally},
+};
+use super::Failure;
 use crate::text::{blank, printable};
-
-/// How many differences are kept.
-const EXAMPLES: usize = 5;
 
 /// A line is read this much at a time. No answer is nearly as long.
 const LINE_PART: u64 = 4096;
@@ -17,46 +25,6 @@ const SHOWN: usize = 40;
 const FLOOD_BYTES: u64 = 4 << 20;
 const FLOOD_BYTES_PER_CASE: u64 = 64;
 
-pub(crate) struct Difference {
-    pub(crate) case: u64,
-    pub(crate) expected: u64,
-    /// Safe to print.
-    pub(crate) got: String,
-}
-
-#[derive(Default)]
-pub(crate) struct Tally {
-    pub(crate) cases: u64,
-    pub(crate) differing: u64,
-    pub(crate) examples: Vec<Difference>,
-    /// Cases past the output's end.
-    pub(crate) missing: u64,
-    /// Lines past the last case, blank ones aside.
-    pub(crate) extra: u64,
-    /// The output was too long to be read to its end.
-    pub(crate) flooded: bool,
-}
-
-impl Tally {
-    pub(crate) fn agrees(&self) -> bool {
-        self.differing + self.missing + self.extra == 0
-    }
-
-    /// Counts the latest case as wrong.
-    pub(crate) fn add_difference(&mut self, expected: u64, got: impl FnOnce() -> String) {
-        self.differing += 1;
-        if self.examples.len() < EXAMPLES {
-            self.examples.push(Difference { case: self.cases, expected, got: got() });
-        }
-    }
-
-    /// The first case without a right answer.
-    pub(crate) fn first_wrong(&self) -> Option<u64> {
-        let first_missing = (self.missing > 0).then(|| self.cases - self.missing + 1);
-        self.examples.first().map(|difference| difference.case).or(first_missing)
-    }
-}
-
 /// Line ends, blanks round an answer, a BOM and blank lines at the end make no difference.
 pub(crate) struct Comparison<R> {
     output: BufReader<R>,
@@ -64,6 +32,8 @@ pub(crate) struct Comparison<R> {
     /// How much has been read that was not a right answer and its line end. Only a program's is counted.
     untidy_bytes: Option<u64>,
     tally: Tally,
+    /// They know of nothing before the first difference.
+    suspects: Suspects,
 }
 
 impl<R: Read> Comparison<R> {
@@ -77,10 +47,24 @@ impl<R: Read> Comparison<R> {
 
     fn new(output: R, untidy_bytes: Option<u64>) -> Self {
         let output = BufReader::with_capacity(64 << 10, output);
-        Self { output, line: Vec::new(), untidy_bytes, tally: Tally::default() }
+        Self {
+            output,
+            line: Vec::new(),
+            untidy_bytes,
+            tally: Tally::default(),
+            suspects: Suspects::default(),
+        }
     }
 
-    /// Holds the next line to the next case's answer.
+    pub(crate) fn keeping_mismatches(self, is_wanted: bool) -> Self {
+        Self { tally: Tally::new(is_wanted), ..self }
+    }
+
+    pub(crate) fn tally(&mut self) -> &mut Tally {
+        &mut self.tally
+    }
+
+    /// Compares the next line with the next case's answer.
     pub(crate) fn expect(&mut self, expected: u64) -> io::Result<()> {
         self.tally.cases += 1;
         let mut digits = itoa::Buffer::new();
@@ -92,12 +76,24 @@ impl<R: Read> Comparison<R> {
             _ => 0,
         };
         if line_end > 0 && digits.iter().zip(ahead).all(|(a, b)| a == b) {
+            if self.tally.differing > 0 {
+                self.suspects.read(&ahead[..digits.len() + line_end]);
+                self.suspects.compare(Pair {
+                    expected: Some(expected),
+                    got: Some(expected),
+                    is_empty: false,
+                });
+            }
             self.output.consume(digits.len() + line_end);
-        } else if self.tally.missing > 0 || !self.read_line()? {
-            self.tally.missing += 1;
-        } else if blank::trim(&self.line) != digits {
-            self.tally.add_difference(expected, || shown(&self.line));
+            return Ok(());
         }
+        if self.tally.missing > 0 || !self.read_line()? {
+            self.tally.missing += 1;
+            self.tally.keep(Failure::TooFewAnswers, Some(expected), || None)?;
+        } else if blank::trim(&self.line) != digits {
+            self.tally.add_difference(Failure::WrongAnswer, expected, || shown(&self.line))?;
+        }
+        self.follow(Some(expected));
         Ok(())
     }
 
@@ -111,9 +107,25 @@ impl<R: Read> Comparison<R> {
 
     pub(super) fn finish_with_output(mut self) -> io::Result<(Tally, R)> {
         while self.read_line()? {
-            self.tally.extra += u64::from(!blank::trim(&self.line).is_empty());
+            if !blank::trim(&self.line).is_empty() {
+                self.tally.extra += 1;
+                self.tally.keep(Failure::TooManyLines, None, || Some(shown(&self.line)))?;
+                self.follow(None);
+            }
         }
+        let has_cause = self.tally.differing > 0 && !self.tally.flooded;
+        self.tally.cause = self.suspects.cause().filter(|_| has_cause);
         Ok((self.tally, self.output.into_inner()))
+    }
+
+    /// Shows the suspects the latest line.
+    fn follow(&mut self, expected: Option<u64>) {
+        let line = blank::trim(&self.line);
+        if self.tally.agrees() {
+            self.suspects.clear();
+        } else {
+            self.suspects.compare(Pair { expected, got: number(line), is_empty: line.is_empty() });
+        }
     }
 
     fn read_line(&mut self) -> io::Result<bool> {
@@ -121,6 +133,13 @@ impl<R: Read> Comparison<R> {
         let mut any = false;
         while !self.tally.flooded {
             let read = self.output.by_ref().take(LINE_PART).read_until(b'\n', &mut self.line)?;
+            let mut part = &self.line[self.line.len() - read..];
+            if let Some(rest) =
+                part.strip_prefix(blank::BOM.as_bytes()).filter(|_| self.tally.cases == 1 && !any)
+            {
+                (part, self.tally.has_bom) = (rest, true);
+            }
+            self.suspects.read(part);
             any |= read > 0;
             if let Some(bytes) = &mut self.untidy_bytes {
                 *bytes += read as u64;
@@ -144,9 +163,14 @@ fn squeezed(start: &[u8]) -> Vec<u8> {
     }
 }
 
+/// Only in the one spelling that counts as right.
+fn number(line: &[u8]) -> Option<u64> {
+    let number = str::from_utf8(line).ok()?.parse().ok()?;
+    (itoa::Buffer::new().format(number).as_bytes() == line).then_some(number)
+}
+
 fn shown(line: &[u8]) -> String {
     match blank::trim(line) {
-        [] => "a blank line".into(),
         line if line.len() > SHOWN => printable(&line[..SHOWN]) + "…",
         line => printable(line),
     }
@@ -155,6 +179,38 @@ fn shown(line: &[u8]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn one_cause_of_all_differences_is_found() {
+        let cause = |output: &str| {
+            let mut comparison = Comparison::of_file(output.as_bytes());
+            [3, 12, 12, 0, 7].into_iter().try_for_each(|answer| comparison.expect(answer)).unwrap();
+            comparison.finish().unwrap().cause
+        };
+        let far_apart = format!("3{}12 12 0 7", " ".repeat(4094));
+        for layout in ["3 12 12 0 7", "\u{feff}3\t12\r\n12\n0\n7\n", "3\n\n12\n12\n0\n7\n", &far_apart] {
+            assert_eq!(cause(layout), Some(Cause::Layout), "{layout:?}");
+        }
+        for (lines, expected) in [
+            ("12 12 0 7", Some(Cause::MissingLine)),
+            ("3 12 0 7  ", Some(Cause::MissingLine)),
+            ("debug 3 12 12 0 7", Some(Cause::ExtraLine)),
+            ("3 12 12 12 0 7 ", Some(Cause::ExtraLine)),
+            ("3 12 12 0 7", None),
+            ("3 12 12 0", None),
+            ("3 12 12 0 7 7", None),
+            ("3 12 12 0 8", None),
+            ("3 1 2 12 0 7", None),
+            ("31212 0 7", None),
+            ("12 12 1 7", None),
+            ("12 12 00 7", None),
+            ("12 0 7", None),
+            ("a b 3 12 12 0 7", None),
+            ("a 3 12 12 0 7 7", None),
+        ] {
+            assert_eq!(cause(&lines.replace(' ', "\n")), expected, "{lines}");
+        }
+    }
 
     #[test]
     fn long_runs_of_blanks_neither_hide_nor_join_anything() {

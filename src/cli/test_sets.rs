@@ -1,0 +1,44 @@
+//! What the verbs that make test sets share: writing a test, and the table of what the tests catch.
+
+use std::{fs, path::PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::{
+    output::{cannot_write, say, write_file},
+    records::push_answers,
+};
+use crate::judge::{Coverage, Score, TestCase};
+
+pub(super) fn write([input_path, answer_path]: [PathBuf; 2], input: &[u8], answers: &[u64]) -> Result<()> {
+    let (folder, mut text) = (input_path.with_file_name(""), Vec::new());
+    fs::create_dir_all(&folder).with_context(|| cannot_write(&folder))?;
+    push_answers(&mut text, answers);
+    write_file(&input_path, input)?;
+    write_file(&answer_path, &text)
+}
+
+/// A row for each known mistake. `name` words the best catch, and `also` the other tests that catch it.
+pub(super) fn print_catches(
+    coverage: &Coverage,
+    name: impl Fn(TestCase) -> String,
+    also: impl Fn(&[usize]) -> String,
+) -> Result<()> {
+    let row = |Score { mistake, catches, survivors }| {
+        let ways = mistake.ways().count();
+        let first = match catches.first().map(|&catch| name(catch)) {
+            None => "SURVIVES".into(),
+            Some(test) if survivors.is_empty() => test,
+            Some(test) => format!("SURVIVES in {} of {ways} variants; else {test}", survivors.len()),
+        };
+        let mut others = Vec::from_iter(catches.iter().skip(1).map(|catch| catch.test));
+        others.sort();
+        [mistake.name.into(), first, if others.is_empty() { String::new() } else { also(&others) }]
+    };
+    let heading = ["known mistake", "caught by", "also by"].map(String::from);
+    let rows = Vec::from_iter([heading].into_iter().chain(coverage.scores().map(row)));
+    let width = rows.iter().map(|[_, first, _]| first.chars().count()).max().unwrap_or(0).min(200);
+    rows.iter().try_for_each(|[mistake, first, others]| {
+        say(format!("{mistake:26} {first:width$}  {others}").trim_end())
+    })
+}

@@ -1,0 +1,87 @@
+//! Looks for one cause of all the differences, in constant memory. All before the first difference is known to agree.
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    /// The numbers are right, and in order, but not one to a line.
+    Layout,
+    /// With one more line, or one fewer, all would be right.
+    MissingLine,
+    ExtraLine,
+}
+
+#[derive(Default)]
+pub(super) struct Suspects {
+    expected: Words,
+    got: Words,
+    /// The latest pair of lines.
+    last: Option<Pair>,
+    pairs: u64,
+    /// Whether some line was not the next case's answer, and whether some line was not the previous case's.
+    is_not_early: bool,
+    is_not_late: bool,
+}
+
+/// A right answer, unless the cases are over, and the line in its place, if that is a number.
+#[derive(Clone, Copy)]
+pub(super) struct Pair {
+    pub(super) expected: Option<u64>,
+    pub(super) got: Option<u64>,
+    /// The line is blank, or there is none.
+    pub(super) is_empty: bool,
+}
+
+impl Suspects {
+    /// Takes the output's text, in parts of any length.
+    pub(super) fn read(&mut self, text: &[u8]) {
+        self.got.push(text);
+    }
+
+    /// Forgets a line that has turned out to be right.
+    pub(super) fn clear(&mut self) {
+        self.got = Words::default();
+    }
+
+    pub(super) fn compare(&mut self, pair: Pair) {
+        if let Some(expected) = pair.expected {
+            self.expected.push(itoa::Buffer::new().format(expected).as_bytes());
+            self.expected.push(b"\n");
+        }
+        self.pairs += 1;
+        if let Some(last) = self.last.replace(pair) {
+            self.is_not_early |= pair.expected.is_none() || last.got != pair.expected;
+            self.is_not_late |= pair.got.is_none() || pair.got != last.expected;
+        }
+    }
+
+    /// For an output in which some line differs.
+    pub(super) fn cause(mut self) -> Option<Cause> {
+        self.got.push(b"\n");
+        match self.last? {
+            _ if self.got.hash.digest128() == self.expected.hash.digest128() => Some(Cause::Layout),
+            Pair { is_empty: true, .. } if self.pairs > 1 && !self.is_not_early => Some(Cause::MissingLine),
+            Pair { expected: None, .. } if !self.is_not_late => Some(Cause::ExtraLine),
+            _ => None,
+        }
+    }
+}
+
+/// A text in which every run of white space counts the same.
+#[derive(Default)]
+struct Words {
+    hash: Xxh3Default,
+    is_in_word: bool,
+}
+
+impl Words {
+    fn push(&mut self, text: &[u8]) {
+        for (index, word) in text.split(u8::is_ascii_whitespace).enumerate() {
+            if index > 0 && std::mem::take(&mut self.is_in_word) {
+                self.hash.update(b" ");
+            }
+            self.hash.update(word);
+            self.is_in_word |= !word.is_empty();
+        }
+    }
+}

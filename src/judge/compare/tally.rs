@@ -1,0 +1,83 @@
+//! What a comparison has found.
+
+use std::io;
+
+use super::{Cause, Mismatches};
+use crate::judge::Failure;
+
+/// How many differences are kept.
+const EXAMPLES: usize = 5;
+
+pub(crate) struct Difference {
+    pub(crate) case: u64,
+    pub(crate) expected: u64,
+    /// Safe to print. It is empty for a blank line.
+    pub(crate) got: String,
+}
+
+impl Difference {
+    /// For people.
+    pub(crate) fn got_in_words(&self) -> &str {
+        if self.got.is_empty() { "a blank line" } else { &self.got }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Tally {
+    pub(crate) cases: u64,
+    pub(crate) differing: u64,
+    pub(crate) examples: Vec<Difference>,
+    /// Cases past the output's end.
+    pub(crate) missing: u64,
+    /// Lines past the last case, blank ones aside.
+    pub(crate) extra: u64,
+    /// The output was too long to be read to its end.
+    pub(crate) flooded: bool,
+    pub(crate) cause: Option<Cause>,
+    /// The output starts with a byte order mark.
+    pub(crate) has_bom: bool,
+    /// If all of them are wanted.
+    pub(crate) mismatches: Option<Mismatches>,
+}
+
+impl Tally {
+    pub(in crate::judge) fn new(keeps_mismatches: bool) -> Self {
+        Self { mismatches: keeps_mismatches.then(Mismatches::new), ..Self::default() }
+    }
+
+    pub(crate) fn agrees(&self) -> bool {
+        self.differing + self.missing + self.extra == 0
+    }
+
+    /// Counts the latest case as wrong.
+    pub(in crate::judge) fn add_difference(
+        &mut self,
+        failure: Failure,
+        expected: u64,
+        got: impl Fn() -> String,
+    ) -> io::Result<()> {
+        self.differing += 1;
+        if self.examples.len() < EXAMPLES {
+            self.examples.push(Difference { case: self.cases, expected, got: got() });
+        }
+        let has_answer = failure != Failure::TooFewAnswers;
+        self.keep(failure, Some(expected), || has_answer.then(got))
+    }
+
+    /// Keeps a mismatch, if they are wanted. One with a right answer is of the latest case.
+    pub(in crate::judge) fn keep(
+        &mut self,
+        failure: Failure,
+        expected: Option<u64>,
+        got: impl FnOnce() -> Option<String>,
+    ) -> io::Result<()> {
+        let Some(mismatches) = &mut self.mismatches else { return Ok(()) };
+        mismatches.push(failure, expected.map(|expected| (self.cases, expected)), got())
+    }
+
+    /// The first case without a right answer.
+    pub(crate) fn first_wrong(&self) -> Option<u64> {
+        let first_missing = (self.missing > 0).then(|| self.cases - self.missing + 1);
+        self.examples.first().map(|difference| difference.case).or(first_missing)
+    }
+}

@@ -1,0 +1,154 @@
+//! Which tests catch which of the known mistakes.
+
+use std::{cmp::Reverse, sync::Arc};
+
+use super::{Form, parallel};
+use crate::puzzles::{Case, Cases, Mistake, Puzzle, WrongSolver};
+
+/// A person can still open a test of so many bytes. A mistake that is caught is tried on no more of a later test,
+/// and only on so many tests.
+pub(super) const READABLE: usize = 30_000;
+const TESTS_IN_FULL: usize = 100;
+
+/// A test is tried in stretches that double up to this many bytes. Most mistakes are gone after the first.
+const LONGEST_STRETCH: usize = 2 << 20;
+
+pub(crate) struct Coverage {
+    puzzle: Puzzle,
+    threads: usize,
+    ways: Vec<WrongWay>,
+    /// How many tests have ended.
+    tests: usize,
+    stretch: Untried,
+    /// Large cases past the judge's limits. The wrong solvers are plain ones, and would take hours on them.
+    pub(crate) left_out: u64,
+}
+
+/// One way to make a mistake.
+struct WrongWay {
+    mistake: &'static Mistake,
+    solver: WrongSolver,
+    /// At most one for each test.
+    catches: Vec<TestCase>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct TestCase {
+    /// From 0.
+    pub(crate) test: usize,
+    /// From 1.
+    pub(crate) case: u64,
+}
+
+/// The cases of the current test that are not yet tried.
+#[derive(Default)]
+struct Untried {
+    cases: Cases,
+    answers: Vec<u64>,
+    numbers: Vec<u64>,
+    bytes: usize,
+    /// What the test has before them.
+    bytes_before: usize,
+    /// The number of its latest case.
+    seen: u64,
+}
+
+/// What became of one mistake.
+pub(crate) struct Score {
+    pub(crate) mistake: &'static Mistake,
+    /// One for each test that catches it, the test that catches the most of its ways first.
+    pub(crate) catches: Vec<TestCase>,
+    /// The ways to make it that pass every test.
+    pub(crate) survivors: Vec<WrongSolver>,
+}
+
+impl Coverage {
+    pub(crate) fn new(puzzle: Puzzle, threads: usize) -> Self {
+        let ways = |mistake: &'static Mistake| {
+            mistake.ways().map(move |solver| WrongWay { mistake, solver, catches: vec![] })
+        };
+        let ways = puzzle.rules().mistakes().iter().flat_map(ways).collect();
+        Self { puzzle, threads, ways, tests: 0, stretch: Untried::default(), left_out: 0 }
+    }
+
+    /// How many of the wrong solvers pass all that has been tried.
+    pub(crate) fn survivors(&self) -> usize {
+        self.ways.iter().filter(|way| way.catches.is_empty()).count()
+    }
+
+    /// Takes the current test's next case, in the judge's spelling.
+    pub(crate) fn push(&mut self, text: &[u8], answer: u64) {
+        let room = self.stretch.bytes_before.clamp(READABLE, LONGEST_STRETCH);
+        if self.stretch.bytes > 0 && self.stretch.bytes + text.len() > room {
+            self.try_stretch();
+        }
+        self.stretch.bytes += text.len();
+        self.stretch.seen += 1;
+        if !self.is_in_full() && self.survivors() == 0 {
+            return;
+        }
+        let case = self.puzzle.rules().parse(text).expect("a solved case is valid").case;
+        if text.len() > READABLE && !self.puzzle.is_within_limits(&*case) {
+            self.left_out += 1;
+            return;
+        }
+        self.stretch.cases.push(case.into());
+        self.stretch.answers.push(answer);
+        self.stretch.numbers.push(self.stretch.seen);
+    }
+
+    pub(crate) fn end_test(&mut self) {
+        self.try_stretch();
+        (self.tests, self.stretch) = (self.tests + 1, Untried::default());
+    }
+
+    /// Whether the stretch is also for the ways that earlier tests have caught.
+    fn is_in_full(&self) -> bool {
+        self.tests < TESTS_IN_FULL && self.stretch.bytes_before + self.stretch.bytes <= READABLE
+    }
+
+    fn try_stretch(&mut self) {
+        let (is_in_full, form, stretch) = (self.is_in_full(), Form::of_judge(self.puzzle), &mut self.stretch);
+        let mut tried =
+            Vec::from_iter(self.ways.iter_mut().filter(|way| is_in_full || way.catches.is_empty()));
+        let first_wrong =
+            |way: &&mut WrongWay| first_wrong(way.solver, form, &stretch.cases, &stretch.answers);
+        let found = parallel::map(self.threads, &tried, first_wrong);
+        for (way, index) in tried.iter_mut().zip(found) {
+            let catch = |index: usize| TestCase { test: self.tests, case: stretch.numbers[index] };
+            way.catches.extend(index.map(catch));
+        }
+        // A case may disturb the next in its run, so the last one also starts the next stretch.
+        let done = stretch.cases.len().saturating_sub(usize::from(form == Form::Dump));
+        stretch.cases.drain(..done);
+        stretch.answers.drain(..done);
+        stretch.numbers.drain(..done);
+        stretch.bytes_before += std::mem::take(&mut stretch.bytes);
+    }
+
+    pub(crate) fn scores(&self) -> impl Iterator<Item = Score> {
+        self.ways.chunk_by(|a, b| a.mistake.name == b.mistake.name).map(|ways| {
+            let mut all = Vec::from_iter(ways.iter().flat_map(|way| &way.catches));
+            all.sort_by_key(|catch| (catch.test, catch.case));
+            let mut by_test = Vec::from_iter(all.chunk_by(|a, b| a.test == b.test));
+            // Among equals the first test goes last: it is mostly the sample, and a test of one rule says more.
+            by_test.sort_by_key(|catches| (Reverse(catches.len()), catches[0].test == 0));
+            Score {
+                mistake: ways[0].mistake,
+                catches: by_test.iter().map(|catches| *catches[0]).collect(),
+                survivors: ways.iter().filter(|way| way.catches.is_empty()).map(|way| way.solver).collect(),
+            }
+        })
+    }
+}
+
+/// The index of the first case that the solver fails. A run that breaks down fails its first.
+fn first_wrong(solver: WrongSolver, form: Form, cases: &[Arc<dyn Case>], answers: &[u64]) -> Option<usize> {
+    let per_run = if form == Form::Dump { cases.len().max(1) } else { 1 };
+    let mut runs = cases.chunks(per_run).zip(answers.chunks(per_run)).enumerate();
+    runs.find_map(|(run, (cases, answers))| {
+        let wrong = solver(cases)
+            .map_or(Some(0), |got| got.iter().zip(answers).position(|(got, right)| got != right));
+        Some(run * per_run + wrong?)
+    })
+}

@@ -1,0 +1,126 @@
+//! One program's time over another's, and how sure that is.
+//!
+//! Each round gives one ratio, so a slow minute that hits both programs cancels out. The highest and the lowest fifth
+//! of the ratios are dropped, so a slow moment that hits only one does no harm. The estimate is the mean of the
+//! others' logarithms, and the interval is Tukey and McLaughlin's for such a trimmed mean.
+
+use serde::Serialize;
+
+/// One in so many ratios is dropped at each end.
+const TRIMMED: usize = 5;
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Ratio {
+    pub(crate) estimate: f64,
+    /// With 95% confidence. A single round gives none.
+    pub(crate) interval: Option<Interval>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Interval {
+    pub(crate) low: f64,
+    pub(crate) high: f64,
+}
+
+impl Ratio {
+    /// From the ratio of each round. There must be at least one.
+    pub(super) fn of(rounds: impl IntoIterator<Item = f64>) -> Self {
+        let mut logs = Vec::from_iter(rounds.into_iter().map(f64::ln));
+        logs.sort_by(f64::total_cmp);
+        let dropped = logs.len() / TRIMMED;
+        let kept = &logs[dropped..logs.len() - dropped];
+        let (centre, freedom) = (mean(kept), kept.len() - 1);
+
+        // A dropped ratio still counts for the variance, as the nearest one that is kept.
+        let clamped = Vec::from_iter(logs.iter().map(|log| log.clamp(kept[0], kept[freedom])));
+        let clamped_mean = mean(&clamped);
+        let squares: f64 = clamped.iter().map(|log| (log - clamped_mean).powi(2)).sum();
+        let interval = (freedom > 0).then(|| {
+            let margin = students_t(freedom) * (squares / (kept.len() * freedom) as f64).sqrt();
+            Interval { low: (centre - margin).exp(), high: (centre + margin).exp() }
+        });
+        Self { estimate: centre.exp(), interval }
+    }
+
+    pub(crate) fn is_surely_above(self, value: f64) -> bool {
+        self.interval.is_some_and(|interval| interval.low > value)
+    }
+
+    /// Whether the true ratio could be this value.
+    pub(crate) fn may_be(self, value: f64) -> bool {
+        self.interval.is_none_or(|interval| (interval.low..=interval.high).contains(&value))
+    }
+
+    /// Whether the interval reaches no further from the estimate than this share of it.
+    pub(super) fn is_within(self, share: f64) -> bool {
+        self.interval.is_some_and(|interval| interval.high <= self.estimate * (1.0 + share))
+    }
+}
+
+fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// The 97.5% point of Student's distribution. Past the table, a series in 1/freedom is right to three digits.
+fn students_t(freedom: usize) -> f64 {
+    const FIRST: [f64; 6] = [12.706205, 4.302653, 3.182446, 2.776445, 2.570582, 2.446912];
+    const SERIES: [f64; 5] = [1.959964, 2.372272, 2.822499, 2.555850, 1.589534];
+    let by_series = || SERIES.iter().rfold(0.0, |sum, term| sum / freedom as f64 + term);
+    FIRST.get(freedom - 1).copied().unwrap_or_else(by_series)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::Dice;
+
+    fn figures(rounds: &[f64]) -> String {
+        let ratio = Ratio::of(rounds.iter().copied());
+        let Interval { low, high } = ratio.interval.unwrap();
+        format!("{low:.3} {:.3} {high:.3}", ratio.estimate)
+    }
+
+    #[test]
+    fn students_t_is_that_of_the_tables() {
+        for (freedom, t) in [(1, 12.706), (4, 2.776), (7, 2.365), (10, 2.228), (30, 2.042), (1000, 1.962)] {
+            assert!((students_t(freedom) - t).abs() < 1e-3, "{freedom}");
+        }
+    }
+
+    #[test]
+    fn fixed_samples_give_the_textbooks_intervals() {
+        // The logarithms are 0, 1 and 2: their mean is 1, and its error 4.3027 / √3.
+        assert_eq!(figures(&[0.0, 1.0, 2.0].map(f64::exp)), "0.227 2.718 32.594");
+        // They are -0.5, 0.1, 0.2, 0.3 and 0.9, and the ends count as 0.1 and 0.3: 0.2 ± 4.3027 × √(0.04 / 6).
+        assert_eq!(figures(&[0.9, 0.1, 0.3, -0.5, 0.2].map(f64::exp)), "0.860 1.221 1.736");
+        assert_eq!(figures(&[1.15; 7]), "1.150 1.150 1.150");
+    }
+
+    #[test]
+    fn one_slow_moment_changes_nothing() {
+        let rounds = |last| [1.14, 1.16, 1.15, 1.13, 1.17, 1.15, last];
+        assert_eq!(figures(&rounds(1.18)), figures(&rounds(40.0)));
+        let ratio = Ratio::of(rounds(40.0));
+        assert!(ratio.is_surely_above(1.05) && !ratio.may_be(1.0) && ratio.may_be(1.15));
+        assert!(ratio.is_within(0.03) && !ratio.is_within(0.01));
+    }
+
+    #[test]
+    fn one_round_is_sure_of_nothing() {
+        let ratio = Ratio::of([9.0]);
+        assert!(ratio.may_be(1.0) && !ratio.is_surely_above(1.05) && !ratio.is_within(1.0));
+    }
+
+    #[test]
+    fn the_interval_holds_the_truth_19_times_in_20() {
+        let mut dice = Dice::new(1, 0);
+        // Jitter of some percent, and now and then a run that takes twice as long.
+        let mut time =
+            || (1000 + dice.below(100) + dice.below(100) + 1000 * usize::from(dice.one_in(20))) as f64;
+        for rounds in [3, 7, 30, 100] {
+            let holds = |_: &u32| Ratio::of((0..rounds).map(|_| 1.15 * time() / time())).may_be(1.15);
+            let held = (0..2000).filter(holds).count();
+            assert!((1860..=1950).contains(&held), "{held} of 2000 with {rounds} rounds");
+        }
+    }
+}
