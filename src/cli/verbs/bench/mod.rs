@@ -29,7 +29,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch bench --size 20MB --puzzle fenceposts
-  gridbatch bench data/killbots.in --against 'gridbatch solve' --against 'gridbatch solve --engine reference'
+  gridbatch bench data/killbots.in --against 'gridbatch solve' --against 'gridbatch solve -j 1'
   gridbatch bench data/knights.in --per-case --against docs/duel.c")]
 pub(in crate::cli) struct Args {
     /// A dump, a folder or an archive [default: the standard workloads]
