@@ -28,7 +28,7 @@ pub(crate) enum Places {
 impl Places {
     pub(super) fn in_input(&self, name: &Name) -> Option<Self> {
         let Self::NumbersOf(lists) = self else { return Some(self.clone()) };
-        lists.get(&*name.source.for_records()).cloned().map(Self::Numbers)
+        lists.get(&*name.for_records()).cloned().map(Self::Numbers)
     }
 }
 

@@ -94,7 +94,7 @@ impl<P: Part> Reading<P> {
             Some(Err((name, _))) => (name.clone(), None),
             None => return None,
         };
-        self.unmet_files.remove(&*self.name.source.for_records());
+        self.unmet_files.remove(&*self.name.for_records());
         Some(next?.map_err(|(name, error)| anyhow!(error).context(name.to_string())).and_then(|heading| {
             self.unmet_fields.retain(|field| !field.applies_to(heading.puzzle));
             match &heading.places {

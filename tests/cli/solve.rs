@@ -89,6 +89,8 @@ fn records_place_each_case() {
 fn a_file_name_does_not_reach_the_terminal_raw() {
     let ran = Scratch::new().write("a\x1b[2J", "@\x07\n").run("gridbatch solve a*").code(1);
     assert!(!ran.stderr.contains(['\x1b', '\x07']), "{:?}", ran.stderr);
+    let ran = Scratch::new().write("a\x1b[2J", "@\n").run("tar cf t a*; gridbatch solve t --format csv");
+    ran.code(0).reports("t/a\u{fffd}1b[2J,1,");
 }
 
 #[test]

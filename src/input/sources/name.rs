@@ -2,11 +2,13 @@
 
 use std::{
     borrow::Cow,
-    fmt::{self, Write},
+    fmt,
     fs::File,
     io,
     path::{Path, PathBuf},
 };
+
+use bstr::ByteSlice;
 
 use crate::{
     files::{self, Identity},
@@ -43,18 +45,6 @@ impl Source {
     fn path(&self) -> &Path {
         if self.is_stdin() { STDIN.as_ref() } else { &self.0 }
     }
-
-    /// The name in a record. A byte that is not UTF-8 becomes U+FFFD and two hex digits, so names stay distinct.
-    pub(crate) fn for_records(&self) -> Cow<'_, str> {
-        self.path().to_str().map(Cow::from).unwrap_or_else(|| {
-            let mut name = String::new();
-            for chunk in self.0.as_os_str().as_encoded_bytes().utf8_chunks() {
-                name += chunk.valid();
-                let _ = chunk.invalid().iter().try_for_each(|byte| write!(name, "\u{fffd}{byte:02x}"));
-            }
-            name.into()
-        })
-    }
 }
 
 impl fmt::Display for Source {
@@ -85,6 +75,23 @@ impl Name {
 
     pub(super) fn of_member(container: &Source, member: PathBuf, is_in_archive: bool) -> Self {
         Self { source: Source(container.path().join(&member)), member: Some(member), is_in_archive }
+    }
+
+    /// The name in a record. A byte that is not UTF-8 becomes U+FFFD and two hex digits, so that names stay distinct.
+    /// So does a control character in a name that an archive brings along, which a terminal might obey.
+    pub(crate) fn for_records(&self) -> Cow<'_, str> {
+        let (path, is_escaped) = (self.source.path(), |c: char| self.is_in_archive && c.is_control());
+        path.to_str().filter(|name| !name.contains(is_escaped)).map(Cow::from).unwrap_or_else(|| {
+            let (bytes, mut name) = (path.as_os_str().as_encoded_bytes(), String::new());
+            for (start, end, c) in bytes.char_indices() {
+                if is_escaped(c) || str::from_utf8(&bytes[start..end]).is_err() {
+                    name.extend(bytes[start..end].iter().map(|byte| format!("\u{fffd}{byte:02x}")));
+                } else {
+                    name.push(c);
+                }
+            }
+            name.into()
+        })
     }
 }
 

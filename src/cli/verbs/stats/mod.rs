@@ -113,7 +113,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
             for (index, peak) in folded.peaks.into_iter().enumerate() {
                 if summary.fields.get(index).is_none_or(|figures| peak.value > figures.greatest) {
                     let (file, case) =
-                        (heading.name.source.for_records().into(), reading.number(&heading, peak.place));
+                        (heading.name.for_records().into(), reading.number(&heading, peak.place));
                     summary.fields.resize_with(summary.fields.len().max(index + 1), Figures::default);
                     summary.fields[index] = Figures {
                         greatest: peak.value,
