@@ -57,6 +57,12 @@ impl Dump {
         Ok(Self::new(Sources::of_reader(io::Cursor::new(head).chain(reader))))
     }
 
+    /// Takes the dump from borrowed bytes. They are copied, as the threads may outlive the borrow; bytes that you own
+    /// can go to [`Dump::from_reader`] in an [`io::Cursor`] without a copy.
+    pub fn from_slice(text: &[u8]) -> Self {
+        Self::new(Sources::of_reader(io::Cursor::new(text.to_vec())))
+    }
+
     fn new(sources: Sources) -> Self {
         Self { sources, plan: Plan { keep_going: true, ..Plan::default() } }
     }

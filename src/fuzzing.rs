@@ -24,11 +24,15 @@ pub fn parser(puzzle: Puzzle, text: &[u8]) {
         |text: &[u8]| puzzle.rules().parse(text).map(|parsed| (parsed.case.answer(), parsed.skipped));
     let expected = reference(text);
     for level in SimdLevel::available() {
-        let mut solver = Solver::new(puzzle, Engine::Fast, level);
+        let mut solver = Solver::with_engine(puzzle, Engine::Fast, level);
         if let Some(solved) = solver.solve_quickly(text) {
-            assert_eq!(reference(&text[..solved.case.1.end]), Ok((solved.case.0, solved.skipped)), "{level}");
+            assert_eq!(reference(&text[..solved.lines.end]), Ok((solved.answer, solved.skipped)), "{level}");
         }
-        assert_eq!(solver.solve(text).map(|parsed| (parsed.case, parsed.skipped)), expected, "{level}");
+        assert_eq!(
+            solver.solve_tolerantly(text).map(|parsed| (parsed.case, parsed.skipped)),
+            expected,
+            "{level}"
+        );
     }
     // This also places the fault, and cuts its excerpt.
     let answer = crate::solve(puzzle, text);

@@ -1,7 +1,7 @@
-//! Solves huge dumps of three grid puzzles, Killbots, Fenceposts and the Knights' duel, in parallel and at
-//! close to the speed of memory.
+//! Solves huge dumps of three grid puzzles, Killbots, Fenceposts and the Knights' duel, in parallel. Large
+//! grids run at close to the speed of memory.
 //!
-//! [`solve`] answers one case:
+//! [`solve`] answers one case, and a [`Solver`] many:
 //!
 //! ```
 //! use gridbatch::Puzzle;
@@ -56,12 +56,12 @@ mod puzzles;
 mod replay;
 mod text;
 
-pub use batch::{BadCase, Error};
+pub use batch::{BadCase, Error, Fields};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command;
 pub use dump::{Answer, Answers, Dump};
-pub use puzzles::{Engine, Puzzle};
+pub use puzzles::{Engine, Puzzle, Solver, UnknownPuzzle};
 
 /// Solves one case, which may end with a `$` line.
 ///
@@ -79,7 +79,22 @@ pub use puzzles::{Engine, Puzzle};
 /// # Ok::<(), gridbatch::BadCase>(())
 /// ```
 pub fn solve(puzzle: Puzzle, case: impl AsRef<[u8]>) -> Result<u64, BadCase> {
-    batch::solve_one(puzzle, &mut puzzles::Solver::fast(puzzle), case.as_ref())
+    Solver::new(puzzle).solve(case)
+}
+
+/// A random case within the judge's limits, without a `$` line. It is the first case of `gridbatch gen PUZZLE --seed`
+/// with this seed, on every platform and in every later release.
+///
+/// ```
+/// use gridbatch::Puzzle;
+///
+/// for &puzzle in Puzzle::ALL {
+///     assert!(gridbatch::solve(puzzle, gridbatch::generate(puzzle, 7)).is_ok());
+/// }
+/// ```
+pub fn generate(puzzle: Puzzle, seed: u64) -> String {
+    let profile = &puzzle.rules().profiles()[0];
+    String::from_utf8(profile.case(seed, 0, &profile.sides).text()).expect("a case is ASCII")
 }
 
 #[cfg(doctest)]

@@ -5,7 +5,7 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
-use gridbatch::{Dump, Error};
+use gridbatch::{Dump, Error, Puzzle, Solver};
 
 /// Gives many cases, and then does this.
 fn after_cases(end: fn() -> io::Result<usize>) -> impl Read + Send {
@@ -69,5 +69,30 @@ fn zstd_is_read_or_refused_by_name() {
     match Dump::from_reader(frame).unwrap().answers() {
         Ok(mut answers) => assert!(cfg!(feature = "zstd") && answers.next().unwrap().unwrap().value == 1),
         Err(error) => assert!(!cfg!(feature = "zstd") && error.to_string().contains("feature `zstd`")),
+    }
+}
+
+#[test]
+fn one_solver_takes_generated_cases_as_a_dump_of_them_does() {
+    for &puzzle in Puzzle::ALL {
+        assert_eq!(puzzle.name().to_uppercase().parse(), Ok(puzzle));
+        let cases: Vec<_> = (0..20).map(|seed| gridbatch::generate(puzzle, seed)).collect();
+        let (text, mut solver) = (cases.join("$\n"), Solver::new(puzzle));
+        let answers =
+            Dump::from_slice(text.as_bytes()).answers().unwrap().map(|answer| answer.unwrap().value);
+        assert!(answers.eq(cases.iter().map(|case| solver.solve(case).unwrap())));
+        assert!(solver.solve(&text).is_err());
+    }
+    assert!("chess".parse::<Puzzle>().unwrap_err().to_string().contains("killbots, fenceposts"));
+}
+
+#[test]
+fn spelling_changes_no_field_but_the_bytes() {
+    let mut solver = Solver::new(Puzzle::Killbots);
+    for text in ["+@#\n*..\n", "+@# \r\n*.. \r\n$", "Title\n + @ #\n * . ."] {
+        let fields = solver.fields(text).unwrap();
+        assert_eq!((fields.answer, fields.rows, fields.cols, fields.bytes), (2, 2, 3, text.len()));
+        assert_eq!([fields.count("junk"), fields.count("knights")], [Some(1), None]);
+        assert_eq!(fields.hash, 0x6e59376eb48e46c8050922923279e44c);
     }
 }

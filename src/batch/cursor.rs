@@ -1,11 +1,9 @@
 //! Walks over the cases of one chunk.
 
-use std::ops::Range;
-
 use crate::{
     input::{CaseLimit, Chunk, Piece},
-    puzzles::{Puzzle, Solver, recognise},
-    text::{Parsed, dollar},
+    puzzles::{Puzzle, Solver, Taken, recognise},
+    text::dollar,
 };
 
 #[derive(Clone)]
@@ -36,16 +34,16 @@ impl<'a> Cursor<'a> {
     }
 
     /// Solves the next case on the vector path, which finds its end by itself, and moves on if nothing but blank
-    /// lines stand between that and a `$` line. Gives the answer, and where the case's own lines are in the piece.
+    /// lines stand between that and a `$` line.
     #[inline]
     pub(super) fn solve_quickly(
         &mut self,
         solver: &mut Solver,
         longest: usize,
-    ) -> Option<(Piece<'a>, Parsed<(u64, Range<usize>)>)> {
+    ) -> Option<(Piece<'a>, Taken)> {
         let rest = &self.text[self.at..];
         let solved = solver.solve_quickly(&rest[..rest.len().min(longest)])?;
-        let (end, below) = (solved.case.1.end, &rest[solved.case.1.end..]);
+        let (end, below) = (solved.lines.end, &rest[solved.lines.end..]);
         let piece = match dollar::next(below) {
             Some(closer) => Piece { text: &rest[..end + closer.start], closer: &below[closer] },
             None => Piece { text: &rest[..end + self.end_without_dollar(below)?], closer: &[] },

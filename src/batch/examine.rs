@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::{BadCase, Check, Field, cursor::Cursor, strict};
+use super::{Check, Field, cursor::Cursor, strict};
 use crate::{
     input::{CaseLimit, Piece},
-    puzzles::{Puzzle, Solver},
+    puzzles::{Puzzle, Solver, Taken},
     text::{Fault, Parsed, Skipped, blank},
 };
 
@@ -19,7 +19,6 @@ pub(super) struct Examined {
 }
 
 pub(super) struct Examiner {
-    pub(super) puzzle: Puzzle,
     pub(super) solver: Solver,
     check: Check,
     limit: CaseLimit,
@@ -30,9 +29,11 @@ pub(super) struct Examiner {
 
 impl Examiner {
     pub(super) fn new(puzzle: Puzzle, plan: &super::Plan) -> Self {
-        let (solver, longest) =
-            (Solver::new(puzzle, plan.engine, plan.simd), plan.needs.at_most_bytes.unwrap_or(plan.limit.0));
-        Self { puzzle, solver, check: plan.check, limit: plan.limit, longest, scratch: Vec::new() }
+        let (solver, longest) = (
+            Solver::with_engine(puzzle, plan.engine, plan.simd),
+            plan.needs.at_most_bytes.unwrap_or(plan.limit.0),
+        );
+        Self { solver, check: plan.check, limit: plan.limit, longest, scratch: Vec::new() }
     }
 
     /// Takes the cursor's next case. There is no result for one that is longer than the verb can use.
@@ -42,7 +43,7 @@ impl Examiner {
         cursor: &mut Cursor<'a>,
     ) -> Option<(Piece<'a>, Option<Result<Examined, Fault>>)> {
         if self.check != Check::Nothing
-            && let Some((piece, Parsed { case: (answer, lines), skipped })) =
+            && let Some((piece, Taken { answer, lines, skipped })) =
                 cursor.solve_quickly(&mut self.solver, self.longest)
         {
             let is_valid = self.check == Check::Solve || self.is_strictly_valid(piece, &lines);
@@ -69,7 +70,7 @@ impl Examiner {
 
     /// What follows a case in the judge's form.
     fn closer(&self) -> &'static [u8] {
-        if self.check == (Check::Strict { dump: true }) || self.puzzle.rules().judge_reads_dumps() {
+        if self.check == (Check::Strict { dump: true }) || self.solver.puzzle.rules().judge_reads_dumps() {
             b"$\n"
         } else {
             b""
@@ -80,38 +81,44 @@ impl Examiner {
         let closer = self.closer();
         let parsed = within_limit(piece, self.limit, || match self.check {
             Check::Nothing => Ok(Parsed { case: 0, skipped: Skipped::default() }),
-            Check::Solve => self.solver.solve(piece.text),
-            Check::Strict { .. } => {
-                strict::check(self.puzzle, piece, closer).and_then(|()| self.solver.solve(piece.text))
-            }
+            Check::Solve => self.solver.solve_tolerantly(piece.text),
+            Check::Strict { .. } => strict::check(self.solver.puzzle, piece, closer)
+                .and_then(|()| self.solver.solve_tolerantly(piece.text)),
         })?;
         Ok(Examined { answer: parsed.case, lines: None, skipped: parsed.skipped })
     }
 
-    /// A field of the case that was taken last. It must apply to the puzzle.
     #[inline]
     pub(super) fn field(&mut self, field: Field, piece: Piece, case: &Examined) -> u128 {
+        case.field(field, piece, &self.solver, &mut self.scratch)
+    }
+}
+
+impl Examined {
+    /// The solver has taken no other case since. The field must apply to its puzzle.
+    #[inline]
+    pub(super) fn field(&self, field: Field, piece: Piece, solver: &Solver, scratch: &mut Vec<u8>) -> u128 {
         u128::from(match field {
-            Field::Answer => case.answer,
-            Field::Rows => self.solver.size().rows as u64,
-            Field::Cols => self.solver.size().cols as u64,
+            Field::Answer => self.answer,
+            Field::Rows => solver.size().rows as u64,
+            Field::Cols => solver.size().cols as u64,
             Field::Bytes => piece.len() as u64,
-            Field::Count(_, index) => self.solver.count(index),
-            Field::Hash => return self.hash(piece, case),
+            Field::Count(_, index) => solver.count(index),
+            Field::Hash => return self.hash(piece, solver, scratch),
         })
     }
 
-    fn hash(&mut self, piece: Piece, case: &Examined) -> u128 {
-        self.scratch.clear();
-        match case.lines.clone().map(|lines| &piece.text[lines]) {
-            Some(lines) if self.solver.is_tidy(lines) => self.scratch.extend_from_slice(lines),
-            Some(lines) => write_unpadded(lines, &mut self.scratch),
-            None => self.scratch.extend_from_slice(self.solver.tidied()),
+    fn hash(&self, piece: Piece, solver: &Solver, judges: &mut Vec<u8>) -> u128 {
+        judges.clear();
+        match self.lines.clone().map(|lines| &piece.text[lines]) {
+            Some(lines) if solver.is_tidy(lines) => judges.extend_from_slice(lines),
+            Some(lines) => write_unpadded(lines, judges),
+            None => judges.extend_from_slice(solver.tidied()),
         }
-        if self.puzzle.rules().judge_reads_dumps() {
-            self.scratch.extend_from_slice(b"$\n");
+        if solver.puzzle.rules().judge_reads_dumps() {
+            judges.extend_from_slice(b"$\n");
         }
-        xxhash_rust::xxh3::xxh3_128(&self.scratch)
+        xxhash_rust::xxh3::xxh3_128(judges)
     }
 }
 
@@ -123,7 +130,7 @@ pub(super) fn write_unpadded(lines: &[u8], text: &mut Vec<u8>) {
     }
 }
 
-fn within_limit<T>(
+pub(super) fn within_limit<T>(
     piece: Piece,
     limit: CaseLimit,
     read: impl FnOnce() -> Result<T, Fault>,
@@ -140,19 +147,4 @@ fn within_limit<T>(
         }
         fault
     })
-}
-
-/// Solves a text of exactly one case, with or without its `$`.
-pub(crate) fn solve_one(puzzle: Puzzle, solver: &mut Solver, text: &[u8]) -> Result<u64, BadCase> {
-    let limit = CaseLimit::default();
-    let piece = Piece::first_of(text, limit, 0);
-    let solved = within_limit(piece, limit, || match solver.solve_quickly(piece.text) {
-        Some(Parsed { case: (answer, lines), .. }) if lines.end == piece.text.len() => Ok(answer),
-        _ => Ok(solver.solve(piece.text)?.case),
-    });
-    let alone = |answer| match puzzle.rules().is_blank(&text[piece.len()..]) {
-        true => Ok(answer),
-        false => Err(Fault::new(piece.len(), "found a second case, expected only one")),
-    };
-    solved.and_then(alone).map_err(|fault| BadCase::new(fault, text, 0, Some(0)))
 }

@@ -16,16 +16,19 @@ mod field;
 mod generate;
 mod rows;
 mod run;
+mod single;
 mod strict;
 #[cfg(test)]
 mod tests;
 mod walk;
 mod worker;
 
-pub use self::bad_case::{BadCase, Error};
+pub use self::{
+    bad_case::{BadCase, Error},
+    single::Fields,
+};
 pub(crate) use self::{
     choice::{CaseList, Choice, Places, range},
-    examine::solve_one,
     field::{Condition, Field},
     generate::{Amount, Recipe},
     rows::{Batch, Row},

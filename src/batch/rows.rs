@@ -80,7 +80,7 @@ impl Columns {
         for (&field, column) in needs.fields.iter().zip(&mut self.fields) {
             match field {
                 Field::Hash => self.hashes.push(examiner.field(field, piece, case)),
-                _ if field.applies_to(examiner.puzzle) => {
+                _ if field.applies_to(examiner.solver.puzzle) => {
                     column.push(examiner.field(field, piece, case) as u64)
                 }
                 _ => {}

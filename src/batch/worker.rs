@@ -148,7 +148,7 @@ impl<P: Part> Worker<P> {
 
 fn examiner<'a>(examiners: &'a mut Vec<Examiner>, heading: &Heading, plan: &Plan) -> &'a mut Examiner {
     let index =
-        examiners.iter().position(|examiner| examiner.puzzle == heading.puzzle).unwrap_or_else(|| {
+        examiners.iter().position(|examiner| examiner.solver.puzzle == heading.puzzle).unwrap_or_else(|| {
             examiners.push(Examiner::new(heading.puzzle, plan));
             examiners.len() - 1
         });

@@ -129,10 +129,8 @@ fn extension(text: &str) -> Result<String, &'static str> {
 
 /// A parser and not a `ValueEnum`, which would make clap part of the library's interface.
 pub(super) fn puzzle() -> impl TypedValueParser<Value = Puzzle> {
-    let named =
-        |name: String| Puzzle::ALL.iter().copied().find(|puzzle| puzzle.name().eq_ignore_ascii_case(&name));
     PossibleValuesParser::new(Puzzle::ALL.iter().map(|puzzle| puzzle.name()))
-        .try_map(move |name| named(name).ok_or("no such puzzle"))
+        .try_map(|name| name.parse::<Puzzle>())
 }
 
 pub(super) fn engine() -> impl TypedValueParser<Value = Engine> {

@@ -23,8 +23,8 @@ pub(crate) use recognise::{VOTING_BYTES, recognise};
 pub(crate) use replay::Replay;
 pub(crate) use rules::{Case, Rules, Size};
 pub(crate) use shrink::{Pass, spans};
-pub use solver::Engine;
-pub(crate) use solver::Solver;
+pub(crate) use solver::Taken;
+pub use solver::{Engine, Solver};
 pub(crate) use suite::{Cases, Test};
 
 mod fenceposts;
@@ -41,7 +41,8 @@ macro_rules! puzzles {
         }
 
         impl Puzzle {
-            pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
+            /// Every puzzle. A later release may have more.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
 
             /// The name in lower case, as `--puzzle` takes it.
             pub fn name(self) -> &'static str {
@@ -73,3 +74,18 @@ impl std::fmt::Display for Puzzle {
         f.pad(self.name())
     }
 }
+
+/// Takes a puzzle's [name](Puzzle::name), in any letter case.
+impl std::str::FromStr for Puzzle {
+    type Err = UnknownPuzzle;
+
+    fn from_str(name: &str) -> Result<Self, UnknownPuzzle> {
+        Self::ALL.iter().copied().find(|puzzle| puzzle.name().eq_ignore_ascii_case(name)).ok_or(UnknownPuzzle)
+    }
+}
+
+/// A name that no [`Puzzle`] has.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected one of {}", Vec::from_iter(Puzzle::ALL.iter().map(|puzzle| puzzle.name())).join(", "))]
+#[non_exhaustive]
+pub struct UnknownPuzzle;

@@ -19,8 +19,20 @@ pub enum Engine {
     Reference,
 }
 
-/// The methods that describe a case are about the one that was solved last.
-pub(crate) struct Solver {
+/// Solves cases of one puzzle one after another, and keeps its buffers from each to the next.
+///
+/// ```
+/// use gridbatch::{Puzzle, Solver};
+///
+/// let mut solver = Solver::new(Puzzle::Killbots);
+/// assert_eq!(solver.solve("+.@.#")?, 2);
+///
+/// let fields = solver.fields("+ @\r\n* .\r\n")?;
+/// assert_eq!((fields.rows, fields.count("junk")), (2, Some(1)));
+/// # Ok::<(), gridbatch::BadCase>(())
+/// ```
+pub struct Solver {
+    pub(crate) puzzle: Puzzle,
     rules: &'static dyn Rules,
     fast: Option<Box<dyn FastSolver>>,
     /// Kept by the reference engine alone.
@@ -28,21 +40,31 @@ pub(crate) struct Solver {
     tidied: Vec<u8>,
 }
 
+/// A case that the vector path has taken.
+pub(crate) struct Taken {
+    pub(crate) answer: u64,
+    /// Where its own lines are in the text.
+    pub(crate) lines: Range<usize>,
+    pub(crate) skipped: Skipped,
+}
+
+/// The methods that describe a case are about the one that was solved last.
 impl Solver {
-    pub(crate) fn new(puzzle: Puzzle, engine: Engine, simd: SimdLevel) -> Self {
+    pub(crate) fn with_engine(puzzle: Puzzle, engine: Engine, simd: SimdLevel) -> Self {
         let rules = puzzle.rules();
         let fast = (engine == Engine::Fast).then(|| rules.fast_solver(simd.level));
-        Self { rules, fast, parsed: None, tidied: Vec::new() }
+        Self { puzzle, rules, fast, parsed: None, tidied: Vec::new() }
     }
 
-    pub(crate) fn fast(puzzle: Puzzle) -> Self {
-        Self::new(puzzle, Engine::Fast, SimdLevel::default())
+    /// Uses the fast engine, with the widest vectors that the CPU has.
+    pub fn new(puzzle: Puzzle) -> Self {
+        Self::with_engine(puzzle, Engine::Fast, SimdLevel::default())
     }
 
     /// Solves the first case of the text on the vector path, after stepping over what the tolerant parser would skip
-    /// above it. Gives the answer, and where the case's own lines are. The caller checks what follows them.
+    /// above it. The caller checks what follows the case.
     #[inline]
-    pub(crate) fn solve_quickly(&mut self, text: &[u8]) -> Option<Parsed<(u64, Range<usize>)>> {
+    pub(crate) fn solve_quickly(&mut self, text: &[u8]) -> Option<Taken> {
         let (fast, mut start, mut preamble) = (self.fast.as_mut()?, 0, Preamble::default());
         loop {
             let rest = &text[start..];
@@ -56,7 +78,7 @@ impl Solver {
                     {
                         let skipped = Skipped { title: preamble.has_title, note: false };
                         let is_sure = !skipped.title || preamble.is_harmless(fast.size().cols);
-                        return is_sure.then_some(Parsed { case: (answer, start..start + len), skipped });
+                        return is_sure.then_some(Taken { answer, lines: start..start + len, skipped });
                     }
                     let len = memchr::memchr(b'\n', rest)? + 1;
                     let line = Line { at: start, text: blank::trim(&rest[..len - 1]) };
@@ -70,7 +92,7 @@ impl Solver {
     }
 
     /// Solves exactly one case, however it is typed.
-    pub(crate) fn solve(&mut self, text: &[u8]) -> Result<Parsed<u64>, Fault> {
+    pub(crate) fn solve_tolerantly(&mut self, text: &[u8]) -> Result<Parsed<u64>, Fault> {
         Ok(self.rules.parse(text)?.map(|case| {
             let answer = self.answer(&*case);
             self.parsed = self.fast.is_none().then_some(case);
@@ -85,7 +107,7 @@ impl Solver {
         fast.solve(&self.tidied).expect("the fast solver takes every valid case in the judge's form").0
     }
 
-    /// After [`Self::solve`], the case in the judge's spelling.
+    /// After [`Self::solve_tolerantly`], the case in the judge's spelling.
     pub(crate) fn tidied(&self) -> &[u8] {
         &self.tidied
     }
