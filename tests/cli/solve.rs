@@ -156,3 +156,22 @@ fn names_that_are_not_utf_8_stay_distinct() {
     assert_eq!(records, "file\nt/\\xff.in\nt/\u{fffd}fe.in\nt/\u{fffd}ff.in\n");
     scratch.run("tail -1 records | cut -d, -f1,2 | gridbatch solve t --case @-").code(0).prints("0\n");
 }
+
+/// `script` gives the command a terminal.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_long_run_draws_its_progress_on_a_terminal_and_nowhere_else() {
+    let scratch = Scratch::new();
+    // The pipe stays open until the bar has been seen.
+    scratch.write("feed", "until grep -qs cases screen; do echo '@\n$'; sleep 0.05; done");
+    scratch.ok("timeout 120 script -qfec 'stty cols 80 rows 24; sh feed | TERM=xterm gridbatch solve --puzzle killbots > answers' screen");
+    let screen = scratch.read("screen");
+    assert!(
+        screen.contains(" cases  ") && screen.contains("B/s") && screen.contains("\x1b[2K"),
+        "{screen:?}"
+    );
+    assert!(scratch.read("answers").lines().all(|line| line == "0"));
+
+    let slowly = "(echo '@\n$'; sleep 1; echo '@\n$') | gridbatch solve --puzzle killbots";
+    assert_eq!(scratch.run(slowly).code(0).prints("0\n0\n").stderr, "");
+}
