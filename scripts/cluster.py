@@ -91,19 +91,20 @@ def unnamed_file(folder: Path) -> int | None:
 def atomic(path: Path) -> Iterator[BinaryIO]:
     target = path.resolve()
     temporary, unnamed = target.with_name(f".gridbatch-{uuid.uuid4().hex}"), unnamed_file(target.parent)
+    written = temporary if unnamed is None else Path(f"/proc/self/fd/{unnamed}")
     try:
         with temporary.open("xb") if unnamed is None else os.fdopen(unnamed, "wb") as file:
             if target.exists():
                 old = target.stat()
                 with suppress(AttributeError, OSError):
                     os.fchown(file.fileno(), old.st_uid, old.st_gid)
-                os.chmod(temporary if unnamed is None else unnamed, old.st_mode)
+                written.chmod(old.st_mode)
             yield file
             file.flush()
             os.fsync(file.fileno())
             if unnamed is not None:
                 # Python follows the link only if it gets a descriptor, which an absolute path then ignores.
-                os.link(f"/proc/self/fd/{unnamed}", temporary, src_dir_fd=unnamed)
+                os.link(written, temporary, src_dir_fd=unnamed)
         temporary.replace(target)
     finally:
         temporary.unlink(missing_ok=True)
