@@ -1,7 +1,9 @@
 //! The caller's end of the road: one input after another, and the parts of each.
 
 use std::{
+    any::Any,
     io,
+    marker::PhantomData,
     ops::Range,
     sync::{
         Arc,
@@ -23,7 +25,7 @@ use crate::{
 };
 
 /// What a verb makes of a batch.
-pub(crate) trait Part: Send + 'static {
+pub(crate) trait Part: Any + Send {
     /// About how much memory it holds.
     fn bytes(&self) -> usize {
         0
@@ -42,7 +44,7 @@ pub(crate) struct Report<P> {
     pub(crate) bad: Vec<BadCase>,
 }
 
-impl<P: Part> Report<P> {
+impl Report<Box<dyn Part>> {
     pub(super) fn bytes(&self) -> usize {
         self.part.bytes() + 256 * self.bad.len()
     }
@@ -99,8 +101,8 @@ pub(crate) struct Totals {
     pub(crate) unverified: bool,
 }
 
-pub(super) enum Event<P> {
-    Report(Report<P>, Totals),
+pub(super) enum Event {
+    Report(Report<Box<dyn Part>>, Totals),
     News(News),
 }
 
@@ -116,12 +118,14 @@ pub(super) enum News {
 /// Dropping it stops the workers.
 pub(crate) struct Run<P> {
     /// `None` once nothing more is wanted.
-    events: Option<std::iter::Flatten<Ordered<Vec<Event<P>>>>>,
+    events: Option<std::iter::Flatten<Ordered<Vec<Event>>>>,
     /// The input whose parts are being taken.
     current: Option<Arc<Heading>>,
     pub(crate) totals: Totals,
     /// For the user, and not about any one input.
     pub(crate) notes: Vec<String>,
+    /// The workers do not know the type, so that they are compiled once for all verbs.
+    part: PhantomData<P>,
 }
 
 impl<P: Part> Run<P> {
@@ -131,7 +135,8 @@ impl<P: Part> Run<P> {
         plan: Plan,
         finish: impl Fn(&Batch) -> P + Send + Sync + 'static,
     ) -> io::Result<Self> {
-        let (cores, finish): (_, Arc<Finish<P>>) = (plan.cores.clone(), Arc::new(finish));
+        let (cores, finish): (_, Arc<Finish>) =
+            (plan.cores.clone(), Arc::new(move |batch| Box::new(finish(batch))));
         let feed = Arc::new(Feed::new(plan, &sources));
         let lister = Arc::clone(&feed);
         let worker = move || Worker::new(Arc::clone(&feed), Arc::clone(&finish));
@@ -141,6 +146,7 @@ impl<P: Part> Run<P> {
             current: None,
             totals: Totals::default(),
             notes: Vec::new(),
+            part: PhantomData,
         })
     }
 
@@ -167,9 +173,10 @@ impl<P: Part> Run<P> {
     pub(crate) fn next_part(&mut self) -> Option<Result<Report<P>, Error>> {
         self.current.as_ref()?;
         let end = match self.events.as_mut()?.next() {
-            Some(Event::Report(report, totals)) => {
+            Some(Event::Report(Report { part, bad }, totals)) => {
                 self.add(totals);
-                return Some(Ok(report));
+                let part = *(part as Box<dyn Any>).downcast().expect("`finish` has made the part");
+                return Some(Ok(Report { part, bad }));
             }
             Some(Event::News(News::Failed(error))) => Some(Err(error)),
             Some(Event::News(News::End)) => None,

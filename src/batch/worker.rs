@@ -20,21 +20,21 @@ use crate::{
 const SENDING_BYTES: usize = 1 << 20;
 const EVENT_BYTES: usize = 1 << 10;
 
-pub(super) type Finish<P> = dyn Fn(&Batch) -> P + Send + Sync;
+pub(super) type Finish = dyn Fn(&Batch) -> Box<dyn Part> + Send + Sync;
 
-pub(super) struct Worker<P> {
+pub(super) struct Worker {
     feed: Arc<Feed>,
-    finish: Arc<Finish<P>>,
+    finish: Arc<Finish>,
     /// One for each puzzle that has been met.
     examiners: Vec<Examiner>,
     columns: Columns,
-    unsent: Vec<Event<P>>,
+    unsent: Vec<Event>,
     unsent_bytes: usize,
 }
 
-impl<P: Part> Work for Worker<P> {
+impl Work for Worker {
     type Job = Job;
-    type Part = Vec<Event<P>>;
+    type Part = Vec<Event>;
 
     fn work(&mut self, job: Job, send: Outbox<Self::Part>) -> Result<(), Closed> {
         self.run(job, send)?;
@@ -42,8 +42,8 @@ impl<P: Part> Work for Worker<P> {
     }
 }
 
-impl<P: Part> Worker<P> {
-    pub(super) fn new(feed: Arc<Feed>, finish: Arc<Finish<P>>) -> Self {
+impl Worker {
+    pub(super) fn new(feed: Arc<Feed>, finish: Arc<Finish>) -> Self {
         Self {
             feed,
             finish,
@@ -54,7 +54,7 @@ impl<P: Part> Worker<P> {
         }
     }
 
-    fn run(&mut self, job: Job, send: Outbox<Vec<Event<P>>>) -> Result<(), Closed> {
+    fn run(&mut self, job: Job, send: Outbox<Vec<Event>>) -> Result<(), Closed> {
         match job {
             Job::Tell(news) => self.tell(Event::News(news), send),
             Job::Solve(heading, ..) if heading.is_stopped() => Ok(()),
@@ -68,14 +68,14 @@ impl<P: Part> Worker<P> {
         }
     }
 
-    fn tell(&mut self, event: Event<P>, send: Outbox<Vec<Event<P>>>) -> Result<(), Closed> {
+    fn tell(&mut self, event: Event, send: Outbox<Vec<Event>>) -> Result<(), Closed> {
         self.unsent_bytes +=
             EVENT_BYTES + if let Event::Report(report, _) = &event { report.bytes() } else { 0 };
         self.unsent.push(event);
         if self.unsent_bytes >= SENDING_BYTES { self.flush(send) } else { Ok(()) }
     }
 
-    fn flush(&mut self, send: Outbox<Vec<Event<P>>>) -> Result<(), Closed> {
+    fn flush(&mut self, send: Outbox<Vec<Event>>) -> Result<(), Closed> {
         self.unsent_bytes = 0;
         if self.unsent.is_empty() { Ok(()) } else { send(std::mem::take(&mut self.unsent)) }
     }
@@ -86,7 +86,7 @@ impl<P: Part> Worker<P> {
         heading: &Heading,
         block: Block,
         count: Count,
-        send: Outbox<Vec<Event<P>>>,
+        send: Outbox<Vec<Event>>,
     ) -> Result<(), Closed> {
         let chunk = match block.into_chunk() {
             Ok(Some(chunk)) => chunk,

@@ -10,7 +10,7 @@ use super::{
     zstd,
 };
 use crate::{
-    pool::{Closed, Cores, Ordered, Outbox, Work},
+    pool::{Closed, Cores, Ordered, Outbox, Work, window_len},
     text::dollar,
 };
 
@@ -84,7 +84,7 @@ impl Packer {
 
     fn send_whole_frames(&mut self, file: &mut impl Write) -> io::Result<()> {
         while let Some(len) = frame_len(&self.pending) {
-            self.receive_down_to(Ordered::<Packed>::window_len(&self.compress.1) - 1, file)?;
+            self.receive_down_to(window_len(&self.compress.1) - 1, file)?;
             let (texts, _) = match &mut self.pool {
                 Some(pool) => pool,
                 None => {

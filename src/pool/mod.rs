@@ -13,12 +13,16 @@
 mod cores;
 
 use std::{
+    any::Any,
     io,
+    iter::Flatten,
+    marker::PhantomData,
     panic::{self, AssertUnwindSafe},
+    sync::Arc,
     thread,
 };
 
-use crossbeam_channel::{Receiver, Sender, bounded};
+use crossbeam_channel::{IntoIter, Receiver, Sender, bounded};
 
 pub(crate) use self::cores::Cores;
 
@@ -38,55 +42,60 @@ pub(crate) trait Work: Sized + 'static {
     fn work(&mut self, job: Self::Job, send: Outbox<Self::Part>) -> Result<(), Closed>;
 }
 
+/// Jobs and parts travel without their types. Channels are much code, and so they are compiled only once.
+type Parcel = Box<dyn Any + Send>;
+
+fn unwrap<T: 'static>(parcel: Parcel) -> T {
+    *parcel.downcast().expect("a pool has one type of job, and one of part")
+}
+
+type Worker = Box<dyn FnMut(Parcel, Outbox<Parcel>) -> Result<(), Closed>>;
+type MakeWorker = Arc<dyn Fn() -> Worker + Send + Sync>;
+type List = Box<dyn FnOnce(Outbox<Parcel>) -> Result<(), Closed> + Send>;
+type Channel = Receiver<thread::Result<Parcel>>;
+
 /// The parts of all jobs. A panic in the pool goes on in the thread that asks for the next.
-pub(crate) struct Ordered<T>(std::iter::Flatten<crossbeam_channel::IntoIter<Receiver<thread::Result<T>>>>);
+pub(crate) struct Ordered<T>(Flatten<IntoIter<Channel>>, PhantomData<T>);
 
 impl<T: Send + 'static> Ordered<T> {
     /// `list` hands over the jobs. Threads start only as jobs come, and each makes its own `worker`.
     pub(crate) fn start<W: Work<Part = T>>(
         cores: &Cores,
-        worker: impl Fn() -> W + Clone + Send + 'static,
+        worker: impl Fn() -> W + Send + Sync + 'static,
         list: impl FnOnce(Outbox<W::Job>) -> Result<(), Closed> + Send + 'static,
     ) -> io::Result<Self> {
-        let threads = cores.count();
-        let (window, channels) = bounded(Self::window_len(cores));
-        thread::Builder::new().spawn(move || {
-            let (queue, waiting) = bounded(2 * threads);
-            let mut lister = Lister { worker: worker(), window, queue, waiting, helpers: 0 };
-            let listed = panic::catch_unwind(AssertUnwindSafe(|| {
-                list(&mut |job| {
-                    if lister.helpers + 1 < threads {
-                        lister.add_helper(worker.clone());
-                    }
-                    lister.submit(job)
-                })
-            }));
-            lister.finish(listed.map(drop));
-        })?;
-        Ok(Self(channels.into_iter().flatten()))
-    }
-
-    /// How many jobs can be listed before the caller takes anything.
-    pub(crate) fn window_len(cores: &Cores) -> usize {
-        4 * cores.count()
+        let make_worker = move || {
+            let mut worker = worker();
+            Box::new(move |job, send: Outbox<Parcel>| {
+                worker.work(unwrap(job), &mut |part| send(Box::new(part)))
+            }) as Worker
+        };
+        let list = move |submit: Outbox<Parcel>| list(&mut |job| submit(Box::new(job)));
+        let window = Lister::start(cores, Arc::new(make_worker), Box::new(list))?;
+        Ok(Self(window.into_iter().flatten(), PhantomData))
     }
 }
 
-impl<T> Iterator for Ordered<T> {
+impl<T: 'static> Iterator for Ordered<T> {
     type Item = T;
 
     fn next(&mut self) -> Option<T> {
-        Some(self.0.next()?.unwrap_or_else(|payload| panic::resume_unwind(payload)))
+        Some(unwrap(self.0.next()?.unwrap_or_else(|payload| panic::resume_unwind(payload))))
     }
 }
 
-/// A job, and its channel.
-struct Ticket<W: Work>(W::Job, Sender<thread::Result<W::Part>>);
+/// How many jobs can be listed before the caller takes anything.
+pub(crate) fn window_len(cores: &Cores) -> usize {
+    4 * cores.count()
+}
 
-impl<W: Work> Ticket<W> {
-    fn serve(self, worker: &mut W) -> Result<(), Closed> {
+/// A job, and its channel.
+struct Ticket(Parcel, Sender<thread::Result<Parcel>>);
+
+impl Ticket {
+    fn serve(self, worker: &mut Worker) -> Result<(), Closed> {
         let Self(job, channel) = self;
-        let work = || worker.work(job, &mut |part| channel.send(Ok(part)).map_err(|_| Closed));
+        let work = || worker(job, &mut |part| channel.send(Ok(part)).map_err(|_| Closed));
         panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
             let _ = channel.send(Err(payload));
             Err(Closed)
@@ -94,23 +103,40 @@ impl<W: Work> Ticket<W> {
     }
 }
 
-struct Lister<W: Work> {
-    worker: W,
-    window: Sender<Receiver<thread::Result<W::Part>>>,
-    queue: Sender<Ticket<W>>,
-    waiting: Receiver<Ticket<W>>,
+struct Lister {
+    worker: Worker,
+    window: Sender<Channel>,
+    queue: Sender<Ticket>,
+    waiting: Receiver<Ticket>,
     helpers: usize,
 }
 
-impl<W: Work> Lister<W> {
+impl Lister {
+    fn start(cores: &Cores, make_worker: MakeWorker, list: List) -> io::Result<Receiver<Channel>> {
+        let (threads, (window, channels)) = (cores.count(), bounded(window_len(cores)));
+        thread::Builder::new().spawn(move || {
+            let (queue, waiting) = bounded(2 * threads);
+            let mut lister = Self { worker: make_worker(), window, queue, waiting, helpers: 0 };
+            let mut submit = |job| {
+                if lister.helpers + 1 < threads {
+                    lister.add_helper(Arc::clone(&make_worker));
+                }
+                lister.submit(job)
+            };
+            let listed = panic::catch_unwind(AssertUnwindSafe(|| list(&mut submit)));
+            lister.finish(listed.map(drop));
+        })?;
+        Ok(channels)
+    }
+
     /// A thread that the system refuses costs only speed.
-    fn add_helper(&mut self, worker: impl FnOnce() -> W + Send + 'static) {
+    fn add_helper(&mut self, make_worker: MakeWorker) {
         let waiting = self.waiting.clone();
-        let help = move || serve_all(&waiting, &mut worker());
+        let help = move || serve_all(&waiting, &mut make_worker());
         self.helpers += usize::from(thread::Builder::new().spawn(help).is_ok());
     }
 
-    fn submit(&mut self, job: W::Job) -> Result<(), Closed> {
+    fn submit(&mut self, job: Parcel) -> Result<(), Closed> {
         let (channel, receiver) = bounded(PARTS_AHEAD);
         self.window.send(receiver).map_err(|_| Closed)?;
         let ticket = Ticket(job, channel);
@@ -134,7 +160,7 @@ impl<W: Work> Lister<W> {
 }
 
 /// Once the caller has gone the other jobs are only dropped, which lets go of any that wait for them.
-fn serve_all<W: Work>(waiting: &Receiver<Ticket<W>>, worker: &mut W) {
+fn serve_all(waiting: &Receiver<Ticket>, worker: &mut Worker) {
     let _ = waiting.iter().try_for_each(|ticket| ticket.serve(worker));
     waiting.iter().for_each(drop);
 }
