@@ -103,13 +103,13 @@ fn cause(tally: &Tally) -> Option<String> {
 
 /// The last lines of the program's standard error under a heading, if it wrote any.
 pub(super) fn stderr_tail(stderr: &[u8]) -> Vec<String> {
-    let lines: Vec<_> = stderr.trim_end().lines().collect();
+    let lines: Vec<_> = stderr.trim_ascii_end().lines().collect();
     under("the end of its standard error:", &lines[lines.len().saturating_sub(SHOWN_LINES)..])
 }
 
 /// The first lines of its output, likewise.
 pub(super) fn stdout_head(stdout: &[u8]) -> Vec<String> {
-    let mut lines: Vec<_> = stdout.trim_end().lines().take(SHOWN_LINES + 1).collect();
+    let mut lines: Vec<_> = stdout.trim_ascii_end().lines().take(SHOWN_LINES + 1).collect();
     if let Some(one_more) = lines.get_mut(SHOWN_LINES) {
         *one_more = "…".as_bytes();
     }

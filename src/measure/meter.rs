@@ -25,7 +25,9 @@ impl Usage {
     /// Takes the meter's line out of a program's standard error.
     pub(super) fn take_from(stderr: &mut Vec<u8>) -> Option<Self> {
         let line = stderr.split_off(stderr.rfind(MARK)?);
-        let mut numbers = line[MARK.len()..].fields().map(|number| number.to_str().ok()?.parse().ok());
+        let mut numbers = line[MARK.len()..]
+            .fields_with(char::is_whitespace)
+            .map(|number| number.to_str().ok()?.parse().ok());
         let mut next = || numbers.next().flatten();
         let (time, cpu_time) = (Duration::from_nanos(next()?), Duration::from_nanos(next()?));
         Some(Self { time, cpu_time: Some(cpu_time), peak_memory: Some(next()?) })

@@ -8,7 +8,7 @@ use std::{
 use super::{NoSpeed, Subject};
 use crate::{
     Engine,
-    batch::{Batch, Check, Needs, Plan, Run, solve_one},
+    batch::{Batch, Check, Needs, Plan, Run},
     pool::Cores,
     puzzles::Solver,
 };
@@ -41,11 +41,10 @@ pub(super) fn sample(subject: &Subject) -> Result<Sample, NoSpeed> {
     let mut run = Run::start(subject.sources()?, plan, texts)?;
     let (mut cases, mut bytes, mut time) = (0, 0, Duration::ZERO);
     'sample: while let Some(Ok(heading)) = run.next_input() {
-        let mut solvers =
-            [Engine::Reference, Engine::Fast].map(|engine| Solver::new(heading.puzzle, engine, subject.simd));
+        let mut solvers = [Engine::Reference, Engine::Fast]
+            .map(|engine| Solver::with_engine(heading.puzzle, engine, subject.simd));
         let mut solve = |engine: usize, text: &[u8]| {
-            solve_one(heading.puzzle, &mut solvers[engine], text)
-                .map_err(|bad| NoSpeed::BadCase(heading.name.clone(), bad))
+            solvers[engine].solve(text).map_err(|bad| NoSpeed::BadCase(heading.name.clone(), bad))
         };
         while let Some(report) = run.next_part() {
             for text in report.map_err(|error| NoSpeed::of(&heading.name, error))?.part {

@@ -54,7 +54,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     }
 
     let threads = Threads::default().count();
-    let (mut solver, mut coverage) = (Solver::fast(args.puzzle), Coverage::new(args.puzzle, threads));
+    let (mut solver, mut coverage) = (Solver::new(args.puzzle), Coverage::new(args.puzzle, threads));
     let made = parallel::map(threads, tests, |test| test.cases(args.puzzle, args.seed.seed));
     for (name, cases) in names.iter().zip(made) {
         let answers = Vec::from_iter(cases.iter().map(|case| solver.answer(&**case)));

@@ -103,7 +103,7 @@ impl Hunt {
     }
 
     fn attempt(&self, cases: Cases) -> io::Result<Attempt> {
-        let mut solver = Solver::fast(self.puzzle);
+        let mut solver = Solver::new(self.puzzle);
         let answers: Vec<_> = cases.iter().map(|case| solver.answer(&**case)).collect();
         let text = self.form.text(&cases);
         let trial = self.program.run_on_text(&text, &answers)?;

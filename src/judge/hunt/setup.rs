@@ -121,7 +121,7 @@ fn symptom(attempts: &[Attempt]) -> Symptom {
         Symptom::PrintsAnything
     } else if first.bad_ending().is_some() {
         Symptom::FailsTheSameWay
-    } else if first.stdout.trim().is_empty() {
+    } else if first.stdout.trim_ascii().is_empty() {
         Symptom::PrintsNothing
     } else {
         Symptom::PrintsTheSame

@@ -37,7 +37,7 @@ impl Rules for Fenceposts {
     }
 
     fn parse(&self, text: &[u8]) -> Result<Parsed<Box<dyn Case>>, Fault> {
-        let parsed = FORM.read(text, |grid| Solver::fast(Puzzle::Fenceposts).answer(&Field(grid.clone())))?;
+        let parsed = FORM.read(text, |grid| Solver::new(Puzzle::Fenceposts).answer(&Field(grid.clone())))?;
         Ok(parsed.map(|grid| Box::new(Field(grid)) as _))
     }
 
@@ -46,7 +46,7 @@ impl Rules for Fenceposts {
     }
 
     fn fast_solver(&self, level: Level) -> Box<dyn FastSolver> {
-        dispatch!(level, simd => Box::new(fast::Solver::new(simd)) as Box<dyn FastSolver>)
+        dispatch!(level, simd => Box::new(fast::FieldSolver::new(simd)) as Box<dyn FastSolver>)
     }
 
     fn counts(&self) -> &'static [&'static str] {

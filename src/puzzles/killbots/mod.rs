@@ -46,7 +46,7 @@ impl Rules for Killbots {
     }
 
     fn parse(&self, text: &[u8]) -> Result<Parsed<Box<dyn Case>>, Fault> {
-        let parsed = FORM.read(text, |grid| Solver::fast(Puzzle::Killbots).answer(&Arena(grid.clone())))?;
+        let parsed = FORM.read(text, |grid| Solver::new(Puzzle::Killbots).answer(&Arena(grid.clone())))?;
         Ok(parsed.map(|grid| Box::new(Arena(grid)) as _))
     }
 
@@ -55,7 +55,7 @@ impl Rules for Killbots {
     }
 
     fn fast_solver(&self, level: Level) -> Box<dyn FastSolver> {
-        dispatch!(level, simd => Box::new(fast::Solver::new(simd)) as Box<dyn FastSolver>)
+        dispatch!(level, simd => Box::new(fast::ArenaSolver::new(simd)) as Box<dyn FastSolver>)
     }
 
     fn judge_reads_dumps(&self) -> bool {

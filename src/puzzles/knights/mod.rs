@@ -61,7 +61,7 @@ impl Rules for Knights {
     }
 
     fn fast_solver(&self, level: Level) -> Box<dyn FastSolver> {
-        dispatch!(level, simd => Box::new(fast::Solver::new(simd)) as Box<dyn FastSolver>)
+        dispatch!(level, simd => Box::new(fast::DuelSolver::new(simd)) as Box<dyn FastSolver>)
     }
 
     fn judge_sides(&self) -> Sides {

@@ -45,7 +45,7 @@ proptest! {
     #[test]
     fn a_replay_ends_in_the_fast_answer(puzzle in select(Puzzle::ALL), seed: u64, sides in any_sides()) {
         let case = random_case(puzzle, seed, &sides);
-        let (replay, answer) = (case.replay(Budget::default()), Solver::fast(puzzle).answer(&*case));
+        let (replay, answer) = (case.replay(Budget::default()), Solver::new(puzzle).answer(&*case));
         prop_assert!(replay.is_finished());
         prop_assert_eq!(replay.steps.last().unwrap().score, answer);
 

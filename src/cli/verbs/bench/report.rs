@@ -7,7 +7,7 @@ use super::{Args, notes};
 use crate::{
     Puzzle,
     cli::findings,
-    input::Source,
+    input::{Name, Source},
     measure::{Course, Entrant, Figures, Race, Ratio, Times},
 };
 
@@ -78,7 +78,7 @@ impl Workload {
             .collect();
         let against = race.as_ref().map(|race| race.rivals[0].clone());
         Self {
-            name: name.for_records().into_owned(),
+            name: Name::of(name).for_records().into_owned(),
             puzzle: figures.puzzle.name(),
             figures,
             against,

@@ -188,7 +188,7 @@ impl Checker<'_> {
             None => self.compare(heading, output.context("expected an output or a program")?)?,
         };
         let progress = &self.reading.progress;
-        report::records(&heading.name.source, &mut verdict.tally, progress)?;
+        report::records(&heading.name, &mut verdict.tally, progress)?;
         if verdict.tally.has_bom && !std::mem::replace(&mut self.has_told_of_bom, true) {
             let note = "the output starts with a byte order mark (BOM), which counts for nothing here, but Kattis rejects it";
             progress.suspend(|| self.args.note(output.unwrap_or(&heading.name.source), note));
@@ -204,8 +204,7 @@ impl Checker<'_> {
         while let Some(cases) = self.reading.next_part()? {
             stored.iter_mut().for_each(|stored| stored.expect(&cases.answers));
             cases.iter().try_for_each(|(text, answer)| exam.push(text, answer))?;
-            exam.tally()
-                .map_or(Ok(()), |tally| report::records(&name.source, tally, &self.reading.progress))?;
+            exam.tally().map_or(Ok(()), |tally| report::records(name, tally, &self.reading.progress))?;
         }
         if let Some((file, fault)) = stored.and_then(StoredAnswers::fault) {
             let note = format!("this answer file is wrong, and was not used: {fault}");
@@ -228,7 +227,7 @@ impl Checker<'_> {
                 .iter()
                 .try_for_each(|&answer| comparison.expect(answer))
                 .with_context(|| output.to_string())?;
-            report::records(&heading.name.source, comparison.tally(), &self.reading.progress)?;
+            report::records(&heading.name, comparison.tally(), &self.reading.progress)?;
         }
         Ok(comparison.finish().with_context(|| output.to_string())?.into())
     }

@@ -14,7 +14,7 @@ use crate::{
         output::{say, say_indented},
         progress::Progress,
     },
-    input::Source,
+    input::{Name, Source},
     judge::{Mismatch, Tally, Verdict},
 };
 
@@ -29,7 +29,7 @@ struct FileMismatch<'a> {
 }
 
 /// Prints the mismatches that the tally has kept since the last call.
-pub(super) fn records(input: &Source, tally: &mut Tally, progress: &Progress) -> Result<()> {
+pub(super) fn records(input: &Name, tally: &mut Tally, progress: &Progress) -> Result<()> {
     let Some(mismatches) = &mut tally.mismatches else { return Ok(()) };
     let (file, mut block) = (&input.for_records(), Vec::new());
     let mut mismatches = mismatches.take()?.peekable();

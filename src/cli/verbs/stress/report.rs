@@ -64,7 +64,8 @@ pub(super) fn setup_fault(fault: &SetupFault) -> Result<()> {
             "The program prints nothing, on {all}.\n  The answer must go to standard output, and not to a file such as output.txt."
         )),
         Symptom::PrintsTheSame => {
-            let printed = printable(find.attempt.trial.stdout.trim().lines().next().unwrap_or_default());
+            let printed =
+                printable(find.attempt.trial.stdout.trim_ascii().lines().next().unwrap_or_default());
             Some(format!("The program prints the same for {all}: {printed:.80}"))
         }
         Symptom::FailsTheSameWay => Some(format!(

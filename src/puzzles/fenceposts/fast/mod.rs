@@ -54,8 +54,6 @@ impl<S: Simd> Stack<S> {
     }
 }
 
-pub(super) type Solver<S> = FieldSolver<S>;
-
 pub(super) struct FieldSolver<S: Simd> {
     simd: S,
     narrow: NarrowRows<S>,

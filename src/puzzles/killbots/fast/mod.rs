@@ -46,8 +46,6 @@ use crate::{
     text::{Cell, MAX_SIDE},
 };
 
-pub(super) type Solver<S> = ArenaSolver<S>;
-
 pub(super) struct ArenaSolver<S: Simd> {
     simd: S,
     narrow: NarrowRows<S>,

@@ -54,8 +54,6 @@ impl Header {
     }
 }
 
-pub(super) type Solver<S> = DuelSolver<S>;
-
 pub(super) struct DuelSolver<S: Simd> {
     simd: S,
     numbers: Box<Numbers>,
