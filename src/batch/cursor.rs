@@ -33,14 +33,10 @@ impl<'a> Cursor<'a> {
         self.at >= self.end
     }
 
-    /// Solves the next case on the vector path, which finds its end by itself, and moves on if nothing but blank
-    /// lines stand between that and a `$` line.
-    #[inline]
-    pub(super) fn solve_quickly(
-        &mut self,
-        solver: &mut Solver,
-        longest: usize,
-    ) -> Option<(Piece<'a>, Taken)> {
+    /// Solves the next case on the vector path, which finds its end by itself, if nothing but blank lines stand
+    /// between that and a `$` line. It does not move on.
+    #[inline(always)]
+    pub(super) fn peek_quickly(&self, solver: &mut Solver, longest: usize) -> Option<(Piece<'a>, Taken)> {
         let rest = &self.text[self.at..];
         let solved = solver.solve_quickly(&rest[..rest.len().min(longest)])?;
         let (end, below) = (solved.lines.end, &rest[solved.lines.end..]);
@@ -48,11 +44,7 @@ impl<'a> Cursor<'a> {
             Some(closer) => Piece { text: &rest[..end + closer.start], closer: &below[closer] },
             None => Piece { text: &rest[..end + self.end_without_dollar(below)?], closer: &[] },
         };
-        if piece.is_past(self.limit) {
-            return None;
-        }
-        self.at += piece.len();
-        Some((piece, solved))
+        (!piece.is_past(self.limit)).then_some((piece, solved))
     }
 
     /// How much of what is below a case belongs to it, if that is only blanks, or nothing.

@@ -36,29 +36,24 @@ impl Examiner {
         Self { solver, check: plan.check, limit: plan.limit, longest, scratch: Vec::new() }
     }
 
-    /// Takes the cursor's next case. There is no result for one that is longer than the verb can use.
-    #[inline]
-    pub(super) fn next<'a>(
-        &mut self,
-        cursor: &mut Cursor<'a>,
-    ) -> Option<(Piece<'a>, Option<Result<Examined, Fault>>)> {
-        if self.check != Check::Nothing
-            && let Some((piece, Taken { answer, lines, skipped })) =
-                cursor.solve_quickly(&mut self.solver, self.longest)
-        {
-            let is_valid = self.check == Check::Solve || self.is_strictly_valid(piece, &lines);
-            let result = if is_valid {
-                Ok(Examined { answer, lines: Some(lines), skipped })
-            } else {
-                self.slowly(piece)
-            };
-            return Some((piece, Some(result)));
+    /// Takes the cursor's next case, if the vector path can do all that is asked.
+    #[inline(always)]
+    pub(super) fn quickly<'a>(&mut self, cursor: &mut Cursor<'a>) -> Option<(Piece<'a>, Examined)> {
+        if self.check == Check::Nothing {
+            return None;
         }
-        let piece = cursor.next()?;
-        Some((
-            piece,
-            (piece.text.len() <= self.longest || piece.is_past(self.limit)).then(|| self.slowly(piece)),
-        ))
+        let (piece, Taken { answer, lines, skipped }) =
+            cursor.peek_quickly(&mut self.solver, self.longest)?;
+        if self.check != Check::Solve && !self.is_strictly_valid(piece, &lines) {
+            return None;
+        }
+        cursor.at += piece.len();
+        Some((piece, Examined { answer, lines: Some(lines), skipped }))
+    }
+
+    /// Whether the verb cannot use a case of this length, though it is within the limit.
+    pub(super) fn is_too_long(&self, piece: Piece) -> bool {
+        piece.text.len() > self.longest && !piece.is_past(self.limit)
     }
 
     fn is_strictly_valid(&self, piece: Piece, lines: &Range<usize>) -> bool {
@@ -77,7 +72,7 @@ impl Examiner {
         }
     }
 
-    fn slowly(&mut self, piece: Piece) -> Result<Examined, Fault> {
+    pub(super) fn slowly(&mut self, piece: Piece) -> Result<Examined, Fault> {
         let closer = self.closer();
         let parsed = within_limit(piece, self.limit, || match self.check {
             Check::Nothing => Ok(Parsed { case: 0, skipped: Skipped::default() }),

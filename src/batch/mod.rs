@@ -32,7 +32,7 @@ pub(crate) use self::{
     field::{Condition, Field},
     generate::{Amount, Recipe},
     rows::{Batch, Row},
-    run::{Heading, Part, Report, Run, Totals},
+    run::{Heading, Part, Run, Totals},
 };
 use crate::{
     bits::SimdLevel,

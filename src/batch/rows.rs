@@ -66,6 +66,13 @@ impl Columns {
         self.places.len() >= MOST_ROWS || self.bytes >= MOST_BYTES
     }
 
+    /// A whole row, where the plan needs nothing else.
+    #[inline]
+    pub(super) fn push_answer(&mut self, place: (u64, usize), answer: u64) {
+        self.places.push(place);
+        self.answers.push(answer);
+    }
+
     #[inline]
     pub(super) fn push(
         &mut self,
@@ -75,8 +82,7 @@ impl Columns {
         case: &Examined,
         examiner: &mut Examiner,
     ) {
-        self.places.push(place);
-        self.answers.push(case.answer);
+        self.push_answer(place, case.answer);
         for (&field, column) in needs.fields.iter().zip(&mut self.fields) {
             match field {
                 Field::Hash => self.hashes.push(examiner.field(field, piece, case)),

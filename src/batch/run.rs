@@ -38,13 +38,13 @@ impl<T: Send + 'static> Part for Vec<T> {
     }
 }
 
-pub(crate) struct Report<P> {
+pub(crate) struct Delivery<P> {
     pub(crate) part: P,
     /// The batch's bad cases, where the plan keeps going.
     pub(crate) bad: Vec<BadCase>,
 }
 
-impl Report<Box<dyn Part>> {
+impl Delivery<Box<dyn Part>> {
     pub(super) fn bytes(&self) -> usize {
         self.part.bytes() + 256 * self.bad.len()
     }
@@ -102,7 +102,7 @@ pub(crate) struct Totals {
 }
 
 pub(super) enum Event {
-    Report(Report<Box<dyn Part>>, Totals),
+    Delivery(Delivery<Box<dyn Part>>, Totals),
     News(News),
 }
 
@@ -170,13 +170,13 @@ impl<P: Part> Run<P> {
     }
 
     /// `None` at the end of the input, and after an error.
-    pub(crate) fn next_part(&mut self) -> Option<Result<Report<P>, Error>> {
+    pub(crate) fn next_part(&mut self) -> Option<Result<Delivery<P>, Error>> {
         self.current.as_ref()?;
         let end = match self.events.as_mut()?.next() {
-            Some(Event::Report(Report { part, bad }, totals)) => {
+            Some(Event::Delivery(Delivery { part, bad }, totals)) => {
                 self.add(totals);
                 let part = *(part as Box<dyn Any>).downcast().expect("`finish` has made the part");
-                return Some(Ok(Report { part, bad }));
+                return Some(Ok(Delivery { part, bad }));
             }
             Some(Event::News(News::Failed(error))) => Some(Err(error)),
             Some(Event::News(News::End)) => None,

@@ -3,12 +3,16 @@
 use std::io;
 
 use super::{
-    BadCase, CaseList, Check, Condition, Error, Heading, Places, Plan, count::Count, cursor::Cursor,
-    examine::Examiner, rows::Columns, run::Totals,
+    BadCase, CaseList, Check, Condition, Error, Heading, Places, Plan,
+    count::Count,
+    cursor::Cursor,
+    examine::{Examined, Examiner},
+    rows::Columns,
+    run::Totals,
 };
 use crate::{
     input::{Chunk, Piece},
-    text::{Fault, count_lines},
+    text::{Fault, Skipped, count_lines},
 };
 
 pub(super) struct Walk<'a> {
@@ -50,41 +54,72 @@ impl<'a> Walk<'a> {
         columns.clear(needs);
         let can_hold =
             choice.conditions.iter().all(|condition| condition.field.applies_to(self.heading.puzzle));
+        let wants_only_answers = needs.fields.is_empty() && !needs.text && choice.conditions.is_empty();
         while !self.cursor.is_done() && !columns.is_full() {
-            let start = self.cursor.at;
             self.number += 1;
             if !self.is_in_place() {
                 self.totals.cases += u64::from(self.cursor.next().is_some());
                 continue;
             }
-            let Some((piece, result)) = examiner.next(&mut self.cursor) else { break };
-            let place = (self.totals.cases + 1, start);
-            match result {
-                Some(Ok(case)) => {
-                    self.totals.skipped |= case.skipped;
-                    self.totals.open_end |=
-                        piece.closer.is_empty() && !self.cursor.no_dollars && self.offset(start) > 0;
-                    let holds = |condition: &Condition| {
-                        condition.holds(examiner.field(condition.field, piece, &case))
-                    };
-                    if can_hold && choice.conditions.iter().all(holds) {
-                        columns.push(needs, place, piece, &case, examiner);
-                    }
+            let place = (self.totals.cases + 1, self.cursor.at);
+            let (piece, case) = match examiner.quickly(&mut self.cursor) {
+                // Tiny cases take 50 ns each, so even a trip through memory shows.
+                Some((piece, case)) if wants_only_answers => {
+                    self.count(piece, case.skipped, place.1);
+                    columns.push_answer(place, case.answer);
+                    continue;
                 }
-                Some(Err(fault)) => match self.bad_case(fault, start, piece) {
-                    Ok(bad) if self.plan.keep_going => {
-                        columns.push_bad(needs, place, piece, !piece.is_past(self.plan.limit), bad)
-                    }
-                    Ok(bad) => return Some(bad.into()),
-                    Err(error) => return Some(error.into()),
+                Some(taken) => taken,
+                None => match self.take_slowly(place, examiner, columns) {
+                    Ok(Some(taken)) => taken,
+                    Ok(None) => continue,
+                    // It is not counted, so the caller cannot think that it has all it chose.
+                    Err(end) => return Some(end),
                 },
-                None => return Some(io::Error::from(io::ErrorKind::FileTooLarge).into()),
+            };
+            self.count(piece, case.skipped, place.1);
+            let holds =
+                |condition: &Condition| condition.holds(examiner.field(condition.field, piece, &case));
+            if can_hold && choice.conditions.iter().all(holds) {
+                columns.push(needs, place, piece, &case, examiner);
             }
-            // A case that ends the input is not counted, so the caller cannot think that it has all it chose.
-            self.totals.cases += 1;
-            self.totals.examined += 1;
         }
         None
+    }
+
+    #[inline(always)]
+    fn count(&mut self, piece: Piece, skipped: Skipped, start: usize) {
+        self.totals.cases += 1;
+        self.totals.examined += 1;
+        self.totals.skipped |= skipped;
+        if piece.closer.is_empty() && !self.cursor.no_dollars && self.offset(start) > 0 {
+            self.totals.open_end = true;
+        }
+    }
+
+    /// `None` if only blanks were left, or if the case was bad and has its row.
+    #[inline(never)]
+    fn take_slowly(
+        &mut self,
+        place: (u64, usize),
+        examiner: &mut Examiner,
+        columns: &mut Columns,
+    ) -> Result<Option<(Piece<'a>, Examined)>, Error> {
+        let Some(piece) = self.cursor.next() else { return Ok(None) };
+        if examiner.is_too_long(piece) {
+            return Err(io::Error::from(io::ErrorKind::FileTooLarge).into());
+        }
+        let bad = match examiner.slowly(piece) {
+            Ok(case) => return Ok(Some((piece, case))),
+            Err(fault) => self.bad_case(fault, place.1, piece)?,
+        };
+        if !self.plan.keep_going {
+            return Err(bad.into());
+        }
+        columns.push_bad(&self.plan.needs, place, piece, !piece.is_past(self.plan.limit), bad);
+        self.totals.cases += 1;
+        self.totals.examined += 1;
+        Ok(None)
     }
 
     #[inline]
@@ -104,7 +139,6 @@ impl<'a> Walk<'a> {
         self.chunk.offset + at as u64
     }
 
-    #[cold]
     fn bad_case(&mut self, fault: Fault, start: usize, piece: Piece) -> io::Result<BadCase> {
         let text = self.chunk.text();
         if self.lines.is_none() {

@@ -3,12 +3,12 @@
 use std::{num::NonZero, sync::Arc};
 
 use super::{
-    Batch, Error, Heading, Part, Places, Plan, Report,
+    Batch, Error, Heading, Part, Places, Plan,
     count::Count,
     examine::Examiner,
     feed::{Feed, Job},
     rows::Columns,
-    run::{Event, News},
+    run::{Delivery, Event, News},
     walk::Walk,
 };
 use crate::{
@@ -70,7 +70,7 @@ impl Worker {
 
     fn tell(&mut self, event: Event, send: Outbox<Vec<Event>>) -> Result<(), Closed> {
         self.unsent_bytes +=
-            EVENT_BYTES + if let Event::Report(report, _) = &event { report.bytes() } else { 0 };
+            EVENT_BYTES + if let Event::Delivery(report, _) = &event { report.bytes() } else { 0 };
         self.unsent.push(event);
         if self.unsent_bytes >= SENDING_BYTES { self.flush(send) } else { Ok(()) }
     }
@@ -129,8 +129,8 @@ impl Worker {
             let batch =
                 Batch { heading, cases_before, needs: &plan.needs, chunk: &chunk, columns: &self.columns };
             let part = plan.cores.busy(|| (self.finish)(&batch));
-            let report = Report { part, bad: self.columns.bad.drain(..).map(|(_, bad)| bad).collect() };
-            self.tell(Event::Report(report, totals), send)?;
+            let report = Delivery { part, bad: self.columns.bad.drain(..).map(|(_, bad)| bad).collect() };
+            self.tell(Event::Delivery(report, totals), send)?;
             if let Some(mut error) = end {
                 if let Error::BadCase(bad) = &mut error {
                     bad.set_case(before.and_then(|before| NonZero::new(before + cases + 1)));

@@ -63,7 +63,7 @@ impl Solver {
 
     /// Solves the first case of the text on the vector path, after stepping over what the tolerant parser would skip
     /// above it. The caller checks what follows the case.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn solve_quickly(&mut self, text: &[u8]) -> Option<Taken> {
         let (fast, mut start, mut preamble) = (self.fast.as_mut()?, 0, Preamble::default());
         loop {

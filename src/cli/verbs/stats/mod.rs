@@ -52,7 +52,7 @@ enum Format {
 
 /// Of the chosen cases of one puzzle.
 #[derive(Default, Serialize)]
-struct Summary {
+struct PuzzleSummary {
     puzzle: &'static str,
     files: u64,
     /// The bad ones too.
@@ -60,11 +60,11 @@ struct Summary {
     bad_cases: u64,
     bytes: u64,
     /// Of the good cases, if there is any.
-    fields: Vec<Figures>,
+    fields: Vec<FieldSummary>,
 }
 
 #[derive(Default, Serialize)]
-struct Figures {
+struct FieldSummary {
     field: &'static str,
     least: u64,
     median: u64,
@@ -99,7 +99,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
 
     let mut summaries: Vec<_> = Puzzle::ALL
         .iter()
-        .map(|&puzzle| (puzzle, Summary { puzzle: puzzle.name(), ..Summary::default() }))
+        .map(|&puzzle| (puzzle, PuzzleSummary { puzzle: puzzle.name(), ..PuzzleSummary::default() }))
         .collect();
     while let Some(heading) = reading.next_input().transpose()? {
         let (_, summary) = summaries
@@ -114,11 +114,11 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
                 if summary.fields.get(index).is_none_or(|figures| peak.value > figures.greatest) {
                     let (file, case) =
                         (heading.name.for_records().into(), reading.number(&heading, peak.place));
-                    summary.fields.resize_with(summary.fields.len().max(index + 1), Figures::default);
-                    summary.fields[index] = Figures {
+                    summary.fields.resize_with(summary.fields.len().max(index + 1), FieldSummary::default);
+                    summary.fields[index] = FieldSummary {
                         greatest: peak.value,
                         greatest_in: Holder { file, case, offset: peak.offset },
-                        ..Figures::default()
+                        ..FieldSummary::default()
                     };
                 }
             }
@@ -140,17 +140,17 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let summaries = Vec::from_iter(summaries);
     match args.format {
         Format::Table => table::print(&summaries)?,
-        Format::Json => say(serde_json::to_string_pretty(&Report { puzzles: summaries })?)?,
+        Format::Json => say(serde_json::to_string_pretty(&Stats { puzzles: summaries })?)?,
     }
     Ok(exit)
 }
 
 #[derive(Serialize)]
-struct Report {
-    puzzles: Vec<Summary>,
+struct Stats {
+    puzzles: Vec<PuzzleSummary>,
 }
 
-impl Figures {
+impl FieldSummary {
     fn complete(&mut self, field: Field, spread: &Spread) {
         (self.field, self.least, self.median, self.histogram) =
             (field.name(), spread.least, spread.median(), spread.bins(BINS));

@@ -3,13 +3,13 @@
 use anyhow::Result;
 use indicatif::{DecimalBytes, HumanCount};
 
-use super::{BINS, Figures, Holder, Summary, spread::Bin};
+use super::{BINS, FieldSummary, Holder, PuzzleSummary, spread::Bin};
 use crate::{
     cli::output::say,
     text::{counted, printable},
 };
 
-pub(super) fn print(summaries: &[Summary]) -> Result<()> {
+pub(super) fn print(summaries: &[PuzzleSummary]) -> Result<()> {
     if summaries.is_empty() {
         return say("no cases");
     }
@@ -18,7 +18,7 @@ pub(super) fn print(summaries: &[Summary]) -> Result<()> {
         "{:11} {:>8} {:>9} {:>9}  {:17} greatest in",
         "", "least", "median", "greatest", "least to greatest"
     ))?;
-    for Summary { puzzle, files, cases, bad_cases, bytes, fields } in summaries {
+    for PuzzleSummary { puzzle, files, cases, bad_cases, bytes, fields } in summaries {
         let [files, cases] =
             [(files, "file"), (cases, "case")].map(|(&count, noun)| counted(HumanCount(count), noun));
         say(format_args!(
@@ -26,7 +26,7 @@ pub(super) fn print(summaries: &[Summary]) -> Result<()> {
             HumanCount(*bad_cases),
             DecimalBytes(*bytes)
         ))?;
-        for figures @ Figures { field, least, greatest, .. } in fields {
+        for figures @ FieldSummary { field, least, greatest, .. } in fields {
             let mark = |is_exact: bool, otherwise| if is_exact { otherwise } else { "~" };
             let median = format!("{}{}", mark(figures.median_is_exact, ""), figures.median);
             let (histogram, holder) = (bars(&figures.histogram), holder(&figures.greatest_in, names_files));
