@@ -171,7 +171,9 @@ impl Feed {
     fn block_len(&self, len: u64, input: &mut Input) -> usize {
         let head = input.head(VOTING_BYTES);
         let case_len = head.len() / (memchr::memchr_iter(b'$', head).count() + 1);
-        let share = len as usize / (8 * self.plan.cores.count());
+        // More blocks end closer together, which is worth more cuts where cases are short.
+        let blocks_each = if case_len < head.len() { 32 } else { 8 };
+        let share = len as usize / (blocks_each * self.plan.cores.count());
         let copies_all = self.plan.needs.text && self.plan.choice.conditions.is_empty();
         let longest = if copies_all { LONGEST_COPIED_BLOCK } else { LONGEST_BLOCK };
         1 << share.min(case_len * MOST_ROWS * 7 / 8).clamp(SHORTEST_BLOCK, longest).ilog2()

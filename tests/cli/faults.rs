@@ -74,7 +74,7 @@ fn an_output_that_is_an_input_is_refused_by_any_name() {
         scratch.run(&format!("gridbatch {rest}")).code(2).tells("also the output");
     }
     scratch.ok("mkdir t; ln in t/a.in; tar cf t.tar t");
-    for rest in ["solve t -o in", "extract t >> in", "solve t.tar/t/a.in -o t.tar"] {
+    for rest in ["solve t -o in", "show t --html in", "extract t >> in", "solve t.tar/t/a.in -o t.tar"] {
         scratch.run(&format!("gridbatch {rest}")).code(2).tells("also the output");
     }
     assert_eq!(scratch.read("in"), "@+\n$\n");

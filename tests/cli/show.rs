@@ -120,3 +120,12 @@ fn one_step_of_a_long_game_takes_little_memory() {
         scratch.run("ulimit -d 150000; gridbatch show in --step 2 -j 1").code(0).reports(heading);
     }
 }
+
+#[test]
+fn an_oversized_case_is_refused_before_it_is_parsed() {
+    let scratch = Scratch::new();
+    // The parser would find the strange cell.
+    scratch.write("in", ["@+\n$\n?", &(".".repeat(9999) + "\n").repeat(3400), "$\n+@+\n$\n"].concat());
+    scratch.run("gridbatch show in --case 2").code(2).tells("too large to replay");
+    scratch.run("gridbatch show in --case 3").code(0).reports("killbots, 1x3");
+}

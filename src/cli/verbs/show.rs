@@ -13,6 +13,7 @@ use crate::{
         output::Output,
         reading::{Source, shown},
     },
+    input::Sources,
     puzzles::{Case, Replay, replay::Budget},
     replay::{View, page, write_text},
 };
@@ -30,7 +31,7 @@ const EVENTS_OF_A_FRAME: usize = 100_000;
   gridbatch show data/knights.in --html duel.html
   gridbatch show data/knights.in --step 2 --html duel.html")]
 pub(in crate::cli) struct Args {
-    /// A dump, or one case; `-` is standard input
+    /// A dump, one case, or a member of an archive; `-` is standard input
     file: Source,
 
     /// Take this case [default: 1]
@@ -58,7 +59,9 @@ pub(in crate::cli) struct Args {
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
-    let output = Output::open(args.html.as_deref(), std::slice::from_ref(&args.file))?;
+    let members = Sources::list(std::slice::from_ref(&args.file), args.scan.globs.pick());
+    let output =
+        Output::open(args.html.as_deref(), &Vec::from_iter(members.files().map(|(name, _)| name.source)))?;
     let (puzzle, case) = one_case(&args.file, (args.case, args.at), &args.scan, MAX_TEXT)?;
     let which = args.at.map_or(format!("case {}", args.case.unwrap_or(1)), |offset| {
         format!("the case that holds byte {offset}")
