@@ -156,7 +156,9 @@ impl Reads<'_> {
         {
             return Ok(Content::Text(Buffer::new(bytes, text)));
         }
-        if let Some(frames) = self.stream.split_off()? {
+        if self.stream.is_used_up() {
+            return Ok(Content::Text(Buffer::default()));
+        } else if let Some(frames) = self.stream.split_off()? {
             return Ok(Content::Packed(frames));
         }
         let mut text = self.spares.fill(self.read_len, |room| self.stream.read(room))?;

@@ -79,6 +79,11 @@ impl<'a> Stream<'a> {
         Ok(())
     }
 
+    /// Whether all has been read, as far as is known without another read.
+    pub(crate) fn is_used_up(&self) -> bool {
+        self.ahead.is_empty() && matches!(self.end, Some(Ok(())))
+    }
+
     /// Reads all that has been looked at, without a copy.
     pub(crate) fn take_ahead(&mut self) -> Option<(Vec<u8>, Range<usize>)> {
         (!self.ahead.is_empty()).then(|| (std::mem::take(&mut self.bytes), std::mem::take(&mut self.ahead)))

@@ -171,7 +171,7 @@ mod tests {
     fn rows_are_found_among_words() {
         for (title, expected) in [
             ("Case 1: ..+", &["..+"][..]),
-            ("Case #1: . . +", &[". . +"]),
+            ("Sample #1: . . +", &[". . +"]),
             ("+.. // the robot, and +++", &["+..", "+++"]),
             ("### Case number one ###", &[]),
             ("### Case number twelve: .+. ###", &[".+."]),

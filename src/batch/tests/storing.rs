@@ -4,11 +4,11 @@ use std::{
     fs,
     io::{Cursor, Write},
     path::PathBuf,
-    process::Command,
 };
 
 use bstr::ByteSlice;
 use flate2::{Compression, write::GzEncoder};
+use lzma_rust2::{XzOptions, XzWriter};
 use proptest::{prelude::*, sample::select};
 
 use super::{answers, at, choosing, cut, every_way, outcomes, spelling::untidy};
@@ -29,8 +29,9 @@ fn gzip(text: &[u8]) -> Vec<u8> {
 }
 
 fn xz(text: &[u8]) -> Vec<u8> {
-    let file = saved(text);
-    Command::new("xz").args(["-0", "-c"]).arg(file.path()).output().expect("the tests need xz").stdout
+    let mut encoder = XzWriter::new(Vec::new(), XzOptions::with_preset(0)).unwrap();
+    encoder.write_all(text).unwrap();
+    encoder.finish().unwrap()
 }
 
 fn packed(mut packer: Packer, text: &[u8]) -> Vec<u8> {
