@@ -17,7 +17,7 @@ from typing import BinaryIO
 
 from dask.utils import parse_bytes
 from distributed import Client, Future, KilledWorker, LocalCluster
-from distributed.comm import CommClosedError
+from distributed.comm.core import CommClosedError
 from tqdm import tqdm
 
 DONE, BAD_CASE, TROUBLE = 0, 1, 2

@@ -110,6 +110,9 @@ def hunt(program: str, bugs: list[str], known: list[str], suite: Path) -> Result
     if code != 1 or not small.exists():
         return Result(bugs, [], [f"{title}: not found\n{report}"])
     named, size = re.findall(r"known mistake, (\S+):", report), small.stat().st_size
+    if seconds > MOST_SECONDS:
+        # That run was told to shrink to the end. The wait for a report is that of the default --shrink-time.
+        seconds = timed_stress(puzzle_of(program), "--time", "60s", *run)[2]
     print(f"{title:72}{seconds:6.1f}{size:7}  {' '.join(named) or '-'}", flush=True)
 
     is_alone, is_timeout = len(bugs) == 1 and bugs[0] in known, "found a time-out" in report

@@ -26,7 +26,7 @@ use crate::{
     text::counted,
 };
 
-const SHRINK_TIME: Duration = Duration::from_secs(60);
+const SHRINK_TIME: Duration = Duration::from_secs(20);
 
 /// Each step that keeps a time-out takes the whole time limit, so by default there is time for only a few.
 const SHRINK_TIMEOUTS: u32 = 4;
@@ -52,7 +52,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, default_value = "10s", value_parser = flags::duration)]
     time: Duration,
 
-    /// How long to spend on making the failing input smaller [default: 60s, or for a time-out 4 times --timeout]
+    /// How long to spend on making the failing input smaller [default: 20s, or for a time-out 4 times --timeout]
     #[arg(long, value_name = "TIME", value_parser = flags::duration)]
     shrink_time: Option<Duration>,
 
