@@ -39,7 +39,7 @@ impl Examiner {
     /// Takes the cursor's next case, if the vector path can do all that is asked.
     #[inline(always)]
     pub(super) fn quickly<'a>(&mut self, cursor: &mut Cursor<'a>) -> Option<(Piece<'a>, Examined)> {
-        if self.check == Check::Nothing {
+        if matches!(self.check, Check::Nothing | Check::Parse) {
             return None;
         }
         let (piece, Taken { answer, lines, skipped }) =
@@ -76,6 +76,7 @@ impl Examiner {
         let closer = self.closer();
         let parsed = within_limit(piece, self.limit, || match self.check {
             Check::Nothing => Ok(Parsed { case: 0, skipped: Skipped::default() }),
+            Check::Parse => Ok(self.solver.tidy(piece.text)?.map(|()| 0)),
             Check::Solve => self.solver.solve_tolerantly(piece.text),
             Check::Strict { .. } => strict::check(self.solver.puzzle, piece, closer)
                 .and_then(|()| self.solver.solve_tolerantly(piece.text)),

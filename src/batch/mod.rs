@@ -64,6 +64,8 @@ pub(crate) struct Plan {
 pub(crate) enum Check {
     /// It has its text, and no answer.
     Nothing,
+    /// It has its clean text too, and no answer: a long game would cost more than the part that is shown of it.
+    Parse,
     #[default]
     Solve,
     /// It must also be in the judge's form, and within the judge's limits. With `dump` every puzzle has `$` lines.

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Puzzle,
-    batch::{Batch, CaseList, Choice, Needs, Part, Places, Plan},
+    batch::{Batch, CaseList, Check, Choice, Needs, Part, Places, Plan},
     input::Source,
     puzzles::Case,
 };
@@ -41,7 +41,7 @@ impl CleanCases {
 
     fn parsed(&self, puzzle: Puzzle) -> impl Iterator<Item = Arc<dyn Case>> {
         self.iter()
-            .map(move |(text, _)| puzzle.rules().parse(text).expect("a solved case is valid").case.into())
+            .map(move |(text, _)| puzzle.rules().parse(text).expect("the case has been checked").case.into())
     }
 }
 
@@ -60,7 +60,8 @@ pub(super) fn one_case(
 ) -> Result<(Puzzle, Arc<dyn Case>)> {
     let by_place = at.map_or(Places::Numbers(CaseList::single(number.unwrap_or(1)).into()), Places::Holding);
     let needs = Needs { text: true, at_most_bytes: Some(longest), ..Needs::default() };
-    let plan = Plan { choice: Choice { by_place, ..Choice::default() }, needs, ..scan.plan() };
+    let plan =
+        Plan { choice: Choice { by_place, ..Choice::default() }, check: Check::Parse, needs, ..scan.plan() };
     let mut reading =
         Reading::start(scan.globs.list(slice::from_ref(source)), plan, CleanCases::of)?.needing_cases();
     let heading = reading.next_input().context("found no input")??;

@@ -100,6 +100,11 @@ impl Solver {
         }))
     }
 
+    /// Checks exactly one case and keeps it for [`Self::tidied`], without solving it.
+    pub(crate) fn tidy(&mut self, text: &[u8]) -> Result<Parsed<()>, Fault> {
+        Ok(self.rules.parse(text)?.map(|case| self.tidied = case.text()))
+    }
+
     pub(crate) fn answer(&mut self, case: &dyn Case) -> u64 {
         self.tidied.clear();
         case.write(&mut self.tidied);
