@@ -1,6 +1,7 @@
 """Unpacks the archives of scripts/release, and runs their binaries under qemu and Wine. .ci/platforms starts this."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -15,12 +16,14 @@ DIST = Path(os.environ.get("DIST", ROOT / "dist")).resolve()
 MINGW = "x86_64-w64-mingw32-gcc"
 # With random addresses, about one start in 200 of Debian's Wine finds Linux's heap at an address that it needs.
 WINE = ["setarch", "--addr-no-randomize", "wine"]
+# Wine says this of a thread that is still starting when its program exits.
+WINES_OWN_LINE = re.compile(rb"wine client error:.*\n?")
 
 
 def run(*command: str | Path, code: int = 0, stdin: bytes = b"") -> str:
     """Returns what it printed: standard output, then standard error."""
     result = subprocess.run(command, input=stdin, capture_output=True, timeout=900, check=False)
-    printed = (result.stdout + result.stderr).decode(errors="replace")
+    printed = (result.stdout + WINES_OWN_LINE.sub(b"", result.stderr)).decode(errors="replace")
     assert result.returncode == code, printed
     return printed
 
@@ -56,7 +59,7 @@ def arm(tmp_path_factory: pytest.TempPathFactory) -> Path:
 def tools(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Path]:
     """A new Windows, and the folder of programs that is on its PATH."""
     folder, prefix = tmp_path_factory.mktemp("tools"), tmp_path_factory.mktemp("wine")
-    for source in [HERE / "hang.c", ROOT / "docs/duel.c"]:
+    for source in [HERE / "hang.c", HERE / "launch.c", ROOT / "docs/duel.c"]:
         run(MINGW, "-O2", "-o", folder / f"{source.stem}.exe", source)
     run(MINGW, "-o", folder / "gcc.exe", HERE / "mock_gcc.c")
     run(MINGW, "-shared", "-o", folder / "bcryptprimitives.dll", HERE / "process_prng.c")
@@ -81,7 +84,8 @@ def tools(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Path]:
 @pytest.fixture(scope="session")
 def windows(tools: Path, tmp_path_factory: pytest.TempPathFactory) -> Path:
     folder = tmp_path_factory.mktemp("windows")
-    return script(folder / "run", *WINE, shutil.copy(unpack("x86_64-pc-windows-gnu.zip", folder), tools))
+    shutil.copy(unpack("x86_64-pc-windows-gnu.zip", folder), tools)
+    return script(folder / "run", *WINE, tools / "launch.exe", "gridbatch.exe")
 
 
 @pytest.fixture(params=["arm", "windows"])

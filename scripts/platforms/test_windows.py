@@ -36,10 +36,10 @@ def hanging() -> int:
 
 def interrupt(command: list[str | Path], when: Callable[[], object]) -> None:
     """Wine turns SIGINT into Ctrl-C."""
-    process = subprocess.Popen(command)
+    process = subprocess.Popen(command, start_new_session=True)
     try:
         wait_until(when)
-        process.send_signal(signal.SIGINT)
+        os.killpg(process.pid, signal.SIGINT)
         assert process.wait(60) == 130
     finally:
         process.kill()
