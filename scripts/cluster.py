@@ -23,7 +23,9 @@ from tqdm import tqdm
 DONE, BAD_CASE, TROUBLE = 0, 1, 2
 RETRIES = 3
 SHARDS_WITH_MESSAGES = 20
-ARCHIVES = {".7z", ".bgz", ".bz2", ".gz", ".lz4", ".rar", ".tar", ".tgz", ".xz", ".zip", ".zst"}
+# As in src/packing/names.rs.
+COMPRESSIONS = {".bgz", ".br", ".bz2", ".gz", ".lz", ".lz4", ".lzma", ".xz", ".z", ".zst", ".zstd"}
+ARCHIVES = {".7z", ".rar", ".tar", ".tgz", ".txz", ".tzst", ".zip"}
 
 Shard = tuple[str, int, int, int]  # The dump, its size, and I and N of --shard.
 Solved = subprocess.CompletedProcess[bytes]
@@ -69,7 +71,7 @@ def in_order(client: Client, command: list[str], shards: list[Shard]) -> Iterato
 
 def check_output(path: Path, dumps: list[Path]) -> None:
     name = repr(str(path))
-    if path.suffix.lower() in ARCHIVES:
+    if path.suffix.lower() in COMPRESSIONS | ARCHIVES:
         raise OSError(f"{name}: the answers are plain text; compress the file afterwards")
     # `/dev/fd/3` leads to a file that the shell may be adding to.
     if path.parent.resolve().name == "fd" or path.parent == Path("/dev") or (path.exists() and not path.is_file()):

@@ -139,7 +139,7 @@ impl Iterator for Answers {
             }
             self.cases_before = self.run.totals.cases;
             match self.run.next_part()? {
-                Ok(report) => self.batch = report.part.into_iter(),
+                Ok(delivery) => self.batch = delivery.part.into_iter(),
                 Err(error) => return Some(Err(error)),
             }
         }

@@ -107,11 +107,11 @@ pub(crate) fn saved(bytes: &[u8]) -> tempfile::NamedTempFile {
 pub(crate) struct Record {
     pub(crate) member: Option<std::path::PathBuf>,
     /// Or what ended the input.
-    pub(crate) case: Result<Outcome, String>,
+    pub(crate) case: Result<CaseRecord, String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Outcome {
+pub(crate) struct CaseRecord {
     pub(crate) puzzle: Puzzle,
     pub(crate) number: Option<u64>,
     pub(crate) offset: u64,
@@ -121,7 +121,7 @@ pub(crate) struct Outcome {
 
 pub(crate) fn records(sources: Sources, plan: &Plan) -> Vec<Record> {
     let outcomes = |batch: &Batch| {
-        let outcomes = batch.rows().map(|row| Outcome {
+        let outcomes = batch.rows().map(|row| CaseRecord {
             puzzle: batch.heading.puzzle,
             number: batch.cases_before.map(|before| before + row.place),
             offset: row.offset,
@@ -137,9 +137,9 @@ pub(crate) fn records(sources: Sources, plan: &Plan) -> Vec<Record> {
             Ok(heading) => (heading.name.clone(), Vec::new()),
             Err((name, error)) => (name, vec![Err(error.to_string())]),
         };
-        while let Some(report) = run.next_part() {
-            match report {
-                Ok(report) => cases.extend(report.part.into_iter().map(Ok)),
+        while let Some(delivery) = run.next_part() {
+            match delivery {
+                Ok(delivery) => cases.extend(delivery.part.into_iter().map(Ok)),
                 Err(error) => cases.push(Err(error.to_string())),
             }
         }

@@ -2,7 +2,7 @@
 
 use std::{fmt, io, num::NonZero};
 
-use crate::text::{Fault, Place};
+use crate::text::{Fault, Position};
 
 /// A case that breaks its puzzle's format or a limit, and where.
 ///
@@ -16,17 +16,17 @@ struct Details {
     offset: u64,
     fault_offset: u64,
     line: Option<u64>,
-    place: Place,
+    position: Position,
     cause: String,
 }
 
 impl BadCase {
     /// `text` starts with the case, at `offset` in the input and below so many lines.
     pub(crate) fn new(fault: Fault, text: &[u8], offset: u64, lines_before: Option<u64>) -> Self {
-        let place = Place::of(text, fault.at);
-        let line = lines_before.map(|before| before + place.lines_above + 1);
+        let position = Position::of(text, fault.at);
+        let line = lines_before.map(|before| before + position.lines_above + 1);
         let fault_offset = offset + fault.at as u64;
-        Self(Box::new(Details { case: None, offset, fault_offset, line, place, cause: fault.cause }))
+        Self(Box::new(Details { case: None, offset, fault_offset, line, position, cause: fault.cause }))
     }
 
     pub(crate) fn set_case(&mut self, case: Option<NonZero<u64>>) {
@@ -50,7 +50,7 @@ impl BadCase {
 
     /// The fault's column in characters, from 1.
     pub fn column(&self) -> usize {
-        self.0.place.column
+        self.0.position.column
     }
 
     /// What was found and what was expected. The wording is for people, and may change.
@@ -58,17 +58,17 @@ impl BadCase {
         &self.0.cause
     }
 
-    pub(crate) fn place(&self) -> &Place {
-        &self.0.place
+    pub(crate) fn position(&self) -> &Position {
+        &self.0.position
     }
 }
 
 impl fmt::Display for BadCase {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Details { case, offset, fault_offset, line, place, cause } = &*self.0;
+        let Details { case, offset, fault_offset, line, position, cause } = &*self.0;
         match (line, case) {
-            (Some(line), Some(case)) => write!(f, "{line}:{}: case {case}: {cause}", place.column),
-            (Some(line), None) => write!(f, "{line}:{}: {cause}", place.column),
+            (Some(line), Some(case)) => write!(f, "{line}:{}: case {case}: {cause}", position.column),
+            (Some(line), None) => write!(f, "{line}:{}: {cause}", position.column),
             (None, _) => write!(f, "byte {fault_offset}: the case at offset {offset}: {cause}"),
         }
     }

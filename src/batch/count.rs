@@ -2,7 +2,7 @@
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 
-/// Some cases, and those of earlier blocks that have not been heard from yet.
+/// Some cases, and those of earlier blocks whose count has not come yet.
 #[derive(Default)]
 struct Sum {
     known: u64,
@@ -17,9 +17,9 @@ pub(super) struct Count {
 
 /// Makes the counts of one input's blocks.
 #[derive(Default)]
-pub(super) struct Chain(Option<Receiver<Sum>>);
+pub(super) struct CountChain(Option<Receiver<Sum>>);
 
-impl Chain {
+impl CountChain {
     pub(super) fn next(&mut self) -> Count {
         let (to_next, next) = bounded(1);
         Count { before: Sum { known: 0, earlier: self.0.replace(next) }, to_next }

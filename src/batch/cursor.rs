@@ -1,7 +1,7 @@
 //! Walks over the cases of one chunk.
 
 use crate::{
-    input::{CaseLimit, Chunk, Piece},
+    input::{CaseLimit, Chunk, RawCase},
     puzzles::{Puzzle, Solver, Taken, recognise},
     text::dollar,
 };
@@ -36,15 +36,15 @@ impl<'a> Cursor<'a> {
     /// Solves the next case on the vector path, which finds its end by itself, if nothing but blank lines stand
     /// between that and a `$` line. It does not move on.
     #[inline(always)]
-    pub(super) fn peek_quickly(&self, solver: &mut Solver, longest: usize) -> Option<(Piece<'a>, Taken)> {
+    pub(super) fn peek_quickly(&self, solver: &mut Solver, longest: usize) -> Option<(RawCase<'a>, Taken)> {
         let rest = &self.text[self.at..];
         let solved = solver.solve_quickly(&rest[..rest.len().min(longest)])?;
         let (end, below) = (solved.lines.end, &rest[solved.lines.end..]);
-        let piece = match dollar::next(below) {
-            Some(closer) => Piece { text: &rest[..end + closer.start], closer: &below[closer] },
-            None => Piece { text: &rest[..end + self.end_without_dollar(below)?], closer: &[] },
+        let raw = match dollar::next(below) {
+            Some(closer) => RawCase { text: &rest[..end + closer.start], closer: &below[closer] },
+            None => RawCase { text: &rest[..end + self.end_without_dollar(below)?], closer: &[] },
         };
-        (!piece.is_past(self.limit)).then_some((piece, solved))
+        (!raw.is_past(self.limit)).then_some((raw, solved))
     }
 
     /// How much of what is below a case belongs to it, if that is only blanks, or nothing.
@@ -67,29 +67,29 @@ impl<'a> Cursor<'a> {
 }
 
 impl<'a> Iterator for Cursor<'a> {
-    type Item = Piece<'a>;
+    type Item = RawCase<'a>;
 
-    fn next(&mut self) -> Option<Piece<'a>> {
+    fn next(&mut self) -> Option<RawCase<'a>> {
         if self.is_done() {
             return None;
         }
         let rest = &self.text[self.at..];
-        let mut piece = match self.no_dollars {
-            true => Piece { text: rest, closer: &[] },
-            false => Piece::first_of(rest, self.limit, self.end - self.at),
+        let mut raw = match self.no_dollars {
+            true => RawCase { text: rest, closer: &[] },
+            false => RawCase::first_of(rest, self.limit, self.end - self.at),
         };
-        if piece.closer.is_empty() && !piece.is_past(self.limit) && !self.strict {
-            if self.is_blank(piece.text) {
+        if raw.closer.is_empty() && !raw.is_past(self.limit) && !self.strict {
+            if self.is_blank(raw.text) {
                 self.at = self.text.len();
                 return None;
             }
             self.no_dollars |= self.is_at_the_start();
             if self.no_dollars {
                 self.end = self.text.len();
-                piece.text = &rest[..self.puzzle.rules().first_case_len(rest)];
+                raw.text = &rest[..self.puzzle.rules().first_case_len(rest)];
             }
         }
-        self.at += piece.len();
-        Some(piece)
+        self.at += raw.len();
+        Some(raw)
     }
 }

@@ -8,7 +8,7 @@ use std::{
 
 use super::{
     Check, Heading, Places, Plan,
-    count::{Chain, Count},
+    count::{Count, CountChain},
     rows::MOST_ROWS,
     run::News,
 };
@@ -97,7 +97,7 @@ impl Feed {
                 Err(error) => return submit(Job::Tell(News::Unread(name, error))),
             };
         submit(Job::Tell(News::Start(Arc::clone(&heading))))?;
-        let mut counts = Chain::default();
+        let mut counts = CountChain::default();
         for block in blocks {
             match block {
                 Ok(block) => submit(Job::Solve(Arc::clone(&heading), block, counts.next()))?,

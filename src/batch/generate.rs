@@ -4,7 +4,7 @@ use std::{io, ops::Range, sync::mpsc};
 
 use crate::{
     pool::{Closed, Cores, Ordered, Outbox, Work},
-    puzzles::{Profile, Sides},
+    puzzles::{Form, Profile, Sides},
 };
 
 /// About how many cells one job makes.
@@ -27,12 +27,12 @@ pub(crate) enum Amount {
 
 /// Whole cases, each with its `$` line.
 #[derive(Default)]
-pub(crate) struct Stretch {
+pub(crate) struct Generated {
     pub(crate) text: Vec<u8>,
     ends: Vec<usize>,
 }
 
-impl Stretch {
+impl Generated {
     pub(crate) fn cases(&self) -> usize {
         self.ends.len()
     }
@@ -49,29 +49,29 @@ impl Recipe {
         &self,
         amount: Amount,
         cores: &Cores,
-        mut write: impl FnMut(&Stretch) -> Result<(), E>,
+        mut write: impl FnMut(&Generated) -> Result<(), E>,
     ) -> Result<(), E> {
         let (count, mut room) = match amount {
             Amount::Cases(count) => (count, u64::MAX),
             Amount::Bytes(len) => (u64::MAX, len),
         };
         let per_job = (JOB_CELLS / self.sides.end().pow(2)).clamp(1, 4096);
-        // Fresh memory costs more than filling it, so a written stretch goes back to the workers.
+        // Fresh memory costs more than filling it, so what has been written goes back to the workers.
         let (give_back, written) = mpsc::channel();
         let mut jobs = (0..count).step_by(per_job).map(move |first| {
             (first..count.min(first.saturating_add(per_job as u64)), written.try_recv().unwrap_or_default())
         });
         let maker = Maker(self.clone(), cores.clone());
-        for mut stretch in
+        for mut generated in
             Ordered::start(cores, move || maker.clone(), move |submit| jobs.try_for_each(submit))?
         {
             if room == 0 {
                 break;
             }
-            stretch.end_with_case_reaching(room);
-            room = room.saturating_sub(stretch.text.len() as u64);
-            write(&stretch)?;
-            let _ = give_back.send(stretch);
+            generated.end_with_case_reaching(room);
+            room = room.saturating_sub(generated.text.len() as u64);
+            write(&generated)?;
+            let _ = give_back.send(generated);
         }
         Ok(())
     }
@@ -81,20 +81,20 @@ impl Recipe {
 struct Maker(Recipe, Cores);
 
 impl Work for Maker {
-    type Job = (Range<u64>, Stretch);
-    type Part = Stretch;
+    type Job = (Range<u64>, Generated);
+    type Part = Generated;
 
-    fn work(&mut self, (indices, mut stretch): Self::Job, send: Outbox<Stretch>) -> Result<(), Closed> {
-        stretch.text.clear();
-        stretch.ends.clear();
+    fn work(&mut self, (indices, mut generated): Self::Job, send: Outbox<Generated>) -> Result<(), Closed> {
+        generated.text.clear();
+        generated.ends.clear();
         let Self(Recipe { profile, seed, sides }, cores) = self;
         cores.busy(|| {
             for index in indices {
-                profile.case(*seed, index, sides).write(&mut stretch.text);
-                stretch.text.extend_from_slice(b"$\n");
-                stretch.ends.push(stretch.text.len());
+                profile.case(*seed, index, sides).write(&mut generated.text);
+                generated.text.extend_from_slice(Form::Dump.closer());
+                generated.ends.push(generated.text.len());
             }
         });
-        send(stretch)
+        send(generated)
     }
 }

@@ -65,7 +65,8 @@ pub(crate) enum Check {
     /// It has its text, and no answer.
     Nothing,
     /// It has its clean text too, and no answer: a long game would cost more than the part that is shown of it.
-    Parse,
+    /// A case that is longer than `longest` ends the input before it is parsed.
+    Parse { longest: usize },
     #[default]
     Solve,
     /// It must also be in the judge's form, and within the judge's limits. With `dump` every puzzle has `$` lines.
@@ -79,6 +80,4 @@ pub(crate) struct Needs {
     pub(crate) text: bool,
     /// A worker then waits for the count of all earlier cases. The caller's thread has that for free.
     pub(crate) numbers: bool,
-    /// A longer case ends the input before it is parsed.
-    pub(crate) at_most_bytes: Option<usize>,
 }

@@ -6,7 +6,7 @@ use super::{
     BadCase, Field, Heading, Needs,
     examine::{Examined, Examiner, write_unpadded},
 };
-use crate::input::{Chunk, Piece};
+use crate::input::{Chunk, RawCase};
 
 /// A batch ends at so many rows, or at so many bytes of text and messages.
 pub(super) const MOST_ROWS: usize = 32 << 10;
@@ -31,7 +31,7 @@ pub(super) struct Columns {
 }
 
 struct Text {
-    /// Of the piece, and of its `$` line.
+    /// Of the raw case, and of its `$` line.
     len: usize,
     closer_len: usize,
     clean: Clean,
@@ -78,16 +78,16 @@ impl Columns {
         &mut self,
         needs: &Needs,
         place: (u64, usize),
-        piece: Piece,
+        raw: RawCase,
         case: &Examined,
         examiner: &mut Examiner,
     ) {
         self.push_answer(place, case.answer);
         for (&field, column) in needs.fields.iter().zip(&mut self.fields) {
             match field {
-                Field::Hash => self.hashes.push(examiner.field(field, piece, case)),
+                Field::Hash => self.hashes.push(examiner.field(field, raw, case)),
                 _ if field.applies_to(examiner.solver.puzzle) => {
-                    column.push(examiner.field(field, piece, case) as u64)
+                    column.push(examiner.field(field, raw, case) as u64)
                 }
                 _ => {}
             }
@@ -95,7 +95,7 @@ impl Columns {
         if needs.text {
             let in_chunk = |lines: &Range<usize>| place.1 + lines.start..place.1 + lines.end;
             let clean = match &case.lines {
-                Some(lines) if examiner.solver.is_tidy(&piece.text[lines.clone()]) => {
+                Some(lines) if examiner.solver.is_tidy(&raw.text[lines.clone()]) => {
                     Clean::InChunk(in_chunk(lines))
                 }
                 Some(lines) => Clean::Padded(in_chunk(lines)),
@@ -105,7 +105,7 @@ impl Columns {
                     Clean::Rewritten(start..self.rewritten.len())
                 }
             };
-            self.push_text(piece, clean);
+            self.push_text(raw, clean);
         }
     }
 
@@ -114,7 +114,7 @@ impl Columns {
         &mut self,
         needs: &Needs,
         place: (u64, usize),
-        piece: Piece,
+        raw: RawCase,
         is_whole: bool,
         bad: BadCase,
     ) {
@@ -122,18 +122,18 @@ impl Columns {
         self.places.push(place);
         self.answers.push(0);
         for (&field, column) in needs.fields.iter().zip(&mut self.fields) {
-            column.push(if field == Field::Bytes && is_whole { piece.len() as u64 } else { 0 });
+            column.push(if field == Field::Bytes && is_whole { raw.len() as u64 } else { 0 });
         }
         self.hashes.push(0);
         self.bytes += BAD_CASE_BYTES;
         if needs.text {
-            self.push_text(piece, Clean::Nowhere { is_whole });
+            self.push_text(raw, Clean::Nowhere { is_whole });
         }
     }
 
-    fn push_text(&mut self, piece: Piece, clean: Clean) {
-        self.texts.push(Text { len: piece.len(), closer_len: piece.closer.len(), clean });
-        self.bytes += piece.len();
+    fn push_text(&mut self, raw: RawCase, clean: Clean) {
+        self.texts.push(Text { len: raw.len(), closer_len: raw.closer.len(), clean });
+        self.bytes += raw.len();
     }
 
     pub(super) fn number_bad_cases(&mut self, cases_before: Option<u64>) {

@@ -101,7 +101,7 @@ pub(crate) struct Totals {
     pub(crate) unverified: bool,
 }
 
-pub(super) enum Event {
+pub(super) enum Message {
     Delivery(Delivery<Box<dyn Part>>, Totals),
     News(News),
 }
@@ -118,7 +118,7 @@ pub(super) enum News {
 /// Dropping it stops the workers.
 pub(crate) struct Run<P> {
     /// `None` once nothing more is wanted.
-    events: Option<std::iter::Flatten<Ordered<Vec<Event>>>>,
+    messages: Option<std::iter::Flatten<Ordered<Vec<Message>>>>,
     /// The input whose parts are being taken.
     current: Option<Arc<Heading>>,
     pub(crate) totals: Totals,
@@ -140,9 +140,9 @@ impl<P: Part> Run<P> {
         let feed = Arc::new(Feed::new(plan, &sources));
         let lister = Arc::clone(&feed);
         let worker = move || Worker::new(Arc::clone(&feed), Arc::clone(&finish));
-        let events = Ordered::start(&cores, worker, move |submit| lister.sources(sources, submit))?;
+        let messages = Ordered::start(&cores, worker, move |submit| lister.sources(sources, submit))?;
         Ok(Self {
-            events: Some(events.flatten()),
+            messages: Some(messages.flatten()),
             current: None,
             totals: Totals::default(),
             notes: Vec::new(),
@@ -154,16 +154,16 @@ impl<P: Part> Run<P> {
     pub(crate) fn next_input(&mut self) -> Option<Result<Arc<Heading>, (Name, io::Error)>> {
         self.stop_input();
         loop {
-            match self.events.as_mut()?.next()? {
-                Event::News(News::Start(heading)) => {
+            match self.messages.as_mut()?.next()? {
+                Message::News(News::Start(heading)) => {
                     self.totals = Totals {
                         offset: heading.span.as_ref().map_or(0, |span| span.start),
                         ..Totals::default()
                     };
                     return Some(Ok(Arc::clone(self.current.insert(heading))));
                 }
-                Event::News(News::Unread(name, error)) => return Some(Err((name, error))),
-                Event::News(News::Note(note)) => self.notes.push(note),
+                Message::News(News::Unread(name, error)) => return Some(Err((name, error))),
+                Message::News(News::Note(note)) => self.notes.push(note),
                 _ => {}
             }
         }
@@ -172,14 +172,14 @@ impl<P: Part> Run<P> {
     /// `None` at the end of the input, and after an error.
     pub(crate) fn next_part(&mut self) -> Option<Result<Delivery<P>, Error>> {
         self.current.as_ref()?;
-        let end = match self.events.as_mut()?.next() {
-            Some(Event::Delivery(Delivery { part, bad }, totals)) => {
+        let end = match self.messages.as_mut()?.next() {
+            Some(Message::Delivery(Delivery { part, bad }, totals)) => {
                 self.add(totals);
                 let part = *(part as Box<dyn Any>).downcast().expect("`finish` has made the part");
                 return Some(Ok(Delivery { part, bad }));
             }
-            Some(Event::News(News::Failed(error))) => Some(Err(error)),
-            Some(Event::News(News::End)) => None,
+            Some(Message::News(News::Failed(error))) => Some(Err(error)),
+            Some(Message::News(News::End)) => None,
             _ => unreachable!("an input ends with its end, or with an error"),
         };
         self.stop_input();
@@ -199,7 +199,7 @@ impl<P: Part> Run<P> {
         heading.stopped.store(true, Ordering::Relaxed);
         // A pipe that has nothing more to say must not be waited for.
         if heading.is_alone && !heading.name.is_in_archive {
-            self.events = None;
+            self.messages = None;
         }
     }
 

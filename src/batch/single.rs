@@ -7,7 +7,7 @@ use super::{
     examine::{Examined, within_limit},
 };
 use crate::{
-    input::{CaseLimit, Piece},
+    input::{CaseLimit, RawCase},
     puzzles::{Solver, Taken},
     text::Fault,
 };
@@ -53,7 +53,7 @@ impl Solver {
     ///
     /// As for [`Self::solve`].
     pub fn fields(&mut self, case: impl AsRef<[u8]>) -> Result<Fields, BadCase> {
-        let ((piece, case), size) = (self.examine(case.as_ref())?, self.size());
+        let ((raw, case), size) = (self.examine(case.as_ref())?, self.size());
         let counts = self
             .puzzle
             .rules()
@@ -62,25 +62,25 @@ impl Solver {
             .enumerate()
             .map(|(index, &name)| (name, self.count(index)))
             .collect();
-        let hash = case.field(Field::Hash, piece, self, &mut Vec::new());
-        Ok(Fields { answer: case.answer, rows: size.rows, cols: size.cols, bytes: piece.len(), hash, counts })
+        let hash = case.field(Field::Hash, raw, self, &mut Vec::new());
+        Ok(Fields { answer: case.answer, rows: size.rows, cols: size.cols, bytes: raw.len(), hash, counts })
     }
 
-    fn examine<'a>(&mut self, text: &'a [u8]) -> Result<(Piece<'a>, Examined), BadCase> {
-        let piece = Piece::first_of(text, CaseLimit::default(), 0);
-        let examined = within_limit(piece, CaseLimit::default(), || match self.solve_quickly(piece.text) {
-            Some(Taken { answer, lines, skipped }) if lines.end == piece.text.len() => {
+    fn examine<'a>(&mut self, text: &'a [u8]) -> Result<(RawCase<'a>, Examined), BadCase> {
+        let raw = RawCase::first_of(text, CaseLimit::default(), 0);
+        let examined = within_limit(raw, CaseLimit::default(), || match self.solve_quickly(raw.text) {
+            Some(Taken { answer, lines, skipped }) if lines.end == raw.text.len() => {
                 Ok(Examined { answer, lines: Some(lines), skipped })
             }
-            _ => self.solve_tolerantly(piece.text).map(|parsed| Examined {
+            _ => self.solve_tolerantly(raw.text).map(|parsed| Examined {
                 answer: parsed.case,
                 lines: None,
                 skipped: parsed.skipped,
             }),
         });
-        let alone = |case| match self.puzzle.rules().is_blank(&text[piece.len()..]) {
-            true => Ok((piece, case)),
-            false => Err(Fault::new(piece.len(), "found a second case, expected only one")),
+        let alone = |case| match self.puzzle.rules().is_blank(&text[raw.len()..]) {
+            true => Ok((raw, case)),
+            false => Err(Fault::new(raw.len(), "found a second case, expected only one")),
         };
         examined.and_then(alone).map_err(|fault| BadCase::new(fault, text, 0, Some(0)))
     }

@@ -3,23 +3,23 @@
 use bstr::ByteSlice;
 
 use crate::{
-    input::Piece,
+    input::RawCase,
     puzzles::Puzzle,
     text::{Fault, Skipped, blank, describe},
 };
 
 /// The first place where the case differs from its tidy self, or passes a limit. `closer` is what must follow it.
-pub(super) fn check(puzzle: Puzzle, piece: Piece, closer: &[u8]) -> Result<(), Fault> {
+pub(super) fn check(puzzle: Puzzle, raw: RawCase, closer: &[u8]) -> Result<(), Fault> {
     let rules = puzzle.rules();
-    if piece.closer.is_empty() && rules.is_blank(piece.text) {
+    if raw.closer.is_empty() && rules.is_blank(raw.text) {
         return Err(Fault::new(0, "found blank text with no case in it, expected the end of the file"));
     }
-    let parsed = rules.parse(piece.text)?;
+    let parsed = rules.parse(raw.text)?;
     let (case, size) = (&*parsed.case, parsed.case.size());
 
     let mut faults = Vec::new();
-    if let Some(at) = first_difference(piece.text, &case.text()) {
-        faults.push(Fault::new(at, untidiness(piece.text, at, parsed.skipped)));
+    if let Some(at) = first_difference(raw.text, &case.text()) {
+        faults.push(Fault::new(at, untidiness(raw.text, at, parsed.skipped)));
     }
     let sides = rules.judge_sides();
     if !sides.contains(&size.rows) || !sides.contains(&size.cols) {
@@ -30,13 +30,13 @@ pub(super) fn check(puzzle: Puzzle, piece: Piece, closer: &[u8]) -> Result<(), F
         ));
     }
     if let Some((line, cause)) = case.past_judge_limit() {
-        faults.push(Fault::new(piece.text.lines_with_terminator().take(line).map(<[u8]>::len).sum(), cause));
+        faults.push(Fault::new(raw.text.lines_with_terminator().take(line).map(<[u8]>::len).sum(), cause));
     }
-    faults.extend(check_closer(piece, closer).err());
+    faults.extend(check_closer(raw, closer).err());
     faults.into_iter().min_by_key(|fault| fault.at).map_or(Ok(()), Err)
 }
 
-fn check_closer(Piece { text, closer }: Piece, expected: &[u8]) -> Result<(), Fault> {
+fn check_closer(RawCase { text, closer }: RawCase, expected: &[u8]) -> Result<(), Fault> {
     let Some(at) = first_difference(closer, expected) else { return Ok(()) };
     let cause = match (closer, expected) {
         ([], _) => "found the end of the file, expected a `$` line".into(),
@@ -50,7 +50,7 @@ fn first_difference(found: &[u8], expected: &[u8]) -> Option<usize> {
     (found != expected).then(|| found.iter().zip(expected).take_while(|(a, b)| a == b).count())
 }
 
-/// Words the first place where a text differs from its tidy self.
+/// Describes the first place where a text differs from its tidy self.
 fn untidiness(text: &[u8], at: usize, skipped: Skipped) -> String {
     let (rest, starts_line) = (&text[at..], at == 0 || text[at - 1] == b'\n');
     let found = match rest {

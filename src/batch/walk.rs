@@ -11,7 +11,7 @@ use super::{
     run::Totals,
 };
 use crate::{
-    input::{Chunk, Piece},
+    input::{Chunk, RawCase},
     text::{Fault, Skipped, count_lines},
 };
 
@@ -62,10 +62,10 @@ impl<'a> Walk<'a> {
                 continue;
             }
             let place = (self.totals.cases + 1, self.cursor.at);
-            let (piece, case) = match examiner.quickly(&mut self.cursor) {
+            let (raw, case) = match examiner.quickly(&mut self.cursor) {
                 // Tiny cases take 50 ns each, so even a trip through memory shows.
-                Some((piece, case)) if wants_only_answers => {
-                    self.count(piece, case.skipped, place.1);
+                Some((raw, case)) if wants_only_answers => {
+                    self.count(raw, case.skipped, place.1);
                     columns.push_answer(place, case.answer);
                     continue;
                 }
@@ -77,22 +77,21 @@ impl<'a> Walk<'a> {
                     Err(end) => return Some(end),
                 },
             };
-            self.count(piece, case.skipped, place.1);
-            let holds =
-                |condition: &Condition| condition.holds(examiner.field(condition.field, piece, &case));
+            self.count(raw, case.skipped, place.1);
+            let holds = |condition: &Condition| condition.holds(examiner.field(condition.field, raw, &case));
             if can_hold && choice.conditions.iter().all(holds) {
-                columns.push(needs, place, piece, &case, examiner);
+                columns.push(needs, place, raw, &case, examiner);
             }
         }
         None
     }
 
     #[inline(always)]
-    fn count(&mut self, piece: Piece, skipped: Skipped, start: usize) {
+    fn count(&mut self, raw: RawCase, skipped: Skipped, start: usize) {
         self.totals.cases += 1;
         self.totals.examined += 1;
         self.totals.skipped |= skipped;
-        if piece.closer.is_empty() && !self.cursor.no_dollars && self.offset(start) > 0 {
+        if raw.closer.is_empty() && !self.cursor.no_dollars && self.offset(start) > 0 {
             self.totals.open_end = true;
         }
     }
@@ -104,19 +103,19 @@ impl<'a> Walk<'a> {
         place: (u64, usize),
         examiner: &mut Examiner,
         columns: &mut Columns,
-    ) -> Result<Option<(Piece<'a>, Examined)>, Error> {
-        let Some(piece) = self.cursor.next() else { return Ok(None) };
-        if examiner.is_too_long(piece) {
+    ) -> Result<Option<(RawCase<'a>, Examined)>, Error> {
+        let Some(raw) = self.cursor.next() else { return Ok(None) };
+        if examiner.is_too_long(raw) {
             return Err(io::Error::from(io::ErrorKind::FileTooLarge).into());
         }
-        let bad = match examiner.slowly(piece) {
-            Ok(case) => return Ok(Some((piece, case))),
-            Err(fault) => self.bad_case(fault, place.1, piece)?,
+        let bad = match examiner.slowly(raw) {
+            Ok(case) => return Ok(Some((raw, case))),
+            Err(fault) => self.bad_case(fault, place.1, raw)?,
         };
         if !self.plan.keep_going {
             return Err(bad.into());
         }
-        columns.push_bad(&self.plan.needs, place, piece, !piece.is_past(self.plan.limit), bad);
+        columns.push_bad(&self.plan.needs, place, raw, !raw.is_past(self.plan.limit), bad);
         self.totals.cases += 1;
         self.totals.examined += 1;
         Ok(None)
@@ -127,8 +126,8 @@ impl<'a> Walk<'a> {
         match &self.heading.places {
             Places::Numbers(list) => list.next_from(self.number) == Some(self.number),
             Places::Holding(byte) => byte.checked_sub(self.offset(self.cursor.at)).is_some_and(|into| {
-                self.cursor.clone().next().is_some_and(|piece| {
-                    into < piece.len() as u64 || piece.closer.is_empty() && piece.is_past(self.plan.limit)
+                self.cursor.clone().next().is_some_and(|raw| {
+                    into < raw.len() as u64 || raw.closer.is_empty() && raw.is_past(self.plan.limit)
                 })
             }),
             _ => true,
@@ -139,7 +138,7 @@ impl<'a> Walk<'a> {
         self.chunk.offset + at as u64
     }
 
-    fn bad_case(&mut self, fault: Fault, start: usize, piece: Piece) -> io::Result<BadCase> {
+    fn bad_case(&mut self, fault: Fault, start: usize, raw: RawCase) -> io::Result<BadCase> {
         let text = self.chunk.text();
         if self.lines.is_none() {
             self.chunk.check_len()?;
@@ -151,6 +150,6 @@ impl<'a> Walk<'a> {
         };
         self.lines = Some((start, lines_before));
         let lines_before = self.heading.span.is_none().then_some(lines_before);
-        Ok(BadCase::new(fault, &text[start..][..piece.len()], self.offset(start), lines_before))
+        Ok(BadCase::new(fault, &text[start..][..raw.len()], self.offset(start), lines_before))
     }
 }

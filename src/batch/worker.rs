@@ -8,7 +8,7 @@ use super::{
     examine::Examiner,
     feed::{Feed, Job},
     rows::Columns,
-    run::{Delivery, Event, News},
+    run::{Delivery, Message, News},
     walk::Walk,
 };
 use crate::{
@@ -16,9 +16,9 @@ use crate::{
     pool::{Closed, Outbox, Work},
 };
 
-/// Events wait until they weigh this much, or their job ends: each sending may wake the caller's thread.
+/// Messages wait until they weigh this much, or their job ends: each sending may wake the caller's thread.
 const SENDING_BYTES: usize = 1 << 20;
-const EVENT_BYTES: usize = 1 << 10;
+const MESSAGE_BYTES: usize = 1 << 10;
 
 pub(super) type Finish = dyn Fn(&Batch) -> Box<dyn Part> + Send + Sync;
 
@@ -28,17 +28,25 @@ pub(super) struct Worker {
     /// One for each puzzle that has been met.
     examiners: Vec<Examiner>,
     columns: Columns,
-    unsent: Vec<Event>,
+    unsent: Vec<Message>,
     unsent_bytes: usize,
 }
 
 impl Work for Worker {
     type Job = Job;
-    type Part = Vec<Event>;
+    type Part = Vec<Message>;
 
     fn work(&mut self, job: Job, send: Outbox<Self::Part>) -> Result<(), Closed> {
         self.run(job, send)?;
         self.flush(send)
+    }
+
+    fn is_worth_a_thread(job: &Job) -> bool {
+        match job {
+            Job::Tell(_) => false,
+            Job::Solve(heading, ..) => !heading.is_short,
+            Job::Members(_) => true,
+        }
     }
 }
 
@@ -54,9 +62,9 @@ impl Worker {
         }
     }
 
-    fn run(&mut self, job: Job, send: Outbox<Vec<Event>>) -> Result<(), Closed> {
+    fn run(&mut self, job: Job, send: Outbox<Vec<Message>>) -> Result<(), Closed> {
         match job {
-            Job::Tell(news) => self.tell(Event::News(news), send),
+            Job::Tell(news) => self.tell(Message::News(news), send),
             Job::Solve(heading, ..) if heading.is_stopped() => Ok(()),
             Job::Solve(heading, block, count) => self.solve(&heading, block, count, send),
             Job::Members(members) => {
@@ -68,14 +76,14 @@ impl Worker {
         }
     }
 
-    fn tell(&mut self, event: Event, send: Outbox<Vec<Event>>) -> Result<(), Closed> {
+    fn tell(&mut self, message: Message, send: Outbox<Vec<Message>>) -> Result<(), Closed> {
         self.unsent_bytes +=
-            EVENT_BYTES + if let Event::Delivery(report, _) = &event { report.bytes() } else { 0 };
-        self.unsent.push(event);
+            MESSAGE_BYTES + if let Message::Delivery(delivery, _) = &message { delivery.bytes() } else { 0 };
+        self.unsent.push(message);
         if self.unsent_bytes >= SENDING_BYTES { self.flush(send) } else { Ok(()) }
     }
 
-    fn flush(&mut self, send: Outbox<Vec<Event>>) -> Result<(), Closed> {
+    fn flush(&mut self, send: Outbox<Vec<Message>>) -> Result<(), Closed> {
         self.unsent_bytes = 0;
         if self.unsent.is_empty() { Ok(()) } else { send(std::mem::take(&mut self.unsent)) }
     }
@@ -86,7 +94,7 @@ impl Worker {
         heading: &Heading,
         block: Block,
         count: Count,
-        send: Outbox<Vec<Event>>,
+        send: Outbox<Vec<Message>>,
     ) -> Result<(), Closed> {
         let chunk = match block.into_chunk() {
             Ok(Some(chunk)) => chunk,
@@ -94,7 +102,7 @@ impl Worker {
                 count.pass(0);
                 return Ok(());
             }
-            Err(error) => return self.tell(Event::News(News::Failed(error.into())), send),
+            Err(error) => return self.tell(Message::News(News::Failed(error.into())), send),
         };
         let feed = Arc::clone(&self.feed);
         let plan = &feed.plan;
@@ -129,13 +137,13 @@ impl Worker {
             let batch =
                 Batch { heading, cases_before, needs: &plan.needs, chunk: &chunk, columns: &self.columns };
             let part = plan.cores.busy(|| (self.finish)(&batch));
-            let report = Delivery { part, bad: self.columns.bad.drain(..).map(|(_, bad)| bad).collect() };
-            self.tell(Event::Delivery(report, totals), send)?;
+            let delivery = Delivery { part, bad: self.columns.bad.drain(..).map(|(_, bad)| bad).collect() };
+            self.tell(Message::Delivery(delivery, totals), send)?;
             if let Some(mut error) = end {
                 if let Error::BadCase(bad) = &mut error {
                     bad.set_case(before.and_then(|before| NonZero::new(before + cases + 1)));
                 }
-                self.tell(Event::News(News::Failed(error)), send)?;
+                self.tell(Message::News(News::Failed(error)), send)?;
             }
             if is_last {
                 let read_to = walk.cursor.at;

@@ -21,7 +21,7 @@ pub(crate) struct Alphabet {
 }
 
 impl Alphabet {
-    /// Bits of a class: the two planes, and a mark for a symbol that the caller wants to hear of.
+    /// Bits of a class: the two planes, and a mark for a symbol that the caller must find.
     /// The lowest bit stays free, because LLVM may test that one a byte at a time on AVX2.
     pub(crate) const FIRST: u8 = 2;
     pub(crate) const SECOND: u8 = 4;

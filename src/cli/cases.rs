@@ -59,9 +59,13 @@ pub(super) fn one_case(
     longest: usize,
 ) -> Result<(Puzzle, Arc<dyn Case>)> {
     let by_place = at.map_or(Places::Numbers(CaseList::single(number.unwrap_or(1)).into()), Places::Holding);
-    let needs = Needs { text: true, at_most_bytes: Some(longest), ..Needs::default() };
-    let plan =
-        Plan { choice: Choice { by_place, ..Choice::default() }, check: Check::Parse, needs, ..scan.plan() };
+    let needs = Needs { text: true, ..Needs::default() };
+    let plan = Plan {
+        choice: Choice { by_place, ..Choice::default() },
+        check: Check::Parse { longest },
+        needs,
+        ..scan.plan()
+    };
     let mut reading =
         Reading::start(scan.globs.list(slice::from_ref(source)), plan, CleanCases::of)?.needing_cases();
     let heading = reading.next_input().context("found no input")??;

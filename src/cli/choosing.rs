@@ -21,7 +21,7 @@ pub(super) struct Choosing {
     #[arg(long, value_name = "I/N", conflicts_with = "case")]
     shard: Option<Shard>,
 
-    /// Take only the cases of which this is true, such as 'answer>=8'; if it is repeated, all must be
+    /// Take only the cases that meet this condition, such as 'answer>=8'; if you give several, all must be met
     #[arg(long = "where", value_name = "CONDITION")]
     conditions: Vec<Condition>,
 }

@@ -9,8 +9,8 @@ use crate::BadCase;
 pub(super) enum Exit {
     #[default]
     Done = 0,
-    /// A verdict against the data: a bad case, a wrong answer, a counterexample.
-    Against = 1,
+    /// Invalid input, or a wrong answer.
+    Wrong = 1,
     /// The job could not be done.
     Trouble = 2,
     KattisValid = 42,
@@ -21,7 +21,7 @@ pub(super) enum Exit {
 
 impl Exit {
     pub(super) fn verdict(all_is_well: bool) -> Self {
-        if all_is_well { Self::Done } else { Self::Against }
+        if all_is_well { Self::Done } else { Self::Wrong }
     }
 
     /// Tells the user about the error, and returns its exit code.
@@ -31,10 +31,10 @@ impl Exit {
             None if kind(error) == Some(io::ErrorKind::BrokenPipe) => return Self::Done,
             None => tell(format_args!("gridbatch: {error:#}")),
         }
-        if Self::is_against_the_data(error) { Self::Against } else { Self::Trouble }
+        if Self::blames_the_input(error) { Self::Wrong } else { Self::Trouble }
     }
 
-    pub(super) fn is_against_the_data(error: &anyhow::Error) -> bool {
+    pub(super) fn blames_the_input(error: &anyhow::Error) -> bool {
         error.is::<Rejected>() || kind(error) == Some(io::ErrorKind::InvalidData)
     }
 }
@@ -51,10 +51,10 @@ pub(super) struct Rejected(pub(super) String);
 impl Rejected {
     /// `file:line:column: case N: cause`, and the line with a mark under the fault.
     pub(super) fn case(file: impl fmt::Display, bad: &BadCase) -> Self {
-        let (place, gap) = (bad.place(), if bad.line().is_some() { "" } else { " " });
+        let (position, gap) = (bad.position(), if bad.line().is_some() { "" } else { " " });
         let mut message = format!("{file}:{gap}{bad}");
-        if !place.excerpt.is_empty() {
-            message += &format!("\n    {}\n    {}^", place.excerpt, " ".repeat(place.caret));
+        if !position.excerpt.is_empty() {
+            message += &format!("\n    {}\n    {}^", position.excerpt, " ".repeat(position.caret));
         }
         Self(message)
     }

@@ -1,4 +1,4 @@
-//! Words what a comparison or a run found.
+//! Describes what a comparison or a run found.
 
 use anyhow::{Result, ensure};
 use bstr::ByteSlice;
@@ -39,7 +39,7 @@ pub(super) fn summary(verdict: &Verdict) -> String {
     }
 }
 
-/// The lines under the summary, the most telling first. A right verdict has none.
+/// The lines under the summary, the most important first. A right verdict has none.
 pub(super) fn details(verdict: &Verdict) -> Vec<String> {
     let Verdict { timeouts, not_run, passing_timeouts: passing, .. } = *verdict;
     let notes = [
@@ -80,7 +80,11 @@ pub(super) fn differences(tally: &Tally) -> Vec<String> {
     let line = |difference @ Difference { case, expected, .. }: &Difference| {
         format!("case {case}: expected {expected}, got {}", difference.got_in_words())
     };
-    let mut lines: Vec<_> = cause(tally).into_iter().chain(tally.examples.iter().map(line)).collect();
+    let mut lines = Vec::from_iter(cause(tally));
+    if tally.cause == Some(Cause::Layout) {
+        return lines;
+    }
+    lines.extend(tally.examples.iter().map(line));
     if tally.missing > 0 {
         let first = tally.cases - tally.missing + 1;
         lines.push(format!("missing: {}, from case {first} on", counted(tally.missing, "answer")));
@@ -95,7 +99,7 @@ fn cause(tally: &Tally) -> Option<String> {
     // Equal answers in a row hide where the line is.
     let place = format!("at case {} or just before it", tally.first_wrong()?);
     Some(match tally.cause? {
-        Cause::Layout => "all the numbers are right, and only the layout differs: one answer a line is expected, though Kattis accepts any".into(),
+        Cause::Layout => "all the numbers are right, and only the layout differs: one answer on each line is expected, though Kattis accepts any".into(),
         Cause::MissingLine => format!("one missing line, {place}, has shifted the rest, which is right"),
         Cause::ExtraLine => format!("one extra line, {place}, has shifted the rest, which is right"),
     })

@@ -30,7 +30,7 @@ pub(super) struct Threads {
 
 impl Threads {
     pub(super) fn count(self) -> usize {
-        self.threads.map_or_else(Cores::available, NonZero::get)
+        self.cores().count()
     }
 
     pub(super) fn cores(self) -> Cores {
@@ -103,8 +103,8 @@ pub(super) struct Seed {
 }
 
 #[derive(clap::Args, Clone, Copy)]
-pub(super) struct Batch {
-    /// The program reads `$`-separated dumps, also where the judge gives it one case a run
+pub(super) struct BatchFlag {
+    /// Give the program many cases in one run, with `$` lines
     #[arg(long, requires = "command")]
     pub(super) batch: bool,
 }

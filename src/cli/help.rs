@@ -12,7 +12,7 @@ const GROUPS: [(&str, &[&str]); 4] = [
 pub(super) const ENDING: &str = "Example:
   gridbatch solve data/killbots.in
 
-`gridbatch COMMAND --help` tells more.
+`gridbatch VERB --help` tells more.
 Exit codes: 0 done, 1 invalid input or a wrong answer, 2 the job could not be done.";
 
 /// `verbs` has them as its subcommands.

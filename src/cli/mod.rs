@@ -19,14 +19,14 @@ mod wildcards;
 
 use std::process::ExitCode;
 
-use clap::{Command, CommandFactory, Parser, Subcommand};
+use clap::{Command, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::{exit::Exit, verbs::*};
 
 /// Solves huge dumps of Killbots, Fenceposts and Knights' duel cases, in parallel
 #[derive(Parser)]
 #[command(name = "gridbatch", version, max_term_width = 100, after_help = help::ENDING)]
-#[command(help_template = help::template(&Verb::augment_subcommands(Command::default())))]
+#[command(subcommand_value_name = "VERB")]
 struct Cli {
     #[command(subcommand)]
     verb: Verb,
@@ -50,12 +50,20 @@ enum Verb {
     Man(man::Args),
 }
 
+fn command() -> Command {
+    let command = Cli::command();
+    let template = help::template(&command);
+    command.help_template(template)
+}
+
 /// Runs the `gridbatch` command. It is the binary's way in, and no part of the library's interface.
 pub fn run_command() -> ExitCode {
     if let Some(code) = crate::measure::run_as_meter() {
         return code;
     }
-    let verb = Cli::parse_from(wildcards::arguments(Cli::command)).verb;
+    let verb = Cli::from_arg_matches_mut(&mut command().get_matches_from(wildcards::arguments(command)))
+        .unwrap_or_else(|error| error.exit())
+        .verb;
     let result = signals::watch().and_then(|()| match verb {
         Verb::Solve(args) => solve::run(args),
         Verb::Expect(args) => expect::run(args),
@@ -69,8 +77,8 @@ pub fn run_command() -> ExitCode {
         Verb::Suite(args) => suite::run(args),
         Verb::Audit(args) => audit::run(args),
         Verb::Show(args) => show::run(args),
-        Verb::Completions(args) => completions::run(args, Cli::command()),
-        Verb::Man(args) => man::run(args, Cli::command()),
+        Verb::Completions(args) => completions::run(args, command()),
+        Verb::Man(args) => man::run(args, command()),
     });
     signals::yield_if_dying();
     ExitCode::from(result.unwrap_or_else(|error| Exit::report(&error)) as u8)

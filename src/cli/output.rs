@@ -12,13 +12,9 @@ use super::progress::Progress;
 use crate::{
     files::{AtomicFile, Identity},
     input::{Source, Sources, shown},
-    packing::Packer,
+    packing::{Packer, is_named_as_archive, is_named_as_packed},
     pool::Cores,
 };
-
-/// A file with one of these names must not hold plain text.
-const ARCHIVES: [&str; 14] =
-    ["7z", "bgz", "br", "bz2", "lz", "lz4", "lzma", "rar", "tar", "tgz", "txz", "xz", "zip", "zstd"];
 
 #[derive(clap::Args)]
 pub(super) struct Destination {
@@ -64,16 +60,22 @@ impl Output {
     }
 
     pub(super) fn file(path: &Path, cores: &Cores) -> Result<Self> {
-        let extension = |path: &Path| path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let packer = match [extension(&path.with_extension("")).as_str(), extension(path).as_str()] {
-            ["tar", "gz" | "zst"] => {
-                bail!("{}: gridbatch writes no tar; take `.tar` out of the name", cannot_write(path))
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let packer = match extension.as_str() {
+            "gz" | "zst" if is_named_as_archive(path) => {
+                bail!(
+                    "{}: gridbatch writes no tar or other archive; take that out of the name",
+                    cannot_write(path)
+                )
             }
-            [_, last] if ARCHIVES.contains(&last) => {
-                bail!("{}: gridbatch writes .gz and .zst, and no .{last}", cannot_write(path))
+            "gz" => Some(Packer::gzip(cores).into()),
+            "zst" => Some(Packer::zstd(cores).into()),
+            _ if is_named_as_packed(path) => {
+                bail!(
+                    "{}: gridbatch can compress only to .gz and .zst, and not to .{extension}",
+                    cannot_write(path)
+                )
             }
-            [_, "gz"] => Some(Packer::gzip(cores).into()),
-            [_, "zst"] => Some(Packer::zstd(cores).into()),
             _ => None,
         };
         Ok(Self::File {

@@ -1,6 +1,6 @@
 //! A run on its way through a verb: the progress bar, the messages on bad cases, and the notes at each input's end.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::HashSet, sync::Arc};
 
 use anyhow::{Result, anyhow, bail};
 
@@ -8,7 +8,6 @@ use super::{
     exit::{Exit, Rejected, tell},
     progress::Progress,
 };
-pub(super) use crate::input::{Source, shown};
 use crate::{
     Error,
     batch::{Batch, Field, Heading, Part, Places, Plan, Run, Totals},
@@ -30,7 +29,7 @@ pub(super) struct Reading<P> {
     bad_cases: u64,
     most_messages: u64,
     /// What the choice names, and no input has had so far.
-    unmet_files: BTreeSet<String>,
+    unmet_files: HashSet<String>,
     unmet_fields: Vec<Field>,
 }
 
@@ -43,7 +42,7 @@ impl<P: Part> Reading<P> {
         let unmet_fields = plan.choice.conditions.iter().map(|condition| condition.field).collect();
         let unmet_files = match &plan.choice.by_place {
             Places::NumbersOf(lists) => lists.keys().cloned().collect(),
-            _ => BTreeSet::new(),
+            _ => HashSet::new(),
         };
         Ok(Self {
             run: Run::start(sources, plan, finish)?,
@@ -63,6 +62,12 @@ impl<P: Part> Reading<P> {
     /// An input with no case is then an error, and not worth a warning.
     pub(super) fn needing_cases(self) -> Self {
         Self { needs_cases: true, ..self }
+    }
+
+    /// Cases are also chosen by this field, so a note says if no input has it.
+    pub(super) fn choosing_by(mut self, field: Option<Field>) -> Self {
+        self.unmet_fields.extend(field.filter(|field| !self.unmet_fields.contains(field)));
+        self
     }
 
     /// How many bad cases get a message, where the plan keeps going.
@@ -109,15 +114,15 @@ impl<P: Part> Reading<P> {
     /// `None` at the input's end, once its notes are printed and all chosen cases have been found.
     pub(super) fn next_part(&mut self) -> Result<Option<P>> {
         self.cases_before = self.run.totals.cases;
-        let report = match self.run.next_part() {
-            Some(Ok(report)) => report,
+        let delivery = match self.run.next_part() {
+            Some(Ok(delivery)) => delivery,
             Some(Err(Error::BadCase(bad))) => bail!(Rejected::case(&self.name, &bad)),
             Some(Err(Error::Io(error))) => return Err(anyhow!(error).context(self.name.to_string())),
             None => {
                 return self.input.take().map_or(Ok(()), |heading| self.end_input(&heading)).map(|()| None);
             }
         };
-        for bad in &report.bad {
+        for bad in &delivery.bad {
             self.bad_cases += 1;
             if self.bad_cases <= self.most_messages {
                 self.progress.suspend(|| tell(Rejected::case(&self.name, bad)));
@@ -128,7 +133,7 @@ impl<P: Part> Reading<P> {
         known.inspect(|&(_, total)| self.progress.set_total_bytes(total));
         self.progress
             .show_cases(known.map_or(self.done.0 + offset, |(position, _)| position), self.done.1 + cases);
-        Ok(Some(report.part))
+        Ok(Some(delivery.part))
     }
 
     fn end_input(&self, heading: &Heading) -> Result<()> {
@@ -192,13 +197,11 @@ impl<P: Part> Reading<P> {
     /// Says what is left to say, and gives the verdict on the cases.
     pub(super) fn finish(self) -> Result<Exit> {
         drop(self.progress);
-        if let Some(file) = self.unmet_files.first() {
+        if let Some(file) = self.unmet_files.iter().min() {
             bail!("the list of --case names '{}', which is none of the inputs", printable(file.as_bytes()));
         }
         for field in self.unmet_fields {
-            tell(format_args!(
-                "gridbatch: note: no input is of the puzzle that has `{field}`, so no case was chosen"
-            ));
+            tell(format_args!("gridbatch: note: no input has the field `{field}`, so no case was chosen"));
         }
         if self.bad_cases > 0 {
             let most = self.most_messages;

@@ -6,11 +6,11 @@ use crate::batch::{Batch, Field, Row};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
-    /// One answer a line
+    /// One answer on each line
     Plain,
-    /// One JSON object a line
+    /// One JSON object on each line
     Jsonl,
-    /// A header, then one row a case
+    /// A header, then one row for each case
     Csv,
 }
 
@@ -33,7 +33,7 @@ impl Format {
                 None => push_answers(&mut text, &[row.answer()]),
             }),
             Self::Jsonl | Self::Csv => {
-                let layout = Layout::new(self, batch, fields);
+                let layout = RecordLayout::new(self, batch, fields);
                 text.reserve(batch.answers().len() * (layout.start.len() + layout.before_answer.len() + 32));
                 batch.rows().for_each(|row| layout.write(row, &mut text));
             }
@@ -43,7 +43,7 @@ impl Format {
 }
 
 /// What stands between the values of a record.
-struct Layout<'a> {
+struct RecordLayout<'a> {
     is_json: bool,
     cases_before: Option<u64>,
     start: String,
@@ -54,7 +54,7 @@ struct Layout<'a> {
     null: &'static str,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> RecordLayout<'a> {
     fn new(format: Format, batch: &'a Batch, fields: &[Field]) -> Self {
         let (is_json, file, puzzle) =
             (format == Format::Jsonl, batch.heading.name.for_records(), batch.heading.puzzle);

@@ -18,7 +18,7 @@ pub(super) fn write([input_path, answer_path]: [PathBuf; 2], input: &[u8], answe
     write_file(&answer_path, &text)
 }
 
-/// A row for each known mistake. `name` words the best catch, and `also` the other tests that catch it.
+/// A row for each known mistake. `name` describes the best catch, and `also` the other tests that catch it.
 pub(super) fn print_catches(
     coverage: &Coverage,
     name: impl Fn(TestCase) -> String,

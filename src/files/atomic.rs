@@ -14,10 +14,10 @@ use super::{Identity, duplicate, is_device, unfinished::Unfinished};
 /// Dropped without [`AtomicFile::commit`], it leaves no trace.
 pub(crate) struct AtomicFile {
     file: File,
-    stage: Stage,
+    staging: Staging,
 }
 
-enum Stage {
+enum Staging {
     /// A device, a pipe or a file that the shell has opened.
     Direct,
     Unnamed {
@@ -32,38 +32,38 @@ enum Stage {
 impl AtomicFile {
     pub(crate) fn create(path: &Path) -> io::Result<Self> {
         if is_device(path) {
-            return Ok(Self { file: File::options().write(true).open(path)?, stage: Stage::Direct });
+            return Ok(Self { file: File::options().write(true).open(path)?, staging: Staging::Direct });
         }
         let (target, old) = (follow_links(path)?, fs::metadata(path).ok());
         match &old {
             _ if is_descriptor(&target) => {
-                return Ok(Self { file: open_descriptor(path)?, stage: Stage::Direct });
+                return Ok(Self { file: open_descriptor(path)?, staging: Staging::Direct });
             }
             Some(old) if !old.is_file() => {
-                return Ok(Self { file: File::create(path)?, stage: Stage::Direct });
+                return Ok(Self { file: File::create(path)?, staging: Staging::Direct });
             }
             // Renaming would replace a file that its owner has protected.
             Some(old) if old.permissions().readonly() => return Err(io::ErrorKind::PermissionDenied.into()),
             _ => {}
         }
-        let (file, stage) = match unnamed::create(folder_of(&target)) {
-            Ok(file) => (file, Stage::Unnamed { target }),
+        let (file, staging) = match unnamed::create(folder_of(&target)) {
+            Ok(file) => (file, Staging::Unnamed { target }),
             Err(_) => {
                 let (file, name) = Unfinished::new(folder_of(&target), |path| File::create_new(path))?;
-                (file, Stage::Named { target, name })
+                (file, Staging::Named { target, name })
             }
         };
         old.map_or(Ok(()), |old| inherit(&file, &old))?;
-        Ok(Self { file, stage })
+        Ok(Self { file, staging })
     }
 
     /// Puts the file in place. One that replaces another goes to the disk first, so that a crash cannot lose both.
     pub(crate) fn commit(self) -> io::Result<()> {
         let sync_for = |target: &Path| if target.exists() { self.file.sync_data() } else { Ok(()) };
-        match self.stage {
-            Stage::Direct => Ok(()),
-            Stage::Named { target, name } => sync_for(&target).and_then(|()| name.rename(&target)),
-            Stage::Unnamed { target } => unnamed::link(&self.file, &target).or_else(|_| {
+        match self.staging {
+            Staging::Direct => Ok(()),
+            Staging::Named { target, name } => sync_for(&target).and_then(|()| name.rename(&target)),
+            Staging::Unnamed { target } => unnamed::link(&self.file, &target).or_else(|_| {
                 sync_for(&target)?;
                 Unfinished::new(folder_of(&target), |path| unnamed::link(&self.file, path))?.1.rename(&target)
             }),

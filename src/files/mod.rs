@@ -12,6 +12,9 @@ use std::{
 pub(crate) use atomic::{AtomicFile, follow_links};
 pub(crate) use unfinished::abandon_all;
 
+/// The variable that names the folder for temporary files.
+pub(crate) const TEMPORARY: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
+
 /// Equal for all names of one regular file.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Identity(u64, u64);

@@ -1,15 +1,14 @@
 //! Temporary files that have a name, and so must be removed if a signal ends the run.
 
 use std::{
-    collections::BTreeSet,
     fs, io,
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
-static PATHS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+static PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-fn paths() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+fn paths() -> MutexGuard<'static, Vec<PathBuf>> {
     PATHS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -30,14 +29,14 @@ impl Unfinished {
     pub(super) fn new<T>(folder: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<(T, Self)> {
         let mut paths = paths();
         let (made, path) = tempfile::Builder::new().prefix(".gridbatch-").make_in(folder, make)?.keep()?;
-        paths.insert(path.clone());
+        paths.push(path.clone());
         Ok((made, Self(path)))
     }
 
     pub(super) fn rename(self, target: &Path) -> io::Result<()> {
         let mut paths = paths();
         fs::rename(&self.0, target)?;
-        paths.remove(&self.0);
+        paths.retain(|path| *path != self.0);
         Ok(())
     }
 }
@@ -45,8 +44,8 @@ impl Unfinished {
 impl Drop for Unfinished {
     fn drop(&mut self) {
         let mut paths = paths();
-        if paths.remove(&self.0) {
-            let _ = fs::remove_file(&self.0);
+        if let Some(index) = paths.iter().position(|path| *path == self.0) {
+            let _ = fs::remove_file(paths.swap_remove(index));
         }
     }
 }

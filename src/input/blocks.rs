@@ -132,7 +132,7 @@ struct Reads<'a> {
 impl Reads<'_> {
     fn next_block(&mut self) -> io::Result<Option<Block>> {
         let Some(mut cutter) = self.cutter.take() else { return Ok(None) };
-        // Past the span only the last case is wanted, so each read waits to hear whether that has ended.
+        // Past the span only the last case is wanted, so each read waits to learn whether that has ended.
         if self.position >= self.span_end {
             let Some(unfinished) = cutter.recv().ok().filter(|cutter| !cutter.is_done()) else {
                 return Ok(None);

@@ -78,6 +78,11 @@ impl Chunk {
 pub(crate) struct CaseLimit(pub(crate) usize);
 
 impl CaseLimit {
+    /// For the message on a case that is past it.
+    pub(crate) fn cause(self) -> String {
+        format!("found no `$` line within {} MiB, the limit for one case", self.0 >> 20)
+    }
+
     /// With room for the blanks on the `$` line.
     pub(crate) fn with_closer(self) -> usize {
         self.0 + self.0.min(64 << 10)
@@ -90,17 +95,17 @@ impl Default for CaseLimit {
     }
 }
 
-/// What stands between two `$` lines.
+/// What stands between two `$` lines, unchecked.
 #[derive(Clone, Copy)]
-pub(crate) struct Piece<'a> {
+pub(crate) struct RawCase<'a> {
     /// Past the limit it may be only the start of the case.
     pub(crate) text: &'a [u8],
     /// The `$` line as it stands. It is empty at the end of an input that has no last `$`.
     pub(crate) closer: &'a [u8],
 }
 
-impl<'a> Piece<'a> {
-    /// The piece that starts the text. The search ends once it is past the limit, and has covered `least` bytes.
+impl<'a> RawCase<'a> {
+    /// The case that starts the text. The search ends once it is past the limit, and has covered `least` bytes.
     pub(crate) fn first_of(text: &'a [u8], limit: CaseLimit, least: usize) -> Self {
         let searched = text.len().min(least.max(limit.with_closer() + 1));
         let closer = dollar::find(text, 0..searched).unwrap_or(searched..searched);

@@ -17,7 +17,7 @@ use std::{
 pub(crate) use self::{
     blocks::{Access, Block, Cut},
     buffer::Spares,
-    chunk::{CaseLimit, Chunk, Piece},
+    chunk::{CaseLimit, Chunk, RawCase},
     mapped::Mapped,
     shard::Shard,
     sources::{AnswerFiles, Found, Member, Name, Pick, Source, Sources, answer_path, is_input_name, shown},

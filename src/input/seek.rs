@@ -99,11 +99,7 @@ impl Input<'_> {
     pub(crate) fn span_of_case(&self, byte: u64, limit: CaseLimit) -> io::Result<Option<Range<u64>>> {
         let Some(text) = self.seekable()? else { return Ok(None) };
         let start = text.start_of_case(byte.min(text.len()), limit)?.ok_or_else(|| {
-            let limit = limit.0 >> 20;
-            io::Error::new(
-                ErrorKind::InvalidData,
-                format!("byte {byte}: found no `$` line within {limit} MiB, the limit for one case"),
-            )
+            io::Error::new(ErrorKind::InvalidData, format!("byte {byte}: {}", limit.cause()))
         })?;
         Ok(Some(start..start + 1))
     }

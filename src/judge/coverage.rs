@@ -2,8 +2,8 @@
 
 use std::{cmp::Reverse, sync::Arc};
 
-use super::{Form, parallel};
-use crate::puzzles::{Case, Cases, Mistake, Puzzle, WrongSolver};
+use super::parallel;
+use crate::puzzles::{Case, Cases, Form, Mistake, Puzzle, WrongSolver};
 
 /// A person can still open a test of so many bytes. A mistake that is caught is tried on no more of a later test,
 /// and only on so many tests.

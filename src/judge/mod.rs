@@ -3,7 +3,6 @@
 mod compare;
 mod coverage;
 mod exam;
-mod form;
 mod hunt;
 pub(crate) mod parallel;
 mod program;
@@ -12,7 +11,6 @@ mod small_tests;
 pub(crate) use compare::{Cause, Comparison, Difference, Mismatch, Tally};
 pub(crate) use coverage::{Coverage, Score, TestCase};
 pub(crate) use exam::{Exam, Verdict};
-pub(crate) use form::Form;
 pub(crate) use hunt::{Attempt, Clue, Find, Hunt, Named, Schedule, Setup, SetupFault, Symptom};
-pub(crate) use program::{Failure, Program, Timeout, Trial, control, shell};
+pub(crate) use program::{Failure, Program, Timeout, Trial, cannot_copy, control, shell, temporary_file};
 pub(crate) use small_tests::SmallTests;

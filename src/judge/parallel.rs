@@ -1,17 +1,12 @@
 //! Does a list of slow jobs on a few threads, which end with the list.
 
 use std::{
-    sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
+    },
     thread,
 };
-
-/// More programs at once than this would only make each other time out.
-const RUNS_PER_CORE: usize = 4;
-
-/// How many programs run at once, if so many threads are allowed.
-pub(super) fn runs_at_once(threads: usize) -> usize {
-    threads.min(RUNS_PER_CORE * thread::available_parallelism().map_or(1, usize::from))
-}
 
 /// The result of each job, in their order.
 pub(crate) fn map<T: Sync, R: Send>(threads: usize, jobs: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
@@ -25,27 +20,32 @@ pub(crate) fn map_until<T: Sync, R: Send>(
     work: impl Fn(&T) -> R + Sync,
     is_enough: impl Fn(&R) -> bool + Sync,
 ) -> Vec<R> {
-    let (next, has_enough) = (AtomicUsize::new(0), AtomicBool::new(false));
-    let take_job = || {
-        let index = (!has_enough.load(Relaxed)).then(|| next.fetch_add(1, Relaxed))?;
-        let result = work(jobs.get(index)?);
-        has_enough.fetch_or(is_enough(&result), Relaxed);
-        Some((index, result))
-    };
-    let take_jobs = || Vec::from_iter(std::iter::from_fn(take_job));
-    let mut results = thread::scope(|scope| {
-        // The caller is one of the threads, so the jobs get done even if no other can start.
-        let others: Vec<_> = (1..threads.min(jobs.len()))
-            .map_while(|_| thread::Builder::new().spawn_scoped(scope, take_jobs).ok())
-            .collect();
-        let mut results = take_jobs();
-        for other in others {
-            results.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-        results
+    let results = Vec::from_iter(jobs.iter().map(|_| Mutex::new(None)));
+    for_each_until(threads, jobs.len(), &|index| {
+        let result = work(&jobs[index]);
+        is_enough(results[index].lock().expect("only this job has its place").insert(result))
     });
-    results.sort_by_key(|&(index, _)| index);
-    results.into_iter().map(|(_, result)| result).collect()
+    results.into_iter().map_while(|result| result.into_inner().ok()?).collect()
+}
+
+/// Starts the jobs in order, until one returns `true`. It is not generic, as threads are much code.
+fn for_each_until(threads: usize, jobs: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
+    let (next, has_enough) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let take_jobs = || {
+        while !has_enough.load(Relaxed)
+            && let index = next.fetch_add(1, Relaxed)
+            && index < jobs
+        {
+            has_enough.fetch_or(work(index), Relaxed);
+        }
+    };
+    thread::scope(|scope| {
+        // The caller is one of the threads, so the jobs get done even if no other can start.
+        for _ in 1..threads.min(jobs) {
+            let _ = thread::Builder::new().spawn_scoped(scope, take_jobs);
+        }
+        take_jobs();
+    });
 }
 
 #[cfg(test)]

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::{Form, coverage::READABLE};
-use crate::puzzles::{Cases, Puzzle, Reply, WrongSolver, right_reply};
+use super::coverage::READABLE;
+use crate::puzzles::{Cases, Form, Puzzle, Reply, WrongSolver, right_reply};
 
 /// The naming runs and the suite's readable tests, each with its answers. The smallest is the last.
 pub(crate) struct SmallTests(Vec<(Cases, Reply)>);

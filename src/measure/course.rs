@@ -4,8 +4,8 @@ use std::{collections::BTreeMap, fs::File, io};
 
 use crate::{
     Puzzle,
-    judge::{Form, Program, Trial},
-    puzzles::Dice,
+    judge::{Program, Trial},
+    puzzles::{Dice, Form},
 };
 
 /// The most that a sample holds.

@@ -166,10 +166,10 @@ impl Subject {
         let (mut puzzle, mut bytes, mut cases, mut checksum) = (None, 0, 0, DefaultHasher::new());
         while let Some(input) = run.next_input() {
             let heading = input.map_err(|(name, error)| NoSpeed::Unread(name, error))?;
-            while let Some(report) = run.next_part() {
+            while let Some(delivery) = run.next_part() {
                 // Without a length, so that it does not matter where the batches end.
                 u64::hash_slice(
-                    &report.map_err(|error| NoSpeed::of(&heading.name, error))?.part,
+                    &delivery.map_err(|error| NoSpeed::of(&heading.name, error))?.part,
                     &mut checksum,
                 );
             }

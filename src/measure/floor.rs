@@ -18,47 +18,47 @@ pub(super) const WAYS: [Access; 2] = [Access::Map, Access::Read];
 
 /// For an archive this unpacks the text, as the solver must.
 pub(super) fn count_dollars(sources: Sources, access: Access, cores: &Cores) -> io::Result<usize> {
-    let list = move |submit: Outbox<Job>| {
+    let list = move |submit: Outbox<Portion>| {
         let spares = Spares::default();
         sources.walk(&mut |found| match found {
             Found::Open(_, input) => list_input(input, access, &spares, submit),
-            Found::Member(member) => submit(Job::Member(member)),
-            Found::Unread(_, error) => submit(Job::Block(Err(error))),
+            Found::Member(member) => submit(Portion::Member(member)),
+            Found::Unread(_, error) => submit(Portion::Block(Err(error))),
             Found::Note(_) => Ok(()),
         })
     };
     Ordered::start(cores, || Counter(vec![0; READ]), list)?.sum()
 }
 
-fn list_input(input: Input, access: Access, spares: &Spares, submit: Outbox<Job>) -> Result<(), Closed> {
+fn list_input(input: Input, access: Access, spares: &Spares, submit: Outbox<Portion>) -> Result<(), Closed> {
     if let (Some(file), Packing::Plain, Access::Read) = (&input.file, input.packing, access) {
         return (0..file.len())
             .step_by(BLOCK)
-            .try_for_each(|start| submit(Job::Part(file.part(start..start + BLOCK as u64))));
+            .try_for_each(|start| submit(Portion::Slice(file.part(start..start + BLOCK as u64))));
     }
     let (map, cut) =
         (input.map(access, None), Cut { span: 0..u64::MAX, block_len: BLOCK, limit: CaseLimit::default() });
     match input.into_text().and_then(|input| input.into_blocks(map, cut, spares)) {
-        Ok(blocks) => blocks.map(Job::Block).try_for_each(submit),
-        Err(error) => submit(Job::Block(Err(error))),
+        Ok(blocks) => blocks.map(Portion::Block).try_for_each(submit),
+        Err(error) => submit(Portion::Block(Err(error))),
     }
 }
 
-enum Job {
+enum Portion {
     Block(io::Result<Block>),
-    Part(Slice),
+    Slice(Slice),
     Member(Member),
 }
 
 struct Counter(Vec<u8>);
 
 impl Counter {
-    fn count(&mut self, job: Job) -> io::Result<usize> {
+    fn count(&mut self, job: Portion) -> io::Result<usize> {
         let count = |text: &[u8]| memchr::memchr_iter(b'$', text).count();
         let mut text: Box<dyn Read> = match job {
-            Job::Part(part) => Box::new(part),
-            Job::Member(member) => Box::new(member.open()?.into_stream()?),
-            Job::Block(block) => {
+            Portion::Slice(part) => Box::new(part),
+            Portion::Member(member) => Box::new(member.open()?.into_stream()?),
+            Portion::Block(block) => {
                 let Some(chunk) = block?.into_chunk()? else { return Ok(0) };
                 let dollars = count(&chunk.text()[chunk.range.clone()]);
                 chunk.release(0);
@@ -74,10 +74,10 @@ impl Counter {
 }
 
 impl Work for Counter {
-    type Job = Job;
+    type Job = Portion;
     type Part = io::Result<usize>;
 
-    fn work(&mut self, job: Job, send: Outbox<Self::Part>) -> Result<(), Closed> {
+    fn work(&mut self, job: Portion, send: Outbox<Self::Part>) -> Result<(), Closed> {
         send(self.count(job))
     }
 }

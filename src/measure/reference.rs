@@ -1,4 +1,4 @@
-//! Times the reference engine on a dump's first cases, and holds the fast engine to its answers.
+//! Times the reference engine on a dump's first cases, and checks the fast engine against its answers.
 
 use std::{
     num::NonZero,
@@ -46,8 +46,8 @@ pub(super) fn sample(subject: &Subject) -> Result<Sample, NoSpeed> {
         let mut solve = |engine: usize, text: &[u8]| {
             solvers[engine].solve(text).map_err(|bad| NoSpeed::BadCase(heading.name.clone(), bad))
         };
-        while let Some(report) = run.next_part() {
-            for text in report.map_err(|error| NoSpeed::of(&heading.name, error))?.part {
+        while let Some(delivery) = run.next_part() {
+            for text in delivery.map_err(|error| NoSpeed::of(&heading.name, error))?.part {
                 let started = Instant::now();
                 let expected = solve(0, &text)?;
                 (cases, bytes, time) = (cases + 1, bytes + text.len(), time + started.elapsed());

@@ -48,7 +48,8 @@ impl Subject {
     ) -> io::Result<Self> {
         let mut file = tempfile::tempfile()?;
         let recipe = Recipe { profile, seed: 1, sides: profile.sides.clone() };
-        recipe.generate(Amount::Bytes(size), &Cores::default(), |stretch| file.write_all(&stretch.text))?;
+        recipe
+            .generate(Amount::Bytes(size), &Cores::default(), |generated| file.write_all(&generated.text))?;
         // Or the kernel would write it back during the rounds.
         file.sync_data()?;
         let name = format!("{puzzle}-{}", profile.name).into();

@@ -15,21 +15,21 @@ const BLOCK_TEXT: usize = 0xff00;
 pub(super) const END_MARKER: [u8; 28] =
     [0x1f, 0x8b, 8, 4, 0, 0, 0, 0, 0, 0xff, 6, 0, b'B', b'C', 2, 0, 27, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0];
 
-pub(super) struct Reader<'a> {
+pub(super) struct GzipReader<'a> {
     /// `None` only while it changes.
-    place: Option<Place<'a>>,
+    phase: Option<Phase<'a>>,
     /// The latest member was a BGZF block with text.
     awaits_end_marker: bool,
 }
 
-enum Place<'a> {
+enum Phase<'a> {
     Between(Stream<'a>),
     InMember(Box<bufread::GzDecoder<Stream<'a>>>),
 }
 
-impl<'a> Reader<'a> {
+impl<'a> GzipReader<'a> {
     pub(super) fn new(stored: Stream<'a>) -> Self {
-        Self { place: Some(Place::Between(stored)), awaits_end_marker: false }
+        Self { phase: Some(Phase::Between(stored)), awaits_end_marker: false }
     }
 
     /// Steps over the zeros that a tape or `dd` pads with. Returns whether a member follows.
@@ -47,12 +47,12 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Read for Reader<'_> {
+impl Unpack for GzipReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
-            let mut member = match self.place.take() {
-                Some(Place::InMember(member)) => member,
-                Some(Place::Between(mut stored)) => match self.find_member(&mut stored)? {
+            let mut member = match self.phase.take() {
+                Some(Phase::InMember(member)) => member,
+                Some(Phase::Between(mut stored)) => match self.find_member(&mut stored)? {
                     true => Box::new(bufread::GzDecoder::new(stored)),
                     false => return Ok(0),
                 },
@@ -62,11 +62,11 @@ impl Read for Reader<'_> {
             let mut filled = 0;
             loop {
                 match member.read(&mut buffer[filled..]).map_err(as_damage)? {
-                    0 => break self.place = Some(Place::Between(member.into_inner())),
+                    0 => break self.phase = Some(Phase::Between(member.into_inner())),
                     read => filled += read,
                 }
                 if filled == buffer.len() || !self.awaits_end_marker {
-                    break self.place = Some(Place::InMember(member));
+                    break self.phase = Some(Phase::InMember(member));
                 }
             }
             if filled > 0 {
@@ -74,11 +74,9 @@ impl Read for Reader<'_> {
             }
         }
     }
-}
 
-impl Unpack for Reader<'_> {
     fn split_off(&mut self) -> io::Result<Option<Frames>> {
-        let Some(Place::Between(stored)) = &mut self.place else { return Ok(None) };
+        let Some(Phase::Between(stored)) = &mut self.phase else { return Ok(None) };
         let (mut blocks, mut text_len) = (Vec::new(), 0);
         while text_len.max(blocks.len()) < LEAST_TEXT
             && let Some(len) = block_len(stored.peek(BLOCK_HEADER))

@@ -2,6 +2,7 @@
 
 mod error;
 mod gzip;
+mod names;
 mod packer;
 mod seekable;
 mod slice;
@@ -20,6 +21,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 pub(crate) use self::{
     error::{Checked, as_damage, damaged, refusal, shrank},
+    names::{has_extension, is_named_as_archive, is_named_as_packed},
     packer::Packer,
     seekable::SeekTable,
     slice::Slice,
@@ -100,9 +102,9 @@ impl Packing {
     /// Takes off one compression, if this is one. Damage then reads as [`io::ErrorKind::InvalidData`].
     pub(crate) fn unpack<'a>(self, stored: Stream<'a>) -> io::Result<Stream<'a>> {
         Ok(match self {
-            Self::Gzip => Stream::unpacking(gzip::Reader::new(stored)),
+            Self::Gzip => Stream::unpacking(gzip::GzipReader::new(stored)),
             Self::Zstd => zstd::open(stored)?,
-            Self::Xz => Stream::new(Checked(lzma_rust2::XzReader::new(Patient(stored), true))),
+            Self::Xz => Stream::new(Checked(lzma_rust2::XzReader::new(FullReads(stored), true))),
             _ => stored,
         })
     }
@@ -140,9 +142,9 @@ fn is_tar_header(block: &[u8; TAR_BLOCK]) -> bool {
 }
 
 /// Fills every read, as the xz decoder takes a short one between two streams for damage.
-struct Patient<R>(R);
+struct FullReads<R>(R);
 
-impl<R: Read> Read for Patient<R> {
+impl<R: Read> Read for FullReads<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut filled = 0;
         while filled < buffer.len()

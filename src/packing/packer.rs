@@ -6,7 +6,7 @@ use crossbeam_channel::{Sender, unbounded};
 
 use super::{
     LEAST_TEXT, MOST_TEXT, gzip,
-    seekable::{self, Entry, MARKER},
+    seekable::{self, FrameLengths, MARKER},
     zstd,
 };
 use crate::{
@@ -27,7 +27,7 @@ pub(crate) struct Packer {
     pool: Option<(Sender<Vec<u8>>, Ordered<Packed>)>,
     in_flight: usize,
     /// For zstd, the frames so far.
-    table: Option<Vec<Entry>>,
+    table: Option<Vec<FrameLengths>>,
 }
 
 /// A frame, and the length of its text.
@@ -116,9 +116,9 @@ impl Packer {
         if let Some(table) = &mut self.table {
             if table.is_empty() {
                 file.write_all(MARKER)?;
-                table.push(Entry::MARKER);
+                table.push(FrameLengths::MARKER);
             }
-            table.push(Entry { stored: frame.len() as u64, text: text_len as u64 });
+            table.push(FrameLengths { stored: frame.len() as u64, text: text_len as u64 });
         }
         file.write_all(&frame)
     }

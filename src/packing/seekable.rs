@@ -23,12 +23,12 @@ const HAS_CHECKSUMS: u8 = 0x80;
 
 /// The lengths of one frame.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Entry {
+pub(super) struct FrameLengths {
     pub(super) stored: u64,
     pub(super) text: u64,
 }
 
-impl Entry {
+impl FrameLengths {
     pub(super) const MARKER: Self = Self { stored: MARKER.len() as u64, text: 0 };
 
     pub(super) fn to_bytes(self) -> [u8; 8] {
@@ -37,7 +37,7 @@ impl Entry {
 }
 
 /// The last frame of a file with these entries.
-pub(super) fn table(entries: &[Entry]) -> io::Result<Vec<u8>> {
+pub(super) fn table(entries: &[FrameLengths]) -> io::Result<Vec<u8>> {
     let len = u32::try_from(8 * entries.len() as u64 + FOOTER).map_err(|_| io::ErrorKind::FileTooLarge)?;
     let mut table = [TABLE_MAGIC, len.to_le_bytes()].concat();
     table.extend(entries.iter().flat_map(|entry| entry.to_bytes()));
@@ -93,21 +93,21 @@ impl SeekTable {
         };
         let (mut stored_len, mut longest) = (0, 0);
         for entry in table.entries() {
-            let Entry { stored, text } = entry?;
+            let FrameLengths { stored, text } = entry?;
             (stored_len, longest) = (stored_len + stored, stored.max(text).max(longest));
             table.text_len += text;
         }
         Ok((stored_len == frames_end && longest <= 4 * MOST_TEXT as u64).then_some(table))
     }
 
-    fn entries(&self) -> impl Iterator<Item = io::Result<Entry>> + use<> {
+    fn entries(&self) -> impl Iterator<Item = io::Result<FrameLengths>> + use<> {
         let (mut entries, entry_len) =
             (BufReader::with_capacity(64 << 10, self.entries.clone()), self.entry_len);
         (0..self.entries.len() / entry_len as u64).map(move |_| {
             let mut words = [[0; 4]; 3];
             entries.read_exact(&mut words.as_flattened_mut()[..entry_len])?;
             let [stored, text, _] = words.map(|word| u32::from_le_bytes(word).into());
-            Ok(Entry { stored, text })
+            Ok(FrameLengths { stored, text })
         })
     }
 
@@ -117,25 +117,25 @@ impl SeekTable {
         while let Some(entry) =
             entries.next_if(|entry| !entry.as_ref().is_ok_and(|entry| entry.text > offset))
         {
-            let Entry { stored, text } = entry?;
+            let FrameLengths { stored, text } = entry?;
             (start, offset) = (start + stored, offset - text);
         }
-        let mut reader =
-            Reader { entries, stored: self.file.part(start..u64::MAX), text: io::Cursor::default() };
-        io::copy(&mut reader.by_ref().take(offset), &mut io::sink())?;
-        Ok(Stream::unpacking(reader))
+        let stored = self.file.part(start..u64::MAX);
+        let mut text = Stream::unpacking(SeekReader { entries, stored, text: io::Cursor::default() });
+        io::copy(&mut text.by_ref().take(offset), &mut io::sink())?;
+        Ok(text)
     }
 }
 
-/// Reads just the frames that are asked for, and holds each to its entry.
-struct Reader<E> {
+/// Reads just the frames that are asked for, and checks each against its entry.
+struct SeekReader<E> {
     entries: E,
     stored: Slice,
     /// What is left of the latest frame.
     text: io::Cursor<Vec<u8>>,
 }
 
-impl<E: Iterator<Item = io::Result<Entry>>> Read for Reader<E> {
+impl<E: Iterator<Item = io::Result<FrameLengths>>> Unpack for SeekReader<E> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while let Some(frames) = self.split_off()? {
             self.text = io::Cursor::new(vec![0; frames.most_text()]);
@@ -143,9 +143,7 @@ impl<E: Iterator<Item = io::Result<Entry>>> Read for Reader<E> {
         }
         self.text.read(buffer)
     }
-}
 
-impl<E: Iterator<Item = io::Result<Entry>>> Unpack for Reader<E> {
     fn split_off(&mut self) -> io::Result<Option<Frames>> {
         let is_read = self.text.position() == self.text.get_ref().len() as u64;
         let Some(entry) = is_read.then(|| self.entries.next()).flatten().transpose()? else {

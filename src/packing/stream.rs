@@ -11,7 +11,10 @@ use super::{Frames, error::worded};
 const FIRST_READ: usize = 64 << 10;
 
 /// A reader of text that may have frames.
-pub(crate) trait Unpack: Read {
+pub(crate) trait Unpack {
+    /// As [`Read::read`]. As a supertrait `Read` would be compiled whole for each kind of reader.
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize>;
+
     /// Skips the next frames, and hands them over still packed. `None` where only reading will do.
     fn split_off(&mut self) -> io::Result<Option<Frames>> {
         Ok(None)
@@ -20,13 +23,11 @@ pub(crate) trait Unpack: Read {
 
 struct Unframed<R>(R);
 
-impl<R: Read> Read for Unframed<R> {
+impl<R: Read> Unpack for Unframed<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(buffer)
     }
 }
-
-impl<R: Read> Unpack for Unframed<R> {}
 
 /// An error waits until all bytes before it have been read. Then it stays: it can never pass for the end.
 pub(crate) struct Stream<'a> {

@@ -14,18 +14,18 @@ use zstd::{
 
 use super::{
     Frames, LEAST_TEXT, MOST_TEXT, Stream, Unpack, damaged,
-    seekable::{self, Entry, MARKER, TABLE_MAGIC},
+    seekable::{self, FrameLengths, MARKER, TABLE_MAGIC},
 };
 
 /// The longest frame header.
 const HEADER: usize = 18;
 const BLOCK_TEXT: usize = 128 << 10;
 
-struct Reader<'a> {
+struct ZstdReader<'a> {
     stored: Stream<'a>,
     decoder: Decoder<'static>,
     /// Of the frame that is being read, so far.
-    frame: Option<Entry>,
+    frame: Option<FrameLengths>,
     /// In a file of gridbatch's own: a hash of the seek table that must end it, so far.
     table: Option<Box<Xxh3Default>>,
 }
@@ -33,10 +33,10 @@ struct Reader<'a> {
 pub(super) fn open(stored: Stream) -> io::Result<Stream> {
     let mut decoder = Decoder::new()?;
     decoder.set_parameter(DParameter::WindowLogMax(if usize::BITS < 64 { 30 } else { 31 }))?;
-    Ok(Stream::unpacking(Reader { stored, decoder, frame: None, table: None }))
+    Ok(Stream::unpacking(ZstdReader { stored, decoder, frame: None, table: None }))
 }
 
-impl Reader<'_> {
+impl ZstdReader<'_> {
     /// Steps over skippable frames. Returns whether a real one follows.
     fn find_frame(&mut self) -> io::Result<bool> {
         let mut is_announced = false;
@@ -52,7 +52,7 @@ impl Reader<'_> {
                     return Err(damaged("its frames are not those of its seek table"));
                 }
             } else if is_marker {
-                self.table.insert(Box::default()).write(&Entry::MARKER.to_bytes());
+                self.table.insert(Box::default()).write(&FrameLengths::MARKER.to_bytes());
             }
             io::copy(&mut frame, &mut io::sink())?;
             if frame.limit() > 0 {
@@ -65,14 +65,14 @@ impl Reader<'_> {
         }
     }
 
-    fn count(&mut self, frame: Entry) {
+    fn count(&mut self, frame: FrameLengths) {
         if let Some(table) = &mut self.table {
             table.write(&frame.to_bytes());
         }
     }
 
     /// Walks the next frame's block headers. Gives its length, and the most text that it can hold, if both are short.
-    fn measure_frame(&mut self) -> Option<Entry> {
+    fn measure_frame(&mut self) -> Option<FrameLengths> {
         let header = self.stored.peek(HEADER);
         let stated = get_frame_content_size(header).ok()?;
         let &[0x28, 0xb5, 0x2f, 0xfd, flags, ..] = header else { return None };
@@ -91,14 +91,17 @@ impl Reader<'_> {
             };
             (len, text) = (len + 3 + block, text + block_text as u64);
             if is_last {
-                return Some(Entry { stored: (len + 4 * has_checksum) as u64, text: stated.unwrap_or(text) });
+                return Some(FrameLengths {
+                    stored: (len + 4 * has_checksum) as u64,
+                    text: stated.unwrap_or(text),
+                });
             }
         }
         None
     }
 }
 
-impl Read for Reader<'_> {
+impl Unpack for ZstdReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.frame.is_some() || self.find_frame()? {
             let status = self.decoder.run_on_buffers(self.stored.fill_buf()?, buffer).map_err(worded)?;
@@ -119,9 +122,7 @@ impl Read for Reader<'_> {
         }
         Ok(0)
     }
-}
 
-impl Unpack for Reader<'_> {
     fn split_off(&mut self) -> io::Result<Option<Frames>> {
         let (mut frames, mut text_len) = (Vec::new(), 0);
         while self.frame.is_none()

@@ -4,7 +4,7 @@ use std::{num::NonZero, sync::LazyLock};
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 
-/// More threads than this for each real core would only take memory.
+/// More threads than this for each real core would only take memory, and more programs would make each other time out.
 const MOST_THREADS_A_CORE: usize = 4;
 
 /// Its clones share the cores, so that solving and compressing the output together keep to one `-j`.
@@ -39,16 +39,16 @@ impl Cores {
 
     /// Takes a core for `work`, which must not wait for another thread.
     pub(crate) fn busy<T>(&self, work: impl FnOnce() -> T) -> T {
-        struct Taken<'a>(&'a Receiver<()>);
+        struct BusyCore<'a>(&'a Receiver<()>);
 
-        impl Drop for Taken<'_> {
+        impl Drop for BusyCore<'_> {
             fn drop(&mut self) {
                 let _ = self.0.recv();
             }
         }
 
         let _ = self.taken.0.send(());
-        let _taken = Taken(&self.taken.1);
+        let _taken = BusyCore(&self.taken.1);
         work()
     }
 }

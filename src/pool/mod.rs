@@ -40,6 +40,11 @@ pub(crate) trait Work: Sized + 'static {
     type Part: Send + 'static;
 
     fn work(&mut self, job: Self::Job, send: Outbox<Self::Part>) -> Result<(), Closed>;
+
+    /// Whether the job may take longer than starting a thread for it.
+    fn is_worth_a_thread(_job: &Self::Job) -> bool {
+        true
+    }
 }
 
 /// Jobs and parts travel without their types. Channels are much code, and so they are compiled only once.
@@ -49,9 +54,10 @@ fn unwrap<T: 'static>(parcel: Parcel) -> T {
     *parcel.downcast().expect("a pool has one type of job, and one of part")
 }
 
-type Worker = Box<dyn FnMut(Parcel, Outbox<Parcel>) -> Result<(), Closed>>;
-type MakeWorker = Arc<dyn Fn() -> Worker + Send + Sync>;
-type List = Box<dyn FnOnce(Outbox<Parcel>) -> Result<(), Closed> + Send>;
+type AnyWorker = Box<dyn FnMut(Parcel, Outbox<Parcel>) -> Result<(), Closed>>;
+type MakeWorker = Arc<dyn Fn() -> AnyWorker + Send + Sync>;
+/// Each job comes with whether it is worth a thread.
+type List = Box<dyn FnOnce(Outbox<(bool, Parcel)>) -> Result<(), Closed> + Send>;
 type Channel = Receiver<thread::Result<Parcel>>;
 
 /// The parts of all jobs. A panic in the pool goes on in the thread that asks for the next.
@@ -68,9 +74,11 @@ impl<T: Send + 'static> Ordered<T> {
             let mut worker = worker();
             Box::new(move |job, send: Outbox<Parcel>| {
                 worker.work(unwrap(job), &mut |part| send(Box::new(part)))
-            }) as Worker
+            }) as AnyWorker
         };
-        let list = move |submit: Outbox<Parcel>| list(&mut |job| submit(Box::new(job)));
+        let list = move |submit: Outbox<(bool, Parcel)>| {
+            list(&mut |job| submit((W::is_worth_a_thread(&job), Box::new(job))))
+        };
         let window = Lister::start(cores, Arc::new(make_worker), Box::new(list))?;
         Ok(Self(window.into_iter().flatten(), PhantomData))
     }
@@ -93,7 +101,7 @@ pub(crate) fn window_len(cores: &Cores) -> usize {
 struct Ticket(Parcel, Sender<thread::Result<Parcel>>);
 
 impl Ticket {
-    fn serve(self, worker: &mut Worker) -> Result<(), Closed> {
+    fn serve(self, worker: &mut AnyWorker) -> Result<(), Closed> {
         let Self(job, channel) = self;
         let work = || worker(job, &mut |part| channel.send(Ok(part)).map_err(|_| Closed));
         panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
@@ -104,7 +112,7 @@ impl Ticket {
 }
 
 struct Lister {
-    worker: Worker,
+    worker: AnyWorker,
     window: Sender<Channel>,
     queue: Sender<Ticket>,
     waiting: Receiver<Ticket>,
@@ -117,8 +125,8 @@ impl Lister {
         thread::Builder::new().spawn(move || {
             let (queue, waiting) = bounded(2 * threads);
             let mut lister = Self { worker: make_worker(), window, queue, waiting, helpers: 0 };
-            let mut submit = |job| {
-                if lister.helpers + 1 < threads {
+            let mut submit = |(is_worth_a_thread, job)| {
+                if is_worth_a_thread && lister.helpers + 1 < threads {
                     lister.add_helper(Arc::clone(&make_worker));
                 }
                 lister.submit(job)
@@ -160,7 +168,7 @@ impl Lister {
 }
 
 /// Once the caller has gone the other jobs are only dropped, which lets go of any that wait for them.
-fn serve_all(waiting: &Receiver<Ticket>, worker: &mut Worker) {
+fn serve_all(waiting: &Receiver<Ticket>, worker: &mut AnyWorker) {
     let _ = waiting.iter().try_for_each(|ticket| ticket.serve(worker));
     waiting.iter().for_each(drop);
 }

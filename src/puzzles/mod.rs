@@ -1,6 +1,7 @@
 //! The puzzles. Each has a folder of its own, and the rest of the crate knows it only through [`Rules`].
 
 mod fast_solver;
+mod form;
 mod limits;
 mod mistake;
 mod naming;
@@ -15,6 +16,7 @@ mod suite;
 pub(crate) mod tests;
 
 pub(crate) use fast_solver::FastSolver;
+pub(crate) use form::Form;
 pub(crate) use limits::Limit;
 pub(crate) use mistake::{Breakdown, Mistake, Reply, WrongSolver, right_reply};
 pub(crate) use naming::NamingSet;

@@ -6,10 +6,10 @@ use super::Case;
 use crate::text::{Cell, Grid};
 
 /// Makes a smaller case, if it is valid. The work waits for the call, as most steps are never tried.
-pub(crate) type Step<'a> = Box<dyn Fn() -> Option<Arc<dyn Case>> + Send + Sync + 'a>;
+pub(crate) type ShrinkStep<'a> = Box<dyn Fn() -> Option<Arc<dyn Case>> + Send + Sync + 'a>;
 
 /// Steps of one kind, the largest first.
-pub(crate) type Pass<'a> = Box<dyn Iterator<Item = Step<'a>> + 'a>;
+pub(crate) type Pass<'a> = Box<dyn Iterator<Item = ShrinkStep<'a>> + 'a>;
 
 /// Steps that are as many as the pairs of a row and a column are offered up to this many cells.
 const FEW_CELLS: usize = 400;
@@ -21,7 +21,7 @@ pub(super) fn pass<'a, T: Clone + Send + Sync + 'a, C: Case>(
 ) -> Pass<'a> {
     Box::new(choices.into_iter().map(move |choice| {
         let make = make.clone();
-        Box::new(move || Some(Arc::new(make(choice.clone())?) as Arc<dyn Case>)) as Step
+        Box::new(move || Some(Arc::new(make(choice.clone())?) as Arc<dyn Case>)) as ShrinkStep
     }))
 }
 

@@ -9,10 +9,10 @@ const DRAWS: u64 = 40;
 
 pub(crate) struct Test {
     pub(crate) name: &'static str,
-    pub(super) source: Source,
+    pub(super) kind: TestKind,
 }
 
-pub(super) enum Source {
+pub(super) enum TestKind {
     /// Cases with `$` lines between them.
     Written(&'static str),
     /// The most eventful of some cases of a profile, so many times.
@@ -26,18 +26,18 @@ pub(super) enum Source {
 pub(crate) type Cases = Vec<Arc<dyn Case>>;
 
 impl Test {
-    pub(super) const fn new(name: &'static str, source: Source) -> Self {
-        Self { name, source }
+    pub(super) const fn new(name: &'static str, kind: TestKind) -> Self {
+        Self { name, kind }
     }
 
     /// Whether it is one of the few small cases that show a rule each. No seed changes those.
     pub(crate) fn is_written(&self) -> bool {
-        matches!(self.source, Source::Written(_))
+        matches!(self.kind, TestKind::Written(_))
     }
 
     /// Whether it is built to reach a limit, or to be slow.
     pub(crate) fn is_built(&self) -> bool {
-        matches!(self.source, Source::Built(_))
+        matches!(self.kind, TestKind::Built(_))
     }
 
     pub(crate) fn cases(&self, puzzle: Puzzle, seed: u64) -> Cases {
@@ -47,13 +47,15 @@ impl Test {
         let index =
             self.name.bytes().fold(0, |index: u64, byte| index.wrapping_mul(1_000_003) ^ u64::from(byte));
         let draw = |name, sides, nth: u64| profile(name).case(seed, index.wrapping_add(nth), sides).into();
-        match self.source {
-            Source::Written(text) => puzzle.written(text),
-            Source::Eventful(name, ref sides, count) => (0..count)
+        match self.kind {
+            TestKind::Written(text) => puzzle.written(text),
+            TestKind::Eventful(name, ref sides, count) => (0..count)
                 .map(|kept| puzzle.most_eventful((0..DRAWS).map(|nth| draw(name, sides, kept * DRAWS + nth))))
                 .collect(),
-            Source::Random(name, ref sides, count) => (0..count).map(|nth| draw(name, sides, nth)).collect(),
-            Source::Built(build) => vec![build(&mut Dice::new(seed, index)).into()],
+            TestKind::Random(name, ref sides, count) => {
+                (0..count).map(|nth| draw(name, sides, nth)).collect()
+            }
+            TestKind::Built(build) => vec![build(&mut Dice::new(seed, index)).into()],
         }
     }
 }

@@ -31,7 +31,7 @@ impl Fault {
 
 /// An offset as a person looks for it.
 #[derive(Clone, Debug)]
-pub(crate) struct Place {
+pub(crate) struct Position {
     /// How many lines of the text lie above.
     pub(crate) lines_above: u64,
     /// In characters, from 1.
@@ -42,7 +42,7 @@ pub(crate) struct Place {
     pub(crate) caret: usize,
 }
 
-impl Place {
+impl Position {
     pub(crate) fn of(text: &[u8], at: usize) -> Self {
         let (above, below) = text.split_at(at);
         let before = &above[above.rfind_byte(b'\n').map_or(0, |newline| newline + 1)..];
@@ -69,7 +69,7 @@ mod tests {
     #[test]
     fn a_long_line_is_cut_round_the_fault() {
         let text = format!("a\n{}\x1b{}\n", "é".repeat(100), ".".repeat(100));
-        let place = Place::of(text.as_bytes(), 202);
+        let place = Position::of(text.as_bytes(), 202);
         assert_eq!((place.lines_above, place.column, place.caret), (1, 101, 37));
         assert_eq!(place.excerpt, format!("…{}\\u{{1b}}{}…", "é".repeat(36), ".".repeat(35)));
     }

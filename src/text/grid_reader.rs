@@ -1,4 +1,4 @@
-//! The tolerant reader of grids. It takes every form that people type, and words the faults.
+//! The tolerant reader of grids. It takes every form that people type, and writes the error messages.
 
 use bstr::ByteSlice;
 
@@ -47,7 +47,7 @@ impl GridForm {
                 Some(line) => break line,
             }
         };
-        let (mut reader, bom) = (Reader::new(self, first, text.len()), Bom::after(first, text));
+        let (mut reader, bom) = (RowReader::new(self, first, text.len()), Bom::after(first, text));
         let mut doubts = Vec::new();
         for title in lines(&text[..first.at]).flatten() {
             reader.check_title(title)?;
@@ -144,7 +144,7 @@ fn row_among_words(row: Line) -> Fault {
     Fault::new(row.at, cause)
 }
 
-struct Reader<'a> {
+struct RowReader<'a> {
     form: &'a GridForm,
     /// Whether each byte is a symbol that may stand any number of times.
     is_common: [bool; 256],
@@ -153,7 +153,7 @@ struct Reader<'a> {
     grid: Grid,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> RowReader<'a> {
     fn new(form: &'a GridForm, first: Line, text_len: usize) -> Self {
         let mut is_common = [false; 256];
         for &symbol in form.symbols {

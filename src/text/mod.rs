@@ -9,7 +9,7 @@ mod lines;
 mod title;
 mod wording;
 
-pub(crate) use fault::{Fault, Place};
+pub(crate) use fault::{Fault, Position};
 pub(crate) use grid::{Cell, Grid};
 pub(crate) use grid_reader::GridForm;
 pub(crate) use lines::{Bom, Line, count_lines, lines};
@@ -35,7 +35,7 @@ impl<T> Parsed<T> {
     }
 }
 
-/// The words that the user hears of, as they might have been meant as a part of the case.
+/// The skipped words that get a note, as they might have been meant as a part of the case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Skipped {
     pub(crate) title: bool,

@@ -11,7 +11,7 @@ fn a_suite_leaves_no_survivor_and_gets_the_table_that_suite_printed() {
     for (in_suite, in_audit) in table.lines().zip(audit.lines()).skip(2) {
         assert_eq!(mistake_and_test(in_suite), mistake_and_test(in_audit));
     }
-    assert!(audit.contains("knights        1 to 30 of 1 to 30: both ends are reached"), "{audit}");
+    assert!(audit.contains("knights        1 to 30 (allowed: 1 to 30): both ends are reached"), "{audit}");
     assert!(audit.contains(" right, 0 wrong, 0 missing"), "{audit}");
 }
 
@@ -53,9 +53,10 @@ fn limits_duplicates_zeros_and_wrong_answer_files_are_named() {
         .write("t/b.in", "| - |\r\n")
         .write("t/b.ans", "2\n");
     let ran = scratch.write("t/c.in", "#".repeat(1001)).run("gridbatch audit t --puzzle fenceposts").code(1);
-    let ran = ran.reports("rows           1 to 1 of 1 to 1000: 1000 is not reached");
-    let ran =
-        ran.reports("columns        3 to 1001 of 1 to 1000: neither end is reached; some cases are past");
+    let ran = ran.reports("rows           1 to 1 (allowed: 1 to 1000): 1000 is not reached");
+    let ran = ran.reports(
+        "columns        3 to 1001 (allowed: 1 to 1000): neither end is reached; some cases are past",
+    );
     let ran = ran.reports("t/b.in is the same as t/a.in").reports("answers that are 0: 1 of 3 (33%)");
     ran.reports("1 right, 1 wrong, 1 missing").reports("t/b.ans: case 1: expected 1, got 2");
     scratch

@@ -87,6 +87,10 @@ fn the_top_cases_stay_in_their_order_and_the_first_wins_a_tie() {
             .code(0)
             .prints(&expected);
     }
+    scratch
+        .run("gridbatch extract in --top 2 --by knights")
+        .prints("")
+        .tells("no input has the field `knights`");
 }
 
 #[test]

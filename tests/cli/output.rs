@@ -13,7 +13,7 @@ fn a_compressed_name_gets_what_the_real_tools_accept() {
             scratch.ok(&format!("gridbatch extract {name} | cmp - plain"));
         }
     }
-    for name in ["a.xz", "a.zip", "a.tar.gz", "a.BZ2"] {
+    for name in ["a.xz", "a.zip", "a.tar.gz", "a.BZ2", "a.Z"] {
         scratch.run(&format!("gridbatch solve data/knights.in -o {name}")).code(2).tells("cannot write");
         assert!(!scratch.path(name).exists());
     }

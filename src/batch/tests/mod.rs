@@ -8,11 +8,11 @@ use std::{io, num::NonZero, path::Path};
 
 use super::*;
 use crate::{
-    fuzzing::{Outcome, records, saved},
+    fuzzing::{CaseRecord, records, saved},
     input::{Pick, Sources},
 };
 
-fn outcomes(sources: Sources, plan: &Plan) -> Vec<Outcome> {
+fn outcomes(sources: Sources, plan: &Plan) -> Vec<CaseRecord> {
     records(sources, plan).into_iter().map(|record| record.case.unwrap()).collect()
 }
 
@@ -34,12 +34,12 @@ fn choosing(by_place: Places, plan: &Plan) -> Plan {
 }
 
 /// Mapped, read and piped.
-fn every_way(text: &[u8], plan: &Plan) -> [Vec<Outcome>; 3] {
+fn every_way(text: &[u8], plan: &Plan) -> [Vec<CaseRecord>; 3] {
     let (file, unmapped) = (saved(text), Plan { access: Access::Read, ..plan.clone() });
     [outcomes(at(file.path()), plan), outcomes(at(file.path()), &unmapped), outcomes(piped(text), plan)]
 }
 
-fn answers(outcomes: &[Outcome]) -> Vec<Option<u64>> {
+fn answers(outcomes: &[CaseRecord]) -> Vec<Option<u64>> {
     outcomes.iter().map(|case| case.result.clone().ok()).collect()
 }
 

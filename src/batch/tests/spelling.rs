@@ -8,7 +8,7 @@ use crate::{
     batch::*,
     bits::SimdLevel,
     fuzzing,
-    input::{CaseLimit, Piece},
+    input::{CaseLimit, RawCase},
     puzzles::{
         Dice,
         tests::{random_case, seeded},
@@ -139,7 +139,7 @@ proptest! {
         prop_assert_eq!(&verdicts, &fuzzing::records(piped(&text), &Plan { engine: Engine::Reference, ..plan }));
 
         let closer: &[u8] = if dump || puzzle == Puzzle::Killbots { b"$\n" } else { b"" };
-        let first = strict::check(puzzle, Piece::first_of(&text, CaseLimit::default(), 0), closer);
+        let first = strict::check(puzzle, RawCase::first_of(&text, CaseLimit::default(), 0), closer);
         prop_assert_eq!(verdicts[0].case.as_ref().unwrap().result.is_ok(), first.is_ok());
     }
 }

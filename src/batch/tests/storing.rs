@@ -14,7 +14,7 @@ use proptest::{prelude::*, sample::select};
 use super::{answers, at, choosing, cut, every_way, outcomes, spelling::untidy};
 use crate::{
     batch::*,
-    fuzzing::{self, Outcome, Record, records, saved},
+    fuzzing::{self, CaseRecord, Record, records, saved},
     packing::{Packer, testing},
     puzzles::{
         Dice,
@@ -135,7 +135,7 @@ proptest! {
             prop_assert_eq!(records(at(path), &plan), [of("2.in"), of("10.in.gz")].concat());
         }
 
-        let brief = |cases: &[Outcome]| Vec::from_iter(cases.iter().map(|case| (case.offset, case.result.clone().ok())));
+        let brief = |cases: &[CaseRecord]| Vec::from_iter(cases.iter().map(|case| (case.offset, case.result.clone().ok())));
         let parts = in_parts(&text, &mut dice);
         for (file, access) in [(saved(&text), Access::Map), (saved(&text), Access::Read), (saved(&testing::seekable(&parts)), Access::Map)] {
             let (plan, shards) = (Plan { access, ..plan.clone() }, 1 + dice.below(12));
@@ -155,7 +155,7 @@ proptest! {
 
 #[test]
 fn shards_that_meet_at_any_byte_share_the_cases() {
-    let brief = |cases: Vec<Outcome>| cases.into_iter().map(|case| (case.offset, case.result.ok()));
+    let brief = |cases: Vec<CaseRecord>| cases.into_iter().map(|case| (case.offset, case.result.ok()));
     let (text, plan) = (super::AWKWARD, cut(Puzzle::Killbots, 5));
     let expected = Vec::from_iter(brief(outcomes(super::piped(text), &plan)));
     for (stored, access) in [

@@ -67,10 +67,10 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let cores = args.threads.cores();
     let mut output = args.destination.open(&Sources::default(), &cores)?;
     let (mut bytes, mut cases) = (0, 0);
-    recipe.generate(amount, &cores, |stretch| {
-        output.write(&stretch.text, &progress)?;
-        bytes += stretch.text.len() as u64;
-        cases += stretch.cases() as u64;
+    recipe.generate(amount, &cores, |generated| {
+        output.write(&generated.text, &progress)?;
+        bytes += generated.text.len() as u64;
+        cases += generated.cases() as u64;
         match amount {
             Amount::Bytes(_) => progress.show_cases(bytes, cases),
             Amount::Cases(_) => progress.show(cases, || "cases".into()),

@@ -11,9 +11,8 @@ use crate::{
         exit::{Exit, tell},
         flags::Scan,
         output::Output,
-        reading::{Source, shown},
     },
-    input::Sources,
+    input::{Source, Sources, shown},
     puzzles::{Case, Replay, replay::Budget},
     replay::{View, page, write_text},
 };
@@ -46,7 +45,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "K")]
     step: Option<u32>,
 
-    /// Crop nothing: print every step, cell and event
+    /// Print every step, cell and event; not with --html
     #[arg(long)]
     all: bool,
 

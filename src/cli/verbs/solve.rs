@@ -53,7 +53,7 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     simd: Simd,
 
-    /// Read files and do not map them, as suits a network file system
+    /// Do not map files into memory; better on a network file system
     #[arg(long)]
     no_mmap: bool,
 }

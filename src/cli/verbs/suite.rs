@@ -8,11 +8,11 @@ use crate::{
         exit::Exit,
         flags::{self, Extension, Seed, Threads},
         output::say,
-        reading::shown,
         test_sets,
     },
-    judge::{Coverage, Form, parallel},
-    puzzles::{Solver, Test},
+    input::shown,
+    judge::{Coverage, parallel},
+    puzzles::{Form, Solver, Test},
     text::counted,
 };
 

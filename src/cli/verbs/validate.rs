@@ -55,7 +55,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     }
     Ok(match exit {
         Exit::Done if args.kattis => Exit::KattisValid,
-        Exit::Against if args.kattis => Exit::KattisInvalid,
+        Exit::Wrong if args.kattis => Exit::KattisInvalid,
         exit => exit,
     })
 }

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Found, Member, Pick, Source, Sources, archive_of, member::Place};
+use super::{Found, Member, Pick, Source, Sources, archive_of, member::Storage};
 use crate::{
     packing::{Stream, decode, refusal},
     pool::Closed,
@@ -47,13 +47,13 @@ fn list(archive: &Path, pick: Pick) -> io::Result<HashMap<PathBuf, Member>> {
             Found::Open(name, input) if name.is_in_archive => {
                 let mut text = Vec::new();
                 input.stream.take(MOST_IN_MEMORY + 1 - in_memory).read_to_end(&mut text)?;
-                Member { name, len: text.len() as u64, place: Place::Memory(text.into()) }
+                Member { name, len: text.len() as u64, storage: Storage::Memory(text.into()) }
             }
             Found::Open(..) => return Err(io::ErrorKind::NotADirectory.into()),
             Found::Unread(_, error) => return Err(error),
             Found::Note(_) => return Ok(()),
         };
-        in_memory += if matches!(member.place, Place::Memory(_)) { member.len } else { 0 };
+        in_memory += if matches!(member.storage, Storage::Memory(_)) { member.len } else { 0 };
         if in_memory > MOST_IN_MEMORY {
             let limit = MOST_IN_MEMORY >> 20;
             return Err(refusal(format!(

@@ -4,7 +4,7 @@ use std::{fs, io, path::Path};
 
 use super::{
     Member, Pick,
-    member::Place,
+    member::Storage,
     pick::{Picker, is_hidden, sort_naturally},
     shown,
 };
@@ -46,9 +46,9 @@ pub(super) fn list(root: &Path, pick: &Pick) -> io::Result<Listing> {
                     listing.notes.extend(data.err().and_then(|_| picker.note_on_link(&name)));
                     continue;
                 }
-                Ok(data) if data.is_file() => (data.len(), Place::Disk(Identity::of(&path, &data))),
-                Ok(_) => (0, Place::Nowhere("expected a regular file")),
-                Err(_) => (0, Place::Disk(None)),
+                Ok(data) if data.is_file() => (data.len(), Storage::Disk(Identity::of(&path, &data))),
+                Ok(_) => (0, Storage::Nowhere("expected a regular file")),
+                Err(_) => (0, Storage::Disk(None)),
             };
             listing.members.push(picker.member(&name, found));
         }

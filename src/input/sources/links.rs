@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, io};
 
 use bstr::ByteSlice;
 
-use super::{Found, member::Place, pick::Picker};
+use super::{Found, member::Storage, pick::Picker};
 
 /// An archive's table of names is held in memory.
 const MOST_NAMES: u64 = 1_000_000;
@@ -14,7 +14,7 @@ const MOST_NAME_BYTES: usize = 64 << 20;
 const MOST_HOPS: usize = 40;
 
 /// A file's stored length, and its place.
-pub(super) type Stored = (u64, Place);
+pub(super) type Stored = (u64, Storage);
 
 enum Node {
     File(Stored),
@@ -24,16 +24,16 @@ enum Node {
 #[derive(Default)]
 pub(super) struct Links {
     nodes: BTreeMap<Vec<u8>, Node>,
-    budget: Budget,
+    budget: NameBudget,
 }
 
 #[derive(Default)]
-struct Budget {
+struct NameBudget {
     names: u64,
     bytes: usize,
 }
 
-impl Budget {
+impl NameBudget {
     fn spend(&mut self, bytes: usize) -> io::Result<()> {
         (self.names, self.bytes) = (self.names + 1, self.bytes + bytes);
         check_limits(self.names, self.bytes)
@@ -100,7 +100,7 @@ impl Links {
             if names.len() > waiting {
                 continue;
             } else if picker.takes(&shown) {
-                let lost = (0, Place::Nowhere("this link leads to no file in the archive"));
+                let lost = (0, Storage::Nowhere("this link leads to no file in the archive"));
                 found.push(Found::Member(picker.member(&shown, file.unwrap_or(lost))));
             } else if file.is_none() {
                 found.extend(picker.note_on_link(&shown).map(Found::Note));

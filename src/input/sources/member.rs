@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Name, tar, zip};
+use super::{Name, tar::TarMember, zip::ZipMember};
 use crate::{
     files::Identity,
     input::Input,
@@ -17,33 +17,33 @@ pub(crate) struct Member {
     pub(crate) name: Name,
     /// As it is stored.
     pub(crate) len: u64,
-    pub(super) place: Place,
+    pub(super) storage: Storage,
 }
 
 #[derive(Clone)]
-pub(super) enum Place {
+pub(super) enum Storage {
     Disk(Option<Identity>),
     Memory(Arc<[u8]>),
-    Zip(zip::Entry),
-    Tar(tar::Entry),
+    Zip(ZipMember),
+    Tar(TarMember),
     /// Why it cannot be read. To leave it out would lose a test quietly.
     Nowhere(&'static str),
 }
 
 impl Member {
     pub(super) fn identity(&self) -> Option<Identity> {
-        if let Place::Disk(identity) = self.place { identity } else { None }
+        if let Storage::Disk(identity) = self.storage { identity } else { None }
     }
 
     pub(crate) fn open(&self) -> io::Result<Input<'static>> {
-        match &self.place {
-            Place::Disk(_) => Input::of_file(self.name.source.file()?),
-            Place::Memory(bytes) => {
+        match &self.storage {
+            Storage::Disk(_) => Input::of_file(self.name.source.file()?),
+            Storage::Memory(bytes) => {
                 Input::new(Stream::of_len(Cursor::new(Arc::clone(bytes)), self.len), None)
             }
-            Place::Zip(entry) => Ok(Input { has_checksum: true, ..Input::new(entry.open()?, None)? }),
-            Place::Tar(entry) => Input::new(entry.open()?, None),
-            Place::Nowhere(why) => Err(refusal(why)),
+            Storage::Zip(entry) => Ok(Input { has_checksum: true, ..Input::new(entry.open()?, None)? }),
+            Storage::Tar(entry) => Input::new(entry.open()?, None),
+            Storage::Nowhere(why) => Err(refusal(why)),
         }
     }
 }

@@ -21,7 +21,7 @@ pub(crate) use self::{
     name::{Name, Source, shown},
     pick::{Pick, answer_path, is_input_name},
 };
-use self::{member::Place, pick::Picker};
+use self::{member::Storage, pick::Picker};
 use super::Input;
 use crate::{
     files::Identity,
@@ -162,7 +162,7 @@ fn walk_root(source: &Source, root: Root, pick: &Pick, is_alone: bool, visit: Vi
         _ if inner.is_some() => Err(io::Error::from(io::ErrorKind::NotADirectory).into()),
         // One file of many is opened again by the worker that gets it.
         (.., Some(file)) if !is_alone && !source.is_stdin() => {
-            Ok(visit(Found::Member(Member { name, len: file.len(), place: Place::Disk(None) }))?)
+            Ok(visit(Found::Member(Member { name, len: file.len(), storage: Storage::Disk(None) }))?)
         }
         _ => Ok(visit(Found::Open(name, input))?),
     }

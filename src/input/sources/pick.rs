@@ -9,12 +9,11 @@ use std::{
 use bstr::ByteSlice;
 use glob::{MatchOptions, Pattern};
 
-use super::{Member, Name, Source, member::Place};
-use crate::{packing::refusal, text::printable};
-
-/// Also those that gridbatch cannot unpack: such a test gets a message, and is not left out.
-const COMPRESSIONS: [&str; 12] =
-    ["gz", "bgz", "zst", "zstd", "xz", "bz2", "lz4", "lzma", "z", "zip", "7z", "rar"];
+use super::{Member, Name, Source, member::Storage};
+use crate::{
+    packing::{has_extension, is_named_as_packed, refusal},
+    text::printable,
+};
 
 /// How many names a message shows where nothing is picked.
 const EXAMPLES: usize = 5;
@@ -92,8 +91,8 @@ impl<'a> Picker<'a> {
         Name::of_member(&self.container, name.to_path_lossy().into(), self.is_archive)
     }
 
-    pub(super) fn member(&self, name: &[u8], (len, place): (u64, Place)) -> Member {
-        Member { name: self.name(name), len, place }
+    pub(super) fn member(&self, name: &[u8], (len, storage): (u64, Storage)) -> Member {
+        Member { name: self.name(name), len, storage }
     }
 
     /// A note on a link that leads nowhere, if it may have led to a folder of tests.
@@ -142,7 +141,7 @@ pub(super) fn sort_naturally(members: &mut Vec<Member>) {
 
 /// `NAME.in`, perhaps compressed, in any letter case.
 pub(crate) fn is_input_name(path: &Path) -> bool {
-    has_extension(&uncompressed(path), "in")
+    has_extension(&uncompressed(path), &["in"])
 }
 
 /// `NAME.extension` for any of those.
@@ -151,10 +150,5 @@ pub(crate) fn answer_path(input: &Path, extension: &str) -> PathBuf {
 }
 
 fn uncompressed(path: &Path) -> PathBuf {
-    let is_compressed = COMPRESSIONS.iter().any(|extension| has_extension(path, extension));
-    if is_compressed { path.with_extension("") } else { path.to_owned() }
-}
-
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+    if is_named_as_packed(path) { path.with_extension("") } else { path.to_owned() }
 }

@@ -11,7 +11,7 @@ use tar::{Archive, EntryType};
 use super::{
     Found, Stop, Visit,
     links::Links,
-    member::Place,
+    member::Storage,
     pick::{Picker, tidy},
 };
 use crate::{
@@ -32,14 +32,14 @@ const GONE: &str = "its text has gone by, and a pipe cannot be read twice: save 
 
 /// A member that is read a second time.
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(super) struct TarMember {
     tar: Slice,
     range: Range<u64>,
 }
 
 pub(super) fn walk(input: Input, mut picker: Picker, visit: Visit) -> Result<(), Stop> {
     let allowed = Cell::new(0);
-    let mut archive = Archive::new(Rationed(input.stream, &allowed));
+    let mut archive = Archive::new(Limited(input.stream, &allowed));
     let mut entries = archive.entries()?;
     let (mut links, mut later, mut room) = (Links::default(), Vec::new(), KEPT);
     loop {
@@ -53,23 +53,25 @@ pub(super) fn walk(input: Input, mut picker: Picker, visit: Visit) -> Result<(),
                 if !entry.path_bytes().ends_with(b"/") =>
             {
                 let range = entry.raw_file_position()..entry.raw_file_position().saturating_add(len);
-                let mut place =
-                    input.file.clone().map_or(Place::Nowhere(GONE), |tar| Place::Tar(Entry { tar, range }));
-                let (is_picked, mut text) = (picker.takes(&name), Whole((&mut entry).take(len)));
+                let mut storage = input
+                    .file
+                    .clone()
+                    .map_or(Storage::Nowhere(GONE), |tar| Storage::Tar(TarMember { tar, range }));
+                let (is_picked, mut text) = (picker.takes(&name), FullLength((&mut entry).take(len)));
                 if len <= SMALL && (is_picked || len <= room) {
                     let mut bytes = vec![0; len as usize];
                     text.read_exact(&mut bytes)?;
-                    let in_memory = Place::Memory(bytes.into());
+                    let in_memory = Storage::Memory(bytes.into());
                     if is_picked {
                         visit(Found::Member(picker.member(&name, (len, in_memory.clone()))))?;
                     }
                     if let Some(left) = room.checked_sub(len) {
-                        (room, place) = (left, in_memory);
+                        (room, storage) = (left, in_memory);
                     }
                 } else if is_picked {
                     visit(Found::Open(picker.name(&name), Input::new(Stream::new(text), None)?))?;
                 }
-                links.add_file(name, (len, place))?;
+                links.add_file(name, (len, storage))?;
             }
             kind @ (EntryType::Link | EntryType::Symlink) => {
                 // A hard link names its target from the archive's top.
@@ -113,21 +115,21 @@ fn check_end(mut rest: Stream) -> io::Result<()> {
     if zeros < TAR_BLOCK { Err(damaged("the tar's end blocks are missing")) } else { Ok(()) }
 }
 
-impl Entry {
+impl TarMember {
     pub(super) fn open(&self) -> io::Result<Stream<'static>> {
         let Input { mut stream, packing, .. } = Input::of_slice(self.tar.clone())?;
         if packing == Packing::Tar {
             return Ok(Stream::new(self.tar.part(self.range.clone())));
         }
         io::copy(&mut stream.by_ref().take(self.range.start), &mut io::sink())?;
-        Ok(Stream::new(Whole(stream.take(self.range.end - self.range.start))))
+        Ok(Stream::new(FullLength(stream.take(self.range.end - self.range.start))))
     }
 }
 
 /// Fails if the text ends before its stated length.
-struct Whole<R>(io::Take<R>);
+struct FullLength<R>(io::Take<R>);
 
-impl<R: Read> Read for Whole<R> {
+impl<R: Read> Read for FullLength<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self.0.read(buffer).map_err(as_damage)? {
             0 if self.0.limit() > 0 => Err(damaged("it ends inside a member")),
@@ -137,9 +139,9 @@ impl<R: Read> Read for Whole<R> {
 }
 
 /// Fails once it has given as many bytes as are allowed.
-struct Rationed<'a, R>(R, &'a Cell<u64>);
+struct Limited<'a, R>(R, &'a Cell<u64>);
 
-impl<R: Read> Read for Rationed<'_, R> {
+impl<R: Read> Read for Limited<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let read = self.0.read(buffer)?;
         self.1.set(

@@ -8,7 +8,7 @@ use rawzip::{CompressionMethod, ErrorKind, ZipLocator};
 use super::{
     Found, Stop, Visit,
     links::{Links, check_limits},
-    member::Place,
+    member::Storage,
     pick::{Picker, sort_naturally, tidy},
 };
 use crate::packing::{Checked, Packing, Slice, Stream, as_damage, damaged, refusal};
@@ -19,7 +19,7 @@ const HEADER_ROOM: usize = 256 << 10;
 const LONGEST_LINK: u64 = 4096;
 
 #[derive(Clone)]
-pub(super) struct Entry {
+pub(super) struct ZipMember {
     stored: Slice,
     method: CompressionMethod,
     is_encrypted: bool,
@@ -44,7 +44,7 @@ pub(super) fn walk(file: &Slice, mut picker: Picker, visit: Visit) -> Result<(),
             return Err(damaged("a member has two names").into());
         }
         let (start, end) = local.compressed_data_range();
-        let entry = Entry {
+        let entry = ZipMember {
             stored: file.part(start..end),
             method: header.compression_method(),
             is_encrypted: header.flags().is_encrypted(),
@@ -59,7 +59,7 @@ pub(super) fn walk(file: &Slice, mut picker: Picker, visit: Visit) -> Result<(),
             link_names.push(name.clone());
             links.add_link(name, target)?;
         } else {
-            let stored = (entry.stored.len(), Place::Zip(entry));
+            let stored = (entry.stored.len(), Storage::Zip(entry));
             members.extend(picker.takes(&name).then(|| picker.member(&name, stored.clone())));
             links.add_file(name, stored)?;
         }
@@ -91,7 +91,7 @@ fn zip_error(error: rawzip::Error) -> io::Error {
     }
 }
 
-impl Entry {
+impl ZipMember {
     pub(super) fn open(&self) -> io::Result<Stream<'static>> {
         let stored = Stream::of_len(self.stored.clone(), self.stored.len());
         let unpacked: Box<dyn Read> = match self.method {

@@ -23,7 +23,6 @@ pub(super) struct EachCase {
 
 impl EachCase {
     pub(super) fn new(program: Program, threads: usize) -> Self {
-        let threads = parallel::runs_at_once(threads);
         let verdict = Tally::new(program.keeps_mismatches).into();
         Self {
             program: program.keeping_mismatches(false),

@@ -8,7 +8,8 @@ mod whole_dump;
 use std::{io, time::Duration};
 
 use self::{each_case::EachCase, whole_dump::WholeDump};
-use super::{Failure, Form, Program, Tally, Trial};
+use super::{Failure, Program, Tally, Trial};
+use crate::puzzles::Form;
 
 /// A run that fails is repeated, to see whether it always does, unless it took longer than this.
 const LONGEST_REPEATED: Duration = Duration::from_secs(2);

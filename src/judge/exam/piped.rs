@@ -17,7 +17,7 @@ use std::{
 use crossbeam_channel::{SendTimeoutError, Sender};
 
 use super::answers;
-use crate::judge::{Program, Trial, program::Feed};
+use crate::judge::{Program, Trial, program::ProgramInput};
 
 /// The most bytes of packed answers that wait in memory.
 const MOST_WAITING: usize = 128 << 20;
@@ -54,8 +54,8 @@ impl Piped {
             Some(answers::unpack(Cursor::new(packed)))
         });
         let answers = answers::unpack(BufReader::new(answers.try_clone()?)).chain(later.flatten());
-        let feed = Feed::Pipe { blocks, is_abandoned: Arc::clone(&is_abandoned) };
-        let comparer = Some(thread::Builder::new().spawn(move || program.run(feed, answers))?);
+        let input = ProgramInput::Pipe { blocks, is_abandoned: Arc::clone(&is_abandoned) };
+        let comparer = Some(thread::Builder::new().spawn(move || program.run(input, answers))?);
 
         let mut piped =
             Self { text: Some(text_sender), answers: Some(answer_sender), waiting, is_abandoned, comparer };

@@ -6,9 +6,12 @@ use std::{
 };
 
 use super::{Verdict, answers, is_flaky, piped::Piped};
-use crate::judge::{
-    Form, Program, Trial,
-    program::{cannot_copy, temporary_file},
+use crate::{
+    judge::{
+        Program, Trial,
+        program::{cannot_copy, temporary_file},
+    },
+    puzzles::Form,
 };
 
 /// A longer dump is piped.
@@ -22,19 +25,19 @@ pub(super) struct WholeDump {
     /// The cases that are not yet handed on, and their packed answers.
     text: Vec<u8>,
     answers: Vec<u8>,
-    destination: Destination,
+    route: Route,
     longest_copy: u64,
 }
 
-enum Destination {
+enum Route {
     Files { text: File, answers: File, len: u64 },
     Program(Piped),
 }
 
 impl WholeDump {
     pub(super) fn new(program: Program) -> io::Result<Self> {
-        let destination = Destination::Files { text: temporary_file()?, answers: temporary_file()?, len: 0 };
-        Ok(Self { program, text: Vec::new(), answers: Vec::new(), destination, longest_copy: LONGEST_COPY })
+        let route = Route::Files { text: temporary_file()?, answers: temporary_file()?, len: 0 };
+        Ok(Self { program, text: Vec::new(), answers: Vec::new(), route, longest_copy: LONGEST_COPY })
     }
 
     pub(super) fn push(&mut self, text: &[u8], answer: u64) -> io::Result<()> {
@@ -46,9 +49,9 @@ impl WholeDump {
 
     pub(super) fn finish(mut self) -> io::Result<Verdict> {
         self.hand_on()?;
-        let (text, answers) = match self.destination {
-            Destination::Files { text, answers, .. } => (text, answers),
-            Destination::Program(piped) => return verdict(piped.finish()?),
+        let (text, answers) = match self.route {
+            Route::Files { text, answers, .. } => (text, answers),
+            Route::Program(piped) => return verdict(piped.finish()?),
         };
         let run = || {
             (&answers).rewind()?;
@@ -59,20 +62,18 @@ impl WholeDump {
     }
 
     fn hand_on(&mut self) -> io::Result<()> {
-        match &mut self.destination {
-            Destination::Files { text, answers, len }
-                if *len + self.text.len() as u64 > self.longest_copy =>
-            {
-                self.destination = Destination::Program(Piped::start(self.program.clone(), text, answers)?);
+        match &mut self.route {
+            Route::Files { text, answers, len } if *len + self.text.len() as u64 > self.longest_copy => {
+                self.route = Route::Program(Piped::start(self.program.clone(), text, answers)?);
                 return self.hand_on();
             }
-            Destination::Files { text, answers, len } => {
+            Route::Files { text, answers, len } => {
                 text.write_all(&self.text)
                     .and_then(|()| answers.write_all(&self.answers))
                     .map_err(cannot_copy)?;
                 *len += self.text.len() as u64;
             }
-            Destination::Program(piped) => piped.push(self.text.clone(), self.answers.clone())?,
+            Route::Program(piped) => piped.push(self.text.clone(), self.answers.clone())?,
         }
         self.text.clear();
         self.answers.clear();

@@ -17,8 +17,8 @@ pub(crate) use self::{
     schedule::Schedule,
     setup::{Setup, SetupFault, Symptom},
 };
-use super::{Failure, Form, Program, Trial, control::is_interrupted, parallel};
-use crate::puzzles::{Cases, Puzzle, Solver};
+use super::{Failure, Program, Trial, control::is_interrupted, parallel};
+use crate::puzzles::{Cases, Form, Puzzle, Solver};
 
 pub(crate) struct Hunt {
     pub(crate) puzzle: Puzzle,
@@ -52,7 +52,6 @@ impl Attempt {
 
 impl Hunt {
     pub(crate) fn new(puzzle: Puzzle, program: Program, form: Form, threads: usize) -> Self {
-        let threads = parallel::runs_at_once(threads);
         Self { puzzle, form, program, threads, passing_timeouts: AtomicU64::new(0) }
     }
 

@@ -8,8 +8,8 @@ use std::{collections::HashMap, io};
 
 use super::{Attempt, Hunt};
 use crate::{
-    judge::{Failure, Form, control::is_interrupted, parallel},
-    puzzles::{Breakdown, Cases, Mistake, NamingSet, Puzzle, Reply, WrongSolver, right_reply},
+    judge::{Failure, control::is_interrupted, parallel},
+    puzzles::{Breakdown, Cases, Form, Mistake, NamingSet, Puzzle, Reply, WrongSolver, right_reply},
 };
 
 /// The fewest runs that must agree.

@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{
-    judge::Form,
-    puzzles::{Case, Cases, Dice, Puzzle, Sides, Test},
-};
+use crate::puzzles::{Case, Cases, Dice, Form, Puzzle, Sides, Test};
 
 /// The longest side of the first run, and after how many runs it doubles.
 const FIRST_SIDE: usize = 4;

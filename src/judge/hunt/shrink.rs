@@ -18,8 +18,8 @@ use crate::{
     puzzles::{Case, Cases, spans},
 };
 
-type Step<'a> = Box<dyn Fn() -> Option<Cases> + 'a>;
-type Pass<'a> = Box<dyn Iterator<Item = Step<'a>> + 'a>;
+type RunStep<'a> = Box<dyn Fn() -> Option<Cases> + 'a>;
+type RunPass<'a> = Box<dyn Iterator<Item = RunStep<'a>> + 'a>;
 
 impl Hunt {
     /// Returns whether it came to an end before the time was up or Ctrl-C. `show` sees the best so far.
@@ -100,22 +100,23 @@ impl<F: Fn(&Attempt)> Shrinker<'_, F> {
 }
 
 /// Fewer cases first, then each case's own passes.
-fn passes(attempt: &Attempt) -> Vec<Pass<'_>> {
+fn passes(attempt: &Attempt) -> Vec<RunPass<'_>> {
     let cases = &attempt.cases[..];
     let wrong = attempt.trial.tally.first_wrong().map(|number| number as usize);
     let around_wrong =
         wrong.into_iter().flat_map(|wrong| [wrong - 1..wrong, wrong.saturating_sub(2)..wrong, 0..wrong]);
     let fewer = move |kept: Cases| (1..cases.len()).contains(&kept.len()).then_some(kept);
-    let keeping = around_wrong.map(move |span| Box::new(move || fewer(cases[span.clone()].to_vec())) as Step);
+    let keeping =
+        around_wrong.map(move |span| Box::new(move || fewer(cases[span.clone()].to_vec())) as RunStep);
     let dropping = spans(cases.len()).map(move |span| {
-        Box::new(move || fewer([&cases[..span.start], &cases[span.end..]].concat())) as Step
+        Box::new(move || fewer([&cases[..span.start], &cases[span.end..]].concat())) as RunStep
     });
 
-    let mut passes: Vec<Pass> = vec![Box::new(keeping.chain(dropping))];
+    let mut passes: Vec<RunPass> = vec![Box::new(keeping.chain(dropping))];
     for (index, case) in cases.iter().enumerate().rev().take(MOST_CASES) {
         let replaced = move |case: Arc<dyn Case>| [&cases[..index], &[case], &cases[index + 1..]].concat();
         passes.extend(case.shrinking().into_iter().map(|pass| {
-            Box::new(pass.map(move |step| Box::new(move || step().map(replaced)) as Step)) as Pass
+            Box::new(pass.map(move |step| Box::new(move || step().map(replaced)) as RunStep)) as RunPass
         }));
     }
     passes

@@ -10,8 +10,7 @@ use std::{
 
 use tempfile::TempDir;
 
-/// The variable that names the folder for temporary files.
-pub(super) const TEMPORARY: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
+use crate::files::TEMPORARY;
 
 /// All that were ever made.
 static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());

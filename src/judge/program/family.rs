@@ -30,7 +30,7 @@ struct Families {
     #[cfg(target_os = "linux")]
     orphans: super::orphans::Orphans,
     #[cfg(windows)]
-    jobs: BTreeMap<u64, super::job::Job>,
+    jobs: BTreeMap<u64, super::job::JobObject>,
 }
 
 fn families() -> MutexGuard<'static, Families> {
@@ -54,7 +54,7 @@ impl Family {
         #[cfg(unix)]
         let leader = command.spawn()?;
         #[cfg(windows)]
-        let (leader, job) = super::job::Job::start(command)?;
+        let (leader, job) = super::job::JobObject::start(command)?;
         #[cfg(windows)]
         families.jobs.insert(run, job);
         families.leaders.insert(run, leader.id());

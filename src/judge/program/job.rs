@@ -32,9 +32,9 @@ unsafe extern "system" {
     fn NtResumeProcess(process: HANDLE) -> NTSTATUS;
 }
 
-pub(super) struct Job(OwnedHandle);
+pub(super) struct JobObject(OwnedHandle);
 
-impl Job {
+impl JobObject {
     /// The program is held until it is in the job, so no child can start outside it.
     pub(super) fn start(command: &mut Command) -> io::Result<(Child, Self)> {
         let job = Self::new()?;

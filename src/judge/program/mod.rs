@@ -23,8 +23,9 @@ use std::{
 };
 
 pub(crate) use self::trial::{Ending, Failure, Trial};
-use self::{build_folder::BuildFolder, running::Running, source::Source};
+use self::{build_folder::BuildFolder, running::Running, source::SourceFile};
 use super::Comparison;
+use crate::files::TEMPORARY;
 
 #[derive(Clone)]
 pub(crate) struct Program {
@@ -58,7 +59,7 @@ impl From<Duration> for Timeout {
 }
 
 /// What the program reads.
-pub(super) enum Feed {
+pub(super) enum ProgramInput {
     /// A regular file, as at a judge.
     File(File),
     /// Blocks of a dump that is too large to copy. The run ends early if it `is_abandoned`.
@@ -68,7 +69,7 @@ pub(super) enum Feed {
 impl Program {
     /// The program that the words after `--` stand for. A source file is built, and `tell` gets the commands.
     pub(crate) fn from_words(words: &[OsString], timeout: Timeout, tell: fn(String)) -> io::Result<Self> {
-        let Some(source) = Source::of(words[0].as_ref()) else {
+        let Some(source) = SourceFile::of(words[0].as_ref()) else {
             return Ok(Self { command: words.to_vec(), timeout, keeps_mismatches: false, _folder: None });
         };
         let folder = BuildFolder::new()?;
@@ -78,7 +79,7 @@ impl Program {
 
     /// As [`Self::from_words`], for a line that a shell runs, or the name of a source file.
     pub(crate) fn from_shell_line(line: &str, timeout: Timeout, tell: fn(String)) -> io::Result<Self> {
-        if Source::of(line.as_ref()).is_some() {
+        if SourceFile::of(line.as_ref()).is_some() {
             return Self::from_words(&[line.into()], timeout, tell);
         }
         Self::from_words(&shell::running(line), timeout, tell)
@@ -130,16 +131,16 @@ impl Program {
         answers: impl Iterator<Item = io::Result<u64>>,
     ) -> io::Result<Trial> {
         input.rewind()?;
-        self.run(Feed::File(input.try_clone()?), answers)
+        self.run(ProgramInput::File(input.try_clone()?), answers)
     }
 
     pub(super) fn run(
         &self,
-        feed: Feed,
+        input: ProgramInput,
         answers: impl Iterator<Item = io::Result<u64>>,
     ) -> io::Result<Trial> {
         let mut comparison =
-            Comparison::of_program(Running::start(self, feed)?).keeping_mismatches(self.keeps_mismatches);
+            Comparison::of_program(Running::start(self, input)?).keeping_mismatches(self.keeps_mismatches);
         for answer in answers {
             comparison.expect(answer?)?;
         }
@@ -150,10 +151,12 @@ impl Program {
 }
 
 /// It has no name, so nothing is left of it however the run ends.
-pub(super) fn temporary_file() -> io::Result<File> {
+pub(crate) fn temporary_file() -> io::Result<File> {
     tempfile::tempfile().map_err(cannot_copy)
 }
 
-pub(super) fn cannot_copy(error: io::Error) -> io::Error {
-    io::Error::other(format!("cannot write the program's input to a temporary file (see TMPDIR): {error}"))
+pub(crate) fn cannot_copy(error: io::Error) -> io::Error {
+    io::Error::other(format!(
+        "cannot write the program's input to a temporary file (see {TEMPORARY}): {error}"
+    ))
 }

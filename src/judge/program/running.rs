@@ -14,7 +14,7 @@ use std::{
 };
 
 use super::{
-    Ending, Feed, Program, Timeout, Trial,
+    Ending, Program, ProgramInput, Timeout, Trial,
     control::{Stopwatch, is_interrupted},
     family::Family,
     shell,
@@ -56,10 +56,10 @@ pub(super) struct Running {
 }
 
 impl Running {
-    pub(super) fn start(program: &Program, feed: Feed) -> io::Result<Self> {
-        let (fed, stdin, blocks, is_abandoned) = match feed {
-            Feed::File(file) => (file.metadata()?.len(), Stdio::from(file), None, Arc::default()),
-            Feed::Pipe { blocks, is_abandoned } => (0, Stdio::piped(), Some(blocks), is_abandoned),
+    pub(super) fn start(program: &Program, input: ProgramInput) -> io::Result<Self> {
+        let (fed, stdin, blocks, is_abandoned) = match input {
+            ProgramInput::File(file) => (file.metadata()?.len(), Stdio::from(file), None, Arc::default()),
+            ProgramInput::Pipe { blocks, is_abandoned } => (0, Stdio::piped(), Some(blocks), is_abandoned),
         };
         let mut command = shell::command(&program.command);
         command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -11,12 +11,8 @@ use std::{
 
 use bstr::ByteSlice;
 
-use super::{
-    build_folder::{BuildFolder, TEMPORARY},
-    family::Family,
-    java, shell,
-};
-use crate::text::printable;
+use super::{build_folder::BuildFolder, family::Family, java, shell};
+use crate::{files::TEMPORARY, text::printable};
 
 /// How much of a compiler's complaint is shown.
 const ERROR_LINES: usize = 30;
@@ -48,7 +44,7 @@ pub(super) fn extensions() -> impl Iterator<Item = &'static str> {
     EXTENSIONS.into_iter().map(|(extension, _)| extension)
 }
 
-pub(super) struct Source {
+pub(super) struct SourceFile {
     path: PathBuf,
     language: Language,
 }
@@ -57,7 +53,7 @@ macro_rules! words {
     ($($word:expr),*) => { vec![$(OsString::from($word)),*] };
 }
 
-impl Source {
+impl SourceFile {
     /// `None` for anything but a source file that cannot be run as it is.
     pub(super) fn of(path: &Path) -> Option<Self> {
         let extension = path.extension()?;

@@ -1,7 +1,7 @@
-//! A field for watching: first the candidates that fall, then the posts that stand.
+//! A yard for watching: first the candidates that fall, then the posts that stand.
 
 use super::{
-    DASH, Field, PIPE,
+    DASH, PIPE, Yard,
     reference::{Candidate, cover, each_candidate},
 };
 use crate::{
@@ -40,7 +40,7 @@ const REJECTED_OUTLINE: u8 = 9;
 const REAL_OUTLINE: u8 = 10;
 
 /// There are only two steps, so both are always recorded.
-pub(super) fn replay(Field(grid): &Field, budget: Budget) -> Replay {
+pub(super) fn replay(Yard(grid): &Yard, budget: Budget) -> Replay {
     let look = |cell: Cell, pipe: u8| match grid[cell] {
         PIPE => pipe,
         DASH => pipe + 1,
@@ -49,7 +49,7 @@ pub(super) fn replay(Field(grid): &Field, budget: Budget) -> Replay {
     let ground = Grid::from_fn(grid.rows, grid.cols, |cell| look(cell, LOOSE));
     let mut record = Recorder::new(&LEGEND, ground, 0, Budget { skipped: 0, ..budget });
     let cover = cover(grid, each_candidate(grid));
-    let Tally { rejected, real, in_real_post } = Tally::new(grid, &cover);
+    let Census { rejected, real, in_real_post } = Census::new(grid, &cover);
     // The real posts are the answer, so they are kept first, in up to half of the room.
     let kept_real = real.min(budget.events / 2);
     let kept_rejected = rejected.min(budget.events - kept_real);
@@ -83,25 +83,25 @@ pub(super) fn replay(Field(grid): &Field, budget: Budget) -> Replay {
 }
 
 /// What is known of all candidates, however few of them the budget keeps.
-struct Tally {
+struct Census {
     rejected: usize,
     real: usize,
     in_real_post: Grid<bool>,
 }
 
-impl Tally {
+impl Census {
     fn new(grid: &Grid, cover: &Grid<u8>) -> Self {
-        let mut tally =
+        let mut census =
             Self { rejected: 0, real: 0, in_real_post: Grid::filled(grid.rows, grid.cols, false) };
         each_candidate(grid).for_each(|candidate| {
             if candidate.first_shared(cover).is_some() {
-                tally.rejected += 1;
+                census.rejected += 1;
             } else {
-                tally.real += 1;
-                candidate.cells().for_each(|cell| tally.in_real_post[cell] = true);
+                census.real += 1;
+                candidate.cells().for_each(|cell| census.in_real_post[cell] = true);
             }
         });
-        tally
+        census
     }
 }
 
@@ -136,11 +136,11 @@ fn name(vertical: bool) -> &'static str {
 struct Lanes {
     size: Size,
     /// The horizontals, with the rows laid end to end, and the verticals, with the columns laid so. Both are sorted.
-    spans: [Vec<Span>; 2],
+    spans: [Vec<LaneSpan>; 2],
 }
 
 #[derive(Clone, Copy)]
-struct Span {
+struct LaneSpan {
     start: u32,
     end: u32,
     piece: u32,
@@ -151,7 +151,7 @@ impl Lanes {
         let mut lanes = Self { size, spans: Default::default() };
         for (Candidate { start, vertical, len }, piece) in candidates.zip(0..) {
             let start = lanes.along(start, vertical);
-            lanes.spans[usize::from(vertical)].push(Span { start, end: start + len as u32, piece });
+            lanes.spans[usize::from(vertical)].push(LaneSpan { start, end: start + len as u32, piece });
         }
         lanes.spans.iter_mut().for_each(|spans| spans.sort_unstable_by_key(|span| span.start));
         lanes

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{DASH, Field, PIPE};
+use super::{DASH, PIPE, Yard};
 use crate::{
     puzzles::{Case, Mistake, Reply},
     text::Grid,
@@ -43,10 +43,10 @@ pub(super) const MISTAKES: &[Mistake] = &[
         name: "one-kept",
         sentence: "One of two overlapping candidates is kept. Both are rejected.",
         first_ways: &[
-            |run| count(run, OneKept { order: Order::Lines, rejected_block: false }),
-            |run| count(run, OneKept { order: Order::Lines, rejected_block: true }),
-            |run| count(run, OneKept { order: Order::Reading, rejected_block: false }),
-            |run| count(run, OneKept { order: Order::Reading, rejected_block: true }),
+            |run| count(run, OneKept { order: ScanOrder::Lines, rejected_block: false }),
+            |run| count(run, OneKept { order: ScanOrder::Lines, rejected_block: true }),
+            |run| count(run, OneKept { order: ScanOrder::Reading, rejected_block: false }),
+            |run| count(run, OneKept { order: ScanOrder::Reading, rejected_block: true }),
         ],
         later_ways: &[],
     },
@@ -79,28 +79,28 @@ enum Slip {
     OnlyCrossings,
     EndUsedUp,
     EveryCandidate,
-    OneKept { order: Order, rejected_block: bool },
+    OneKept { order: ScanOrder, rejected_block: bool },
     Wraps { upright_too: bool },
     OnlyShortest,
     SamePattern,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Order {
+enum ScanOrder {
     /// Row by row, then column by column.
     Lines,
     /// By their first cells.
     Reading,
 }
 
-struct Found {
+struct WrongCandidate {
     upright: bool,
     /// Indices into the grid.
     cells: Vec<usize>,
 }
 
 fn count(run: &[Arc<dyn Case>], slip: Slip) -> Reply {
-    Ok(run.iter().map(|case| posts(&case.known_as::<Field>().0, slip) as u64).collect())
+    Ok(run.iter().map(|case| posts(&case.known_as::<Yard>().0, slip) as u64).collect())
 }
 
 fn posts(grid: &Grid, slip: Slip) -> usize {
@@ -108,11 +108,11 @@ fn posts(grid: &Grid, slip: Slip) -> usize {
     found.extend(scan(grid, true, slip));
     // How many horizontal and vertical candidates cover each cell.
     let mut cover = vec![[0u8; 2]; grid.cells.len()];
-    let mark = |cover: &mut [[u8; 2]], post: &Found| {
+    let mark = |cover: &mut [[u8; 2]], post: &WrongCandidate| {
         post.cells.iter().for_each(|&at| cover[at][usize::from(post.upright)] += 1);
     };
     if let OneKept { order, rejected_block } = slip {
-        found.sort_by_key(|post| (order == Order::Reading).then_some(post.cells[0]));
+        found.sort_by_key(|post| (order == ScanOrder::Reading).then_some(post.cells[0]));
         found.retain(|post| {
             let is_kept = post.cells.iter().all(|&at| cover[at] == [0, 0]);
             if is_kept || rejected_block {
@@ -131,7 +131,7 @@ fn posts(grid: &Grid, slip: Slip) -> usize {
     found.iter().filter(|post| !post.cells.iter().any(is_shared)).count()
 }
 
-fn scan(grid: &Grid, upright: bool, slip: Slip) -> Vec<Found> {
+fn scan(grid: &Grid, upright: bool, slip: Slip) -> Vec<WrongCandidate> {
     let &Grid { rows, cols, ref cells } = grid;
     let (order, line_len): (Vec<_>, _) = match upright {
         true => ((0..cols).flat_map(|col| (0..rows).map(move |row| row * cols + col)).collect(), rows),
@@ -152,7 +152,7 @@ fn scan(grid: &Grid, upright: bool, slip: Slip) -> Vec<Found> {
             let last = start + 1 + line[start + 1..].iter().take_while(|&&at| cells[at] == middle).count();
             let is_closed = line.get(last).is_some_and(|&at| cells[at] == end);
             if is_closed && middles.contains(&(last - start - 1)) && used_up != Some(start) {
-                found.push(Found { upright, cells: line[start..=last].to_vec() });
+                found.push(WrongCandidate { upright, cells: line[start..=last].to_vec() });
                 used_up = (slip == EndUsedUp).then_some(last);
             }
         }

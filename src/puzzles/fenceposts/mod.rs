@@ -24,7 +24,7 @@ static FORM: GridForm = GridForm::new("Fenceposts", &[PIPE, DASH, RUBBLE], None)
 pub(super) struct Fenceposts;
 
 #[derive(Clone, Debug)]
-struct Field(Grid);
+struct Yard(Grid);
 
 impl Rules for Fenceposts {
     fn claim(&self, line: Line) -> u8 {
@@ -37,8 +37,8 @@ impl Rules for Fenceposts {
     }
 
     fn parse(&self, text: &[u8]) -> Result<Parsed<Box<dyn Case>>, Fault> {
-        let parsed = FORM.read(text, |grid| Solver::new(Puzzle::Fenceposts).answer(&Field(grid.clone())))?;
-        Ok(parsed.map(|grid| Box::new(Field(grid)) as _))
+        let parsed = FORM.read(text, |grid| Solver::new(Puzzle::Fenceposts).answer(&Yard(grid.clone())))?;
+        Ok(parsed.map(|grid| Box::new(Yard(grid)) as _))
     }
 
     fn preamble(&self, line: Line) -> Option<Preamble> {
@@ -46,7 +46,7 @@ impl Rules for Fenceposts {
     }
 
     fn fast_solver(&self, level: Level) -> Box<dyn FastSolver> {
-        dispatch!(level, simd => Box::new(fast::FieldSolver::new(simd)) as Box<dyn FastSolver>)
+        dispatch!(level, simd => Box::new(fast::YardSolver::new(simd)) as Box<dyn FastSolver>)
     }
 
     fn counts(&self) -> &'static [&'static str] {
@@ -70,7 +70,7 @@ impl Rules for Fenceposts {
     }
 }
 
-impl Case for Field {
+impl Case for Yard {
     fn answer(&self) -> u64 {
         reference::answer(&self.0)
     }

@@ -1,6 +1,6 @@
-//! Random fields. Scattered cells make only short posts, so the other profiles plant whole ones.
+//! Random yards. Scattered cells make only short posts, so the other profiles plant whole ones.
 
-use super::{DASH, Field, PIPE, RUBBLE, reference::Candidate};
+use super::{DASH, PIPE, RUBBLE, Yard, reference::Candidate};
 use crate::{
     puzzles::{Case, Dice, Profile, Sides},
     text::{Cell, Grid},
@@ -33,7 +33,7 @@ pub(super) const PROFILES: &[Profile] = &[
     },
     Profile {
         name: "long",
-        about: "a few posts that span much of the field",
+        about: "a few posts that span much of the grid",
         sides: 100..=1000,
         is_workload: false,
         make: |dice, sides| {
@@ -44,7 +44,7 @@ pub(super) const PROFILES: &[Profile] = &[
                 plant_anywhere(dice, &mut grid, vertical, usize::MAX);
             }
             plant_anywhere(dice, &mut grid, !vertical, usize::MAX);
-            Box::new(Field(grid))
+            Box::new(Yard(grid))
         },
     },
     Profile {
@@ -65,7 +65,7 @@ pub(super) const PROFILES: &[Profile] = &[
                 };
                 plant(dice, &mut grid, start, vertical, usize::MAX);
             }
-            Box::new(Field(grid))
+            Box::new(Yard(grid))
         },
     },
     Profile {
@@ -78,7 +78,7 @@ pub(super) const PROFILES: &[Profile] = &[
             let mut grid = Grid::from_fn(rows, cols, |cell| [PIPE, DASH][(cell.row + cell.col) % 2]);
             let holes = dice.below(rows * cols / 2 + 1);
             dice.sprinkle(&mut grid, RUBBLE, holes);
-            Box::new(Field(grid))
+            Box::new(Yard(grid))
         },
     },
     Profile {
@@ -95,7 +95,7 @@ pub(super) const PROFILES: &[Profile] = &[
 
 fn rubble(dice: &mut Dice, sides: &Sides) -> Box<dyn Case> {
     let (size, share) = (dice.size(sides), dice.among(&(51..=115)) as u8);
-    Box::new(Field(dice.scatter(size, RUBBLE, [(PIPE, share), (DASH, share)])))
+    Box::new(Yard(dice.scatter(size, RUBBLE, [(PIPE, share), (DASH, share)])))
 }
 
 pub(super) fn mixed(dice: &mut Dice, size: (usize, usize)) -> Box<dyn Case> {
@@ -105,7 +105,7 @@ pub(super) fn mixed(dice: &mut Dice, size: (usize, usize)) -> Box<dyn Case> {
         let vertical = dice.one_in(2);
         plant_anywhere(dice, &mut grid, vertical, longest);
     }
-    Box::new(Field(grid))
+    Box::new(Yard(grid))
 }
 
 fn plant_anywhere(dice: &mut Dice, grid: &mut Grid, vertical: bool, longest: usize) -> Option<Candidate> {

@@ -1,13 +1,13 @@
-//! Smaller fields.
+//! Smaller yards.
 
-use super::{DASH, Field, PIPE, RUBBLE};
+use super::{DASH, PIPE, RUBBLE, Yard};
 use crate::puzzles::shrink::{Pass, clearing, cut, pass, row_and_col, rows_or_cols};
 
-pub(super) fn passes(Field(grid): &Field) -> Vec<Pass<'_>> {
-    let without = |(rows, cols)| cut(grid, &rows, &cols).map(Field);
+pub(super) fn passes(Yard(grid): &Yard) -> Vec<Pass<'_>> {
+    let without = |(rows, cols)| cut(grid, &rows, &cols).map(Yard);
     vec![
         pass(rows_or_cols(grid), without),
-        clearing(grid, &[PIPE, DASH], RUBBLE, |grid| Some(Field(grid))),
+        clearing(grid, &[PIPE, DASH], RUBBLE, |grid| Some(Yard(grid))),
         pass(row_and_col(grid), without),
     ]
 }

@@ -1,8 +1,8 @@
 //! A judge's tests for Fenceposts.
 
-use super::{DASH, Field, PIPE, profiles::mixed};
+use super::{DASH, PIPE, Yard, profiles::mixed};
 use crate::{
-    puzzles::{Case, Test, suite::Source::*},
+    puzzles::{Case, Test, suite::TestKind::*},
     text::{Cell, Grid},
 };
 
@@ -28,16 +28,16 @@ pub(super) const SUITE: &[Test] = &[
     Test::new("lattice", Eventful("lattice", 40..=60, 1)),
     Test::new("widest", Built(|dice| mixed(dice, (28, 1000)))),
     Test::new("tallest", Built(|dice| mixed(dice, (1000, 28)))),
-    Test::new("longest-horizontal", Built(|_| field(1, 1000, |cell| cell.col % 999 == 0))),
-    Test::new("longest-vertical", Built(|_| field(1000, 1, |cell| cell.row % 999 != 0))),
+    Test::new("longest-horizontal", Built(|_| yard(1, 1000, |cell| cell.col % 999 == 0))),
+    Test::new("longest-vertical", Built(|_| yard(1000, 1, |cell| cell.row % 999 != 0))),
     Test::new("largest-random", Random("large", 1000..=1000, 1)),
     Test::new("largest-long-posts", Random("long", 1000..=1000, 1)),
-    Test::new("slow-most-posts", Built(|_| field(1000, 1000, |cell| cell.col % 3 != 1))),
-    Test::new("slow-most-candidates", Built(|_| field(1000, 1000, |cell| (cell.row + cell.col) % 2 == 0))),
-    Test::new("slow-longest-posts", Built(|_| field(1000, 1000, |cell| cell.col % 999 == 0))),
+    Test::new("slow-most-posts", Built(|_| yard(1000, 1000, |cell| cell.col % 3 != 1))),
+    Test::new("slow-most-candidates", Built(|_| yard(1000, 1000, |cell| (cell.row + cell.col) % 2 == 0))),
+    Test::new("slow-longest-posts", Built(|_| yard(1000, 1000, |cell| cell.col % 999 == 0))),
 ];
 
 /// Dashes wherever there is no pipe.
-fn field(rows: usize, cols: usize, is_pipe: fn(Cell) -> bool) -> Box<dyn Case> {
-    Box::new(Field(Grid::from_fn(rows, cols, |cell| if is_pipe(cell) { PIPE } else { DASH })))
+fn yard(rows: usize, cols: usize, is_pipe: fn(Cell) -> bool) -> Box<dyn Case> {
+    Box::new(Yard(Grid::from_fn(rows, cols, |cell| if is_pipe(cell) { PIPE } else { DASH })))
 }

@@ -2,7 +2,7 @@
 
 use super::{Arena, EMPTY, FASTBOT, HERO, ROBOT};
 use crate::{
-    puzzles::{Case, Test, suite::Source::*},
+    puzzles::{Case, Test, suite::TestKind::*},
     text::{Cell, Grid},
 };
 

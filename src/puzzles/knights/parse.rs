@@ -1,11 +1,11 @@
-//! The tolerant reader of duels. It takes every form that people type, and words the faults.
+//! The tolerant reader of duels. It takes every form that people type, and writes the error messages.
 
 use std::ops::RangeInclusive;
 
 use super::{
     duel::{Command, Duel, EMPTY, Knight, MAX_NUMBER, TRAP, WALL, Way},
     words::{
-        Fields, after_line, content, is_commented_out, is_note, is_numbers, is_title, next_duel, numbers_in,
+        Tokens, after_line, content, is_commented_out, is_note, is_numbers, is_title, next_duel, numbers_in,
     },
 };
 use crate::text::{
@@ -61,7 +61,7 @@ pub(super) fn duel(text: &[u8]) -> Result<Parsed<Duel>, Fault> {
     for index in 0..commands {
         let line = next_line(index, commands, "command")?;
         duel.commands.push(read_command(line, knights).map_err(|mut fault| {
-            if Fields(line).count() == 3 && is_numbers(line) {
+            if Tokens(line).count() == 3 && is_numbers(line) {
                 fault.cause += &format!(
                     "; if this is the next header, the duel above has {index} of its {}",
                     counted(commands, "command")
@@ -74,7 +74,7 @@ pub(super) fn duel(text: &[u8]) -> Result<Parsed<Duel>, Fault> {
     let mut skipped = Skipped { title: title.is_some(), note: false };
     for line in below {
         let line = line?;
-        let cause = match Fields(line).count() {
+        let cause = match Tokens(line).count() {
             _ if is_note(line) => {
                 skipped.note = true;
                 continue;
@@ -133,17 +133,17 @@ fn read_row(line: Line, side: usize, cells: &mut Vec<u8>) -> Result<(), Fault> {
     let wrong_width = |at| {
         Fault::new(
             at,
-            format!("found {}, expected {side} on this board", counted(Fields(line).count(), "cell")),
+            format!("found {}, expected {side} on this board", counted(Tokens(line).count(), "cell")),
         )
     };
-    let mut fields = Fields(line);
+    let mut tokens = Tokens(line);
     for _ in 0..side {
-        match fields.next().ok_or_else(|| wrong_width(line.end()))? {
+        match tokens.next().ok_or_else(|| wrong_width(line.end()))? {
             Line { text: &[cell @ (EMPTY | TRAP | WALL)], .. } => cells.push(cell),
-            field => return Err(unexpected(field, "a cell: 0, 1 or 2, with a blank before the next")),
+            token => return Err(unexpected(token, "a cell: 0, 1 or 2, with a blank before the next")),
         }
     }
-    fields.next().map_or(Ok(()), |extra| Err(wrong_width(extra.at)))
+    tokens.next().map_or(Ok(()), |extra| Err(wrong_width(extra.at)))
 }
 
 fn read_knight(line: Line) -> Result<Knight, Fault> {
@@ -194,29 +194,29 @@ fn read_numbers<const N: usize>(
     numbers: [(&str, RangeInclusive<u32>); N],
 ) -> Result<[usize; N], Fault> {
     let wrong_count = |at| {
-        Fault::new(at, format!("found {}, expected {N} for {what}", counted(Fields(line).count(), "number")))
+        Fault::new(at, format!("found {}, expected {N} for {what}", counted(Tokens(line).count(), "number")))
     };
-    let mut fields = Fields(line);
+    let mut tokens = Tokens(line);
     let mut values = [0; N];
     for (value, (name, range)) in values.iter_mut().zip(numbers) {
-        let field = fields.next().ok_or_else(|| wrong_count(line.end()))?;
-        let number = field.text.iter().try_fold(0u32, |number, &byte| {
+        let token = tokens.next().ok_or_else(|| wrong_count(line.end()))?;
+        let number = token.text.iter().try_fold(0u32, |number, &byte| {
             number.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?)
         });
         *value = number.filter(|number| range.contains(number)).ok_or_else(|| {
             let limit = if *range.end() as usize >= MAX_SIDE { "the limit of " } else { "" };
-            unexpected(field, &format!("{name} from {} to {limit}{}", range.start(), range.end()))
+            unexpected(token, &format!("{name} from {} to {limit}{}", range.start(), range.end()))
         })? as usize;
     }
-    fields.next().map_or(Ok(values), |extra| Err(wrong_count(extra.at)))
+    tokens.next().map_or(Ok(values), |extra| Err(wrong_count(extra.at)))
 }
 
-fn unexpected(field: Line, expected: &str) -> Fault {
-    let strange = field.text.iter().position(|byte| !byte.is_ascii_graphic() || *byte == b'$');
+fn unexpected(token: Line, expected: &str) -> Fault {
+    let strange = token.text.iter().position(|byte| !byte.is_ascii_graphic() || *byte == b'$');
     let found = match strange {
-        Some(at) => describe(&field.text[at..]),
-        None if field.text.len() > 24 => format!("'{}…'", printable(&field.text[..24])),
-        None => format!("'{}'", printable(field.text)),
+        Some(at) => describe(&token.text[at..]),
+        None if token.text.len() > 24 => format!("'{}…'", printable(&token.text[..24])),
+        None => format!("'{}'", printable(token.text)),
     };
-    Fault::new(field.at + strange.unwrap_or(0), format!("found {found}, expected {expected}"))
+    Fault::new(token.at + strange.unwrap_or(0), format!("found {found}, expected {expected}"))
 }

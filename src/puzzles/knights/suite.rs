@@ -5,7 +5,7 @@ use super::{
     duel::{Command, Duel, EMPTY, Knight, TRAP, Way},
 };
 use crate::{
-    puzzles::{Case, Dice, Test, suite::Source::*},
+    puzzles::{Case, Dice, Test, suite::TestKind::*},
     text::{Cell, Grid},
 };
 
@@ -126,15 +126,15 @@ pub(super) const SUITE: &[Test] = &[
 const SIDE: usize = *JUDGE_SIDES.end();
 
 /// A knight of a formation: how far along the way it stands, how far across, and its breadth.
-type Rank = (usize, usize, usize);
+type Placing = (usize, usize, usize);
 
 /// In the last row or column.
-fn single_file(index: usize) -> Rank {
+fn single_file(index: usize) -> Placing {
     (index, SIDE - 1, 1)
 }
 
 /// All but two side by side, between those two.
-fn fan(index: usize) -> Rank {
+fn fan(index: usize) -> Placing {
     match index {
         0 => (0, 0, SIDE),
         _ if index == JUDGE_KNIGHTS - 1 => (2, 0, SIDE),
@@ -143,7 +143,7 @@ fn fan(index: usize) -> Rank {
 }
 
 /// Broad knights and pairs by turns: the paths through the chain double with each pair.
-fn ladder(index: usize) -> Rank {
+fn ladder(index: usize) -> Placing {
     match index % 3 {
         0 => (index / 3 * 2, 0, 2),
         pair => (index / 3 * 2 + 1, pair - 1, 1),
@@ -151,8 +151,8 @@ fn ladder(index: usize) -> Rank {
 }
 
 /// The most knights with the most health, pushed to the far edge and back for the most commands.
-fn to_and_fro(dice: &mut Dice, way: Way, rank: fn(usize) -> Rank) -> Box<dyn Case> {
-    let knight = |(along, across, breadth): Rank| match way {
+fn to_and_fro(dice: &mut Dice, way: Way, placing: fn(usize) -> Placing) -> Box<dyn Case> {
+    let knight = |(along, across, breadth): Placing| match way {
         Way::Down => {
             Knight { corner: Cell::new(along, across), height: 1, width: breadth, health: JUDGE_HEALTH }
         }
@@ -161,8 +161,8 @@ fn to_and_fro(dice: &mut Dice, way: Way, rank: fn(usize) -> Rank) -> Box<dyn Cas
     let there = Command { knight: 0, way };
     let back = Command { knight: JUDGE_KNIGHTS - 1, way: Way::ALL[way as usize ^ 2] };
     Box::new(Duel {
-        board: dice.scatter((SIDE, SIDE), EMPTY, [(TRAP, (128 / rank(1).2).max(6) as u8)]),
-        knights: (0..JUDGE_KNIGHTS).map(rank).map(knight).collect(),
+        board: dice.scatter((SIDE, SIDE), EMPTY, [(TRAP, (128 / placing(1).2).max(6) as u8)]),
+        knights: (0..JUDGE_KNIGHTS).map(placing).map(knight).collect(),
         commands: (0..JUDGE_COMMANDS).map(|index| if index / 12 % 2 == 0 { there } else { back }).collect(),
     })
 }

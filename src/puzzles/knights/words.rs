@@ -6,9 +6,9 @@ use crate::text::{Fault, Line, Preamble, Symbols, blank, lines};
 
 /// The lines that hold more than blanks, commas and a comment, without their comments.
 pub(super) fn content(text: &[u8]) -> impl Iterator<Item = Result<Line<'_>, Fault>> {
-    let holds_a_field =
-        |line: &Result<Line, Fault>| !matches!(line, Ok(line) if Fields(*line).next().is_none());
-    lines(text).map(|line| line.map(without_comment)).filter(holds_a_field)
+    let holds_a_token =
+        |line: &Result<Line, Fault>| !matches!(line, Ok(line) if Tokens(*line).next().is_none());
+    lines(text).map(|line| line.map(without_comment)).filter(holds_a_token)
 }
 
 fn without_comment(line: Line) -> Line {
@@ -24,8 +24,8 @@ pub(super) fn is_numbers(line: Line) -> bool {
     }
     let numbers = without_comment(line);
     let comment = &line.text[numbers.text.len()..];
-    let is_numeric = Fields(numbers).all(|field| field.text.iter().all(u8::is_ascii_digit));
-    match Fields(numbers).take(2).count() {
+    let is_numeric = Tokens(numbers).all(|token| token.text.iter().all(u8::is_ascii_digit));
+    match Tokens(numbers).take(2).count() {
         0 => false,
         1 => is_numeric && (comment.is_empty() || comment.chars().any(char::is_alphabetic)),
         _ => is_numeric,
@@ -35,7 +35,7 @@ pub(super) fn is_numbers(line: Line) -> bool {
 /// Whether the line is a comment that holds a line of a duel.
 pub(super) fn is_commented_out(line: Line) -> bool {
     let inner = line.rest(blank::trim_start(line.text.trim_start_with(|mark| "#/".contains(mark))));
-    without_comment(line).text.is_empty() && is_numbers(inner) && Fields(without_comment(inner)).count() > 1
+    without_comment(line).text.is_empty() && is_numbers(inner) && Tokens(without_comment(inner)).count() > 1
 }
 
 /// A line that starts with a word is a title however large its number, as in `Case 1000`.
@@ -74,7 +74,7 @@ pub(super) fn next_duel(below: &[u8]) -> Option<usize> {
         let line = line.ok()?;
         if !is_note(line) {
             // Anything else is a line too many, and so a fault of the duel above.
-            return (has_title || is_title(line) || Fields(line).count() == 3).then_some(start);
+            return (has_title || is_title(line) || Tokens(line).count() == 3).then_some(start);
         }
         has_title = is_title(line);
         if !has_title {
@@ -90,9 +90,9 @@ pub(super) fn after_line(line: Line, text: &[u8]) -> Option<usize> {
 }
 
 /// The parts of a line between blanks and commas.
-pub(super) struct Fields<'a>(pub(super) Line<'a>);
+pub(super) struct Tokens<'a>(pub(super) Line<'a>);
 
-impl<'a> Iterator for Fields<'a> {
+impl<'a> Iterator for Tokens<'a> {
     type Item = Line<'a>;
 
     #[inline]
@@ -103,8 +103,8 @@ impl<'a> Iterator for Fields<'a> {
             text = rest;
         }
         let len = (0..text.len()).take_while(|&at| after_separator(&text[at..]).is_none()).count();
-        let field = Line { text: &text[..len], ..self.0.rest(text) };
+        let token = Line { text: &text[..len], ..self.0.rest(text) };
         self.0 = self.0.rest(&text[len..]);
-        (len > 0).then_some(field)
+        (len > 0).then_some(token)
     }
 }

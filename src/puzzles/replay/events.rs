@@ -17,14 +17,14 @@ use crate::text::Cell;
 #[derive(Default)]
 pub(crate) struct Events {
     pub(crate) phrases: Vec<String>,
-    entries: Vec<Entry>,
+    entries: Vec<EventEnds>,
     pieces: Vec<u32>,
     cells: Vec<Spot>,
 }
 
 /// An event's phrase, and where its pieces and its cells end.
 #[derive(Clone, Copy, Default)]
-struct Entry {
+struct EventEnds {
     phrase: u32,
     pieces_end: u32,
     cells_end: u32,
@@ -40,8 +40,8 @@ pub(crate) struct Event<'a> {
 
 impl Events {
     pub(crate) fn get(&self, index: usize) -> Event<'_> {
-        let before = index.checked_sub(1).map_or_else(Entry::default, |before| self.entries[before]);
-        let Entry { phrase, pieces_end, cells_end } = self.entries[index];
+        let before = index.checked_sub(1).map_or_else(EventEnds::default, |before| self.entries[before]);
+        let EventEnds { phrase, pieces_end, cells_end } = self.entries[index];
         let pieces = &self.pieces[before.pieces_end as usize..pieces_end as usize];
         Event { phrase, pieces, cells: &self.cells[before.cells_end as usize..cells_end as usize] }
     }
@@ -63,7 +63,7 @@ impl Events {
     ) {
         self.pieces.extend(pieces);
         self.cells.extend(cells);
-        self.entries.push(Entry {
+        self.entries.push(EventEnds {
             phrase,
             pieces_end: self.pieces.len() as u32,
             cells_end: self.cells.len() as u32,

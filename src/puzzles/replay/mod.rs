@@ -25,7 +25,7 @@ pub(crate) struct Replay {
     pub(crate) pieces: Vec<Piece>,
     /// Both are in the order of their pieces, and then of their steps.
     pub(crate) legs: Vec<Leg>,
-    pub(crate) readings: Vec<Reading>,
+    pub(crate) readings: Vec<GaugeReading>,
     pub(crate) events: Events,
     /// The first is the start of the record.
     pub(crate) steps: Vec<Step>,
@@ -73,7 +73,7 @@ pub(crate) struct Leg {
 }
 
 /// What a piece's gauge shows from this step on.
-pub(crate) struct Reading {
+pub(crate) struct GaugeReading {
     pub(crate) piece: u32,
     pub(crate) step: u32,
     pub(crate) value: u32,
@@ -81,7 +81,7 @@ pub(crate) struct Reading {
 
 pub(crate) struct Step {
     pub(crate) title: String,
-    /// The most telling first.
+    /// The most important first.
     pub(crate) events: Range<usize>,
     /// How many more there were than the budget allows.
     pub(crate) untold: u64,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Budget, Events, Ground, Leg, Legend, Piece, Reading, Replay, Step};
+use super::{Budget, Events, GaugeReading, Ground, Leg, Legend, Piece, Replay, Step};
 use crate::{
     puzzles::Size,
     text::{Cell, Grid},
@@ -135,7 +135,7 @@ impl Recorder {
     }
 
     pub(crate) fn set_gauge(&mut self, piece: usize, value: u32) {
-        self.replay.readings.push(Reading { piece: piece as u32, step: self.step(), value });
+        self.replay.readings.push(GaugeReading { piece: piece as u32, step: self.step(), value });
     }
 
     /// `length` is the number of steps of the whole game, if that is known.

@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::puzzles::replay::{Leg, Replay};
 
 pub(super) fn pack(replay: &Replay, title: &str, opening: u32) -> io::Result<Vec<u8>> {
-    let mut game = Columns(ZlibEncoder::new(Vec::new(), Compression::default()));
+    let mut game = ColumnWriter(ZlibEncoder::new(Vec::new(), Compression::default()));
     game.head(replay, title, opening)?;
     game.ground(replay)?;
     game.pieces(replay)?;
@@ -22,9 +22,9 @@ pub(super) fn pack(replay: &Replay, title: &str, opening: u32) -> io::Result<Vec
     game.0.finish()
 }
 
-struct Columns(ZlibEncoder<Vec<u8>>);
+struct ColumnWriter(ZlibEncoder<Vec<u8>>);
 
-impl Columns {
+impl ColumnWriter {
     fn head(&mut self, replay: &Replay, title: &str, opening: u32) -> io::Result<()> {
         let head = json!({
             "title": title,

@@ -25,7 +25,7 @@ fn names(ran: &Ran) -> Vec<&str> {
 #[test]
 fn every_mistake_is_named_and_one_explains_the_input() {
     let edits = [("if (alive(commanded)) obey", "obey")];
-    let ran = report(&Scratch::new(), PATIENT, &edits).reports("How the right answer comes about");
+    let ran = report(&Scratch::new(), PATIENT, &edits).reports("The right answer, step by step");
     assert_eq!(names(&ran), ["dead-obeys", "dead-still-block"]);
     assert_eq!(ran.stdout.matches("It explains the input above").count(), 1);
     assert_eq!(ran.stdout.matches("    case 1: expected").count(), 2);

@@ -15,7 +15,7 @@ use crate::{
     batch::{Heading, Plan},
     cli::{
         exit::Exit,
-        flags::{self, Batch, Extension, Scan},
+        flags::{self, BatchFlag, Extension, Scan},
         output::{say, say_indented},
         progress::Progress,
         reading::Reading,
@@ -23,11 +23,12 @@ use crate::{
         test_sets,
     },
     input::{AnswerFiles, Name, Source},
-    judge::{Coverage, Form, TestCase},
+    judge::{Coverage, TestCase},
+    puzzles::Form,
     text::{counted, printable},
 };
 
-/// Say which mistakes and wrong programs tests catch, and write the missing tests
+/// Check whether tests catch known mistakes and wrong programs, and add the missing tests
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   gridbatch audit knights-tests --wrong docs/duel.c --into stronger")]
@@ -40,7 +41,7 @@ pub(in crate::cli) struct Args {
     #[arg(long = "wrong", value_name = "COMMAND")]
     command: Vec<String>,
 
-    /// Write a small test, with its answers, for each survivor; no file is replaced
+    /// Write a small test, with its answers, for each mistake or program that no test catches; no file is replaced
     #[arg(long, value_name = "DIR")]
     into: Option<PathBuf>,
 
@@ -53,7 +54,7 @@ pub(in crate::cli) struct Args {
     timeout: Option<Duration>,
 
     #[command(flatten)]
-    batch: Batch,
+    batch: BatchFlag,
 
     #[command(flatten)]
     extension: Extension,

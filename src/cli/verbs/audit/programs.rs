@@ -5,7 +5,8 @@ use anyhow::Result;
 use super::Args;
 use crate::{
     cli::{exit::tell, findings},
-    judge::{Exam, Form, Program, Timeout, Verdict},
+    judge::{Exam, Program, Timeout, Verdict},
+    puzzles::Form,
     text::printable,
 };
 

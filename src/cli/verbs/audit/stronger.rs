@@ -11,9 +11,10 @@ use anyhow::Result;
 use super::{Args, programs::WrongProgram};
 use crate::{
     Puzzle,
-    cli::{output::say, progress::Progress, reading::shown, test_sets},
-    judge::{Coverage, Failure, Find, Form, Hunt, Schedule, SmallTests, control::Stopwatch},
-    puzzles::{Cases, Solver},
+    cli::{output::say, progress::Progress, test_sets},
+    input::shown,
+    judge::{Coverage, Failure, Find, Hunt, Schedule, SmallTests, control::Stopwatch},
+    puzzles::{Cases, Form, Solver},
     text::counted,
 };
 

@@ -183,5 +183,5 @@ fn reach_row(noun: &str, allowed: RangeInclusive<usize>, Reach { span, ends }: R
     let past =
         if is_past { "; some cases are past the limit, and `gridbatch validate` names them" } else { "" };
     let found = span.map_or("none".into(), |(low, high)| format!("{low} to {high}"));
-    format!("{:14} {found} of {least} to {most}: {verdict}{past}", format!("{noun}s"))
+    format!("{:14} {found} (allowed: {least} to {most}): {verdict}{past}", format!("{noun}s"))
 }

@@ -43,11 +43,11 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "COMMAND")]
     against: Vec<String>,
 
-    /// The rivals read one case a run; time them on a sample of the cases
+    /// The rivals read one case in each run; time them on a sample of the cases
     #[arg(long, requires = "against")]
     per_case: bool,
 
-    /// Exit with 1 if a later rival surely takes more than this times the first one's time
+    /// Exit with 1 if a later rival is shown to take more than RATIO times as long as the first
     #[arg(long, value_name = "RATIO", value_parser = ratio, requires = "against")]
     max_ratio: Option<f64>,
 

@@ -4,8 +4,8 @@ use super::{Args, report::Standings};
 use crate::{
     Puzzle,
     cli::findings,
-    judge::Form,
     measure::{Figures, Race, Times},
+    puzzles::Form,
 };
 
 /// In a shorter time, in seconds, it is mostly the start of threads, or of a process, that is measured.
@@ -46,7 +46,7 @@ pub(super) fn on_rivals(race: &Race, args: &Args, puzzle: Puzzle) -> Vec<String>
     let advice = [
         (
             !args.per_case && Form::of_judge(puzzle) == Form::OneCase,
-            "a program that reads one case a run needs --per-case",
+            "a program that reads one case in each run needs --per-case",
         ),
         (args.file.is_none() && args.puzzle.is_none(), "a program that solves one puzzle needs --puzzle"),
     ];

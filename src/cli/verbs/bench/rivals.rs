@@ -12,8 +12,9 @@ use crate::{
     Puzzle,
     batch::{Needs, Plan},
     cli::{cases::CleanCases, exit::tell, findings, progress::Progress, reading::Reading},
-    judge::{Form, Program},
+    judge::{Program, cannot_copy, temporary_file},
     measure::{Course, Race, Sampler, Subject, Terms},
+    puzzles::Form,
 };
 
 /// A standard workload grows until the slowest rival takes at least half of this for it.
@@ -81,7 +82,6 @@ impl<'a> Rivals<'a> {
 
     /// A plain dump is given as it stands. Anything else is first unpacked, and joined into one.
     fn course(&self, subject: &Subject, puzzle: Puzzle) -> Result<Course> {
-        const CANNOT_COPY: &str = "cannot write the rivals' input to a temporary file (see TMPDIR)";
         if self.args.per_case {
             let mut sampler = Sampler::new(puzzle);
             self.read(subject, puzzle, true, |cases| {
@@ -91,13 +91,13 @@ impl<'a> Rivals<'a> {
             return Ok(sampler.into_course());
         }
         let (plain, mut answers) = (subject.plain_file()?, Vec::new());
-        let mut copy = BufWriter::new(tempfile::tempfile().context(CANNOT_COPY)?);
+        let mut copy = BufWriter::new(temporary_file()?);
         self.read(subject, puzzle, plain.is_none(), |cases| {
             answers.extend(&cases.answers);
             let mut parts = cases.iter().flat_map(|(text, _)| [text, Form::Dump.closer()]);
-            parts.try_for_each(|part| copy.write_all(part)).context(CANNOT_COPY)
+            Ok(parts.try_for_each(|part| copy.write_all(part)).map_err(cannot_copy)?)
         })?;
-        let file = plain.map_or_else(|| copy.into_inner().context(CANNOT_COPY), Ok)?;
+        let file = plain.map_or_else(|| copy.into_inner().map_err(|error| cannot_copy(error.into())), Ok)?;
         Ok(Course::of_dump(file, answers)?)
     }
 

@@ -88,7 +88,7 @@ impl Printer {
             [("gridbatch".into(), &race.gridbatch)].into_iter().chain(named).filter_map(row).collect();
         if let (Some(own), [first, _, ..]) = (&race.gridbatch.speed, &rows[..]) {
             let (cases, rounds) = (counted(race.cases, "case"), counted(own.seconds.rounds, "round"));
-            let how = if race.per_case { "one case a run" } else { "in one run" };
+            let how = if race.per_case { "one case in each run" } else { "in one run" };
             say(format_args!("\nWhole processes: {rounds} of {cases} ({} bytes), {how}", race.bytes))?;
             let width = |column: usize| {
                 rows.iter().map(|row| row[column].1.chars().count()).fold(first[column].0.len(), usize::max)

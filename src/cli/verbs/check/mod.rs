@@ -15,16 +15,17 @@ use crate::{
         cases::CleanCases,
         exit::{Exit, tell},
         findings,
-        flags::{self, Batch, Extension, Scan},
+        flags::{self, BatchFlag, Extension, Scan},
         reading::Reading,
         stored::StoredAnswers,
     },
     input::{AnswerFiles, Source, answer_path},
-    judge::{Comparison, Difference, Exam, Form, Program, Timeout, Verdict},
+    judge::{Comparison, Difference, Exam, Program, Timeout, Verdict},
+    puzzles::Form,
     text::counted,
 };
 
-/// Compare an output, or a program's, with the right answers
+/// Compare a file of answers, or a program's output, with the right answers
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch check data/killbots.in data/killbots.ans
@@ -44,7 +45,7 @@ pub(in crate::cli) struct Args {
     command: Vec<OsString>,
 
     #[command(flatten)]
-    batch: Batch,
+    batch: BatchFlag,
 
     /// How long one run of the program may take [default: 10s, and 1s for each MB that it reads]
     #[arg(long, value_name = "TIME", value_parser = flags::duration, requires = "command")]
@@ -159,11 +160,11 @@ impl Checker<'_> {
                     let words = [findings::summary(&verdict)].into_iter().chain(findings::details(&verdict));
                     row(false, &Vec::from_iter(words.take(2)).join("; "))?;
                     first_wrong.get_or_insert((name.source, verdict));
-                    exit = exit.max(Exit::Against);
+                    exit = exit.max(Exit::Wrong);
                 }
                 Err(error) if error.is::<NoFolder>() => return Err(error),
                 // What keeps a program from running would do so for every file.
-                Err(error) if is_open && self.program.is_some() && !Exit::is_against_the_data(&error) => {
+                Err(error) if is_open && self.program.is_some() && !Exit::blames_the_input(&error) => {
                     return Err(error);
                 }
                 Err(error) => {

@@ -15,7 +15,7 @@ use crate::{
         progress::Progress,
     },
     input::{Name, Source},
-    judge::{Mismatch, Tally, Verdict},
+    judge::{Cause, Mismatch, Tally, Verdict},
 };
 
 /// So many records are printed at a time.
@@ -62,11 +62,12 @@ impl Args {
 
     pub(super) fn advise(&self, input: &Source, verdict: &Verdict) -> Result<()> {
         findings::stderr_tail(&verdict.stderr).into_iter().try_for_each(|line| self.line(false, line))?;
-        let is_wanted = self.format == Format::Text && !self.quiet;
+        let is_wanted =
+            self.format == Format::Text && !self.quiet && verdict.tally.cause != Some(Cause::Layout);
         let Some(case) = verdict.tally.first_wrong().filter(|_| is_wanted) else { return Ok(()) };
         let file = if input.is_stdin() { Path::new("FILE") } else { &input.0 };
         let puzzle = self.scan.puzzle.map_or(String::new(), |puzzle| format!(" --puzzle {puzzle}"));
-        say("To extract the first, and to watch it:")?;
+        say("To extract or replay the first wrong case:")?;
         say_indented(
             ["extract", "show"]
                 .map(|verb| format!("gridbatch {verb} {} --case {case}{puzzle}", path_word(file))),

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::{
     files::{Identity, follow_links},
     input::{Name, Sources, answer_path, shown},
+    packing::is_named_as_archive,
 };
 
 pub(super) struct Targets<'a> {
@@ -27,9 +28,10 @@ impl<'a> Targets<'a> {
     pub(super) fn new(sources: &Sources, extension: &'a str, into: Option<&'a Path>) -> Result<Self> {
         let inputs = sources.files().filter_map(|(_, identity)| identity).collect();
         let mut targets = Self { extension, into, folders: HashMap::new(), taken: HashMap::new(), inputs };
+        // An archive stands for its members, and gets no answer file itself.
         for (name, _) in sources
             .files()
-            .filter(|(name, _)| !name.source.is_stdin() && !is_named_as_an_archive(&name.source.0))
+            .filter(|(name, _)| !name.source.is_stdin() && !is_named_as_archive(&name.source.0))
         {
             targets.claim(&name)?;
         }
@@ -90,13 +92,4 @@ impl<'a> Targets<'a> {
         }
         self.folders[folder].clone()
     }
-}
-
-/// Such a file most likely stands for its members, and gets no answer file itself.
-fn is_named_as_an_archive(path: &Path) -> bool {
-    let is_one = |path: &Path| {
-        path.extension()
-            .is_some_and(|it| ["zip", "tar", "tgz"].iter().any(|kind| it.eq_ignore_ascii_case(kind)))
-    };
-    is_one(path) || is_one(&path.with_extension(""))
 }

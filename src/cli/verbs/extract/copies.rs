@@ -6,7 +6,10 @@ use std::sync::{
 };
 
 use super::ranking::Rank;
-use crate::batch::{Batch, Heading, Part};
+use crate::{
+    batch::{Batch, Heading, Part},
+    puzzles::Form,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Spelling {
@@ -43,7 +46,7 @@ pub(super) struct Copies {
 }
 
 /// One case on its way out.
-pub(super) struct Copy<'a> {
+pub(super) struct CaseCopy<'a> {
     pub(super) heading: &'a Arc<Heading>,
     pub(super) number: Option<u64>,
     pub(super) facts: Facts,
@@ -53,7 +56,7 @@ pub(super) struct Copy<'a> {
 impl Copier {
     pub(super) fn copy(&self, batch: &Batch) -> Copies {
         let (mut copies, bar) = (Copies::default(), self.bar.load(Ordering::Relaxed));
-        let has_dollar = self.spelling == Spelling::Clean || batch.heading.puzzle.rules().judge_reads_dumps();
+        let closer = Form::chosen(batch.heading.puzzle, self.spelling == Spelling::Clean).closer();
         for row in batch.rows() {
             let is_bad = row.bad().is_some();
             let score = self.rank.map_or(Some(0), |rank| rank.score(batch, row));
@@ -66,7 +69,7 @@ impl Copier {
                 row.write_verbatim(&mut copies.text);
             } else {
                 row.write_clean(&mut copies.text);
-                copies.text.extend_from_slice(if has_dollar { b"$\n" } else { b"" });
+                copies.text.extend_from_slice(closer);
             }
             let hash = self.hashes.then(|| row.hash());
             copies.facts.push(Facts {

@@ -7,7 +7,7 @@ use std::{collections::HashSet, path::PathBuf};
 use anyhow::Result;
 
 use self::{
-    copies::{Copier, Copy, Spelling},
+    copies::{CaseCopy, Copier, Spelling},
     ranking::{Rank, Ranking},
     sink::Sink,
 };
@@ -24,7 +24,7 @@ use crate::{
     text::counted,
 };
 
-/// Make one dump, or one file a case, from chosen cases
+/// Make one dump, or one file for each case, from chosen cases
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch extract data/killbots.in --case 2
@@ -46,11 +46,11 @@ pub(in crate::cli) struct Args {
     #[arg(long)]
     unique: bool,
 
-    /// Stop reading once so many cases have been taken
+    /// Stop reading after N cases are taken
     #[arg(long, value_name = "N")]
     limit: Option<u64>,
 
-    /// Keep so many cases, drawn at random
+    /// Keep N random cases
     #[arg(long, value_name = "N", conflicts_with = "top")]
     sample: Option<usize>,
 
@@ -58,7 +58,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "S", default_value_t = 1, requires = "sample")]
     seed: u64,
 
-    /// Keep the so many cases in which the field of --by is greatest
+    /// Keep the N cases with the greatest value of the --by field
     #[arg(long, value_name = "N", requires = "by")]
     top: Option<usize>,
 
@@ -66,7 +66,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "FIELD", requires = "top", value_parser = number_field)]
     by: Option<Field>,
 
-    /// Write each case in the judge's spelling, and not as it stands
+    /// Rewrite each case in the judge's form
     #[arg(long)]
     clean: bool,
 
@@ -74,7 +74,7 @@ pub(in crate::cli) struct Args {
     #[arg(long)]
     keep_going: bool,
 
-    /// Write one file a case into this folder, in the judge's form
+    /// Write one file for each case into this folder, in the judge's form
     #[arg(long, value_name = "DIR", conflicts_with = "output")]
     into: Option<PathBuf>,
 
@@ -92,7 +92,7 @@ pub(in crate::cli) struct Args {
 fn number_field(name: &str) -> Result<Field, String> {
     Some(name.parse()?)
         .filter(|&field| field != Field::Hash)
-        .ok_or("a hash has no size; --sample draws at random".into())
+        .ok_or("cases cannot be ranked by hash; --sample takes random cases".into())
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
@@ -139,7 +139,8 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
             .map(Ranking::bar)
             .unwrap_or_default(),
     };
-    let mut reading = Reading::start(sources, plan, move |batch: &Batch| copier.copy(batch))?;
+    let mut reading =
+        Reading::start(sources, plan, move |batch: &Batch| copier.copy(batch))?.choosing_by(args.by);
 
     let (mut seen, mut dropped, mut room) = (HashSet::new(), 0, args.limit.unwrap_or(u64::MAX));
     while room > 0
@@ -153,8 +154,12 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
                     dropped += 1;
                     continue;
                 }
-                let copy =
-                    Copy { heading: &heading, number: reading.number(&heading, facts.place), facts, text };
+                let copy = CaseCopy {
+                    heading: &heading,
+                    number: reading.number(&heading, facts.place),
+                    facts,
+                    text,
+                };
                 match &mut ranking {
                     Some(ranking) => ranking.offer(copy),
                     None => sink.put(copy, &reading.progress)?,

@@ -11,7 +11,7 @@ use std::{
 
 use anyhow::Result;
 
-use super::copies::{Copy, Facts};
+use super::copies::{CaseCopy, Facts};
 use crate::batch::{Batch, Field, Heading, Row};
 
 #[derive(Clone, Copy)]
@@ -61,7 +61,7 @@ impl Ranking {
         Arc::clone(&self.bar)
     }
 
-    pub(super) fn offer(&mut self, Copy { heading, number, facts, text }: Copy) {
+    pub(super) fn offer(&mut self, CaseCopy { heading, number, facts, text }: CaseCopy) {
         if facts.score < self.bar.load(Ordering::Relaxed) {
             return;
         }
@@ -78,11 +78,11 @@ impl Ranking {
     }
 
     /// In the order of the input.
-    pub(super) fn for_each(self, mut take: impl FnMut(Copy) -> Result<()>) -> Result<()> {
+    pub(super) fn for_each(self, mut take: impl FnMut(CaseCopy) -> Result<()>) -> Result<()> {
         let mut kept = Vec::from_iter(self.kept);
         kept.sort_by_key(|&((_, Reverse(order)), _)| order);
         kept.iter().try_for_each(|(_, Kept { heading, number, facts, text })| {
-            take(Copy { heading, number: *number, facts: *facts, text })
+            take(CaseCopy { heading, number: *number, facts: *facts, text })
         })
     }
 }

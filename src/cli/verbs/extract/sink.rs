@@ -4,7 +4,7 @@ use std::{collections::HashMap, fs, path::Path};
 
 use anyhow::{Context, Result, bail};
 
-use super::copies::Copy;
+use super::copies::CaseCopy;
 use crate::{
     Puzzle,
     cli::{
@@ -35,7 +35,7 @@ impl<'a> Sink<'a> {
 
     pub(super) fn put(
         &mut self,
-        Copy { heading, number, facts, text }: Copy,
+        CaseCopy { heading, number, facts, text }: CaseCopy,
         progress: &Progress,
     ) -> Result<()> {
         match self {

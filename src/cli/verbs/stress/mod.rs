@@ -11,18 +11,17 @@ use crate::{
         advice::path_word,
         exit::{Exit, tell},
         findings,
-        flags::{self, Batch, Seed, Threads},
+        flags::{self, BatchFlag, Seed, Threads},
         output::{Output, say, say_indented},
         progress::Progress,
-        reading::{Source, shown},
         signals,
     },
-    input::Sources,
+    input::{Source, Sources, shown},
     judge::{
-        Attempt, Failure, Find, Form, Hunt, Program, Schedule, Setup,
+        Attempt, Failure, Find, Hunt, Program, Schedule, Setup,
         control::{Stopwatch, is_interrupted},
     },
-    puzzles::Sides,
+    puzzles::{Form, Sides},
     text::counted,
 };
 
@@ -31,7 +30,7 @@ const SHRINK_TIME: Duration = Duration::from_secs(20);
 /// Each step that keeps a time-out takes the whole time limit, so by default there is time for only a few.
 const SHRINK_TIMEOUTS: u32 = 4;
 
-/// Find the smallest input on which a program fails, and name its mistakes
+/// Find a small input on which a program fails, and name its mistakes
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch stress killbots --time 1s --side 1-40 -- gridbatch solve
@@ -69,7 +68,7 @@ pub(in crate::cli) struct Args {
     from: Option<Source>,
 
     #[command(flatten)]
-    batch: Batch,
+    batch: BatchFlag,
 
     /// Write the failing input to this file, atomically
     #[arg(short, long, value_name = "FILE")]
@@ -102,7 +101,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
             if let Some(path) = save(&args, saved, &fault.find.attempt)? {
                 say(format_args!("\nsaved as {}", shown(&path)))?;
             }
-            return Ok(Exit::Against);
+            return Ok(Exit::Wrong);
         }
         (_, Some(known)) => Some(known),
         (Setup::Sound(early), None) => {
@@ -125,7 +124,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     explain(&hunt, &find, is_smallest)?;
     say(format_args!("\nseed: {}", args.seed.seed))?;
     advise(&args, &find.attempt, path)?;
-    Ok(Exit::Against)
+    Ok(Exit::Wrong)
 }
 
 /// Returns whether no single step makes the input smaller.
@@ -205,6 +204,6 @@ fn advise(args: &Args, attempt: &Attempt, path: Option<PathBuf>) -> Result<()> {
         }
         None => return Ok(()),
     };
-    say("To watch the right answer come about:")?;
+    say("To see the right answer step by step:")?;
     say_indented([command])
 }

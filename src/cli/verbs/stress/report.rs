@@ -1,4 +1,4 @@
-//! Words what a hunt has found, so that the reader needs nothing else.
+//! Reports what a hunt has found, so that the reader needs nothing else.
 
 use std::io::{self, Write};
 
@@ -100,7 +100,7 @@ pub(super) fn replay(attempt: &Attempt, puzzle: Puzzle) -> Result<()> {
     if replay.last_step() > READABLE_STEPS {
         return Ok(());
     }
-    let title = format!("How the right answer comes about (case {number}: {puzzle}, {})", case.size());
+    let title = format!("The right answer, step by step (case {number}: {puzzle}, {})", case.size());
     let mut text = b"\n".to_vec();
     write_text(&mut text, &replay, &title, View { step: None, all: false })?;
     match anstream::stdout().write_all(&text) {
@@ -112,7 +112,7 @@ pub(super) fn replay(attempt: &Attempt, puzzle: Puzzle) -> Result<()> {
 pub(super) fn clue(clue: &Clue) -> Result<()> {
     match *clue {
         Clue::RightAfter(step) => say(format_args!(
-            "\nLook at step {step}: the program is right if it starts from the right position after that step.\n  So it goes wrong there, or keeps something wrong from there, though that may only show later."
+            "\nLook at step {step}: the program is right if it starts from the right position after that step.\n  So the mistake is probably in that step, though it may show only later."
         )),
         Clue::AtLimit { noun, count, most } => say(format_args!(
             "\nOnly the largest sizes fail: this input needs {}, and the judge allows {most}.\n  Check the array bounds, above all where you count from 1 or add a border.",

@@ -9,12 +9,13 @@ use std::{
 use anyhow::Result;
 
 use crate::{
-    cli::{cases::each_case, exit::tell, flags::Threads, output::say, progress::Progress, reading::Source},
+    cli::{cases::each_case, exit::tell, flags::Threads, output::say, progress::Progress},
+    input::Source,
     judge::{
-        Find, Form, Hunt, Schedule,
+        Find, Hunt, Schedule,
         control::{Stopwatch, is_interrupted},
     },
-    puzzles::Cases,
+    puzzles::{Cases, Form},
     text::counted,
 };
 

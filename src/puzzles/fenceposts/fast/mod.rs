@@ -54,7 +54,7 @@ impl<S: Simd> Stack<S> {
     }
 }
 
-pub(super) struct FieldSolver<S: Simd> {
+pub(super) struct YardSolver<S: Simd> {
     simd: S,
     narrow: NarrowRows<S>,
     tiles: Vec<Tile<S>>,
@@ -63,7 +63,7 @@ pub(super) struct FieldSolver<S: Simd> {
     size: Size,
 }
 
-impl<S: Simd> FieldSolver<S> {
+impl<S: Simd> YardSolver<S> {
     pub(super) fn new(simd: S) -> Self {
         Self {
             simd,
@@ -106,7 +106,7 @@ impl<S: Simd> FieldSolver<S> {
     }
 }
 
-impl<S: Simd> FastSolver for FieldSolver<S> {
+impl<S: Simd> FastSolver for YardSolver<S> {
     fn solve(&mut self, text: &[u8]) -> Option<(u64, usize)> {
         let simd = self.simd;
         let narrow = simd.vectorize(

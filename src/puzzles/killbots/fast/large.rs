@@ -7,7 +7,7 @@ use fearless_simd::{prelude::*, u64x8};
 use super::{
     cells::{self, ALL_JUNK, Cells},
     file::SingleFile,
-    lines::{Lines, Walk},
+    lines::{Lines, Ray},
     stretch::RibCells,
 };
 use crate::{
@@ -117,8 +117,8 @@ impl LargeGrid {
         for (down, right) in [(false, false), (false, true), (true, false), (true, true)] {
             let mut file = SingleFile::default();
             for nearest in (NEAREST..).step_by(64) {
-                let Some(rows) = Walk::new(self.hero.row, nearest, down, self.rows.count) else { break };
-                let Some(cols) = Walk::new(self.hero.col, nearest, right, self.rows.len) else { break };
+                let Some(rows) = Ray::new(self.hero.row, nearest, down, self.rows.count) else { break };
+                let Some(cols) = Ray::new(self.hero.col, nearest, right, self.rows.len) else { break };
                 let cells: Cells<u64> = self.rows.diagonal(&rows, &cols);
                 let reach = cells.junk().wrapping_sub(1) & !cells.junk();
                 if file.extend(nearest, cells.robots() & reach, cells.fastbots() & reach).is_break()
@@ -178,9 +178,9 @@ impl LargeGrid {
         let Cell { row, col } = self.hero;
         let (lines, across, along) =
             if lane.is_vertical() { (&self.columns, col, row) } else { (&self.rows, row, col) };
-        let Some(line) = Walk::new(across, offset, lane.is_far_side(), lines.count) else { return 0 };
+        let Some(line) = Ray::new(across, offset, lane.is_far_side(), lines.count) else { return 0 };
         let distance = NEAREST + 64 * word + offset;
-        let Some(nearest) = Walk::new(along, distance, !lane.is_mirrored(), lines.len) else { return 0 };
+        let Some(nearest) = Ray::new(along, distance, !lane.is_mirrored(), lines.len) else { return 0 };
         let count = line.room.min(nearest.room).min(run.len());
         let to_end = if lane.is_mirrored() { 1 } else { 64 };
         if lane.is_vertical() {

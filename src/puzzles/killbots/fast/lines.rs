@@ -44,7 +44,7 @@ impl Lines {
 
     /// The first 64 cells of a diagonal, with junk past the grid's edge.
     #[inline(always)]
-    pub(super) fn diagonal(&self, lines: &Walk, along: &Walk) -> Cells<u64> {
+    pub(super) fn diagonal(&self, lines: &Ray, along: &Ray) -> Cells<u64> {
         let (mut first, mut second) = (0, 0);
         for step in (0..lines.room.min(along.room).min(64)).rev() {
             let (word, bit) = (self.word(lines.at(step), along.at(step) / 64), along.at(step) % 64);
@@ -59,8 +59,8 @@ impl Lines {
     pub(super) fn slide<'a, S: Simd>(
         &self,
         simd: S,
-        lines: &Walk,
-        along: &Walk,
+        lines: &Ray,
+        along: &Ray,
         end: usize,
         windows: impl Iterator<Item = &'a mut WordPair>,
     ) {
@@ -81,14 +81,14 @@ impl Lines {
 }
 
 /// Rows or columns that lead away from the hero.
-pub(super) struct Walk {
+pub(super) struct Ray {
     first: usize,
     step: isize,
     /// How many lie inside the grid.
     pub(super) room: usize,
 }
 
-impl Walk {
+impl Ray {
     #[inline(always)]
     pub(super) fn new(hero: usize, distance: usize, rising: bool, len: usize) -> Option<Self> {
         let first = if rising { hero + distance } else { hero.wrapping_sub(distance) };

@@ -20,7 +20,7 @@ const RIGHTS: Side = LEFTS + SEATS as Side;
 
 /// What a direction means for the edges.
 #[derive(Clone, Copy)]
-pub(super) struct Heading {
+pub(super) struct Facing {
     fronts: Side,
     backs: Side,
     /// The first lines of the other axis.
@@ -29,14 +29,14 @@ pub(super) struct Heading {
 }
 
 /// Up, right, down and left.
-pub(super) static HEADINGS: [Heading; 4] = [
-    Heading { fronts: TOPS, backs: BOTTOMS, across: LEFTS, sign: -1 },
-    Heading { fronts: RIGHTS, backs: LEFTS, across: TOPS, sign: 1 },
-    Heading { fronts: BOTTOMS, backs: TOPS, across: LEFTS, sign: 1 },
-    Heading { fronts: LEFTS, backs: RIGHTS, across: TOPS, sign: -1 },
+pub(super) static FACINGS: [Facing; 4] = [
+    Facing { fronts: TOPS, backs: BOTTOMS, across: LEFTS, sign: -1 },
+    Facing { fronts: RIGHTS, backs: LEFTS, across: TOPS, sign: 1 },
+    Facing { fronts: BOTTOMS, backs: TOPS, across: LEFTS, sign: 1 },
+    Facing { fronts: LEFTS, backs: RIGHTS, across: TOPS, sign: -1 },
 ];
 
-impl Heading {
+impl Facing {
     /// The first lines of its own axis.
     #[inline(always)]
     pub(super) fn along(&self) -> Side {
@@ -77,8 +77,8 @@ impl Edges {
     }
 
     #[inline(always)]
-    pub(super) fn front(&self, knight: usize, heading: &Heading) -> u8 {
-        self.0[usize::from(heading.fronts) + knight % SEATS] as u8
+    pub(super) fn front(&self, knight: usize, facing: &Facing) -> u8 {
+        self.0[usize::from(facing.fronts) + knight % SEATS] as u8
     }
 
     #[inline(always)]
@@ -125,9 +125,9 @@ impl Edges {
 
     /// The knights that have their back on the `line`, somewhere `across`.
     #[inline(always)]
-    pub(super) fn with_back_on<S: Simd>(&self, simd: S, line: u8, across: Extent, heading: &Heading) -> u64 {
-        self.vector(simd, heading.backs.into()).simd_eq(line as i8).to_bitmask()
-            & self.within(simd, heading.across, across).to_bitmask()
+    pub(super) fn with_back_on<S: Simd>(&self, simd: S, line: u8, across: Extent, facing: &Facing) -> u64 {
+        self.vector(simd, facing.backs.into()).simd_eq(line as i8).to_bitmask()
+            & self.within(simd, facing.across, across).to_bitmask()
     }
 
     /// The knights that overlap the one so many seats after them.
@@ -138,27 +138,27 @@ impl Edges {
     }
 
     #[inline(always)]
-    pub(super) fn step<S: Simd>(&mut self, simd: S, knights: u64, heading: &Heading) {
+    pub(super) fn step<S: Simd>(&mut self, simd: S, knights: u64, facing: &Facing) {
         let by = mask8x64::from_bitmask(simd, knights)
-            .select(i8x64::splat(simd, heading.sign), i8x64::splat(simd, 0));
-        self.add(by, heading);
+            .select(i8x64::splat(simd, facing.sign), i8x64::splat(simd, 0));
+        self.add(by, facing);
     }
 
     /// As [`Self::step`], but the vector to add is only a load away.
     #[inline(always)]
-    pub(super) fn step_one<S: Simd>(&mut self, simd: S, knight: usize, heading: &Heading) {
+    pub(super) fn step_one<S: Simd>(&mut self, simd: S, knight: usize, facing: &Facing) {
         static SIGNS: [i8; 3 * SEATS] = {
             let mut signs = [0; _];
             (signs[SEATS], signs[2 * SEATS]) = (-1, 1);
             signs
         };
-        let sign = SEATS + usize::from(heading.fronts & BOTTOMS);
-        self.add(i8x64::from_slice(simd, &SIGNS[sign - knight % SEATS..][..SEATS]), heading);
+        let sign = SEATS + usize::from(facing.fronts & BOTTOMS);
+        self.add(i8x64::from_slice(simd, &SIGNS[sign - knight % SEATS..][..SEATS]), facing);
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&mut self, by: i8x64<S>, heading: &Heading) {
-        for start in [usize::from(heading.fronts), usize::from(heading.backs)] {
+    fn add<S: Simd>(&mut self, by: i8x64<S>, facing: &Facing) {
+        for start in [usize::from(facing.fronts), usize::from(facing.backs)] {
             (self.vector(by.simd, start) + by).store_slice(&mut self.0[start..start + SEATS]);
         }
     }

@@ -15,7 +15,7 @@
 use fearless_simd::prelude::*;
 
 use super::{
-    Referee,
+    Played, Referee,
     board::Board,
     fighter::{Bearing, Fighter, Tag},
     strips::{STRIP, Strips, flip_all, spot},
@@ -212,7 +212,9 @@ impl<S: Simd, T: Tag> Referee<S> for LargeDuel<T> {
             .map(|fighter| if fighter.is_alive() { u64::from(fighter.damage) } else { 0 })
             .sum()
     }
+}
 
+impl<T> Played for LargeDuel<T> {
     fn survivors(&self) -> u64 {
         self.knights.iter().filter(|fighter| fighter.is_alive()).count() as u64
     }

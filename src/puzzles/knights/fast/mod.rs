@@ -29,7 +29,10 @@ trait Referee<S: Simd> {
     fn obey(&mut self, simd: S, commands: &[[u32; 2]], rest: &[u8]);
 
     fn damage_of_survivors(&self) -> u64;
+}
 
+/// What a referee knows of the duel that it has played. As a `dyn` the whole referee would be compiled twice.
+trait Played {
     fn survivors(&self) -> u64;
 
     /// The most health that any knight started with.
@@ -71,7 +74,7 @@ impl<S: Simd> DuelSolver<S> {
     }
 
     /// The referee that played the last duel.
-    fn played(&self) -> &dyn Referee<S> {
+    fn played(&self) -> &dyn Played {
         match self.header {
             header if header.is_small() => &*self.small,
             header if header.is_crowded() => &self.crowded,

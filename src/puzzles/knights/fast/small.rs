@@ -5,9 +5,9 @@ use std::hint::select_unpredictable;
 use fearless_simd::{mask64x8, prelude::*, u64x8};
 
 use super::{
-    Referee,
+    Played, Referee,
     board::{Board, PART, Terrain},
-    edges::{Edges, Extent, HEADINGS, Heading, LEFTS, LINES, SEATS, TOPS},
+    edges::{Edges, Extent, FACINGS, Facing, LEFTS, LINES, SEATS, TOPS},
 };
 use crate::bits::{
     any, low_bits, ones,
@@ -89,12 +89,12 @@ impl SmallDuel {
 
     /// Who stands right before an edge that is on the line `front`, and reaches `across`. `None` if a wall does.
     #[inline(always)]
-    fn ahead<S: Simd>(&self, simd: S, front: u8, across: Extent, heading: &Heading) -> Option<u64> {
-        let line = front.wrapping_add_signed(heading.sign);
+    fn ahead<S: Simd>(&self, simd: S, front: u8, across: Extent, facing: &Facing) -> Option<u64> {
+        let line = front.wrapping_add_signed(facing.sign);
         if self.walls[usize::from(line) % (2 * LINES)] & across.bits() != 0 {
             return None;
         }
-        Some(self.edges.with_back_on(simd, line, across, heading) & self.alive)
+        Some(self.edges.with_back_on(simd, line, across, facing) & self.alive)
     }
 
     /// Knights that have the same two sides, and stand with no gap between them, are pushed like one long knight.
@@ -105,38 +105,38 @@ impl SmallDuel {
     /// from a       1 1 1 1 1 0       the run of ones ends at the front of c
     /// ```
     #[inline(always)]
-    fn follow_file<S: Simd>(&self, simd: S, file: u64, front: u8, heading: &Heading) -> (u8, u64) {
+    fn follow_file<S: Simd>(&self, simd: S, file: u64, front: u8, facing: &Facing) -> (u8, u64) {
         let mut covered = 0;
         for knight in ones(file) {
-            covered |= self.edges.extent(knight, heading.along()).bits();
+            covered |= self.edges.extent(knight, facing.along()).bits();
         }
         let last = front + covered.wrapping_shr(front.into()).trailing_ones() as u8 - 1;
         let first = front + 1 - covered.wrapping_shl((!front).into()).leading_ones() as u8;
-        let end = select_unpredictable(heading.sign > 0, last, first);
+        let end = select_unpredictable(facing.sign > 0, last, first);
         (
             end,
             file & self
                 .edges
-                .within(simd, heading.along(), Extent([front.min(end), front.max(end)]))
+                .within(simd, facing.along(), Extent([front.min(end), front.max(end)]))
                 .to_bitmask(),
         )
     }
 
     /// The `pushed` and all whom they push. `None` if one of them would enter a wall.
     #[inline(always)]
-    fn chain<S: Simd>(&self, simd: S, mut pushed: u64, heading: &Heading) -> Option<u64> {
+    fn chain<S: Simd>(&self, simd: S, mut pushed: u64, facing: &Facing) -> Option<u64> {
         let mut unseen = pushed;
         while unseen != 0 {
             let knight = unseen.trailing_zeros() as usize;
             let (mut front, across) =
-                (self.edges.front(knight, heading), self.edges.extent(knight, heading.across));
-            let file = self.edges.sharing(simd, heading.across, across) & self.alive;
+                (self.edges.front(knight, facing), self.edges.extent(knight, facing.across));
+            let file = self.edges.sharing(simd, facing.across, across) & self.alive;
             if file.count_ones() >= LONG_FILE {
                 let followers;
-                (front, followers) = self.follow_file(simd, file, front, heading);
+                (front, followers) = self.follow_file(simd, file, front, facing);
                 pushed |= followers;
             }
-            let next = self.ahead(simd, front, across, heading)? & !pushed;
+            let next = self.ahead(simd, front, across, facing)? & !pushed;
             pushed |= next;
             unseen = unseen & (unseen - 1) | next;
         }
@@ -215,17 +215,17 @@ impl<S: Simd> Referee<S> for SmallDuel {
     fn obey(&mut self, simd: S, commands: &[[u32; 2]], rest: &[u8]) {
         for (index, &[knight, way]) in commands.iter().enumerate() {
             read_ahead(rest, index * AHEAD_A_COMMAND);
-            let (knight, heading) = ((knight as usize - 1) % SEATS, &HEADINGS[way as usize % 4]);
+            let (knight, facing) = ((knight as usize - 1) % SEATS, &FACINGS[way as usize % 4]);
             if self.alive >> knight & 1 == 0 {
                 continue;
             }
             let (front, across) =
-                (self.edges.front(knight, heading), self.edges.extent(knight, heading.across));
-            let Some(touched) = self.ahead(simd, front, across, heading) else { continue };
+                (self.edges.front(knight, facing), self.edges.extent(knight, facing.across));
+            let Some(touched) = self.ahead(simd, front, across, facing) else { continue };
             if touched == 0 {
-                self.edges.step_one(simd, knight, heading);
-            } else if let Some(pushed) = self.chain(simd, touched, heading) {
-                self.edges.step(simd, pushed | 1 << knight, heading);
+                self.edges.step_one(simd, knight, facing);
+            } else if let Some(pushed) = self.chain(simd, touched, facing) {
+                self.edges.step(simd, pushed | 1 << knight, facing);
                 self.hurt(simd, pushed);
             }
         }
@@ -236,7 +236,9 @@ impl<S: Simd> Referee<S> for SmallDuel {
         let survivors = self.damage.iter().zip(&self.health);
         survivors.map(|(&damage, &health)| if damage < health { u64::from(damage) } else { 0 }).sum()
     }
+}
 
+impl Played for SmallDuel {
     fn survivors(&self) -> u64 {
         self.alive.count_ones().into()
     }

@@ -108,7 +108,7 @@ impl<'a> WrongGame<'a> {
             chain = once_each(&[chain, leftovers].concat());
         }
         let mut hurt = match self.slip {
-            Twice { hurts: false, .. } => once_each(&chain),
+            PushedTwice { hurts: false, .. } => once_each(&chain),
             Hurt(who) => {
                 chain.iter().copied().filter(|&knight| self.is_among(who, knight, &chain, command)).collect()
             }
@@ -117,7 +117,7 @@ impl<'a> WrongGame<'a> {
         };
         hurt.retain(|&knight| knight != commanded || self.slip == CommandedHurt);
         match self.slip {
-            Twice { moves: false, .. } | ErasedLate(Order::ByNumber) => chain = once_each(&chain),
+            PushedTwice { moves: false, .. } | ErasedLate(Order::ByNumber) => chain = once_each(&chain),
             ErasedLate(Order::Backwards { .. }) => chain.reverse(),
             OldPlace | Unmoved { hurt_there: true, .. } => {
                 hurt.drain(..).for_each(|knight| self.hurt(knight, self.knights[knight], way));
@@ -132,7 +132,7 @@ impl<'a> WrongGame<'a> {
             }
             // A knight that is in the chain twice is hurt at each place, or else only at the last.
             if let Some(at) = hurt.iter().position(|&other| other == knight)
-                && !matches!(self.slip, Twice { hurts: false, .. })
+                && !matches!(self.slip, PushedTwice { hurts: false, .. })
             {
                 self.hurt(hurt.swap_remove(at), place, way);
             }

@@ -53,16 +53,16 @@ pub(super) const MISTAKES: &[Mistake] = &[
         sentence: "A knight that is reached by two paths, or at two cells, moves or is hurt twice. It moves one cell, \
                    and is hurt once.",
         first_ways: ways![
-            Twice { moves: false, hurts: true, passes_on: true, by_cell: false },
-            Twice { moves: false, hurts: true, passes_on: false, by_cell: false },
-            Twice { moves: true, hurts: true, passes_on: true, by_cell: false },
-            Twice { moves: true, hurts: true, passes_on: false, by_cell: false },
-            Twice { moves: true, hurts: false, passes_on: true, by_cell: false },
+            PushedTwice { moves: false, hurts: true, passes_on: true, by_cell: false },
+            PushedTwice { moves: false, hurts: true, passes_on: false, by_cell: false },
+            PushedTwice { moves: true, hurts: true, passes_on: true, by_cell: false },
+            PushedTwice { moves: true, hurts: true, passes_on: false, by_cell: false },
+            PushedTwice { moves: true, hurts: false, passes_on: true, by_cell: false },
         ],
         later_ways: ways![
-            Twice { moves: false, hurts: true, passes_on: true, by_cell: true },
-            Twice { moves: true, hurts: true, passes_on: true, by_cell: true },
-            Twice { moves: true, hurts: false, passes_on: true, by_cell: true },
+            PushedTwice { moves: false, hurts: true, passes_on: true, by_cell: true },
+            PushedTwice { moves: true, hurts: true, passes_on: true, by_cell: true },
+            PushedTwice { moves: true, hurts: false, passes_on: true, by_cell: true },
         ],
     },
     Mistake {

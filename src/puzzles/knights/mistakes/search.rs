@@ -48,7 +48,7 @@ impl WrongGame<'_> {
                 BlockedStay { .. } if is_blocked => others.clear(),
                 PushersStay => {}
                 _ if is_blocked => return Chain { knights: chain, blocked_at: Some(next) },
-                Twice { passes_on: false, .. } if chain[..next].contains(&knight) => others.clear(),
+                PushedTwice { passes_on: false, .. } if chain[..next].contains(&knight) => others.clear(),
                 FirstNeighbour { even_if_seen, .. } => {
                     others.retain(|other| even_if_seen || !chain.contains(other));
                     others.truncate(1);
@@ -60,10 +60,10 @@ impl WrongGame<'_> {
                 _ => {}
             }
             others.retain(|other| {
-                matches!(self.slip, Twice { .. }) && *other != commanded || !chain.contains(other)
+                matches!(self.slip, PushedTwice { .. }) && *other != commanded || !chain.contains(other)
             });
             chain.extend(others);
-            if matches!(self.slip, Twice { by_cell: true, .. }) {
+            if matches!(self.slip, PushedTwice { by_cell: true, .. }) {
                 chain.truncate(LONGEST_CHAIN_BY_CELL);
             }
             next += 1;
@@ -81,7 +81,7 @@ impl WrongGame<'_> {
         if self.slip.finds_by_cell() {
             others.sort_by_key(|&other| place_along_front(self.knights[other], way));
         }
-        if let Twice { by_cell: true, .. } = self.slip {
+        if let PushedTwice { by_cell: true, .. } = self.slip {
             let each_cell = |other| std::iter::repeat_n(other, self.contact(knight, other, way));
             others = others.into_iter().flat_map(each_cell).collect();
         }
@@ -91,7 +91,7 @@ impl WrongGame<'_> {
     /// What becomes of a chain in which nobody has stopped all.
     fn finished(&self, mut chain: Vec<usize>, way: Way) -> Vec<usize> {
         match self.slip {
-            BlockedStay { .. } | Twice { .. } => chain.retain(|&knight| !self.hits_a_wall(knight, way)),
+            BlockedStay { .. } | PushedTwice { .. } => chain.retain(|&knight| !self.hits_a_wall(knight, way)),
             PushersStay => {
                 let is_free =
                     |knight| !self.depth_first(knight, way).into_iter().any(|it| self.hits_a_wall(it, way));

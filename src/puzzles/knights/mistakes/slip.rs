@@ -31,7 +31,7 @@ pub(super) enum Slip {
     HealthStays,
 
     /// `passes_on`: it also pushes those in its way twice. `by_cell`: each cell of contact is a path.
-    Twice {
+    PushedTwice {
         moves: bool,
         hurts: bool,
         passes_on: bool,
@@ -213,7 +213,9 @@ impl Slip {
     pub(super) fn finds_by_cell(self) -> bool {
         use Slip::*;
         match self {
-            Twice { by_cell, .. } | FirstNeighbour { by_cell, .. } | LastNeighbour { by_cell, .. } => by_cell,
+            PushedTwice { by_cell, .. } | FirstNeighbour { by_cell, .. } | LastNeighbour { by_cell, .. } => {
+                by_cell
+            }
             PartMoves { by_cell, .. } | ErasedLate(Order::Backwards { by_cell, .. }) => by_cell,
             _ => false,
         }

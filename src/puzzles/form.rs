@@ -1,6 +1,6 @@
 //! The judge's form: what a contestant's program may count on.
 
-use crate::puzzles::{Case, Puzzle};
+use super::{Case, Puzzle};
 
 /// What a program reads in one run.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,9 +16,9 @@ impl Form {
         if puzzle.rules().judge_reads_dumps() { Self::Dump } else { Self::OneCase }
     }
 
-    /// The form that `--batch`, or its absence, asks for.
-    pub(crate) fn chosen(puzzle: Puzzle, batch: bool) -> Self {
-        if batch { Self::Dump } else { Self::of_judge(puzzle) }
+    /// The judge's, unless a flag asks for a dump.
+    pub(crate) fn chosen(puzzle: Puzzle, is_dump: bool) -> Self {
+        if is_dump { Self::Dump } else { Self::of_judge(puzzle) }
     }
 
     /// What follows each case.

@@ -1,0 +1,36 @@
+//! What a file's name says of its form. Reading goes by the first bytes, and never by this.
+
+use std::path::Path;
+
+/// Both lists also have what gridbatch cannot unpack: such a test gets a message, and is not left out.
+const COMPRESSIONS: [&str; 11] = ["bgz", "br", "bz2", "gz", "lz", "lz4", "lzma", "xz", "z", "zst", "zstd"];
+const ARCHIVES: [&str; 7] = ["7z", "rar", "tar", "tgz", "txz", "tzst", "zip"];
+
+/// Whether a file of this name is expected to hold anything but plain text.
+pub(crate) fn is_named_as_packed(path: &Path) -> bool {
+    has_extension(path, &COMPRESSIONS) || has_extension(path, &ARCHIVES)
+}
+
+/// Whether it is expected to have members, as `tests.zip` and `tests.tar.gz` are.
+pub(crate) fn is_named_as_archive(path: &Path) -> bool {
+    has_extension(path, &ARCHIVES)
+        || has_extension(path, &COMPRESSIONS) && has_extension(&path.with_extension(""), &ARCHIVES)
+}
+
+/// In any letter case.
+pub(crate) fn has_extension(path: &Path, wanted: &[&str]) -> bool {
+    path.extension().is_some_and(|found| wanted.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_say_what_is_packed_and_what_has_members() {
+        let kinds = |name: &str| (is_named_as_packed(name.as_ref()), is_named_as_archive(name.as_ref()));
+        assert_eq!(["a.in", "gz", "a.zip.in"].map(kinds), [(false, false); 3]);
+        assert_eq!(["a.in.gz", "a.Z", "a.ZST"].map(kinds), [(true, false); 3]);
+        assert_eq!(["a.zip", "a.tar.xz", "a.TGZ"].map(kinds), [(true, true); 3]);
+    }
+}
