@@ -43,27 +43,33 @@ impl Dice {
         Self(Xoshiro256PlusPlus::seed_from_u64(start.wrapping_add(index)))
     }
 
+    #[inline]
     pub(crate) fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
     }
 
+    #[inline]
     pub(crate) fn among(&mut self, range: &RangeInclusive<usize>) -> usize {
         range.start() + self.below(range.end() - range.start() + 1)
     }
 
+    #[inline]
     pub(crate) fn one_in(&mut self, odds: usize) -> bool {
         self.below(odds) == 0
     }
 
+    #[inline]
     pub(crate) fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())]
     }
 
+    #[inline]
     pub(super) fn cell(&mut self, grid: &Grid) -> Cell {
         Cell::new(self.below(grid.rows), self.below(grid.cols))
     }
 
     /// Rows and columns.
+    #[inline]
     pub(super) fn size(&mut self, sides: &Sides) -> (usize, usize) {
         (self.among(sides), self.among(sides))
     }

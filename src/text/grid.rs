@@ -53,6 +53,7 @@ impl<T: Copy> Grid<T> {
         places(self.rows, self.cols)
     }
 
+    #[inline]
     pub(crate) fn get(&self, cell: Cell) -> Option<T> {
         (cell.row < self.rows && cell.col < self.cols).then(|| self[cell])
     }

@@ -98,7 +98,11 @@ impl Duel {
 
 fn write_numbers<const N: usize>(text: &mut Vec<u8>, numbers: [usize; N]) {
     for (index, number) in numbers.into_iter().enumerate() {
-        text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+        // Most are single digits, and a copy of unknown length is a call.
+        match number {
+            0..10 => text.push(b'0' + number as u8),
+            _ => text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+        }
         text.push(if index + 1 < N { b' ' } else { b'\n' });
     }
 }

@@ -44,8 +44,8 @@ struct Span {
 impl Span {
     /// Its rows, and its columns.
     fn of(Knight { corner, height, width, .. }: Knight) -> [Self; 2] {
-        [(corner.row, height), (corner.col, width)]
-            .map(|(start, len)| Self { start: start as isize, len: len as isize })
+        let span = |start: usize, len: usize| Self { start: start as isize, len: len as isize };
+        [span(corner.row, height), span(corner.col, width)]
     }
 
     fn end(self) -> isize {
@@ -79,9 +79,11 @@ pub(super) fn place_ahead(knight: Knight, way: Way) -> isize {
 
 /// How many rows and how many columns they share.
 fn shared(a: Knight, b: Knight) -> [isize; 2] {
-    [0, 1].map(|axis| Span::of(a)[axis].shared(Span::of(b)[axis]))
+    let ([rows, cols], [other_rows, other_cols]) = (Span::of(a), Span::of(b));
+    [rows.shared(other_rows), cols.shared(other_cols)]
 }
 
+#[inline]
 pub(super) fn cells_of_contact(a: Knight, b: Knight) -> usize {
     let [rows, cols] = shared(a, b);
     (rows.max(0) * cols.max(0)) as usize

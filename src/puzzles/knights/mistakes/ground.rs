@@ -52,6 +52,7 @@ impl WrongGame<'_> {
         }
     }
 
+    #[inline]
     fn ground(&self, cell: Cell) -> u8 {
         let (board, side) = (&self.duel.board, self.duel.side());
         if let Some(ground) = board.get(cell) {
