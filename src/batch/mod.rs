@@ -1,4 +1,4 @@
-//! The one road of every verb: works through the cases of many inputs in parallel, and hands on results in order.
+//! Solves the cases of many inputs in parallel, and hands on the results in order. Every verb reads through it.
 //!
 //! ```text
 //! sources ─▶ feed ───────▶ worker ─────────────────────────────▶ run

@@ -1,4 +1,4 @@
-//! The caller's end of the road: one input after another, and the parts of each.
+//! What the caller sees: one input after another, and the parts of each.
 
 use std::{
     any::Any,

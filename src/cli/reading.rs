@@ -1,4 +1,4 @@
-//! A run on its way through a verb: the progress bar, the messages on bad cases, and the notes at each input's end.
+//! A run as a verb shows it: the progress bar, the messages on bad cases, and the notes at each input's end.
 
 use std::{collections::HashSet, sync::Arc};
 

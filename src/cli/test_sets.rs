@@ -25,11 +25,11 @@ pub(super) fn print_catches(
     also: impl Fn(&[usize]) -> String,
 ) -> Result<()> {
     let row = |Score { mistake, catches, survivors }| {
-        let ways = mistake.ways().count();
+        let variants = mistake.variants().count();
         let first = match catches.first().map(|&catch| name(catch)) {
             None => "SURVIVES".into(),
             Some(test) if survivors.is_empty() => test,
-            Some(test) => format!("SURVIVES in {} of {ways} variants; else {test}", survivors.len()),
+            Some(test) => format!("SURVIVES in {} of {variants} variants; else {test}", survivors.len()),
         };
         let mut others = Vec::from_iter(catches.iter().skip(1).map(|catch| catch.test));
         others.sort();

@@ -16,7 +16,7 @@ const LONGEST_STRETCH: usize = 2 << 20;
 pub(crate) struct Coverage {
     puzzle: Puzzle,
     threads: usize,
-    ways: Vec<WrongWay>,
+    variants: Vec<Variant>,
     /// How many tests have ended.
     tests: usize,
     stretch: Untried,
@@ -25,7 +25,7 @@ pub(crate) struct Coverage {
 }
 
 /// One way to make a mistake.
-struct WrongWay {
+struct Variant {
     mistake: &'static Mistake,
     solver: WrongSolver,
     /// At most one for each test.
@@ -56,24 +56,24 @@ struct Untried {
 /// What became of one mistake.
 pub(crate) struct Score {
     pub(crate) mistake: &'static Mistake,
-    /// One for each test that catches it, the test that catches the most of its ways first.
+    /// One for each test that catches it, the test that catches the most of its variants first.
     pub(crate) catches: Vec<TestCase>,
-    /// The ways to make it that pass every test.
+    /// The variants that pass every test.
     pub(crate) survivors: Vec<WrongSolver>,
 }
 
 impl Coverage {
     pub(crate) fn new(puzzle: Puzzle, threads: usize) -> Self {
-        let ways = |mistake: &'static Mistake| {
-            mistake.ways().map(move |solver| WrongWay { mistake, solver, catches: vec![] })
+        let variants = |mistake: &'static Mistake| {
+            mistake.variants().map(move |solver| Variant { mistake, solver, catches: vec![] })
         };
-        let ways = puzzle.rules().mistakes().iter().flat_map(ways).collect();
-        Self { puzzle, threads, ways, tests: 0, stretch: Untried::default(), left_out: 0 }
+        let variants = puzzle.rules().mistakes().iter().flat_map(variants).collect();
+        Self { puzzle, threads, variants, tests: 0, stretch: Untried::default(), left_out: 0 }
     }
 
     /// How many of the wrong solvers pass all that has been tried.
     pub(crate) fn survivors(&self) -> usize {
-        self.ways.iter().filter(|way| way.catches.is_empty()).count()
+        self.variants.iter().filter(|variant| variant.catches.is_empty()).count()
     }
 
     /// Takes the current test's next case, in the judge's spelling.
@@ -102,21 +102,22 @@ impl Coverage {
         (self.tests, self.stretch) = (self.tests + 1, Untried::default());
     }
 
-    /// Whether the stretch is also for the ways that earlier tests have caught.
+    /// Whether the stretch is also for the variants that earlier tests have caught.
     fn is_in_full(&self) -> bool {
         self.tests < TESTS_IN_FULL && self.stretch.bytes_before + self.stretch.bytes <= READABLE
     }
 
     fn try_stretch(&mut self) {
         let (is_in_full, form, stretch) = (self.is_in_full(), Form::of_judge(self.puzzle), &mut self.stretch);
-        let mut tried =
-            Vec::from_iter(self.ways.iter_mut().filter(|way| is_in_full || way.catches.is_empty()));
+        let mut tried = Vec::from_iter(
+            self.variants.iter_mut().filter(|variant| is_in_full || variant.catches.is_empty()),
+        );
         let first_wrong =
-            |way: &&mut WrongWay| first_wrong(way.solver, form, &stretch.cases, &stretch.answers);
+            |variant: &&mut Variant| first_wrong(variant.solver, form, &stretch.cases, &stretch.answers);
         let found = parallel::map(self.threads, &tried, first_wrong);
-        for (way, index) in tried.iter_mut().zip(found) {
+        for (variant, index) in tried.iter_mut().zip(found) {
             let catch = |index: usize| TestCase { test: self.tests, case: stretch.numbers[index] };
-            way.catches.extend(index.map(catch));
+            variant.catches.extend(index.map(catch));
         }
         // A case may disturb the next in its run, so the last one also starts the next stretch.
         let done = stretch.cases.len().saturating_sub(usize::from(form == Form::Dump));
@@ -127,16 +128,20 @@ impl Coverage {
     }
 
     pub(crate) fn scores(&self) -> impl Iterator<Item = Score> {
-        self.ways.chunk_by(|a, b| a.mistake.name == b.mistake.name).map(|ways| {
-            let mut all = Vec::from_iter(ways.iter().flat_map(|way| &way.catches));
+        self.variants.chunk_by(|a, b| a.mistake.name == b.mistake.name).map(|variants| {
+            let mut all = Vec::from_iter(variants.iter().flat_map(|variant| &variant.catches));
             all.sort_by_key(|catch| (catch.test, catch.case));
             let mut by_test = Vec::from_iter(all.chunk_by(|a, b| a.test == b.test));
             // Among equals the first test goes last: it is mostly the sample, and a test of one rule says more.
             by_test.sort_by_key(|catches| (Reverse(catches.len()), catches[0].test == 0));
             Score {
-                mistake: ways[0].mistake,
+                mistake: variants[0].mistake,
                 catches: by_test.iter().map(|catches| *catches[0]).collect(),
-                survivors: ways.iter().filter(|way| way.catches.is_empty()).map(|way| way.solver).collect(),
+                survivors: variants
+                    .iter()
+                    .filter(|variant| variant.catches.is_empty())
+                    .map(|variant| variant.solver)
+                    .collect(),
             }
         })
     }

@@ -21,15 +21,15 @@ pub(crate) struct Mistake {
     pub(crate) name: &'static str,
     /// What the program does, and what the rules say.
     pub(crate) sentence: &'static str,
-    /// The ways to make it that choose a suite's eventful tests. Users store those, so these never change.
-    pub(super) first_ways: &'static [WrongSolver],
-    pub(super) later_ways: &'static [WrongSolver],
+    /// The variants that choose a suite's eventful tests. Users store those, so these never change.
+    pub(super) first_variants: &'static [WrongSolver],
+    pub(super) later_variants: &'static [WrongSolver],
 }
 
 impl Mistake {
     /// The ways to make it. They differ in what follows from it.
-    pub(crate) fn ways(&self) -> impl Iterator<Item = WrongSolver> + Clone + use<> {
-        self.first_ways.iter().chain(self.later_ways).copied()
+    pub(crate) fn variants(&self) -> impl Iterator<Item = WrongSolver> + Clone + use<> {
+        self.first_variants.iter().chain(self.later_variants).copied()
     }
 }
 

@@ -70,9 +70,12 @@ impl Puzzle {
     /// The case in which the most rules matter: the most wrong solvers fail on it. Then the largest answer.
     pub(crate) fn most_eventful(self, cases: impl Iterator<Item = Arc<dyn Case>>) -> Arc<dyn Case> {
         let events = |case: &Arc<dyn Case>| {
-            let (answer, ways) =
-                (case.answer(), self.rules().mistakes().iter().flat_map(|mistake| mistake.first_ways));
-            (ways.filter(|way| way(std::slice::from_ref(case)) != Ok(vec![answer])).count(), answer)
+            let (answer, variants) =
+                (case.answer(), self.rules().mistakes().iter().flat_map(|mistake| mistake.first_variants));
+            (
+                variants.filter(|variant| variant(std::slice::from_ref(case)) != Ok(vec![answer])).count(),
+                answer,
+            )
         };
         cases.max_by_key(events).expect("there is a case to choose")
     }

@@ -45,7 +45,7 @@ impl Hunt {
         let mut shown: Vec<(&Mistake, Cases)> = Vec::new();
         loop {
             let found =
-                Vec::from_iter(shown.iter().flat_map(|(mistake, _)| evidence.likeliest_ways(mistake)));
+                Vec::from_iter(shown.iter().flat_map(|(mistake, _)| evidence.likeliest_variants(mistake)));
             let (mut needed, mut best) = (Vec::new(), None::<(&Mistake, Vec<&Cases>)>);
             for set in &sets {
                 match evidence.weigh(set, &found) {
@@ -70,7 +70,7 @@ impl Hunt {
 
         let is_small = failed.cases.iter().map(|case| case.size().cells()).sum::<usize>() <= MOST_CELLS;
         let named = |(mistake, run): (&'static Mistake, Cases)| {
-            let explains_find = is_small && mistake.ways().any(|way| failed.agrees_with(way));
+            let explains_find = is_small && mistake.variants().any(|variant| failed.agrees_with(variant));
             Some(Named { mistake, example: evidence.attempts.remove(&self.form.text(&run))?, explains_find })
         };
         let mut named = Vec::from_iter(shown.into_iter().filter_map(named));
@@ -113,13 +113,13 @@ enum Weight<'a> {
 }
 
 impl Evidence {
-    /// `found` are the ways of the mistakes that are named already.
+    /// `found` are the variants of the mistakes that are named already.
     fn weigh<'a>(&self, set: &'a NamingSet, found: &[WrongSolver]) -> Weight<'a> {
-        let is_undisturbed = |run: &&Cases| found.iter().all(|way| way(run) == right_reply(run));
+        let is_undisturbed = |run: &&Cases| found.iter().all(|variant| variant(run) == right_reply(run));
         // Too many mistakes give 0 for that to tell one of them.
-        let is_usable = |run: &&Cases| (set.way)(run) != Ok(vec![0]) && is_undisturbed(run);
+        let is_usable = |run: &&Cases| (set.variant)(run) != Ok(vec![0]) && is_undisturbed(run);
         let (controls, telling): (Vec<_>, Vec<_>) =
-            set.runs.iter().filter(is_usable).partition(|run| (set.way)(run) == right_reply(run));
+            set.runs.iter().filter(is_usable).partition(|run| (set.variant)(run) == right_reply(run));
         if telling.len() < LEAST_AGREED {
             return Weight::TooLight;
         }
@@ -127,7 +127,7 @@ impl Evidence {
         for &run in &telling {
             match self.attempt(run) {
                 None => return Weight::Needs(run),
-                Some(attempt) if attempt.agrees_with(set.way) => agreed.push(run),
+                Some(attempt) if attempt.agrees_with(set.variant) => agreed.push(run),
                 Some(attempt) => strays += if attempt.trial.failure().is_some() { 1 } else { 2 },
             }
             if strays > telling.len() / RUNS_PER_STRAY {
@@ -138,21 +138,24 @@ impl Evidence {
             return Weight::Needs(control);
         }
 
-        let is_breakdown = agreed.iter().all(|run| (set.way)(run).is_err());
+        let is_breakdown = agreed.iter().all(|run| (set.variant)(run).is_err());
         let is_cleared = |rival: WrongSolver| {
             is_breakdown
                 && self.attempts.values().any(|it| it.trial.failure().is_none() && rival(&it.cases).is_err())
         };
-        let explains_as_much = |rival: WrongSolver| agreed.iter().all(|run| rival(run) == (set.way)(run));
+        let explains_as_much = |rival: WrongSolver| agreed.iter().all(|run| rival(run) == (set.variant)(run));
         let has_rival =
             self.puzzle.rivals_of(set.mistake).any(|rival| explains_as_much(rival) && !is_cleared(rival));
         // All crashes look alike, so one that the mistake does not explain may have the same cause as these.
         let is_unexplained = |attempt: &Attempt| {
             attempt
                 .reply()
-                .is_some_and(|reply| reply.is_err() && agreed.iter().any(|run| (set.way)(run) == reply))
+                .is_some_and(|reply| reply.is_err() && agreed.iter().any(|run| (set.variant)(run) == reply))
                 && is_undisturbed(&&attempt.cases)
-                && set.mistake.ways().all(|way| way(&attempt.cases) == right_reply(&attempt.cases))
+                && set
+                    .mistake
+                    .variants()
+                    .all(|variant| variant(&attempt.cases) == right_reply(&attempt.cases))
         };
         if has_rival || self.attempts.values().any(is_unexplained) {
             Weight::TooLight
@@ -161,11 +164,11 @@ impl Evidence {
         }
     }
 
-    /// The ways that give the program's reply on the most runs.
-    fn likeliest_ways(&self, mistake: &Mistake) -> Vec<WrongSolver> {
-        let agreed = |way| self.attempts.values().filter(|attempt| attempt.agrees_with(way)).count();
-        let most = mistake.ways().map(agreed).max();
-        mistake.ways().filter(|&way| Some(agreed(way)) == most).collect()
+    /// The variants that give the program's reply on the most runs.
+    fn likeliest_variants(&self, mistake: &Mistake) -> Vec<WrongSolver> {
+        let agreed = |variant| self.attempts.values().filter(|attempt| attempt.agrees_with(variant)).count();
+        let most = mistake.variants().map(agreed).max();
+        mistake.variants().filter(|&variant| Some(agreed(variant)) == most).collect()
     }
 
     fn attempt(&self, run: &Cases) -> Option<&Attempt> {
@@ -174,8 +177,8 @@ impl Evidence {
 }
 
 impl Attempt {
-    fn agrees_with(&self, way: WrongSolver) -> bool {
-        self.reply() == Some(way(&self.cases))
+    fn agrees_with(&self, variant: WrongSolver) -> bool {
+        self.reply() == Some(variant(&self.cases))
     }
 
     /// What the program made of the cases, if a wrong solver could have made that.

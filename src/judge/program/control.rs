@@ -26,7 +26,8 @@ pub(crate) fn is_interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
 
-/// Kills all programs, removes those that were compiled, and lets no new one start. For a process that is about to die of a signal.
+/// Kills all programs, removes those that were compiled, and lets no new one start.
+/// For a process that is about to die of a signal.
 pub(crate) fn end_all() {
     super::family::end_all();
     super::build_folder::remove_all();

@@ -6,30 +6,30 @@ use proptest::{prelude::*, sample::select};
 use super::{random_case, seeded};
 use crate::puzzles::*;
 
-/// The known mistakes that the runs do not catch. `is_caught` gets whether each of a mistake's ways is.
+/// The known mistakes that the runs do not catch. `is_caught` gets whether each of a mistake's variants is.
 fn missed_by(is_wanted: fn(&Test) -> bool, is_caught: fn(Vec<bool>) -> bool) -> Vec<&'static str> {
     let missed = |&puzzle: &Puzzle| {
         let tests =
             puzzle.rules().suite().iter().filter(|test| is_wanted(test)).map(|test| test.cases(puzzle, 1));
         let runs: Vec<_> = tests.filter(|run| run.iter().all(|case| case.size().cells() <= 1600)).collect();
-        let fails = move |way: WrongSolver| runs.iter().any(|run| way(run) != right_reply(run));
+        let fails = move |variant: WrongSolver| runs.iter().any(|run| variant(run) != right_reply(run));
         puzzle
             .rules()
             .mistakes()
             .iter()
-            .filter(move |mistake| !is_caught(mistake.ways().map(&fails).collect()))
+            .filter(move |mistake| !is_caught(mistake.variants().map(&fails).collect()))
     };
     Puzzle::ALL.iter().flat_map(missed).map(|mistake| mistake.name).collect()
 }
 
 #[test]
 fn a_written_test_catches_each_known_mistake_but_the_slow_one() {
-    assert_eq!(missed_by(Test::is_written, |ways| ways.contains(&true)), ["no-visited-set"]);
+    assert_eq!(missed_by(Test::is_written, |variants| variants.contains(&true)), ["no-visited-set"]);
 }
 
 #[test]
-fn the_small_tests_catch_every_way_to_make_a_known_mistake() {
-    assert_eq!(missed_by(|_| true, |ways| !ways.contains(&false)), [""; 0]);
+fn the_small_tests_catch_every_variant_to_make_a_known_mistake() {
+    assert_eq!(missed_by(|_| true, |variants| !variants.contains(&false)), [""; 0]);
 }
 
 proptest! {
@@ -50,9 +50,9 @@ proptest! {
     #[test]
     fn every_wrong_solver_replies_to_any_case(puzzle in select(Puzzle::ALL), seed: u64) {
         let run: Cases = vec![random_case(puzzle, seed, &(3..=9)).into()];
-        let ways = puzzle.rules().mistakes().iter().flat_map(Mistake::ways);
-        for way in ways.chain(puzzle.rules().lookalikes().iter().copied()) {
-            prop_assert!(way(&run).map_or(true, |answers| answers.len() == 1));
+        let variants = puzzle.rules().mistakes().iter().flat_map(Mistake::variants);
+        for variant in variants.chain(puzzle.rules().lookalikes().iter().copied()) {
+            prop_assert!(variant(&run).map_or(true, |answers| answers.len() == 1));
         }
     }
 }

@@ -9,37 +9,38 @@ use bstr::ByteSlice;
 use self::search::{Search, text_of};
 use crate::puzzles::*;
 
-/// The runs of a set that are not controls and do not give 0, with its way's replies.
+/// The runs of a set that are not controls and do not give 0, with its variant's replies.
 fn telling(set: &NamingSet) -> Vec<(&Cases, Reply)> {
     set.runs
         .iter()
-        .map(|run| (run, (set.way)(run)))
+        .map(|run| (run, (set.variant)(run)))
         .filter(|(run, reply)| *reply != right_reply(run) && *reply != Ok(vec![0]))
         .collect()
 }
 
 /// Whether the set names a program that is this wrong solver.
-fn serves(set: &NamingSet, way: WrongSolver) -> bool {
-    telling(set).into_iter().all(|(run, reply)| way(run) == reply)
+fn serves(set: &NamingSet, variant: WrongSolver) -> bool {
+    telling(set).into_iter().all(|(run, reply)| variant(run) == reply)
 }
 
-/// A way that gives 0 for everything cannot be told from a constant, and has no set.
-fn ways_to_name(puzzle: Puzzle, mistake: &Mistake) -> impl Iterator<Item = (WrongSolver, usize)> {
+/// A variant that gives 0 for everything cannot be told from a constant, and has no set.
+fn variants_to_name(puzzle: Puzzle, mistake: &Mistake) -> impl Iterator<Item = (WrongSolver, usize)> {
     let written = puzzle.rules().suite().iter().filter(|test| test.is_written());
     let runs: Vec<_> = written.map(|test| test.cases(puzzle, 1)).collect();
-    mistake.ways().zip(1..).filter(move |(way, _)| runs.iter().any(|run| way(run) != Ok(vec![0])))
+    mistake.variants().zip(1..).filter(move |(variant, _)| runs.iter().any(|run| variant(run) != Ok(vec![0])))
 }
 
 #[test]
-fn each_way_has_a_set_that_no_constant_and_no_other_mistake_explains() {
+fn each_variant_has_a_set_that_no_constant_and_no_other_mistake_explains() {
     let mut flaws = Vec::new();
     for &puzzle in Puzzle::ALL {
         let sets = puzzle.naming_sets();
         for mistake in puzzle.rules().mistakes() {
             let own = || sets.iter().filter(|set| set.mistake.name == mistake.name);
-            let unserved =
-                ways_to_name(puzzle, mistake).filter(|&(way, _)| !own().any(|set| serves(set, way)));
-            flaws.extend(unserved.map(|(_, number)| format!("{}: way {number} has no set", mistake.name)));
+            let unserved = variants_to_name(puzzle, mistake)
+                .filter(|&(variant, _)| !own().any(|set| serves(set, variant)));
+            flaws
+                .extend(unserved.map(|(_, number)| format!("{}: variant {number} has no set", mistake.name)));
         }
         for set in &sets {
             let (name, telling) = (set.mistake.name, telling(set));
@@ -56,7 +57,7 @@ fn each_way_has_a_set_that_no_constant_and_no_other_mistake_explains() {
                     let is_crash = |reply| reply == Err(Breakdown::Crash);
                     let mut all_runs = sets.iter().flat_map(|set| &set.runs);
                     telling[0].1.is_err()
-                        && all_runs.any(|run| is_crash(rival(run)) && !is_crash((set.way)(run)))
+                        && all_runs.any(|run| is_crash(rival(run)) && !is_crash((set.variant)(run)))
                 };
                 if 10 * agreed > 7 * telling.len() && !crashes_elsewhere() {
                     flaws.push(format!("{name}: rival {index} agrees on {agreed}"));
@@ -83,26 +84,26 @@ fn search_for_naming_sets() {
         let old_titles: Vec<_> = stored.lines().filter(|line| line.starts_with("= ")).collect();
         for mistake in puzzle.rules().mistakes() {
             let mut sets: Vec<NamingSet> = Vec::new();
-            for (way, number) in ways_to_name(puzzle, mistake) {
-                if sets.iter().any(|set| serves(set, way)) {
+            for (variant, number) in variants_to_name(puzzle, mistake) {
+                if sets.iter().any(|set| serves(set, variant)) {
                     continue;
                 }
                 let title = format!("= {} {number}", mistake.name);
                 let old =
                     old_titles.iter().position(|old| *old == title).map_or(&[][..], |at| &old_sets[at].runs);
                 // The runs for a time-out are written with their controls, and not searched for.
-                let is_written = old.first().is_some_and(|run| way(run) == Err(Breakdown::Timeout));
+                let is_written = old.first().is_some_and(|run| variant(run) == Err(Breakdown::Timeout));
                 let runs = match !is_written
                     && (old.is_empty() || is_wanted(puzzle.name()) || is_wanted(mistake.name))
                 {
-                    true => Search::new(puzzle, mistake, way, text.len() as u64).runs(old),
+                    true => Search::new(puzzle, mistake, variant, text.len() as u64).runs(old),
                     false => old.to_vec(),
                 };
                 text += &format!("{title}\n");
                 for run in &runs {
                     text += &format!("{}\n", text_of(run).as_bstr());
                 }
-                sets.push(NamingSet { mistake, way, runs });
+                sets.push(NamingSet { mistake, variant, runs });
             }
         }
         std::fs::write(format!("src/puzzles/{puzzle}/naming.txt"), text).unwrap();

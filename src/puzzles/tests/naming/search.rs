@@ -1,4 +1,4 @@
-//! Finds a way's naming runs by simulated annealing, one after another.
+//! Finds a variant's naming runs by simulated annealing, one after another.
 //!
 //! A run costs more for each other mistake that shows on it, and far more for each that gives the same wrong answer.
 //! What the earlier runs of the set have paid for costs more again, so the runs make up for each other's flaws.
@@ -16,7 +16,7 @@ const STEPS: usize = 1200;
 /// How much a step may raise the cost at the start. It falls to 0.
 const HEAT: f64 = 0.8;
 
-/// The costs. Those of a mistake's ways are shared between them.
+/// The costs. Those of a mistake's variants are shared between them.
 const PER_BYTE: f64 = 0.025;
 const DISTURBED: f64 = 0.6;
 const TAKEN_FOR_ANOTHER: f64 = 0.8;
@@ -31,7 +31,7 @@ const RUN_REPEATS: f64 = 30.0;
 const LOOKALIKE_SHARE: f64 = 0.1;
 
 struct Rival {
-    way: WrongSolver,
+    variant: WrongSolver,
     share: f64,
     /// On how many of the runs so far it is wrong, and on how many it gives the same wrong answer.
     disturbs: u32,
@@ -41,22 +41,33 @@ struct Rival {
 pub(super) struct Search {
     puzzle: Puzzle,
     mistake: &'static Mistake,
-    way: WrongSolver,
+    variant: WrongSolver,
     rivals: Vec<Rival>,
     dice: Dice,
     runs: Vec<Cases>,
-    /// The way's reply to each of them.
+    /// The variant's reply to each of them.
     replies: Vec<Reply>,
 }
 
 impl Search {
-    pub(super) fn new(puzzle: Puzzle, mistake: &'static Mistake, way: WrongSolver, seed: u64) -> Self {
+    pub(super) fn new(puzzle: Puzzle, mistake: &'static Mistake, variant: WrongSolver, seed: u64) -> Self {
         let others = puzzle.rules().mistakes().iter().filter(|other| other.name != mistake.name);
-        let named = others.flat_map(|other| other.ways().map(|way| (way, 1.0 / other.ways().count() as f64)));
-        let lookalikes = puzzle.rules().lookalikes().iter().map(|&way| (way, LOOKALIKE_SHARE));
-        let rivals = named.chain(lookalikes).map(|(way, share)| Rival { way, share, disturbs: 0, agrees: 0 });
+        let named = others.flat_map(|other| {
+            other.variants().map(|variant| (variant, 1.0 / other.variants().count() as f64))
+        });
+        let lookalikes = puzzle.rules().lookalikes().iter().map(|&variant| (variant, LOOKALIKE_SHARE));
+        let rivals =
+            named.chain(lookalikes).map(|(variant, share)| Rival { variant, share, disturbs: 0, agrees: 0 });
         let dice = Dice::new(seed, 0);
-        Self { puzzle, mistake, way, rivals: rivals.collect(), dice, runs: Vec::new(), replies: Vec::new() }
+        Self {
+            puzzle,
+            mistake,
+            variant,
+            rivals: rivals.collect(),
+            dice,
+            runs: Vec::new(),
+            replies: Vec::new(),
+        }
     }
 
     /// It starts from the `stored` runs where there are some, and so only improves on them.
@@ -68,9 +79,9 @@ impl Search {
                 let run = self.annealed(run);
                 self.tidied(run)
             });
-            let (right, reply) = (right_reply(&run), (self.way)(&run));
+            let (right, reply) = (right_reply(&run), (self.variant)(&run));
             for rival in &mut self.rivals {
-                let theirs = (rival.way)(&run);
+                let theirs = (rival.variant)(&run);
                 rival.disturbs += u32::from(theirs != right);
                 rival.agrees += u32::from(theirs == reply);
             }
@@ -80,10 +91,10 @@ impl Search {
         self.runs
     }
 
-    /// A run on which the way is wrong: a random one, or else a test of the suite. It is shrunk while that holds.
+    /// A run on which the variant is wrong: a random one, or else a test of the suite. It is shrunk while that holds.
     fn start(&mut self) -> Cases {
-        let (puzzle, way) = (self.puzzle, self.way);
-        let shows = |run: &Cases| way(run) != right_reply(run);
+        let (puzzle, variant) = (self.puzzle, self.variant);
+        let shows = |run: &Cases| variant(run) != right_reply(run);
         let written = puzzle.rules().suite().iter().filter(|test| test.is_written());
         let random =
             (0..5000).map(|_| vec![random_case(puzzle, self.dice.below(1 << 30) as u64, &(3..=9)).into()]);
@@ -94,12 +105,12 @@ impl Search {
 
     /// Without all that it does not need, such as a stray trap, which a mistake that nobody knows might meet.
     fn tidied(&self, run: Cases) -> Cases {
-        let mut cost = self.cost(&run, f64::MAX).expect("the way is wrong on it");
+        let mut cost = self.cost(&run, f64::MAX).expect("the variant is wrong on it");
         shrunk(run, |smaller| self.cost(smaller, cost).map(|lower| cost = lower).is_some())
     }
 
     fn annealed(&mut self, mut run: Cases) -> Cases {
-        let mut cost = self.cost(&run, f64::MAX).expect("the way is wrong on it");
+        let mut cost = self.cost(&run, f64::MAX).expect("the variant is wrong on it");
         let mut best = (cost, run.clone());
         for steps_left in (0..STEPS).rev() {
             let luck = -((1 + self.dice.below(1000)) as f64 / 1000.0).ln();
@@ -131,9 +142,9 @@ impl Search {
         Some(run)
     }
 
-    /// `None` if the way is right on the run, or the cost is over the limit.
+    /// `None` if the variant is right on the run, or the cost is over the limit.
     fn cost(&self, run: &Cases, limit: f64) -> Option<f64> {
-        let (right, reply) = (right_reply(run), (self.way)(run));
+        let (right, reply) = (right_reply(run), (self.variant)(run));
         if reply == right {
             return None;
         }
@@ -150,9 +161,9 @@ impl Search {
             RUN_REPEATS * f64::from(self.runs.iter().any(|earlier| text_of(earlier) == text)),
             SHAPE_REPEATS * same_shapes.pow(2) as f64,
         ];
-        let sibling_cost = UNLIKE_ITS_SIBLINGS / self.mistake.ways().count() as f64;
-        let siblings = self.mistake.ways().map(|way| sibling_cost * f64::from(way(run) != reply));
-        let rivals = self.rivals.iter().map(|rival| match (rival.way)(run) {
+        let sibling_cost = UNLIKE_ITS_SIBLINGS / self.mistake.variants().count() as f64;
+        let siblings = self.mistake.variants().map(|variant| sibling_cost * f64::from(variant(run) != reply));
+        let rivals = self.rivals.iter().map(|rival| match (rival.variant)(run) {
             theirs if theirs == right => 0.0,
             theirs => {
                 DISTURBED * rival.share * (1.0 + f64::from(rival.disturbs) / 2.0)
