@@ -80,12 +80,8 @@ pub(super) fn differences(tally: &Tally) -> Vec<String> {
     let line = |difference @ Difference { case, expected, .. }: &Difference| {
         format!("case {case}: expected {expected}, got {}", difference.got_in_words())
     };
-    let mut lines = Vec::from_iter(cause(tally));
-    if tally.cause == Some(Cause::Layout) {
-        return lines;
-    }
-    lines.extend(tally.examples.iter().map(line));
-    if tally.missing > 0 {
+    let mut lines: Vec<_> = cause(tally).into_iter().chain(tally.examples.iter().map(line)).collect();
+    if tally.missing > 0 && tally.cause != Some(Cause::Layout) {
         let first = tally.cases - tally.missing + 1;
         lines.push(format!("missing: {}, from case {first} on", counted(tally.missing, "answer")));
     }

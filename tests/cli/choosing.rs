@@ -43,7 +43,7 @@ fn conditions_choose_the_same_cases_in_every_verb() {
         let stats: Value = scratch.ok(&format!("gridbatch stats in {flags} --format json")).parse().unwrap();
         assert_eq!(stats["puzzles"][0]["cases"], expected.lines().count());
     }
-    scratch.run("gridbatch solve in --where 'robots>=0'").code(0).prints("").tells("has `robots`");
+    scratch.run("gridbatch solve in --where 'robots>=0'").code(0).prints("").tells("has the field `robots`");
     for (condition, cause) in [
         ("size>3", "answer, rows, cols"),
         ("answer", "quotes"),
