@@ -119,10 +119,7 @@ fn one_cause_of_many_differences_is_named_and_the_verdict_stays() {
         .code(1)
         .reports("only the layout");
     let report = scratch.run("gridbatch check data/killbots.in -- echo 4 2 2 0").code(1).stdout;
-    assert!(
-        report.contains("only the layout") && !report.contains("missing") && !report.contains("replay"),
-        "{report}"
-    );
+    assert!(report.contains("only the layout") && !report.contains("missing"), "{report}");
     let ran = scratch.write("bom", "\u{feff}3\n2\n1\n").run("gridbatch check data/knights.in bom");
     ran.code(0).tells("Kattis rejects it");
 }

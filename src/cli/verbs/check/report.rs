@@ -15,7 +15,7 @@ use crate::{
         progress::Progress,
     },
     input::{Name, Source},
-    judge::{Cause, Mismatch, Tally, Verdict},
+    judge::{Mismatch, Tally, Verdict},
 };
 
 /// So many records are printed at a time.
@@ -62,8 +62,7 @@ impl Args {
 
     pub(super) fn advise(&self, input: &Source, verdict: &Verdict) -> Result<()> {
         findings::stderr_tail(&verdict.stderr).into_iter().try_for_each(|line| self.line(false, line))?;
-        let is_wanted =
-            self.format == Format::Text && !self.quiet && verdict.tally.cause != Some(Cause::Layout);
+        let is_wanted = self.format == Format::Text && !self.quiet;
         let Some(case) = verdict.tally.first_wrong().filter(|_| is_wanted) else { return Ok(()) };
         let file = if input.is_stdin() { Path::new("FILE") } else { &input.0 };
         let puzzle = self.scan.puzzle.map_or(String::new(), |puzzle| format!(" --puzzle {puzzle}"));
