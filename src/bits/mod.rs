@@ -19,6 +19,12 @@ pub(crate) use level::SimdLevel;
 pub(crate) use narrow::NarrowRows;
 pub(crate) use rows::CleanRows;
 
+/// Whether 64 bytes are one register, as with AVX-512. Elsewhere a shuffle of all 64, or a count of each lane's ones,
+/// takes many instructions.
+pub(crate) const fn is_full_width<S: Simd>() -> bool {
+    size_of::<S::u8s>() == 64
+}
+
 /// The 64 bytes from `at` on, with zeros past the end of the text.
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, text: &[u8], at: usize) -> u8x64<S> {

@@ -10,9 +10,9 @@
 //! lane 2   bytes 1.., shifted by 2    cccc
 //! ```
 
-use fearless_simd::{prelude::*, u8x64, u16x32, u64x8};
+use fearless_simd::{prelude::*, u8x16, u8x64, u16x32, u64x8};
 
-use super::{Alphabet, ends_grid, equal, load, low_bits, padding};
+use super::{Alphabet, ends_grid, equal, is_full_width, load, low_bits, padding};
 
 /// A row must fit a word even if it starts at the last bit of a byte.
 const MAX_WIDTH: usize = 56;
@@ -27,7 +27,7 @@ const MARGIN: usize = 8;
 pub(crate) struct NarrowRows<S: Simd> {
     planes: [Vec<[u8; 8]>; 2],
     stride: usize,
-    /// For each lane of a band: the bytes that hold its row, and where in the first of them the row starts.
+    /// For each lane of a band: the bytes of its load that hold its row, and where in the first of them the row starts.
     bytes: u8x64<S>,
     shifts: u64x8<S>,
     /// Of the text.
@@ -37,6 +37,9 @@ pub(crate) struct NarrowRows<S: Simd> {
 }
 
 impl<S: Simd> NarrowRows<S> {
+    /// So many rows are shuffled out of one load. Two always lie within 16 bytes, where any CPU shuffles quickly.
+    const ROWS_A_LOAD: u16 = if is_full_width::<S>() { 8 } else { 2 };
+
     pub(crate) fn new(simd: S) -> Self {
         let (bytes, shifts) = (u8x64::splat(simd, 0), u64x8::splat(simd, 0));
         Self {
@@ -62,8 +65,10 @@ impl<S: Simd> NarrowRows<S> {
         }
         (self.width, self.stride) = (width, stride);
         // In 16 bits, which multiply soonest: each lane of a band is four of these, and each of these two bytes.
-        let starts = u16x32::from_fn(simd, |quarter| quarter as u16 / 4) * stride as u16;
-        let first_bytes: u8x64<S> = (starts >> 3 | starts >> 3 << 8).bitcast();
+        let lanes = u16x32::from_fn(simd, |quarter| quarter as u16 / 4);
+        let (starts, loads) = (lanes * stride as u16, (lanes & !(Self::ROWS_A_LOAD - 1)) * stride as u16);
+        let first_bytes = (starts >> 3) - (loads >> 3);
+        let first_bytes: u8x64<S> = (first_bytes | first_bytes << 8).bitcast();
         self.bytes = first_bytes + u8x64::from_fn(simd, |byte| byte as u8 % 8);
         self.shifts = starts.bitcast::<u64x8<S>>() & 7;
 
@@ -170,8 +175,20 @@ impl<S: Simd> NarrowRows<S> {
 
     #[inline(always)]
     fn rows(&self, plane: &[[u8; 8]], band: usize) -> u64x8<S> {
-        let string = u8x64::from_slice(self.bytes.simd, &plane.as_flattened()[band * self.stride..][..64]);
-        string.swizzle_dyn(self.bytes).bitcast::<u64x8<S>>() >> self.shifts & low_bits(self.width)
+        let (simd, string) = (self.bytes.simd, &plane.as_flattened()[band * self.stride..][..64]);
+        let rows = if is_full_width::<S>() {
+            u8x64::from_slice(simd, string).swizzle_dyn(self.bytes)
+        } else {
+            let upper = self.two_rows(string, 0).combine(self.two_rows(string, 2));
+            let lower = self.two_rows(string, 4).combine(self.two_rows(string, 6));
+            upper.combine(lower).swizzle_dyn_within_blocks(self.bytes)
+        };
+        rows.bitcast::<u64x8<S>>() >> self.shifts & low_bits(self.width)
+    }
+
+    #[inline(always)]
+    fn two_rows(&self, band: &[u8], first: usize) -> u8x16<S> {
+        u8x16::from_slice(self.bytes.simd, &band[first * self.stride.min(MAX_STRIDE) / 8..][..16])
     }
 }
 
