@@ -10,7 +10,7 @@ use super::{
     edges::{Edges, Extent, FACINGS, Facing, LEFTS, LINES, SEATS, TOPS},
 };
 use crate::bits::{
-    any, low_bits, ones,
+    any, is_full_width, low_bits, ones,
     pairs::{self, HALF_BLOCK},
     read_ahead,
 };
@@ -144,9 +144,8 @@ impl SmallDuel {
     }
 
     #[inline(always)]
-    fn hurt<S: Simd>(&mut self, simd: S, pushed: u64) {
-        let mut fallen = 0;
-        for knight in ones(pushed) {
+    fn traps_under<S: Simd>(&self, simd: S, knight: usize) -> u32 {
+        if is_full_width::<S>() {
             let mut traps = u64x8::splat(simd, 0);
             self.under(
                 simd,
@@ -155,7 +154,25 @@ impl SmallDuel {
                 #[inline(always)]
                 |cells| traps += cells.count_ones(),
             );
-            self.damage[knight] += traps.reduce_sum() as u32;
+            return traps.reduce_sum() as u32;
+        }
+        let (Extent([mut row, bottom]), columns) =
+            (self.edges.extent(knight, TOPS), self.edges.extent(knight, LEFTS).bits());
+        let mut traps = 0;
+        loop {
+            traps += (self.traps[usize::from(row) % LINES] & columns).count_ones();
+            if row == bottom {
+                return traps;
+            }
+            row += 1;
+        }
+    }
+
+    #[inline(always)]
+    fn hurt<S: Simd>(&mut self, simd: S, pushed: u64) {
+        let mut fallen = 0;
+        for knight in ones(pushed) {
+            self.damage[knight] += self.traps_under(simd, knight);
             fallen |= u64::from(self.damage[knight] >= self.health[knight]) << knight;
         }
         self.alive &= !fallen;
