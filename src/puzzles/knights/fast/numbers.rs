@@ -27,6 +27,9 @@ const PER_WINDOW: usize = 32;
 const TOP_PAIR: u8 = (MAX_NUMBER / 100u32.pow(PAIRS - 1)) as u8;
 const PAIRS: u32 = MAX_NUMBER.ilog10() / 2 + 1;
 
+/// A bit that no pair of digits has. With it, one compression gives both the numbers and what follows each.
+const BEFORE_SPACE: u8 = 128;
+
 pub(super) struct Numbers {
     batch: [u32; BATCH + PER_WINDOW],
     /// Whether any line end was more than an LF.
@@ -52,7 +55,7 @@ impl Numbers {
         let mut lines = 0;
         while lines < most && lines * K <= BATCH {
             let window = NumberWindow::new::<K>(load(simd, text, *at), most - lines, &mut self.met_padding)?;
-            let [first, second] = window.values()?;
+            let [first, second] = window.values::<K>()?;
             first.store_slice(&mut self.batch[lines * K..][..16]);
             second.store_slice(&mut self.batch[lines * K + 16..][..16]);
             lines += window.lines;
@@ -67,6 +70,8 @@ struct NumberWindow<S: Simd> {
     bytes: u8x64<S>,
     digits: u64,
     last_digits: u64,
+    /// The single ones between two numbers.
+    spaces: u64,
     lines: usize,
     len: usize,
 }
@@ -94,23 +99,25 @@ impl<S: Simd> NumberWindow<S> {
             *met_padding = true;
         }
         let leading_zeros = equal(bytes, b'0') & !(digits << 1) & digits >> 1;
-        let spaces = equal(compress(keep(bytes, spaces), separators), b' ');
-        // Each separator that is no space starts a line end. So if there are as many as LFs, no line is blank.
-        let clean = (lines > 0)
-            & (leading_zeros == 0)
-            & (separators.count_ones() as usize == lines * K)
-            & (spaces == const { spaces_in_lines_of(K) } & low_bits(lines * K));
-        clean.then_some(Self { bytes, digits, last_digits: separators >> 1, lines, len })
+        let clean = (lines > 0) & (leading_zeros == 0) & (separators.count_ones() as usize == lines * K);
+        clean.then_some(Self { bytes, digits, last_digits: separators >> 1, spaces, lines, len })
     }
 
-    /// `None` if a number is too large for 32 bits to be safe.
+    /// `None` if a line has not `K` numbers, or if a number is too large for 32 bits to be safe.
     #[inline(always)]
-    fn values(&self) -> Option<[u32x16<S>; 2]> {
+    fn values<const K: usize>(&self) -> Option<[u32x16<S>; 2]> {
         let units = keep(self.bytes - b'0', self.digits);
         let tens = units.shift_elements_right::<1>(0);
         // No byte overflows, so two can be multiplied as one.
         let mut pairs = units + (tens.bitcast::<u16x32<S>>() * 10).bitcast::<u8x64<S>>();
-        let mut values = widen(compress(pairs, self.last_digits));
+        let marked = mask8x64::from_bitmask(pairs.simd, self.spaces >> 1).select(pairs | BEFORE_SPACE, pairs);
+        let last_pairs = compress(marked, self.last_digits);
+        // Each number with no space after it ends a line. So if there are as many as LFs, no line is blank.
+        let before_spaces = last_pairs.simd_ge(BEFORE_SPACE).to_bitmask();
+        if before_spaces != const { spaces_in_lines_of(K) } & low_bits(self.lines * K) {
+            return None;
+        }
+        let mut values = widen(last_pairs & !BEFORE_SPACE);
 
         let mut longer = self.last_digits;
         for place in 1..=PAIRS {
@@ -130,7 +137,7 @@ impl<S: Simd> NumberWindow<S> {
     }
 }
 
-/// Which separators are spaces, in lines of `numbers` numbers.
+/// Which numbers have a space after them, in lines of `numbers` numbers.
 const fn spaces_in_lines_of(numbers: usize) -> u64 {
     let (mut spaces, mut last) = (u64::MAX, numbers - 1);
     while last < 64 {
