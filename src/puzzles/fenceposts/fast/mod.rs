@@ -7,7 +7,7 @@
 //! led       --  ---|-|      --|    rightwards from each pipe across dashes, and the pipes that close such runs
 //! trailed      |---|-  --  |--     the same leftwards, and the pipes that open them
 //! shared           |               any two of: a middle (led and trailed), a closing end, an opening end
-//! real                     |       leftwards from the closing ends, stopped by shared cells
+//! real                     |       leftwards from pipe to pipe, stopped by shared cells
 //! ```
 //!
 //! The vertical ones are the same with pipes and dashes swapped, and a shared cell may have its two roles from
@@ -205,9 +205,9 @@ fn sweep_up<S: Simd>(simd: S, band: &[Tile<S>], stacks: &mut [Stack<S>]) -> u64x
 
         let mirrored_alone = alone.reverse_bits();
         let (ends, runs) = (mirrored_pipes & mirrored_alone, mirrored_dashes & mirrored_alone);
-        let lying = unshared.along(ends & closing.reverse_bits(), runs).beyond & ends;
+        let lying = unshared.along(ends, runs).beyond & ends;
         let (ends, runs) = (dashes & alone, pipes & alone);
-        let standing = stack.unshared.up(ends & closing, runs).beyond & ends;
+        let standing = stack.unshared.up(ends, runs).beyond & ends;
         real += lying.count_ones() + standing.count_ones();
     }
     real
