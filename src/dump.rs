@@ -11,10 +11,10 @@ use std::{
 
 use crate::{
     Engine, Error, Puzzle,
-    batch::{Batch, Heading, Plan, Row, Run},
+    batch::{Batch, InputInfo, Plan, Row, Run},
     files,
     input::Sources,
-    pool::Cores,
+    parallel::Pool,
 };
 
 /// Cases of one puzzle, each followed by a line with only `$`. It may be gzip, zstd, xz, or UTF-16 with a BOM.
@@ -75,7 +75,7 @@ impl Dump {
 
     /// Sets the number of threads. The default, 0, is one for each core.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.plan.cores = Cores::new(NonZero::new(threads));
+        self.plan.pool = Pool::new(NonZero::new(threads));
         self
     }
 
@@ -94,8 +94,8 @@ impl Dump {
             };
             batch.rows().map(answer).collect()
         })?;
-        let heading = run.next_input().expect("a dump is one input").map_err(|(_, error)| error)?;
-        Ok(Answers { run, heading, batch: Vec::new().into_iter(), cases_before: 0 })
+        let info = run.next_input().expect("a dump is one input").map_err(|(_, error)| error)?;
+        Ok(Answers { run, info, batch: Vec::new().into_iter(), cases_before: 0 })
     }
 }
 
@@ -111,7 +111,7 @@ impl fmt::Debug for Dump {
 /// A dump's answers, in order. It goes on after a bad case, and ends after an I/O error.
 pub struct Answers {
     run: Run<Vec<Result<Answer, Error>>>,
-    heading: Arc<Heading>,
+    info: Arc<InputInfo>,
     /// Its cases are counted from its own start.
     batch: std::vec::IntoIter<Result<Answer, Error>>,
     cases_before: u64,
@@ -120,7 +120,7 @@ pub struct Answers {
 impl Answers {
     /// The puzzle that was named or recognised.
     pub fn puzzle(&self) -> Puzzle {
-        self.heading.puzzle
+        self.info.puzzle
     }
 
     /// Whether the last case had no `$` though others had. Ask once the iterator has ended.

@@ -11,9 +11,9 @@ use crate::{
     Engine, Puzzle,
     batch::{Batch, Plan, Run},
     bits::SimdLevel,
+    compression::{Format, Stream},
     input::{Access, CaseLimit, Pick, Sources},
-    packing::{Packing, Stream},
-    pool::Cores,
+    parallel::Pool,
     puzzles::Solver,
     text::blank,
 };
@@ -41,7 +41,7 @@ pub fn parser(puzzle: Puzzle, text: &[u8]) {
 
 /// A file and a pipe give the same records under any cut and any limit, and those of a plain split at the `$` lines.
 pub fn scanner(block_len: u8, text: &[u8]) {
-    if Packing::of(&mut Stream::new(text)) != Packing::Plain {
+    if Format::of(&mut Stream::new(text)) != Format::Plain {
         return;
     }
     let file = saved(text);
@@ -52,11 +52,8 @@ pub fn scanner(block_len: u8, text: &[u8]) {
     let stored = || Sources::list(&[file.path().into()], Pick::Inputs);
     let uncut = read(stored(), &Plan { engine: Engine::Reference, ..plan.clone() });
 
-    let cut = Plan {
-        cores: Cores::new(NonZero::new(1)),
-        block_len: Some(1 + usize::from(block_len % 128)),
-        ..plan
-    };
+    let cut =
+        Plan { pool: Pool::new(NonZero::new(1)), block_len: Some(1 + usize::from(block_len % 128)), ..plan };
     assert_eq!(read(stored(), &cut), uncut);
     assert_eq!(read(stored(), &Plan { access: Access::Read, ..cut.clone() }), uncut);
     assert_eq!(read(Sources::of_reader(io::Cursor::new(text.to_vec())), &cut), uncut);
@@ -84,7 +81,7 @@ pub fn members(stored: &[u8]) {
     let file = saved(stored);
     let read = |threads, block_len| {
         let plan = Plan {
-            cores: Cores::new(NonZero::new(threads)),
+            pool: Pool::new(NonZero::new(threads)),
             block_len,
             limit: CaseLimit(1 << 16),
             ..Plan::default()
@@ -122,7 +119,7 @@ pub(crate) struct CaseRecord {
 pub(crate) fn records(sources: Sources, plan: &Plan) -> Vec<Record> {
     let outcomes = |batch: &Batch| {
         let outcomes = batch.rows().map(|row| CaseRecord {
-            puzzle: batch.heading.puzzle,
+            puzzle: batch.info.puzzle,
             number: batch.cases_before.map(|before| before + row.place),
             offset: row.offset,
             result: row.bad().map_or(Ok(row.answer()), |bad| Err(bad.to_string())),
@@ -134,7 +131,7 @@ pub(crate) fn records(sources: Sources, plan: &Plan) -> Vec<Record> {
     let (mut run, mut records) = (Run::start(sources, plan, outcomes).unwrap(), Vec::new());
     while let Some(input) = run.next_input() {
         let (name, mut cases) = match input {
-            Ok(heading) => (heading.name.clone(), Vec::new()),
+            Ok(info) => (info.name.clone(), Vec::new()),
             Err((name, error)) => (name, vec![Err(error.to_string())]),
         };
         while let Some(delivery) = run.next_part() {

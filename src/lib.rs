@@ -38,19 +38,20 @@ mod batch;
 mod bits;
 #[cfg(feature = "cli")]
 mod cli;
+mod compression;
 mod dump;
 mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 #[cfg(all(test, not(fuzzing)))]
 mod fuzzing;
+mod generate;
 mod input;
 #[cfg(feature = "cli")]
 mod judge;
 #[cfg(feature = "cli")]
 mod measure;
-mod packing;
-mod pool;
+mod parallel;
 mod puzzles;
 #[cfg(feature = "cli")]
 mod replay;

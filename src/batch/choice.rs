@@ -7,14 +7,14 @@ use crate::input::{Name, Shard};
 
 #[derive(Clone, Default)]
 pub(crate) struct Choice {
-    pub(crate) by_place: Places,
+    pub(crate) selector: CaseSelector,
     /// All of them must hold.
     pub(crate) conditions: Vec<Condition>,
 }
 
 /// The cases that are looked at. Others are skipped unchecked.
 #[derive(Clone, Default)]
-pub(crate) enum Places {
+pub(crate) enum CaseSelector {
     #[default]
     All,
     Numbers(Arc<CaseList>),
@@ -25,7 +25,7 @@ pub(crate) enum Places {
     Shard(Shard),
 }
 
-impl Places {
+impl CaseSelector {
     pub(super) fn in_input(&self, name: &Name) -> Option<Self> {
         let Self::NumbersOf(lists) = self else { return Some(self.clone()) };
         lists.get(&*name.for_records()).cloned().map(Self::Numbers)

@@ -7,15 +7,15 @@ use std::{
 };
 
 use super::{
-    Check, Heading, Places, Plan,
+    CaseSelector, Check, InputInfo, Plan,
     count::{Count, CountChain},
     rows::MOST_ROWS,
     run::News,
 };
 use crate::{
-    input::{Block, Cut, Found, Input, Member, Name, Sources, Spares},
-    packing::{Packing, refusal},
-    pool::{Closed, Outbox},
+    compression::{Format, refusal},
+    input::{Block, BufferPool, Cut, Found, Input, Member, Name, Sources},
+    parallel::{Closed, Outbox},
     puzzles::{Puzzle, VOTING_BYTES, recognise},
 };
 
@@ -34,7 +34,7 @@ const LONGEST_COPIED_BLOCK: usize = 2 << 20;
 
 pub(super) enum Job {
     Tell(News),
-    Solve(Arc<Heading>, Block, Count),
+    Solve(Arc<InputInfo>, Block, Count),
     /// Each with its ordinal.
     Members(Vec<(u64, Member)>),
 }
@@ -43,12 +43,12 @@ pub(super) struct Feed {
     pub(super) plan: Plan,
     /// The path, if only one was given.
     only_path: Option<PathBuf>,
-    spares: Spares,
+    buffers: BufferPool,
 }
 
 impl Feed {
     pub(super) fn new(plan: Plan, sources: &Sources) -> Self {
-        Self { plan, only_path: sources.only_path().map(Into::into), spares: Spares::default() }
+        Self { plan, only_path: sources.only_path().map(Into::into), buffers: BufferPool::default() }
     }
 
     pub(super) fn sources(&self, sources: Sources, submit: Outbox<Job>) -> Result<(), Closed> {
@@ -90,20 +90,20 @@ impl Feed {
         open: impl FnOnce() -> io::Result<Input<'a>>,
         submit: Outbox<Job>,
     ) -> Result<(), Closed> {
-        let Some(places) = self.plan.choice.by_place.in_input(&name) else { return Ok(()) };
-        let (heading, blocks) =
-            match open().and_then(|input| self.prepare(ordinal, name.clone(), places, input)) {
-                Ok(prepared) => prepared,
-                Err(error) => return submit(Job::Tell(News::Unread(name, error))),
-            };
-        submit(Job::Tell(News::Start(Arc::clone(&heading))))?;
+        let Some(places) = self.plan.choice.selector.in_input(&name) else { return Ok(()) };
+        let (info, blocks) = match open().and_then(|input| self.prepare(ordinal, name.clone(), places, input))
+        {
+            Ok(prepared) => prepared,
+            Err(error) => return submit(Job::Tell(News::Unread(name, error))),
+        };
+        submit(Job::Tell(News::Start(Arc::clone(&info))))?;
         let mut counts = CountChain::default();
         for block in blocks {
             match block {
-                Ok(block) => submit(Job::Solve(Arc::clone(&heading), block, counts.next()))?,
+                Ok(block) => submit(Job::Solve(Arc::clone(&info), block, counts.next()))?,
                 Err(error) => return submit(Job::Tell(News::Failed(error.into()))),
             }
-            if heading.is_stopped() {
+            if info.is_stopped() {
                 break;
             }
         }
@@ -114,12 +114,12 @@ impl Feed {
         &self,
         ordinal: u64,
         name: Name,
-        places: Places,
+        places: CaseSelector,
         input: Input<'a>,
-    ) -> io::Result<(Arc<Heading>, impl Iterator<Item = io::Result<Block>> + use<'a>)> {
+    ) -> io::Result<(Arc<InputInfo>, impl Iterator<Item = io::Result<Block>> + use<'a>)> {
         let Plan { limit, access, .. } = self.plan;
-        if matches!(self.plan.check, Check::Strict { .. }) && input.packing != Packing::Plain {
-            let cause = format!("found {}, but the judge's form is plain ASCII", input.packing.name());
+        if matches!(self.plan.check, Check::Strict { .. }) && input.format != Format::Plain {
+            let cause = format!("found {}, but the judge's form is plain ASCII", input.format.name());
             return Err(io::Error::new(ErrorKind::InvalidData, cause));
         }
         let mut input = input.into_text()?;
@@ -133,11 +133,11 @@ impl Feed {
 
         let is_alone = self.only_path.as_ref() == Some(&name.source.0);
         let span = match places {
-            Places::Shard(_) | Places::Holding(_) if !is_alone => {
+            CaseSelector::Shard(_) | CaseSelector::Holding(_) if !is_alone => {
                 return Err(refusal("--shard and --at take one file, and this is one of several"));
             }
-            Places::Shard(shard) => Some(input.span_of_shard(shard)?),
-            Places::Holding(byte) => input.span_of_case(byte, limit)?,
+            CaseSelector::Shard(shard) => Some(input.span_of_shard(shard)?),
+            CaseSelector::Holding(byte) => input.span_of_case(byte, limit)?,
             _ => None,
         };
         let map = input.map(access, self.plan.block_len);
@@ -148,7 +148,7 @@ impl Feed {
                 }
                 None => LONGEST_BLOCK,
             });
-        let heading = Heading {
+        let info = InputInfo {
             ordinal,
             name,
             puzzle,
@@ -156,14 +156,14 @@ impl Feed {
             is_alone,
             span: span.clone(),
             file: input.file.clone().filter(|_| is_alone),
-            is_packed: input.packing != Packing::Plain,
+            is_packed: input.format != Format::Plain,
             has_checksum: input.has_checksum && span.is_none(),
             is_short,
             map: map.clone(),
             stopped: AtomicBool::new(false),
         };
         let cut = Cut { span: span.unwrap_or(0..u64::MAX), block_len, limit };
-        Ok((Arc::new(heading), input.into_blocks(map, cut, &self.spares)?))
+        Ok((Arc::new(info), input.into_blocks(map, cut, &self.buffers)?))
     }
 
     /// Long, because the case at each cut is read twice; but short enough that every thread gets several blocks,
@@ -173,7 +173,7 @@ impl Feed {
         let case_len = head.len() / (memchr::memchr_iter(b'$', head).count() + 1);
         // More blocks end closer together, which is worth more cuts where cases are short.
         let blocks_each = if case_len < head.len() { 32 } else { 8 };
-        let share = len as usize / (blocks_each * self.plan.cores.count());
+        let share = len as usize / (blocks_each * self.plan.pool.threads());
         let copies_all = self.plan.needs.text && self.plan.choice.conditions.is_empty();
         let longest = if copies_all { LONGEST_COPIED_BLOCK } else { LONGEST_BLOCK };
         1 << share.min(case_len * MOST_ROWS * 7 / 8).clamp(SHORTEST_BLOCK, longest).ilog2()

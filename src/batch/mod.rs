@@ -12,15 +12,13 @@ mod count;
 mod cursor;
 mod examine;
 mod feed;
-mod field;
-mod generate;
 mod rows;
 mod run;
 mod single;
+mod solve_chunk;
 mod strict;
 #[cfg(test)]
 mod tests;
-mod walk;
 mod worker;
 
 pub use self::{
@@ -28,16 +26,15 @@ pub use self::{
     single::Fields,
 };
 pub(crate) use self::{
-    choice::{CaseList, Choice, Places, range},
-    field::{Condition, Field},
-    generate::{Amount, Recipe},
+    choice::{CaseList, CaseSelector, Choice, range},
     rows::{Batch, Row},
-    run::{Heading, Part, Run, Totals},
+    run::{InputInfo, Part, Run, Totals},
 };
+pub(crate) use crate::puzzles::{Condition, Field};
 use crate::{
     bits::SimdLevel,
     input::{Access, CaseLimit},
-    pool::Cores,
+    parallel::Pool,
     puzzles::{Engine, Puzzle},
 };
 
@@ -50,7 +47,7 @@ pub(crate) struct Plan {
     pub(crate) needs: Needs,
     /// A bad case gets a row in its batch, and does not end its input.
     pub(crate) keep_going: bool,
-    pub(crate) cores: Cores,
+    pub(crate) pool: Pool,
     pub(crate) engine: Engine,
     pub(crate) simd: SimdLevel,
     pub(crate) access: Access,

@@ -3,7 +3,7 @@
 use std::{num::NonZero, ops::Range};
 
 use super::{
-    BadCase, Field, Heading, Needs,
+    BadCase, Field, InputInfo, Needs,
     examine::{Examined, Examiner, write_unpadded},
 };
 use crate::input::{Chunk, RawCase};
@@ -144,7 +144,7 @@ impl Columns {
 }
 
 pub(crate) struct Batch<'a> {
-    pub(crate) heading: &'a Heading,
+    pub(crate) info: &'a InputInfo,
     /// If the plan needs numbers, and the input has them.
     pub(crate) cases_before: Option<u64>,
     pub(super) needs: &'a Needs,
@@ -170,7 +170,7 @@ impl Batch<'_> {
     pub(crate) fn column(&self, field: Field) -> Option<&[u64]> {
         let index = self.needs.fields.iter().position(|&needed| needed == field);
         let column = if field == Field::Answer { self.answers() } else { &self.columns.fields[index?] };
-        (field != Field::Hash && field.applies_to(self.heading.puzzle)).then_some(column)
+        (field != Field::Hash && field.applies_to(self.info.puzzle)).then_some(column)
     }
 
     #[inline]

@@ -12,14 +12,14 @@ use std::{
 };
 
 use super::{
-    BadCase, Batch, Error, Places, Plan,
+    BadCase, Batch, CaseSelector, Error, Plan,
     feed::Feed,
     worker::{Finish, Worker},
 };
 use crate::{
+    compression::FileRange,
     input::{Mapped, Name, Sources},
-    packing::Slice,
-    pool::Ordered,
+    parallel::Ordered,
     puzzles::Puzzle,
     text::Skipped,
 };
@@ -51,18 +51,18 @@ impl Delivery<Box<dyn Part>> {
 }
 
 /// What is known of an input before its cases are read.
-pub(crate) struct Heading {
+pub(crate) struct InputInfo {
     pub(crate) name: Name,
     /// It grows from input to input.
     pub(crate) ordinal: u64,
     pub(crate) puzzle: Puzzle,
-    pub(crate) places: Places,
+    pub(crate) places: CaseSelector,
     /// Whether it is all that the paths stand for.
     pub(crate) is_alone: bool,
     /// Where the wanted cases start, if the text is not read from its start. Cases and lines then have no numbers.
     pub(crate) span: Option<Range<u64>>,
     /// For an input that is alone and a regular file.
-    pub(super) file: Option<Slice>,
+    pub(super) file: Option<FileRange>,
     pub(super) is_packed: bool,
     pub(super) has_checksum: bool,
     /// It is then read to its end, whatever is chosen, so that a checksum is tried.
@@ -71,7 +71,7 @@ pub(crate) struct Heading {
     pub(super) stopped: AtomicBool,
 }
 
-impl Heading {
+impl InputInfo {
     /// Only the caller stops an input, once it has all that it wants. So no earlier block is ever dropped.
     pub(super) fn is_stopped(&self) -> bool {
         self.stopped.load(Ordering::Relaxed)
@@ -107,7 +107,7 @@ pub(super) enum Message {
 }
 
 pub(super) enum News {
-    Start(Arc<Heading>),
+    Start(Arc<InputInfo>),
     End,
     /// The input ends here. Whatever else comes of it is ignored.
     Failed(Error),
@@ -120,7 +120,7 @@ pub(crate) struct Run<P> {
     /// `None` once nothing more is wanted.
     messages: Option<std::iter::Flatten<Ordered<Vec<Message>>>>,
     /// The input whose parts are being taken.
-    current: Option<Arc<Heading>>,
+    current: Option<Arc<InputInfo>>,
     pub(crate) totals: Totals,
     /// For the user, and not about any one input.
     pub(crate) notes: Vec<String>,
@@ -135,12 +135,12 @@ impl<P: Part> Run<P> {
         plan: Plan,
         finish: impl Fn(&Batch) -> P + Send + Sync + 'static,
     ) -> io::Result<Self> {
-        let (cores, finish): (_, Arc<Finish>) =
-            (plan.cores.clone(), Arc::new(move |batch| Box::new(finish(batch))));
+        let (pool, finish): (_, Arc<Finish>) =
+            (plan.pool.clone(), Arc::new(move |batch| Box::new(finish(batch))));
         let feed = Arc::new(Feed::new(plan, &sources));
         let lister = Arc::clone(&feed);
         let worker = move || Worker::new(Arc::clone(&feed), Arc::clone(&finish));
-        let messages = Ordered::start(&cores, worker, move |submit| lister.sources(sources, submit))?;
+        let messages = Ordered::start(&pool, worker, move |submit| lister.sources(sources, submit))?;
         Ok(Self {
             messages: Some(messages.flatten()),
             current: None,
@@ -151,16 +151,16 @@ impl<P: Part> Run<P> {
     }
 
     /// Leaves what is left of the current input.
-    pub(crate) fn next_input(&mut self) -> Option<Result<Arc<Heading>, (Name, io::Error)>> {
+    pub(crate) fn next_input(&mut self) -> Option<Result<Arc<InputInfo>, (Name, io::Error)>> {
         self.stop_input();
         loop {
             match self.messages.as_mut()?.next()? {
-                Message::News(News::Start(heading)) => {
+                Message::News(News::Start(info)) => {
                     self.totals = Totals {
-                        offset: heading.span.as_ref().map_or(0, |span| span.start),
+                        offset: info.span.as_ref().map_or(0, |span| span.start),
                         ..Totals::default()
                     };
-                    return Some(Ok(Arc::clone(self.current.insert(heading))));
+                    return Some(Ok(Arc::clone(self.current.insert(info))));
                 }
                 Message::News(News::Unread(name, error)) => return Some(Err((name, error))),
                 Message::News(News::Note(note)) => self.notes.push(note),
@@ -188,24 +188,24 @@ impl<P: Part> Run<P> {
 
     /// The caller has enough of this input. A short one still gives its parts, and its end.
     pub(crate) fn have_enough(&mut self) {
-        if let Some(heading) = self.current.as_ref().filter(|heading| !heading.is_short) {
-            self.totals.unverified = heading.has_checksum;
+        if let Some(info) = self.current.as_ref().filter(|info| !info.is_short) {
+            self.totals.unverified = info.has_checksum;
             self.stop_input();
         }
     }
 
     fn stop_input(&mut self) {
-        let Some(heading) = self.current.take() else { return };
-        heading.stopped.store(true, Ordering::Relaxed);
+        let Some(info) = self.current.take() else { return };
+        info.stopped.store(true, Ordering::Relaxed);
         // A pipe that has nothing more to say must not be waited for.
-        if heading.is_alone && !heading.name.is_in_archive {
+        if info.is_alone && !info.name.is_in_archive {
             self.messages = None;
         }
     }
 
     fn add(&mut self, batch: Totals) {
-        let (totals, Some(heading)) = (&mut self.totals, &self.current) else { return };
-        if let Some(map) = &heading.map {
+        let (totals, Some(info)) = (&mut self.totals, &self.current) else { return };
+        if let Some(map) = &info.map {
             // Workers release their own chunks. This catches the pages that the kernel mapped beside those.
             map.release_behind(totals.offset as usize..batch.offset as usize);
         }
@@ -214,9 +214,9 @@ impl<P: Part> Run<P> {
         totals.offset = totals.offset.max(batch.offset);
         totals.skipped |= batch.skipped;
         totals.open_end |= batch.open_end;
-        let has_all = match &heading.places {
-            Places::Numbers(list) => list.last().is_some_and(|last| totals.cases >= last),
-            Places::Holding(_) => totals.examined > 0,
+        let has_all = match &info.places {
+            CaseSelector::Numbers(list) => list.last().is_some_and(|last| totals.cases >= last),
+            CaseSelector::Holding(_) => totals.examined > 0,
             _ => false,
         };
         if has_all {

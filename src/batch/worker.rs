@@ -3,17 +3,17 @@
 use std::{num::NonZero, sync::Arc};
 
 use super::{
-    Batch, Error, Heading, Part, Places, Plan,
+    Batch, CaseSelector, Error, InputInfo, Part, Plan,
     count::Count,
     examine::Examiner,
     feed::{Feed, Job},
     rows::Columns,
     run::{Delivery, Message, News},
-    walk::Walk,
+    solve_chunk::Walk,
 };
 use crate::{
     input::Block,
-    pool::{Closed, Outbox, Work},
+    parallel::{Closed, Outbox, Work},
 };
 
 /// Messages wait until they weigh this much, or their job ends: each sending may wake the caller's thread.
@@ -44,7 +44,7 @@ impl Work for Worker {
     fn is_worth_a_thread(job: &Job) -> bool {
         match job {
             Job::Tell(_) => false,
-            Job::Solve(heading, ..) => !heading.is_short,
+            Job::Solve(info, ..) => !info.is_short,
             Job::Members(_) => true,
         }
     }
@@ -65,8 +65,8 @@ impl Worker {
     fn run(&mut self, job: Job, send: Outbox<Vec<Message>>) -> Result<(), Closed> {
         match job {
             Job::Tell(news) => self.tell(Message::News(news), send),
-            Job::Solve(heading, ..) if heading.is_stopped() => Ok(()),
-            Job::Solve(heading, block, count) => self.solve(&heading, block, count, send),
+            Job::Solve(info, ..) if info.is_stopped() => Ok(()),
+            Job::Solve(info, block, count) => self.solve(&info, block, count, send),
             Job::Members(members) => {
                 let feed = Arc::clone(&self.feed);
                 members.into_iter().try_for_each(|(ordinal, member)| {
@@ -91,7 +91,7 @@ impl Worker {
     /// Where it stops early without a word, an earlier block has ended the input, and has said why.
     fn solve(
         &mut self,
-        heading: &Heading,
+        info: &InputInfo,
         block: Block,
         count: Count,
         send: Outbox<Vec<Message>>,
@@ -106,9 +106,9 @@ impl Worker {
         };
         let feed = Arc::clone(&self.feed);
         let plan = &feed.plan;
-        let (mut walk, mut before, mut cases) = (Walk::new(plan, heading, &chunk), None, 0);
-        let mut count = match &heading.places {
-            Places::Numbers(list) => {
+        let (mut walk, mut before, mut cases) = (Walk::new(plan, info, &chunk), None, 0);
+        let mut count = match &info.places {
+            CaseSelector::Numbers(list) => {
                 let Some(earlier) = walk.start_numbering(list, count) else { return Ok(()) };
                 before = Some(earlier);
                 None
@@ -117,11 +117,11 @@ impl Worker {
         };
 
         loop {
-            let examiner = examiner(&mut self.examiners, heading, plan);
-            let end = plan.cores.busy(|| walk.fill(examiner, &mut self.columns));
+            let examiner = examiner(&mut self.examiners, info, plan);
+            let end = plan.pool.busy(|| walk.fill(examiner, &mut self.columns));
             let is_last = end.is_some() || walk.cursor.is_done();
             let needs_number = plan.needs.numbers || !self.columns.bad.is_empty() || end.is_some();
-            if let Some(count) = count.as_mut().filter(|_| needs_number && heading.span.is_none()) {
+            if let Some(count) = count.as_mut().filter(|_| needs_number && info.span.is_none()) {
                 let Some(earlier) = count.wait() else { return Ok(()) };
                 before = Some(earlier);
             }
@@ -135,8 +135,8 @@ impl Worker {
 
             self.columns.number_bad_cases(cases_before);
             let batch =
-                Batch { heading, cases_before, needs: &plan.needs, chunk: &chunk, columns: &self.columns };
-            let part = plan.cores.busy(|| (self.finish)(&batch));
+                Batch { info, cases_before, needs: &plan.needs, chunk: &chunk, columns: &self.columns };
+            let part = plan.pool.busy(|| (self.finish)(&batch));
             let delivery = Delivery { part, bad: self.columns.bad.drain(..).map(|(_, bad)| bad).collect() };
             self.tell(Message::Delivery(delivery, totals), send)?;
             if let Some(mut error) = end {
@@ -154,10 +154,10 @@ impl Worker {
     }
 }
 
-fn examiner<'a>(examiners: &'a mut Vec<Examiner>, heading: &Heading, plan: &Plan) -> &'a mut Examiner {
+fn examiner<'a>(examiners: &'a mut Vec<Examiner>, info: &InputInfo, plan: &Plan) -> &'a mut Examiner {
     let index =
-        examiners.iter().position(|examiner| examiner.solver.puzzle == heading.puzzle).unwrap_or_else(|| {
-            examiners.push(Examiner::new(heading.puzzle, plan));
+        examiners.iter().position(|examiner| examiner.solver.puzzle == info.puzzle).unwrap_or_else(|| {
+            examiners.push(Examiner::new(info.puzzle, plan));
             examiners.len() - 1
         });
     &mut examiners[index]

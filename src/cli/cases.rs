@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Puzzle,
-    batch::{Batch, CaseList, Check, Choice, Needs, Part, Places, Plan},
+    batch::{Batch, CaseList, CaseSelector, Check, Choice, Needs, Part, Plan},
     input::Source,
     puzzles::Case,
 };
@@ -58,36 +58,34 @@ pub(super) fn one_case(
     scan: &Scan,
     longest: usize,
 ) -> Result<(Puzzle, Arc<dyn Case>)> {
-    let by_place = at.map_or(Places::Numbers(CaseList::single(number.unwrap_or(1)).into()), Places::Holding);
+    let selector =
+        at.map_or(CaseSelector::Numbers(CaseList::single(number.unwrap_or(1)).into()), CaseSelector::Holding);
     let needs = Needs { text: true, ..Needs::default() };
     let plan = Plan {
-        choice: Choice { by_place, ..Choice::default() },
+        choice: Choice { selector, ..Choice::default() },
         check: Check::Parse { longest },
         needs,
         ..scan.plan()
     };
     let mut reading =
         Reading::start(scan.globs.list(slice::from_ref(source)), plan, CleanCases::of)?.needing_cases();
-    let heading = reading.next_input().context("found no input")??;
+    let info = reading.next_input().context("found no input")??;
     let too_large = |error: anyhow::Error| match error.downcast_ref().map(io::Error::kind) {
         Some(io::ErrorKind::FileTooLarge) => {
-            anyhow!("{}: the case is too large to replay: the limit is {} MiB", heading.name, longest >> 20)
+            anyhow!("{}: the case is too large to replay: the limit is {} MiB", info.name, longest >> 20)
         }
         _ => error,
     };
     let mut found = None;
     while let Some(cases) = reading.next_part().map_err(too_large)? {
-        found = found.or_else(|| cases.parsed(heading.puzzle).next());
+        found = found.or_else(|| cases.parsed(info.puzzle).next());
     }
     let has_others = reading.totals().cases > 1;
     reading.expect_no_more()?;
     if number.is_none() && at.is_none() && has_others {
-        tell(format_args!(
-            "{}: note: this is the first of several cases; --case N picks another",
-            heading.name
-        ));
+        tell(format_args!("{}: note: this is the first of several cases; --case N picks another", info.name));
     }
-    Ok((heading.puzzle, found.context("found no such case")?))
+    Ok((info.puzzle, found.context("found no such case")?))
 }
 
 /// Hands on every case until `take` breaks off. A bad case is an error, and so is an input with no case.
@@ -98,7 +96,7 @@ pub(super) fn each_case<T>(
     mut take: impl FnMut(Arc<dyn Case>) -> Result<ControlFlow<T>>,
 ) -> Result<Option<T>> {
     let needs = Needs { text: true, ..Needs::default() };
-    let plan = Plan { puzzle: Some(puzzle), cores: threads.cores(), needs, ..Plan::default() };
+    let plan = Plan { puzzle: Some(puzzle), pool: threads.pool(), needs, ..Plan::default() };
     let mut reading =
         Reading::start(Globs::default().list(slice::from_ref(source)), plan, CleanCases::of)?.needing_cases();
     while reading.next_input().transpose()?.is_some() {

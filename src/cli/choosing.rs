@@ -6,9 +6,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::records::from_spreadsheet_text;
 use crate::{
-    batch::{CaseList, Choice, Condition, Places, range},
+    batch::{CaseList, CaseSelector, Choice, Condition, range},
+    compression::decode,
     input::{Shard, Source},
-    packing::decode,
 };
 
 #[derive(clap::Args)]
@@ -41,21 +41,21 @@ fn case_flag(text: &str) -> Result<CaseFlag, String> {
 
 impl Choosing {
     pub(super) fn choice(&self, inputs: &[Source]) -> Result<Choice> {
-        let by_place = match (&self.case, self.shard) {
-            (Some(CaseFlag::List(list)), _) => Places::Numbers(Arc::clone(list)),
+        let selector = match (&self.case, self.shard) {
+            (Some(CaseFlag::List(list)), _) => CaseSelector::Numbers(Arc::clone(list)),
             (Some(CaseFlag::File(list)), _) => {
                 let both_piped = list.is_stdin() && inputs.iter().any(Source::is_stdin);
                 ensure!(!both_piped, "the input and the list of --case cannot both be standard input");
                 read_list(list).with_context(|| list.to_string())?
             }
-            (None, shard) => shard.map_or(Places::All, Places::Shard),
+            (None, shard) => shard.map_or(CaseSelector::All, CaseSelector::Shard),
         };
-        Ok(Choice { by_place, conditions: self.conditions.clone() })
+        Ok(Choice { selector, conditions: self.conditions.clone() })
     }
 }
 
 /// Each line is a number or a range, or all are `file,case`. A header may name those columns among others.
-fn read_list(list: &Source) -> Result<Places> {
+fn read_list(list: &Source) -> Result<CaseSelector> {
     let mut lines = csv::ReaderBuilder::new().has_headers(false).from_reader(decode(list.file()?)?);
     let (mut columns, mut ranges) = (None, HashMap::<Option<String>, Vec<RangeInclusive<u64>>>::new());
     for line in lines.byte_records() {
@@ -81,9 +81,9 @@ fn read_list(list: &Source) -> Result<Places> {
         }
     }
     if let Some(ranges) = ranges.remove(&None) {
-        return Ok(Places::Numbers(Arc::new(CaseList::from_iter(ranges).of_one_input())));
+        return Ok(CaseSelector::Numbers(Arc::new(CaseList::from_iter(ranges).of_one_input())));
     }
     let lists =
         ranges.into_iter().filter_map(|(file, ranges)| Some((file?, Arc::new(CaseList::from_iter(ranges)))));
-    Ok(Places::NumbersOf(Arc::new(lists.collect())))
+    Ok(CaseSelector::NumbersOf(Arc::new(lists.collect())))
 }

@@ -1,22 +1,11 @@
 //! The flags that several verbs share, so that each means the same everywhere.
 
-use std::{
-    io::{self, IsTerminal},
-    num::NonZero,
-    time::Duration,
-};
+use std::{num::NonZero, time::Duration};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::exit::tell;
-use crate::{
-    Engine, Puzzle,
-    batch::Plan,
-    bits::SimdLevel,
-    input::{Pick, Source, Sources},
-    pool::Cores,
-    puzzles::Sides,
-};
+pub(super) use super::members::{Extension, Globs};
+use crate::{Engine, Puzzle, batch::Plan, bits::SimdLevel, input::Access, parallel::Pool, puzzles::Sides};
 
 /// Up to this side, a generated case of any profile stays within the limit on a case's text.
 const MAX_GENERATED_SIDE: usize = 8192;
@@ -30,36 +19,16 @@ pub(super) struct Threads {
 
 impl Threads {
     pub(super) fn count(self) -> usize {
-        self.cores().count()
+        self.pool().threads()
     }
 
-    pub(super) fn cores(self) -> Cores {
-        Cores::new(self.threads)
+    pub(super) fn pool(self) -> Pool {
+        Pool::new(self.threads)
     }
 }
 
 pub(super) fn thread_count(text: &str) -> Result<NonZero<usize>, &'static str> {
     text.parse().ok().filter(|count: &NonZero<usize>| count.get() <= 4096).ok_or("expected 1 to 4096")
-}
-
-#[derive(clap::Args, Default)]
-pub(super) struct Globs {
-    /// Take the members of folders and archives that match, such as '*.txt' or 'secret/*' [default: *.in]
-    #[arg(long, value_name = "PATTERN")]
-    glob: Vec<glob::Pattern>,
-}
-
-impl Globs {
-    pub(super) fn list(&self, paths: &[Source]) -> Sources {
-        if paths.iter().any(Source::is_stdin) && io::stdin().is_terminal() {
-            tell("gridbatch: reading from the terminal; end the input with Ctrl-D");
-        }
-        Sources::list(paths, self.pick())
-    }
-
-    pub(super) fn pick(&self) -> Pick {
-        if self.glob.is_empty() { Pick::Inputs } else { Pick::Globs(self.glob.clone()) }
-    }
 }
 
 /// How inputs are read.
@@ -74,11 +43,32 @@ pub(super) struct Scan {
 
     #[command(flatten)]
     pub(super) threads: Threads,
+
+    #[command(flatten)]
+    pub(super) mapping: Mapping,
 }
 
 impl Scan {
     pub(super) fn plan(&self) -> Plan {
-        Plan { puzzle: self.puzzle, cores: self.threads.cores(), ..Plan::default() }
+        Plan {
+            puzzle: self.puzzle,
+            pool: self.threads.pool(),
+            access: self.mapping.access(),
+            ..Plan::default()
+        }
+    }
+}
+
+#[derive(clap::Args, Clone, Copy)]
+pub(super) struct Mapping {
+    /// Do not map files into memory; better on a network file system
+    #[arg(long)]
+    no_mmap: bool,
+}
+
+impl Mapping {
+    pub(super) fn access(self) -> Access {
+        if self.no_mmap { Access::Read } else { Access::Map }
     }
 }
 
@@ -107,24 +97,6 @@ pub(super) struct BatchFlag {
     /// Give the program many cases in one run, with `$` lines
     #[arg(long, requires = "command")]
     pub(super) batch: bool,
-}
-
-#[derive(clap::Args)]
-pub(super) struct Extension {
-    /// The extension of answer files
-    #[arg(long, default_value = "ans", value_parser = extension)]
-    pub(super) ext: String,
-}
-
-fn extension(text: &str) -> Result<String, &'static str> {
-    let extension = text.trim_start_matches('.');
-    if extension.is_empty() || extension.contains(['/', '\\']) {
-        Err("expected an extension such as ans or out")
-    } else if crate::input::is_input_name(format!("name.{extension}").as_ref()) {
-        Err("that is an input's extension, and the answers would overwrite inputs")
-    } else {
-        Ok(extension.to_owned())
-    }
 }
 
 /// A parser and not a `ValueEnum`, which would make clap part of the library's interface.

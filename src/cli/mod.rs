@@ -7,6 +7,7 @@ mod exit;
 mod findings;
 mod flags;
 mod help;
+mod members;
 mod output;
 mod progress;
 mod reading;

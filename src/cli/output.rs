@@ -10,10 +10,10 @@ use anyhow::{Context, Result, bail};
 
 use super::progress::Progress;
 use crate::{
+    compression::{Compressor, is_named_as_archive, is_named_as_packed},
     files::{AtomicFile, Identity},
     input::{Source, Sources, shown},
-    packing::{Packer, is_named_as_archive, is_named_as_packed},
-    pool::Cores,
+    parallel::Pool,
 };
 
 #[derive(clap::Args)]
@@ -24,30 +24,30 @@ pub(super) struct Destination {
 }
 
 impl Destination {
-    pub(super) fn open(&self, inputs: &Sources, cores: &Cores) -> Result<Output> {
+    pub(super) fn open(&self, inputs: &Sources, pool: &Pool) -> Result<Output> {
         Output::guarded(
             self.output.as_deref(),
             inputs.files().map(|(name, identity)| (name.source, identity)),
-            cores,
+            pool,
         )
     }
 }
 
 pub(super) enum Output {
     Stdout { is_terminal: bool },
-    File { file: AtomicFile, packer: Option<Box<Packer>>, path: PathBuf },
+    File { file: AtomicFile, compressor: Option<Box<Compressor>>, path: PathBuf },
 }
 
 impl Output {
     /// For a short result. It refuses an output that is also one of the inputs, by any name.
     pub(super) fn open(path: Option<&Path>, inputs: &[Source]) -> Result<Self> {
-        Self::guarded(path, inputs.iter().map(|input| (input.clone(), input.identity())), &Cores::default())
+        Self::guarded(path, inputs.iter().map(|input| (input.clone(), input.identity())), &Pool::default())
     }
 
     fn guarded(
         path: Option<&Path>,
         mut inputs: impl Iterator<Item = (Source, Option<Identity>)>,
-        cores: &Cores,
+        pool: &Pool,
     ) -> Result<Self> {
         let path = path.filter(|path| path.as_os_str() != "-");
         let identity = path.map_or_else(Identity::of_stdout, Identity::of_path);
@@ -55,21 +55,21 @@ impl Output {
             bail!("{input}: this input is also the output, and would be lost");
         }
         path.map_or(Ok(Self::Stdout { is_terminal: io::stdout().is_terminal() }), |path| {
-            Self::file(path, cores)
+            Self::file(path, pool)
         })
     }
 
-    pub(super) fn file(path: &Path, cores: &Cores) -> Result<Self> {
+    pub(super) fn file(path: &Path, pool: &Pool) -> Result<Self> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let packer = match extension.as_str() {
+        let compressor = match extension.as_str() {
             "gz" | "zst" if is_named_as_archive(path) => {
                 bail!(
                     "{}: gridbatch writes no tar or other archive; take that out of the name",
                     cannot_write(path)
                 )
             }
-            "gz" => Some(Packer::gzip(cores).into()),
-            "zst" => Some(Packer::zstd(cores).into()),
+            "gz" => Some(Compressor::gzip(pool).into()),
+            "zst" => Some(Compressor::zstd(pool).into()),
             _ if is_named_as_packed(path) => {
                 bail!(
                     "{}: gridbatch can compress only to .gz and .zst, and not to .{extension}",
@@ -80,7 +80,7 @@ impl Output {
         };
         Ok(Self::File {
             file: AtomicFile::create(path).with_context(|| cannot_write(path))?,
-            packer,
+            compressor,
             path: path.into(),
         })
     }
@@ -91,10 +91,10 @@ impl Output {
             _ if bytes.is_empty() => Ok(()),
             Self::Stdout { is_terminal: true } => progress.suspend(print),
             Self::Stdout { .. } => print(),
-            Self::File { file, packer: Some(packer), path } => {
-                packer.write(bytes, file).with_context(|| cannot_write(path))
+            Self::File { file, compressor: Some(compressor), path } => {
+                compressor.write(bytes, file).with_context(|| cannot_write(path))
             }
-            Self::File { file, packer: None, path } => {
+            Self::File { file, compressor: None, path } => {
                 file.write_all(bytes).with_context(|| cannot_write(path))
             }
         }
@@ -108,8 +108,8 @@ impl Output {
     pub(super) fn finish(self) -> Result<()> {
         match self {
             Self::Stdout { .. } => io::stdout().flush().context("cannot write to standard output"),
-            Self::File { mut file, packer, path } => {
-                let packed = packer.map_or(Ok(()), |packer| packer.finish(&mut file));
+            Self::File { mut file, compressor, path } => {
+                let packed = compressor.map_or(Ok(()), |compressor| compressor.finish(&mut file));
                 packed.and_then(|()| file.commit()).with_context(|| cannot_write(&path))
             }
         }
@@ -121,7 +121,7 @@ pub(super) fn cannot_write(path: &Path) -> String {
 }
 
 pub(super) fn write_file(path: &Path, contents: &[u8]) -> Result<()> {
-    Output::file(path, &Cores::default())?.write_whole(contents)
+    Output::file(path, &Pool::default())?.write_whole(contents)
 }
 
 /// Prints a line of a report. A reader that has gone does not change the verdict.

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Error,
-    batch::{Batch, Field, Heading, Part, Places, Plan, Run, Totals},
+    batch::{Batch, CaseSelector, Field, InputInfo, Part, Plan, Run, Totals},
     input::{Name, Sources},
     text::{counted, printable},
 };
@@ -20,7 +20,7 @@ pub(super) struct Reading<P> {
     pub(super) progress: Progress,
     name: Name,
     /// Until its end has been dealt with.
-    input: Option<Arc<Heading>>,
+    input: Option<Arc<InputInfo>>,
     /// In the current input, before the latest part.
     cases_before: u64,
     /// Of the earlier inputs, for the progress bar.
@@ -40,8 +40,8 @@ impl<P: Part> Reading<P> {
         finish: impl Fn(&Batch) -> P + Send + Sync + 'static,
     ) -> Result<Self> {
         let unmet_fields = plan.choice.conditions.iter().map(|condition| condition.field).collect();
-        let unmet_files = match &plan.choice.by_place {
-            Places::NumbersOf(lists) => lists.keys().cloned().collect(),
+        let unmet_files = match &plan.choice.selector {
+            CaseSelector::NumbersOf(lists) => lists.keys().cloned().collect(),
             _ => HashSet::new(),
         };
         Ok(Self {
@@ -85,28 +85,28 @@ impl<P: Part> Reading<P> {
     }
 
     /// The number of a row of the latest part, if the input has numbers.
-    pub(super) fn number(&self, heading: &Heading, place: u64) -> Option<u64> {
-        heading.span.is_none().then_some(self.cases_before + place)
+    pub(super) fn number(&self, info: &InputInfo, place: u64) -> Option<u64> {
+        info.span.is_none().then_some(self.cases_before + place)
     }
 
-    pub(super) fn next_input(&mut self) -> Option<Result<Arc<Heading>>> {
+    pub(super) fn next_input(&mut self) -> Option<Result<Arc<InputInfo>>> {
         let totals = std::mem::take(&mut self.run.totals);
         self.done = (self.done.0 + totals.offset, self.done.1 + totals.cases);
         let next = self.run.next_input();
         self.progress.suspend(|| self.run.notes.drain(..).for_each(tell));
         (self.name, self.input) = match &next {
-            Some(Ok(heading)) => (heading.name.clone(), Some(Arc::clone(heading))),
+            Some(Ok(info)) => (info.name.clone(), Some(Arc::clone(info))),
             Some(Err((name, _))) => (name.clone(), None),
             None => return None,
         };
         self.unmet_files.remove(&*self.name.for_records());
-        Some(next?.map_err(|(name, error)| anyhow!(error).context(name.to_string())).and_then(|heading| {
-            self.unmet_fields.retain(|field| !field.applies_to(heading.puzzle));
-            match &heading.places {
-                Places::Numbers(list) if list.is_of_one_input && !heading.is_alone => {
+        Some(next?.map_err(|(name, error)| anyhow!(error).context(name.to_string())).and_then(|info| {
+            self.unmet_fields.retain(|field| !field.applies_to(info.puzzle));
+            match &info.places {
+                CaseSelector::Numbers(list) if list.is_of_one_input && !info.is_alone => {
                     bail!("with several inputs, each line of the list of --case is `file,case`")
                 }
-                _ => Ok(heading),
+                _ => Ok(info),
             }
         }))
     }
@@ -119,7 +119,7 @@ impl<P: Part> Reading<P> {
             Some(Err(Error::BadCase(bad))) => bail!(Rejected::case(&self.name, &bad)),
             Some(Err(Error::Io(error))) => return Err(anyhow!(error).context(self.name.to_string())),
             None => {
-                return self.input.take().map_or(Ok(()), |heading| self.end_input(&heading)).map(|()| None);
+                return self.input.take().map_or(Ok(()), |info| self.end_input(&info)).map(|()| None);
             }
         };
         for bad in &delivery.bad {
@@ -129,30 +129,30 @@ impl<P: Part> Reading<P> {
             }
         }
         let Totals { offset, cases, .. } = self.run.totals;
-        let known = self.input.as_ref().and_then(|heading| heading.progress(offset));
+        let known = self.input.as_ref().and_then(|info| info.progress(offset));
         known.inspect(|&(_, total)| self.progress.set_total_bytes(total));
         self.progress
             .show_cases(known.map_or(self.done.0 + offset, |(position, _)| position), self.done.1 + cases);
         Ok(Some(delivery.part))
     }
 
-    fn end_input(&self, heading: &Heading) -> Result<()> {
+    fn end_input(&self, info: &InputInfo) -> Result<()> {
         let (name, Totals { cases, examined, .. }) = (&self.name, self.run.totals);
-        match &heading.places {
-            _ if self.needs_cases && cases == 0 && heading.span.is_none() => {
+        match &info.places {
+            _ if self.needs_cases && cases == 0 && info.span.is_none() => {
                 bail!(Rejected(format!("{name}: the input is empty: it holds no case")))
             }
-            Places::Numbers(list) if list.largest > cases => {
+            CaseSelector::Numbers(list) if list.largest > cases => {
                 bail!(
                     "{name}: case {} is past the end: the input has {}",
                     list.largest,
                     counted(cases, "case")
                 )
             }
-            Places::Holding(offset) if examined == 0 => {
+            CaseSelector::Holding(offset) if examined == 0 => {
                 bail!("{name}: offset {offset} is past the end of the last case")
             }
-            _ => self.tell_notes(cases == 0 && heading.span.is_none()),
+            _ => self.tell_notes(cases == 0 && info.span.is_none()),
         }
         Ok(())
     }

@@ -57,7 +57,7 @@ struct RecordLayout<'a> {
 impl<'a> RecordLayout<'a> {
     fn new(format: Format, batch: &'a Batch, fields: &[Field]) -> Self {
         let (is_json, file, puzzle) =
-            (format == Format::Jsonl, batch.heading.name.for_records(), batch.heading.puzzle);
+            (format == Format::Jsonl, batch.info.name.for_records(), batch.info.puzzle);
         let key = |field: Field| if is_json { format!(r#","{field}":"#) } else { ",".into() };
         let fields = fields.iter().map(|&field| (field, key(field), batch.column(field))).collect();
         let (start, before_offset, before_answer, null) = match is_json {

@@ -4,9 +4,9 @@ use std::io;
 
 use super::findings;
 use crate::{
+    compression::Stream,
     input::{AnswerFiles, Name, Source, answer_path},
     judge::Comparison,
-    packing::Stream,
     text::printable,
 };
 

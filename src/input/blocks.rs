@@ -13,10 +13,10 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 
 use super::{
     CaseLimit, Chunk, Input, Mapped,
-    buffer::{Buffer, Spares},
+    buffer::{Buffer, BufferPool},
     cutter::Cutter,
 };
-use crate::packing::{Frames, Packing, Stream};
+use crate::compression::{Format, Frames, Stream};
 
 /// The most that one read asks for: with the case it completes, that stays in the second-level cache.
 /// Up to this size, reading a file is also faster than mapping it.
@@ -49,7 +49,7 @@ pub(crate) struct Streamed {
     content: Content,
     cutter: Receiver<Cutter>,
     to_next: Sender<Cutter>,
-    spares: Spares,
+    buffers: BufferPool,
 }
 
 enum Content {
@@ -61,7 +61,7 @@ enum Content {
 impl Block {
     /// `None` if no case ends in the block, or if an earlier one has failed.
     pub(crate) fn into_chunk(self) -> io::Result<Option<Chunk>> {
-        let Streamed { content, cutter, to_next, spares } = match self {
+        let Streamed { content, cutter, to_next, buffers } = match self {
             Self::Streamed(streamed) => streamed,
             Self::Mapped(map, range) => {
                 map.map_in(range.clone());
@@ -70,11 +70,11 @@ impl Block {
         };
         let text = match content {
             Content::Text(text) => Some(text),
-            Content::Packed(frames) => Some(spares.fill(frames.most_text(), |room| frames.unpack(room))?)
+            Content::Packed(frames) => Some(buffers.fill(frames.most_text(), |room| frames.unpack(room))?)
                 .filter(|text| !text.is_empty()),
         };
         let Ok(mut cutter) = cutter.recv() else { return Ok(None) };
-        let chunk = text.map_or(Ok(None), |text| cutter.cut(text, &spares))?;
+        let chunk = text.map_or(Ok(None), |text| cutter.cut(text, &buffers))?;
         let _ = to_next.send(cutter);
         Ok(chunk)
     }
@@ -83,7 +83,7 @@ impl Block {
 impl<'a> Input<'a> {
     /// The map, if the input is a plain file that is worth one. Mapping may fail, as under a cap on address space.
     pub(crate) fn map(&self, access: Access, block_len: Option<usize>) -> Option<Arc<Mapped>> {
-        let file = self.file.as_ref().filter(|_| access == Access::Map && self.packing == Packing::Plain)?;
+        let file = self.file.as_ref().filter(|_| access == Access::Map && self.format == Format::Plain)?;
         (file.len() > block_len.unwrap_or(READ_LEN) as u64).then(|| Mapped::new(file).ok().map(Arc::new))?
     }
 
@@ -91,7 +91,7 @@ impl<'a> Input<'a> {
         self,
         map: Option<Arc<Mapped>>,
         Cut { span, block_len, limit }: Cut,
-        spares: &Spares,
+        buffers: &BufferPool,
     ) -> io::Result<Box<dyn Iterator<Item = io::Result<Block>> + 'a>> {
         if let Some(map) = map {
             let [start, end] =
@@ -112,7 +112,7 @@ impl<'a> Input<'a> {
             span_end: span.end,
             read_len,
             cutter: Some(cutter),
-            spares: spares.clone(),
+            buffers: buffers.clone(),
         };
         Ok(Box::new(std::iter::from_fn(move || reads.next_block().transpose())))
     }
@@ -126,7 +126,7 @@ struct Reads<'a> {
     read_len: usize,
     /// `None` after the last block.
     cutter: Option<Receiver<Cutter>>,
-    spares: Spares,
+    buffers: BufferPool,
 }
 
 impl Reads<'_> {
@@ -147,7 +147,7 @@ impl Reads<'_> {
         self.position += len as u64;
         let (to_next, next) = bounded(1);
         self.cutter = (!is_last).then_some(next);
-        Ok(Some(Block::Streamed(Streamed { content, cutter, to_next, spares: self.spares.clone() })))
+        Ok(Some(Block::Streamed(Streamed { content, cutter, to_next, buffers: self.buffers.clone() })))
     }
 
     fn next_content(&mut self) -> io::Result<Content> {
@@ -161,7 +161,7 @@ impl Reads<'_> {
         } else if let Some(frames) = self.stream.split_off()? {
             return Ok(Content::Packed(frames));
         }
-        let mut text = self.spares.fill(self.read_len, |room| self.stream.read(room))?;
+        let mut text = self.buffers.fill(self.read_len, |room| self.stream.read(room))?;
         // A long case is read on into the same buffer, which saves the cutter a copy. An error will come again.
         let mut last = text.len();
         while last == READ_LEN

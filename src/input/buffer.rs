@@ -14,25 +14,25 @@ const LARGEST_SPARE: usize = 17 << 20;
 
 /// Memory that has been used. Fresh memory costs more than filling it.
 #[derive(Clone, Default)]
-pub(crate) struct Spares(Arc<Mutex<Vec<Vec<u8>>>>);
+pub(crate) struct BufferPool(Arc<Mutex<Vec<Vec<u8>>>>);
 
-/// Text whose memory goes back to the spares.
+/// Text whose memory goes back to its pool.
 #[derive(Default)]
 pub(super) struct Buffer {
     bytes: Vec<u8>,
     text: Range<usize>,
-    spares: Option<Spares>,
+    buffers: Option<BufferPool>,
 }
 
-impl Spares {
+impl BufferPool {
     /// `fill` gets room for `most` bytes, and returns how many it has written.
     pub(super) fn fill(
         &self,
         most: usize,
         fill: impl FnOnce(&mut [u8]) -> io::Result<usize>,
     ) -> io::Result<Buffer> {
-        let bytes = self.0.lock().ok().and_then(|mut spares| spares.pop()).unwrap_or_default();
-        let mut buffer = Buffer { bytes, text: HEADROOM..HEADROOM, spares: Some(self.clone()) };
+        let bytes = self.0.lock().ok().and_then(|mut buffers| buffers.pop()).unwrap_or_default();
+        let mut buffer = Buffer { bytes, text: HEADROOM..HEADROOM, buffers: Some(self.clone()) };
         buffer.extend(most, fill).map(|_| buffer)
     }
 
@@ -47,10 +47,10 @@ impl Spares {
 
 impl Buffer {
     pub(super) fn new(bytes: Vec<u8>, text: Range<usize>) -> Self {
-        Self { bytes, text, spares: None }
+        Self { bytes, text, buffers: None }
     }
 
-    /// As [`Spares::fill`], after the text. Returns how many bytes were added.
+    /// As [`BufferPool::fill`], after the text. Returns how many bytes were added.
     pub(super) fn extend(
         &mut self,
         most: usize,
@@ -101,10 +101,10 @@ impl Deref for Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        if let Some(spares) = self.spares.as_ref().filter(|_| self.bytes.len() <= LARGEST_SPARE)
-            && let Ok(mut spares) = spares.0.lock()
+        if let Some(buffers) = self.buffers.as_ref().filter(|_| self.bytes.len() <= LARGEST_SPARE)
+            && let Ok(mut buffers) = buffers.0.lock()
         {
-            spares.push(std::mem::take(&mut self.bytes));
+            buffers.push(std::mem::take(&mut self.bytes));
         }
     }
 }

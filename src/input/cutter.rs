@@ -4,7 +4,7 @@ use std::{io, ops::Range};
 
 use super::{
     CaseLimit, Chunk,
-    buffer::{Buffer, Spares},
+    buffer::{Buffer, BufferPool},
 };
 use crate::text::{count_lines, dollar};
 
@@ -43,7 +43,7 @@ impl Cutter {
     }
 
     /// The cases that this block completes. An empty block is the end of the text.
-    pub(super) fn cut(&mut self, block: Buffer, spares: &Spares) -> io::Result<Option<Chunk>> {
+    pub(super) fn cut(&mut self, block: Buffer, buffers: &BufferPool) -> io::Result<Option<Chunk>> {
         let is_last = block.is_empty();
         let last_line = memchr::memrchr(b'\n', &block).map(|newline| self.pending.len() + newline + 1);
         self.pending.append(block)?;
@@ -51,7 +51,7 @@ impl Cutter {
 
         if self.skipping {
             let Some(closer) = dollar::find(&self.pending, 0..whole_lines) else {
-                self.take_all_but_a_stand_in(whole_lines, spares)?;
+                self.take_all_but_a_stand_in(whole_lines, buffers)?;
                 return Ok(None);
             };
             self.step_over(closer.end);
@@ -65,12 +65,12 @@ impl Cutter {
             Some(closer) => {
                 self.step_over(closer.end);
                 self.searched = whole_lines - closer.end;
-                let rest = spares.copy(&self.pending[closer.end..])?;
+                let rest = buffers.copy(&self.pending[closer.end..])?;
                 self.pending.truncate(closer.end);
                 std::mem::replace(&mut self.pending, rest)
             }
             None if self.pending.len() > self.limit.with_closer() => {
-                self.take_all_but_a_stand_in(whole_lines, spares)?
+                self.take_all_but_a_stand_in(whole_lines, buffers)?
             }
             None => {
                 self.searched = whole_lines;
@@ -81,8 +81,8 @@ impl Cutter {
     }
 
     /// Begins to skip, or goes on with it. The last line may yet become a `$` line, however long it is.
-    fn take_all_but_a_stand_in(&mut self, whole_lines: usize, spares: &Spares) -> io::Result<Buffer> {
-        let stand_in = spares.copy(&dollar::squeezed(&self.pending[whole_lines..]))?;
+    fn take_all_but_a_stand_in(&mut self, whole_lines: usize, buffers: &BufferPool) -> io::Result<Buffer> {
+        let stand_in = buffers.copy(&dollar::squeezed(&self.pending[whole_lines..]))?;
         self.step_over(self.pending.len() - stand_in.len());
         (self.skipping, self.searched) = (true, 0);
         Ok(std::mem::replace(&mut self.pending, stand_in))

@@ -9,19 +9,19 @@ use std::{io, ops::Range, sync::Mutex};
 use memmap2::{Mmap, MmapOptions};
 
 use crate::{
-    packing::{Slice, shrank},
+    compression::{FileRange, shrank},
     text::count_lines,
 };
 
 pub(crate) struct Mapped {
     map: Mmap,
-    file: Slice,
+    file: FileRange,
     /// An offset, and the number of lines before it. Counting goes on from here.
     counted: Mutex<(usize, u64)>,
 }
 
 impl Mapped {
-    pub(super) fn new(file: &Slice) -> io::Result<Self> {
+    pub(super) fn new(file: &FileRange) -> io::Result<Self> {
         let len = usize::try_from(file.len()).map_err(io::Error::other)?;
         // SAFETY: the map is only read, through bounds-checked slices. As with every mapped file, we rely on
         // no other program writing to it meanwhile; `Access::Read` is there for when that is not so.

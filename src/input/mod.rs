@@ -16,15 +16,15 @@ use std::{
 
 pub(crate) use self::{
     blocks::{Access, Block, Cut},
-    buffer::Spares,
+    buffer::BufferPool,
     chunk::{CaseLimit, Chunk, RawCase},
     mapped::Mapped,
     shard::Shard,
     sources::{AnswerFiles, Found, Member, Name, Pick, Source, Sources, answer_path, is_input_name, shown},
 };
 use crate::{
+    compression::{FileRange, Format, Stream},
     files,
-    packing::{Packing, Slice, Stream},
     text::dollar,
 };
 
@@ -32,24 +32,24 @@ use crate::{
 pub(crate) struct Input<'a> {
     stream: Stream<'a>,
     /// As it is stored, and what was inside the compression.
-    pub(crate) packing: Packing,
-    content: Packing,
+    pub(crate) format: Format,
+    content: Format,
     /// Where the input is a regular file.
-    pub(crate) file: Option<Slice>,
+    pub(crate) file: Option<FileRange>,
     /// Whether reading it to the end tries a checksum.
     pub(crate) has_checksum: bool,
 }
 
 impl<'a> Input<'a> {
-    fn new(mut stored: Stream<'a>, file: Option<Slice>) -> io::Result<Self> {
-        let packing = Packing::of(&mut stored);
-        let mut stream = packing.unpack(stored)?;
+    fn new(mut stored: Stream<'a>, file: Option<FileRange>) -> io::Result<Self> {
+        let format = Format::of(&mut stored);
+        let mut stream = format.unpack(stored)?;
         Ok(Self {
-            content: Packing::of(&mut stream),
+            content: Format::of(&mut stream),
             stream,
-            packing,
+            format,
             file,
-            has_checksum: packing.is_compressed(),
+            has_checksum: format.is_compressed(),
         })
     }
 
@@ -58,15 +58,15 @@ impl<'a> Input<'a> {
         if let Some(len) = data.map(|data| data.len())
             && file.stream_position()? == 0
             // Some of the kernel's files have text and no length.
-            && (len > 0 || Slice::new(file.try_clone()?, 1).read_all().is_err())
+            && (len > 0 || FileRange::new(file.try_clone()?, 1).read_all().is_err())
         {
-            return Self::of_slice(Slice::new(file, len));
+            return Self::of_range(FileRange::new(file, len));
         }
         widen_pipe(&file);
         Self::new(Stream::new(file), None)
     }
 
-    fn of_slice(file: Slice) -> io::Result<Self> {
+    fn of_range(file: FileRange) -> io::Result<Self> {
         Self::new(Stream::of_len(file.clone(), file.len()), Some(file))
     }
 

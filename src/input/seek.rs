@@ -7,7 +7,7 @@ use std::{
 
 use super::{CaseLimit, Input, Shard};
 use crate::{
-    packing::{Packing, SeekTable, Slice, Stream, refusal},
+    compression::{FileRange, Format, SeekTable, Stream, refusal},
     text::dollar,
 };
 
@@ -16,7 +16,7 @@ const FIRST_LOOK: u64 = 16 << 10;
 const LONGEST_LOOK: u64 = 4 << 20;
 
 enum Seekable {
-    Plain(Slice),
+    Plain(FileRange),
     Zstd(SeekTable),
 }
 
@@ -74,16 +74,16 @@ impl Seekable {
 
 impl Input<'_> {
     fn seekable(&self) -> io::Result<Option<Seekable>> {
-        Ok(match (&self.file, self.packing, self.content) {
-            (Some(file), Packing::Plain, _) => Some(Seekable::Plain(file.clone())),
-            (Some(file), Packing::Zstd, Packing::Plain) => SeekTable::of(file)?.map(Seekable::Zstd),
+        Ok(match (&self.file, self.format, self.content) {
+            (Some(file), Format::Plain, _) => Some(Seekable::Plain(file.clone())),
+            (Some(file), Format::Zstd, Format::Plain) => SeekTable::of(file)?.map(Seekable::Zstd),
             _ => None,
         })
     }
 
     fn require_seekable(&self) -> io::Result<Seekable> {
         self.seekable()?.ok_or_else(|| {
-            let kind = if self.packing == Packing::Plain { "a pipe or a member of an archive" } else { self.packing.name() };
+            let kind = if self.format == Format::Plain { "a pipe or a member of an archive" } else { self.format.name() };
             refusal(format!(
                 "--shard needs a plain file or seekable zstd, and this is {kind}, which is read only from its start; \
                  `gridbatch extract FILE -o FILE.zst` makes a seekable copy"

@@ -3,7 +3,10 @@
 use std::{cmp::Reverse, sync::Arc};
 
 use super::parallel;
-use crate::puzzles::{Case, Cases, Form, Mistake, Puzzle, WrongSolver};
+use crate::puzzles::{
+    Case, Form, Puzzle,
+    judging::{Cases, Mistake, WrongSolver},
+};
 
 /// A person can still open a test of so many bytes. A mistake that is caught is tried on no more of a later test,
 /// and only on so many tests.
@@ -67,7 +70,7 @@ impl Coverage {
         let variants = |mistake: &'static Mistake| {
             mistake.variants().map(move |solver| Variant { mistake, solver, catches: vec![] })
         };
-        let variants = puzzle.rules().mistakes().iter().flat_map(variants).collect();
+        let variants = puzzle.judging().mistakes().iter().flat_map(variants).collect();
         Self { puzzle, threads, variants, tests: 0, stretch: Untried::default(), left_out: 0 }
     }
 

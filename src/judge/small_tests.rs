@@ -3,7 +3,10 @@
 use std::cmp::Reverse;
 
 use super::coverage::READABLE;
-use crate::puzzles::{Cases, Form, Puzzle, Reply, WrongSolver, right_reply};
+use crate::puzzles::{
+    Form, Puzzle,
+    judging::{Cases, Reply, WrongSolver, right_reply},
+};
 
 /// The naming runs and the suite's readable tests, each with its answers. The smallest is the last.
 pub(crate) struct SmallTests(Vec<(Cases, Reply)>);
@@ -13,7 +16,7 @@ impl SmallTests {
         let bytes = |run: &Cases| Form::of_judge(puzzle).text(run).len();
         let naming = puzzle.naming_sets().into_iter().flat_map(|set| set.runs);
         let mut runs =
-            Vec::from_iter(naming.chain(puzzle.rules().suite().iter().map(|test| test.cases(puzzle, 1))));
+            Vec::from_iter(naming.chain(puzzle.judging().suite().iter().map(|test| test.cases(puzzle, 1))));
         runs.retain(|run| bytes(run) <= READABLE && run.iter().all(|case| puzzle.is_within_limits(&**case)));
         runs.sort_by_cached_key(|run| Reverse(bytes(run)));
         Self(runs.into_iter().map(|run| (run.clone(), right_reply(&run))).collect())

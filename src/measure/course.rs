@@ -101,7 +101,7 @@ impl Sampler {
             text: [&text, form.closer()].concat(),
             answer,
         };
-        let written = puzzle.rules().suite().iter().filter(|test| test.is_written());
+        let written = puzzle.judging().suite().iter().filter(|test| test.is_written());
         let smallest = written.flat_map(|test| test.cases(puzzle, 1)).min_by_key(|case| case.text().len());
         Course {
             tasks: self

@@ -14,7 +14,7 @@ use crate::{
     BadCase, Error, Puzzle,
     batch::{Batch, Plan, Run},
     input::Name,
-    pool::Cores,
+    parallel::Pool,
 };
 
 /// A short dump gets more rounds than were asked for, until they have taken this long.
@@ -153,28 +153,27 @@ impl Subject {
         }
         for (way, times) in floor::WAYS.into_iter().zip(&mut rounds.floors) {
             let started = Instant::now();
-            std::hint::black_box(floor::count_dollars(self.sources()?, way, &Cores::new(Some(threads)))?);
+            std::hint::black_box(floor::count_dollars(self.sources()?, way, &Pool::new(Some(threads)))?);
             times.push(started.elapsed());
         }
         Ok(())
     }
 
     fn solve(&self, threads: Option<NonZero<usize>>) -> Result<Solved, NoSpeed> {
-        let plan =
-            Plan { puzzle: self.puzzle, cores: Cores::new(threads), simd: self.simd, ..Plan::default() };
+        let plan = Plan { puzzle: self.puzzle, pool: Pool::new(threads), simd: self.simd, ..Plan::default() };
         let mut run = Run::start(self.sources()?, plan, |batch: &Batch| batch.answers().to_vec())?;
         let (mut puzzle, mut bytes, mut cases, mut checksum) = (None, 0, 0, DefaultHasher::new());
         while let Some(input) = run.next_input() {
-            let heading = input.map_err(|(name, error)| NoSpeed::Unread(name, error))?;
+            let info = input.map_err(|(name, error)| NoSpeed::Unread(name, error))?;
             while let Some(delivery) = run.next_part() {
                 // Without a length, so that it does not matter where the batches end.
                 u64::hash_slice(
-                    &delivery.map_err(|error| NoSpeed::of(&heading.name, error))?.part,
+                    &delivery.map_err(|error| NoSpeed::of(&info.name, error))?.part,
                     &mut checksum,
                 );
             }
             (bytes, cases) = (bytes + run.totals.offset, cases + run.totals.cases);
-            puzzle = puzzle.or(Some(heading.puzzle).filter(|_| cases > 0));
+            puzzle = puzzle.or(Some(info.puzzle).filter(|_| cases > 0));
         }
         Ok(Solved { puzzle: puzzle.ok_or(NoSpeed::Empty)?, bytes, cases, checksum: checksum.finish() })
     }

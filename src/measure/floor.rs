@@ -3,9 +3,9 @@
 use std::io::{self, Read};
 
 use crate::{
-    input::{Access, Block, CaseLimit, Cut, Found, Input, Member, Sources, Spares},
-    packing::{Packing, Slice},
-    pool::{Closed, Cores, Ordered, Outbox, Work},
+    compression::{FileRange, Format},
+    input::{Access, Block, BufferPool, CaseLimit, Cut, Found, Input, Member, Sources},
+    parallel::{Closed, Ordered, Outbox, Pool, Work},
 };
 
 const BLOCK: usize = 8 << 20;
@@ -17,28 +17,33 @@ const READ: usize = 256 << 10;
 pub(super) const WAYS: [Access; 2] = [Access::Map, Access::Read];
 
 /// For an archive this unpacks the text, as the solver must.
-pub(super) fn count_dollars(sources: Sources, access: Access, cores: &Cores) -> io::Result<usize> {
+pub(super) fn count_dollars(sources: Sources, access: Access, pool: &Pool) -> io::Result<usize> {
     let list = move |submit: Outbox<Portion>| {
-        let spares = Spares::default();
+        let buffers = BufferPool::default();
         sources.walk(&mut |found| match found {
-            Found::Open(_, input) => list_input(input, access, &spares, submit),
+            Found::Open(_, input) => list_input(input, access, &buffers, submit),
             Found::Member(member) => submit(Portion::Member(member)),
             Found::Unread(_, error) => submit(Portion::Block(Err(error))),
             Found::Note(_) => Ok(()),
         })
     };
-    Ordered::start(cores, || Counter(vec![0; READ]), list)?.sum()
+    Ordered::start(pool, || Counter(vec![0; READ]), list)?.sum()
 }
 
-fn list_input(input: Input, access: Access, spares: &Spares, submit: Outbox<Portion>) -> Result<(), Closed> {
-    if let (Some(file), Packing::Plain, Access::Read) = (&input.file, input.packing, access) {
+fn list_input(
+    input: Input,
+    access: Access,
+    buffers: &BufferPool,
+    submit: Outbox<Portion>,
+) -> Result<(), Closed> {
+    if let (Some(file), Format::Plain, Access::Read) = (&input.file, input.format, access) {
         return (0..file.len())
             .step_by(BLOCK)
-            .try_for_each(|start| submit(Portion::Slice(file.part(start..start + BLOCK as u64))));
+            .try_for_each(|start| submit(Portion::FileRange(file.part(start..start + BLOCK as u64))));
     }
     let (map, cut) =
         (input.map(access, None), Cut { span: 0..u64::MAX, block_len: BLOCK, limit: CaseLimit::default() });
-    match input.into_text().and_then(|input| input.into_blocks(map, cut, spares)) {
+    match input.into_text().and_then(|input| input.into_blocks(map, cut, buffers)) {
         Ok(blocks) => blocks.map(Portion::Block).try_for_each(submit),
         Err(error) => submit(Portion::Block(Err(error))),
     }
@@ -46,7 +51,7 @@ fn list_input(input: Input, access: Access, spares: &Spares, submit: Outbox<Port
 
 enum Portion {
     Block(io::Result<Block>),
-    Slice(Slice),
+    FileRange(FileRange),
     Member(Member),
 }
 
@@ -56,7 +61,7 @@ impl Counter {
     fn count(&mut self, job: Portion) -> io::Result<usize> {
         let count = |text: &[u8]| memchr::memchr_iter(b'$', text).count();
         let mut text: Box<dyn Read> = match job {
-            Portion::Slice(part) => Box::new(part),
+            Portion::FileRange(part) => Box::new(part),
             Portion::Member(member) => Box::new(member.open()?.into_stream()?),
             Portion::Block(block) => {
                 let Some(chunk) = block?.into_chunk()? else { return Ok(0) };
@@ -94,7 +99,7 @@ mod tests {
         std::fs::write(&file, b"|-|\n$\n".repeat(1_500_000)).unwrap();
         for (way, path) in WAYS.into_iter().flat_map(|way| [(way, folder.path()), (way, &file)]) {
             let sources = Sources::list(&[path.into()], Pick::Inputs);
-            assert_eq!(count_dollars(sources, way, &Cores::new(3.try_into().ok())).unwrap(), 1_500_000);
+            assert_eq!(count_dollars(sources, way, &Pool::new(3.try_into().ok())).unwrap(), 1_500_000);
         }
     }
 }

@@ -9,7 +9,7 @@ use super::{NoSpeed, Subject};
 use crate::{
     Engine,
     batch::{Batch, Check, Needs, Plan, Run},
-    pool::Cores,
+    parallel::Pool,
     puzzles::Solver,
 };
 
@@ -25,7 +25,7 @@ pub(super) fn sample(subject: &Subject) -> Result<Sample, NoSpeed> {
         puzzle: subject.puzzle,
         check: Check::Nothing,
         needs: Needs { text: true, ..Needs::default() },
-        cores: Cores::new(NonZero::new(1)),
+        pool: Pool::new(NonZero::new(1)),
         // Short blocks, so that copies of cases do not pile up ahead of the slow engine.
         block_len: Some(64 << 10),
         ..Plan::default()
@@ -40,14 +40,14 @@ pub(super) fn sample(subject: &Subject) -> Result<Sample, NoSpeed> {
     };
     let mut run = Run::start(subject.sources()?, plan, texts)?;
     let (mut cases, mut bytes, mut time) = (0, 0, Duration::ZERO);
-    'sample: while let Some(Ok(heading)) = run.next_input() {
+    'sample: while let Some(Ok(info)) = run.next_input() {
         let mut solvers = [Engine::Reference, Engine::Fast]
-            .map(|engine| Solver::with_engine(heading.puzzle, engine, subject.simd));
+            .map(|engine| Solver::with_engine(info.puzzle, engine, subject.simd));
         let mut solve = |engine: usize, text: &[u8]| {
-            solvers[engine].solve(text).map_err(|bad| NoSpeed::BadCase(heading.name.clone(), bad))
+            solvers[engine].solve(text).map_err(|bad| NoSpeed::BadCase(info.name.clone(), bad))
         };
         while let Some(delivery) = run.next_part() {
-            for text in delivery.map_err(|error| NoSpeed::of(&heading.name, error))?.part {
+            for text in delivery.map_err(|error| NoSpeed::of(&info.name, error))?.part {
                 let started = Instant::now();
                 let expected = solve(0, &text)?;
                 (cases, bytes, time) = (cases + 1, bytes + text.len(), time + started.elapsed());

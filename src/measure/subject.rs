@@ -12,11 +12,11 @@ use std::{
 use super::meter::{self, Usage};
 use crate::{
     Puzzle,
-    batch::{Amount, Recipe},
     bits::SimdLevel,
+    compression::{Format, Stream},
+    generate::{Amount, Recipe},
     input::{Pick, Source, Sources},
-    packing::{Packing, Stream},
-    pool::Cores,
+    parallel::Pool,
     puzzles::Profile,
 };
 
@@ -49,7 +49,7 @@ impl Subject {
         let mut file = tempfile::tempfile()?;
         let recipe = Recipe { profile, seed: 1, sides: profile.sides.clone() };
         recipe
-            .generate(Amount::Bytes(size), &Cores::default(), |generated| file.write_all(&generated.text))?;
+            .generate(Amount::Bytes(size), &Pool::default(), |generated| file.write_all(&generated.text))?;
         // Or the kernel would write it back during the rounds.
         file.sync_data()?;
         let name = format!("{puzzle}-{}", profile.name).into();
@@ -70,7 +70,7 @@ impl Subject {
             Origin::Path(_) => &self.name.file()?,
             Origin::Generated(file) => file,
         };
-        let is_plain = Packing::of(&mut Stream::new(rewound(file)?)) == Packing::Plain;
+        let is_plain = Format::of(&mut Stream::new(rewound(file)?)) == Format::Plain;
         is_plain.then(|| rewound(file)).transpose()
     }
 

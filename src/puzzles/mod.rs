@@ -1,33 +1,26 @@
-//! The puzzles. Each has a folder of its own, and the rest of the crate knows it only through [`Rules`].
+//! The puzzles. Each has a folder of its own, and the rest of the crate knows it only through [`Rules`], which
+//! solves, and through `Judging`, which only the command has.
 
 mod fast_solver;
+mod field;
 mod form;
-mod limits;
-mod mistake;
-mod naming;
+#[cfg(feature = "cli")]
+pub(crate) mod judging;
 mod random;
 mod recognise;
-pub(crate) mod replay;
 mod rules;
-mod shrink;
 mod solver;
-mod suite;
 #[cfg(test)]
 pub(crate) mod tests;
 
 pub(crate) use fast_solver::FastSolver;
+pub(crate) use field::{Condition, Field};
 pub(crate) use form::Form;
-pub(crate) use limits::Limit;
-pub(crate) use mistake::{Breakdown, Mistake, Reply, WrongSolver, right_reply};
-pub(crate) use naming::NamingSet;
 pub(crate) use random::{Dice, Profile, Sides};
 pub(crate) use recognise::{VOTING_BYTES, recognise};
-pub(crate) use replay::Replay;
 pub(crate) use rules::{Case, Rules, Size};
-pub(crate) use shrink::{Pass, spans};
 pub(crate) use solver::Taken;
 pub use solver::{Engine, Solver};
-pub(crate) use suite::{Cases, Test};
 
 mod fenceposts;
 mod killbots;
@@ -54,6 +47,13 @@ macro_rules! puzzles {
             }
 
             pub(crate) fn rules(self) -> &'static dyn Rules {
+                match self {
+                    $(Self::$variant => &$folder::$variant,)*
+                }
+            }
+
+            #[cfg(feature = "cli")]
+            pub(crate) fn judging(self) -> &'static dyn judging::Judging {
                 match self {
                     $(Self::$variant => &$folder::$variant,)*
                 }

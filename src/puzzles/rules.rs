@@ -1,10 +1,10 @@
-//! What a puzzle provides.
+//! What a puzzle provides for solving.
 
-use std::{any::Any, fmt, sync::Arc};
+use std::{any::Any, fmt};
 
 use fearless_simd::Level;
 
-use super::{FastSolver, Limit, Mistake, Pass, Profile, Replay, Sides, Test, WrongSolver, replay::Budget};
+use super::{FastSolver, Profile, Sides};
 use crate::text::{Fault, Grid, Line, Parsed, Preamble, lines};
 
 pub(crate) trait Rules: Sync {
@@ -50,27 +50,8 @@ pub(crate) trait Rules: Sync {
         1..=1000
     }
 
-    /// What else it limits.
-    fn judge_limits(&self) -> &'static [Limit] {
-        &[]
-    }
-
     /// The kinds of random case. The first is the default.
     fn profiles(&self) -> &'static [Profile];
-
-    /// The mistakes that people are known to make.
-    fn mistakes(&self) -> &'static [Mistake];
-
-    /// Wrong solvers that have no name, and could be taken for one that has.
-    fn lookalikes(&self) -> &'static [WrongSolver] {
-        &[]
-    }
-
-    /// The tiny runs by which the mistakes are known, as `naming.rs` reads them.
-    fn naming_text(&self) -> &'static str;
-
-    /// A judge's test set, small tests first.
-    fn suite(&self) -> &'static [Test];
 }
 
 /// A valid case.
@@ -85,27 +66,6 @@ pub(crate) trait Case: Any + fmt::Debug + Send + Sync {
 
     /// The count that has this place in [`Rules::counts`].
     fn count(&self, index: usize) -> u64;
-
-    /// Ways to make the case smaller and keep it valid, the most promising pass first.
-    fn shrinking(&self) -> Vec<Pass<'_>>;
-
-    /// What is left to play after so many steps of the replay, if something is and a case can say all about it.
-    fn rest_after(&self, _steps: usize) -> Option<Arc<dyn Case>> {
-        None
-    }
-
-    /// The text of a case much like this one. It may be invalid.
-    #[cfg(test)]
-    fn nudged(&self, dice: &mut super::Dice) -> Vec<u8>;
-
-    /// What it costs as a naming case, beside its length.
-    #[cfg(test)]
-    fn fragility(&self) -> f64 {
-        0.0
-    }
-
-    /// The reference solver's game, as far as the budget reaches.
-    fn replay(&self, budget: Budget) -> Replay;
 
     /// The first of the judge's limits, the sides apart, that the case passes: its line from 0, and the cause.
     fn past_judge_limit(&self) -> Option<(usize, String)> {

@@ -42,15 +42,15 @@ impl Scratch {
         !self.ok("find . -name '.gridbatch-*'").is_empty()
     }
 
-    /// Starts a script. One that begins with `exec` can be sent signals.
+    /// Starts a script, in which a pipeline fails if any part of it does. One that begins with `exec` can be sent signals.
     pub fn start(&self, script: &str) -> Running {
         let binaries = Path::new(env!("CARGO_BIN_EXE_gridbatch")).with_file_name("");
         let path =
             env::join_paths([binaries].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())));
         // Tests that run in the background start with Ctrl-C ignored, and gridbatch would keep that.
         let mut shell = Command::new("env");
-        shell.args(cfg!(target_os = "linux").then_some("--default-signal=INT,QUIT")).arg("sh");
-        shell.args(["-c", script]).current_dir(self.0.path()).env("PATH", path.unwrap());
+        shell.args(cfg!(target_os = "linux").then_some("--default-signal=INT,QUIT")).arg("bash");
+        shell.args(["-o", "pipefail", "-c", script]).current_dir(self.0.path()).env("PATH", path.unwrap());
         shell.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         shell.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         Running { script: script.into(), child: shell.spawn().unwrap() }

@@ -25,12 +25,12 @@ fn piped(text: &[u8]) -> Sources {
 }
 
 fn cut(puzzle: Puzzle, block_len: usize) -> Plan {
-    let cores = Cores::new(NonZero::new(1 + block_len % 3));
-    Plan { puzzle: Some(puzzle), cores, block_len: Some(block_len), keep_going: true, ..Plan::default() }
+    let pool = Pool::new(NonZero::new(1 + block_len % 3));
+    Plan { puzzle: Some(puzzle), pool, block_len: Some(block_len), keep_going: true, ..Plan::default() }
 }
 
-fn choosing(by_place: Places, plan: &Plan) -> Plan {
-    Plan { choice: Choice { by_place, conditions: Vec::new() }, ..plan.clone() }
+fn choosing(selector: CaseSelector, plan: &Plan) -> Plan {
+    Plan { choice: Choice { selector, conditions: Vec::new() }, ..plan.clone() }
 }
 
 /// Mapped, read and piped.
@@ -96,13 +96,13 @@ fn choices_take_the_same_cases_under_any_cut() {
         let plan = cut(Puzzle::Killbots, block_len);
         for chosen in every_way(
             AWKWARD,
-            &choosing(Places::Numbers("6-,2,4,2".parse::<CaseList>().unwrap().into()), &plan),
+            &choosing(CaseSelector::Numbers("6-,2,4,2".parse::<CaseList>().unwrap().into()), &plan),
         ) {
             assert_eq!(chosen, [1, 3, 5, 6].map(|index| all[index].clone()));
         }
         let byte = block_len as u64 - 1;
         let holder = all.iter().rfind(|case| case.offset <= byte).unwrap();
-        for chosen in every_way(AWKWARD, &choosing(Places::Holding(byte), &plan)) {
+        for chosen in every_way(AWKWARD, &choosing(CaseSelector::Holding(byte), &plan)) {
             assert_eq!(Vec::from_iter(chosen.iter().map(|case| case.offset)), [holder.offset]);
         }
     }
@@ -111,7 +111,7 @@ fn choices_take_the_same_cases_under_any_cut() {
 #[test]
 fn a_bad_case_is_heard_of_when_it_is_the_last_that_was_chosen() {
     let text = ["@+\n$\n@?\n$\n", &"@\n$\n".repeat(50_000)].concat();
-    for places in [Places::Numbers(CaseList::single(2).into()), Places::Holding(6)] {
+    for places in [CaseSelector::Numbers(CaseList::single(2).into()), CaseSelector::Holding(6)] {
         let found = records(piped(text.as_bytes()), &choosing(places, &Plan::default()));
         assert!(found[0].case.as_ref().unwrap_err().starts_with("3:2: case 2: found '?'"));
     }

@@ -14,8 +14,8 @@ use proptest::{prelude::*, sample::select};
 use super::{answers, at, choosing, cut, every_way, outcomes, spelling::untidy};
 use crate::{
     batch::*,
+    compression::{Compressor, testing},
     fuzzing::{self, CaseRecord, Record, records, saved},
-    packing::{Packer, testing},
     puzzles::{
         Dice,
         tests::{random_case, seeded},
@@ -34,9 +34,9 @@ fn xz(text: &[u8]) -> Vec<u8> {
     encoder.finish().unwrap()
 }
 
-fn packed(mut packer: Packer, text: &[u8]) -> Vec<u8> {
+fn packed(mut compressor: Compressor, text: &[u8]) -> Vec<u8> {
     let mut file = Vec::new();
-    packer.write(text, &mut file).and_then(|()| packer.finish(&mut file)).unwrap();
+    compressor.write(text, &mut file).and_then(|()| compressor.finish(&mut file)).unwrap();
     file
 }
 
@@ -120,7 +120,7 @@ proptest! {
 
         let halves = <[&[u8]; 2]>::from(text.split_at(dice.below(text.len())));
         let wide: Vec<u8> = ["\u{feff}", text.to_str().unwrap()].concat().encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let own = [Packer::gzip, Packer::zstd].map(|packer| packed(packer(&plan.cores), &text));
+        let own = [Compressor::gzip, Compressor::zstd].map(|compressor| packed(compressor(&plan.pool), &text));
         for stored in [halves.map(gzip).concat(), halves.map(xz).concat(), gzip(&wide), wide].iter().chain(&own) {
             let [found, _, piped] = every_way(stored, &plan);
             prop_assert_eq!([&found, &piped], [&expected; 2]);
@@ -139,14 +139,14 @@ proptest! {
         let parts = in_parts(&text, &mut dice);
         for (file, access) in [(saved(&text), Access::Map), (saved(&text), Access::Read), (saved(&testing::seekable(&parts)), Access::Map)] {
             let (plan, shards) = (Plan { access, ..plan.clone() }, 1 + dice.below(12));
-            let shard = |number| outcomes(at(file.path()), &choosing(Places::Shard(format!("{number}/{shards}").parse().unwrap()), &plan));
+            let shard = |number| outcomes(at(file.path()), &choosing(CaseSelector::Shard(format!("{number}/{shards}").parse().unwrap()), &plan));
             prop_assert_eq!(brief(&Vec::from_iter((1..=shards).flat_map(shard))), brief(&expected));
 
             let index = dice.below(expected.len());
             let end = expected.get(index + 1).map_or(text.len() as u64, |next| next.offset);
             let byte = end - 1 - dice.below((end - expected[index].offset) as usize) as u64;
             if expected[index].result.is_ok() {
-                let found = outcomes(at(file.path()), &choosing(Places::Holding(byte), &plan));
+                let found = outcomes(at(file.path()), &choosing(CaseSelector::Holding(byte), &plan));
                 prop_assert_eq!(brief(&found), brief(&expected[index..=index]));
             }
         }
@@ -167,7 +167,7 @@ fn shards_that_meet_at_any_byte_share_the_cases() {
         let shard = |number| {
             brief(outcomes(
                 at(file.path()),
-                &choosing(Places::Shard(format!("{number}/{}", text.len()).parse().unwrap()), &plan),
+                &choosing(CaseSelector::Shard(format!("{number}/{}", text.len()).parse().unwrap()), &plan),
             ))
         };
         assert_eq!(Vec::from_iter((1..=text.len()).flat_map(shard)), expected);

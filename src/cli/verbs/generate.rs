@@ -2,13 +2,13 @@ use anyhow::{Context, Result};
 
 use crate::{
     Puzzle,
-    batch::{Amount, Recipe},
     cli::{
         exit::Exit,
         flags::{self, Seed, Threads},
         output::{Destination, say},
         progress::Progress,
     },
+    generate::{Amount, Recipe},
     input::Sources,
     puzzles::{Profile, Sides},
     text::printable,
@@ -64,10 +64,10 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         None => (Amount::Cases(args.count), Progress::steps(Some(args.count))),
     };
 
-    let cores = args.threads.cores();
-    let mut output = args.destination.open(&Sources::default(), &cores)?;
+    let pool = args.threads.pool();
+    let mut output = args.destination.open(&Sources::default(), &pool)?;
     let (mut bytes, mut cases) = (0, 0);
-    recipe.generate(amount, &cores, |generated| {
+    recipe.generate(amount, &pool, |generated| {
         output.write(&generated.text, &progress)?;
         bytes += generated.text.len() as u64;
         cases += generated.cases() as u64;

@@ -6,6 +6,7 @@ use std::{
 use anyhow::{Context, Result, bail};
 
 use crate::{
+    Puzzle,
     cli::{
         cases::one_case,
         exit::{Exit, tell},
@@ -13,7 +14,10 @@ use crate::{
         output::Output,
     },
     input::{Source, Sources, shown},
-    puzzles::{Case, Replay, replay::Budget},
+    puzzles::{
+        Case,
+        judging::{Replay, replay::Budget},
+    },
     replay::{View, page, write_text},
 };
 
@@ -67,7 +71,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     });
     let subject = format!("{which}: {puzzle}, {}", case.size());
     let title = format!("{}, {subject}", args.file);
-    let replay = record(&*case, &args);
+    let replay = record(puzzle, &*case, &args);
     if args.step.is_some_and(|step| step > replay.reach()) {
         bail!("{title}: there is no such step: they run from 0 to {}", replay.reach());
     }
@@ -95,15 +99,17 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
 }
 
 /// The record holds the step that is asked for, or else reaches the end of the game.
-fn record(case: &dyn Case, args: &Args) -> Replay {
+fn record(puzzle: Puzzle, case: &dyn Case, args: &Args) -> Replay {
     let budget = if args.all { Budget::UNLIMITED } else { Budget::default() };
     match args.step {
-        None => case.replay(budget),
-        Some(step) if args.html.is_some() => Some(case.replay(budget))
+        None => puzzle.judging().replay(case, budget),
+        Some(step) if args.html.is_some() => Some(puzzle.judging().replay(case, budget))
             .filter(|first_part| step <= first_part.reach() || first_part.is_finished())
-            .unwrap_or_else(|| case.replay(budget.starting_with(step))),
-        Some(step) if args.all => case.replay(budget.only(step)),
-        Some(step) => case.replay(Budget { events: EVENTS_OF_A_FRAME, ..budget }.only(step)),
+            .unwrap_or_else(|| puzzle.judging().replay(case, budget.starting_with(step))),
+        Some(step) if args.all => puzzle.judging().replay(case, budget.only(step)),
+        Some(step) => {
+            puzzle.judging().replay(case, Budget { events: EVENTS_OF_A_FRAME, ..budget }.only(step))
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use crate::{
         reading::Reading,
         records::Format,
     },
-    input::{Access, Source},
+    input::Source,
 };
 
 /// Print the answer of each case, in order
@@ -52,10 +52,6 @@ pub(in crate::cli) struct Args {
 
     #[command(flatten)]
     simd: Simd,
-
-    /// Do not map files into memory; better on a network file system
-    #[arg(long)]
-    no_mmap: bool,
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
@@ -74,11 +70,10 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         keep_going: args.keep_going,
         engine: args.engine,
         simd: args.simd.level(),
-        access: if args.no_mmap { Access::Read } else { Access::Map },
         ..args.scan.plan()
     };
     let sources = args.scan.globs.list(&args.files);
-    let (mut output, mut header) = (args.destination.open(&sources, &plan.cores)?, format.header(&fields));
+    let (mut output, mut header) = (args.destination.open(&sources, &plan.pool)?, format.header(&fields));
 
     let mut reading = Reading::start(sources, plan, move |batch: &Batch| format.write(batch, &fields))?;
     while reading.next_input().transpose()?.is_some() {

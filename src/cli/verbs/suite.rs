@@ -12,7 +12,7 @@ use crate::{
     },
     input::shown,
     judge::{Coverage, parallel},
-    puzzles::{Form, Solver, Test},
+    puzzles::{Form, Solver, judging::Test},
     text::counted,
 };
 
@@ -40,7 +40,7 @@ pub(in crate::cli) struct Args {
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
-    let tests = args.puzzle.rules().suite();
+    let tests = args.puzzle.judging().suite();
     let name = |(test, number): (&Test, usize)| {
         Path::new(if number == 1 { "sample" } else { "secret" }).join(format!("{number:02}-{}", test.name))
     };

@@ -36,15 +36,15 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let mut reading = Reading::start(args.scan.globs.list(&args.files), plan, largest)?.needing_cases();
     let mut exit = Exit::Done;
     while let Some(input) = reading.next_input() {
-        let described = input.and_then(|heading| {
+        let described = input.and_then(|info| {
             let mut largest = Size::default();
             while let Some(size) = reading.next_part()? {
                 largest = larger(largest, size);
             }
             Ok(format!(
                 "{}: valid: {}, {}, largest {largest}",
-                heading.name,
-                heading.puzzle,
+                info.name,
+                info.puzzle,
                 counted(reading.totals().cases, "case")
             ))
         });

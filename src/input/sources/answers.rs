@@ -8,8 +8,8 @@ use std::{
 
 use super::{Found, Member, Pick, Source, Sources, archive_of, member::Storage};
 use crate::{
-    packing::{Stream, decode, refusal},
-    pool::Closed,
+    compression::{Stream, decode, refusal},
+    parallel::Closed,
 };
 
 /// A tar cannot be searched, so its answer files are read into memory, up to this much.

@@ -7,9 +7,9 @@ use std::{
 
 use super::{Name, tar::TarMember, zip::ZipMember};
 use crate::{
+    compression::{Stream, refusal},
     files::Identity,
     input::Input,
-    packing::{Stream, refusal},
 };
 
 #[derive(Clone)]

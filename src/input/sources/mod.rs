@@ -24,9 +24,9 @@ pub(crate) use self::{
 use self::{member::Storage, pick::Picker};
 use super::Input;
 use crate::{
+    compression::{Format, Stream, refusal},
     files::Identity,
-    packing::{Packing, Stream, refusal},
-    pool::Closed,
+    parallel::Closed,
 };
 
 /// What a walk meets, in order.
@@ -152,10 +152,10 @@ fn walk_root(source: &Source, root: Root, pick: &Pick, is_alone: bool, visit: Vi
     };
     let input = Input::of_file(archive.file()?)?;
     let picker = Picker::of_archive(pick, archive, inner.as_deref());
-    match (input.content, input.packing, &input.file) {
-        (Packing::Tar, ..) => tar::walk(input, picker, visit),
-        (_, Packing::Zip, Some(file)) => zip::walk(file, picker, visit),
-        (Packing::Zip, ..) => Err(refusal(
+    match (input.content, input.format, &input.file) {
+        (Format::Tar, ..) => tar::walk(input, picker, visit),
+        (_, Format::Zip, Some(file)) => zip::walk(file, picker, visit),
+        (Format::Zip, ..) => Err(refusal(
             "a zip cannot be read from a pipe, or compressed again: save it as a file, and name that",
         )
         .into()),

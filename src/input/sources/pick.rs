@@ -11,7 +11,7 @@ use glob::{MatchOptions, Pattern};
 
 use super::{Member, Name, Source, member::Storage};
 use crate::{
-    packing::{has_extension, is_named_as_packed, refusal},
+    compression::{has_extension, is_named_as_packed, refusal},
     text::printable,
 };
 

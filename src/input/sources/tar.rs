@@ -15,8 +15,8 @@ use super::{
     pick::{Picker, tidy},
 };
 use crate::{
+    compression::{FileRange, Format, Stream, TAR_BLOCK, as_damage, damaged},
     input::Input,
-    packing::{Packing, Slice, Stream, TAR_BLOCK, as_damage, damaged},
 };
 
 /// A member up to this size is read into memory, and solved while the walk goes on.
@@ -33,7 +33,7 @@ const GONE: &str = "its text has gone by, and a pipe cannot be read twice: save 
 /// A member that is read a second time.
 #[derive(Clone)]
 pub(super) struct TarMember {
-    tar: Slice,
+    tar: FileRange,
     range: Range<u64>,
 }
 
@@ -117,8 +117,8 @@ fn check_end(mut rest: Stream) -> io::Result<()> {
 
 impl TarMember {
     pub(super) fn open(&self) -> io::Result<Stream<'static>> {
-        let Input { mut stream, packing, .. } = Input::of_slice(self.tar.clone())?;
-        if packing == Packing::Tar {
+        let Input { mut stream, format, .. } = Input::of_range(self.tar.clone())?;
+        if format == Format::Tar {
             return Ok(Stream::new(self.tar.part(self.range.clone())));
         }
         io::copy(&mut stream.by_ref().take(self.range.start), &mut io::sink())?;

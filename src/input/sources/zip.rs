@@ -11,7 +11,7 @@ use super::{
     member::Storage,
     pick::{Picker, sort_naturally, tidy},
 };
-use crate::packing::{Checked, Packing, Slice, Stream, as_damage, damaged, refusal};
+use crate::compression::{Checked, FileRange, Format, Stream, as_damage, damaged, refusal};
 
 /// Room for the longest header: a name, extra fields and a comment of 64 KiB each.
 const HEADER_ROOM: usize = 256 << 10;
@@ -20,14 +20,14 @@ const LONGEST_LINK: u64 = 4096;
 
 #[derive(Clone)]
 pub(super) struct ZipMember {
-    stored: Slice,
+    stored: FileRange,
     method: CompressionMethod,
     is_encrypted: bool,
     len: u64,
     checksum: u32,
 }
 
-pub(super) fn walk(file: &Slice, mut picker: Picker, visit: Visit) -> Result<(), Stop> {
+pub(super) fn walk(file: &FileRange, mut picker: Picker, visit: Visit) -> Result<(), Stop> {
     let (mut buffer, mut local_buffer) = (vec![0; HEADER_ROOM], vec![0; HEADER_ROOM]);
     let archive = ZipLocator::new()
         .locate_in_reader(file.clone(), &mut buffer, file.len())
@@ -102,8 +102,8 @@ impl ZipMember {
             }
             CompressionMethod::STORE => Box::new(stored),
             CompressionMethod::DEFLATE => Box::new(Checked(DeflateDecoder::new(stored))),
-            CompressionMethod::ZSTD => Box::new(Packing::Zstd.unpack(stored)?),
-            CompressionMethod::XZ => Box::new(Packing::Xz.unpack(stored)?),
+            CompressionMethod::ZSTD => Box::new(Format::Zstd.unpack(stored)?),
+            CompressionMethod::XZ => Box::new(Format::Xz.unpack(stored)?),
             method => {
                 let method = method.to_string().to_lowercase();
                 return Err(refusal(format!(

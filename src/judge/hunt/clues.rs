@@ -39,7 +39,7 @@ impl Hunt {
 
     fn at_limit(&self, case: &dyn Case) -> Option<Clue> {
         let (size, side) = (case.size(), *self.puzzle.rules().judge_sides().end());
-        let limits = self.puzzle.rules().judge_limits().iter();
+        let limits = self.puzzle.judging().judge_limits().iter();
         let others = limits.filter_map(|limit| {
             Some((limit.noun, (limit.counts)(case).into_iter().max()?, *limit.allowed.end()))
         });
@@ -49,7 +49,9 @@ impl Hunt {
     }
 
     fn right_after(&self, case: &dyn Case) -> io::Result<Option<Clue>> {
-        for (step, rest) in (1..=MOST_STEPS).map_while(|step| Some((step, case.rest_after(step)?))) {
+        for (step, rest) in
+            (1..=MOST_STEPS).map_while(|step| Some((step, self.puzzle.judging().rest_after(case, step)?)))
+        {
             if self.failure_on(vec![rest])?.is_none() {
                 return Ok((!is_interrupted()).then_some(Clue::RightAfter(step)));
             }

@@ -18,7 +18,7 @@ pub(crate) use self::{
     setup::{Setup, SetupFault, Symptom},
 };
 use super::{Failure, Program, Trial, control::is_interrupted, parallel};
-use crate::puzzles::{Cases, Form, Puzzle, Solver};
+use crate::puzzles::{Form, Puzzle, Solver, judging::Cases};
 
 pub(crate) struct Hunt {
     pub(crate) puzzle: Puzzle,

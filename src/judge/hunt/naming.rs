@@ -9,7 +9,10 @@ use std::{collections::HashMap, io};
 use super::{Attempt, Hunt};
 use crate::{
     judge::{Failure, control::is_interrupted, parallel},
-    puzzles::{Breakdown, Cases, Form, Mistake, NamingSet, Puzzle, Reply, WrongSolver, right_reply},
+    puzzles::{
+        Form, Puzzle,
+        judging::{Breakdown, Cases, Mistake, NamingSet, Reply, WrongSolver, right_reply},
+    },
 };
 
 /// The fewest runs that must agree.
@@ -39,7 +42,7 @@ impl Hunt {
         let mut sets = self.puzzle.naming_sets();
         let mut evidence = Evidence { puzzle: self.puzzle, form: self.form, attempts: HashMap::new() };
         // The written tests have each rule at work, so they are controls for all sets.
-        let written = self.puzzle.rules().suite().iter().filter(|test| test.is_written());
+        let written = self.puzzle.judging().suite().iter().filter(|test| test.is_written());
         self.gather(&mut evidence, written.map(|test| test.cases(self.puzzle, 1)).collect())?;
 
         let mut shown: Vec<(&Mistake, Cases)> = Vec::new();

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::puzzles::{Case, Cases, Dice, Form, Puzzle, Sides, Test};
+use crate::puzzles::{
+    Case, Dice, Form, Puzzle, Sides,
+    judging::{Cases, Test},
+};
 
 /// The longest side of the first run, and after how many runs it doubles.
 const FIRST_SIDE: usize = 4;
@@ -38,7 +41,7 @@ impl Schedule {
         };
         let tests = |is_wanted: fn(&Test) -> bool| {
             puzzle
-                .rules()
+                .judging()
                 .suite()
                 .iter()
                 .filter(move |test| is_wanted(test))

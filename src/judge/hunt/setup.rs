@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::{Attempt, Find, Hunt, Schedule};
 use crate::{
     judge::{Failure, Trial, control::is_interrupted, parallel},
-    puzzles::Cases,
+    puzzles::judging::Cases,
 };
 
 /// How many of the first runs of the search are tried.

@@ -15,7 +15,10 @@ use crate::{
         control::{Stopwatch, is_interrupted},
         parallel,
     },
-    puzzles::{Case, Cases, spans},
+    puzzles::{
+        Case, Puzzle,
+        judging::{Cases, spans},
+    },
 };
 
 type RunStep<'a> = Box<dyn Fn() -> Option<Cases> + 'a>;
@@ -32,7 +35,7 @@ impl Hunt {
         let (stopwatch, tried, hasher) = (Stopwatch::start(), HashSet::new(), RandomState::new());
         let mut shrinker = Shrinker { hunt: self, stopwatch, time, tried, hasher, show };
         let (mut pass, mut first) = (0, None);
-        while pass < passes(&best.attempt).len() && shrinker.has_time() {
+        while pass < passes(self.puzzle, &best.attempt).len() && shrinker.has_time() {
             // After a step has worked, the pass goes on from there: the steps before it have just failed.
             let (mut from, mut has_shrunk) = (0, false);
             while let Some((step, smaller)) = shrinker.first_smaller(best, pass, from)? {
@@ -74,7 +77,9 @@ impl<F: Fn(&Attempt)> Shrinker<'_, F> {
 
     /// The first step of the pass that keeps the failure, and what it gives.
     fn first_smaller(&mut self, best: &Find, pass: usize, from: usize) -> io::Result<Option<(usize, Find)>> {
-        let Some(steps) = passes(&best.attempt).into_iter().nth(pass) else { return Ok(None) };
+        let Some(steps) = passes(self.hunt.puzzle, &best.attempt).into_iter().nth(pass) else {
+            return Ok(None);
+        };
         let (hunt, mut steps) = (self.hunt, steps.enumerate().skip(from).peekable());
         while steps.peek().is_some() && self.has_time() {
             (self.show)(&best.attempt);
@@ -100,7 +105,7 @@ impl<F: Fn(&Attempt)> Shrinker<'_, F> {
 }
 
 /// Fewer cases first, then each case's own passes.
-fn passes(attempt: &Attempt) -> Vec<RunPass<'_>> {
+fn passes(puzzle: Puzzle, attempt: &Attempt) -> Vec<RunPass<'_>> {
     let cases = &attempt.cases[..];
     let wrong = attempt.trial.tally.first_wrong().map(|number| number as usize);
     let around_wrong =
@@ -115,7 +120,7 @@ fn passes(attempt: &Attempt) -> Vec<RunPass<'_>> {
     let mut passes: Vec<RunPass> = vec![Box::new(keeping.chain(dropping))];
     for (index, case) in cases.iter().enumerate().rev().take(MOST_CASES) {
         let replaced = move |case: Arc<dyn Case>| [&cases[..index], &[case], &cases[index + 1..]].concat();
-        passes.extend(case.shrinking().into_iter().map(|pass| {
+        passes.extend(puzzle.judging().shrinking(&**case).into_iter().map(|pass| {
             Box::new(pass.map(move |step| Box::new(move || step().map(replaced)) as RunStep)) as RunPass
         }));
     }

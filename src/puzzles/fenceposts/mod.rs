@@ -1,18 +1,14 @@
 //! Fenceposts: `|--|` along a row, or the same turned upright, is a candidate. How many overlap no other?
 
 mod fast;
-mod frames;
-mod mistakes;
+#[cfg(feature = "cli")]
+mod judging;
 mod profiles;
 mod reference;
-mod shrink;
-mod suite;
 
 use fearless_simd::{Level, dispatch};
 
-use super::{
-    Case, FastSolver, Mistake, Pass, Profile, Puzzle, Replay, Rules, Size, Solver, Test, replay::Budget,
-};
+use super::{Case, FastSolver, Profile, Puzzle, Rules, Size, Solver};
 use crate::text::{Fault, Grid, GridForm, Line, Parsed, Preamble};
 
 const PIPE: u8 = b'|';
@@ -56,18 +52,6 @@ impl Rules for Fenceposts {
     fn profiles(&self) -> &'static [Profile] {
         profiles::PROFILES
     }
-
-    fn mistakes(&self) -> &'static [Mistake] {
-        mistakes::MISTAKES
-    }
-
-    fn naming_text(&self) -> &'static str {
-        include_str!("naming.txt")
-    }
-
-    fn suite(&self) -> &'static [Test] {
-        suite::SUITE
-    }
 }
 
 impl Case for Yard {
@@ -81,19 +65,6 @@ impl Case for Yard {
 
     fn count(&self, _: usize) -> u64 {
         reference::candidates(&self.0).len() as u64
-    }
-
-    fn shrinking(&self) -> Vec<Pass<'_>> {
-        shrink::passes(self)
-    }
-
-    #[cfg(test)]
-    fn nudged(&self, dice: &mut super::Dice) -> Vec<u8> {
-        dice.nudged(&self.0, &[RUBBLE, PIPE, DASH])
-    }
-
-    fn replay(&self, budget: Budget) -> Replay {
-        frames::replay(self, budget)
     }
 
     fn size(&self) -> Size {

@@ -1,18 +1,14 @@
 //! Killbots: bots close in on a hero who stands still, and crash on the way. How many reach the hero?
 
 mod fast;
-mod frames;
-mod mistakes;
+#[cfg(feature = "cli")]
+mod judging;
 mod profiles;
 mod reference;
-mod shrink;
-mod suite;
 
 use fearless_simd::{Level, dispatch};
 
-use super::{
-    Case, FastSolver, Mistake, Pass, Profile, Puzzle, Replay, Rules, Size, Solver, Test, replay::Budget,
-};
+use super::{Case, FastSolver, Profile, Puzzle, Rules, Size, Solver};
 use crate::text::{Cell, Fault, Grid, GridForm, Line, Parsed, Preamble};
 
 const EMPTY: u8 = b'.';
@@ -69,18 +65,6 @@ impl Rules for Killbots {
     fn profiles(&self) -> &'static [Profile] {
         profiles::PROFILES
     }
-
-    fn mistakes(&self) -> &'static [Mistake] {
-        mistakes::MISTAKES
-    }
-
-    fn naming_text(&self) -> &'static str {
-        include_str!("naming.txt")
-    }
-
-    fn suite(&self) -> &'static [Test] {
-        suite::SUITE
-    }
 }
 
 impl Case for Arena {
@@ -94,19 +78,6 @@ impl Case for Arena {
 
     fn count(&self, index: usize) -> u64 {
         memchr::memchr_iter([ROBOT, FASTBOT, JUNK][index], &self.0.cells).count() as u64
-    }
-
-    fn shrinking(&self) -> Vec<Pass<'_>> {
-        shrink::passes(self)
-    }
-
-    #[cfg(test)]
-    fn nudged(&self, dice: &mut super::Dice) -> Vec<u8> {
-        dice.nudged(&self.0, &[EMPTY, EMPTY, ROBOT, FASTBOT, JUNK])
-    }
-
-    fn replay(&self, budget: Budget) -> Replay {
-        frames::replay(self, budget)
     }
 
     fn size(&self) -> Size {

@@ -2,26 +2,17 @@
 
 mod duel;
 mod fast;
-mod frames;
-mod mistakes;
-#[cfg(test)]
-mod nudge;
+#[cfg(feature = "cli")]
+mod judging;
 mod parse;
 mod profiles;
 mod reference;
-mod shrink;
-mod suite;
 mod words;
-
-use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 
 use self::duel::Duel;
-use super::{
-    Case, FastSolver, Limit, Mistake, Pass, Profile, Replay, Rules, Sides, Size, Test, WrongSolver,
-    replay::Budget,
-};
+use super::{Case, FastSolver, Profile, Rules, Sides, Size};
 use crate::text::{Fault, Line, Parsed, Preamble};
 
 const JUDGE_SIDES: Sides = 3..=40;
@@ -72,46 +63,8 @@ impl Rules for Knights {
         &["knights", "commands", "survivors"]
     }
 
-    fn judge_limits(&self) -> &'static [Limit] {
-        &[
-            Limit {
-                noun: "knight",
-                allowed: 1..=JUDGE_KNIGHTS,
-                counts: |case| vec![case.known_as::<Duel>().knights.len()],
-            },
-            Limit {
-                noun: "command",
-                allowed: 1..=JUDGE_COMMANDS,
-                counts: |case| vec![case.known_as::<Duel>().commands.len()],
-            },
-            Limit {
-                noun: "health point",
-                allowed: 1..=JUDGE_HEALTH as usize,
-                counts: |case| {
-                    case.known_as::<Duel>().knights.iter().map(|knight| knight.health as usize).collect()
-                },
-            },
-        ]
-    }
-
     fn profiles(&self) -> &'static [Profile] {
         profiles::PROFILES
-    }
-
-    fn mistakes(&self) -> &'static [Mistake] {
-        mistakes::MISTAKES
-    }
-
-    fn lookalikes(&self) -> &'static [WrongSolver] {
-        mistakes::LOOKALIKES
-    }
-
-    fn naming_text(&self) -> &'static str {
-        include_str!("naming.txt")
-    }
-
-    fn suite(&self) -> &'static [Test] {
-        suite::SUITE
     }
 }
 
@@ -130,29 +83,6 @@ impl Case for Duel {
             1 => self.commands.len() as u64,
             _ => reference::survivors(self),
         }
-    }
-
-    fn shrinking(&self) -> Vec<Pass<'_>> {
-        shrink::passes(self)
-    }
-
-    fn rest_after(&self, steps: usize) -> Option<Arc<dyn Case>> {
-        let rest = (steps < self.commands.len()).then(|| shrink::after(self, steps))??;
-        (rest.knights.len() == self.knights.len()).then(|| Arc::new(rest) as _)
-    }
-
-    #[cfg(test)]
-    fn nudged(&self, dice: &mut super::Dice) -> Vec<u8> {
-        nudge::nudged(self, dice).text()
-    }
-
-    #[cfg(test)]
-    fn fragility(&self) -> f64 {
-        nudge::fragility(self)
-    }
-
-    fn replay(&self, budget: Budget) -> Replay {
-        frames::replay(self, budget)
     }
 
     fn size(&self) -> Size {

@@ -1,9 +1,6 @@
 //! What the puzzles' property tests share.
 
 mod engines;
-mod mistakes;
-mod naming;
-mod replays;
 
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 
@@ -26,7 +23,7 @@ fn word_edges() -> impl Strategy<Value = usize> {
     select(&[1, 2, 7, 8, 9, 31, 32, 33, 56, 57, 61, 62, 63, 64, 65, 127, 128, 129, 193][..])
 }
 
-fn any_sides() -> impl Strategy<Value = Sides> {
+pub(super) fn any_sides() -> impl Strategy<Value = Sides> {
     prop_oneof![
         Just(1..=8),
         Just(1..=40),

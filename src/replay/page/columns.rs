@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use flate2::{Compression, write::ZlibEncoder};
 use serde_json::json;
 
-use crate::puzzles::replay::{Leg, Replay};
+use crate::puzzles::judging::replay::{Leg, Replay};
 
 pub(super) fn pack(replay: &Replay, title: &str, opening: u32) -> io::Result<Vec<u8>> {
     let mut game = ColumnWriter(ZlibEncoder::new(Vec::new(), Compression::default()));

@@ -6,7 +6,7 @@ use std::io;
 
 use base64::prelude::*;
 
-use crate::puzzles::Replay;
+use crate::puzzles::judging::Replay;
 
 /// Each imports only from those before it, and no two have a name in common, so they can be joined into one module.
 const MODULES: &[&str] = &[

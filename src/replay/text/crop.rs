@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, ops::Range};
 
 use crate::{
-    puzzles::replay::Step,
+    puzzles::judging::replay::Step,
     text::{Cell, Grid},
 };
 

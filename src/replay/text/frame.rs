@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::{crop::Window, style};
 use crate::{
-    puzzles::replay::Replay,
+    puzzles::judging::replay::Replay,
     text::{Cell, Grid},
 };
 

@@ -11,7 +11,7 @@ use std::{
 use anstyle::{AnsiColor, Style};
 
 use self::{crop::Window, frame::Frame};
-use crate::puzzles::replay::{Look, Replay, Step, Tone};
+use crate::puzzles::judging::replay::{Look, Replay, Step, Tone};
 
 /// The most frames and the most events of each: for a whole board, and for one that is cropped.
 const WHOLE: (usize, usize) = (41, 100);

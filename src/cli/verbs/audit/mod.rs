@@ -12,7 +12,7 @@ use self::{
 };
 use crate::{
     Puzzle,
-    batch::{Heading, Plan},
+    batch::{InputInfo, Plan},
     cli::{
         exit::Exit,
         flags::{self, BatchFlag, Extension, Scan},
@@ -73,8 +73,8 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let first = reading.next_input().context("found no input")??;
     let mut audit = Audit::new(&args, first.puzzle);
     let mut next = Some(first);
-    while let Some(heading) = next {
-        audit.take_test(&heading, &mut reading, &mut programs)?;
+    while let Some(info) = next {
+        audit.take_test(&info, &mut reading, &mut programs)?;
         next = reading.next_input().transpose()?;
     }
     audit.progress = Progress::hidden();
@@ -116,11 +116,11 @@ impl<'a> Audit<'a> {
 
     fn take_test(
         &mut self,
-        heading: &Heading,
+        info: &InputInfo,
         reading: &mut Reading<Surveyed>,
         programs: &mut [WrongProgram],
     ) -> Result<()> {
-        let (name, puzzle, test) = (&heading.name, self.puzzle, self.tests.len());
+        let (name, puzzle, test) = (&info.name, self.puzzle, self.tests.len());
         let mut stored = StoredAnswers::beside(name, &self.args.extension.ext, &mut self.answer_files);
         let form = Form::chosen(puzzle, self.args.batch.batch);
         programs
@@ -130,9 +130,9 @@ impl<'a> Audit<'a> {
         let mut cases = 0;
         while let Some(part) = self.progress.suspend(|| reading.next_part())? {
             ensure!(
-                heading.puzzle == puzzle,
+                info.puzzle == puzzle,
                 "{name}: found {} after {puzzle}, but an audit is of one puzzle; --glob picks files",
-                heading.puzzle
+                info.puzzle
             );
             self.survey.add(test, cases, &part);
             stored.iter_mut().for_each(|stored| stored.expect(&part.cases.answers));
@@ -190,7 +190,7 @@ impl<'a> Audit<'a> {
         ))?;
         say_indented(self.wrong_answers.iter().map(|(name, fault)| format!("{name}: {fault}")))?;
 
-        let mistakes = self.puzzle.rules().mistakes().len();
+        let mistakes = self.puzzle.judging().mistakes().len();
         let caught = self.coverage.scores().filter(|score| score.survivors.is_empty()).count();
         let caught_programs = programs.iter().filter(|program| program.is_caught()).count();
         let of_programs = match programs.len() {

@@ -14,7 +14,7 @@ use crate::{
     cli::{output::say, progress::Progress, test_sets},
     input::shown,
     judge::{Coverage, Failure, Find, Hunt, Schedule, SmallTests, control::Stopwatch},
-    puzzles::{Cases, Form, Solver},
+    puzzles::{Form, Solver, judging::Cases},
     text::counted,
 };
 
@@ -79,7 +79,7 @@ fn catch(hunt: &Hunt, time: Duration, name: &str) -> Result<Option<Find>> {
         found = hunt.first_failure(&round, |&run| Some(schedule.input(run)))?;
     }
     if found.is_none() {
-        found = hunt.first_failure(puzzle.rules().suite(), |test| Some(test.cases(puzzle, SEED)))?;
+        found = hunt.first_failure(puzzle.judging().suite(), |test| Some(test.cases(puzzle, SEED)))?;
     }
     // The smallest input that times out would do so only now and then.
     if let Some(find) = found.as_mut().filter(|find| !find.is_flaky && find.failure != Failure::Timeout) {

@@ -55,7 +55,7 @@ fn limits(puzzle: Puzzle) -> impl Iterator<Item = (&'static str, RangeInclusive<
     let sides = ["row", "column"].map(|noun| (noun, puzzle.rules().judge_sides()));
     sides
         .into_iter()
-        .chain(puzzle.rules().judge_limits().iter().map(|limit| (limit.noun, limit.allowed.clone())))
+        .chain(puzzle.judging().judge_limits().iter().map(|limit| (limit.noun, limit.allowed.clone())))
 }
 
 impl Surveyed {
@@ -64,17 +64,18 @@ impl Surveyed {
     }
 
     pub(super) fn of(batch: &Batch) -> Self {
-        let (rules, cases) = (batch.heading.puzzle.rules(), CleanCases::of(batch));
+        let (rules, cases) = (batch.info.puzzle.rules(), CleanCases::of(batch));
         let sides = [Field::Rows, Field::Cols].map(|field| {
             let sides = batch.column(field).unwrap_or_default().iter();
             sides
                 .map(|&side| Reach::of(side as usize, &rules.judge_sides()))
                 .fold(Reach::default(), Reach::and)
         });
-        let mut others = vec![Reach::default(); rules.judge_limits().len()];
-        for (text, _) in cases.iter().take_while(|_| !rules.judge_limits().is_empty()) {
+        let limits = batch.info.puzzle.judging().judge_limits();
+        let mut others = vec![Reach::default(); limits.len()];
+        for (text, _) in cases.iter().take_while(|_| !limits.is_empty()) {
             let case = rules.parse(text).expect("a solved case is valid").case;
-            for (reach, limit) in others.iter_mut().zip(rules.judge_limits()) {
+            for (reach, limit) in others.iter_mut().zip(limits) {
                 let counts = (limit.counts)(&*case).into_iter();
                 *reach = counts.map(|count| Reach::of(count, &limit.allowed)).fold(*reach, Reach::and);
             }

@@ -22,7 +22,7 @@ use crate::{
     },
     input::Source,
     measure::{NoSpeed, Subject, cpu_name},
-    pool::Cores,
+    parallel::Pool,
 };
 
 /// Measure the speed of gridbatch, and compare programs
@@ -98,7 +98,7 @@ pub(in crate::cli) fn run(mut args: Args) -> Result<Exit> {
         "--max-ratio compares later rivals with the first, so it needs --against twice"
     );
     if args.threads.is_empty() {
-        args.threads = [1, Cores::available()].into_iter().filter_map(NonZero::new).collect();
+        args.threads = [1, Pool::available()].into_iter().filter_map(NonZero::new).collect();
     }
     args.threads.dedup();
     let (rivals, simd) = (Rivals::build(&args)?, args.simd.level());

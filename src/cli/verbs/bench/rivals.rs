@@ -111,13 +111,13 @@ impl<'a> Rivals<'a> {
         let needs = Needs { text: needs_text, ..Needs::default() };
         let plan = Plan { puzzle: self.args.puzzle, needs, ..Plan::default() };
         let mut reading = Reading::start(subject.sources()?, plan, CleanCases::of)?;
-        while let Some(heading) = reading.next_input().transpose()? {
+        while let Some(info) = reading.next_input().transpose()? {
             while let Some(cases) = reading.next_part()? {
                 ensure!(
-                    heading.puzzle == puzzle || cases.answers.is_empty(),
+                    info.puzzle == puzzle || cases.answers.is_empty(),
                     "{}: found {} after {puzzle}, but rivals get one puzzle; --glob picks files",
-                    heading.name,
-                    heading.puzzle
+                    info.name,
+                    info.puzzle
                 );
                 take(&cases)?;
             }

@@ -46,7 +46,7 @@ impl Printer {
         let widths =
             Vec::from_iter([name.chars().count().max(16)].into_iter().chain(COLUMNS.map(|(_, width)| width)));
         if report.workloads.is_empty() || workload.race.is_some() {
-            self.heading(&widths, ["workload"].into_iter().chain(COLUMNS.map(|(title, _)| title)))?;
+            self.info(&widths, ["workload"].into_iter().chain(COLUMNS.map(|(title, _)| title)))?;
         }
         for run in &workload.figures.runs {
             let cells = [
@@ -94,7 +94,7 @@ impl Printer {
                 rows.iter().map(|row| row[column].1.chars().count()).fold(first[column].0.len(), usize::max)
             };
             let widths = Vec::from_iter((0..first.len()).map(width));
-            self.heading(&widths, first.iter().map(|&(title, _)| title))?;
+            self.info(&widths, first.iter().map(|&(title, _)| title))?;
             rows.iter().try_for_each(|row| self.row(&widths, row.iter().map(|(_, cell)| cell)))?;
         }
         let verdicts = rivals().filter_map(|(number, rival)| {
@@ -103,7 +103,7 @@ impl Printer {
         self.remarks(verdicts.chain(workload.notes.iter().map(|note| format!("note: {note}"))))
     }
 
-    fn heading<'a>(self, widths: &[usize], titles: impl Iterator<Item = &'a str>) -> Result<()> {
+    fn info<'a>(self, widths: &[usize], titles: impl Iterator<Item = &'a str>) -> Result<()> {
         say("")?;
         self.row(widths, titles)?;
         if self.is_markdown {

@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::{
-    batch::{Heading, Needs, Plan},
+    batch::{InputInfo, Needs, Plan},
     cli::{
         cases::CleanCases,
         exit::{Exit, tell},
@@ -97,7 +97,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         has_told_of_bom: false,
     };
     match checker.reading.next_input().context("found no input")? {
-        Ok(heading) if heading.is_alone => checker.check_one(&heading),
+        Ok(info) if info.is_alone => checker.check_one(&info),
         Err(error) if checker.reading.name().source.0 == args.input.0 => Err(error),
         first => checker.check_many(first, width),
     }
@@ -112,9 +112,9 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    fn check_one(mut self, heading: &Heading) -> Result<Exit> {
+    fn check_one(mut self, info: &InputInfo) -> Result<Exit> {
         let args = self.args;
-        let verdict = self.check(heading, args.output.as_ref())?;
+        let verdict = self.check(info, args.output.as_ref())?;
         self.reading.expect_no_more()?;
         let time = verdict.time.map_or(String::new(), |time| format!(", in {:.2} s", time.as_secs_f64()));
         args.line(verdict.is_right(), format_args!("{}: {}{time}", args.input, findings::summary(&verdict)))?;
@@ -132,7 +132,7 @@ impl Checker<'_> {
         Ok(Exit::verdict(verdict.is_right()))
     }
 
-    fn check_many(mut self, first: Result<Arc<Heading>>, mut width: usize) -> Result<Exit> {
+    fn check_many(mut self, first: Result<Arc<InputInfo>>, mut width: usize) -> Result<Exit> {
         let (args, mut next, mut slowest) = (self.args, Some(first), None);
         let (mut exit, mut files, mut right, mut first_wrong) = (Exit::Done, 0, 0, None);
         while let Some(input) = next {
@@ -141,7 +141,7 @@ impl Checker<'_> {
             let answers = answer_path(member.unwrap_or(&name.source.0), &args.extension.ext);
             let output = args.output.as_ref().map(|folder| Source(folder.0.join(answers)));
             let is_open = input.is_ok();
-            let result = input.and_then(|heading| self.check(&heading, output.as_ref()));
+            let result = input.and_then(|info| self.check(&info, output.as_ref()));
 
             let time = result.as_ref().ok().and_then(|verdict| verdict.time).unwrap_or(started.elapsed());
             width = width.max(name.to_string().chars().count()).min(200);
@@ -183,24 +183,24 @@ impl Checker<'_> {
         Ok(exit)
     }
 
-    fn check(&mut self, heading: &Heading, output: Option<&Source>) -> Result<Verdict> {
+    fn check(&mut self, info: &InputInfo, output: Option<&Source>) -> Result<Verdict> {
         let mut verdict = match self.program.clone() {
-            Some(program) => self.run_program(heading, &program)?,
-            None => self.compare(heading, output.context("expected an output or a program")?)?,
+            Some(program) => self.run_program(info, &program)?,
+            None => self.compare(info, output.context("expected an output or a program")?)?,
         };
         let progress = &self.reading.progress;
-        report::records(&heading.name, &mut verdict.tally, progress)?;
+        report::records(&info.name, &mut verdict.tally, progress)?;
         if verdict.tally.has_bom && !std::mem::replace(&mut self.has_told_of_bom, true) {
             let note = "the output starts with a byte order mark (BOM), which counts for nothing here, but Kattis rejects it";
-            progress.suspend(|| self.args.note(output.unwrap_or(&heading.name.source), note));
+            progress.suspend(|| self.args.note(output.unwrap_or(&info.name.source), note));
         }
         Ok(verdict)
     }
 
-    fn run_program(&mut self, heading: &Heading, program: &Program) -> Result<Verdict> {
-        let (args, name) = (self.args, &heading.name);
+    fn run_program(&mut self, info: &InputInfo, program: &Program) -> Result<Verdict> {
+        let (args, name) = (self.args, &info.name);
         let mut exam =
-            Exam::new(program, Form::chosen(heading.puzzle, args.batch.batch), args.scan.threads.count())?;
+            Exam::new(program, Form::chosen(info.puzzle, args.batch.batch), args.scan.threads.count())?;
         let mut stored = StoredAnswers::beside(name, &args.extension.ext, &mut self.answer_files);
         while let Some(cases) = self.reading.next_part()? {
             stored.iter_mut().for_each(|stored| stored.expect(&cases.answers));
@@ -214,9 +214,9 @@ impl Checker<'_> {
         Ok(exam.finish()?)
     }
 
-    fn compare(&mut self, heading: &Heading, output: &Source) -> Result<Verdict> {
+    fn compare(&mut self, info: &InputInfo, output: &Source) -> Result<Verdict> {
         let text = self.answer_files.open(output).map_err(|error| match error.kind() {
-            io::ErrorKind::NotADirectory if !heading.is_alone => {
+            io::ErrorKind::NotADirectory if !info.is_alone => {
                 anyhow!(NoFolder(self.args.output.clone().unwrap_or(output.clone())))
             }
             _ => anyhow!(error).context(output.to_string()),
@@ -228,7 +228,7 @@ impl Checker<'_> {
                 .iter()
                 .try_for_each(|&answer| comparison.expect(answer))
                 .with_context(|| output.to_string())?;
-            report::records(&heading.name, comparison.tally(), &self.reading.progress)?;
+            report::records(&info.name, comparison.tally(), &self.reading.progress)?;
         }
         Ok(comparison.finish().with_context(|| output.to_string())?.into())
     }

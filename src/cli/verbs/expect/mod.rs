@@ -20,7 +20,7 @@ use crate::{
     },
     input::{AnswerFiles, Name, Source, shown},
     judge::{Comparison, Tally},
-    pool::Cores,
+    parallel::Pool,
     text::counted,
 };
 
@@ -68,15 +68,15 @@ enum State {
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let (sources, plan) = (args.scan.globs.list(&args.paths).excusing_empty_folders(), args.scan.plan());
     let mut targets = Targets::new(&sources, &args.extension.ext, args.into.as_deref())?;
-    let cores = plan.cores.clone();
+    let pool = plan.pool.clone();
     let reading = Reading::start(sources, plan, |batch: &Batch| batch.answers().to_vec())?.needing_cases();
-    let mut job = Expect { args: &args, reading, cores, old_files: AnswerFiles::default() };
+    let mut job = Expect { args: &args, reading, pool, old_files: AnswerFiles::default() };
 
     let (mut exit, mut states) = (Exit::Done, BTreeMap::<State, u64>::new());
     while let Some(input) = job.reading.next_input() {
         job.check_place(job.reading.name())?;
         let state = match input
-            .and_then(|heading| targets.claim(&heading.name)?.map(|path| job.answer(&path)).transpose())
+            .and_then(|info| targets.claim(&info.name)?.map(|path| job.answer(&path)).transpose())
         {
             Ok(Some(state)) => state,
             Ok(None) => continue,
@@ -96,7 +96,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
 struct Expect<'a> {
     args: &'a Args,
     reading: Reading<Vec<u64>>,
-    cores: Cores,
+    pool: Pool,
     old_files: AnswerFiles,
 }
 
@@ -157,7 +157,7 @@ impl Expect<'_> {
         if let Some(folder) = path.parent().filter(|_| self.args.into.is_some()) {
             fs::create_dir_all(folder).with_context(|| cannot_write(folder))?;
         }
-        Output::file(path, &self.cores)
+        Output::file(path, &self.pool)
     }
 }
 

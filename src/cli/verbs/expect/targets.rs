@@ -8,9 +8,9 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::{
+    compression::is_named_as_archive,
     files::{Identity, follow_links},
     input::{Name, Sources, answer_path, shown},
-    packing::is_named_as_archive,
 };
 
 pub(super) struct Targets<'a> {

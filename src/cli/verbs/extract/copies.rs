@@ -7,7 +7,7 @@ use std::sync::{
 
 use super::ranking::Rank;
 use crate::{
-    batch::{Batch, Heading, Part},
+    batch::{Batch, InputInfo, Part},
     puzzles::Form,
 };
 
@@ -47,7 +47,7 @@ pub(super) struct Copies {
 
 /// One case on its way out.
 pub(super) struct CaseCopy<'a> {
-    pub(super) heading: &'a Arc<Heading>,
+    pub(super) info: &'a Arc<InputInfo>,
     pub(super) number: Option<u64>,
     pub(super) facts: Facts,
     pub(super) text: &'a [u8],
@@ -56,7 +56,7 @@ pub(super) struct CaseCopy<'a> {
 impl Copier {
     pub(super) fn copy(&self, batch: &Batch) -> Copies {
         let (mut copies, bar) = (Copies::default(), self.bar.load(Ordering::Relaxed));
-        let closer = Form::chosen(batch.heading.puzzle, self.spelling == Spelling::Clean).closer();
+        let closer = Form::chosen(batch.info.puzzle, self.spelling == Spelling::Clean).closer();
         for row in batch.rows() {
             let is_bad = row.bad().is_some();
             let score = self.rank.map_or(Some(0), |rank| rank.score(batch, row));

@@ -12,7 +12,7 @@ use self::{
     sink::Sink,
 };
 use crate::{
-    batch::{Batch, Check, Choice, Field, Needs, Places, Plan},
+    batch::{Batch, CaseSelector, Check, Choice, Field, Needs, Plan},
     cli::{
         choosing::Choosing,
         exit::{Exit, tell},
@@ -97,7 +97,7 @@ fn number_field(name: &str) -> Result<Field, String> {
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let choice = args.choosing.choice(&args.paths)?;
-    let choice = Choice { by_place: args.at.map_or(choice.by_place, Places::Holding), ..choice };
+    let choice = Choice { selector: args.at.map_or(choice.selector, CaseSelector::Holding), ..choice };
     // Otherwise bad cases are copied too, so that a person can look at one.
     let wants_good_cases =
         args.clean || args.keep_going || args.unique || args.by.is_some() || !choice.conditions.is_empty();
@@ -116,7 +116,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let sources = args.scan.globs.list(&args.paths);
     let mut sink = match &args.into {
         Some(folder) => Sink::folder(folder, args.force, &sources)?,
-        None => Sink::dump(args.destination.open(&sources, &plan.cores)?),
+        None => Sink::dump(args.destination.open(&sources, &plan.pool)?),
     };
 
     let rank = args.by.map(Rank::By).or(args.sample.map(|_| Rank::Drawn { seed: args.seed }));
@@ -144,7 +144,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
 
     let (mut seen, mut dropped, mut room) = (HashSet::new(), 0, args.limit.unwrap_or(u64::MAX));
     while room > 0
-        && let Some(heading) = reading.next_input().transpose()?
+        && let Some(info) = reading.next_input().transpose()?
     {
         while room > 0
             && let Some(copies) = reading.next_part()?
@@ -154,12 +154,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
                     dropped += 1;
                     continue;
                 }
-                let copy = CaseCopy {
-                    heading: &heading,
-                    number: reading.number(&heading, facts.place),
-                    facts,
-                    text,
-                };
+                let copy = CaseCopy { info: &info, number: reading.number(&info, facts.place), facts, text };
                 match &mut ranking {
                     Some(ranking) => ranking.offer(copy),
                     None => sink.put(copy, &reading.progress)?,

@@ -12,7 +12,7 @@ use std::{
 use anyhow::Result;
 
 use super::copies::{CaseCopy, Facts};
-use crate::batch::{Batch, Field, Heading, Row};
+use crate::batch::{Batch, Field, InputInfo, Row};
 
 #[derive(Clone, Copy)]
 pub(super) enum Rank {
@@ -29,7 +29,7 @@ impl Rank {
         match self {
             Self::By(field) => Some(batch.column(field)?[row.index]),
             Self::Drawn { seed } => {
-                let place = [batch.heading.ordinal, row.offset].map(u64::to_le_bytes);
+                let place = [batch.info.ordinal, row.offset].map(u64::to_le_bytes);
                 Some(xxhash_rust::xxh3::xxh3_64_with_seed(place.as_flattened(), seed))
             }
         }
@@ -45,7 +45,7 @@ pub(super) struct Ranking {
 }
 
 struct Kept {
-    heading: Arc<Heading>,
+    info: Arc<InputInfo>,
     number: Option<u64>,
     facts: Facts,
     text: Vec<u8>,
@@ -61,14 +61,14 @@ impl Ranking {
         Arc::clone(&self.bar)
     }
 
-    pub(super) fn offer(&mut self, CaseCopy { heading, number, facts, text }: CaseCopy) {
+    pub(super) fn offer(&mut self, CaseCopy { info, number, facts, text }: CaseCopy) {
         if facts.score < self.bar.load(Ordering::Relaxed) {
             return;
         }
         self.offered += 1;
         self.kept.insert(
             (facts.score, Reverse(self.offered)),
-            Kept { heading: Arc::clone(heading), number, facts, text: text.into() },
+            Kept { info: Arc::clone(info), number, facts, text: text.into() },
         );
         if self.kept.len() > self.len
             && let Some(((score, _), _)) = self.kept.pop_first()
@@ -81,8 +81,8 @@ impl Ranking {
     pub(super) fn for_each(self, mut take: impl FnMut(CaseCopy) -> Result<()>) -> Result<()> {
         let mut kept = Vec::from_iter(self.kept);
         kept.sort_by_key(|&((_, Reverse(order)), _)| order);
-        kept.iter().try_for_each(|(_, Kept { heading, number, facts, text })| {
-            take(CaseCopy { heading, number: *number, facts: *facts, text })
+        kept.iter().try_for_each(|(_, Kept { info, number, facts, text })| {
+            take(CaseCopy { info, number: *number, facts: *facts, text })
         })
     }
 }

@@ -35,17 +35,17 @@ impl<'a> Sink<'a> {
 
     pub(super) fn put(
         &mut self,
-        CaseCopy { heading, number, facts, text }: CaseCopy,
+        CaseCopy { info, number, facts, text }: CaseCopy,
         progress: &Progress,
     ) -> Result<()> {
         match self {
             Self::Dump { pending, first, .. } => {
-                let (puzzle, name) = first.get_or_insert_with(|| (heading.puzzle, heading.name.clone()));
-                if *puzzle != heading.puzzle {
+                let (puzzle, name) = first.get_or_insert_with(|| (info.puzzle, info.name.clone()));
+                if *puzzle != info.puzzle {
                     bail!(
                         "a dump holds one puzzle, but {name} is {puzzle} and {} is {}; choose inputs with --glob, or use --into",
-                        heading.name,
-                        heading.puzzle
+                        info.name,
+                        info.puzzle
                     );
                 }
                 pending.extend_from_slice(text);
@@ -53,7 +53,7 @@ impl<'a> Sink<'a> {
             Self::Folder { folder, force, inputs, files } => {
                 *files += 1;
                 // The number of cases is not known yet, so the names leave room for any that a folder can hold.
-                let number = if heading.is_alone { number } else { Some(*files) };
+                let number = if info.is_alone { number } else { Some(*files) };
                 let path = folder.join(
                     number.map_or(format!("at-{:015}.in", facts.offset), |number| format!("{number:09}.in")),
                 );

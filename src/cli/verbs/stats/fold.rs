@@ -35,7 +35,7 @@ impl Spreads {
     }
 
     pub(super) fn fold(&self, batch: &Batch) -> Folded {
-        let (puzzle, cases) = (batch.heading.puzzle, batch.answers().len());
+        let (puzzle, cases) = (batch.info.puzzle, batch.answers().len());
         let good: Option<Vec<_>> = batch
             .has_bad_cases()
             .then(|| batch.rows().filter(|row| row.bad().is_none()).map(|row| row.index).collect());

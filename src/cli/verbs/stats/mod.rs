@@ -101,19 +101,16 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         .iter()
         .map(|&puzzle| (puzzle, PuzzleSummary { puzzle: puzzle.name(), ..PuzzleSummary::default() }))
         .collect();
-    while let Some(heading) = reading.next_input().transpose()? {
-        let (_, summary) = summaries
-            .iter_mut()
-            .find(|(puzzle, _)| *puzzle == heading.puzzle)
-            .expect("all puzzles are there");
+    while let Some(info) = reading.next_input().transpose()? {
+        let (_, summary) =
+            summaries.iter_mut().find(|(puzzle, _)| *puzzle == info.puzzle).expect("all puzzles are there");
         while let Some(folded) = reading.next_part()? {
             summary.cases += folded.cases;
             summary.bad_cases += folded.bad_cases;
             summary.bytes += folded.bytes;
             for (index, peak) in folded.peaks.into_iter().enumerate() {
                 if summary.fields.get(index).is_none_or(|figures| peak.value > figures.greatest) {
-                    let (file, case) =
-                        (heading.name.for_records().into(), reading.number(&heading, peak.place));
+                    let (file, case) = (info.name.for_records().into(), reading.number(&info, peak.place));
                     summary.fields.resize_with(summary.fields.len().max(index + 1), FieldSummary::default);
                     summary.fields[index] = FieldSummary {
                         greatest: peak.value,

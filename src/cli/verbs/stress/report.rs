@@ -12,7 +12,7 @@ use crate::{
         output::{say, say_indented},
     },
     judge::{Attempt, Clue, Failure, Named, SetupFault, Symptom},
-    puzzles::replay::Budget,
+    puzzles::judging::replay::Budget,
     replay::{View, write_text},
     text::{counted, printable},
 };
@@ -96,7 +96,7 @@ pub(super) fn replay(attempt: &Attempt, puzzle: Puzzle) -> Result<()> {
         return Ok(());
     };
     let case = &attempt.cases[number as usize - 1];
-    let replay = case.replay(Budget::default());
+    let replay = puzzle.judging().replay(&**case, Budget::default());
     if replay.last_step() > READABLE_STEPS {
         return Ok(());
     }

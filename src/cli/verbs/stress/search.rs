@@ -15,7 +15,7 @@ use crate::{
         Find, Hunt, Schedule,
         control::{Stopwatch, is_interrupted},
     },
-    puzzles::{Cases, Form},
+    puzzles::{Form, judging::Cases},
     text::counted,
 };
 

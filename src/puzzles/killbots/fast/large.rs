@@ -6,8 +6,8 @@ use fearless_simd::{prelude::*, u64x8};
 
 use super::{
     cells::{self, ALL_JUNK, Cells},
-    file::SingleFile,
     lines::{Lines, Ray},
+    single_file::SingleFile,
     stretch::RibCells,
 };
 use crate::{

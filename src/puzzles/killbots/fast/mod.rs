@@ -21,11 +21,11 @@
 //! A grid that fits one word needs none of this: see [`tiny`].
 
 mod cells;
-mod file;
 mod large;
 mod lines;
 mod relay;
 mod ribs;
+mod single_file;
 mod small;
 mod stretch;
 mod tiny;

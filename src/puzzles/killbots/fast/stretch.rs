@@ -6,8 +6,8 @@ use fearless_simd::{prelude::*, u64x4, u64x8};
 
 use super::{
     cells::Cells,
-    file::SingleFile,
     ribs::{Ribs, Waiting},
+    single_file::SingleFile,
 };
 use crate::bits::any;
 

@@ -1,0 +1,155 @@
+//! Fills batches with the chosen cases of one chunk.
+
+use std::io;
+
+use super::{
+    BadCase, CaseList, CaseSelector, Check, Condition, Error, InputInfo, Plan,
+    count::Count,
+    cursor::Cursor,
+    examine::{Examined, Examiner},
+    rows::Columns,
+    run::Totals,
+};
+use crate::{
+    input::{Chunk, RawCase},
+    text::{Fault, Skipped, count_lines},
+};
+
+pub(super) struct Walk<'a> {
+    plan: &'a Plan,
+    info: &'a InputInfo,
+    chunk: &'a Chunk,
+    pub(super) cursor: Cursor<'a>,
+    /// Of the batch that is being filled.
+    pub(super) totals: Totals,
+    /// Of the case before the cursor. It is true only where cases are chosen by number.
+    number: u64,
+    /// Line numbers are worked out only for faults, each from the one before: a place, and the lines before it.
+    lines: Option<(usize, u64)>,
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn new(plan: &'a Plan, info: &'a InputInfo, chunk: &'a Chunk) -> Self {
+        let cursor = Cursor::new(chunk, info.puzzle, plan.limit, matches!(plan.check, Check::Strict { .. }));
+        Self { plan, info, chunk, cursor, totals: Totals::default(), number: 0, lines: None }
+    }
+
+    /// Counts the chunk's cases, and returns how many came before. Counting runs in parallel, and only the sum is
+    /// waited for. A chunk with no chosen case is then done.
+    pub(super) fn start_numbering(&mut self, list: &CaseList, mut count: Count) -> Option<u64> {
+        let mut counter = self.cursor.clone();
+        let own = counter.by_ref().count() as u64;
+        self.number = count.wait()?;
+        count.pass(own);
+        if list.next_from(self.number + 1).is_none_or(|next| next > self.number + own) {
+            (self.cursor, self.totals.cases) = (counter, own);
+        }
+        Some(self.number)
+    }
+
+    /// Goes on until the columns are full or the chunk is done. Returns what ends the input, if anything does.
+    pub(super) fn fill(&mut self, examiner: &mut Examiner, columns: &mut Columns) -> Option<Error> {
+        let Plan { needs, choice, .. } = self.plan;
+        columns.clear(needs);
+        let can_hold = choice.conditions.iter().all(|condition| condition.field.applies_to(self.info.puzzle));
+        let wants_only_answers = needs.fields.is_empty() && !needs.text && choice.conditions.is_empty();
+        while !self.cursor.is_done() && !columns.is_full() {
+            self.number += 1;
+            if !self.is_in_place() {
+                self.totals.cases += u64::from(self.cursor.next().is_some());
+                continue;
+            }
+            let place = (self.totals.cases + 1, self.cursor.at);
+            let (raw, case) = match examiner.quickly(&mut self.cursor) {
+                // Tiny cases take 50 ns each, so even a trip through memory shows.
+                Some((raw, case)) if wants_only_answers => {
+                    self.count(raw, case.skipped, place.1);
+                    columns.push_answer(place, case.answer);
+                    continue;
+                }
+                Some(taken) => taken,
+                None => match self.take_slowly(place, examiner, columns) {
+                    Ok(Some(taken)) => taken,
+                    Ok(None) => continue,
+                    // It is not counted, so the caller cannot think that it has all it chose.
+                    Err(end) => return Some(end),
+                },
+            };
+            self.count(raw, case.skipped, place.1);
+            let holds = |condition: &Condition| condition.holds(examiner.field(condition.field, raw, &case));
+            if can_hold && choice.conditions.iter().all(holds) {
+                columns.push(needs, place, raw, &case, examiner);
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn count(&mut self, raw: RawCase, skipped: Skipped, start: usize) {
+        self.totals.cases += 1;
+        self.totals.examined += 1;
+        self.totals.skipped |= skipped;
+        if raw.closer.is_empty() && !self.cursor.no_dollars && self.offset(start) > 0 {
+            self.totals.open_end = true;
+        }
+    }
+
+    /// `None` if only blanks were left, or if the case was bad and has its row.
+    #[inline(never)]
+    fn take_slowly(
+        &mut self,
+        place: (u64, usize),
+        examiner: &mut Examiner,
+        columns: &mut Columns,
+    ) -> Result<Option<(RawCase<'a>, Examined)>, Error> {
+        let Some(raw) = self.cursor.next() else { return Ok(None) };
+        if examiner.is_too_long(raw) {
+            return Err(io::Error::from(io::ErrorKind::FileTooLarge).into());
+        }
+        let bad = match examiner.slowly(raw) {
+            Ok(case) => return Ok(Some((raw, case))),
+            Err(fault) => self.bad_case(fault, place.1, raw)?,
+        };
+        if !self.plan.keep_going {
+            return Err(bad.into());
+        }
+        columns.push_bad(&self.plan.needs, place, raw, !raw.is_past(self.plan.limit), bad);
+        self.totals.cases += 1;
+        self.totals.examined += 1;
+        Ok(None)
+    }
+
+    #[inline]
+    fn is_in_place(&self) -> bool {
+        match &self.info.places {
+            CaseSelector::Numbers(list) => list.next_from(self.number) == Some(self.number),
+            CaseSelector::Holding(byte) => {
+                byte.checked_sub(self.offset(self.cursor.at)).is_some_and(|into| {
+                    self.cursor.clone().next().is_some_and(|raw| {
+                        into < raw.len() as u64 || raw.closer.is_empty() && raw.is_past(self.plan.limit)
+                    })
+                })
+            }
+            _ => true,
+        }
+    }
+
+    fn offset(&self, at: usize) -> u64 {
+        self.chunk.offset + at as u64
+    }
+
+    fn bad_case(&mut self, fault: Fault, start: usize, raw: RawCase) -> io::Result<BadCase> {
+        let text = self.chunk.text();
+        if self.lines.is_none() {
+            self.chunk.check_len()?;
+        }
+        let lines_before = match self.lines {
+            _ if self.info.span.is_some() => 0,
+            Some((known, lines)) => lines + count_lines(&text[known..start]),
+            None => self.chunk.lines_before(start),
+        };
+        self.lines = Some((start, lines_before));
+        let lines_before = self.info.span.is_none().then_some(lines_before);
+        Ok(BadCase::new(fault, &text[start..][..raw.len()], self.offset(start), lines_before))
+    }
+}

@@ -1,0 +1,44 @@
+//! The flags that say which members of a folder or an archive are tests, and which are their answers.
+
+use std::io::{self, IsTerminal};
+
+use super::exit::tell;
+use crate::input::{Pick, Source, Sources};
+
+#[derive(clap::Args, Default)]
+pub(super) struct Globs {
+    /// Take the members of folders and archives that match, such as '*.txt' or 'secret/*' [default: *.in]
+    #[arg(long, value_name = "PATTERN")]
+    glob: Vec<glob::Pattern>,
+}
+
+impl Globs {
+    pub(super) fn list(&self, paths: &[Source]) -> Sources {
+        if paths.iter().any(Source::is_stdin) && io::stdin().is_terminal() {
+            tell("gridbatch: reading from the terminal; end the input with Ctrl-D");
+        }
+        Sources::list(paths, self.pick())
+    }
+
+    pub(super) fn pick(&self) -> Pick {
+        if self.glob.is_empty() { Pick::Inputs } else { Pick::Globs(self.glob.clone()) }
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct Extension {
+    /// The extension of answer files
+    #[arg(long, default_value = "ans", value_parser = extension)]
+    pub(super) ext: String,
+}
+
+fn extension(text: &str) -> Result<String, &'static str> {
+    let extension = text.trim_start_matches('.');
+    if extension.is_empty() || extension.contains(['/', '\\']) {
+        Err("expected an extension such as ans or out")
+    } else if crate::input::is_input_name(format!("name.{extension}").as_ref()) {
+        Err("that is an input's extension, and the answers would overwrite inputs")
+    } else {
+        Ok(extension.to_owned())
+    }
+}

@@ -1,0 +1,179 @@
+//! The forms in which text is stored: tells them apart by their first bytes, unpacks them, and writes two of them.
+
+mod compressor;
+mod error;
+mod file_range;
+mod gzip;
+mod names;
+mod seekable;
+mod stream;
+#[cfg(test)]
+pub(crate) mod testing;
+#[cfg_attr(not(feature = "zstd"), path = "no_zstd.rs")]
+mod zstd;
+
+use std::{
+    io::{self, Read},
+    ops::RangeInclusive,
+};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+pub(crate) use self::{
+    compressor::Compressor,
+    error::{Checked, as_damage, damaged, refusal, shrank},
+    file_range::FileRange,
+    names::{has_extension, is_named_as_archive, is_named_as_packed},
+    seekable::SeekTable,
+    stream::{Stream, Unpack},
+};
+
+/// The most text that frames may hold, if they are to be unpacked whole and in parallel.
+const MOST_TEXT: usize = 16 << 20;
+
+/// Smaller frames are gathered until they hold this much.
+const LEAST_TEXT: usize = 1 << 20;
+
+pub(crate) const TAR_BLOCK: usize = 512;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Plain,
+    Utf16,
+    Gzip,
+    Zstd,
+    Xz,
+    Zip,
+    Tar,
+    /// Its name, and a command that unpacks it.
+    Foreign(&'static str, &'static str),
+}
+
+impl Format {
+    pub(crate) fn of(stream: &mut Stream) -> Self {
+        // A program that writes a small case to a pipe may wait for its answer, so a line of text settles it.
+        let mut len = 4;
+        while let head = stream.peek(len)
+            && (len..TAR_BLOCK).contains(&head.len())
+            && head.iter().find(|&&byte| byte < b'\t' || byte == b'\n') != Some(&b'\n')
+            && Self::of_head(head) == Self::Plain
+        {
+            len = head.len() + 1;
+        }
+        Self::of_head(stream.peek(0))
+    }
+
+    fn of_head(head: &[u8]) -> Self {
+        match head {
+            [0x1f, 0x8b, ..] => Self::Gzip,
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Self::Zstd,
+            [0xfd, b'7', b'z', b'X', ..] => Self::Xz,
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Self::Utf16,
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] | [b'P', b'K', 7, 8, ..] => Self::Zip,
+            [b'B', b'Z', b'h', b'1'..=b'9', 0x31, 0x41, 0x59, 0x26, ..]
+            | [b'B', b'Z', b'h', b'1'..=b'9', 0x17, ..] => {
+                Self::Foreign("a bzip2 file", "bzip2 -dc FILE | gridbatch …")
+            }
+            [0x04, 0x22, 0x4d, 0x18, ..] => Self::Foreign("an lz4 file", "lz4 -dc FILE | gridbatch …"),
+            [b'7', b'z', 0xbc, 0xaf, ..] => Self::Foreign("a 7z archive", "7z x FILE"),
+            [b'R', b'a', b'r', b'!', 0x1a, ..] => Self::Foreign("a rar archive", "unrar x FILE"),
+            _ if head.first_chunk().is_some_and(is_tar_header) => Self::Tar,
+            _ => Self::Plain,
+        }
+    }
+
+    pub(crate) fn is_compressed(self) -> bool {
+        matches!(self, Self::Gzip | Self::Zstd | Self::Xz)
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "plain text",
+            Self::Utf16 => "UTF-16 text",
+            Self::Gzip => "a gzip archive",
+            Self::Zstd => "a zstd archive",
+            Self::Xz => "an xz archive",
+            Self::Zip => "a zip archive",
+            Self::Tar => "a tar archive",
+            Self::Foreign(name, _) => name,
+        }
+    }
+
+    /// Takes off one compression, if this is one. Damage then reads as [`io::ErrorKind::InvalidData`].
+    pub(crate) fn unpack<'a>(self, stored: Stream<'a>) -> io::Result<Stream<'a>> {
+        Ok(match self {
+            Self::Gzip => Stream::unpacking(gzip::GzipReader::new(stored)),
+            Self::Zstd => zstd::open(stored)?,
+            Self::Xz => Stream::new(Checked(lzma_rust2::XzReader::new(FullReads(stored), true))),
+            _ => stored,
+        })
+    }
+
+    /// Makes text of what no compression is left on. A UTF-8 BOM stays, so that offsets in a plain file hold.
+    pub(crate) fn into_text<'a>(self, stream: Stream<'a>) -> io::Result<Stream<'a>> {
+        let name = self.name();
+        match self {
+            Self::Plain => Ok(stream),
+            Self::Utf16 => Ok(Stream::new(DecodeReaderBytesBuilder::new().build(stream))),
+            Self::Foreign(_, command) => Err(refusal(format!(
+                "this is {name}, which gridbatch cannot read; unpack it with: {command}"
+            ))),
+            Self::Zip | Self::Tar => {
+                Err(refusal(format!("found {name} where one file of text is expected; unpack it first")))
+            }
+            _ => Err(refusal(format!("found {name} inside another; unpack it once first"))),
+        }
+    }
+}
+
+/// The text of one file, however it is stored.
+pub(crate) fn decode<'a>(stored: impl Read + 'a) -> io::Result<Stream<'a>> {
+    let mut stored = Stream::new(stored);
+    let mut unpacked = Format::of(&mut stored).unpack(stored)?;
+    Format::of(&mut unpacked).into_text(unpacked)
+}
+
+/// Old tars have no magic number, but all have a sum of the header's bytes, in octal.
+fn is_tar_header(block: &[u8; TAR_BLOCK]) -> bool {
+    let mut header = tar::Header::from_byte_slice(block).clone();
+    let stated = header.cksum().ok();
+    header.set_cksum();
+    block.contains(&0) && stated == header.cksum().ok()
+}
+
+/// Fills every read, as the xz decoder takes a short one between two streams for damage.
+struct FullReads<R>(R);
+
+impl<R: Read> Read for FullReads<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut filled = 0;
+        while filled < buffer.len()
+            && let read @ 1.. = self.0.read(&mut buffer[filled..])?
+        {
+            filled += read;
+        }
+        Ok(filled)
+    }
+}
+
+/// Whole zstd frames or BGZF blocks, which any thread can unpack.
+pub(crate) struct Frames {
+    stored: Vec<u8>,
+    /// What the format says of the text's length.
+    text_len: RangeInclusive<usize>,
+    unpack: fn(&[u8], &mut [u8]) -> io::Result<usize>,
+}
+
+impl Frames {
+    pub(crate) fn most_text(&self) -> usize {
+        *self.text_len.end()
+    }
+
+    /// Returns the length of the text. `text` has room for [`Self::most_text`].
+    pub(crate) fn unpack(&self, text: &mut [u8]) -> io::Result<usize> {
+        match (self.unpack)(&self.stored, text).map_err(as_damage)? {
+            len if self.text_len.contains(&len) => Ok(len),
+            _ => Err(damaged("a frame does not have its stated length")),
+        }
+    }
+}

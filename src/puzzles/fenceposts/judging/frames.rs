@@ -1,0 +1,172 @@
+//! A yard for watching: first the candidates that fall, then the posts that stand.
+
+use crate::{
+    puzzles::{
+        Size,
+        fenceposts::{
+            DASH, PIPE, Yard,
+            reference::{Candidate, cover, each_candidate},
+        },
+        judging::replay::{Budget, Legend, Look, Recorder, Replay, Shape, Tone},
+    },
+    text::{Cell, Grid, counted},
+};
+
+const LEGEND: Legend = Legend {
+    looks: &[
+        Look::new("rubble", '#', Shape::Bare, Tone::Faint),
+        Look::new("pipe", '|', Shape::Upright, Tone::Grey),
+        Look::new("dash", '-', Shape::Level, Tone::Grey),
+        Look::new("rejected pipe", '!', Shape::Upright, Tone::Amber),
+        Look::new("rejected dash", '~', Shape::Level, Tone::Amber),
+        Look::new("shared pipe", 'X', Shape::Upright, Tone::Red),
+        Look::new("shared dash", 'x', Shape::Level, Tone::Red),
+        Look::new("real pipe", 'I', Shape::Upright, Tone::Green),
+        Look::new("real dash", '=', Shape::Level, Tone::Green),
+        Look { name: "rejected candidate", symbol: None, shape: Shape::Outline, tone: Tone::Amber },
+        Look { name: "real post", symbol: None, shape: Shape::Outline, tone: Tone::Green },
+    ],
+    score: "real posts",
+    gauge: None,
+    lettered: true,
+};
+
+/// Places in the legend. Each of the first four is a pipe's, and the dash's follows it.
+const LOOSE: u8 = 1;
+const REJECTED: u8 = 3;
+const SHARED: u8 = 5;
+const REAL: u8 = 7;
+const REJECTED_OUTLINE: u8 = 9;
+const REAL_OUTLINE: u8 = 10;
+
+/// There are only two steps, so both are always recorded.
+pub(super) fn replay(Yard(grid): &Yard, budget: Budget) -> Replay {
+    let look = |cell: Cell, pipe: u8| match grid[cell] {
+        PIPE => pipe,
+        DASH => pipe + 1,
+        _ => 0,
+    };
+    let ground = Grid::from_fn(grid.rows, grid.cols, |cell| look(cell, LOOSE));
+    let mut record = Recorder::new(&LEGEND, ground, 0, Budget { skipped: 0, ..budget });
+    let cover = cover(grid, each_candidate(grid));
+    let Census { rejected, real, in_real_post } = Census::new(grid, &cover);
+    // The real posts are the answer, so they are kept first, in up to half of the room.
+    let kept_real = real.min(budget.events / 2);
+    let kept_rejected = rejected.min(budget.events - kept_real);
+    let those = |are_real: bool| {
+        let cover = &cover;
+        each_candidate(grid).filter(move |candidate| candidate.first_shared(cover).is_none() == are_real)
+    };
+
+    record.begin_step(format!("{rejected} of {} rejected", counted(rejected + real, "candidate")));
+    for cell in grid.places().filter(|&cell| cover[cell] > 0 && !in_real_post[cell]) {
+        record.paint(cell, look(cell, if cover[cell] > 1 { SHARED } else { REJECTED }));
+    }
+    let lanes = Lanes::new(those(false).take(kept_rejected), Size::of(grid));
+    for (piece, candidate) in those(false).take(kept_rejected).enumerate() {
+        outline(&mut record, candidate, REJECTED_OUTLINE);
+        tell_rejected(&mut record, (piece, candidate), &lanes, &cover);
+    }
+    record.leave_untold(rejected - kept_rejected);
+
+    record.begin_step(counted(real, "real post"));
+    *record.score() = real as u64;
+    for cell in grid.places().filter(|&cell| in_real_post[cell]) {
+        record.paint(cell, look(cell, REAL));
+    }
+    for (piece, post) in (kept_rejected..).zip(those(true).take(kept_real)) {
+        outline(&mut record, post, REAL_OUTLINE);
+        record.tell(&[name(post.vertical), " is a real post: it shares no cell"].concat(), [piece], []);
+    }
+    record.leave_untold(real - kept_real);
+    record.finish(each_candidate(grid).next().map(|first| first.start).unwrap_or_default(), Some(2))
+}
+
+/// What is known of all candidates, however few of them the budget keeps.
+struct Census {
+    rejected: usize,
+    real: usize,
+    in_real_post: Grid<bool>,
+}
+
+impl Census {
+    fn new(grid: &Grid, cover: &Grid<u8>) -> Self {
+        let mut census =
+            Self { rejected: 0, real: 0, in_real_post: Grid::filled(grid.rows, grid.cols, false) };
+        each_candidate(grid).for_each(|candidate| {
+            if candidate.first_shared(cover).is_some() {
+                census.rejected += 1;
+            } else {
+                census.real += 1;
+                candidate.cells().for_each(|cell| census.in_real_post[cell] = true);
+            }
+        });
+        census
+    }
+}
+
+fn outline(record: &mut Recorder, Candidate { start, vertical, len }: Candidate, look: u8) {
+    let (rows, cols) = if vertical { (len, 1) } else { (1, len) };
+    record.add_piece(look, start, Size { rows, cols });
+}
+
+fn tell_rejected(
+    record: &mut Recorder,
+    (piece, candidate): (usize, Candidate),
+    lanes: &Lanes,
+    cover: &Grid<u8>,
+) {
+    let shared = candidate.first_shared(cover).expect("it is rejected");
+    let mut sharers: Vec<_> = lanes.covering(shared).collect();
+    if sharers.len() < cover[shared].into() {
+        // A rival lies past the budget.
+        return record.leave_untold(1);
+    }
+    sharers.sort_unstable_by_key(|&(other, _)| (other != piece, other));
+    let rivals: Vec<_> = sharers[1..].iter().map(|&(_, vertical)| name(vertical)).collect();
+    let phrase = [name(candidate.vertical), " is rejected: it shares {cell} with ", &rivals.join(" and ")];
+    record.tell(&phrase.concat(), sharers.iter().map(|&(piece, _)| piece), [shared]);
+}
+
+fn name(vertical: bool) -> &'static str {
+    if vertical { "the vertical {ends}" } else { "the horizontal {ends}" }
+}
+
+/// Finds the candidates that cover a cell.
+struct Lanes {
+    size: Size,
+    /// The horizontals, with the rows laid end to end, and the verticals, with the columns laid so. Both are sorted.
+    spans: [Vec<LaneSpan>; 2],
+}
+
+#[derive(Clone, Copy)]
+struct LaneSpan {
+    start: u32,
+    end: u32,
+    piece: u32,
+}
+
+impl Lanes {
+    fn new(candidates: impl Iterator<Item = Candidate>, size: Size) -> Self {
+        let mut lanes = Self { size, spans: Default::default() };
+        for (Candidate { start, vertical, len }, piece) in candidates.zip(0..) {
+            let start = lanes.along(start, vertical);
+            lanes.spans[usize::from(vertical)].push(LaneSpan { start, end: start + len as u32, piece });
+        }
+        lanes.spans.iter_mut().for_each(|spans| spans.sort_unstable_by_key(|span| span.start));
+        lanes
+    }
+
+    fn along(&self, Cell { row, col }: Cell, vertical: bool) -> u32 {
+        (if vertical { col * self.size.rows + row } else { row * self.size.cols + col }) as u32
+    }
+
+    /// Each one's piece, and whether it is vertical. In a lane they share only their ends, so there are at most two.
+    fn covering(&self, cell: Cell) -> impl Iterator<Item = (usize, bool)> {
+        [false, true].into_iter().flat_map(move |vertical| {
+            let (spans, at) = (&self.spans[usize::from(vertical)], self.along(cell, vertical));
+            let begun = spans[..spans.partition_point(|span| span.start <= at)].iter().rev();
+            begun.take_while(move |span| at < span.end).map(move |span| (span.piece as usize, vertical))
+        })
+    }
+}

@@ -1,0 +1,22 @@
+//! What the command needs to judge programs and tests: known mistakes, shrinking, suites and replays.
+//! Solving needs none of it. Each puzzle has its share in its own `judging/`.
+
+mod limits;
+mod mistake;
+mod naming;
+pub(crate) mod replay;
+mod rules;
+pub(super) mod shrink;
+pub(super) mod suite;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use self::{
+    limits::Limit,
+    mistake::{Breakdown, Mistake, Reply, WrongSolver, right_reply},
+    naming::NamingSet,
+    replay::Replay,
+    rules::Judging,
+    shrink::{Pass, spans},
+    suite::{Cases, Test},
+};

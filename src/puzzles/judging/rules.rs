@@ -1,0 +1,49 @@
+//! What a puzzle provides for judging.
+
+use std::sync::Arc;
+
+use super::{Limit, Mistake, Pass, Replay, Test, WrongSolver, replay::Budget};
+use crate::puzzles::Case;
+
+/// Every case that it gets is of its own puzzle.
+pub(crate) trait Judging: Sync {
+    /// What the judge limits beside the sides.
+    fn judge_limits(&self) -> &'static [Limit] {
+        &[]
+    }
+
+    /// The mistakes that people are known to make.
+    fn mistakes(&self) -> &'static [Mistake];
+
+    /// Wrong solvers that have no name, and could be taken for one that has.
+    fn lookalikes(&self) -> &'static [WrongSolver] {
+        &[]
+    }
+
+    /// The tiny runs by which the mistakes are known, as `naming.rs` reads them.
+    fn naming_text(&self) -> &'static str;
+
+    /// A judge's test set, small tests first.
+    fn suite(&self) -> &'static [Test];
+
+    /// Ways to make the case smaller and keep it valid, the most promising pass first.
+    fn shrinking<'a>(&self, case: &'a dyn Case) -> Vec<Pass<'a>>;
+
+    /// What is left to play after so many steps of the replay, if something is and a case can say all about it.
+    fn rest_after(&self, _case: &dyn Case, _steps: usize) -> Option<Arc<dyn Case>> {
+        None
+    }
+
+    /// The reference solver's game, as far as the budget reaches.
+    fn replay(&self, case: &dyn Case, budget: Budget) -> Replay;
+
+    /// The text of a case much like this one. It may be invalid.
+    #[cfg(test)]
+    fn nudged(&self, case: &dyn Case, dice: &mut crate::puzzles::Dice) -> Vec<u8>;
+
+    /// What it costs as a naming case, beside its length.
+    #[cfg(test)]
+    fn fragility(&self, _case: &dyn Case) -> f64 {
+        0.0
+    }
+}

@@ -1,0 +1,82 @@
+//! The tests of a judge's test set.
+
+use std::sync::Arc;
+
+use crate::puzzles::{Case, Dice, Puzzle, Sides};
+
+/// How many cases are drawn for each eventful one that is kept.
+const DRAWS: u64 = 40;
+
+pub(crate) struct Test {
+    pub(crate) name: &'static str,
+    pub(in crate::puzzles) kind: TestKind,
+}
+
+pub(in crate::puzzles) enum TestKind {
+    /// Cases with `$` lines between them.
+    Written(&'static str),
+    /// The most eventful of some cases of a profile, so many times.
+    Eventful(&'static str, Sides, u64),
+    /// So many cases of a profile.
+    Random(&'static str, Sides, u64),
+    Built(fn(&mut Dice) -> Box<dyn Case>),
+}
+
+/// What a program gets in one run.
+pub(crate) type Cases = Vec<Arc<dyn Case>>;
+
+impl Test {
+    pub(in crate::puzzles) const fn new(name: &'static str, kind: TestKind) -> Self {
+        Self { name, kind }
+    }
+
+    /// Whether it is one of the few small cases that show a rule each. No seed changes those.
+    pub(crate) fn is_written(&self) -> bool {
+        matches!(self.kind, TestKind::Written(_))
+    }
+
+    /// Whether it is built to reach a limit, or to be slow.
+    pub(crate) fn is_built(&self) -> bool {
+        matches!(self.kind, TestKind::Built(_))
+    }
+
+    pub(crate) fn cases(&self, puzzle: Puzzle, seed: u64) -> Cases {
+        let rules = puzzle.rules();
+        let profile = |name| rules.profiles().iter().find(|profile| profile.name == name).expect("a profile");
+        // From the name, so that a new test does not change the others.
+        let index =
+            self.name.bytes().fold(0, |index: u64, byte| index.wrapping_mul(1_000_003) ^ u64::from(byte));
+        let draw = |name, sides, nth: u64| profile(name).case(seed, index.wrapping_add(nth), sides).into();
+        match self.kind {
+            TestKind::Written(text) => puzzle.written(text),
+            TestKind::Eventful(name, ref sides, count) => (0..count)
+                .map(|kept| puzzle.most_eventful((0..DRAWS).map(|nth| draw(name, sides, kept * DRAWS + nth))))
+                .collect(),
+            TestKind::Random(name, ref sides, count) => {
+                (0..count).map(|nth| draw(name, sides, nth)).collect()
+            }
+            TestKind::Built(build) => vec![build(&mut Dice::new(seed, index)).into()],
+        }
+    }
+}
+
+impl Puzzle {
+    /// Cases from the source code, with `$` lines between them.
+    pub(in crate::puzzles) fn written(self, text: &str) -> Cases {
+        let parse = |case: &str| self.rules().parse(case.as_bytes()).expect("a valid case").case.into();
+        text.split("$\n").map(parse).collect()
+    }
+
+    /// The case in which the most rules matter: the most wrong solvers fail on it. Then the largest answer.
+    pub(crate) fn most_eventful(self, cases: impl Iterator<Item = Arc<dyn Case>>) -> Arc<dyn Case> {
+        let events = |case: &Arc<dyn Case>| {
+            let (answer, variants) =
+                (case.answer(), self.judging().mistakes().iter().flat_map(|mistake| mistake.first_variants));
+            (
+                variants.filter(|variant| variant(std::slice::from_ref(case)) != Ok(vec![answer])).count(),
+                answer,
+            )
+        };
+        cases.max_by_key(events).expect("there is a case to choose")
+    }
+}

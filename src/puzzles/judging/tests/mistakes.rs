@@ -1,0 +1,61 @@
+//! The wrong solvers, the tests that catch them, and the shrinking steps.
+
+use bstr::ByteSlice;
+use proptest::{prelude::*, sample::select};
+
+use crate::puzzles::{
+    judging::*,
+    tests::{random_case, seeded},
+    *,
+};
+
+/// The known mistakes that the runs do not catch. `is_caught` gets whether each of a mistake's variants is.
+fn missed_by(is_wanted: fn(&Test) -> bool, is_caught: fn(Vec<bool>) -> bool) -> Vec<&'static str> {
+    let missed = |&puzzle: &Puzzle| {
+        let tests =
+            puzzle.judging().suite().iter().filter(|test| is_wanted(test)).map(|test| test.cases(puzzle, 1));
+        let runs: Vec<_> = tests.filter(|run| run.iter().all(|case| case.size().cells() <= 1600)).collect();
+        let fails = move |variant: WrongSolver| runs.iter().any(|run| variant(run) != right_reply(run));
+        puzzle
+            .judging()
+            .mistakes()
+            .iter()
+            .filter(move |mistake| !is_caught(mistake.variants().map(&fails).collect()))
+    };
+    Puzzle::ALL.iter().flat_map(missed).map(|mistake| mistake.name).collect()
+}
+
+#[test]
+fn a_written_test_catches_each_known_mistake_but_the_slow_one() {
+    assert_eq!(missed_by(Test::is_written, |variants| variants.contains(&true)), ["no-visited-set"]);
+}
+
+#[test]
+fn the_small_tests_catch_every_variant_to_make_a_known_mistake() {
+    assert_eq!(missed_by(|_| true, |variants| !variants.contains(&false)), [""; 0]);
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn every_shrinking_step_gives_another_valid_case(puzzle in select(Puzzle::ALL), seed: u64) {
+        let case = random_case(puzzle, seed, &(3..=9));
+        let least = *puzzle.rules().judge_sides().start();
+        for smaller in puzzle.judging().shrinking(&*case).into_iter().flatten().filter_map(|step| step()) {
+            let text = smaller.text();
+            prop_assert!(puzzle.rules().parse(&text).is_ok(), "{}", text.as_bstr());
+            prop_assert!(smaller.past_judge_limit().is_none() && smaller.size().rows >= least);
+            prop_assert!(smaller.size().cells() <= case.size().cells() && text != case.text());
+        }
+    }
+
+    #[test]
+    fn every_wrong_solver_replies_to_any_case(puzzle in select(Puzzle::ALL), seed: u64) {
+        let run: Cases = vec![random_case(puzzle, seed, &(3..=9)).into()];
+        let variants = puzzle.judging().mistakes().iter().flat_map(Mistake::variants);
+        for variant in variants.chain(puzzle.judging().lookalikes().iter().copied()) {
+            prop_assert!(variant(&run).map_or(true, |answers| answers.len() == 1));
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! What must hold of the stored naming sets, and the search that writes them.
+
+mod search;
+
+use std::collections::HashSet;
+
+use bstr::ByteSlice;
+
+use self::search::{Search, text_of};
+use crate::puzzles::{judging::*, *};
+
+/// The runs of a set that are not controls and do not give 0, with its variant's replies.
+fn telling(set: &NamingSet) -> Vec<(&Cases, Reply)> {
+    set.runs
+        .iter()
+        .map(|run| (run, (set.variant)(run)))
+        .filter(|(run, reply)| *reply != right_reply(run) && *reply != Ok(vec![0]))
+        .collect()
+}
+
+/// Whether the set names a program that is this wrong solver.
+fn serves(set: &NamingSet, variant: WrongSolver) -> bool {
+    telling(set).into_iter().all(|(run, reply)| variant(run) == reply)
+}
+
+/// A variant that gives 0 for everything cannot be told from a constant, and has no set.
+fn variants_to_name(puzzle: Puzzle, mistake: &Mistake) -> impl Iterator<Item = (WrongSolver, usize)> {
+    let written = puzzle.judging().suite().iter().filter(|test| test.is_written());
+    let runs: Vec<_> = written.map(|test| test.cases(puzzle, 1)).collect();
+    mistake.variants().zip(1..).filter(move |(variant, _)| runs.iter().any(|run| variant(run) != Ok(vec![0])))
+}
+
+#[test]
+fn each_variant_has_a_set_that_no_constant_and_no_other_mistake_explains() {
+    let mut flaws = Vec::new();
+    for &puzzle in Puzzle::ALL {
+        let sets = puzzle.naming_sets();
+        for mistake in puzzle.judging().mistakes() {
+            let own = || sets.iter().filter(|set| set.mistake.name == mistake.name);
+            let unserved = variants_to_name(puzzle, mistake)
+                .filter(|&(variant, _)| !own().any(|set| serves(set, variant)));
+            flaws
+                .extend(unserved.map(|(_, number)| format!("{}: variant {number} has no set", mistake.name)));
+        }
+        for set in &sets {
+            let (name, telling) = (set.mistake.name, telling(set));
+            assert_eq!(HashSet::<_>::from_iter(set.runs.iter().map(text_of)).len(), set.runs.len(), "{name}");
+            let is_constant = telling.iter().all(|(_, reply)| reply.is_ok() && *reply == telling[0].1);
+            if is_constant || 2 * telling.len() < set.runs.len() {
+                flaws.push(format!("{name}: too few runs tell it from a constant"));
+                continue;
+            }
+            for (index, rival) in puzzle.rivals_of(set.mistake).enumerate() {
+                let agreed = telling.iter().filter(|(run, reply)| rival(run) == *reply).count();
+                // A crash has no answer to tell it by. A rival's is told by crashing on other runs too.
+                let crashes_elsewhere = || {
+                    let is_crash = |reply| reply == Err(Breakdown::Crash);
+                    let mut all_runs = sets.iter().flat_map(|set| &set.runs);
+                    telling[0].1.is_err()
+                        && all_runs.any(|run| is_crash(rival(run)) && !is_crash((set.variant)(run)))
+                };
+                if 10 * agreed > 7 * telling.len() && !crashes_elsewhere() {
+                    flaws.push(format!("{name}: rival {index} agrees on {agreed}"));
+                }
+            }
+            for case in set.runs.iter().flatten() {
+                let side = case.size().rows.min(case.size().cols);
+                assert!(case.past_judge_limit().is_none() && puzzle.rules().judge_sides().contains(&side));
+            }
+        }
+    }
+    assert_eq!(flaws, [""; 0]);
+}
+
+/// Writes each puzzle's `naming.txt`, in some minutes. `ONLY` may hold the puzzles and mistakes to search for.
+#[test]
+#[ignore = "it rewrites source files"]
+fn search_for_naming_sets() {
+    let only = std::env::var("ONLY").ok();
+    let is_wanted = |name: &str| only.as_ref().is_none_or(|only| only.split(' ').any(|word| word == name));
+    for &puzzle in Puzzle::ALL {
+        let (stored, mut text) = (puzzle.judging().naming_text(), String::new());
+        let old_sets = puzzle.naming_sets();
+        let old_titles: Vec<_> = stored.lines().filter(|line| line.starts_with("= ")).collect();
+        for mistake in puzzle.judging().mistakes() {
+            let mut sets: Vec<NamingSet> = Vec::new();
+            for (variant, number) in variants_to_name(puzzle, mistake) {
+                if sets.iter().any(|set| serves(set, variant)) {
+                    continue;
+                }
+                let title = format!("= {} {number}", mistake.name);
+                let old =
+                    old_titles.iter().position(|old| *old == title).map_or(&[][..], |at| &old_sets[at].runs);
+                // The runs for a time-out are written with their controls, and not searched for.
+                let is_written = old.first().is_some_and(|run| variant(run) == Err(Breakdown::Timeout));
+                let runs = match !is_written
+                    && (old.is_empty() || is_wanted(puzzle.name()) || is_wanted(mistake.name))
+                {
+                    true => Search::new(puzzle, mistake, variant, text.len() as u64).runs(old),
+                    false => old.to_vec(),
+                };
+                text += &format!("{title}\n");
+                for run in &runs {
+                    text += &format!("{}\n", text_of(run).as_bstr());
+                }
+                sets.push(NamingSet { mistake, variant, runs });
+            }
+        }
+        std::fs::write(format!("src/puzzles/{puzzle}/judging/naming.txt"), text).unwrap();
+    }
+}

@@ -1,0 +1,204 @@
+//! Finds a variant's naming runs by simulated annealing, one after another.
+//!
+//! A run costs more for each other mistake that shows on it, and far more for each that gives the same wrong answer.
+//! What the earlier runs of the set have paid for costs more again, so the runs make up for each other's flaws.
+
+use std::sync::Arc;
+
+use crate::puzzles::{judging::*, tests::random_case, *};
+
+const RUNS: usize = 10;
+
+/// A run is annealed and then tidied so many times, each time in so many steps.
+const ROUNDS: usize = 2;
+const STEPS: usize = 1200;
+
+/// How much a step may raise the cost at the start. It falls to 0.
+const HEAT: f64 = 0.8;
+
+/// The costs. Those of a mistake's variants are shared between them.
+const PER_BYTE: f64 = 0.025;
+const DISTURBED: f64 = 0.6;
+const TAKEN_FOR_ANOTHER: f64 = 0.8;
+const UNLIKE_ITS_SIBLINGS: f64 = 12.0;
+const WRONG_IS_ZERO: f64 = 30.0;
+const RIGHT_IS_ZERO: f64 = 1.0;
+const ANSWER_REPEATS: f64 = 0.4;
+const SHAPE_REPEATS: f64 = 0.3;
+const RUN_REPEATS: f64 = 30.0;
+
+/// Lookalikes are rarer than the mistakes that have a name.
+const LOOKALIKE_SHARE: f64 = 0.1;
+
+struct Rival {
+    variant: WrongSolver,
+    share: f64,
+    /// On how many of the runs so far it is wrong, and on how many it gives the same wrong answer.
+    disturbs: u32,
+    agrees: u32,
+}
+
+pub(super) struct Search {
+    puzzle: Puzzle,
+    mistake: &'static Mistake,
+    variant: WrongSolver,
+    rivals: Vec<Rival>,
+    dice: Dice,
+    runs: Vec<Cases>,
+    /// The variant's reply to each of them.
+    replies: Vec<Reply>,
+}
+
+impl Search {
+    pub(super) fn new(puzzle: Puzzle, mistake: &'static Mistake, variant: WrongSolver, seed: u64) -> Self {
+        let others = puzzle.judging().mistakes().iter().filter(|other| other.name != mistake.name);
+        let named = others.flat_map(|other| {
+            other.variants().map(|variant| (variant, 1.0 / other.variants().count() as f64))
+        });
+        let lookalikes = puzzle.judging().lookalikes().iter().map(|&variant| (variant, LOOKALIKE_SHARE));
+        let rivals =
+            named.chain(lookalikes).map(|(variant, share)| Rival { variant, share, disturbs: 0, agrees: 0 });
+        let dice = Dice::new(seed, 0);
+        Self {
+            puzzle,
+            mistake,
+            variant,
+            rivals: rivals.collect(),
+            dice,
+            runs: Vec::new(),
+            replies: Vec::new(),
+        }
+    }
+
+    /// It starts from the `stored` runs where there are some, and so only improves on them.
+    pub(super) fn runs(mut self, stored: &[Cases]) -> Vec<Cases> {
+        for index in 0..RUNS {
+            let stored = stored.get(index).filter(|run| self.cost(run, f64::MAX).is_some());
+            let start = stored.cloned().unwrap_or_else(|| self.start());
+            let run = (0..ROUNDS).fold(start, |run, _| {
+                let run = self.annealed(run);
+                self.tidied(run)
+            });
+            let (right, reply) = (right_reply(&run), (self.variant)(&run));
+            for rival in &mut self.rivals {
+                let theirs = (rival.variant)(&run);
+                rival.disturbs += u32::from(theirs != right);
+                rival.agrees += u32::from(theirs == reply);
+            }
+            self.runs.push(run);
+            self.replies.push(reply);
+        }
+        self.runs
+    }
+
+    /// A run on which the variant is wrong: a random one, or else a test of the suite. It is shrunk while that holds.
+    fn start(&mut self) -> Cases {
+        let (puzzle, variant) = (self.puzzle, self.variant);
+        let shows = |run: &Cases| variant(run) != right_reply(run);
+        let written = puzzle.judging().suite().iter().filter(|test| test.is_written());
+        let random =
+            (0..5000).map(|_| vec![random_case(puzzle, self.dice.below(1 << 30) as u64, &(3..=9)).into()]);
+        let run =
+            random.chain(written.map(|test| test.cases(puzzle, 1))).find(shows).expect(self.mistake.name);
+        shrunk(self.puzzle, run, shows)
+    }
+
+    /// Without all that it does not need, such as a stray trap, which a mistake that nobody knows might meet.
+    fn tidied(&self, run: Cases) -> Cases {
+        let mut cost = self.cost(&run, f64::MAX).expect("the variant is wrong on it");
+        shrunk(self.puzzle, run, |smaller| self.cost(smaller, cost).map(|lower| cost = lower).is_some())
+    }
+
+    fn annealed(&mut self, mut run: Cases) -> Cases {
+        let mut cost = self.cost(&run, f64::MAX).expect("the variant is wrong on it");
+        let mut best = (cost, run.clone());
+        for steps_left in (0..STEPS).rev() {
+            let luck = -((1 + self.dice.below(1000)) as f64 / 1000.0).ln();
+            let limit = cost + luck * HEAT * (steps_left as f64 / STEPS as f64).powi(2);
+            let Some(next) = self.neighbour(&run) else { continue };
+            if let Some(next_cost) = self.cost(&next, limit) {
+                (run, cost) = (next, next_cost);
+                if cost < best.0 {
+                    best = (cost, run.clone());
+                }
+            }
+        }
+        best.1
+    }
+
+    fn neighbour(&mut self, run: &Cases) -> Option<Cases> {
+        let (mut run, rules, dice) = (run.clone(), self.puzzle.rules(), &mut self.dice);
+        let index = dice.below(run.len());
+        for _ in 0..=dice.below(3) {
+            let case = Arc::clone(&run[index]);
+            run[index] = if dice.one_in(4) {
+                let mut passes = self.puzzle.judging().shrinking(&*case);
+                let steps: Vec<_> = passes.swap_remove(dice.below(passes.len())).collect();
+                steps.get(dice.below(steps.len()))?()?
+            } else {
+                (0..4)
+                    .find_map(|_| rules.parse(&self.puzzle.judging().nudged(&*case, dice)).ok())?
+                    .case
+                    .into()
+            };
+        }
+        Some(run)
+    }
+
+    /// `None` if the variant is right on the run, or the cost is over the limit.
+    fn cost(&self, run: &Cases, limit: f64) -> Option<f64> {
+        let (right, reply) = (right_reply(run), (self.variant)(run));
+        if reply == right {
+            return None;
+        }
+        let ends_in_zero = |reply: &Reply| reply.as_ref().is_ok_and(|answers| answers.last() == Some(&0));
+        let same_replies = self.replies.iter().filter(|&earlier| *earlier == reply && reply.is_ok()).count();
+        let same_shapes = self.runs.iter().filter(|earlier| shape(earlier) == shape(run)).count();
+        let text = text_of(run);
+        let own = [
+            PER_BYTE * text.len() as f64,
+            run.iter().map(|case| self.puzzle.judging().fragility(&**case)).sum(),
+            WRONG_IS_ZERO * f64::from(ends_in_zero(&reply)),
+            RIGHT_IS_ZERO * f64::from(ends_in_zero(&right)),
+            ANSWER_REPEATS * same_replies.pow(2) as f64,
+            RUN_REPEATS * f64::from(self.runs.iter().any(|earlier| text_of(earlier) == text)),
+            SHAPE_REPEATS * same_shapes.pow(2) as f64,
+        ];
+        let sibling_cost = UNLIKE_ITS_SIBLINGS / self.mistake.variants().count() as f64;
+        let siblings = self.mistake.variants().map(|variant| sibling_cost * f64::from(variant(run) != reply));
+        let rivals = self.rivals.iter().map(|rival| match (rival.variant)(run) {
+            theirs if theirs == right => 0.0,
+            theirs => {
+                DISTURBED * rival.share * (1.0 + f64::from(rival.disturbs) / 2.0)
+                    + TAKEN_FOR_ANOTHER * f64::from(theirs == reply) * f64::from(1 + rival.agrees.pow(2))
+            }
+        });
+        own.into_iter()
+            .chain(siblings)
+            .chain(rivals)
+            .try_fold(0.0, |sum, cost| Some(sum + cost).filter(|&sum| sum <= limit))
+    }
+}
+
+pub(super) fn text_of(run: &Cases) -> Vec<u8> {
+    bstr::join("$\n", run.iter().map(|case| case.text()))
+}
+
+fn shrunk(puzzle: Puzzle, mut run: Cases, mut is_good: impl FnMut(&Cases) -> bool) -> Cases {
+    for index in 0..run.len() {
+        loop {
+            let replaced = |case| [&run[..index], &[case], &run[index + 1..]].concat();
+            let steps = puzzle.judging().shrinking(&*run[index]).into_iter().flatten();
+            let smaller = steps.filter_map(|step| step()).map(replaced).find(&mut is_good);
+            let Some(smaller) = smaller else { break };
+            run = smaller;
+        }
+    }
+    run
+}
+
+/// The size of a run and the end of its text, which for a duel is the way of the last command.
+fn shape(run: &Cases) -> (Size, Option<u8>) {
+    let last = &run[run.len() - 1];
+    (last.size(), last.text().trim_ascii_end().last().copied())
+}

@@ -1,0 +1,40 @@
+//! What judging needs of Killbots.
+
+mod frames;
+mod mistakes;
+mod shrink;
+mod suite;
+
+use super::Killbots;
+use crate::puzzles::{
+    Case,
+    judging::{Judging, Mistake, Pass, Replay, Test, replay::Budget},
+};
+
+impl Judging for Killbots {
+    fn mistakes(&self) -> &'static [Mistake] {
+        mistakes::MISTAKES
+    }
+
+    fn naming_text(&self) -> &'static str {
+        include_str!("naming.txt")
+    }
+
+    fn suite(&self) -> &'static [Test] {
+        suite::SUITE
+    }
+
+    fn shrinking<'a>(&self, case: &'a dyn Case) -> Vec<Pass<'a>> {
+        shrink::passes(case.known_as())
+    }
+
+    fn replay(&self, case: &dyn Case, budget: Budget) -> Replay {
+        frames::replay(case.known_as(), budget)
+    }
+
+    #[cfg(test)]
+    fn nudged(&self, case: &dyn Case, dice: &mut crate::puzzles::Dice) -> Vec<u8> {
+        use super::{Arena, EMPTY, FASTBOT, JUNK, ROBOT};
+        dice.nudged(&case.known_as::<Arena>().0, &[EMPTY, EMPTY, ROBOT, FASTBOT, JUNK])
+    }
+}

@@ -1,0 +1,139 @@
+//! A duel for watching: one step a command.
+
+use crate::{
+    puzzles::{
+        Size,
+        judging::replay::{Budget, Legend, Look, Recorder, Replay, Shape, Tone},
+        knights::{
+            duel::{Command, Duel, EMPTY, Way},
+            reference::{Game, Link, Outcome},
+        },
+    },
+    text::{Cell, Grid, counted},
+};
+
+/// The ground's looks are in the order of the board's digits.
+const LEGEND: Legend = Legend {
+    looks: &[
+        Look::new("empty", '.', Shape::Bare, Tone::Faint),
+        Look::new("trap", '^', Shape::Spikes, Tone::Red),
+        Look::new("wall", '#', Shape::Block, Tone::Grey),
+        Look::new("knight", '1', Shape::Tile, Tone::Blue),
+    ],
+    score: "damage of the surviving knights",
+    gauge: Some("health"),
+    lettered: false,
+};
+
+const KNIGHT: u8 = 3;
+
+/// The work of lifting one cell of a knight, looking ahead of it, and putting it down.
+const WORK_OF_A_CELL: usize = 4;
+
+/// A blocked line of more knights than this is told by its two ends.
+const LONGEST_LINE_IN_WORDS: usize = 4;
+
+pub(super) fn replay(duel: &Duel, budget: Budget) -> Replay {
+    let (skipped, commands) = duel.commands.split_at(duel.commands.len().min(budget.skipped as usize));
+    let mut game = Game::new(duel);
+    for &command in skipped {
+        game.obey(command);
+    }
+    let mut record = begin(duel, &game, Budget { skipped: skipped.len() as u32, ..budget });
+    let focus = commands.first().map(|first| game.knights[first.knight].corner).unwrap_or_default();
+
+    for &command @ Command { knight, way } in commands {
+        if !record.has_room() {
+            break;
+        }
+        let way_name = ["up", "right", "down", "left"][way as usize];
+        record.begin_step(format!("knight {} is told to step {way_name}", knight + 1));
+        match game.obey(command) {
+            Outcome::Ignored => {
+                record.tell("knight {number} has left the board: nothing happens", [knight], [])
+            }
+            Outcome::Blocked { chain, place, wall } => {
+                record.spend(work(&game, &chain));
+                tell_blocked(&mut record, &chain, place, duel.board.get(wall).and(Some(wall)));
+            }
+            Outcome::Moved { chain } => {
+                record.spend(work(&game, &chain));
+                tell_moved(&mut record, &game, &chain, way);
+            }
+        }
+    }
+    record.finish(focus, Some(duel.commands.len()))
+}
+
+/// Starts the record where the game stands.
+fn begin(duel: &Duel, game: &Game, budget: Budget) -> Recorder {
+    let ground = Grid::from_fn(duel.side(), duel.side(), |cell| duel.board[cell] - EMPTY);
+    let mut record = Recorder::new(&LEGEND, ground, game.damage_of_survivors(), budget);
+    for (index, knight) in game.knights.iter().enumerate() {
+        record.add_piece(KNIGHT, knight.corner, Size { rows: knight.height, cols: knight.width });
+        record.set_gauge(index, game.health(index) as u32);
+        if game.health(index) == 0 {
+            record.remove_piece(index);
+        }
+    }
+    record
+}
+
+fn work(game: &Game, chain: &[Link]) -> usize {
+    let knights = chain.iter().map(|link| game.knights[link.knight]);
+    knights.map(|knight| knight.height * knight.width * WORK_OF_A_CELL).sum()
+}
+
+/// Names the line of knights from the commanded one to the blocked one. No wall means the board's edge.
+fn tell_blocked(record: &mut Recorder, chain: &[Link], place: usize, wall: Option<Cell>) {
+    let places = std::iter::successors(Some(place), |&place| chain[place].pusher);
+    let mut line: Vec<_> = places.map(|place| chain[place].knight).collect();
+    line.reverse();
+    let pushes = if line.len() <= LONGEST_LINE_IN_WORDS {
+        "push knight {number}, who would ".repeat(line.len() - 1)
+    } else {
+        line[1..].rotate_right(1);
+        format!("push a line of {} knights, and the last, knight {{number}}, would ", line.len() - 1)
+    };
+    let obstacle = if wall.is_some() { "enter the wall at {cell}" } else { "cross the board's edge" };
+    record.tell(&format!("knight {{number}} would {pushes}{obstacle}: nobody moves"), line, wall);
+}
+
+fn tell_moved(record: &mut Recorder, game: &Game, chain: &[Link], way: Way) {
+    let back = Way::ALL[(way as usize + 2) % 4];
+    for &Link { knight, pusher } in chain {
+        let corner = game.knights[knight].corner;
+        record.add_leg(knight, [back.step(corner), corner], record.step(), 1);
+        if let Some(place) = pusher {
+            tell_pushed(record, game, knight, chain[place].knight);
+        }
+    }
+    if let [alone] = chain {
+        record.tell("knight {number} steps, and pushes nobody", [alone.knight], []);
+    }
+}
+
+fn tell_pushed(record: &mut Recorder, game: &Game, knight: usize, pusher: usize) {
+    let traps: Vec<_> = game.traps_under(knight).collect();
+    if traps.is_empty() {
+        return record.tell("knight {number} is pushed by knight {number}, unhurt", [knight, pusher], []);
+    }
+    let (health, earlier_damage) = (game.health(knight), game.damage[knight] - traps.len() as u64);
+    record.set_gauge(knight, health as u32);
+    if health > 0 {
+        *record.score() += traps.len() as u64;
+    } else {
+        *record.score() -= earlier_damage;
+        record.remove_piece(knight);
+    }
+    let result = match (health, earlier_damage) {
+        (1.., _) => "its health falls to {gauge}",
+        (0, 0) => "no health is left, so it leaves",
+        (0, _) => &format!(
+            "no health is left, so it leaves, and its earlier damage of {earlier_damage} no longer counts"
+        ),
+    };
+    let onto = counted(traps.len(), "trap");
+    let phrase = format!("knight {{number}} is pushed by knight {{number}} onto {onto}: {result}");
+    record.tell(&phrase, [knight, pusher], traps);
+}

@@ -1,0 +1,90 @@
+//! What the search for naming cases needs of a duel: small random changes, and what to avoid.
+
+use crate::{
+    puzzles::{
+        Dice,
+        knights::duel::{Command, Duel, EMPTY, Knight, TRAP, WALL, Way},
+    },
+    text::{Cell, Grid},
+};
+
+/// No tiny duel takes this much health.
+const AMPLE: u32 = 20;
+
+/// Each command and each knight is a chance for another mistake to show. A death can hide one by accident.
+pub(super) fn fragility(duel: &Duel) -> f64 {
+    let mortal = duel.knights.iter().filter(|knight| knight.health < AMPLE).count();
+    2.5 * duel.commands.len() as f64 + 0.3 * duel.knights.len() as f64 + 4.0 * mortal as f64
+}
+
+/// The result may be invalid.
+pub(super) fn nudged(duel: &Duel, dice: &mut Dice) -> Duel {
+    let mut duel = duel.clone();
+    let (side, cell, way) = (duel.side(), dice.cell(&duel.board), dice.pick(&Way::ALL));
+    let (knight, command) = (dice.below(duel.knights.len()), dice.below(duel.commands.len()));
+    let (old, (height, width)) = (duel.knights[knight], dice.size(&(1..=3)));
+    let onto_board = |Cell { row, col }| Cell::new(row.min(side), col.min(side));
+    match dice.below(16) {
+        0 => duel.knights.iter_mut().filter(|_| !dice.one_in(3)).for_each(|knight| knight.health = AMPLE),
+        1 => duel.board[cell] = dice.pick(&[EMPTY, EMPTY, TRAP, TRAP, WALL]),
+        2..5 => {
+            let near =
+                Vec::from_iter(old.stepped(way).cells().filter(|&cell| duel.board.get(cell).is_some()));
+            let cell = near.get(dice.below(near.len())).copied().unwrap_or(cell);
+            duel.board[cell] = dice.pick(&[EMPTY, EMPTY, TRAP, TRAP, TRAP, WALL]);
+        }
+        5 => duel.knights[knight].corner = onto_board(way.step(old.corner)),
+        6 => duel.knights[knight] = Knight { height, width, ..old },
+        7 => duel.knights[knight].health = dice.pick(&[1, 2, 3, 4, AMPLE, AMPLE, AMPLE]),
+        8 => duel.knights[knight] = Knight { corner: cell, height, width, ..old },
+        9 => duel.knights.push(Knight {
+            corner: cell,
+            height: height.div_ceil(2),
+            width: width.div_ceil(2),
+            health: AMPLE,
+        }),
+        10 => duel.commands[command] = Command { knight, way },
+        11 => duel.commands.insert(command + dice.below(2), Command { knight, way }),
+        12 => {
+            let other = dice.below(duel.knights.len());
+            duel.knights.swap(knight, other);
+            for command in
+                duel.commands.iter_mut().filter(|command| [knight, other].contains(&command.knight))
+            {
+                command.knight = knight + other - command.knight;
+            }
+        }
+        13 => return doubled(duel, cell),
+        _ => return turned(duel),
+    }
+    duel
+}
+
+/// The duel with this cell's row and column twice.
+fn doubled(mut duel: Duel, at: Cell) -> Duel {
+    let old = |new: usize, doubled: usize| new - usize::from(new > doubled);
+    let side = duel.side() + 1;
+    duel.board =
+        Grid::from_fn(side, side, |cell| duel.board[Cell::new(old(cell.row, at.row), old(cell.col, at.col))]);
+    for Knight { corner, height, width, .. } in &mut duel.knights {
+        for (start, len, doubled) in [(&mut corner.row, height, at.row), (&mut corner.col, width, at.col)] {
+            *len += usize::from((*start..*start + *len).contains(&doubled));
+            *start += usize::from(*start > doubled);
+        }
+    }
+    duel
+}
+
+/// By a quarter, clockwise.
+fn turned(mut duel: Duel) -> Duel {
+    let side = duel.side();
+    duel.board = Grid::from_fn(side, side, |cell| duel.board[Cell::new(side - 1 - cell.col, cell.row)]);
+    for knight in &mut duel.knights {
+        let corner = Cell::new(knight.corner.col, side - knight.corner.row - knight.height);
+        *knight = Knight { corner, height: knight.width, width: knight.height, ..*knight };
+    }
+    for command in &mut duel.commands {
+        command.way = Way::ALL[(command.way as usize + 1) % 4];
+    }
+    duel
+}

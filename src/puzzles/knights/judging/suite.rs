@@ -1,0 +1,179 @@
+//! A judge's tests for the duel.
+
+use crate::{
+    puzzles::{
+        Case, Dice,
+        judging::{Test, suite::TestKind::*},
+        knights::{
+            JUDGE_COMMANDS, JUDGE_HEALTH, JUDGE_KNIGHTS, JUDGE_SIDES,
+            duel::{Command, Duel, EMPTY, Knight, TRAP, Way},
+        },
+    },
+    text::{Cell, Grid},
+};
+
+pub(super) const SUITE: &[Test] = &[
+    Test::new(
+        "example",
+        Written(
+            "5 3 4\n0 0 0 0 0\n0 0 1 0 0\n0 0 1 1 0\n0 0 0 1 2\n1 0 0 0 0\n\
+             2 1 2 1 5\n2 2 1 1 1\n3 2 2 1 7\n1 1\n1 1\n2 0\n1 1\n",
+        ),
+    ),
+    Test::new("commanded-is-not-hurt", Written("3 1 1\n0 1 0\n0 0 0\n0 0 0\n1 1 1 1 2\n1 1\n")),
+    Test::new("hurt-at-the-new-place", Written("3 2 1\n0 0 1\n0 0 1\n0 0 0\n1 1 1 1 1\n1 2 2 1 3\n1 1\n")),
+    Test::new(
+        "unmoved-are-not-hurt",
+        Written("3 2 2\n0 1 2\n0 0 0\n0 0 0\n1 1 1 1 9\n1 2 1 1 9\n1 1\n1 2\n"),
+    ),
+    Test::new(
+        "traps-hurt-and-walls-block",
+        Written("4 2 2\n0 0 1 2\n0 0 1 0\n0 0 0 0\n0 0 0 0\n1 1 1 1 1\n1 2 2 1 9\n1 1\n1 1\n"),
+    ),
+    Test::new("zero-health-leaves", Written("3 2 1\n0 0 1\n0 0 0\n0 0 0\n1 1 1 1 1\n1 2 1 1 1\n1 1\n")),
+    Test::new(
+        "dead-do-not-obey",
+        Written("3 3 2\n0 0 1\n0 0 0\n0 0 1\n1 1 1 1 1\n1 2 1 1 1\n2 3 1 1 2\n1 1\n2 2\n"),
+    ),
+    Test::new(
+        "dead-do-not-block",
+        Written("3 4 2\n0 0 1\n0 0 0\n0 0 0\n1 1 1 1 1\n1 2 1 1 1\n2 3 1 1 2\n3 3 1 1 1\n1 1\n4 0\n"),
+    ),
+    Test::new(
+        "every-neighbour-is-pushed",
+        Written("3 3 1\n0 0 1\n0 0 1\n0 0 0\n1 1 2 1 1\n1 2 1 1 2\n2 2 1 1 2\n1 1\n"),
+    ),
+    Test::new(
+        "one-blocked-branch-stops-all",
+        Written("3 4 1\n0 0 1\n0 0 2\n0 0 1\n1 1 3 1 1\n1 2 1 1 2\n2 2 1 1 2\n3 2 1 1 2\n1 1\n"),
+    ),
+    Test::new(
+        "two-paths-push-once",
+        Written(
+            "5 4 1\n0 0 0 1 1\n0 0 0 0 1\n0 0 0 0 0\n0 0 0 0 0\n0 0 0 0 0\n\
+             1 1 2 1 1\n1 2 1 1 1\n2 2 1 1 1\n1 3 2 1 9\n1 1\n",
+        ),
+    ),
+    Test::new(
+        "edges-are-walls",
+        Written("4 2 2\n0 0 0 1\n0 0 0 0\n0 0 0 0\n0 0 0 0\n1 1 1 1 1\n1 2 1 2 9\n1 1\n1 1\n"),
+    ),
+    Test::new(
+        "pusher-keeps-its-cells",
+        Written("3 3 2\n0 0 0\n0 0 0\n0 1 0\n2 1 1 1 2\n2 2 1 1 1\n1 2 1 1 1\n1 1\n3 2\n"),
+    ),
+    Test::new("eventful-smallest", Eventful("mixed", 3..=3, 1)),
+    Test::new("eventful-side-6", Eventful("mixed", 6..=6, 1)),
+    Test::new("eventful-side-14", Eventful("mixed", 14..=14, 1)),
+    Test::new("eventful-side-20", Eventful("mixed", 20..=20, 1)),
+    Test::new("eventful-side-33", Eventful("mixed", 33..=33, 1)),
+    Test::new("eventful-largest", Eventful("mixed", 40..=40, 1)),
+    Test::new("chains", Eventful("chains", 10..=20, 1)),
+    Test::new("branching", Eventful("branching", 10..=16, 1)),
+    Test::new("branching-largest", Eventful("branching", 40..=40, 1)),
+    Test::new("giants", Eventful("giants", 40..=40, 1)),
+    Test::new("most-of-everything", Eventful("contest", 40..=40, 1)),
+    Test::new("longest-chain-across", Built(|dice| to_and_fro(dice, Way::Right, single_file))),
+    Test::new("longest-chain-down", Built(|dice| to_and_fro(dice, Way::Down, single_file))),
+    Test::new("most-neighbours", Built(|dice| to_and_fro(dice, Way::Right, fan))),
+    Test::new("knight-fills-the-board", Built(|_| giant())),
+    Test::new("slow-widest-knights", Built(|dice| to_and_fro(dice, Way::Down, |index| (index, 0, SIDE)))),
+    Test::new("slow-most-paths", Built(|dice| to_and_fro(dice, Way::Right, ladder))),
+    Test::new(
+        "short-and-long-path",
+        Written(
+            "6 6 2\n0 0 0 0 0 0\n0 0 0 0 0 0\n0 0 0 1 0 0\n0 0 0 0 0 0\n0 0 0 0 0 0\n0 0 0 0 0 0\n\
+             3 1 2 1 9\n3 2 1 2 9\n4 2 1 1 9\n4 3 1 1 9\n3 4 2 1 9\n5 4 1 1 9\n1 1\n6 0\n",
+        ),
+    ),
+    Test::new(
+        "dead-are-erased-once",
+        Written(
+            "4 3 3\n0 1 1 0\n0 0 0 0\n0 0 0 0\n0 0 0 0\n1 1 1 1 9\n1 2 1 1 1\n1 4 1 1 9\n1 1\n1 1\n3 3\n",
+        ),
+    ),
+    Test::new(
+        "every-neighbour-pushes-on",
+        Written(
+            "4 5 1\n0 0 0 1\n0 0 0 1\n0 0 0 0\n0 0 0 0\n\
+             1 1 2 1 9\n1 2 1 1 9\n2 2 1 1 9\n1 3 1 1 9\n2 3 1 1 9\n1 1\n",
+        ),
+    ),
+    Test::new(
+        "no-push-across-a-gap",
+        Written("4 2 2\n0 0 0 1\n0 0 0 0\n0 0 0 0\n0 0 0 0\n1 2 1 1 9\n1 1 1 1 9\n1 1\n2 1\n"),
+    ),
+    Test::new("no-push-sideways", Written("3 2 1\n0 0 0\n0 1 0\n0 0 0\n1 1 1 1 9\n2 1 1 1 9\n1 1\n")),
+    Test::new(
+        "near-edges-are-walls",
+        Written("3 3 2\n1 0 0\n0 0 0\n0 0 0\n1 1 2 2 9\n1 3 1 1 9\n3 1 1 1 9\n2 3\n3 0\n"),
+    ),
+    Test::new(
+        "blocked-command-leaves-nothing",
+        Written(
+            "4 4 2\n0 0 2 0\n0 0 0 0\n0 1 0 0\n0 0 0 0\n\
+             1 1 2 1 9\n1 2 1 1 9\n2 2 1 1 9\n1 4 1 1 9\n1 1\n4 2\n",
+        ),
+    ),
+    Test::new(
+        "overlap-without-a-corner",
+        Written("4 2 1\n0 0 0 1\n0 0 0 0\n0 0 0 0\n0 0 0 0\n2 1 1 2 9\n1 3 2 1 9\n1 1\n"),
+    ),
+    Test::new(
+        "each-push-hurts-once",
+        Written("4 2 2\n0 0 1 1\n0 0 0 0\n0 0 0 0\n0 0 0 0\n1 1 1 1 9\n1 2 1 1 3\n1 1\n1 1\n"),
+    ),
+    Test::new("below-zero-leaves", Written("3 2 1\n0 0 1\n0 0 1\n0 0 0\n1 1 1 1 9\n1 2 2 1 1\n1 1\n")),
+];
+
+const SIDE: usize = *JUDGE_SIDES.end();
+
+/// A knight of a formation: how far along the way it stands, how far across, and its breadth.
+type Placing = (usize, usize, usize);
+
+/// In the last row or column.
+fn single_file(index: usize) -> Placing {
+    (index, SIDE - 1, 1)
+}
+
+/// All but two side by side, between those two.
+fn fan(index: usize) -> Placing {
+    match index {
+        0 => (0, 0, SIDE),
+        _ if index == JUDGE_KNIGHTS - 1 => (2, 0, SIDE),
+        _ => (1, index, 1),
+    }
+}
+
+/// Broad knights and pairs by turns: the paths through the chain double with each pair.
+fn ladder(index: usize) -> Placing {
+    match index % 3 {
+        0 => (index / 3 * 2, 0, 2),
+        pair => (index / 3 * 2 + 1, pair - 1, 1),
+    }
+}
+
+/// The most knights with the most health, pushed to the far edge and back for the most commands.
+fn to_and_fro(dice: &mut Dice, way: Way, placing: fn(usize) -> Placing) -> Box<dyn Case> {
+    let knight = |(along, across, breadth): Placing| match way {
+        Way::Down => {
+            Knight { corner: Cell::new(along, across), height: 1, width: breadth, health: JUDGE_HEALTH }
+        }
+        _ => Knight { corner: Cell::new(across, along), height: breadth, width: 1, health: JUDGE_HEALTH },
+    };
+    let there = Command { knight: 0, way };
+    let back = Command { knight: JUDGE_KNIGHTS - 1, way: Way::ALL[way as usize ^ 2] };
+    Box::new(Duel {
+        board: dice.scatter((SIDE, SIDE), EMPTY, [(TRAP, (128 / placing(1).2).max(6) as u8)]),
+        knights: (0..JUDGE_KNIGHTS).map(placing).map(knight).collect(),
+        commands: (0..JUDGE_COMMANDS).map(|index| if index / 12 % 2 == 0 { there } else { back }).collect(),
+    })
+}
+
+fn giant() -> Box<dyn Case> {
+    Box::new(Duel {
+        board: Grid::filled(SIDE, SIDE, TRAP),
+        knights: vec![Knight { corner: Cell::default(), height: SIDE, width: SIDE, health: 1 }],
+        commands: Way::ALL.map(|way| Command { knight: 0, way }).into(),
+    })
+}
