@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 
 use crate::{
-    judge::{Cause, Difference, Failure, Tally, Trial, Verdict},
+    judge::{Cause, Difference, Failure, SetupFault, Tally, Trial, Verdict},
     text::{counted, printable},
 };
 
@@ -68,6 +68,15 @@ pub(super) fn ensure_started(command: &str, failure: Option<Failure>, stderr: &[
     let has_started = !failure.is_some_and(Failure::is_failure_to_start);
     ensure!(has_started, "cannot start `{}`{}", printable(command.as_bytes()), last_words(stderr));
     Ok(())
+}
+
+/// What the program printed on a small input, and why that is a fault of its set-up. A line for each item.
+pub(super) fn setup_fault(fault: &SetupFault) -> Vec<String> {
+    let Trial { stdout, stderr, .. } = &fault.find.attempt.trial;
+    let heading =
+        format!("The fault is in how the program is set up: a small input gives {}.", fault.find.failure);
+    let explanation = fault.explanation().flat_map(|text| Vec::from_iter(text.lines().map(String::from)));
+    [heading].into_iter().chain(stdout_head(stdout)).chain(stderr_tail(stderr)).chain(explanation).collect()
 }
 
 /// The last line of the program's standard error after a colon, if it wrote any.

@@ -11,6 +11,6 @@ mod small_tests;
 pub(crate) use compare::{Cause, Comparison, Difference, Mismatch, Tally};
 pub(crate) use coverage::{Coverage, Score, TestCase};
 pub(crate) use exam::{Exam, Verdict};
-pub(crate) use hunt::{Attempt, Clue, Find, Hunt, Named, Schedule, Setup, SetupFault, Symptom};
+pub(crate) use hunt::{Attempt, Clue, Find, Hunt, Named, Schedule, Setup, SetupFault};
 pub(crate) use program::{Failure, Program, Timeout, Trial, cannot_copy, control, shell, temporary_file};
 pub(crate) use small_tests::SmallTests;

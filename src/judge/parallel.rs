@@ -1,12 +1,10 @@
-//! Does a list of slow jobs on a few threads, which end with the list.
+//! Does a list of slow jobs, such as runs of other people's programs, a few at a time.
+//!
+//! These jobs wait, which a task of the solver's pool must never do. So a list has a pool of its own, which ends with it.
 
-use std::{
-    sync::{
-        Mutex,
-        atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed},
-    },
-    thread,
-};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use rayon::{ThreadBuilder, ThreadPoolBuilder, prelude::*};
 
 /// The result of each job, in their order.
 pub(crate) fn map<T: Sync, R: Send>(threads: usize, jobs: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
@@ -20,36 +18,27 @@ pub(crate) fn map_until<T: Sync, R: Send>(
     work: impl Fn(&T) -> R + Sync,
     is_enough: impl Fn(&R) -> bool + Sync,
 ) -> Vec<R> {
-    let results = Vec::from_iter(jobs.iter().map(|_| Mutex::new(None)));
-    for_each_until(threads, jobs.len(), &|index| {
-        let result = work(&jobs[index]);
-        is_enough(results[index].lock().expect("only this job has its place").insert(result))
-    });
-    results.into_iter().map_while(|result| result.into_inner().ok()?).collect()
-}
-
-/// Starts the jobs in order, until one returns `true`. It is not generic, as threads are much code.
-fn for_each_until(threads: usize, jobs: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
-    let (next, has_enough) = (AtomicUsize::new(0), AtomicBool::new(false));
-    let take_jobs = || {
-        while !has_enough.load(Relaxed)
-            && let index = next.fetch_add(1, Relaxed)
-            && index < jobs
-        {
-            has_enough.fetch_or(work(index), Relaxed);
-        }
+    let has_enough = AtomicBool::new(false);
+    let waiting = || jobs.iter().enumerate().take_while(|_| !has_enough.load(Relaxed));
+    let run = |(index, job)| {
+        let result = work(job);
+        has_enough.fetch_or(is_enough(&result), Relaxed);
+        (index, result)
     };
-    thread::scope(|scope| {
-        // The caller is one of the threads, so the jobs get done even if no other can start.
-        for _ in 1..threads.min(jobs) {
-            let _ = thread::Builder::new().spawn_scoped(scope, take_jobs);
-        }
-        take_jobs();
-    });
+    // `par_iter` would start in the middle of the list too. The bridge hands out the jobs in their order.
+    let mut results: Vec<_> = ThreadPoolBuilder::new()
+        .num_threads(threads.min(jobs.len()).max(1))
+        .build_scoped(ThreadBuilder::run, |pool| pool.install(|| waiting().par_bridge().map(run).collect()))
+        // The jobs get done even if no thread can start.
+        .unwrap_or_else(|_| waiting().map(run).collect());
+    results.sort_unstable_by_key(|&(index, _)| index);
+    results.into_iter().map(|(_, result)| result).collect()
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Barrier;
+
     use super::*;
 
     #[test]
@@ -59,6 +48,15 @@ mod tests {
             assert_eq!(map(threads, &jobs, |&job| job), jobs);
             let first = map_until(threads, &jobs, |&job| job, |&job| job >= 100);
             assert!((101..=100 + threads).contains(&first.len()) && jobs.starts_with(&first));
+        }
+    }
+
+    #[test]
+    fn every_thread_takes_a_job_while_the_others_wait() {
+        for threads in [1, 2, 7, 16] {
+            let all_run = Barrier::new(threads);
+            let leaders = map(threads, &vec![(); 3 * threads], |()| all_run.wait().is_leader());
+            assert_eq!(leaders.into_iter().filter(|&is_leader| is_leader).count(), 3);
         }
     }
 }

@@ -15,7 +15,7 @@ pub(crate) use self::{
     clues::Clue,
     naming::Named,
     schedule::Schedule,
-    setup::{Setup, SetupFault, Symptom},
+    setup::{Setup, SetupFault},
 };
 use super::{Failure, Program, Trial, control::is_interrupted, parallel};
 use crate::puzzles::{Form, Puzzle, Solver, judging::Cases};

@@ -1,4 +1,6 @@
 //! Finds a fault that has nothing to do with the puzzle. Shrinking it would only give a meaningless case.
+//!
+//! A hunt starts with this. Whoever else sees a program fail asks [`SetupFault::behind`].
 
 use std::io;
 
@@ -6,8 +8,9 @@ use bstr::ByteSlice;
 
 use super::{Attempt, Find, Hunt, Schedule};
 use crate::{
-    judge::{Failure, Trial, control::is_interrupted, parallel},
-    puzzles::judging::Cases,
+    judge::{Failure, Program, Trial, control::is_interrupted, parallel},
+    puzzles::{Form, Puzzle, judging::Cases},
+    text::printable,
 };
 
 /// How many of the first runs of the search are tried.
@@ -28,15 +31,15 @@ pub(crate) enum Setup {
 pub(crate) struct SetupFault {
     /// The first run that shows it.
     pub(crate) find: Find,
-    pub(crate) symptom: Symptom,
+    symptom: Symptom,
     /// No run has read its standard input.
-    pub(crate) never_reads: bool,
+    never_reads: bool,
     /// How many inputs were tried.
-    pub(crate) inputs: usize,
+    inputs: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Symptom {
+enum Symptom {
     PrintsNothing,
     PrintsTheSame,
     FailsTheSameWay,
@@ -44,6 +47,60 @@ pub(crate) enum Symptom {
     PrintsMore,
     /// What it prints varies, but cannot come from the input.
     PrintsAnything,
+}
+
+impl SetupFault {
+    pub(crate) const PRINTS_MORE: &str = "The program prints the right answer among other text, such as debug lines.\n  \
+        Print only the answer, and send the rest to standard error.";
+
+    /// The fault, if there is one, of a program that has failed on the user's input. It is run on some small inputs.
+    pub(crate) fn behind(
+        failure: Failure,
+        program: &Program,
+        (puzzle, form): (Puzzle, Form),
+        threads: usize,
+    ) -> io::Result<Option<Self>> {
+        let hunt = Hunt::new(puzzle, program.for_small_inputs(), form, threads);
+        let schedule = Schedule::new(puzzle, form, 1, puzzle.rules().judge_sides());
+        let Setup::Faulty(fault) = hunt.try_setup(&schedule)? else { return Ok(None) };
+        // These runs may have had less time than the user gave.
+        Ok((fault.find.failure != Failure::Timeout || failure == Failure::Timeout).then_some(fault))
+    }
+
+    /// What is wrong and what mends it, in paragraphs.
+    pub(crate) fn explanation(&self) -> impl Iterator<Item = String> {
+        let all = format!("all {} inputs that were tried", self.inputs);
+        let symptom = match self.symptom {
+            Symptom::PrintsNothing => Some(format!(
+                "The program prints nothing, on {all}.\n  \
+                 The answer must go to standard output, and not to a file such as output.txt."
+            )),
+            Symptom::PrintsTheSame => {
+                let line = self.find.attempt.trial.stdout.trim_ascii().lines().next().unwrap_or_default();
+                Some(format!("The program prints the same for {all}: {:.80}", printable(line)))
+            }
+            Symptom::FailsTheSameWay => Some(format!(
+                "The program fails in the same way on {all}.\n  \
+                 Check the command, and how the program reads its input. Its source file works as a command too."
+            )),
+            Symptom::PrintsMore => Some(Self::PRINTS_MORE.into()),
+            Symptom::PrintsAnything => None,
+        };
+        let unread = match self.symptom {
+            // It may not even have started.
+            Symptom::FailsTheSameWay => "It never reads its input, which comes on standard input.",
+            _ => {
+                "The program never reads its input.\n  \
+                 That comes on standard input: remove any freopen, and open no file such as input.txt."
+            }
+        };
+        symptom.into_iter().chain(self.never_reads.then(|| unread.into()))
+    }
+
+    /// Whether every run ended in the same crash, time-out or flood. Such a program says nothing about an input.
+    pub(crate) fn always_ends_badly(&self) -> bool {
+        self.symptom == Symptom::FailsTheSameWay
+    }
 }
 
 impl Hunt {

@@ -29,7 +29,7 @@ pub(crate) fn is_interrupted() -> bool {
 /// Kills all programs, removes those that were compiled, and lets no new one start.
 /// For a process that is about to die of a signal.
 pub(crate) fn end_all() {
-    super::family::end_all();
+    super::process_tree::end_all();
     super::build_folder::remove_all();
 }
 
@@ -37,7 +37,7 @@ pub(crate) fn end_all() {
 #[cfg(unix)]
 pub(crate) fn pause_all(wait: impl FnOnce()) {
     let (mut paused, started) = (paused(), Instant::now());
-    super::family::pause_all(wait);
+    super::process_tree::pause_all(wait);
     *paused += started.elapsed();
 }
 

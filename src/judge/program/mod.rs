@@ -2,12 +2,12 @@
 
 mod build_folder;
 pub(crate) mod control;
-mod family;
 mod java;
 #[cfg(windows)]
 mod job;
 #[cfg(target_os = "linux")]
 mod orphans;
+mod process_tree;
 mod running;
 pub(crate) mod shell;
 mod source;
@@ -95,6 +95,12 @@ impl Program {
     pub(crate) fn through_shell(&self) -> Self {
         let needs_one = cfg!(unix) && self.command[0] != "sh";
         self.under(if needs_one { &["sh", "-c", r#"exec "$0" "$@""#][..] } else { &[] })
+    }
+
+    /// For inputs that are far smaller than the user's, whose time-out may be many minutes.
+    pub(super) fn for_small_inputs(&self) -> Self {
+        let timeout = self.timeout.base.min(Timeout::GENEROUS.base).into();
+        Self { timeout, keeps_mismatches: false, ..self.clone() }
     }
 
     pub(crate) fn keeping_mismatches(self, keeps_mismatches: bool) -> Self {

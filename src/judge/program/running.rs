@@ -16,7 +16,7 @@ use std::{
 use super::{
     Ending, Program, ProgramInput, Timeout, Trial,
     control::{Stopwatch, is_interrupted},
-    family::Family,
+    process_tree::ProcessTree,
     shell,
     start_advice::cannot_start,
 };
@@ -40,7 +40,7 @@ enum Printed {
 /// Reads as the program's standard output, which ends at the time-out at the latest.
 pub(super) struct Running {
     timeout: Timeout,
-    family: Family,
+    tree: ProcessTree,
     stopwatch: Stopwatch,
     /// How many bytes of input it has been given.
     fed: Arc<AtomicU64>,
@@ -64,11 +64,11 @@ impl Running {
         let mut command = shell::command(&program.command);
         command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
         let stopwatch = Stopwatch::start();
-        let mut family =
-            Family::start(&mut command).map_err(|error| cannot_start(&program.command, &error))?;
+        let mut tree =
+            ProcessTree::start(&mut command).map_err(|error| cannot_start(&program.command, &error))?;
 
         let (fed, (sender, printed)) = (Arc::new(AtomicU64::new(fed)), sync_channel(4));
-        let leader = &mut family.leader;
+        let leader = &mut tree.leader;
         if let Some((stdin, blocks)) = leader.stdin.take().zip(blocks) {
             let fed = Arc::clone(&fed);
             thread::Builder::new().spawn(move || write_all(stdin, blocks.into_iter(), &fed))?;
@@ -77,7 +77,7 @@ impl Running {
         forward(leader.stderr.take(), Printed::Stderr, sender)?;
         Ok(Self {
             timeout: program.timeout,
-            family,
+            tree,
             stopwatch,
             fed,
             is_abandoned,
@@ -127,14 +127,14 @@ impl Running {
         let megabytes = (self.fed.load(Ordering::Relaxed) / 1_000_000) as u32;
         let limit = self.timeout.base + self.timeout.per_megabyte * megabytes;
         let time = self.stopwatch.elapsed();
-        let ending = match self.family.leader.try_wait()? {
+        let ending = match self.tree.leader.try_wait()? {
             _ if is_interrupted() || self.is_abandoned.load(Ordering::Relaxed) => Ending::Interrupted,
             Some(status) if status.success() && self.awaits_answers && time <= limit => return Ok(()),
             Some(status) => Ending::Exited(status),
             None if time > limit => Ending::TimedOut,
             None => return Ok(()),
         };
-        self.family.end();
+        self.tree.end();
         self.ended = Some((ending, time));
         Ok(())
     }

@@ -11,7 +11,7 @@ use std::{
 
 use bstr::ByteSlice;
 
-use super::{build_folder::BuildFolder, family::Family, java, shell};
+use super::{build_folder::BuildFolder, java, process_tree::ProcessTree, shell};
 use crate::{files::TEMPORARY, text::printable};
 
 /// How much of a compiler's complaint is shown.
@@ -137,13 +137,13 @@ impl SourceFile {
             .stdin(Stdio::null())
             .stdout(log.try_clone()?)
             .stderr(log.try_clone()?);
-        let mut family = Family::start(&mut command).map_err(|error| match error.kind() {
+        let mut tree = ProcessTree::start(&mut command).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => {
                 self.error(&format!("needs {tool}, which is not installed or not on the PATH"))
             }
             _ => self.error(&format!("needs {tool}, which cannot start: {error}")),
         })?;
-        if family.leader.wait()?.success() {
+        if tree.leader.wait()?.success() {
             return Ok(());
         }
         let mut said = Vec::new();

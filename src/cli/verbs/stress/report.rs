@@ -11,10 +11,10 @@ use crate::{
         findings,
         output::{say, say_indented},
     },
-    judge::{Attempt, Clue, Failure, Named, SetupFault, Symptom},
+    judge::{Attempt, Clue, Failure, Named, SetupFault},
     puzzles::judging::replay::Budget,
     replay::{View, write_text},
-    text::{counted, printable},
+    text::counted,
 };
 
 /// A longer input is saved, and not printed.
@@ -55,40 +55,12 @@ fn outcome(Attempt { answers, trial, .. }: &Attempt) -> Vec<String> {
 }
 
 pub(super) fn setup_fault(fault: &SetupFault) -> Result<()> {
-    let SetupFault { find, symptom, never_reads, inputs } = fault;
-    say(format_args!("found {} at once: the fault is in how the program is set up", find.failure))?;
-    attempt(&find.attempt)?;
-    let all = format!("all {inputs} inputs that were tried");
-    let sentence = match symptom {
-        Symptom::PrintsNothing => Some(format!(
-            "The program prints nothing, on {all}.\n  The answer must go to standard output, and not to a file such as output.txt."
-        )),
-        Symptom::PrintsTheSame => {
-            let printed =
-                printable(find.attempt.trial.stdout.trim_ascii().lines().next().unwrap_or_default());
-            Some(format!("The program prints the same for {all}: {printed:.80}"))
-        }
-        Symptom::FailsTheSameWay => Some(format!(
-            "The program fails in the same way on {all}.\n  Check the command, and how the program reads its input. Its source file works as a command too."
-        )),
-        Symptom::PrintsMore => Some(PRINTS_MORE.into()),
-        Symptom::PrintsAnything => None,
-    };
-    let unread = match symptom {
-        // It may not even have started.
-        Symptom::FailsTheSameWay => "It never reads its input, which comes on standard input.",
-        _ => {
-            "The program never reads its input.\n  That comes on standard input: remove any freopen, and open no file such as input.txt."
-        }
-    };
-    sentence
-        .as_deref()
-        .into_iter()
-        .chain(never_reads.then_some(unread))
-        .try_for_each(|text| say(format_args!("\n{text}")))
+    say(format_args!("found {} at once: the fault is in how the program is set up", fault.find.failure))?;
+    attempt(&fault.find.attempt)?;
+    fault.explanation().try_for_each(|text| say(format_args!("\n{text}")))
 }
 
-pub(super) const PRINTS_MORE: &str = "The program prints the right answer among other text, such as debug lines.\n  Print only the answer, and send the rest to standard error.";
+pub(super) const PRINTS_MORE: &str = SetupFault::PRINTS_MORE;
 
 /// The right game of the first case that the program got wrong, if it is short.
 pub(super) fn replay(attempt: &Attempt, puzzle: Puzzle) -> Result<()> {

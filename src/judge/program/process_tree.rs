@@ -2,6 +2,9 @@
 //!
 //! On Unix the program leads a process group, which is killed as one. A child may leave the group, as daemons
 //! do; on Linux `orphans` deals with that. On Windows the program is in a `job`, which no child can leave.
+//!
+//! The crate `process-wrap` does not fit. Its jobs let a crash wait in a dialog, and hide a program's exit for as long
+//! as a child lives. On Unix it would replace two calls, and neither the orphans nor the pause.
 
 use std::{
     collections::BTreeMap,
@@ -14,7 +17,7 @@ use std::{
 use rustix::process::{Pid, Signal};
 
 /// It is locked while a program starts, so that a new one is not taken for an orphan.
-static FAMILIES: Mutex<Families> = Mutex::new(Families {
+static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
     started: 0,
     leaders: BTreeMap::new(),
     #[cfg(target_os = "linux")]
@@ -23,7 +26,7 @@ static FAMILIES: Mutex<Families> = Mutex::new(Families {
     jobs: BTreeMap::new(),
 });
 
-struct Families {
+struct Registry {
     started: u64,
     /// The process of each program that runs now, by the number of its run.
     leaders: BTreeMap<u64, u32>,
@@ -33,32 +36,32 @@ struct Families {
     jobs: BTreeMap<u64, super::job::JobObject>,
 }
 
-fn families() -> MutexGuard<'static, Families> {
-    FAMILIES.lock().unwrap_or_else(PoisonError::into_inner)
+fn registry() -> MutexGuard<'static, Registry> {
+    REGISTRY.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub(super) struct Family {
+pub(super) struct ProcessTree {
     pub(super) leader: Child,
     /// The number of the run, until it has ended.
     run: Option<u64>,
 }
 
-impl Family {
+impl ProcessTree {
     pub(super) fn start(command: &mut Command) -> io::Result<Self> {
         #[cfg(unix)]
         start_as_at_a_judge(command);
-        let families = &mut *families();
+        let registry = &mut *registry();
         #[cfg(target_os = "linux")]
-        families.orphans.adopt_from_now_on();
-        let run = families.started;
+        registry.orphans.adopt_from_now_on();
+        let run = registry.started;
         #[cfg(unix)]
         let leader = command.spawn()?;
         #[cfg(windows)]
         let (leader, job) = super::job::JobObject::start(command)?;
         #[cfg(windows)]
-        families.jobs.insert(run, job);
-        families.leaders.insert(run, leader.id());
-        families.started += 1;
+        registry.jobs.insert(run, job);
+        registry.leaders.insert(run, leader.id());
+        registry.started += 1;
         Ok(Self { leader, run: Some(run) })
     }
 
@@ -68,16 +71,16 @@ impl Family {
         signal_group(self.leader.id(), Signal::KILL);
         let _ = self.leader.kill();
         let _ = self.leader.wait();
-        let families = &mut *families();
-        families.leaders.remove(&run);
+        let registry = &mut *registry();
+        registry.leaders.remove(&run);
         #[cfg(windows)]
-        families.jobs.remove(&run);
+        registry.jobs.remove(&run);
         #[cfg(target_os = "linux")]
-        families.orphans.kill_those_of_ended_runs(&families.leaders, families.started);
+        registry.orphans.kill_those_of_ended_runs(&registry.leaders, registry.started);
     }
 }
 
-impl Drop for Family {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
         self.end();
     }
@@ -85,25 +88,25 @@ impl Drop for Family {
 
 pub(super) fn end_all() {
     // It stays locked, so no program starts any more.
-    let families = &mut **Box::leak(Box::new(families()));
+    let registry = &mut **Box::leak(Box::new(registry()));
     #[cfg(unix)]
-    families.signal(Signal::KILL);
+    registry.signal(Signal::KILL);
     #[cfg(windows)]
-    families.jobs.clear();
+    registry.jobs.clear();
     #[cfg(target_os = "linux")]
-    families.orphans.kill_those_of_ended_runs(&BTreeMap::new(), families.started);
+    registry.orphans.kill_those_of_ended_runs(&BTreeMap::new(), registry.started);
 }
 
 #[cfg(unix)]
 pub(super) fn pause_all(wait: impl FnOnce()) {
-    let families = families();
-    families.signal(Signal::STOP);
+    let registry = registry();
+    registry.signal(Signal::STOP);
     wait();
-    families.signal(Signal::CONT);
+    registry.signal(Signal::CONT);
 }
 
 #[cfg(unix)]
-impl Families {
+impl Registry {
     fn signal(&self, signal: Signal) {
         self.leaders.values().for_each(|&leader| signal_group(leader, signal));
         #[cfg(target_os = "linux")]
