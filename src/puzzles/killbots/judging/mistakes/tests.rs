@@ -1,147 +1,64 @@
-//! Killbots as people get it wrong.
+//! The wrong games, written for plainness alone. Stored suites depend on these replies, so they never change.
 
 use std::{
     collections::{BTreeMap, HashSet},
     sync::Arc,
 };
 
+use proptest::prelude::*;
+
+use super::Slip::{self, *};
 use crate::{
     puzzles::{
-        Case,
-        judging::{Mistake, Reply},
+        Case, Dice,
+        judging::{Cases, Reply},
         killbots::{
-            Arena, JUNK,
+            Arena, EMPTY, FASTBOT, HERO, JUNK, ROBOT,
             reference::{Bot, Game, step},
         },
+        tests::seeded,
     },
     text::Cell,
 };
 
-use Slip::*;
+fn slips() -> Vec<Slip> {
+    let pairs = [false, true].into_iter().flat_map(|flag| {
+        [
+            CollideAtHero { junk: flag },
+            JunkUsedUp { by_a_crowd: flag },
+            JumpsJunk { in_a_crowd: flag },
+            RobotSurvives { junk: flag },
+            InTurn { resorted: flag },
+            OnlyTwo { in_pairs: flag, lingers: false },
+            OnlyTwo { in_pairs: flag, lingers: true },
+            JunkStays { only_of_crashes: flag },
+        ]
+    });
+    pairs.chain([CountOnce, NoJunk, BothStepsAtOnce, PassesRobot, RobotsMoveTwice]).collect()
+}
 
-pub(super) const MISTAKES: &[Mistake] = &[
-    Mistake {
-        name: "collide-at-hero",
-        sentence: "Bots that reach the hero together collide. The hero destroys and counts each of them.",
-        first_variants: &[
-            |run| play(run, CollideAtHero { junk: false }),
-            |run| play(run, CollideAtHero { junk: true }),
-        ],
-        later_variants: &[],
-    },
-    Mistake {
-        name: "count-once",
-        sentence: "Bots that reach the hero together count once. Each of them counts.",
-        first_variants: &[|run| play(run, CountOnce)],
-        later_variants: &[],
-    },
-    Mistake {
-        name: "crash-leaves-no-junk",
-        sentence: "A crash leaves no junk. It leaves junk, which destroys every bot that comes later.",
-        first_variants: &[|run| play(run, NoJunk)],
-        later_variants: &[],
-    },
-    Mistake {
-        name: "junk-used-up",
-        sentence: "Junk is used up by the bot that it destroys. Junk never disappears.",
-        first_variants: &[
-            |run| play(run, JunkUsedUp { by_a_crowd: true }),
-            |run| play(run, JunkUsedUp { by_a_crowd: false }),
-        ],
-        later_variants: &[],
-    },
-    Mistake {
-        name: "fastbot-jumps-junk",
-        sentence: "A fastbot jumps over junk. Junk destroys it after either of its two steps.",
-        first_variants: &[
-            |run| play(run, JumpsJunk { in_a_crowd: true }),
-            |run| play(run, JumpsJunk { in_a_crowd: false }),
-            |run| play(run, BothStepsAtOnce),
-        ],
-        later_variants: &[],
-    },
-    Mistake {
-        name: "fastbot-passes-robot",
-        sentence: "A fastbot passes through a standing robot. Both are destroyed, and leave junk.",
-        first_variants: &[|run| play(run, PassesRobot)],
-        later_variants: &[],
-    },
-    Mistake {
-        name: "standing-robot-survives",
-        sentence: "A standing robot survives when a fastbot hits it. Both are destroyed.",
-        first_variants: &[
-            |run| play(run, RobotSurvives { junk: true }),
-            |run| play(run, RobotSurvives { junk: false }),
-        ],
-        later_variants: &[],
-    },
-    Mistake {
-        name: "one-after-another",
-        sentence: "Bots move one after another, and hit others that are about to leave. All step at the same time.",
-        first_variants: &[
-            |run| play(run, InTurn { resorted: false }),
-            |run| play(run, InTurn { resorted: true }),
-        ],
-        later_variants: &[],
-    },
-    Mistake {
-        name: "two-of-three",
-        sentence: "Only two of three bots in one cell are destroyed. All of them are.",
-        first_variants: &[
-            |run| play(run, OnlyTwo { in_pairs: false, lingers: false }),
-            |run| play(run, OnlyTwo { in_pairs: false, lingers: true }),
-            |run| play(run, OnlyTwo { in_pairs: true, lingers: false }),
-            |run| play(run, OnlyTwo { in_pairs: true, lingers: true }),
-        ],
-        later_variants: &[],
-    },
-    Mistake {
-        name: "robots-move-twice",
-        sentence: "Robots move in the second phase too. Only fastbots do.",
-        first_variants: &[|run| play(run, RobotsMoveTwice)],
-        later_variants: &[],
-    },
-    Mistake {
-        name: "junk-survives-case",
-        sentence: "Junk survives from one case to the next. Clear it before each case.",
-        first_variants: &[
-            |run| play(run, JunkStays { only_of_crashes: false }),
-            |run| play(run, JunkStays { only_of_crashes: true }),
-        ],
-        later_variants: &[],
-    },
-];
+/// Any mix, from nearly empty to full, and with a kind left out.
+fn random_arena(dice: &mut Dice) -> Arc<dyn Case> {
+    let size = dice.size(&(1..=9));
+    let shares = [(ROBOT, 115), (FASTBOT, 115), (JUNK, 25)]
+        .map(|(symbol, most)| (symbol, most / 3 * dice.below(4) as u8));
+    let mut grid = dice.scatter(size, EMPTY, shares);
+    let hero = dice.cell(&grid);
+    grid[hero] = HERO;
+    Arc::new(Arena(grid))
+}
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Slip {
-    CollideAtHero {
-        junk: bool,
-    },
-    CountOnce,
-    NoJunk,
-    JunkUsedUp {
-        by_a_crowd: bool,
-    },
-    JumpsJunk {
-        in_a_crowd: bool,
-    },
-    BothStepsAtOnce,
-    PassesRobot,
-    RobotSurvives {
-        junk: bool,
-    },
-    InTurn {
-        resorted: bool,
-    },
-    /// `lingers`: a robot that is left over may stand on the new junk until it moves again.
-    OnlyTwo {
-        in_pairs: bool,
-        lingers: bool,
-    },
-    RobotsMoveTwice,
-    JunkStays {
-        only_of_crashes: bool,
-    },
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn each_wrong_game_replies_as_its_plain_twin(seed: u64) {
+        let mut dice = Dice::new(seed, 0);
+        let run: Cases = (0..3).map(|_| random_arena(&mut dice)).collect();
+        for slip in slips() {
+            prop_assert_eq!(super::play(&run, slip), play(&run, slip), "{:?} on {:?}", slip, run);
+        }
+    }
 }
 
 fn play(run: &[Arc<dyn Case>], slip: Slip) -> Reply {
