@@ -62,6 +62,7 @@ pub use batch::{BadCase, Error, Fields};
 #[doc(hidden)]
 pub use cli::run_command;
 pub use dump::{Answer, Answers, Dump};
+pub use generate::{Generator, Refusal};
 pub use puzzles::{Engine, Puzzle, Solver, UnknownPuzzle};
 
 /// Solves one case, which may end with a `$` line.

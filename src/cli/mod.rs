@@ -3,6 +3,7 @@
 mod advice;
 mod cases;
 mod choosing;
+mod conditions;
 mod exit;
 mod findings;
 mod flags;

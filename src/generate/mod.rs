@@ -1,5 +1,19 @@
 //! Makes a dump of random cases in parallel.
 
+mod allowed;
+mod deal;
+mod generator;
+mod order;
+mod refusal;
+mod search;
+mod subtask;
+
+pub use self::{generator::Generator, refusal::Refusal};
+pub(crate) use self::{
+    order::{Order, profile_named},
+    subtask::{MAX_GENERATED_SIDE, Subtask},
+};
+
 use std::{io, ops::Range, sync::mpsc};
 
 use crate::{

@@ -1,6 +1,10 @@
 //! The facts of a case that users can print, and choose by.
 
-use std::{cmp::Ordering, fmt, str::FromStr};
+use std::{
+    cmp::Ordering::{self, Equal, Greater, Less},
+    fmt,
+    str::FromStr,
+};
 
 use crate::{puzzles::Puzzle, text::printable};
 
@@ -74,10 +78,53 @@ pub(crate) struct Condition {
     value: u128,
 }
 
+/// Each sign, and how a field may compare with the value under it.
+const COMPARISONS: [(&str, &[Ordering]); 7] = [
+    ("=", &[Equal]),
+    ("==", &[Equal]),
+    ("!=", &[Less, Greater]),
+    ("<", &[Less]),
+    ("<=", &[Less, Equal]),
+    (">", &[Greater]),
+    (">=", &[Greater, Equal]),
+];
+
 impl Condition {
+    pub(crate) fn equal(field: Field, value: u64) -> Self {
+        Self { field, holds_if: &[Equal], value: value.into() }
+    }
+
+    pub(crate) fn at_least(field: Field, value: u64) -> Self {
+        Self { field, holds_if: &[Greater, Equal], value: value.into() }
+    }
+
+    pub(crate) fn at_most(field: Field, value: u64) -> Self {
+        Self { field, holds_if: &[Less, Equal], value: value.into() }
+    }
+
     #[inline]
     pub(crate) fn holds(&self, found: u128) -> bool {
-        self.holds_if.contains(&found.cmp(&self.value))
+        self.accepts(found.cmp(&self.value))
+    }
+
+    /// Whether it holds for a field that compares so with the value.
+    #[inline]
+    pub(crate) fn accepts(&self, ordering: Ordering) -> bool {
+        self.holds_if.contains(&ordering)
+    }
+
+    pub(crate) fn value(&self) -> u128 {
+        self.value
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (sign, _) = COMPARISONS.iter().find(|(_, holds_if)| *holds_if == self.holds_if).expect("a sign");
+        match self.field {
+            Field::Hash => write!(f, "hash{sign}{:032x}", self.value),
+            field => write!(f, "{field}{sign}{}", self.value),
+        }
     }
 }
 
@@ -85,7 +132,6 @@ impl FromStr for Condition {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        use Ordering::{Equal, Greater, Less};
         const SIGNS: [char; 4] = ['=', '!', '<', '>'];
         const FORM: &str = "expected a field, one of = != < <= > >=, and a whole number, such as 'answer>=8'";
 
@@ -93,15 +139,8 @@ impl FromStr for Condition {
         let (name, rest) =
             text.split_at(text.find(SIGNS).ok_or(format!("{FORM}; a shell needs the quotes"))?);
         let (field, value) = (name.parse()?, rest.trim_start_matches(SIGNS));
-        let holds_if: &[_] = match &rest[..rest.len() - value.len()] {
-            "=" | "==" => &[Equal],
-            "!=" => &[Less, Greater],
-            "<" => &[Less],
-            "<=" => &[Less, Equal],
-            ">" => &[Greater],
-            ">=" => &[Greater, Equal],
-            _ => return Err(FORM.into()),
-        };
+        let sign = &rest[..rest.len() - value.len()];
+        let &(_, holds_if) = COMPARISONS.iter().find(|(own, _)| *own == sign).ok_or(FORM)?;
         let value = match (field, value.trim()) {
             (Field::Hash, digits) => u128::from_str_radix(digits, 16)
                 .ok()

@@ -1,6 +1,8 @@
 //! The puzzles. Each has a folder of its own, and the rest of the crate knows it only through [`Rules`], which
-//! solves, and through `Judging`, which only the command has.
+//! solves, through [`Building`], which makes cases to order, and through `Judging`, which only the command has.
 
+mod bounds;
+mod building;
 mod fast_solver;
 mod field;
 mod form;
@@ -13,6 +15,8 @@ mod solver;
 #[cfg(test)]
 pub(crate) mod tests;
 
+pub(crate) use bounds::{Bounds, PerField, Span};
+pub(crate) use building::{Building, Change};
 pub(crate) use fast_solver::FastSolver;
 pub(crate) use field::{Condition, Field};
 pub(crate) use form::Form;
@@ -47,6 +51,12 @@ macro_rules! puzzles {
             }
 
             pub(crate) fn rules(self) -> &'static dyn Rules {
+                match self {
+                    $(Self::$variant => &$folder::$variant,)*
+                }
+            }
+
+            pub(crate) fn building(self) -> &'static dyn Building {
                 match self {
                     $(Self::$variant => &$folder::$variant,)*
                 }

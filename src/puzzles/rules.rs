@@ -84,6 +84,10 @@ impl dyn Case {
     pub(super) fn known_as<T: Case>(&self) -> &T {
         (self as &dyn Any).downcast_ref().expect("a puzzle gets only its own cases")
     }
+
+    pub(super) fn into_known<T: Case>(self: Box<Self>) -> T {
+        *(self as Box<dyn Any>).downcast().expect("a puzzle gets only its own cases")
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! Fenceposts: `|--|` along a row, or the same turned upright, is a candidate. How many overlap no other?
 
+mod building;
 mod fast;
 #[cfg(feature = "cli")]
 mod judging;

@@ -109,7 +109,7 @@ pub(super) const PROFILES: &[Profile] = &[
 const SIDES: [(isize, isize); 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
 const DIAGONALS: [(isize, isize); 4] = [(1, 1), (1, -1), (-1, -1), (-1, 1)];
 
-fn mixed(dice: &mut Dice, size: (usize, usize)) -> Box<dyn Case> {
+pub(super) fn mixed(dice: &mut Dice, size: (usize, usize)) -> Box<dyn Case> {
     Parade::anywhere(size, dice).survivors(dice).strays(dice).finish()
 }
 

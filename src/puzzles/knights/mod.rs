@@ -1,6 +1,8 @@
 //! The Knights' duel: rectangular knights push each other over traps. How much damage do the survivors take?
 
+mod building;
 mod duel;
+mod editor;
 mod fast;
 #[cfg(feature = "cli")]
 mod judging;

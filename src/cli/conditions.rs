@@ -1,0 +1,20 @@
+//! The flag `--where`, the same in every verb that has it.
+
+use crate::{
+    Puzzle,
+    generate::{Refusal, Subtask},
+    puzzles::Condition,
+};
+
+#[derive(clap::Args, Clone, Default)]
+pub(super) struct Conditions {
+    /// Only cases that meet this condition, such as 'answer>=8'; if you give several, all must be met
+    #[arg(long = "where", value_name = "CONDITION")]
+    pub(super) conditions: Vec<Condition>,
+}
+
+impl Conditions {
+    pub(super) fn subtask(&self, puzzle: Puzzle) -> Result<Subtask, Refusal> {
+        Subtask::new(puzzle, &self.conditions)
+    }
+}

@@ -1,0 +1,107 @@
+//! All that the bytes of a case depend on, but for its number.
+
+use super::{Refusal, Subtask, search::Search};
+use crate::{
+    puzzles::{Bounds, Case, Field, Profile, Puzzle, Sides, Solver, Span},
+    text::printable,
+};
+
+/// A subtask, a profile, a seed and sides, checked against each other.
+#[derive(Clone)]
+pub(crate) struct Order {
+    pub(super) subtask: Subtask,
+    pub(super) profile: &'static Profile,
+    pub(super) seed: u64,
+    /// The rows and the columns that a case starts with. It grows past them only if it must.
+    pub(super) sides: [Span; 2],
+    /// What every case keeps to.
+    pub(super) bounds: Bounds,
+    /// The same, as the puzzle has tightened them.
+    pub(super) tight: Bounds,
+}
+
+impl Subtask {
+    /// Case `index` of [`Order::new`], from 0.
+    pub(crate) fn case(
+        &self,
+        profile: &'static Profile,
+        seed: u64,
+        index: u64,
+        sides: Option<&Sides>,
+    ) -> Result<Box<dyn Case>, Refusal> {
+        Order::new(self.clone(), profile, seed, sides)?.case(index, &mut None)
+    }
+}
+
+impl Order {
+    /// A case has the given `sides`, or the nearest that the conditions allow. Without them, a side that has no
+    /// condition is the profile's, and larger if need be, up to the judge's limit.
+    pub(crate) fn new(
+        subtask: Subtask,
+        profile: &'static Profile,
+        seed: u64,
+        sides: Option<&Sides>,
+    ) -> Result<Self, Refusal> {
+        let usual = Span::from(sides.unwrap_or(&profile.sides));
+        let judge = Span::from(&subtask.puzzle().rules().judge_sides());
+        let largest = if sides.is_some() { usual.most } else { usual.most.max(judge.most) };
+        let mut bounds = subtask.bounds(Span::new(usual.least, largest), judge);
+        let sides = [Field::Rows, Field::Cols].map(|field| {
+            if !subtask.fields.contains(&field) {
+                return usual;
+            }
+            if sides.is_some() {
+                let allowed = &subtask.allowed[field];
+                let given = allowed.span_or(Span::ANY);
+                let inside = |side: usize| side.clamp(given.least, given.most);
+                let shared = allowed.without_holes(Span::new(inside(usual.least), inside(usual.most)));
+                bounds[field] = if shared.is_empty() { bounds[field] } else { shared };
+            }
+            bounds[field]
+        });
+        let tight = subtask.tightened(bounds)?;
+        Ok(Self { subtask, profile, seed, sides, bounds, tight })
+    }
+
+    /// As [`Self::new`], but it refuses sides that contradict the conditions.
+    pub(crate) fn exact(
+        subtask: Subtask,
+        profile: &'static Profile,
+        seed: u64,
+        sides: Option<&Sides>,
+    ) -> Result<Self, Refusal> {
+        for field in [Field::Rows, Field::Cols] {
+            let allowed = &subtask.allowed[field];
+            let given = allowed.span_or(Span::ANY);
+            if let Some(sides) = sides
+                && !sides.clone().any(|side| given.contains(side) && !allowed.is_hole(side))
+            {
+                let (least, most) = (sides.start(), sides.end());
+                let sides = if least == most { format!("{most}") } else { format!("{least} to {most}") };
+                return Err(Refusal(format!(
+                    "no case can have {subtask}: its rows and cols are to be {sides}"
+                )));
+            }
+        }
+        Self::new(subtask, profile, seed, sides)
+    }
+
+    /// Case `index`, from 0. It depends on no other case. Keep the solver for the next call: it only saves time.
+    pub(crate) fn case(&self, index: u64, solver: &mut Option<Solver>) -> Result<Box<dyn Case>, Refusal> {
+        if self.subtask.is_whole() {
+            return Ok(self.profile.case(self.seed, index, &(self.sides[0].least..=self.sides[0].most)));
+        }
+        Search::new(self, index, solver).run()
+    }
+}
+
+/// Without a name, the default. The name may have the puzzle's before it, as `bench` prints it.
+pub(crate) fn profile_named(puzzle: Puzzle, name: Option<&str>) -> Result<&'static Profile, Refusal> {
+    let profiles = puzzle.rules().profiles();
+    let Some(name) = name else { return Ok(&profiles[0]) };
+    let short = name.strip_prefix(&format!("{puzzle}-")).unwrap_or(name);
+    profiles.iter().find(|profile| profile.name.eq_ignore_ascii_case(short)).ok_or_else(|| {
+        let names = Vec::from_iter(profiles.iter().map(|profile| profile.name)).join(", ");
+        Refusal(format!("{puzzle} has no profile '{}'; it has {names}", printable(name.as_bytes())))
+    })
+}

@@ -1,0 +1,122 @@
+//! Ranges of the fields of a case.
+
+use std::ops::{Index, IndexMut, RangeInclusive};
+
+use super::{Dice, Field, Size};
+
+/// A range with both its ends. It is empty if `least` is above `most`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub(crate) least: usize,
+    pub(crate) most: usize,
+}
+
+impl Span {
+    pub(crate) const ANY: Self = Self::new(0, usize::MAX);
+
+    pub(crate) const fn new(least: usize, most: usize) -> Self {
+        Self { least, most }
+    }
+
+    pub(crate) const fn only(value: usize) -> Self {
+        Self::new(value, value)
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.least > self.most
+    }
+
+    pub(crate) fn is_single(self) -> bool {
+        self.least == self.most
+    }
+
+    pub(crate) fn contains(self, value: usize) -> bool {
+        self.gap(value) == 0
+    }
+
+    /// How far outside the value is.
+    pub(crate) fn gap(self, value: usize) -> usize {
+        self.least.saturating_sub(value).max(value.saturating_sub(self.most))
+    }
+
+    pub(crate) fn raise_to(&mut self, least: usize) {
+        self.least = self.least.max(least);
+    }
+
+    pub(crate) fn cap_at(&mut self, most: usize) {
+        self.most = self.most.min(most);
+    }
+
+    pub(crate) fn draw(self, dice: &mut Dice) -> usize {
+        dice.among(&(self.least..=self.most))
+    }
+
+    /// The value itself if it is inside, and else one that is inside and no harder to reach than need be. It is not
+    /// always the nearest end, at which the cases would pile up.
+    pub(crate) fn settle(self, value: usize, dice: &mut Dice) -> usize {
+        match value {
+            _ if value > self.most => self.draw(dice),
+            _ if value < self.least => {
+                self.least + dice.below((self.least / 8).min((self.most - self.least) / 2) + 1)
+            }
+            _ => value,
+        }
+    }
+}
+
+impl From<&RangeInclusive<usize>> for Span {
+    fn from(range: &RangeInclusive<usize>) -> Self {
+        Self::new(*range.start(), *range.end())
+    }
+}
+
+/// One value for each field that a case can be built to.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct PerField<T> {
+    pub(crate) answer: T,
+    pub(crate) rows: T,
+    pub(crate) cols: T,
+    /// In the order of [`Rules::counts`](super::Rules::counts).
+    pub(crate) counts: [T; 3],
+}
+
+pub(crate) type Bounds = PerField<Span>;
+
+impl Bounds {
+    pub(crate) const ANY: Self =
+        Self { answer: Span::ANY, rows: Span::ANY, cols: Span::ANY, counts: [Span::ANY; 3] };
+
+    pub(crate) fn largest(&self) -> Size {
+        Size { rows: self.rows.most, cols: self.cols.most }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        [self.answer, self.rows, self.cols].iter().chain(&self.counts).any(|span| span.is_empty())
+    }
+}
+
+impl<T> Index<Field> for PerField<T> {
+    type Output = T;
+
+    fn index(&self, field: Field) -> &T {
+        match field {
+            Field::Answer => &self.answer,
+            Field::Rows => &self.rows,
+            Field::Cols => &self.cols,
+            Field::Count(_, index) => &self.counts[index],
+            Field::Bytes | Field::Hash => unreachable!("no case is built to its {field}"),
+        }
+    }
+}
+
+impl<T> IndexMut<Field> for PerField<T> {
+    fn index_mut(&mut self, field: Field) -> &mut T {
+        match field {
+            Field::Answer => &mut self.answer,
+            Field::Rows => &mut self.rows,
+            Field::Cols => &mut self.cols,
+            Field::Count(_, index) => &mut self.counts[index],
+            Field::Bytes | Field::Hash => unreachable!("no case is built to its {field}"),
+        }
+    }
+}

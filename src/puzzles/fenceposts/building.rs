@@ -1,0 +1,169 @@
+//! Yards to order. Whether a post is real shows in its surroundings, so most changes know their effect.
+
+use super::{DASH, Fenceposts, PIPE, RUBBLE, Yard, profiles, reference::Candidate};
+use crate::{
+    puzzles::{
+        Bounds, Building, Case, Change, Dice, Field, Profile, Size,
+        building::{oversized, window},
+    },
+    text::{Cell, Grid},
+};
+
+impl Building for Fenceposts {
+    fn is_result(&self, _: usize) -> bool {
+        true
+    }
+
+    fn tightened(&self, mut bounds: Bounds) -> Bounds {
+        let (Size { rows, cols }, candidates) = (bounds.largest(), &mut bounds.counts[0]);
+        candidates.cap_at(rows * ((cols - 1) / 2) + cols * ((rows - 1) / 2));
+        bounds.answer.cap_at(candidates.most.min(rows * cols / 3));
+        candidates.raise_to(bounds.answer.least);
+        bounds
+    }
+
+    fn draft(&self, dice: &mut Dice, profile: &Profile, bounds: &Bounds) -> Box<dyn Case> {
+        let size = bounds.largest();
+        let made = if profile.name == "mixed" { None } else { oversized(dice, profile, bounds) };
+        let Yard(grid) = made.unwrap_or_else(|| profiles::mixed(dice, (size.rows, size.cols))).into_known();
+        let cell = dice.cell(&grid);
+        Box::new(Yard(window(dice, grid, size, cell)))
+    }
+
+    fn changed(&self, dice: &mut Dice, case: &dyn Case, change: &Change) -> Box<dyn Case> {
+        let mut grid = case.known_as::<Yard>().0.clone();
+        let (is_blind, longest) = (dice.one_in(4), dice.pick(&[3, 4, 8, 16]));
+        match (change.field, change.is_up) {
+            _ if is_blind => (0..change.amount).for_each(|_| stir(dice, &mut grid)),
+            (Field::Answer, true) => (0..change.amount).for_each(|_| add_real_post(dice, &mut grid, longest)),
+            (Field::Answer, false) => spoil(dice, &mut grid, change.amount, true),
+            (_, true) => add_candidates(dice, &mut grid, change.amount, longest),
+            (_, false) => spoil(dice, &mut grid, change.amount, false),
+        }
+        Box::new(Yard(grid))
+    }
+}
+
+/// A post's ends, and its middle.
+fn symbols(vertical: bool) -> (u8, u8) {
+    if vertical { (DASH, PIPE) } else { (PIPE, DASH) }
+}
+
+/// The candidates of one direction that have this cell. The end of one may start the next.
+fn through(grid: &Grid, cell: Cell, vertical: bool) -> impl Iterator<Item = Candidate> + use<> {
+    let (end, middle) = symbols(vertical);
+    let (start, here, len) = match vertical {
+        true => (Cell::new(0, cell.col), cell.row, grid.rows),
+        false => (Cell::new(cell.row, 0), cell.col, grid.cols),
+    };
+    let line = Candidate { start, vertical, len };
+    let (stops, closes) =
+        (|&at: &usize| grid[line.cell(at)] != middle, |&at: &usize| grid[line.cell(at)] == end);
+    let before = || (0..here).rfind(stops).filter(closes);
+    let after = || (here + 1..len).find(stops).filter(closes);
+    let ends = match grid[cell] {
+        RUBBLE => [None, None],
+        symbol if symbol == end => [before().zip(Some(here)), Some(here).zip(after())],
+        _ => [before().and_then(|first| Some((first, after()?))), None],
+    };
+    let posts = ends.into_iter().flatten().filter(|(first, last)| last - first > 1);
+    posts.map(move |(first, last)| Candidate { start: line.cell(first), vertical, len: last - first + 1 })
+}
+
+fn is_real(grid: &Grid, post: Candidate) -> bool {
+    [0, post.len - 1].into_iter().all(|end| through(grid, post.cell(end), post.vertical).count() == 1)
+        && post.cells().all(|cell| through(grid, cell, !post.vertical).next().is_none())
+}
+
+fn any_place(dice: &mut Dice, grid: &Grid, longest: usize) -> Option<Candidate> {
+    let vertical = grid.cols < 3 || (grid.rows >= 3 && dice.one_in(2));
+    let (along, across) = if vertical { (grid.rows, grid.cols) } else { (grid.cols, grid.rows) };
+    let len = (along >= 3).then(|| dice.among(&(3..=longest.min(along))))?;
+    let (along, across) = (dice.below(along - len + 1), dice.below(across));
+    let start = if vertical { Cell::new(along, across) } else { Cell::new(across, along) };
+    Some(Candidate { start, vertical, len })
+}
+
+fn draw(grid: &mut Grid, post: Candidate) {
+    let (end, middle) = symbols(post.vertical);
+    for (index, cell) in post.cells().enumerate() {
+        grid[cell] = if index == 0 || index == post.len - 1 { end } else { middle };
+    }
+}
+
+/// A change whose effect is not known, which gets a search out of a dead end.
+fn stir(dice: &mut Dice, grid: &mut Grid) {
+    match any_place(dice, grid, 4) {
+        Some(post) if dice.one_in(2) => draw(grid, post),
+        _ => {
+            let cell = dice.cell(grid);
+            grid[cell] = dice.pick(&[PIPE, DASH, RUBBLE]);
+        }
+    }
+}
+
+/// Tries a few places for a post that is real, and harms no other real one.
+fn add_real_post(dice: &mut Dice, grid: &mut Grid, longest: usize) {
+    for _ in 0..4 {
+        let Some(post) = any_place(dice, grid, longest) else { return };
+        let mut met =
+            post.cells().flat_map(|cell| through(grid, cell, false).chain(through(grid, cell, true)));
+        if met.any(|other| is_real(grid, other)) {
+            continue;
+        }
+        drop(met);
+        let covered = Vec::from_iter(post.cells().map(|cell| (cell, grid[cell])));
+        draw(grid, post);
+        if is_real(grid, post) {
+            return;
+        }
+        covered.into_iter().for_each(|(cell, symbol)| grid[cell] = symbol);
+    }
+}
+
+/// Draws single posts, or rows of them that share their ends. Those all lie on one chequer, the densest yard.
+fn add_candidates(dice: &mut Dice, grid: &mut Grid, count: usize, longest: usize) {
+    if dice.one_in(2) {
+        for _ in 0..count {
+            if let Some(post) = any_place(dice, grid, longest) {
+                draw(grid, post);
+            }
+        }
+        return;
+    }
+    for _ in 0..count.div_ceil(longest / 2) {
+        for cell in any_place(dice, grid, 2 * longest).into_iter().flat_map(Candidate::cells) {
+            grid[cell] = [PIPE, DASH][(cell.row + cell.col) % 2];
+        }
+    }
+}
+
+/// Spoils some candidates, or real posts. A real one is as often joined to a new candidate as it is broken.
+fn spoil(dice: &mut Dice, grid: &mut Grid, count: usize, only_real: bool) {
+    // The looking has an end, so that a step costs about as much when there is nothing to find.
+    let mut looks = 64 * count + 512.max(grid.cells.len() / 16);
+    for _ in 0..count {
+        let mut cell = dice.cell(grid);
+        let post = loop {
+            let found =
+                through(grid, cell, grid[cell] == DASH).find(|&post| !only_real || is_real(grid, post));
+            match (found, looks) {
+                (Some(post), _) => break post,
+                (None, 0) => return,
+                (None, _) => looks -= 1,
+            }
+            cell = match cell.col + 1 {
+                col if col < grid.cols => Cell::new(cell.row, col),
+                _ => Cell::new((cell.row + 1) % grid.rows, 0),
+            };
+        };
+        let index = dice.below(post.len);
+        let vertical = if index == post.len - 1 { post.vertical } else { !post.vertical };
+        let joined = Candidate { start: post.cell(index), vertical, len: 3 };
+        if only_real && index > 0 && grid.get(joined.cell(2)).is_some() {
+            draw(grid, joined);
+        } else {
+            grid[post.cell(index)] = dice.pick(&[RUBBLE, PIPE ^ DASH ^ grid[post.cell(index)]]);
+        }
+    }
+}

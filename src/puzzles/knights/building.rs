@@ -1,0 +1,141 @@
+//! Duels to order.
+
+use super::{
+    JUDGE_COMMANDS, JUDGE_HEALTH, JUDGE_KNIGHTS, JUDGE_SIDES, Knights,
+    duel::{Duel, EMPTY, TRAP, WALL},
+    editor::Editor,
+};
+use crate::puzzles::{Bounds, Building, Case, Change, Dice, Field, Profile, Span};
+
+/// With these, a duel on the largest board stays within the limit on a case's text.
+const MOST_KNIGHTS: usize = 1_000_000;
+const MOST_COMMANDS: usize = 10_000_000;
+
+impl Building for Knights {
+    fn is_square(&self) -> bool {
+        true
+    }
+
+    fn judge_count(&self, index: usize) -> Option<Span> {
+        [JUDGE_KNIGHTS, JUDGE_COMMANDS].get(index).map(|&most| Span::new(1, most))
+    }
+
+    fn is_result(&self, index: usize) -> bool {
+        index == 2
+    }
+
+    fn tightened(&self, mut bounds: Bounds) -> Bounds {
+        let (cells, [knights, commands, survivors]) = (bounds.largest().cells(), &mut bounds.counts);
+        // Counts that nobody asks for keep to the judge's limits, and past the judge's side grow as in the profiles.
+        let usual = JUDGE_KNIGHTS.max(cells / 100);
+        if *knights == Span::ANY {
+            *knights = Span::new(usize::from(survivors.most > 0), usual);
+        }
+        if *commands == Span::ANY {
+            let most = if bounds.rows.most <= *JUDGE_SIDES.end() { JUDGE_COMMANDS } else { 10 * usual };
+            *commands = Span::new(usize::from(knights.most > 0 && survivors.most > 0), most);
+        }
+        knights.cap_at(cells.min(MOST_KNIGHTS));
+        commands.cap_at(if knights.most == 0 { 0 } else { MOST_COMMANDS });
+        survivors.cap_at(knights.most);
+
+        // The knight who pushes takes no damage.
+        let pushed = if knights.most < 2 { 0 } else { commands.most.saturating_mul(cells - 1) };
+        bounds.answer.cap_at(pushed.min(survivors.most * (JUDGE_HEALTH as usize - 1)));
+        if bounds.answer.least > 0 {
+            knights.raise_to(2);
+            commands.raise_to(1);
+        }
+        knights.raise_to(survivors.least.max(commands.least.min(1)));
+        survivors.raise_to(knights.least.min(1));
+        bounds
+    }
+
+    fn byte_cost(&self) -> usize {
+        8
+    }
+
+    fn draft(&self, dice: &mut Dice, profile: &Profile, bounds: &Bounds) -> Box<dyn Case> {
+        let (side, [mut knights, commands, survivors]) = (bounds.rows.most, self.tightened(*bounds).counts);
+        // The knights who are to die should be few.
+        knights.cap_at(knights.least.max(survivors.most + survivors.most.min(1) + survivors.most / 2));
+        if profile.name == "mixed" && bounds.counts[0].is_single() {
+            return Box::new(crowd(dice, side, knights.most, commands));
+        }
+
+        let mut duel: Duel = (profile.make)(dice, &(side..=side)).into_known();
+        let (knights, commands) =
+            (knights.settle(duel.knights.len(), dice), commands.settle(duel.commands.len(), dice));
+        let commands = if knights == 0 { 0 } else { commands };
+        if (knights, commands) != (duel.knights.len(), duel.commands.len()) {
+            // So that something still happens with less, the knights stand together, and the first command pushes.
+            let is_cut = knights < duel.knights.len();
+            duel.commands.truncate(commands);
+            let mut editor = Editor::new(duel);
+            editor.set_knights(dice, knights);
+            if is_cut {
+                editor.gather(dice);
+            }
+            if let Some(first) = editor.duel.commands.first().map(|_| editor.aimed_command(dice)) {
+                editor.duel.commands[0] = first;
+            }
+            editor.set_commands(dice, commands);
+            duel = editor.duel;
+        }
+        Box::new(duel)
+    }
+
+    fn changed(&self, dice: &mut Dice, case: &dyn Case, change: &Change) -> Box<dyn Case> {
+        let mut editor = Editor::new(case.known_as::<Duel>().clone());
+        let [knights, commands, _] = self.tightened(*change.bounds).counts;
+        let is_answer = change.field == Field::Answer;
+        // More survivors take less harm, and a greater answer more.
+        let is_harm_wanted = change.is_up == is_answer;
+        let stepped = |count: usize, is_up: bool, allowed: Span| {
+            let count = if is_up { count + change.amount } else { count.saturating_sub(change.amount) };
+            count.clamp(allowed.least, allowed.most)
+        };
+
+        let kind = if !is_answer && !knights.is_single() && dice.one_in(2) { 0 } else { dice.below(12) };
+        match kind {
+            _ if editor.duel.knights.is_empty() => editor.set_knights(dice, knights.most.min(1)),
+            0 if !knights.is_single() => {
+                editor.set_knights(dice, stepped(editor.duel.knights.len(), change.is_up, knights).max(1));
+            }
+            1 if !commands.is_single() => {
+                editor.set_commands(dice, stepped(editor.duel.commands.len(), is_harm_wanted, commands));
+            }
+            _ => {
+                for _ in 0..change.amount.min(editor.duel.knights.len() + editor.duel.commands.len()) {
+                    let knight = dice.below(editor.duel.knights.len());
+                    match kind {
+                        0..4 => editor.redirect(dice),
+                        4 => editor.reseat(dice, knight),
+                        5..8 => editor.pave(dice, knight, if is_harm_wanted { TRAP } else { EMPTY }, 1),
+                        8 => editor.pave(dice, knight, if is_harm_wanted { TRAP } else { EMPTY }, 4),
+                        _ => {
+                            let most =
+                                if change.is_up { JUDGE_HEALTH as usize } else { dice.pick(&[1, 3, 10]) };
+                            editor.duel.knights[knight].health =
+                                dice.among(&(most.div_ceil(2)..=most)) as u32;
+                        }
+                    }
+                }
+            }
+        }
+        Box::new(editor.duel)
+    }
+}
+
+/// As the profile `mixed`, without making a whole crowd for the sake of a few knights.
+fn crowd(dice: &mut Dice, side: usize, knights: usize, allowed: Span) -> Duel {
+    let mut board = dice.scatter((side, side), EMPTY, [(TRAP, 64)]);
+    let walls = (side * side).div_ceil(dice.pick(&[20, 60, 400]));
+    dice.sprinkle(&mut board, WALL, walls);
+    let (knights_room, commands) = (Vec::with_capacity(knights), Vec::new());
+    let mut editor = Editor::new(Duel { board, knights: knights_room, commands });
+    editor.set_knights(dice, knights);
+    let commands = allowed.draw(dice);
+    editor.set_commands(dice, commands);
+    editor.duel
+}
