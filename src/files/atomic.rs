@@ -2,14 +2,21 @@
 //!
 //! On Linux the new file has no name until it is whole, so no kill can leave it behind. Elsewhere, and on a file
 //! system that cannot do that, it has a hidden name beside its target.
+//!
+//! The `atomic-write-file` crate does not tell that name, so a signal would leave the file behind. It also gives
+//! every new file such a name, and waits for the disk even where no old file is at stake.
 
 use std::{
-    fs::{self, File, Metadata},
+    fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
 };
 
-use super::{Identity, duplicate, is_device, unfinished::Unfinished};
+use super::{
+    access,
+    identity::{Identity, duplicate, is_device},
+    unfinished::Unfinished,
+};
 
 /// Dropped without [`AtomicFile::commit`], it leaves no trace.
 pub(crate) struct AtomicFile {
@@ -42,18 +49,20 @@ impl AtomicFile {
             Some(old) if !old.is_file() => {
                 return Ok(Self { file: File::create(path)?, staging: Staging::Direct });
             }
-            // Renaming would replace a file that its owner has protected.
-            Some(old) if old.permissions().readonly() => return Err(io::ErrorKind::PermissionDenied.into()),
-            _ => {}
+            // Renaming asks only the folder's permission.
+            Some(old) => access::check_writable(&target, old)?,
+            None => {}
         }
-        let (file, staging) = match unnamed::create(folder_of(&target)) {
+        // Nobody else may open it before it has the old file's permissions.
+        let mode = if old.is_some() { 0o600 } else { 0o666 };
+        let (file, staging) = match unnamed::create(folder_of(&target), mode) {
             Ok(file) => (file, Staging::Unnamed { target }),
             Err(_) => {
-                let (file, name) = Unfinished::new(folder_of(&target), |path| File::create_new(path))?;
+                let (file, name) = Unfinished::new(folder_of(&target), |path| access::create(path, mode))?;
                 (file, Staging::Named { target, name })
             }
         };
-        old.map_or(Ok(()), |old| inherit(&file, &old))?;
+        old.map_or(Ok(()), |old| access::inherit(&file, path, &old))?;
         Ok(Self { file, staging })
     }
 
@@ -79,17 +88,6 @@ impl Write for AtomicFile {
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
     }
-}
-
-/// Only root may give a file away, but a member of its group may keep that.
-fn inherit(file: &File, old: &Metadata) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        let _ =
-            fchown(file, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(file, None, Some(old.gid())));
-    }
-    file.set_permissions(old.permissions())
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -138,9 +136,9 @@ mod unnamed {
 
     use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
 
-    pub(super) fn create(folder: &Path) -> io::Result<File> {
+    pub(super) fn create(folder: &Path, mode: u32) -> io::Result<File> {
         let file =
-            File::from(open(folder, OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC, Mode::from(0o666))?);
+            File::from(open(folder, OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC, Mode::from(mode))?);
         // Without `/proc` it could never get a name.
         std::fs::symlink_metadata(path_of(&file)).map(|_| file)
     }
@@ -159,7 +157,7 @@ mod unnamed {
 mod unnamed {
     use std::{fs::File, io, path::Path};
 
-    pub(super) fn create(_: &Path) -> io::Result<File> {
+    pub(super) fn create(_: &Path, _: u32) -> io::Result<File> {
         Err(io::ErrorKind::Unsupported.into())
     }
 

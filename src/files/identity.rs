@@ -1,0 +1,75 @@
+//! Tells files apart, and regular files from pipes and devices.
+
+use std::{
+    fs::{File, Metadata},
+    io,
+    path::{Component, Path, Prefix},
+};
+
+/// Equal for all names of one regular file.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Identity(u64, u64);
+
+impl Identity {
+    pub(crate) fn of_path(path: &Path) -> Option<Self> {
+        if is_device(path) { None } else { Self::of(path, &path.metadata().ok()?) }
+    }
+
+    pub(crate) fn of(path: &Path, data: &Metadata) -> Option<Self> {
+        Self::new(data, || File::open(path))
+    }
+
+    pub(crate) fn of_stdin() -> Option<Self> {
+        Self::of_file(stdin().ok()?)
+    }
+
+    pub(crate) fn of_stdout() -> Option<Self> {
+        Self::of_file(duplicate(io::stdout()).ok()?)
+    }
+
+    pub(super) fn of_file(file: File) -> Option<Self> {
+        Self::new(&regular(&file)?, || Ok(file))
+    }
+
+    #[cfg(unix)]
+    fn new(data: &Metadata, _: impl FnOnce() -> io::Result<File>) -> Option<Self> {
+        use std::os::unix::fs::MetadataExt;
+        data.is_file().then(|| Self(data.dev(), data.ino()))
+    }
+
+    #[cfg(windows)]
+    fn new(data: &Metadata, open: impl FnOnce() -> io::Result<File>) -> Option<Self> {
+        let file = winapi_util::file::information(data.is_file().then(open)?.ok()?).ok()?;
+        Some(Self(file.volume_serial_number(), file.file_index()))
+    }
+}
+
+/// The metadata of a regular file. Windows may describe a pipe as one, with the waiting bytes as its length.
+pub(crate) fn regular(file: &File) -> Option<Metadata> {
+    #[cfg(windows)]
+    winapi_util::file::typ(file).ok().filter(|kind| kind.is_disk())?;
+    file.metadata().ok().filter(Metadata::is_file)
+}
+
+/// Whether Windows takes the name for a device or a pipe, as it does `NUL`. Their metadata does not tell.
+pub(super) fn is_device(path: &Path) -> bool {
+    cfg!(windows)
+        && std::path::absolute(path).is_ok_and(|path| {
+            matches!(path.components().next(), Some(Component::Prefix(start)) if matches!(start.kind(), Prefix::DeviceNS(_)))
+        })
+}
+
+/// Standard input as a file, so that a redirected one can be mapped.
+pub(crate) fn stdin() -> io::Result<File> {
+    duplicate(io::stdin())
+}
+
+#[cfg(unix)]
+pub(super) fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
+    stream.as_fd().try_clone_to_owned().map(File::from)
+}
+
+#[cfg(windows)]
+pub(super) fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
+    stream.as_handle().try_clone_to_owned().map(File::from)
+}
