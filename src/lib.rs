@@ -40,6 +40,8 @@ mod bits;
 mod cli;
 mod compression;
 mod dump;
+#[cfg(feature = "cli")]
+mod expect;
 mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;

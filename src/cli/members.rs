@@ -3,13 +3,13 @@
 use std::io::{self, IsTerminal};
 
 use super::exit::tell;
-use crate::input::{Pick, Source, Sources};
+use crate::input::{Glob, Pick, Source, Sources};
 
 #[derive(clap::Args, Default)]
 pub(super) struct Globs {
-    /// Take the members of folders and archives that match, such as '*.txt' or 'secret/*' [default: *.in]
+    /// Take the members of folders and archives that match, such as '*.txt' or 'secret/*'; '!PATTERN' leaves files out [default: those named like tests, such as *.in]
     #[arg(long, value_name = "PATTERN")]
-    glob: Vec<glob::Pattern>,
+    glob: Vec<Glob>,
 }
 
 impl Globs {
@@ -27,9 +27,20 @@ impl Globs {
 
 #[derive(clap::Args)]
 pub(super) struct Extension {
-    /// The extension of answer files
-    #[arg(long, default_value = "ans", value_parser = extension)]
-    pub(super) ext: String,
+    /// The extension of answer files [default: ans, or as the tests' judge names them]
+    #[arg(long, value_parser = extension)]
+    ext: Option<String>,
+}
+
+impl Extension {
+    pub(super) fn given(&self) -> Option<&str> {
+        self.ext.as_deref()
+    }
+
+    /// For the answers of a new `NAME.in`.
+    pub(super) fn or_default(&self) -> &str {
+        self.given().unwrap_or("ans")
+    }
 }
 
 fn extension(text: &str) -> Result<String, &'static str> {

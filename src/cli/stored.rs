@@ -1,11 +1,11 @@
-//! The answer file that lies beside a test.
+//! The answer file that comes with a test.
 
 use std::io;
 
 use super::findings;
 use crate::{
     compression::Stream,
-    input::{AnswerFiles, Name, Source, answer_path},
+    input::{AnswerFiles, Name, Place, Source},
     judge::Comparison,
     text::printable,
 };
@@ -18,8 +18,8 @@ pub(super) struct StoredAnswers {
 
 impl StoredAnswers {
     /// `None` if the test has none.
-    pub(super) fn beside(test: &Name, extension: &str, files: &mut AnswerFiles) -> Option<Self> {
-        let name = Source(answer_path(&test.source.0, extension));
+    pub(super) fn beside(test: &Name, extension: Option<&str>, files: &mut AnswerFiles) -> Option<Self> {
+        let name = files.find(&test.source.0, Place::Beside, extension);
         let is_a_file = !test.source.is_stdin() && name.0 != test.source.0 && name.identity().is_some();
         match is_a_file.then(|| files.open(&name))? {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,

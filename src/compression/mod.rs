@@ -23,7 +23,7 @@ pub(crate) use self::{
     compressor::Compressor,
     error::{Checked, as_damage, damaged, refusal, shrank},
     file_range::FileRange,
-    names::{has_extension, is_named_as_archive, is_named_as_packed},
+    names::{has_extension, is_named_as_archive, is_named_as_packed, without_compression},
     seekable::SeekTable,
     stream::{Stream, Unpack},
 };

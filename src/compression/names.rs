@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use bstr::ByteSlice;
+
 /// Both lists also have what gridbatch cannot unpack: such a test gets a message, and is not left out.
 const COMPRESSIONS: [&str; 11] = ["bgz", "br", "bz2", "gz", "lz", "lz4", "lzma", "xz", "z", "zst", "zstd"];
 const ARCHIVES: [&str; 7] = ["7z", "rar", "tar", "tgz", "txz", "tzst", "zip"];
@@ -15,6 +17,12 @@ pub(crate) fn is_named_as_packed(path: &Path) -> bool {
 pub(crate) fn is_named_as_archive(path: &Path) -> bool {
     has_extension(path, &ARCHIVES)
         || has_extension(path, &COMPRESSIONS) && has_extension(&path.with_extension(""), &ARCHIVES)
+}
+
+/// `a.txt` for `a.txt.gz`.
+pub(crate) fn without_compression(name: &[u8]) -> &[u8] {
+    let is_compression = |end: &[u8]| COMPRESSIONS.iter().any(|it| end.eq_ignore_ascii_case(it.as_bytes()));
+    name.rsplit_once_str(".").filter(|(_, end)| is_compression(end)).map_or(name, |(stem, _)| stem)
 }
 
 /// In any letter case.

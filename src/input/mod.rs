@@ -20,7 +20,10 @@ pub(crate) use self::{
     chunk::{CaseLimit, Chunk, RawCase},
     mapped::Mapped,
     shard::Shard,
-    sources::{AnswerFiles, Found, Member, Name, Pick, Source, Sources, answer_path, is_input_name, shown},
+    sources::{
+        AnswerFiles, Found, Glob, Member, Name, Pick, Place, Source, Sources, is_input_name, shown,
+        with_answer_extension,
+    },
 };
 use crate::{
     compression::{FileRange, Format, Stream},

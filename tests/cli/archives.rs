@@ -1,21 +1,27 @@
-//! Folders, and archives as the real tools make them.
+//! Folders, and archives as the real tools make them. Those in `made/` come from `scripts/make-test-archives`.
 
 use crate::scratch::Scratch;
 
 const ANSWERS: &str = "1\n2\n0\n3\n";
 
+/// It has `tests/archives` as `made`.
+pub fn with_archives() -> Scratch {
+    let scratch = Scratch::new();
+    for entry in std::fs::read_dir("tests/archives").unwrap().map(Result::unwrap) {
+        scratch.write(&format!("made/{}", entry.file_name().display()), std::fs::read(entry.path()).unwrap());
+    }
+    scratch
+}
+
 /// Three grids of one width, which must never be joined, among files that are no tests.
 fn with_tests() -> Scratch {
-    let scratch = Scratch::new();
-    scratch
-        .write("t/2.in", "|-|\n")
-        .write("t/10.IN", "|-|\n|-|\n$\n|||\n$\n")
-        .write("t/more/1.in", "|-|\n|-|\n|-|\n");
+    let scratch = with_archives();
+    scratch.write("t/2.in", "|-|\n").write("t/10.IN", "|-|\n|-|\n$\n|||\n$\n");
     scratch
         .write("t/2.ans", "1\n")
         .write("t/.hidden.in", "?")
         .write("t/__MACOSX/2.in", "?")
-        .ok("xz t/more/1.in");
+        .ok("mkdir t/more && cp made/1.in.xz t/more && cp made/plain.zip a.zip && cp made/t.txz a.txz");
     scratch
 }
 
@@ -25,15 +31,18 @@ fn every_container_stands_for_its_members() {
     let in_order = "t/2.in t/2.ans t/10.IN t/.hidden.in t/__MACOSX t/more";
     for script in [
         "gridbatch solve t".into(),
-        "zip -qr a.zip t; gridbatch solve a.zip".into(),
-        "zip -qr -0 -fz b.zip t; gridbatch solve < b.zip".into(),
-        "zip -qr - t | cat > c.zip; gridbatch solve c.zip".into(),
+        "gridbatch solve a.zip".into(),
+        "gridbatch solve < made/zip64.zip".into(),
+        "gridbatch solve made/streamed.zip".into(),
         format!("tar cf a.tar {in_order}; gridbatch solve a.tar"),
         format!("tar c --format=v7 {in_order} | gridbatch solve"),
         format!("tar cz --format=pax {in_order} | gridbatch solve"),
-        format!("tar cJf a.txz {in_order}; gridbatch solve a.txz -j 1"),
-        format!("tar c {in_order} | pzstd -qc > a.tar.zst; gridbatch solve a.tar.zst"),
-        format!("tar c {in_order} | bgzip | gridbatch solve"),
+        format!("tar c -V 'my label' {in_order} | gridbatch solve"),
+        format!("tar c -V 1.in --format=pax {in_order} | gridbatch solve"),
+        format!("find {in_order} | tar c -T - t/2.in | gridbatch solve"),
+        "gridbatch solve a.txz -j 1".into(),
+        "gridbatch solve made/t.tar.zst".into(),
+        "cat made/t.tar.bgz | gridbatch solve".into(),
     ] {
         assert_eq!(scratch.run(&script).code(0).prints(ANSWERS).stderr, "");
     }
@@ -51,7 +60,7 @@ fn every_container_stands_for_its_members() {
 #[test]
 fn a_member_is_a_path() {
     let scratch = with_tests();
-    scratch.ok("zip -qr a.zip t; tar czf a.tgz ./t");
+    scratch.ok("tar czf a.tgz ./t");
     for archive in ["a.zip", "a.tgz"] {
         scratch
             .run(&format!("gridbatch solve {archive}/t/more {archive}/t/10.IN"))
@@ -66,28 +75,65 @@ fn a_member_is_a_path() {
 }
 
 #[test]
-fn a_glob_picks_other_names_and_an_only_file_needs_none() {
-    let scratch = Scratch::new();
-    scratch.write("t/input1.txt", "@+\n").write("t/deep/input2.txt", "#@#\n").write("t/output1.txt", "1\n");
-    scratch.ok("cd t; zip -qr ../a.zip .; tar cf ../a.tar deep input1.txt output1.txt; zip -q ../one.zip input1.txt; tar czf ../one.tgz deep");
-    for path in ["t", "a.zip", "a.tar"] {
-        scratch.run(&format!("gridbatch solve {path}")).code(2).tells("--glob").tells("deep/input2.txt");
-        scratch.run(&format!("gridbatch solve {path} --glob 'input*'")).code(0).prints("2\n1\n");
-        scratch.run(&format!("gridbatch solve {path} --glob 'deep/*' --glob nothing")).code(0).prints("2\n");
+fn an_only_file_is_taken_whatever_its_name() {
+    let scratch = with_archives();
+    scratch.write("deep/dump", "@+\n").ok("tar czf one.tgz deep");
+    scratch.run("gridbatch solve made/only.zip one.tgz - < one.tgz").code(0).prints("2\n1\n1\n");
+    scratch.run("gridbatch solve one.tgz --glob '!dump'").code(2).tells("It has: deep/dump");
+}
+
+/// Elsewhere a name must be UTF-8.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_backslash_in_another_encoding_is_half_a_letter() {
+    let scratch = with_archives();
+    scratch.write("t/1.in", "#@#\n").ok(r"echo @+ > t/$'\x90\xab\x94\x5c.in' && tar cf a.tar --sort=name t");
+    for path in ["t", "a.tar", "made/cp932.zip"] {
+        scratch.run(&format!("gridbatch solve {path}")).code(0).prints("2\n1\n");
     }
-    scratch.run("gridbatch solve one.zip one.tgz; gridbatch solve < one.tgz").code(0).prints("1\n2\n2\n");
+}
+
+#[test]
+fn a_tar_that_differs_from_its_folder_is_refused() {
+    let scratch = Scratch::new();
+    scratch.write("t/1.in", "@+\n").write("t/README", "Old").ok("tar cf a.tar t && tar rf a.tar t/README");
+    scratch.run("gridbatch solve a.tar").code(0).prints("1\n");
+    scratch.write("t/1.in", "#@#\n").ok("tar rf a.tar t/1.in");
+    for verb in ["solve a.tar", "solve a.tar/t/1.in", "check a.tar -- echo 1", "expect a.tar --into out"] {
+        scratch
+            .run(&format!("gridbatch {verb}"))
+            .code(2)
+            .tells("t/1.in: the archive has two files of this name");
+    }
+    assert!(!scratch.path("out").exists());
+
+    // So many holes that GNU's own format needs more blocks for their map.
+    scratch
+        .ok("for at in $(seq 30); do echo '|-|' | dd of=t/2.in bs=64k seek=$at conv=notrunc || exit; done");
+    for format in ["-H gnu", "-H posix --sparse-version=0.0", "-H posix --sparse-version=0.1", "-H posix"] {
+        scratch.ok(&format!("tar cSf b.tar --hole-detection=raw {format} t/2.in t/1.in"));
+        scratch
+            .run("gridbatch solve b.tar")
+            .code(2)
+            .tells("b.tar/t/2.in: the tar holds this as a sparse file");
+        scratch.run("gridbatch solve b.tar --glob '!2.in'").code(0).prints("2\n");
+    }
 }
 
 #[test]
 fn every_name_of_a_file_is_a_member() {
-    let scratch = Scratch::new();
+    let scratch = with_archives();
     scratch
         .write("t/b/1.in", "@+\n")
         .ok("cd t; ln b/1.in b/2.in; ln -s b/1.in 3.in; ln -s b a; ln -s .. b/up; ln -s ../t self");
-    scratch.ok("tar cf a.tar t; zip -qry a.zip t");
-    for script in
-        ["gridbatch solve t", "gridbatch solve a.tar", "cat a.tar | gridbatch solve", "gridbatch solve a.zip"]
-    {
+    scratch.ok("tar cf a.tar t && find t | tar cf again.tar -T -");
+    for script in [
+        "gridbatch solve t",
+        "gridbatch solve a.tar",
+        "cat a.tar | gridbatch solve",
+        "gridbatch solve again.tar",
+        "gridbatch solve made/links.zip",
+    ] {
         let names =
             scratch.ok(&format!("{script} --format csv | sed '1d; s|.*t/||; s|,1,0,killbots,1,||' | sort"));
         assert_eq!(names, "3.in\na/1.in\na/2.in\nb/1.in\nb/2.in\n", "{script}");
@@ -121,38 +167,37 @@ fn a_large_member_of_a_tar_is_read_again_for_a_link_or_as_the_only_file() {
 }
 
 #[test]
-fn large_compressed_dumps_give_the_plain_answers_or_an_error() {
-    let scratch = Scratch::new();
-    let answers = scratch
-        .ok("gridbatch gen fenceposts --size 3MB -o one; cat one one one one > in; gridbatch solve in");
-    for pack in ["gzip -1", "bgzip -l1", "zstd -q1", "zstd -q1 --long=31", "pzstd -qc1", "xz -0"] {
-        scratch.run(&format!("{pack} < in > packed; gridbatch solve packed")).code(0).prints(&answers);
-        scratch.run("cat packed packed | gridbatch solve -j 3").code(0).prints(&answers.repeat(2));
-        let ran = scratch
-            .run("head -c $(($(wc -c < packed) - 28)) packed | gridbatch solve")
-            .code(1)
-            .tells("damaged or cut off");
-        assert!(answers.starts_with(&ran.stdout));
-    }
-    scratch.run("(gzip -1 < in; head -c 999 /dev/zero) | gridbatch solve").code(0).prints(&answers);
+fn deflate64_and_a_long_zstd_window_are_read() {
+    with_archives()
+        .run("gridbatch solve made/deflate64.zip made/long-window.in.zst")
+        .code(0)
+        .prints("999\n999\n");
 }
 
 #[test]
 fn what_cannot_be_read_is_refused_by_name() {
     let scratch = with_tests();
-    scratch.ok("zip -qr -P secret locked.zip t; seq 999 | tr -c '\\n' '#' > t/long.in; zip -q -Z bzip2 old.zip t/long.in; tar cf a.tar t/2.in; zip -q nested.zip a.tar");
-    scratch.write("a.7z", b"7z\xbc\xaf\x27\x1c").write("a.rar", b"Rar!\x1a\x07\0");
+    scratch
+        .write("a.rar", b"Rar!\x1a\x07\0")
+        .write("a.z01", b"PK\x07\x08PK\x03\x04")
+        .ok("tar cf a.tar t/2.in");
     for (script, name) in [
-        ("gridbatch solve locked.zip", "encrypted"),
-        ("gridbatch solve old.zip", "bzip2"),
-        ("gridbatch solve a.7z", "7z x"),
+        ("gridbatch solve made/encrypted.zip", "encrypted"),
+        ("gridbatch solve made/bzip2.zip", "bzip2"),
+        ("gridbatch solve made/long.7z", "7z x"),
         ("gridbatch solve a.rar", "unrar x"),
-        ("gridbatch solve nested.zip", "a tar archive"),
-        ("cat old.zip | gridbatch solve", "from a pipe"),
-        ("bzip2 t/2.in; gridbatch solve t", "a bzip2 file"),
+        ("gridbatch solve made/nested.zip", "a zip archive"),
+        ("gridbatch solve made/last-part.zip", "a split zip"),
+        ("gridbatch solve a.z01", "a split zip"),
+        (r#"cat "$BASH" a.zip > a.exe; gridbatch solve a.exe"#, "self-extracting"),
+        ("seq 99999 | cat - a.zip > a.sh; gridbatch solve a.sh", "self-extracting"),
+        ("cat a.zip | gridbatch solve", "from a pipe"),
+        ("cp made/long.in.bz2 t/1.in.bz2; gridbatch solve t", "a bzip2 file"),
     ] {
         scratch.run(script).code(2).prints("").tells(name);
     }
+    scratch.run("cat a.zip made/first.zip > b.zip; gridbatch solve b.zip").code(1).prints("").tells("joined");
+    scratch.run("head -c -30 made/nested.zip > b.zip; gridbatch solve b.zip").code(1).prints("").tells("cut");
     scratch.run("cat a.tar a.tar | gridbatch solve").code(1).tells("joined");
     scratch.run("head -c 1536 a.tar | gridbatch solve").code(1).tells("end blocks");
 }
@@ -162,13 +207,15 @@ fn what_cannot_be_read_is_refused_by_name() {
 #[test]
 fn an_endless_input_meets_a_limit_under_a_memory_cap() {
     let scratch = Scratch::new();
-    scratch.write("a.txt", "").ok("tar cf - a.txt | head -c 512 > header; for i in $(seq 11); do cat header header > two; mv two header; done");
-    for (input, verb, limit) in [
-        ("while cat header; do :; done", "solve -", "1000000 members"),
-        ("zstd -1 < /dev/zero", "check - -- true", "256 MiB"),
-    ] {
+    scratch.write("a.ans", "").write("zeros.zst", zstd::encode_all(&vec![0; 16 << 20][..], 1).unwrap());
+    scratch.ok("tar cf a.tar a.ans && head -c 512 a.tar > header && for i in $(seq 11); do cat header header > two; mv two header; done");
+    for (part, verb, limit) in
+        [("header", "solve -", "1000000 members"), ("zeros.zst", "check - -- true", "256 MiB")]
+    {
         scratch
-            .run(&format!("{input} | (ulimit -v 1500000; ulimit -f 1000; gridbatch {verb})"))
+            .run(&format!(
+                "while cat {part}; do :; done | (ulimit -v 1500000; ulimit -f 1000; gridbatch {verb})"
+            ))
             .code(1)
             .tells(limit);
     }

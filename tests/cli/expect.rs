@@ -1,4 +1,4 @@
-use crate::scratch::Scratch;
+use crate::{archives::with_archives, scratch::Scratch};
 
 #[test]
 fn answers_are_written_through_folders() {
@@ -67,13 +67,13 @@ fn an_answer_file_is_shared_only_by_links_to_one_input() {
 
 #[test]
 fn answers_in_an_archive_are_checked_and_new_ones_go_elsewhere() {
-    let scratch = Scratch::new();
+    let scratch = with_archives();
     scratch
         .write("t/1.in", "@+\n$\n")
         .write("t/1.ans", "1\n")
         .write("t/deep/2.in", "#@#\n$\n")
         .write("t/deep/2.ans", "7\n");
-    scratch.write("t/3.in", "|-|\n").ok("xz t/3.in; zip -qr t.zip t; tar czf t.tgz t");
+    scratch.write("t/3.in", "|-|\n").ok("gzip t/3.in && cp made/answered.zip t.zip && tar czf t.tgz t");
     for archive in ["t.zip", "t.tgz"] {
         let ran = scratch.run(&format!("gridbatch expect {archive} --check")).code(1);
         ran.reports(&format!("{archive}/t/deep/2.ans: differs: case 1 has 7, expected 2"))
@@ -100,4 +100,37 @@ fn no_member_writes_outside_the_folder() {
         .tells("leads out of out")
         .reports("2 written, 2 failed");
     scratch.run("find . -name '*.ans' ! -path './data/*' ! -path './out/*'").prints("");
+}
+
+#[test]
+fn a_clash_in_an_archive_is_refused_before_any_file_is_written() {
+    let scratch = Scratch::new();
+    scratch
+        .write("t/0.in", "@+\n")
+        .write("t/1.in", "@+\n")
+        .write("t/1.IN.gz", "#@#\n")
+        .write("t/dump", "@+\n");
+    scratch
+        .run("tar cf a.tar t/0.in t/1.* && gridbatch expect a.tar --into out")
+        .code(2)
+        .tells("would both be answered");
+    scratch
+        .run("tar cf a.tar t/0.in t/dump && gridbatch expect a.tar --into out")
+        .code(2)
+        .tells("starts with a case");
+    assert!(!scratch.path("out").exists());
+}
+
+#[test]
+fn a_dump_that_may_be_cut_gets_its_answers_only_with_force() {
+    let scratch = Scratch::new();
+    scratch.write("t/cut.in", "@.+\n$\n@..\n").write("t/one.in", "@.+\n");
+    scratch
+        .run("gridbatch expect t")
+        .code(1)
+        .tells("t/cut.ans: not written")
+        .prints("2 inputs: 1 written, 1 failed\n");
+    assert!(!scratch.path("t/cut.ans").exists());
+    scratch.run("gridbatch expect t --force").code(0).prints("2 inputs: 1 written, 1 already right\n");
+    scratch.run("gridbatch expect t").code(0).tells("may be cut off").prints("2 inputs: 2 already right\n");
 }

@@ -13,6 +13,7 @@ mod extract;
 mod faults;
 mod generate;
 mod input;
+mod layouts;
 mod output;
 mod scratch;
 mod shards;

@@ -4,6 +4,7 @@
 
 mod archivers;
 mod languages;
+mod permissions;
 #[expect(dead_code, reason = "the target `cli` uses the rest")]
 #[path = "../cli/scratch.rs"]
 mod scratch;

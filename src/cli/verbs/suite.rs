@@ -45,8 +45,9 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         Path::new(if number == 1 { "sample" } else { "secret" }).join(format!("{number:02}-{}", test.name))
     };
     let names: Vec<_> = tests.iter().zip(1..).map(name).collect();
-    let paths =
-        |name: &PathBuf| ["in", &args.extension.ext].map(|ext| args.dir.join(name).with_extension(ext));
+    let paths = |name: &PathBuf| {
+        ["in", args.extension.or_default()].map(|ext| args.dir.join(name).with_extension(ext))
+    };
     if let Some(old) =
         names.iter().flat_map(paths).find(|path| !args.force && path.symlink_metadata().is_ok())
     {

@@ -1,59 +1,78 @@
 //! The members of a folder.
 
-use std::{fs, io, path::Path};
+use std::{collections::BTreeSet, io, path::Path};
+
+use walkdir::{DirEntry, WalkDir};
 
 use super::{
-    Member, Pick,
-    member::Storage,
-    pick::{Picker, is_hidden, sort_naturally},
-    shown,
+    content::Content,
+    found::Found,
+    member::{Member, Storage, sort_naturally},
+    name::shown,
+    pick::{Pick, is_hidden},
+    picker::Picker,
 };
 use crate::files::Identity;
 
 #[derive(Default)]
 pub(super) struct Listing {
     pub(super) members: Vec<Member>,
+    /// They come before the members.
     pub(super) notes: Vec<String>,
+    /// They come after all sources.
+    pub(super) last_notes: BTreeSet<String>,
     /// Why no member was picked.
     pub(super) no_match: Option<io::Error>,
 }
 
 pub(super) fn list(root: &Path, pick: &Pick) -> io::Result<Listing> {
     let (mut picker, mut listing) = (Picker::of_folder(pick, root), Listing::default());
-    // Each folder comes with its name, and with the real paths of itself and of those that lead to it.
-    let mut folders = vec![(root.to_owned(), Vec::new(), vec![root.canonicalize()?])];
-    while let Some((folder, prefix, above)) = folders.pop() {
-        let in_folder = |error: io::Error| {
-            io::Error::new(error.kind(), format!("cannot list {}: {error}", shown(&folder)))
-        };
-        for entry in fs::read_dir(&folder).map_err(in_folder)? {
-            let entry = entry.map_err(in_folder)?;
-            let part = entry.file_name();
-            if is_hidden(part.as_encoded_bytes()) {
-                continue;
-            }
-            let (name, path) = ([&prefix, part.as_encoded_bytes()].concat(), entry.path());
-            let data = if entry.file_type()?.is_symlink() { path.metadata() } else { entry.metadata() };
-            let found = match data {
-                Ok(data) if data.is_dir() => {
-                    let real = path.canonicalize()?;
-                    if !above.iter().any(|folder| folder.starts_with(&real)) {
-                        folders.push((path, [&name, &b"/"[..]].concat(), [&above[..], &[real]].concat()));
+    let name = |path: &Path| {
+        bstr::join("/", path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.as_encoded_bytes()))
+    };
+    let is_wanted = |entry: &DirEntry| !is_hidden(entry.file_name().as_encoded_bytes()) && !leads_up(entry);
+    for entry in WalkDir::new(root).follow_links(true).min_depth(1).into_iter().filter_entry(is_wanted) {
+        let found = match entry {
+            Ok(entry) if entry.file_type().is_dir() => None,
+            Ok(entry) => {
+                let stored = match entry.metadata() {
+                    Ok(data) if data.is_file() => {
+                        (data.len(), Storage::Disk(Identity::of(entry.path(), &data)))
                     }
-                    continue;
+                    Ok(_) => (0, Storage::Special),
+                    Err(_) => (0, Storage::Disk(None)),
+                };
+                picker.offer(&name(entry.path()), stored, Content::of_member).map(Found::Member)
+            }
+            Err(error) => match (error.path().unwrap_or(root), error.io_error()) {
+                // A link to an ancestor.
+                (_, None) => None,
+                (path, _) if !path.is_dir() => {
+                    picker.offer_broken_link(&name(path), (0, Storage::Disk(None)))
                 }
-                _ if !picker.takes(&name) => {
-                    listing.notes.extend(data.err().and_then(|_| picker.note_on_link(&name)));
-                    continue;
+                (path, Some(cause)) => {
+                    return Err(io::Error::new(
+                        cause.kind(),
+                        format!("cannot list {}: {cause}", shown(path)),
+                    ));
                 }
-                Ok(data) if data.is_file() => (data.len(), Storage::Disk(Identity::of(&path, &data))),
-                Ok(_) => (0, Storage::Nowhere("expected a regular file")),
-                Err(_) => (0, Storage::Disk(None)),
-            };
-            listing.members.push(picker.member(&name, found));
+            },
+        };
+        match found {
+            Some(Found::Member(member)) => listing.members.push(member),
+            Some(Found::Note(note)) => listing.notes.push(note),
+            _ => {}
         }
     }
-    listing.no_match = picker.finish().err();
+    listing.members.extend(picker.finish()?);
     sort_naturally(&mut listing.members);
-    Ok(listing)
+    Ok(Listing { no_match: picker.no_match(), last_notes: picker.notes, ..listing })
+}
+
+/// Whether it is a link to a folder above one of those that lead to it. `walkdir` stops only at those themselves.
+fn leads_up(entry: &DirEntry) -> bool {
+    let mut above = entry.path().ancestors().skip(1).take(entry.depth()).flat_map(Path::canonicalize);
+    entry.path_is_symlink()
+        && entry.file_type().is_dir()
+        && entry.path().canonicalize().is_ok_and(|real| above.any(|folder| folder.starts_with(&real)))
 }

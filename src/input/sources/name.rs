@@ -34,7 +34,7 @@ impl Source {
 
     /// Of the regular file that is read, which for a member is its archive.
     pub(crate) fn identity(&self) -> Option<Identity> {
-        let file = super::archive_of(&self.0).map_or(&*self.0, |(archive, _)| archive);
+        let file = archive_of(&self.0).map_or(&*self.0, |(archive, _)| archive);
         if self.is_stdin() { Identity::of_stdin() } else { Identity::of_path(file) }
     }
 
@@ -51,6 +51,28 @@ impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(&shown(self.path()))
     }
+}
+
+/// Splits a path that leads through a regular file.
+pub(super) fn archive_of(path: &Path) -> Option<(&Path, &Path)> {
+    let archive =
+        path.ancestors().find(|path| path.exists()).filter(|found| *found != path && found.is_file())?;
+    Some((archive, path.strip_prefix(archive).ok()?))
+}
+
+/// A name as an archive stores it, without `.` and empty parts, and with `/` between the others.
+pub(super) fn tidy(name: &[u8]) -> Vec<u8> {
+    let separators = separators(name);
+    bstr::join("/", name.split(|byte| separators.contains(byte)).filter(|part| !matches!(part, [] | [b'.'])))
+}
+
+pub(super) fn is_named_as_folder(stored_name: &[u8]) -> bool {
+    stored_name.last().is_some_and(|last| separators(stored_name).contains(last))
+}
+
+/// Windows writes `\`. But in Shift JIS, GBK and Big5 that byte is also the second half of some letters.
+fn separators(stored_name: &[u8]) -> &'static [u8] {
+    if stored_name.is_utf8() { b"/\\" } else { b"/" }
 }
 
 /// A path that is safe to print.

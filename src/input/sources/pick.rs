@@ -1,154 +1,89 @@
-//! Which members of a folder or an archive are inputs. Here a name is bytes, with `/` between its parts.
+//! Which members of a folder or an archive are wanted. Here a name is bytes, with `/` between its parts.
 
-use std::{
-    cmp::Ordering,
-    io,
-    path::{Path, PathBuf},
-};
+use std::{ffi::OsString, fmt, str::FromStr};
 
 use bstr::ByteSlice;
-use glob::{MatchOptions, Pattern};
+use glob::{MatchOptions, Pattern, PatternError};
 
-use super::{Member, Name, Source, member::Storage};
-use crate::{
-    compression::{has_extension, is_named_as_packed, refusal},
-    text::printable,
-};
-
-/// How many names a message shows where nothing is picked.
-const EXAMPLES: usize = 5;
+use super::layout::{self, Role};
+use crate::text::printable;
 
 #[derive(Clone, Default)]
 pub(crate) enum Pick {
+    /// Those that are named like tests.
     #[default]
     Inputs,
-    /// One without a `/` is for the last part of a name.
-    Globs(Vec<Pattern>),
-    /// The files with this extension. There may be none.
-    Extension(std::ffi::OsString),
+    Globs(Vec<Glob>),
+    /// The files with this extension, or else all that are named like answer files. There may be none.
+    Answers(Option<OsString>),
 }
 
 impl Pick {
-    fn takes(&self, name: &[u8]) -> bool {
-        let (path, options) =
-            (name.to_path_lossy(), MatchOptions { require_literal_separator: true, ..MatchOptions::new() });
-        match self {
-            Self::Inputs => is_input_name(&path),
-            Self::Extension(extension) => path.extension().unwrap_or_default() == extension,
-            Self::Globs(globs) => globs.iter().any(|glob| {
-                let part = if glob.as_str().contains('/') {
-                    name
-                } else {
-                    name.rsplit_str("/").next().unwrap_or(name)
-                };
-                glob.matches_with(&part.to_str_lossy(), options)
-            }),
-        }
+    /// Whether a pattern takes the place of the usual names.
+    pub(crate) fn has_own_names(&self) -> bool {
+        matches!(self, Self::Globs(globs) if globs.iter().any(|glob| !glob.leaves_out))
+    }
+
+    pub(super) fn leaves_out(&self, path: &[u8]) -> bool {
+        matches!(self, Self::Globs(globs) if globs.iter().any(|glob| glob.leaves_out && glob.matches(path)))
+    }
+
+    /// `path` is below the folder given, which is called `top`.
+    pub(super) fn role(&self, top: &[u8], path: &[u8]) -> Role {
+        let is_wanted = match self {
+            Self::Answers(None) => layout::is_answer_path(&path.to_path_lossy()),
+            Self::Answers(Some(extension)) => {
+                path.to_path_lossy().extension().unwrap_or_default() == extension
+            }
+            _ if self.leaves_out(path) => false,
+            Self::Globs(globs) if self.has_own_names() => globs.iter().any(|glob| glob.matches(path)),
+            _ => return layout::role(top, path),
+        };
+        if is_wanted { Role::Test } else { Role::LeftOut }
     }
 }
 
-/// Picks the members of one folder or archive, and remembers enough to say why none was picked.
-pub(super) struct Picker<'a> {
-    pick: &'a Pick,
-    container: Source,
-    is_archive: bool,
-    /// Only this member is wanted, or those in this folder.
-    inner: Vec<u8>,
-    has_picked: bool,
-    passed_over: Vec<Vec<u8>>,
+/// One without a `/` is for the last part of a name. One that starts with `!` leaves files out.
+#[derive(Clone)]
+pub(crate) struct Glob {
+    pattern: Pattern,
+    leaves_out: bool,
 }
 
-impl<'a> Picker<'a> {
-    pub(super) fn of_archive(pick: &'a Pick, container: Source, inner: Option<&Path>) -> Self {
-        let inner = inner.map_or(Vec::new(), |inner| tidy(inner.as_os_str().as_encoded_bytes()));
-        Self { pick, container, is_archive: true, inner, has_picked: false, passed_over: Vec::new() }
+impl Glob {
+    fn matches(&self, path: &[u8]) -> bool {
+        let is_for_paths = self.pattern.as_str().contains('/');
+        let part = if is_for_paths { path } else { path.rsplit_str("/").next().unwrap_or(path) };
+        let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
+        self.pattern.matches_with(&part.to_str_lossy(), options)
     }
 
-    pub(super) fn of_folder(pick: &'a Pick, folder: &Path) -> Self {
-        Self { is_archive: false, ..Self::of_archive(pick, folder.into(), None) }
-    }
-
-    /// The part of the name below the wanted folder, unless it is hidden there.
-    fn below<'n>(&self, name: &'n [u8]) -> Option<&'n [u8]> {
-        let rest = if self.inner.is_empty() {
-            name
-        } else {
-            name.strip_prefix(&self.inner[..])?.strip_prefix(b"/")?
+    /// A pattern that matches the text, and that can be typed between `'` after a flag.
+    pub(super) fn escape(text: &[u8]) -> String {
+        let is_awkward = |at: usize, c: char| {
+            let is_hidden = printable(c.to_string().as_bytes()) != c.to_string();
+            is_hidden || matches!((at, c), (_, '\'' | '\u{fffd}') | (0, '!' | '-'))
         };
-        (!rest.split_str("/").any(is_hidden)).then_some(rest)
+        let pattern = Pattern::escape(&text.to_str_lossy());
+        pattern.char_indices().map(|(at, c)| if is_awkward(at, c) { '?' } else { c }).collect()
     }
+}
 
-    pub(super) fn takes(&mut self, name: &[u8]) -> bool {
-        let is_taken = name == self.inner || self.below(name).is_some_and(|rest| self.pick.takes(rest));
-        if !is_taken && self.passed_over.len() <= EXAMPLES && self.below(name).is_some() {
-            self.passed_over.push(name.into());
-        }
-        self.has_picked |= is_taken;
-        is_taken
+impl FromStr for Glob {
+    type Err = PatternError;
+
+    fn from_str(text: &str) -> Result<Self, PatternError> {
+        let negated = text.strip_prefix('!');
+        Ok(Self { pattern: negated.unwrap_or(text).parse()?, leaves_out: negated.is_some() })
     }
+}
 
-    pub(super) fn name(&self, name: &[u8]) -> Name {
-        Name::of_member(&self.container, name.to_path_lossy().into(), self.is_archive)
-    }
-
-    pub(super) fn member(&self, name: &[u8], (len, storage): (u64, Storage)) -> Member {
-        Member { name: self.name(name), len, storage }
-    }
-
-    /// A note on a link that leads nowhere, if it may have led to a folder of tests.
-    pub(super) fn note_on_link(&self, name: &[u8]) -> Option<String> {
-        let is_like_a_folder = self.below(name).is_some() && name.to_path_lossy().extension().is_none();
-        is_like_a_folder
-            .then(|| format!("{}: note: this link leads to nothing that can be read", self.name(name)))
-    }
-
-    /// Gives an archive's only file, if nothing was picked. Fails if there is nothing to read.
-    pub(super) fn finish(&self) -> io::Result<Option<&[u8]>> {
-        let mut names: Vec<_> = self.passed_over.iter().map(|name| printable(name)).collect();
-        let what = match (self.pick, &self.passed_over[..]) {
-            _ if self.has_picked => return Ok(None),
-            (Pick::Extension(_), _) => return Ok(None),
-            (Pick::Inputs, [only]) if self.is_archive && self.inner.is_empty() => return Ok(Some(only)),
-            (_, []) if !self.inner.is_empty() => return Err(refusal("the archive has no such member")),
-            (_, []) => return Err(refusal("found no file in it; --glob cannot pick hidden ones")),
-            (Pick::Inputs, _) => "found no .in file; --glob picks other names",
-            (Pick::Globs(_), _) => "found no file that --glob matches",
-        };
-        names.iter_mut().skip(EXAMPLES).for_each(|name| *name = "…".into());
-        Err(refusal(format!("{what}. It has: {}", names.join(", "))))
+impl fmt::Display for Glob {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", if self.leaves_out { "!" } else { "" }, self.pattern)
     }
 }
 
 pub(super) fn is_hidden(part: &[u8]) -> bool {
     part.starts_with(b".") && part != b".." || part == b"__MACOSX"
-}
-
-/// A name as an archive stores it, without `.`, empty parts and the backslashes of Windows.
-pub(super) fn tidy(name: &[u8]) -> Vec<u8> {
-    bstr::join("/", name.split(|byte| b"/\\".contains(byte)).filter(|part| !matches!(part, [] | [b'.'])))
-}
-
-/// `2.in` before `10.in`.
-pub(super) fn sort_naturally(members: &mut Vec<Member>) {
-    let order = |a: &str, b: &str| -> Ordering { natord::compare(a, b).then_with(|| a.cmp(b)) };
-    let key = |member: &Member| {
-        member.name.member.as_deref().unwrap_or(&member.name.source.0).to_string_lossy().into_owned()
-    };
-    let mut keys: Vec<_> = members.drain(..).map(|member| (key(&member), Box::new(member))).collect();
-    keys.sort_by(|(a, _), (b, _)| order(a, b));
-    members.extend(keys.into_iter().map(|(_, member)| *member));
-}
-
-/// `NAME.in`, perhaps compressed, in any letter case.
-pub(crate) fn is_input_name(path: &Path) -> bool {
-    has_extension(&uncompressed(path), &["in"])
-}
-
-/// `NAME.extension` for any of those.
-pub(crate) fn answer_path(input: &Path, extension: &str) -> PathBuf {
-    uncompressed(input).with_extension(extension)
-}
-
-fn uncompressed(path: &Path) -> PathBuf {
-    if is_named_as_packed(path) { path.with_extension("") } else { path.to_owned() }
 }

@@ -121,7 +121,7 @@ impl<'a> Audit<'a> {
         programs: &mut [WrongProgram],
     ) -> Result<()> {
         let (name, puzzle, test) = (&info.name, self.puzzle, self.tests.len());
-        let mut stored = StoredAnswers::beside(name, &self.args.extension.ext, &mut self.answer_files);
+        let mut stored = StoredAnswers::beside(name, self.args.extension.given(), &mut self.answer_files);
         let form = Form::chosen(puzzle, self.args.batch.batch);
         programs
             .iter_mut()
@@ -183,7 +183,7 @@ impl<'a> Audit<'a> {
         self.survey.print(name, place)?;
 
         let (wrong, missing) = (self.wrong_answers.len(), self.without_answers);
-        let extension = printable(self.args.extension.ext.as_bytes());
+        let extension = printable(self.args.extension.or_default().as_bytes());
         say(format_args!(
             ".{extension} files: {} right, {wrong} wrong, {missing} missing",
             tests - wrong - missing

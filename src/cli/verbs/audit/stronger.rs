@@ -35,7 +35,8 @@ pub(super) fn write(
     let mut save = |stem: &str, form: Form, cases: &Cases| match written.entry(form.text(cases)) {
         Entry::Occupied(earlier) => Ok(format!("{} is also for {stem}", earlier.get())),
         Entry::Vacant(new) => {
-            let (paths, mut solver) = (free_paths(folder, stem, &args.extension.ext), Solver::new(puzzle));
+            let (paths, mut solver) =
+                (free_paths(folder, stem, args.extension.or_default()), Solver::new(puzzle));
             let (name, size) = (shown(&paths[0]), counted(new.key().len(), "byte"));
             test_sets::write(
                 paths,

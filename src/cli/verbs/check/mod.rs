@@ -19,7 +19,7 @@ use crate::{
         reading::Reading,
         stored::StoredAnswers,
     },
-    input::{AnswerFiles, Source, answer_path},
+    input::{AnswerFiles, Place, Source},
     judge::{Comparison, Difference, Exam, Program, Timeout, Verdict},
     puzzles::Form,
     text::counted,
@@ -138,8 +138,10 @@ impl Checker<'_> {
         while let Some(input) = next {
             let (name, started) = (self.reading.name().clone(), Instant::now());
             let member = name.source.0.strip_prefix(&args.input.0).ok().or(name.member.as_deref());
-            let answers = answer_path(member.unwrap_or(&name.source.0), &args.extension.ext);
-            let output = args.output.as_ref().map(|folder| Source(folder.0.join(answers)));
+            let output = args.output.as_ref().map(|folder| {
+                let place = Place::In { folder: &folder.0, member: member.unwrap_or(&name.source.0) };
+                self.answer_files.find(&name.source.0, place, args.extension.given())
+            });
             let is_open = input.is_ok();
             let result = input.and_then(|info| self.check(&info, output.as_ref()));
 
@@ -201,7 +203,7 @@ impl Checker<'_> {
         let (args, name) = (self.args, &info.name);
         let mut exam =
             Exam::new(program, Form::chosen(info.puzzle, args.batch.batch), args.scan.threads.count())?;
-        let mut stored = StoredAnswers::beside(name, &args.extension.ext, &mut self.answer_files);
+        let mut stored = StoredAnswers::beside(name, args.extension.given(), &mut self.answer_files);
         while let Some(cases) = self.reading.next_part()? {
             stored.iter_mut().for_each(|stored| stored.expect(&cases.answers));
             cases.iter().try_for_each(|(text, answer)| exam.push(text, answer))?;

@@ -4,7 +4,13 @@ use std::{collections::BTreeMap, io};
 
 use bstr::ByteSlice;
 
-use super::{Found, member::Storage, pick::Picker};
+use super::{
+    content::Content,
+    found::Found,
+    member::{Storage, Stored, TWICE},
+    picker::Picker,
+};
+use crate::{compression::refusal, text::printable};
 
 /// An archive's table of names is held in memory.
 const MOST_NAMES: u64 = 1_000_000;
@@ -13,17 +19,20 @@ const MOST_NAME_BYTES: usize = 64 << 20;
 /// As on Linux.
 const MOST_HOPS: usize = 40;
 
-/// A file's stored length, and its place.
-pub(super) type Stored = (u64, Storage);
+const LOST: Stored = (0, Storage::Nowhere("this link leads to no file in the archive"));
 
-enum Node {
-    File(Stored),
-    Link(Vec<u8>),
+#[derive(Clone)]
+pub(super) enum Node {
+    /// With where it starts in the archive, which all its hard links share.
+    File(Stored, u64),
+    /// The target counts from the link's folder.
+    Symlink(Vec<u8>),
 }
 
 #[derive(Default)]
-pub(super) struct Links {
+pub(super) struct Tree {
     nodes: BTreeMap<Vec<u8>, Node>,
+    has_symlinks: bool,
     budget: NameBudget,
 }
 
@@ -51,34 +60,51 @@ pub(super) fn check_limits(names: u64, bytes: usize) -> io::Result<()> {
     Err(io::Error::new(io::ErrorKind::InvalidData, cause))
 }
 
-impl Links {
-    pub(super) fn add_file(&mut self, name: Vec<u8>, stored: Stored) -> io::Result<()> {
-        self.budget.spend(name.len())?;
-        self.nodes.insert(name, Node::File(stored));
-        Ok(())
+impl Tree {
+    /// Says whether this is news: `find | tar -T -` stores each file again, as a link to its own name.
+    /// A name that two different files have becomes a file that cannot be read.
+    pub(super) fn add(&mut self, name: &[u8], node: Node) -> io::Result<bool> {
+        let target_len = if let Node::Symlink(target) = &node { target.len() } else { 0 };
+        self.budget.spend(name.len() + target_len)?;
+        self.has_symlinks |= matches!(node, Node::Symlink(_));
+        let node = match (self.nodes.get(name), node) {
+            (None, node) => node,
+            (Some(Node::File(_, old)), Node::File(_, new)) if *old == new => return Ok(false),
+            (Some(Node::Symlink(old)), Node::Symlink(new)) if *old == new => return Ok(false),
+            (_, Node::File(_, start)) if !self.has_symlinks => Node::File((0, Storage::Twice), start),
+            // A link may have led to the older one.
+            _ => return Err(refusal(format!("{}: {TWICE}", printable(name)))),
+        };
+        self.nodes.insert(name.into(), node);
+        Ok(true)
     }
 
-    /// The target counts from the link's folder.
-    pub(super) fn add_link(&mut self, name: Vec<u8>, target: Vec<u8>) -> io::Result<()> {
-        self.budget.spend(name.len() + target.len())?;
-        self.nodes.insert(name, Node::Link(target));
-        Ok(())
+    pub(super) fn has(&self, name: &[u8]) -> bool {
+        self.nodes.contains_key(name)
+    }
+
+    /// What a hard link to this name is.
+    pub(super) fn hard_link(&self, target: &[u8]) -> Node {
+        self.nodes.get(target).cloned().unwrap_or(Node::File(LOST, u64::MAX))
     }
 
     pub(super) fn file(&self, name: &[u8]) -> Option<Stored> {
         match self.nodes.get(&real_name(&self.nodes, name)?)? {
-            Node::File(stored) => Some(stored.clone()),
-            Node::Link(_) => None,
+            Node::File(stored, _) => Some(stored.clone()),
+            Node::Symlink(_) => None,
         }
     }
 
-    /// The picked members that a link stands for: a file, or all that is in a folder but for links to ancestors.
+    /// The picked members that a name stands for: a file, or all that is in a folder but for links to ancestors.
     pub(super) fn follow(&mut self, link: &[u8], picker: &mut Picker) -> io::Result<Vec<Found<'static>>> {
         let mut found = Vec::new();
         // A name as it is shown, the name that it has in the archive, and the links that led to it.
         let mut names = vec![(link.to_vec(), link.to_vec(), Vec::<Vec<u8>>::new())];
         while let Some((shown, name, mut above)) = names.pop() {
-            self.budget.spend(shown.len())?;
+            // Links to folders can multiply the names without end.
+            if !above.is_empty() {
+                self.budget.spend(shown.len())?;
+            }
             let (file, waiting) = (self.file(&name), names.len());
             if let (None, Some(mut folder)) = (&file, real_name(&self.nodes, &name)) {
                 folder.extend((!folder.is_empty()).then_some(b'/'));
@@ -97,14 +123,11 @@ impl Links {
                 );
                 names[waiting..].reverse();
             }
-            if names.len() > waiting {
-                continue;
-            } else if picker.takes(&shown) {
-                let lost = (0, Storage::Nowhere("this link leads to no file in the archive"));
-                found.push(Found::Member(picker.member(&shown, file.unwrap_or(lost))));
-            } else if file.is_none() {
-                found.extend(picker.note_on_link(&shown).map(Found::Note));
-            }
+            found.extend(match file {
+                Some(file) => picker.offer(&shown, file, Content::of_member).map(Found::Member),
+                None if names.len() == waiting => picker.offer_broken_link(&shown, LOST),
+                None => None,
+            });
         }
         Ok(found)
     }
@@ -112,7 +135,7 @@ impl Links {
 
 /// The name with no link and no `..` left in it. `None` if it leads out of the archive, or round in a circle.
 fn real_name(nodes: &BTreeMap<Vec<u8>, Node>, name: &[u8]) -> Option<Vec<u8>> {
-    if let Some(Node::File(_)) = nodes.get(name) {
+    if let Some(Node::File(..)) = nodes.get(name) {
         return Some(name.into());
     }
     let (mut ahead, mut real, mut hops) = (Vec::from_iter(name.rsplit_str("/")), Vec::new(), 0);
@@ -122,7 +145,7 @@ fn real_name(nodes: &BTreeMap<Vec<u8>, Node>, name: &[u8]) -> Option<Vec<u8>> {
             b".." => drop(real.pop()?),
             _ => real.push(part),
         }
-        if let Some(Node::Link(target)) = nodes.get(&bstr::join("/", &real)) {
+        if let Some(Node::Symlink(target)) = nodes.get(&bstr::join("/", &real)) {
             hops += 1;
             if hops > MOST_HOPS || target.starts_with(b"/") {
                 return None;

@@ -1,11 +1,18 @@
 //! An input that has been found, and not opened yet.
 
+mod tar;
+mod zip;
+
 use std::{
     io::{self, Cursor},
     sync::Arc,
 };
 
-use super::{Name, tar::TarMember, zip::ZipMember};
+pub(super) use self::{
+    tar::{FullLength, TarMember},
+    zip::ZipMember,
+};
+use super::name::Name;
 use crate::{
     compression::{Stream, refusal},
     files::Identity,
@@ -26,11 +33,25 @@ pub(super) enum Storage {
     Memory(Arc<[u8]>),
     Zip(ZipMember),
     Tar(TarMember),
+    /// A pipe or a device, which is never opened.
+    Special,
+    /// The archive has two files of its name.
+    Twice,
     /// Why it cannot be read. To leave it out would lose a test quietly.
     Nowhere(&'static str),
 }
 
+/// A file's stored length, and its place.
+pub(super) type Stored = (u64, Storage);
+
+pub(super) const TWICE: &str =
+    "the archive has two files of this name, as after `tar -u`; unpack it, and name the folder";
+
 impl Member {
+    pub(crate) fn has_twin(&self) -> bool {
+        matches!(self.storage, Storage::Twice)
+    }
+
     pub(super) fn identity(&self) -> Option<Identity> {
         if let Storage::Disk(identity) = self.storage { identity } else { None }
     }
@@ -43,7 +64,22 @@ impl Member {
             }
             Storage::Zip(entry) => Ok(Input { has_checksum: true, ..Input::new(entry.open()?, None)? }),
             Storage::Tar(entry) => Input::new(entry.open()?, None),
+            Storage::Twice => Err(refusal(TWICE)),
+            Storage::Special => Err(refusal("expected a regular file")),
             Storage::Nowhere(why) => Err(refusal(why)),
         }
     }
+}
+
+/// `2.in` before `10.in`.
+pub(super) fn sort_naturally(members: &mut Vec<Member>) {
+    let key = |member: &Member| {
+        member.name.member.as_deref().unwrap_or(&member.name.source.0).to_string_lossy().into_owned()
+    };
+    let mut keys: Vec<_> = members.drain(..).map(|member| (key(&member), Box::new(member))).collect();
+    // Names that are not UTF-8 may have one key.
+    keys.sort_by(|(a, first), (b, second)| {
+        natord::compare(a, b).then_with(|| (a, &first.name.member).cmp(&(b, &second.name.member)))
+    });
+    members.extend(keys.into_iter().map(|(_, member)| *member));
 }

@@ -1,0 +1,9 @@
+//! Keeps the answer files of tests up to date.
+
+mod targets;
+mod update;
+
+pub(crate) use self::{
+    targets::{Options, Targets},
+    update::{Mode, State},
+};

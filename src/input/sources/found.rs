@@ -1,0 +1,33 @@
+//! What a walk over the sources hands on.
+
+use std::io;
+
+use super::{member::Member, name::Name};
+use crate::{input::Input, parallel::Closed};
+
+/// What a walk meets, in order.
+pub(crate) enum Found<'a> {
+    /// It can be opened later, on any thread.
+    Member(Member),
+    /// It must be read now.
+    Open(Name, Input<'a>),
+    Unread(Name, io::Error),
+    Note(String),
+}
+
+pub(super) type Visit<'a> = &'a mut dyn FnMut(Found) -> Result<(), Closed>;
+
+/// Why the walk of one source ends early.
+#[derive(thiserror::Error, Debug)]
+pub(super) enum Stop {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("the caller has gone")]
+    Closed,
+}
+
+impl From<Closed> for Stop {
+    fn from(_: Closed) -> Self {
+        Self::Closed
+    }
+}

@@ -1,0 +1,247 @@
+//! How judges name their tests, and the answer files of those. Names fit in any letter case, and under any compression.
+
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use crate::compression::{has_extension, is_named_as_packed, without_compression};
+
+/// A test's name has `word` in it, and its answer file has one of `answers` in that place.
+struct Layout {
+    before: Part,
+    word: &'static str,
+    after: Part,
+    answers: &'static [&'static str],
+    /// A test in the first of these folders has its answer file in the second, or else beside it.
+    folders: Option<[&'static str; 2]>,
+}
+
+/// Says whether it may stand there.
+type Part = fn(&[u8]) -> bool;
+
+const IN_OUT: [&str; 2] = ["in", "out"];
+
+#[rustfmt::skip]
+const LAYOUTS: [Layout; 7] = [
+    // `a.in`: Kattis, USACO, online-judge-tools
+    Layout { before: any,    word: ".in",   after: none,      answers: &[".ans", ".out"], folders: Some(IN_OUT) },
+    // `a.inp`: Themis
+    Layout { before: any,    word: ".inp",  after: none,      answers: &[".out"],         folders: None },
+    // `a.in.1a`: COCI
+    Layout { before: any,    word: ".in.",  after: label,     answers: &[".out."],        folders: None },
+    // `input7.txt`, `input/input07.txt`, `7/input.txt`: CMS, HackerRank
+    Layout { before: none,   word: "input", after: label_txt, answers: &["output"],       folders: Some(["input", "output"]) },
+    // `I.7`: older USACO
+    Layout { before: none,   word: "i.",    after: digits,    answers: &["o."],           folders: None },
+    // `tests/07`: Polygon
+    Layout { before: digits, word: "",      after: none,      answers: &[".a"],           folders: None },
+    // `in/a.txt`, `in/a`: AtCoder
+    Layout { before: text,   word: "",      after: none,      answers: &[""],             folders: Some(IN_OUT) },
+];
+
+/// The rows that have no word, and so count only in some folders.
+const POLYGON: usize = 5;
+const ATCODER: usize = 6;
+
+fn any(_: &[u8]) -> bool {
+    true
+}
+
+fn none(part: &[u8]) -> bool {
+    part.is_empty()
+}
+
+fn digits(part: &[u8]) -> bool {
+    !part.is_empty() && part.iter().all(u8::is_ascii_digit)
+}
+
+/// `1a`
+fn label(part: &[u8]) -> bool {
+    part.first().is_some_and(u8::is_ascii_digit) && !part.contains(&b'.')
+}
+
+/// `.txt`, `7.txt`, `_1a.txt`
+fn label_txt(part: &[u8]) -> bool {
+    part.strip_suffix(b".txt").is_some_and(|stem| match stem {
+        [] => true,
+        [b'_' | b'-' | b'.', rest @ ..] | rest => label(rest),
+    })
+}
+
+fn text(name: &[u8]) -> bool {
+    name.ends_with(b".txt") || !name.contains(&b'.')
+}
+
+impl Layout {
+    /// Where the word starts, if the name fits.
+    fn find(&self, word: &str, lower_name: &[u8]) -> Option<usize> {
+        let at = lower_name.rfind(word)?;
+        ((self.before)(&lower_name[..at]) && (self.after)(&lower_name[at + word.len()..])).then_some(at)
+    }
+}
+
+/// What a file's name makes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    Test,
+    /// A test, unless its folder has one that is named in another way.
+    Fallback,
+    /// Only its content can tell that it is no test.
+    Unknown,
+    LeftOut,
+}
+
+/// `path` is below the folder given, which is called `top`.
+pub(super) fn role(top: &[u8], path: &[u8]) -> Role {
+    let mut parts = path.rsplit_str("/");
+    let (file, parent) = (parts.next().unwrap_or(path), parts.next());
+    let (name, folder) = (key(file), parent.unwrap_or(top).to_ascii_lowercase());
+    let fits = |layout: &Layout| layout.find(layout.word, &name).is_some();
+    if is_left_out(path, &name) {
+        Role::LeftOut
+    } else if is_input_name(&file.to_path_lossy()) {
+        Role::Test
+    } else if is_named_as_answers(&name) {
+        Role::LeftOut
+    } else if parent.is_some() && folder == b"out" && fits(&LAYOUTS[ATCODER]) {
+        Role::Unknown
+    } else if LAYOUTS[..POLYGON].iter().any(fits) {
+        Role::Test
+    } else if folder == b"in" && fits(&LAYOUTS[ATCODER]) {
+        Role::Fallback
+    } else if (parent.is_none() || folder == b"tests") && fits(&LAYOUTS[POLYGON]) {
+        Role::Test
+    } else {
+        Role::Unknown
+    }
+}
+
+/// Editors' backups, and what a judge's package holds that is no test, though it looks like one.
+fn is_left_out(path: &[u8], name: &[u8]) -> bool {
+    let is_aside = |folder: &[u8]| {
+        ["invalid_input", "validator-tests", "checker-tests"]
+            .iter()
+            .any(|aside| folder.eq_ignore_ascii_case(aside.as_bytes()))
+    };
+    ["~", ".bak", ".orig"].iter().any(|end| name.ends_with_str(end))
+        || name.strip_prefix(b"example.").is_some_and(digits)
+        || path.rsplit_str("/").skip(1).any(is_aside)
+}
+
+fn is_named_as_answers(lower_name: &[u8]) -> bool {
+    let fits = |layout: &Layout| layout.answers.iter().any(|word| layout.find(word, lower_name).is_some());
+    LAYOUTS[..ATCODER].iter().any(fits)
+}
+
+/// Whether some test would have its answers there.
+pub(super) fn is_answer_path(path: &Path) -> bool {
+    let name = key(last_part(path));
+    is_named_as_answers(&name) || is_in(path, IN_OUT[1]) && text(&name)
+}
+
+/// Where the test's answer file may be. The first is the one to create.
+pub(super) fn answer_paths(test: &Path) -> Vec<PathBuf> {
+    let (stored, name, mut paths) = (last_part(test), key(last_part(test)), Vec::new());
+    let folder = test.parent().unwrap_or(test);
+    let is_for_folder = |row| row != if is_in(test, IN_OUT[0]) { POLYGON } else { ATCODER };
+    for (row, layout) in LAYOUTS.iter().enumerate().filter(|&(row, _)| is_for_folder(row)) {
+        let Some(at) = layout.find(layout.word, &name) else { continue };
+        let (old, after) = stored[at..name.len()].split_at(layout.word.len());
+        let twin = layout.folders.filter(|[tests, _]| is_in(test, tests)).map(|[_, answers]| {
+            folder.with_file_name(cased_like(last_part(folder), answers).to_os_str_lossy())
+        });
+        for word in layout.answers {
+            let answers = [&stored[..at], &cased_like(old, word), after].concat();
+            let folders = twin.as_deref().into_iter().chain((row != ATCODER).then_some(folder));
+            paths.extend(folders.map(|folder| folder.join(answers.to_os_str_lossy())));
+        }
+    }
+    paths
+}
+
+/// Equal for the names that the table does not tell apart.
+pub(super) fn key(name: &[u8]) -> Vec<u8> {
+    without_compression(name).to_ascii_lowercase()
+}
+
+pub(super) fn last_part(path: &Path) -> &[u8] {
+    path.file_name().unwrap_or_default().as_encoded_bytes()
+}
+
+fn is_in(file: &Path, folder: &str) -> bool {
+    file.parent().is_some_and(|parent| last_part(parent).eq_ignore_ascii_case(folder.as_bytes()))
+}
+
+/// `Output` for `Input`, and `.OUT` for `.INP`.
+fn cased_like(model: &[u8], word: &str) -> Vec<u8> {
+    let mut word = Vec::from(word);
+    if model.iter().any(u8::is_ascii_uppercase) && !model.iter().any(u8::is_ascii_lowercase) {
+        word.make_ascii_uppercase();
+    } else if model.first().is_some_and(u8::is_ascii_uppercase) {
+        word[0].make_ascii_uppercase();
+    }
+    word
+}
+
+/// `NAME.in`, perhaps packed.
+pub(crate) fn is_input_name(path: &Path) -> bool {
+    has_extension(&unpacked(path), &["in"])
+}
+
+/// `NAME.extension` for `NAME.anything`, perhaps packed.
+pub(crate) fn with_answer_extension(test: &Path, extension: &str) -> PathBuf {
+    unpacked(test).with_extension(extension)
+}
+
+fn unpacked(path: &Path) -> PathBuf {
+    if is_named_as_packed(path) { path.with_extension("") } else { path.to_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_gives_its_role() {
+        for (expected, paths) in [
+            (
+                Role::Test,
+                "a.in A.IN.gz out/a.in a.INP a.in.1a a.in.2.xz input.txt x/Input_07.TXT I.7 07 x/tests/1.gz",
+            ),
+            (Role::Fallback, "in/a.txt x/IN/a in/07 in/a.txt.zst"),
+            (
+                Role::Unknown,
+                "a.txt a.in.old input_format.txt I.md x/07 07.zip in/a.md in/a.zip out/a out/input1.txt",
+            ),
+            (
+                Role::LeftOut,
+                "a.ans a.OUT a.out.1a in/output1.txt O.7 07.a a.in.1~ a.bak x/example.01 invalid_input/x/a.in",
+            ),
+        ] {
+            paths.split(' ').for_each(|path| assert_eq!(role(b"t", path.as_bytes()), expected, "{path}"));
+        }
+        assert_eq!([role(b"in", b"a"), role(b"out", b"input1.txt")], [Role::Fallback, Role::Test]);
+        assert_eq!(role(b"invalid_input", b"a.in"), Role::Test);
+    }
+
+    #[test]
+    fn a_test_has_the_answer_files_of_its_rows() {
+        for (test, answers) in [
+            ("t/a.in.gz", "t/a.ans t/a.out"),
+            ("in/a.in", "out/a.ans in/a.ans out/a.out in/a.out"),
+            ("Sum.INP", "Sum.OUT"),
+            ("a.dummy.in.1a", "a.dummy.out.1a"),
+            ("Input/Input07.txt", "Output/Output07.txt Input/Output07.txt"),
+            ("7/input.txt", "7/output.txt"),
+            ("I.7", "O.7"),
+            ("tests/07", "tests/07.a"),
+            ("x/in/07", "x/out/07"),
+            ("in/input1.txt", "in/output1.txt out/input1.txt"),
+            ("a.txt", ""),
+        ] {
+            let paths = answer_paths(test.as_ref());
+            assert_eq!(paths, Vec::from_iter(answers.split_whitespace().map(PathBuf::from)));
+            assert!(paths.iter().all(|path| is_answer_path(path)), "{test}");
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! The headers of a tar. The `tar` crate's own walk fails on a label, and cuts pax records at newlines.
+
+use std::io::{self, BufRead, Read};
+
+use bstr::ByteSlice;
+use tar::{GnuExtSparseHeader, Header};
+
+use crate::{
+    compression::{Stream, TAR_BLOCK, as_damage, damaged},
+    input::sources::{
+        member::FullLength,
+        name::{is_named_as_folder, tidy},
+    },
+};
+
+/// A long name, or a list of pax records, is held in memory.
+const LONGEST_EXTENSION: u64 = 1 << 20;
+
+const SPARSE: &str = "the tar holds this as a sparse file; unpack the tar, and name the folder";
+const CONTINUED: &str = "this file starts in another volume of the tar; unpack them all, and name the folder";
+
+pub(super) struct Entry {
+    pub(super) name: Vec<u8>,
+    pub(super) kind: Kind,
+    /// Of the bytes that follow its header.
+    pub(super) len: u64,
+}
+
+pub(super) enum Kind {
+    File,
+    /// Why it cannot be read.
+    Unreadable(&'static str),
+    HardLink(Vec<u8>),
+    Symlink(Vec<u8>),
+    Special,
+    /// A folder, a label or a global header.
+    Nothing,
+}
+
+/// What earlier headers say of the next entry.
+#[derive(Default)]
+struct Extensions {
+    name: Option<Vec<u8>>,
+    target: Option<Vec<u8>>,
+    len: Option<u64>,
+    is_sparse: bool,
+    /// A sparse file's other names are made up.
+    sparse_name: Option<Vec<u8>>,
+}
+
+pub(super) struct Headers<'a> {
+    pub(super) stream: Stream<'a>,
+    /// Of the stream.
+    pub(super) position: u64,
+}
+
+impl Headers<'_> {
+    /// The stream is then at the entry's bytes, and [`Self::pass`] must follow.
+    pub(super) fn next(&mut self) -> io::Result<Option<Entry>> {
+        let mut more = Extensions::default();
+        loop {
+            let mut header = Header::new_old();
+            self.read_block(header.as_mut_bytes())?;
+            if header.as_bytes() == &[0; TAR_BLOCK] {
+                return self.check_end().map(|()| None);
+            }
+            check_sum(&header)?;
+            let flag = header.entry_type().as_byte();
+            let len =
+                if header.as_old().size == [0; 12] { 0 } else { header.entry_size().map_err(as_damage)? };
+            match flag {
+                b'L' => more.name = Some(until_nul(self.read_extension(len)?)),
+                b'K' => more.target = Some(until_nul(self.read_extension(len)?)),
+                b'x' | b'X' => more
+                    .add_records(&self.read_extension(len)?)
+                    .ok_or_else(|| damaged("a pax header is malformed"))?,
+                _ => {
+                    let mut has_map = flag == b'S' && header.as_gnu().is_some_and(|gnu| gnu.is_extended());
+                    while has_map {
+                        let mut map = GnuExtSparseHeader::new();
+                        self.read_block(map.as_mut_bytes())?;
+                        has_map = map.is_extended();
+                    }
+                    return Ok(Some(more.entry(&header, len)));
+                }
+            }
+        }
+    }
+
+    /// Moves on to the next header. `unread` of the entry's `len` bytes are still in the stream.
+    pub(super) fn pass(&mut self, len: u64, unread: u64) -> io::Result<()> {
+        let padding = len.wrapping_neg() % TAR_BLOCK as u64;
+        let mut left = unread.saturating_add(padding);
+        while left > 0 {
+            let step = left.min(self.stream.fill_buf()?.len() as u64);
+            if step == 0 {
+                return Err(damaged("it ends inside a member"));
+            }
+            self.stream.consume(step as usize);
+            left -= step;
+        }
+        self.position += len + padding;
+        Ok(())
+    }
+
+    fn read_block(&mut self, block: &mut [u8; TAR_BLOCK]) -> io::Result<()> {
+        self.position += TAR_BLOCK as u64;
+        self.stream.read_exact(block).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => damaged("the tar's end blocks are missing"),
+            _ => error,
+        })
+    }
+
+    fn read_extension(&mut self, len: u64) -> io::Result<Vec<u8>> {
+        if len > LONGEST_EXTENSION {
+            return Err(damaged("a member's header is too long"));
+        }
+        let mut bytes = Vec::new();
+        FullLength(self.stream.by_ref().take(len)).read_to_end(&mut bytes)?;
+        self.pass(len, 0).map(|()| bytes)
+    }
+
+    /// A second block of zeros must follow the first, and nothing else.
+    fn check_end(&mut self) -> io::Result<()> {
+        let mut zeros = 0;
+        while let bytes @ [_, ..] = self.stream.fill_buf()? {
+            if bytes.iter().any(|&byte| byte != 0) {
+                return Err(damaged("more follows the end of the tar; were two of them joined?"));
+            }
+            let len = bytes.len();
+            self.stream.consume(len);
+            zeros += len;
+        }
+        if zeros < TAR_BLOCK { Err(damaged("the tar's end blocks are missing")) } else { Ok(()) }
+    }
+}
+
+impl Extensions {
+    /// Each record is `LENGTH KEY=VALUE\n`, and only its length tells where it ends.
+    fn add_records(&mut self, mut records: &[u8]) -> Option<()> {
+        while records.first().is_some_and(|&byte| byte != 0) {
+            let (digits, _) = records.split_once_str(" ")?;
+            let record = records.split_off(..digits.to_str().ok()?.parse().ok()?)?;
+            let (key, value) = record.get(digits.len() + 1..)?.strip_suffix(b"\n")?.split_once_str("=")?;
+            self.is_sparse |= key.starts_with(b"GNU.sparse.");
+            match key {
+                b"path" => self.name = Some(value.into()),
+                b"linkpath" => self.target = Some(value.into()),
+                b"size" => self.len = Some(value.to_str().ok()?.parse().ok()?),
+                b"GNU.sparse.name" => self.sparse_name = Some(value.into()),
+                _ => {}
+            }
+        }
+        Some(())
+    }
+
+    fn entry(self, header: &Header, len: u64) -> Entry {
+        let name = self.sparse_name.or(self.name).unwrap_or_else(|| header.path_bytes().into());
+        let target = || self.target.unwrap_or_else(|| header.link_name_bytes().unwrap_or_default().into());
+        let kind = match header.entry_type().as_byte() {
+            b'1' => Kind::HardLink(tidy(&target())),
+            b'2' => Kind::Symlink(target()),
+            b'3' | b'4' | b'6' => Kind::Special,
+            b'5' | b'D' | b'V' | b'g' => Kind::Nothing,
+            b'M' => Kind::Unreadable(CONTINUED),
+            flag if flag == b'S' || self.is_sparse => Kind::Unreadable(SPARSE),
+            _ if is_named_as_folder(&name) && len == 0 => Kind::Nothing,
+            _ => Kind::File,
+        };
+        Entry { name: tidy(&name), kind, len: self.len.unwrap_or(len) }
+    }
+}
+
+/// The sum takes its own field as blanks. Some old programs add signed bytes.
+fn check_sum(header: &Header) -> io::Result<()> {
+    let bytes = || header.as_bytes()[..148].iter().chain(&[b' '; 8]).chain(&header.as_bytes()[156..]);
+    let stated = i64::from(header.cksum().map_err(as_damage)?);
+    let is_right = stated == bytes().map(|&byte| i64::from(byte)).sum::<i64>()
+        || stated == bytes().map(|&byte| i64::from(byte as i8)).sum::<i64>();
+    if is_right { Ok(()) } else { Err(damaged("a header does not match its checksum")) }
+}
+
+fn until_nul(mut name: Vec<u8>) -> Vec<u8> {
+    name.truncate(name.find_byte(0).unwrap_or(name.len()));
+    name
+}

@@ -1,0 +1,60 @@
+//! Makes sure that a file is one whole zip. A zip is found from its end, so whatever else the file holds would be lost.
+
+use std::{io, ops::Range};
+
+use bstr::ByteSlice;
+use rawzip::ZipArchive;
+
+use crate::{
+    compression::{FileRange, Format, damaged, refusal},
+    input::Input,
+};
+
+/// The end record, without its comment.
+const END_RECORD: u64 = 22;
+const LONGEST_COMMENT: u64 = u16::MAX as u64;
+
+/// What zip64 puts between the list of members and the end record.
+const ZIP64_RECORDS: u64 = 76;
+
+/// It starts the first part of a split zip, even if that is the only one.
+const SPLIT_MARK: &[u8] = b"PK\x07\x08";
+
+const SPLIT: &str = "this is a part of a split zip; join the parts with: zip -s 0 FILE.zip --out WHOLE.zip";
+
+/// Names a file that is a part of a zip, or has one at its end, and would pass for bad text or for damage.
+pub(crate) fn refuse_disguised(input: &mut Input) -> io::Result<()> {
+    let (Some(file), Format::Plain | Format::Zip) = (&input.file, input.format) else { return Ok(()) };
+    let head = input.stream.peek(0);
+    // Text is spared the search through a comment.
+    let room = END_RECORD + if head.find_byte(0).is_some() { LONGEST_COMMENT } else { 0 };
+    let tail = file.part(file.len().saturating_sub(room)..file.len()).read_all()?;
+    let end_record =
+        tail.rfind(b"PK\x05\x06").and_then(|at| tail[at..].first_chunk::<{ END_RECORD as usize }>());
+    // The number of the part that it stands in. Zip64 may keep that elsewhere.
+    match end_record.map(|record| u16::from_le_bytes([record[4], record[5]])) {
+        Some(part) if ![0, u16::MAX].contains(&part) => Err(refusal(SPLIT)),
+        None if head.starts_with(SPLIT_MARK) => Err(refusal(SPLIT)),
+        Some(_) if input.format == Format::Plain => Err(refusal(
+            "this is a zip with other bytes before it, such as a self-extracting one; unpack it with: unzip FILE",
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// `used` reaches from the first member to the end of the list of members.
+pub(super) fn check(archive: &ZipArchive<FileRange>, used: Range<u64>) -> io::Result<()> {
+    let file = archive.get_ref();
+    // Some programs fill their last block with zeros.
+    let is_padded =
+        || file.part(archive.end_offset()..u64::MAX).read_all().map(|rest| rest.iter().all(|&it| it == 0));
+    if used.start > SPLIT_MARK.len() as u64 || used.end + ZIP64_RECORDS < archive.eocd_offset() {
+        Err(damaged(
+            "other bytes stand before the zip; were two of them joined, or does a cut one hold another?",
+        ))
+    } else if !is_padded()? {
+        Err(damaged("other bytes follow the end of the zip"))
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,116 @@
+//! The members of a zip, in natural order.
+
+mod bounds;
+
+use std::io::{self, Read};
+
+use bstr::ByteSlice;
+use rawzip::{
+    ErrorKind, ZipFileHeaderRecord, ZipLocator,
+    extra_fields::{ExtraFieldId, ExtraFields},
+};
+
+pub(super) use self::bounds::refuse_disguised;
+use super::{
+    found::{Found, Stop, Visit},
+    member::{Storage, ZipMember, sort_naturally},
+    name::{is_named_as_folder, tidy},
+    picker::Picker,
+    tree::{Node, Tree, check_limits},
+};
+use crate::compression::{FileRange, as_damage, damaged};
+
+/// Room for the longest header: a name, extra fields and a comment of 64 KiB each.
+const HEADER_ROOM: usize = 256 << 10;
+
+const LONGEST_LINK: u64 = 4096;
+
+pub(super) fn walk(file: &FileRange, picker: &mut Picker, visit: Visit) -> Result<(), Stop> {
+    let (mut tree, names) = read_list(file)?;
+    let mut members = Vec::new();
+    for name in names {
+        for found in tree.follow(&name, picker)? {
+            match found {
+                Found::Member(member) => members.push(member),
+                note => visit(note)?,
+            }
+        }
+    }
+    drop(tree);
+    members.extend(picker.finish()?);
+    sort_naturally(&mut members);
+    Ok(members.into_iter().map(Found::Member).try_for_each(visit)?)
+}
+
+/// The files and the links, and the name of each.
+fn read_list(file: &FileRange) -> io::Result<(Tree, Vec<Vec<u8>>)> {
+    let (mut buffer, mut local_buffer) = (vec![0; HEADER_ROOM], vec![0; HEADER_ROOM]);
+    let archive = ZipLocator::new()
+        .locate_in_reader(file.clone(), &mut buffer, file.len())
+        .map_err(|(_, error)| zip_error(error))?;
+    check_limits(archive.entries_hint(), 0)?;
+    let (mut entries, mut count) = (archive.entries(&mut buffer), 0);
+    let (mut tree, mut names) = (Tree::default(), Vec::new());
+    let mut used = archive.directory_offset()..archive.directory_offset();
+    while let Some(header) = entries.next_entry().map_err(zip_error)? {
+        count += 1;
+        used = used.start.min(header.local_header_offset())..end_of(&header);
+        let entry = archive.get_entry(header.wayfinder()).map_err(zip_error)?;
+        let local = entry.local_header(&mut local_buffer).map_err(zip_error)?;
+        let (bytes, local_bytes) = (header.file_path().as_bytes(), local.file_path().as_bytes());
+        let stored_name = unicode_name(bytes, header.extra_fields()).unwrap_or(bytes);
+        let name = tidy(stored_name);
+        // No checksum covers a name, and a damaged one would not be picked. But it stands twice.
+        let local_name = unicode_name(local_bytes, local.extra_fields()).filter(|_| stored_name != bytes);
+        if tidy(bytes) != tidy(local_bytes) || local_name.is_some_and(|local_name| tidy(local_name) != name) {
+            return Err(damaged("a member has two names"));
+        }
+        let (start, end) = entry.compressed_data_range();
+        let stored = file.part(start..end);
+        let (len, member) = (stored.len(), ZipMember::new(&header, stored));
+        let node = if is_named_as_folder(stored_name) && header.uncompressed_size_hint() == 0 {
+            continue;
+        } else if header.mode().is_symlink() {
+            let mut target = Vec::new();
+            member.open()?.take(LONGEST_LINK).read_to_end(&mut target)?;
+            Node::Symlink(target)
+        } else {
+            Node::File((len, Storage::Zip(member)), start)
+        };
+        let is_new = !tree.has(&name);
+        tree.add(&name, node)?;
+        names.extend(is_new.then_some(name));
+    }
+    bounds::check(&archive, used)?;
+    // Some programs let the count of an ordinary zip run over.
+    if count as u16 != archive.entries_hint() as u16 && archive.entries_hint() != u64::from(u16::MAX) {
+        return Err(damaged("its list of members is not as long as it says"));
+    }
+    Ok((tree, names))
+}
+
+/// The Unicode Path field. It has a checksum of the plain name, in case a program has changed only that.
+fn unicode_name<'a>(plain: &[u8], mut fields: ExtraFields<'a>) -> Option<&'a [u8]> {
+    let (_, field) = fields.find(|&(id, _)| id == ExtraFieldId::INFO_ZIP_UNICODE_PATH)?;
+    let name = field.strip_prefix(&[1])?.strip_prefix(&rawzip::crc32(plain).to_le_bytes())?;
+    (!name.is_empty() && name.is_utf8()).then_some(name)
+}
+
+fn end_of(header: &ZipFileHeaderRecord) -> u64 {
+    /// The part before the name.
+    const FIXED: usize = 46;
+    let lens = [
+        header.file_path().len(),
+        header.extra_fields().remaining_bytes().len(),
+        header.comment().as_bytes().len(),
+    ];
+    header.central_directory_offset() + (FIXED + lens.iter().sum::<usize>()) as u64
+}
+
+fn zip_error(error: rawzip::Error) -> io::Error {
+    let message = error.to_string();
+    match error.into_kind() {
+        ErrorKind::IO(error) => as_damage(error),
+        _ => damaged(message),
+    }
+}

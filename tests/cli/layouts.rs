@@ -1,0 +1,142 @@
+//! Test sets as the judges lay them out, and the other files that lie among them.
+
+use crate::{archives::with_archives, scratch::Scratch};
+
+/// A test and its answer file. `#` stands for its number.
+const LAYOUTS: [(&str, &str); 11] = [
+    ("a#.in", "a#.out"),
+    ("in/#.in", "out/#.out"),
+    ("Test#/SUM.INP", "Test#/SUM.OUT"),
+    ("sum.in.#a", "sum.out.#a"),
+    ("input#.txt", "output#.txt"),
+    ("input/input0#.txt", "output/output0#.txt"),
+    ("#/input.txt", "#/output.txt"),
+    ("I.#", "O.#"),
+    ("tests/0#", "tests/0#.a"),
+    ("in/a#.txt", "out/a#.txt"),
+    ("in/#", "out/#"),
+];
+
+fn numbered(name: &str, number: u8) -> String {
+    format!("t/{}", name.replace('#', &number.to_string()))
+}
+
+fn with_tests(test: &str) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write(&numbered(test, 1), "@+\n$\n").write(&numbered(test, 2), "#@#\n$\n");
+    scratch.write("t/README.md", "---\n# Tests\n").write("t/problem.yaml", "---\n");
+    scratch
+}
+
+#[test]
+fn each_test_is_paired_with_its_answer_file() {
+    for (test, answers) in LAYOUTS {
+        let (scratch, wrong) = (with_tests(test), numbered(answers, 2));
+        scratch.write(&numbered(answers, 1), "1\n").write(&wrong, "7\n").ok("tar czf a.tgz --sort=name t");
+        for set in ["t", "a.tgz"] {
+            assert_eq!(scratch.run(&format!("gridbatch solve {set}")).code(0).prints("1\n2\n").stderr, "");
+            scratch.run(&format!("gridbatch check {set} {set}")).code(1).reports("1 of 2 files right");
+            scratch
+                .run(&format!("gridbatch check {set} -- gridbatch solve 2>&1"))
+                .code(0)
+                .reports(&format!("{wrong}: note"));
+            let flag = if test.ends_with(".in") { "--ext out" } else { "" };
+            scratch
+                .run(&format!("gridbatch expect {set} --check {flag}"))
+                .code(1)
+                .reports(&format!("{wrong}: differs"))
+                .reports("1 already right, 1 different\n");
+        }
+        if test == "input#.txt" || test == "a#.in" {
+            scratch
+                .run("gridbatch audit a.tgz")
+                .code(1)
+                .reports("1 right, 1 wrong, 0 missing")
+                .reports(&wrong);
+        }
+    }
+}
+
+#[test]
+fn expect_creates_the_answer_file_of_the_layout() {
+    for (test, answers) in LAYOUTS.into_iter().filter(|(test, _)| !test.ends_with(".in")) {
+        let (scratch, answers) = (with_tests(test), numbered(answers, 2));
+        scratch.ok("tar cf a.tar t && gridbatch expect t && gridbatch expect a.tar --into new");
+        assert_eq!([scratch.read(&answers), scratch.read(&format!("new/{answers}"))], ["2\n", "2\n"]);
+        scratch.run("gridbatch check a.tar new").code(0).reports("2 of 2 files right");
+    }
+}
+
+#[test]
+fn an_answer_file_is_the_first_that_is_there() {
+    let scratch = with_tests("input#.txt");
+    scratch.write("t/input1.ans", "1\n").write("t/output1.txt", "7\n").write("t/OUTPUT2.TXT", "2\n");
+    scratch.ok("gzip t/OUTPUT2.TXT && tar cf a.tar t");
+    for set in ["t", "a.tar"] {
+        scratch.run(&format!("gridbatch expect {set} --check")).code(0).prints("2 inputs: 2 already right\n");
+        let check = format!("gridbatch expect {set} --check --glob 'input*.txt'");
+        scratch.run(&check).code(1).reports("t/input2.ans: missing");
+        scratch.run(&format!("{check} --ext txt")).code(2).tells("is also an input");
+    }
+
+    let scratch = with_tests("#.in");
+    scratch
+        .write("t/1.out", "7\n")
+        .run("gridbatch expect t")
+        .code(0)
+        .tells("--ext out")
+        .prints("2 inputs: 2 written\n");
+    assert_eq!([scratch.read("t/1.ans"), scratch.read("t/1.out")], ["1\n", "7\n"]);
+}
+
+#[test]
+fn no_test_is_passed_over_quietly() {
+    let scratch = Scratch::new();
+    for name in ["1.in", "f.txt", "g", "e"] {
+        scratch.write(&format!("t/{name}"), "@+\n$\n");
+    }
+    scratch.ok("gzip t/g && gzip < t/e > t/e.tgz && rm t/e && tar cf a.tar t");
+    for set in ["t", "a.tar", "- < a.tar"] {
+        let ran = scratch.run(&format!("gridbatch stats {set}")).code(2).tells("f.txt, ").tells("g.gz");
+        ran.tells("e.tgz starts with a case")
+            .tells("--glob '*.tgz' takes it, and --glob '!*.tgz' leaves it out");
+        scratch.run(&format!("gridbatch solve {set} --glob '!*gz' --glob '!*.txt'")).code(0).prints("1\n");
+        scratch.run(&format!("gridbatch solve {set} --glob '*' --glob '!1*'")).code(0).prints("1\n1\n1\n");
+    }
+    scratch.run("gridbatch expect data t").code(2).tells("starts with a case");
+}
+
+#[test]
+fn a_large_test_of_a_piped_tar_is_looked_into_and_still_read() {
+    let scratch = Scratch::new();
+    let answers = scratch.ok("mkdir in && gridbatch gen knights --size 2MB -o in/a && gridbatch solve in/a");
+    scratch.run("tar c in | gridbatch solve").code(0).prints(&answers);
+    scratch
+        .run("echo @ > in/b.in; tar c in/a in/b.in | gridbatch solve")
+        .code(2)
+        .tells("in/a starts with a case");
+}
+
+#[test]
+fn an_ordinary_folder_is_never_refused() {
+    let scratch = with_archives();
+    for name in ["1.in", "1.in~", "1.in.bak", "invalid_input/1.in", "en/example.01", "validator-tests/01"] {
+        scratch.write(&format!("t/{name}"), "@+\n$\n");
+    }
+    scratch.write("t/a.yaml", "---\n").write("t/rule", "|\n|\n").write("t/empty", "");
+    scratch.ok(r#"cp -R docs made/plain.zip "$BASH" t && mkfifo t/pipe && tar cf a.tar t"#);
+    for set in ["t", "a.tar"] {
+        let ran = scratch.run(&format!("gridbatch solve {set}")).code(0).prints("1\n");
+        assert_eq!(ran.tells("t/plain.zip: note: this is a zip archive").stderr.lines().count(), 1);
+        scratch.run(&format!("gridbatch solve {set} --glob '*.in'")).code(0).prints("1\n1\n");
+    }
+}
+
+#[test]
+fn a_note_on_an_archive_does_not_change_a_sample() {
+    let scratch = with_archives();
+    scratch.ok("mkdir t && cp data/killbots.in t && gridbatch gen killbots --count 50 --side 2-4 -o more");
+    let sample = "gridbatch extract t more --sample 9 --seed 1";
+    let before = scratch.ok(sample);
+    scratch.run(&format!("cp made/plain.zip t && {sample}")).code(0).tells("not opened").prints(&before);
+}
