@@ -7,10 +7,11 @@ use std::{
     num::NonZero,
     path::Path,
     sync::Arc,
+    vec,
 };
 
 use crate::{
-    Engine, Error, Puzzle,
+    BadCase, Engine, Error, Puzzle,
     batch::{Batch, InputInfo, Plan, Row, Run},
     files,
     input::Sources,
@@ -37,7 +38,7 @@ pub struct Dump {
 impl Dump {
     /// Opens a file, and maps it where it can.
     ///
-    /// A mapped file must not change while it is read; if it shrinks, the process gets SIGBUS. Where that may
+    /// A mapped file must not change until its [`Answers`] are dropped; if it shrinks, the process gets SIGBUS. Where that may
     /// happen, give the file to [`Dump::from_reader`].
     pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
         let file = File::open(&path)?;
@@ -85,17 +86,23 @@ impl Dump {
         self
     }
 
-    /// Starts solving. The threads stay a bounded distance ahead of the iterator, and stop when it is dropped.
+    /// Starts solving. The threads stay a bounded distance ahead of the iterator.
+    ///
+    /// Dropping the iterator waits until they have left the file, which may then be changed. They are a rayon pool of
+    /// their own, so this may be called inside a `par_iter`.
     pub fn answers(self) -> io::Result<Answers> {
         let mut run = Run::start(self.sources, self.plan, |batch: &Batch| {
-            let answer = |row: Row| match row.bad() {
-                Some(bad) => Err(bad.clone().into()),
-                None => Ok(Answer { case: row.place, offset: row.offset, value: row.answer() }),
+            let answer = |row: Row| {
+                row.bad().is_none().then(|| Answer {
+                    case: row.place,
+                    offset: row.offset,
+                    value: row.answer(),
+                })
             };
             batch.rows().map(answer).collect()
         })?;
         let info = run.next_input().expect("a dump is one input").map_err(|(_, error)| error)?;
-        Ok(Answers { run, info, batch: Vec::new().into_iter(), cases_before: 0 })
+        Ok(Answers { run, info, batch: Vec::new().into_iter(), bad: Vec::new().into_iter(), cases_before: 0 })
     }
 }
 
@@ -110,10 +117,12 @@ impl fmt::Debug for Dump {
 
 /// A dump's answers, in order. It goes on after a bad case, and ends after an I/O error.
 pub struct Answers {
-    run: Run<Vec<Result<Answer, Error>>>,
+    run: Run<Vec<Option<Answer>>>,
     info: Arc<InputInfo>,
     /// Its cases are counted from its own start.
-    batch: std::vec::IntoIter<Result<Answer, Error>>,
+    batch: vec::IntoIter<Option<Answer>>,
+    /// What is wrong with each case of the batch that has no answer.
+    bad: vec::IntoIter<(u64, BadCase)>,
     cases_before: u64,
 }
 
@@ -135,11 +144,16 @@ impl Iterator for Answers {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             if let Some(result) = self.batch.next() {
-                return Some(result.map(|answer| Answer { case: self.cases_before + answer.case, ..answer }));
+                return Some(match result {
+                    Some(answer) => Ok(Answer { case: self.cases_before + answer.case, ..answer }),
+                    None => Err(self.bad.next().expect("each bad row has its fault").1.into()),
+                });
             }
             self.cases_before = self.run.totals.cases;
             match self.run.next_part()? {
-                Ok(delivery) => self.batch = delivery.part.into_iter(),
+                Ok(delivery) => {
+                    (self.batch, self.bad) = (delivery.part.into_iter(), delivery.bad.into_iter())
+                }
                 Err(error) => return Some(Err(error)),
             }
         }

@@ -30,6 +30,11 @@ impl CaseSelector {
         let Self::NumbersOf(lists) = self else { return Some(self.clone()) };
         lists.get(&*name.for_records()).cloned().map(Self::Numbers)
     }
+
+    /// Whether no number is chosen after so many cases.
+    pub(super) fn ends_within(&self, cases: u64) -> bool {
+        matches!(self, Self::Numbers(list) if list.next_from(cases + 1).is_none() && cases >= list.counts_to)
+    }
 }
 
 /// Case numbers such as `5,9,10-20,100-`. Neither their order nor repeats matter.
@@ -41,11 +46,18 @@ pub(crate) struct CaseList {
     pub(crate) largest: u64,
     /// It was made from the records of one input, and would choose the wrong cases of others.
     pub(crate) is_of_one_input: bool,
+    /// Cases are counted at least so far, though they are not chosen.
+    counts_to: u64,
 }
 
 impl CaseList {
     pub(crate) fn single(number: u64) -> Self {
         Self::from_iter([number..=number])
+    }
+
+    /// The first case, of an input that is read far enough to tell whether it has another.
+    pub(crate) fn first_of_several() -> Self {
+        Self { counts_to: 2, ..Self::single(1) }
     }
 
     pub(crate) fn of_one_input(self) -> Self {
@@ -56,11 +68,6 @@ impl CaseList {
     pub(super) fn next_from(&self, number: u64) -> Option<u64> {
         let range = self.ranges.get(self.ranges.partition_point(|range| *range.end() < number))?;
         Some(number.max(*range.start()))
-    }
-
-    /// `None` if the list runs to the end of the input.
-    pub(super) fn last(&self) -> Option<u64> {
-        Some(self.ranges.last().map_or(0, |range| *range.end())).filter(|&last| last != u64::MAX)
     }
 }
 
@@ -86,7 +93,7 @@ impl FromIterator<RangeInclusive<u64>> for CaseList {
             }
             overlaps
         });
-        Self { ranges, largest, is_of_one_input: false }
+        Self { ranges, largest, is_of_one_input: false, counts_to: 0 }
     }
 }
 

@@ -1,17 +1,15 @@
 //! Solves the cases of many inputs in parallel, and hands on the results in order. Every verb reads through it.
 //!
-//! ```text
-//! sources ─▶ feed ───────▶ worker ─────────────────────────────▶ run
-//!            blocks, and   solves and chooses cases into a       the caller takes the parts of
-//!            small inputs  batch; the verb makes a part of it    one input after another
-//! ```
+//! Start with `pipeline.rs`, which follows a dump from its path to the verb's parts.
 
 mod bad_case;
 mod choice;
-mod count;
 mod cursor;
+mod events;
 mod examine;
-mod feed;
+mod grouping;
+mod open;
+mod pipeline;
 mod rows;
 mod run;
 mod single;
@@ -19,7 +17,6 @@ mod solve_chunk;
 mod strict;
 #[cfg(test)]
 mod tests;
-mod worker;
 
 pub use self::{
     bad_case::{BadCase, Error},
@@ -27,8 +24,9 @@ pub use self::{
 };
 pub(crate) use self::{
     choice::{CaseList, CaseSelector, Choice, range},
+    events::{InputInfo, Part, Totals},
     rows::{Batch, Row},
-    run::{InputInfo, Part, Run, Totals},
+    run::Run,
 };
 pub(crate) use crate::puzzles::{Condition, Field};
 use crate::{
@@ -75,6 +73,6 @@ pub(crate) enum Check {
 pub(crate) struct Needs {
     pub(crate) fields: Vec<Field>,
     pub(crate) text: bool,
-    /// A worker then waits for the count of all earlier cases. The caller's thread has that for free.
+    /// A batch is then parked until all earlier cases are counted. The caller's thread has that for free.
     pub(crate) numbers: bool,
 }

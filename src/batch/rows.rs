@@ -11,9 +11,9 @@ use crate::input::{Chunk, RawCase};
 /// A batch ends at so many rows, or at so many bytes of text and messages.
 pub(super) const MOST_ROWS: usize = 32 << 10;
 const MOST_BYTES: usize = 1 << 20;
-const BAD_CASE_BYTES: usize = 256;
+pub(super) const BAD_CASE_BYTES: usize = 256;
 
-/// A worker keeps one, and fills it again and again.
+/// It is filled again and again.
 #[derive(Default)]
 pub(super) struct Columns {
     /// Each row's place among the batch's cases, from 1, and where it starts in the chunk.
@@ -26,7 +26,7 @@ pub(super) struct Columns {
     /// The cases that the tolerant parser took, in the judge's spelling.
     rewritten: Vec<u8>,
     /// Each with its row.
-    pub(super) bad: Vec<(usize, BadCase)>,
+    bad: Vec<(usize, BadCase)>,
     bytes: usize,
 }
 
@@ -136,10 +136,15 @@ impl Columns {
         self.bytes += raw.len();
     }
 
-    pub(super) fn number_bad_cases(&mut self, cases_before: Option<u64>) {
+    pub(super) fn number_bad_cases(&mut self, cases_before: u64) {
         for (row, bad) in &mut self.bad {
-            bad.set_case(cases_before.and_then(|before| NonZero::new(before + self.places[*row].0)));
+            bad.set_case(NonZero::new(cases_before + self.places[*row].0));
         }
+    }
+
+    /// Each with its place.
+    pub(super) fn take_bad_cases(&mut self) -> Vec<(u64, BadCase)> {
+        self.bad.drain(..).map(|(row, bad)| (self.places[row].0, bad)).collect()
     }
 }
 

@@ -3,52 +3,84 @@
 use std::io;
 
 use super::{
-    BadCase, CaseList, CaseSelector, Check, Condition, Error, InputInfo, Plan,
-    count::Count,
+    BadCase, CaseList, CaseSelector, Check, Condition, Error, InputInfo, Plan, Totals,
     cursor::Cursor,
     examine::{Examined, Examiner},
     rows::Columns,
-    run::Totals,
 };
 use crate::{
     input::{Chunk, RawCase},
     text::{Fault, Skipped, count_lines},
 };
 
-pub(super) struct Walk<'a> {
+pub(super) struct ChunkSolver<'a> {
     plan: &'a Plan,
     info: &'a InputInfo,
     chunk: &'a Chunk,
-    pub(super) cursor: Cursor<'a>,
+    cursor: Cursor<'a>,
     /// Of the batch that is being filled.
-    pub(super) totals: Totals,
+    totals: Totals,
     /// Of the case before the cursor. It is true only where cases are chosen by number.
     number: u64,
     /// Line numbers are worked out only for faults, each from the one before: a place, and the lines before it.
     lines: Option<(usize, u64)>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> ChunkSolver<'a> {
     pub(super) fn new(plan: &'a Plan, info: &'a InputInfo, chunk: &'a Chunk) -> Self {
         let cursor = Cursor::new(chunk, info.puzzle, plan.limit, matches!(plan.check, Check::Strict { .. }));
         Self { plan, info, chunk, cursor, totals: Totals::default(), number: 0, lines: None }
     }
 
-    /// Counts the chunk's cases, and returns how many came before. Counting runs in parallel, and only the sum is
-    /// waited for. A chunk with no chosen case is then done.
-    pub(super) fn start_numbering(&mut self, list: &CaseList, mut count: Count) -> Option<u64> {
-        let mut counter = self.cursor.clone();
-        let own = counter.by_ref().count() as u64;
-        self.number = count.wait()?;
-        count.pass(own);
-        if list.next_from(self.number + 1).is_none_or(|next| next > self.number + own) {
-            (self.cursor, self.totals.cases) = (counter, own);
-        }
-        Some(self.number)
+    /// How many cases the chunk has, unchecked, and the cursor behind them.
+    pub(super) fn count_cases(&self) -> (u64, Cursor<'a>) {
+        let mut cursor = self.cursor.clone();
+        (cursor.by_ref().count() as u64, cursor)
     }
 
-    /// Goes on until the columns are full or the chunk is done. Returns what ends the input, if anything does.
-    pub(super) fn fill(&mut self, examiner: &mut Examiner, columns: &mut Columns) -> Option<Error> {
+    /// Takes the number of earlier cases. A chunk with no chosen case is then done.
+    pub(super) fn start_at(&mut self, before: u64, list: &CaseList, (own, behind): (u64, Cursor<'a>)) {
+        self.number = before;
+        if list.next_from(before + 1).is_none_or(|next| next > before + own) {
+            (self.cursor, self.totals.cases) = (behind, own);
+        }
+    }
+
+    pub(super) fn is_done(&self) -> bool {
+        self.cursor.is_done()
+    }
+
+    /// How far the chunk's text has been read.
+    pub(super) fn position(&self) -> usize {
+        self.cursor.at
+    }
+
+    /// Makes the next batch. Returns its totals, and what ends the input after it, if anything does.
+    pub(super) fn fill(
+        &mut self,
+        examiner: &mut Examiner,
+        columns: &mut Columns,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> (Totals, Result<(), Error>) {
+        let mut end = Ok(());
+        let reached = match self.take_cases(examiner, columns, is_cancelled) {
+            Ok(()) if self.is_done() => self.chunk.range.end,
+            Ok(()) => self.cursor.at,
+            Err((error, start)) => {
+                end = Err(error);
+                start
+            }
+        };
+        (Totals { offset: self.offset(reached), ..std::mem::take(&mut self.totals) }, end)
+    }
+
+    /// Goes on until the columns are full or the chunk is done. An error comes with the start of its case.
+    fn take_cases(
+        &mut self,
+        examiner: &mut Examiner,
+        columns: &mut Columns,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<(), (Error, usize)> {
         let Plan { needs, choice, .. } = self.plan;
         columns.clear(needs);
         let can_hold = choice.conditions.iter().all(|condition| condition.field.applies_to(self.info.puzzle));
@@ -68,11 +100,13 @@ impl<'a> Walk<'a> {
                     continue;
                 }
                 Some(taken) => taken,
+                // A batch of slow cases can take long.
+                None if is_cancelled() => break,
                 None => match self.take_slowly(place, examiner, columns) {
                     Ok(Some(taken)) => taken,
                     Ok(None) => continue,
                     // It is not counted, so the caller cannot think that it has all it chose.
-                    Err(end) => return Some(end),
+                    Err(end) => return Err((end, place.1)),
                 },
             };
             self.count(raw, case.skipped, place.1);
@@ -81,14 +115,19 @@ impl<'a> Walk<'a> {
                 columns.push(needs, place, raw, &case, examiner);
             }
         }
-        None
+        Ok(())
     }
 
     #[inline(always)]
     fn count(&mut self, raw: RawCase, skipped: Skipped, start: usize) {
         self.totals.cases += 1;
         self.totals.examined += 1;
-        self.totals.skipped |= skipped;
+        if skipped.title {
+            self.totals.first_title.get_or_insert(self.totals.cases);
+        }
+        if skipped.note {
+            self.totals.first_note.get_or_insert(self.totals.cases);
+        }
         if raw.closer.is_empty() && !self.cursor.no_dollars && self.offset(start) > 0 {
             self.totals.open_end = true;
         }
@@ -108,7 +147,7 @@ impl<'a> Walk<'a> {
         }
         let bad = match examiner.slowly(raw) {
             Ok(case) => return Ok(Some((raw, case))),
-            Err(fault) => self.bad_case(fault, place.1, raw)?,
+            Err(fault) => self.bad_case(fault, place.1, raw),
         };
         if !self.plan.keep_going {
             return Err(bad.into());
@@ -121,7 +160,7 @@ impl<'a> Walk<'a> {
 
     #[inline]
     fn is_in_place(&self) -> bool {
-        match &self.info.places {
+        match &self.info.selector {
             CaseSelector::Numbers(list) => list.next_from(self.number) == Some(self.number),
             CaseSelector::Holding(byte) => {
                 byte.checked_sub(self.offset(self.cursor.at)).is_some_and(|into| {
@@ -138,11 +177,8 @@ impl<'a> Walk<'a> {
         self.chunk.offset + at as u64
     }
 
-    fn bad_case(&mut self, fault: Fault, start: usize, raw: RawCase) -> io::Result<BadCase> {
+    fn bad_case(&mut self, fault: Fault, start: usize, raw: RawCase) -> BadCase {
         let text = self.chunk.text();
-        if self.lines.is_none() {
-            self.chunk.check_len()?;
-        }
         let lines_before = match self.lines {
             _ if self.info.span.is_some() => 0,
             Some((known, lines)) => lines + count_lines(&text[known..start]),
@@ -150,6 +186,6 @@ impl<'a> Walk<'a> {
         };
         self.lines = Some((start, lines_before));
         let lines_before = self.info.span.is_none().then_some(lines_before);
-        Ok(BadCase::new(fault, &text[start..][..raw.len()], self.offset(start), lines_before))
+        BadCase::new(fault, &text[start..][..raw.len()], self.offset(start), lines_before)
     }
 }

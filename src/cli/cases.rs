@@ -58,8 +58,10 @@ pub(super) fn one_case(
     scan: &Scan,
     longest: usize,
 ) -> Result<(Puzzle, Arc<dyn Case>)> {
-    let selector =
-        at.map_or(CaseSelector::Numbers(CaseList::single(number.unwrap_or(1)).into()), CaseSelector::Holding);
+    let selector = at.map_or(
+        CaseSelector::Numbers(number.map_or_else(CaseList::first_of_several, CaseList::single).into()),
+        CaseSelector::Holding,
+    );
     let needs = Needs { text: true, ..Needs::default() };
     let plan = Plan {
         choice: Choice { selector, ..Choice::default() },

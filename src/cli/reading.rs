@@ -1,6 +1,9 @@
 //! A run as a verb shows it: the progress bar, the messages on bad cases, and the notes at each input's end.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::{HashSet, VecDeque},
+    sync::Arc,
+};
 
 use anyhow::{Result, anyhow, bail};
 
@@ -9,7 +12,7 @@ use super::{
     progress::Progress,
 };
 use crate::{
-    Error,
+    BadCase, Error,
     batch::{Batch, CaseSelector, Field, InputInfo, Part, Plan, Run, Totals},
     input::{Name, Sources},
     text::{counted, printable},
@@ -26,6 +29,8 @@ pub(super) struct Reading<P> {
     /// Of the earlier inputs, for the progress bar.
     done: (u64, u64),
     needs_cases: bool,
+    /// The bad cases of the latest part that the verb has not come to, each with its place.
+    unreported: VecDeque<(u64, BadCase)>,
     bad_cases: u64,
     most_messages: u64,
     /// What the choice names, and no input has had so far.
@@ -52,6 +57,7 @@ impl<P: Part> Reading<P> {
             cases_before: 0,
             done: (0, 0),
             needs_cases: false,
+            unreported: VecDeque::new(),
             bad_cases: 0,
             most_messages: 20,
             unmet_files,
@@ -90,6 +96,7 @@ impl<P: Part> Reading<P> {
     }
 
     pub(super) fn next_input(&mut self) -> Option<Result<Arc<InputInfo>>> {
+        self.report_up_to(u64::MAX);
         let totals = std::mem::take(&mut self.run.totals);
         self.done = (self.done.0 + totals.offset, self.done.1 + totals.cases);
         let next = self.run.next_input();
@@ -102,7 +109,7 @@ impl<P: Part> Reading<P> {
         self.unmet_files.remove(&*self.name.for_records());
         Some(next?.map_err(|(name, error)| anyhow!(error).context(name.to_string())).and_then(|info| {
             self.unmet_fields.retain(|field| !field.applies_to(info.puzzle));
-            match &info.places {
+            match &info.selector {
                 CaseSelector::Numbers(list) if list.is_of_one_input && !info.is_alone => {
                     bail!("with several inputs, each line of the list of --case is `file,case`")
                 }
@@ -113,32 +120,40 @@ impl<P: Part> Reading<P> {
 
     /// `None` at the input's end, once its notes are printed and all chosen cases have been found.
     pub(super) fn next_part(&mut self) -> Result<Option<P>> {
+        self.report_up_to(u64::MAX);
         self.cases_before = self.run.totals.cases;
         let delivery = match self.run.next_part() {
             Some(Ok(delivery)) => delivery,
-            Some(Err(Error::BadCase(bad))) => bail!(Rejected::case(&self.name, &bad)),
-            Some(Err(Error::Io(error))) => return Err(anyhow!(error).context(self.name.to_string())),
+            Some(Err(error)) => return Err(self.failure(error)),
             None => {
                 return self.input.take().map_or(Ok(()), |info| self.end_input(&info)).map(|()| None);
             }
         };
-        for bad in &delivery.bad {
-            self.bad_cases += 1;
-            if self.bad_cases <= self.most_messages {
-                self.progress.suspend(|| tell(Rejected::case(&self.name, bad)));
-            }
-        }
+        self.unreported = delivery.bad.into();
         let Totals { offset, cases, .. } = self.run.totals;
-        let known = self.input.as_ref().and_then(|info| info.progress(offset));
+        let known = self.run.progress();
         known.inspect(|&(_, total)| self.progress.set_total_bytes(total));
         self.progress
             .show_cases(known.map_or(self.done.0 + offset, |(position, _)| position), self.done.1 + cases);
         Ok(Some(delivery.part))
     }
 
+    /// Reports the bad cases of the latest part up to this place. The rest are reported when the next is asked for.
+    #[inline]
+    pub(super) fn report_up_to(&mut self, place: u64) {
+        while self.unreported.front().is_some_and(|&(own, _)| own <= place)
+            && let Some((_, bad)) = self.unreported.pop_front()
+        {
+            self.bad_cases += 1;
+            if self.bad_cases <= self.most_messages {
+                self.progress.suspend(|| tell(Rejected::case(&self.name, &bad)));
+            }
+        }
+    }
+
     fn end_input(&self, info: &InputInfo) -> Result<()> {
         let (name, Totals { cases, examined, .. }) = (&self.name, self.run.totals);
-        match &info.places {
+        match &info.selector {
             _ if self.needs_cases && cases == 0 && info.span.is_none() => {
                 bail!(Rejected(format!("{name}: the input is empty: it holds no case")))
             }
@@ -157,11 +172,18 @@ impl<P: Part> Reading<P> {
         Ok(())
     }
 
+    fn failure(&self, error: Error) -> anyhow::Error {
+        match error {
+            Error::BadCase(bad) => Rejected::case(&self.name, &bad).into(),
+            Error::Io(error) => anyhow!(error).context(self.name.to_string()),
+        }
+    }
+
     fn tell_notes(&self, is_empty: bool) {
         let totals = self.run.totals;
         let notes = [
-            (totals.skipped.title, "note: titles above cases were skipped"),
-            (totals.skipped.note, "note: notes below cases were skipped"),
+            (totals.first_title.is_some(), "note: titles above cases were skipped"),
+            (totals.first_note.is_some(), "note: notes below cases were skipped"),
             (totals.open_end, "warning: the last case has no `$` line, so the input may be cut off"),
             (totals.unverified, "note: the archive was not read to its end, so its checksum was not checked"),
             (is_empty, "warning: the input is empty: it holds no case"),
@@ -171,15 +193,19 @@ impl<P: Part> Reading<P> {
         }
     }
 
-    /// Reads no more cases. Damage is still found in a short archive, and a note says so where it cannot be.
-    pub(super) fn stop(&mut self) -> Result<()> {
+    /// Ends with the case at this place of the latest part, and says nothing of later ones. Damage is still found in
+    /// a short archive, and a note says so where it cannot be.
+    pub(super) fn stop_after(&mut self, place: u64) -> Result<()> {
+        self.report_up_to(place);
+        self.unreported.clear();
+        let mut totals = self.run.totals;
+        totals.rewind_to(self.cases_before + place);
         self.run.have_enough();
         while let Some(result) = self.run.next_part() {
-            if let Err(Error::Io(error)) = result {
-                return Err(anyhow!(error).context(self.name.to_string()));
-            }
+            result.map_err(|error| self.failure(error))?;
         }
-        self.run.totals.unverified |= self.name.is_in_archive;
+        self.run.totals =
+            Totals { unverified: self.run.totals.unverified || self.name.is_in_archive, ..totals };
         self.tell_notes(false);
         self.unmet_files.clear();
         Ok(())
@@ -195,7 +221,8 @@ impl<P: Part> Reading<P> {
     }
 
     /// Says what is left to say, and gives the verdict on the cases.
-    pub(super) fn finish(self) -> Result<Exit> {
+    pub(super) fn finish(mut self) -> Result<Exit> {
+        self.report_up_to(u64::MAX);
         drop(self.progress);
         if let Some(file) = self.unmet_files.iter().min() {
             bail!("the list of --case names '{}', which is none of the inputs", printable(file.as_bytes()));

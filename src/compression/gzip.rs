@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read, Write};
 
 use flate2::{Compression, GzBuilder, bufread};
 
-use super::{Frames, LEAST_TEXT, Stream, Unpack, as_damage, damaged};
+use super::{Frames, Stream, Unpack, as_damage, damaged};
 
 /// Up to the block's length, which is the header's only extra field.
 const BLOCK_HEADER: usize = 18;
@@ -58,37 +58,29 @@ impl Unpack for GzipReader<'_> {
                 },
                 None => return Ok(0),
             };
-            // A block is read to its end if the buffer has room, so that the next can be split off.
-            let mut filled = 0;
-            loop {
-                match member.read(&mut buffer[filled..]).map_err(as_damage)? {
-                    0 => break self.phase = Some(Phase::Between(member.into_inner())),
-                    read => filled += read,
+            match member.read(buffer).map_err(as_damage)? {
+                0 => self.phase = Some(Phase::Between(member.into_inner())),
+                read => {
+                    self.phase = Some(Phase::InMember(member));
+                    return Ok(read);
                 }
-                if filled == buffer.len() || !self.awaits_end_marker {
-                    break self.phase = Some(Phase::InMember(member));
-                }
-            }
-            if filled > 0 {
-                return Ok(filled);
             }
         }
     }
 
-    fn split_off(&mut self) -> io::Result<Option<Frames>> {
-        let Some(Phase::Between(stored)) = &mut self.phase else { return Ok(None) };
-        let (mut blocks, mut text_len) = (Vec::new(), 0);
-        while text_len.max(blocks.len()) < LEAST_TEXT
+    fn take_frame(&mut self, frames: &mut Frames) -> io::Result<bool> {
+        if let Some(Phase::Between(stored)) = &mut self.phase
+            && (frames.is_empty() || !stored.peek(0).is_empty())
             && let Some(len) = block_len(stored.peek(BLOCK_HEADER))
             && let Some(block) = stored.peek(len).get(..len)
             && let Some(stated @ ..=0x1_0000) = block.last_chunk().copied().map(u32::from_le_bytes)
         {
-            blocks.extend_from_slice(block);
-            text_len += stated as usize;
+            frames.push(block, stated as usize..=stated as usize, unpack);
             self.awaits_end_marker = len > END_MARKER.len();
             stored.consume(len);
+            return Ok(true);
         }
-        Ok((!blocks.is_empty()).then_some(Frames { stored: blocks, text_len: text_len..=text_len, unpack }))
+        Ok(false)
     }
 }
 

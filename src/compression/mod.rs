@@ -3,8 +3,10 @@
 mod compressor;
 mod error;
 mod file_range;
+mod frames;
 mod gzip;
 mod names;
+mod seek_table;
 mod seekable;
 mod stream;
 #[cfg(test)]
@@ -12,10 +14,7 @@ pub(crate) mod testing;
 #[cfg_attr(not(feature = "zstd"), path = "no_zstd.rs")]
 mod zstd;
 
-use std::{
-    io::{self, Read},
-    ops::RangeInclusive,
-};
+use std::io::{self, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -23,6 +22,7 @@ pub(crate) use self::{
     compressor::Compressor,
     error::{Checked, as_damage, damaged, refusal, shrank},
     file_range::FileRange,
+    frames::Frames,
     names::{has_extension, is_named_as_archive, is_named_as_packed, without_compression},
     seekable::SeekTable,
     stream::{Stream, Unpack},
@@ -127,7 +127,7 @@ impl Format {
 }
 
 /// The text of one file, however it is stored.
-pub(crate) fn decode<'a>(stored: impl Read + 'a) -> io::Result<Stream<'a>> {
+pub(crate) fn decode<'a>(stored: impl Read + Send + 'a) -> io::Result<Stream<'a>> {
     let mut stored = Stream::new(stored);
     let mut unpacked = Format::of(&mut stored).unpack(stored)?;
     Format::of(&mut unpacked).into_text(unpacked)
@@ -153,27 +153,5 @@ impl<R: Read> Read for FullReads<R> {
             filled += read;
         }
         Ok(filled)
-    }
-}
-
-/// Whole zstd frames or BGZF blocks, which any thread can unpack.
-pub(crate) struct Frames {
-    stored: Vec<u8>,
-    /// What the format says of the text's length.
-    text_len: RangeInclusive<usize>,
-    unpack: fn(&[u8], &mut [u8]) -> io::Result<usize>,
-}
-
-impl Frames {
-    pub(crate) fn most_text(&self) -> usize {
-        *self.text_len.end()
-    }
-
-    /// Returns the length of the text. `text` has room for [`Self::most_text`].
-    pub(crate) fn unpack(&self, text: &mut [u8]) -> io::Result<usize> {
-        match (self.unpack)(&self.stored, text).map_err(as_damage)? {
-            len if self.text_len.contains(&len) => Ok(len),
-            _ => Err(damaged("a frame does not have its stated length")),
-        }
     }
 }

@@ -1,71 +1,12 @@
-//! zstd's seekable format: ordinary frames, and then a skippable one with a table of their lengths.
-//!
-//! ```text
-//! [marker] [frame] [frame] … [magic, length | stored, text | stored, text | … | count, flags, magic]
-//! ```
-//!
-//! The marker is gridbatch's own. It promises the table, so that a file that is cut between two frames is known.
+//! Reads a seekable zstd file from any offset.
 
-use std::{
-    hash::Hasher,
-    io::{self, BufReader, Read},
+use std::io::{self, BufReader, Read};
+
+use super::{
+    FileRange, Frames, MOST_TEXT, Stream, Unpack,
+    seek_table::{FOOTER, FOOTER_MAGIC, FrameLengths, HAS_CHECKSUMS},
+    zstd,
 };
-
-use xxhash_rust::xxh3::Xxh3Default;
-
-use super::{FileRange, Frames, MOST_TEXT, Stream, Unpack, zstd};
-
-pub(super) const MARKER: &[u8] = b"\x5b\x2a\x4d\x18\x0c\0\0\0gridbatch 1\n";
-pub(super) const TABLE_MAGIC: [u8; 4] = 0x184d_2a5e_u32.to_le_bytes();
-const FOOTER_MAGIC: [u8; 4] = 0x8f92_eab1_u32.to_le_bytes();
-const FOOTER: u64 = 9;
-const HAS_CHECKSUMS: u8 = 0x80;
-
-/// The lengths of one frame.
-#[derive(Clone, Copy, Default)]
-pub(super) struct FrameLengths {
-    pub(super) stored: u64,
-    pub(super) text: u64,
-}
-
-impl FrameLengths {
-    pub(super) const MARKER: Self = Self { stored: MARKER.len() as u64, text: 0 };
-
-    pub(super) fn to_bytes(self) -> [u8; 8] {
-        (self.text << 32 | self.stored).to_le_bytes()
-    }
-}
-
-/// The last frame of a file with these entries.
-pub(super) fn table(entries: &[FrameLengths]) -> io::Result<Vec<u8>> {
-    let len = u32::try_from(8 * entries.len() as u64 + FOOTER).map_err(|_| io::ErrorKind::FileTooLarge)?;
-    let mut table = [TABLE_MAGIC, len.to_le_bytes()].concat();
-    table.extend(entries.iter().flat_map(|entry| entry.to_bytes()));
-    table.extend(footer(entries.len() as u32));
-    Ok(table)
-}
-
-fn footer(count: u32) -> Vec<u8> {
-    [&count.to_le_bytes()[..], &[0], &FOOTER_MAGIC].concat()
-}
-
-/// Reads such a frame, and hashes its entries. `None` if it is not one that [`table`] makes.
-pub(super) fn hash_of_table(frame: &mut io::Take<impl Read>) -> io::Result<Option<u64>> {
-    let (count, mut hash, mut bytes) =
-        (frame.limit().saturating_sub(8 + FOOTER) / 8, Xxh3Default::new(), Vec::new());
-    for entry in 0..=count {
-        bytes.clear();
-        frame.take(8).read_to_end(&mut bytes)?;
-        if bytes.len() < 8 {
-            return Ok(None);
-        } else if entry > 0 {
-            hash.write(&bytes);
-        }
-    }
-    bytes.clear();
-    frame.read_to_end(&mut bytes)?;
-    Ok((bytes == footer(count as u32)).then(|| hash.finish()))
-}
 
 /// The way into the middle of a seekable file. The table is read anew each time, so its size costs no memory.
 pub(crate) struct SeekTable {
@@ -121,7 +62,7 @@ impl SeekTable {
             (start, offset) = (start + stored, offset - text);
         }
         let stored = self.file.part(start..u64::MAX);
-        let mut text = Stream::unpacking(SeekReader { entries, stored, text: io::Cursor::default() });
+        let mut text = Stream::unpacking(SeekReader { entries, stored });
         io::copy(&mut text.by_ref().take(offset), &mut io::sink())?;
         Ok(text)
     }
@@ -131,26 +72,18 @@ impl SeekTable {
 struct SeekReader<E> {
     entries: E,
     stored: FileRange,
-    /// What is left of the latest frame.
-    text: io::Cursor<Vec<u8>>,
 }
 
-impl<E: Iterator<Item = io::Result<FrameLengths>>> Unpack for SeekReader<E> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(frames) = self.split_off()? {
-            self.text = io::Cursor::new(vec![0; frames.most_text()]);
-            frames.unpack(self.text.get_mut())?;
-        }
-        self.text.read(buffer)
+impl<E: Iterator<Item = io::Result<FrameLengths>> + Send> Unpack for SeekReader<E> {
+    /// All of its text is in frames.
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        Ok(0)
     }
 
-    fn split_off(&mut self) -> io::Result<Option<Frames>> {
-        let is_read = self.text.position() == self.text.get_ref().len() as u64;
-        let Some(entry) = is_read.then(|| self.entries.next()).flatten().transpose()? else {
-            return Ok(None);
-        };
-        let stored = self.stored.part(0..entry.stored).read_all()?;
-        self.stored = self.stored.part(entry.stored..u64::MAX);
-        Ok(Some(Frames { stored, text_len: entry.text as usize..=entry.text as usize, unpack: zstd::unpack }))
+    fn take_frame(&mut self, frames: &mut Frames) -> io::Result<bool> {
+        let Some(FrameLengths { stored, text }) = self.entries.next().transpose()? else { return Ok(false) };
+        frames.push(&self.stored.part(0..stored).read_all()?, text as usize..=text as usize, zstd::unpack);
+        self.stored = self.stored.part(stored..u64::MAX);
+        Ok(true)
     }
 }

@@ -11,19 +11,20 @@ use super::{Frames, error::worded};
 const FIRST_READ: usize = 64 << 10;
 
 /// A reader of text that may have frames.
-pub(crate) trait Unpack {
+pub(crate) trait Unpack: Send {
     /// As [`Read::read`]. As a supertrait `Read` would be compiled whole for each kind of reader.
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize>;
 
-    /// Skips the next frames, and hands them over still packed. `None` where only reading will do.
-    fn split_off(&mut self) -> io::Result<Option<Frames>> {
-        Ok(None)
+    /// Moves the next frame to `frames`, still packed. `false` where only reading will do, and where a pipe would
+    /// keep the earlier frames waiting.
+    fn take_frame(&mut self, _frames: &mut Frames) -> io::Result<bool> {
+        Ok(false)
     }
 }
 
 struct Unframed<R>(R);
 
-impl<R: Read> Unpack for Unframed<R> {
+impl<R: Read + Send> Unpack for Unframed<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(buffer)
     }
@@ -40,12 +41,12 @@ pub(crate) struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
-    pub(crate) fn new(reader: impl Read + 'a) -> Self {
+    pub(crate) fn new(reader: impl Read + Send + 'a) -> Self {
         Self::unpacking(Unframed(reader))
     }
 
     /// Takes little memory for a short input.
-    pub(crate) fn of_len(reader: impl Read + 'a, len: u64) -> Self {
+    pub(crate) fn of_len(reader: impl Read + Send + 'a, len: u64) -> Self {
         Self { least_room: len.min(FIRST_READ as u64) as usize + 1, ..Self::new(reader) }
     }
 
@@ -56,6 +57,9 @@ impl<'a> Stream<'a> {
     /// All that has been looked at: at least `len` bytes, unless the stream ends or fails before.
     pub(crate) fn peek(&mut self, len: usize) -> &[u8] {
         while self.ahead.len() < len && self.end.is_none() {
+            if self.unpack_frames() {
+                continue;
+            }
             match self.make_room(len).and_then(|()| self.reader.read(&mut self.bytes[self.ahead.end..])) {
                 Ok(0) => self.end = Some(Ok(())),
                 Ok(read) => self.ahead.end += read,
@@ -66,6 +70,34 @@ impl<'a> Stream<'a> {
         &self.bytes[self.ahead.clone()]
     }
 
+    /// Unpacks the next frames here, if there are any. A short frame is always taken whole, so a damaged one gives no
+    /// text, wherever it stands.
+    fn unpack_frames(&mut self) -> bool {
+        let Some(frames) = self.gather_frames() else { return self.end.is_some() };
+        self.bytes.truncate(self.ahead.end);
+        self.bytes.drain(..self.ahead.start);
+        let start = self.bytes.len();
+        self.bytes.resize(start + frames.most_text(), 0);
+        let (len, result) = frames.unpack(&mut self.bytes[start..]);
+        self.ahead = 0..start + len;
+        if result.is_err() {
+            self.end = Some(result);
+        }
+        true
+    }
+
+    fn gather_frames(&mut self) -> Option<Frames> {
+        let mut frames = Frames::default();
+        while self.end.is_none() && !frames.is_worth_a_job() {
+            match self.reader.take_frame(&mut frames) {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(error) => self.end = Some(Err(error)),
+            }
+        }
+        (!frames.is_empty()).then_some(frames)
+    }
+
     /// Room grows with the bytes that have come, and not with those that are asked for.
     fn make_room(&mut self, wanted: usize) -> io::Result<()> {
         if self.ahead.start > 0 {
@@ -73,7 +105,7 @@ impl<'a> Stream<'a> {
             self.ahead = 0..self.ahead.len();
         }
         if self.ahead.end == self.bytes.len() {
-            let room = (2 * self.bytes.len()).min(wanted + FIRST_READ).max(self.least_room);
+            let room = (2 * self.bytes.len()).min(wanted + wanted / 4 + FIRST_READ).max(self.least_room);
             self.bytes.try_reserve_exact(room - self.bytes.len())?;
             self.bytes.resize(room, 0);
         }
@@ -91,8 +123,8 @@ impl<'a> Stream<'a> {
     }
 
     /// Skips the next frames, if nothing of them has been looked at.
-    pub(crate) fn split_off(&mut self) -> io::Result<Option<Frames>> {
-        if self.ahead.is_empty() && self.end.is_none() { self.reader.split_off() } else { Ok(None) }
+    pub(crate) fn split_off(&mut self) -> Option<Frames> {
+        self.ahead.is_empty().then(|| self.gather_frames())?
     }
 
     fn check_end(&mut self) -> io::Result<()> {
@@ -106,6 +138,9 @@ impl<'a> Stream<'a> {
 impl Read for Stream<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.ahead.is_empty() && self.end.is_none() && buffer.len() >= FIRST_READ {
+            if self.unpack_frames() {
+                continue;
+            }
             match self.reader.read(buffer) {
                 Ok(0) => self.end = Some(Ok(())),
                 Ok(read) => return Ok(read),

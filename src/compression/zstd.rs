@@ -13,8 +13,8 @@ use zstd::{
 };
 
 use super::{
-    Frames, LEAST_TEXT, MOST_TEXT, Stream, Unpack, damaged,
-    seekable::{self, FrameLengths, MARKER, TABLE_MAGIC},
+    Frames, MOST_TEXT, Stream, Unpack, damaged,
+    seek_table::{self, FrameLengths, MARKER, TABLE_MAGIC},
 };
 
 /// The longest frame header.
@@ -48,7 +48,7 @@ impl ZstdReader<'_> {
             is_announced = head[0] == 0x50 && len == 12;
             let mut frame = self.stored.by_ref().take(len);
             if let Some(expected) = self.table.take() {
-                if !is_table || seekable::hash_of_table(&mut frame)? != Some(expected.finish()) {
+                if !is_table || seek_table::hash_of_table(&mut frame)? != Some(expected.finish()) {
                     return Err(damaged("its frames are not those of its seek table"));
                 }
             } else if is_marker {
@@ -123,20 +123,20 @@ impl Unpack for ZstdReader<'_> {
         Ok(0)
     }
 
-    fn split_off(&mut self) -> io::Result<Option<Frames>> {
-        let (mut frames, mut text_len) = (Vec::new(), 0);
-        while self.frame.is_none()
-            && text_len.max(frames.len()) < LEAST_TEXT
+    fn take_frame(&mut self, frames: &mut Frames) -> io::Result<bool> {
+        let would_wait = !frames.is_empty() && self.stored.peek(0).is_empty();
+        if self.frame.is_none()
+            && !would_wait
             && self.find_frame()?
             && let Some(frame) = self.measure_frame()
             && let Some(bytes) = self.stored.peek(frame.stored as usize).get(..frame.stored as usize)
         {
-            frames.extend_from_slice(bytes);
-            text_len += frame.text as usize;
+            frames.push(bytes, 0..=frame.text as usize, unpack);
             self.stored.consume(frame.stored as usize);
             self.count(frame);
+            return Ok(true);
         }
-        Ok((!frames.is_empty()).then_some(Frames { stored: frames, text_len: 0..=text_len, unpack }))
+        Ok(false)
     }
 }
 

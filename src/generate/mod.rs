@@ -14,10 +14,10 @@ pub(crate) use self::{
     subtask::{MAX_GENERATED_SIDE, Subtask},
 };
 
-use std::{io, ops::Range, sync::mpsc};
+use std::{io, ops::Range};
 
 use crate::{
-    parallel::{Closed, Ordered, Outbox, Pool, Work},
+    parallel::{Pool, Window},
     puzzles::{Form, Profile, Sides},
 };
 
@@ -70,45 +70,32 @@ impl Recipe {
             Amount::Bytes(len) => (u64::MAX, len),
         };
         let per_job = (JOB_CELLS / self.sides.end().pow(2)).clamp(1, 4096);
-        // Fresh memory costs more than filling it, so what has been written goes back to the workers.
-        let (give_back, written) = mpsc::channel();
-        let mut jobs = (0..count).step_by(per_job).map(move |first| {
-            (first..count.min(first.saturating_add(per_job as u64)), written.try_recv().unwrap_or_default())
-        });
-        let maker = Maker(self.clone(), pool.clone());
-        for mut generated in
-            Ordered::start(pool, move || maker.clone(), move |submit| jobs.try_for_each(submit))?
-        {
-            if room == 0 {
-                break;
-            }
+        let mut jobs =
+            (0..count).step_by(per_job).map(|first| first..count.min(first.saturating_add(per_job as u64)));
+        // Fresh memory costs more than filling it, so what has been written is used again.
+        let (mut window, mut written) = (Window::new(pool), None);
+        while room > 0 {
+            let next = jobs.by_ref().find_map(|indices| {
+                let (recipe, old) = (self.clone(), written.take().unwrap_or_default());
+                window.push(move || recipe.make(indices, old))
+            });
+            let Some(mut generated) = next.or_else(|| window.next()) else { break };
             generated.end_with_case_reaching(room);
             room = room.saturating_sub(generated.text.len() as u64);
             write(&generated)?;
-            let _ = give_back.send(generated);
+            written = Some(generated);
         }
         Ok(())
     }
-}
 
-#[derive(Clone)]
-struct Maker(Recipe, Pool);
-
-impl Work for Maker {
-    type Job = (Range<u64>, Generated);
-    type Part = Generated;
-
-    fn work(&mut self, (indices, mut generated): Self::Job, send: Outbox<Generated>) -> Result<(), Closed> {
+    fn make(&self, indices: Range<u64>, mut generated: Generated) -> Generated {
         generated.text.clear();
         generated.ends.clear();
-        let Self(Recipe { profile, seed, sides }, pool) = self;
-        pool.busy(|| {
-            for index in indices {
-                profile.case(*seed, index, sides).write(&mut generated.text);
-                generated.text.extend_from_slice(Form::Dump.closer());
-                generated.ends.push(generated.text.len());
-            }
-        });
-        send(generated)
+        for index in indices {
+            self.profile.case(self.seed, index, &self.sides).write(&mut generated.text);
+            generated.text.extend_from_slice(Form::Dump.closer());
+            generated.ends.push(generated.text.len());
+        }
+        generated
     }
 }

@@ -1,7 +1,7 @@
 //! Hands an input out in blocks, each of which one worker turns into a chunk.
 //!
-//! A mapped file's blocks are ranges of it. A stream's are its reads, or frames that are still packed; the cutter
-//! goes from block to block like a baton, so that only the cutting is done in turn.
+//! A mapped file's blocks are ranges of it. A stream's are its reads, or frames that are still packed. Those are
+//! unpacked in parallel, and only cut in turn.
 
 use std::{
     io::{self, Read},
@@ -9,14 +9,15 @@ use std::{
     sync::Arc,
 };
 
-use crossbeam_channel::{Receiver, Sender, bounded};
-
 use super::{
     CaseLimit, Chunk, Input, Mapped,
     buffer::{Buffer, BufferPool},
     cutter::Cutter,
 };
-use crate::compression::{Format, Frames, Stream};
+use crate::{
+    compression::{Format, Frames, Stream},
+    parallel::{Turn, Turns},
+};
 
 /// The most that one read asks for: with the case it completes, that stays in the second-level cache.
 /// Up to this size, reading a file is also faster than mapping it.
@@ -42,43 +43,51 @@ pub(crate) struct Cut {
 
 pub(crate) enum Block {
     Mapped(Arc<Mapped>, Range<usize>),
-    Streamed(Streamed),
+    /// The text is empty at the end.
+    Text(Buffer, Cutting),
+    Packed(Frames, Cutting),
 }
 
-pub(crate) struct Streamed {
-    content: Content,
-    cutter: Receiver<Cutter>,
-    to_next: Sender<Cutter>,
-    buffers: BufferPool,
-}
-
-enum Content {
-    /// It is empty at the end.
-    Text(Buffer),
-    Packed(Frames),
-}
+/// A block's turn at its stream's cutter.
+pub(crate) struct Cutting(Turn<Cutter>, BufferPool);
 
 impl Block {
-    /// `None` if no case ends in the block, or if an earlier one has failed.
-    pub(crate) fn into_chunk(self) -> io::Result<Option<Chunk>> {
-        let Streamed { content, cutter, to_next, buffers } = match self {
-            Self::Streamed(streamed) => streamed,
+    /// Whether the stream had little to give: it is short, or it is a pipe that has run dry.
+    pub(crate) fn is_small(&self) -> bool {
+        matches!(self, Self::Text(text, _) if text.len() < READ_LEN / 4)
+    }
+
+    /// The cases that end in the block, if any do, and then the damage that ends the input, if there is any.
+    pub(crate) async fn into_chunk(self) -> (Option<Chunk>, io::Result<()>) {
+        let (text, damage, Cutting(turn, buffers)) = match self {
             Self::Mapped(map, range) => {
                 map.map_in(range.clone());
-                return Ok(Some(Chunk::of_map(map, range)));
+                return (Some(Chunk::of_map(map, range)), Ok(()));
+            }
+            Self::Text(text, cutting) => (Some(text), Ok(()), cutting),
+            Self::Packed(frames, cutting) => {
+                let mut damage = Ok(());
+                let unpacked = cutting.1.fill(frames.most_text(), |room| {
+                    let len;
+                    (len, damage) = frames.unpack(room);
+                    Ok(len)
+                });
+                match unpacked {
+                    Ok(text) => (Some(text).filter(|text| !text.is_empty()), damage, cutting),
+                    Err(error) => return (None, Err(error)),
+                }
             }
         };
-        let text = match content {
-            Content::Text(text) => Some(text),
-            Content::Packed(frames) => Some(buffers.fill(frames.most_text(), |room| frames.unpack(room))?)
-                .filter(|text| !text.is_empty()),
-        };
-        let Ok(mut cutter) = cutter.recv() else { return Ok(None) };
-        let chunk = text.map_or(Ok(None), |text| cutter.cut(text, &buffers))?;
-        let _ = to_next.send(cutter);
-        Ok(chunk)
+        let cut = turn.run(move |cutter| match text.map_or(Ok(None), |text| cutter.cut(text, &buffers)) {
+            Ok(chunk) => (chunk, if cutter.is_done() { Ok(()) } else { damage }),
+            Err(error) => (None, Err(error)),
+        });
+        // Without its turn, an earlier block has ended the input.
+        cut.await.unwrap_or((None, Ok(())))
     }
 }
+
+pub(crate) type Blocks<'a> = Box<dyn Iterator<Item = io::Result<Block>> + Send + 'a>;
 
 impl<'a> Input<'a> {
     /// The map, if the input is a plain file that is worth one. Mapping may fail, as under a cap on address space.
@@ -92,7 +101,7 @@ impl<'a> Input<'a> {
         map: Option<Arc<Mapped>>,
         Cut { span, block_len, limit }: Cut,
         buffers: &BufferPool,
-    ) -> io::Result<Box<dyn Iterator<Item = io::Result<Block>> + 'a>> {
+    ) -> io::Result<Blocks<'a>> {
         if let Some(map) = map {
             let [start, end] =
                 [span.start, span.end].map(|offset| offset.min(map.text().len() as u64) as usize);
@@ -104,7 +113,7 @@ impl<'a> Input<'a> {
             Some(before) => self.open_at_line_of(before)?,
             None => (0, self.stream),
         };
-        let cutter = baton(Cutter::new(position, position == 0, span.clone(), limit));
+        let cutter = Turns::new(Cutter::new(position, position == 0, span.clone(), limit));
         let read_len = block_len.min(READ_LEN);
         let mut reads = Reads {
             stream,
@@ -125,7 +134,7 @@ struct Reads<'a> {
     span_end: u64,
     read_len: usize,
     /// `None` after the last block.
-    cutter: Option<Receiver<Cutter>>,
+    cutter: Option<Turns<Cutter>>,
     buffers: BufferPool,
 }
 
@@ -133,33 +142,27 @@ impl Reads<'_> {
     fn next_block(&mut self) -> io::Result<Option<Block>> {
         let Some(mut cutter) = self.cutter.take() else { return Ok(None) };
         // Past the span only the last case is wanted, so each read waits to learn whether that has ended.
-        if self.position >= self.span_end {
-            let Some(unfinished) = cutter.recv().ok().filter(|cutter| !cutter.is_done()) else {
-                return Ok(None);
-            };
-            cutter = baton(unfinished);
+        // Only an input that the reader has opened has a span.
+        if self.position >= self.span_end && cutter.wait(Cutter::is_done) != Some(false) {
+            return Ok(None);
         }
-        let content = self.next_content()?;
-        let (len, is_last) = match &content {
-            Content::Text(text) => (text.len(), text.is_empty()),
-            Content::Packed(frames) => (frames.most_text(), false),
+        let cutting = Cutting(cutter.next(), self.buffers.clone());
+        let (len, block) = match self.stream.split_off() {
+            Some(frames) => (frames.most_text(), Block::Packed(frames, cutting)),
+            None => self.next_text().map(|text| (text.len(), Block::Text(text, cutting)))?,
         };
         self.position += len as u64;
-        let (to_next, next) = bounded(1);
-        self.cutter = (!is_last).then_some(next);
-        Ok(Some(Block::Streamed(Streamed { content, cutter, to_next, buffers: self.buffers.clone() })))
+        self.cutter = (len > 0 || matches!(block, Block::Packed(..))).then_some(cutter);
+        Ok(Some(block))
     }
 
-    fn next_content(&mut self) -> io::Result<Content> {
+    fn next_text(&mut self) -> io::Result<Buffer> {
         if self.read_len == READ_LEN
             && let Some((bytes, text)) = self.stream.take_ahead()
         {
-            return Ok(Content::Text(Buffer::new(bytes, text)));
-        }
-        if self.stream.is_used_up() {
-            return Ok(Content::Text(Buffer::default()));
-        } else if let Some(frames) = self.stream.split_off()? {
-            return Ok(Content::Packed(frames));
+            return Ok(Buffer::new(bytes, text));
+        } else if self.stream.is_used_up() {
+            return Ok(Buffer::default());
         }
         let mut text = self.buffers.fill(self.read_len, |room| self.stream.read(room))?;
         // A long case is read on into the same buffer, which saves the cutter a copy. An error will come again.
@@ -170,12 +173,6 @@ impl Reads<'_> {
         {
             last = text.extend(READ_LEN, |room| self.stream.read(room)).unwrap_or(0);
         }
-        Ok(Content::Text(text))
+        Ok(text)
     }
-}
-
-fn baton(cutter: Cutter) -> Receiver<Cutter> {
-    let (sender, receiver) = bounded(1);
-    let _ = sender.send(cutter);
-    receiver
 }

@@ -18,7 +18,7 @@ pub(crate) struct BufferPool(Arc<Mutex<Vec<Vec<u8>>>>);
 
 /// Text whose memory goes back to its pool.
 #[derive(Default)]
-pub(super) struct Buffer {
+pub(crate) struct Buffer {
     bytes: Vec<u8>,
     text: Range<usize>,
     buffers: Option<BufferPool>,

@@ -60,13 +60,13 @@ impl Chunk {
         }
     }
 
-    /// Fails if what looks like a bad case is the end of a file that has shrunk.
+    /// Fails if the file has shrunk, so that what has been read of it may be zeros.
     pub(crate) fn check_len(&self) -> io::Result<()> {
         if let Store::Mapped(map) = &self.store { map.check_len() } else { Ok(()) }
     }
 
     /// Ends the chunk's use, after it was read up to `read_to`.
-    pub(crate) fn release(self, read_to: usize) {
+    pub(crate) fn release(&self, read_to: usize) {
         if let Store::Mapped(map) = &self.store {
             map.release(self.range.start..read_to.max(self.range.end));
         }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::text::{count_lines, dollar};
 
-/// It goes from thread to thread with the blocks, in their order.
+/// The blocks take turns at it, in their order.
 pub(super) struct Cutter {
     /// The start of a case that has not ended yet, or when `skipping` a stand-in for the start of a line.
     pending: Buffer,

@@ -10,6 +10,7 @@ use memmap2::{Mmap, MmapOptions};
 
 use crate::{
     compression::{FileRange, shrank},
+    parallel::lock,
     text::count_lines,
 };
 
@@ -67,8 +68,7 @@ impl Mapped {
 
     pub(super) fn lines_before(&self, offset: usize) -> u64 {
         const STEP: usize = 4 << 20;
-        let mut counted = self.counted.lock().expect("counting does not panic");
-        let (known, lines) = *counted;
+        let (known, lines) = *lock(&self.counted);
         let (start, end) = (known.min(offset), known.max(offset));
         let mut between = 0;
         for from in (start..end).step_by(STEP) {
@@ -76,7 +76,8 @@ impl Mapped {
             between += count_lines(&self.text()[part.clone()]);
             self.release_behind(part);
         }
-        *counted = (offset, if offset < known { lines.saturating_sub(between) } else { lines + between });
-        counted.1
+        let lines = if offset < known { lines.saturating_sub(between) } else { lines + between };
+        *lock(&self.counted) = (offset, lines);
+        lines
     }
 }

@@ -15,7 +15,7 @@ use std::{
 };
 
 pub(crate) use self::{
-    blocks::{Access, Block, Cut},
+    blocks::{Access, Block, Blocks, Cut},
     buffer::BufferPool,
     chunk::{CaseLimit, Chunk, RawCase},
     mapped::Mapped,
@@ -89,16 +89,20 @@ impl<'a> Input<'a> {
         &head[..len.min(head.len())]
     }
 
-    /// The text before the first `$` line.
-    pub(crate) fn first_case(&mut self, limit: CaseLimit) -> &[u8] {
-        let mut len = limit.0.min(256 << 10);
+    /// The text before the first `$` line, or the first `most` bytes. It waits for no byte after that line.
+    pub(crate) fn first_case(&mut self, most: usize) -> &[u8] {
+        let (mut wanted, mut searched) = (1, 0);
         loop {
-            let head = self.head(len);
-            let end = dollar::find(head, 0..head.len()).map(|line| line.start);
-            if end.is_some() || head.len() < len || len >= limit.0 {
-                return self.head(end.unwrap_or(len));
+            let ahead = self.stream.peek(wanted);
+            let ahead = &ahead[..ahead.len().min(most)];
+            let is_all = ahead.len() < wanted || ahead.len() == most;
+            let new_lines = memchr::memrchr(b'\n', &ahead[(wanted - 1).min(ahead.len())..]);
+            let whole_lines = if is_all { ahead.len() } else { new_lines.map_or(searched, |at| wanted + at) };
+            match dollar::find(ahead, searched..whole_lines) {
+                Some(line) => return self.head(line.start),
+                None if is_all => return self.head(whole_lines),
+                None => (wanted, searched) = (ahead.len() + 1, whole_lines),
             }
-            len *= 2;
         }
     }
 }

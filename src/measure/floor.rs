@@ -1,11 +1,14 @@
 //! The least that a program can do and still look at every byte: count the `$` signs.
 
-use std::io::{self, Read};
+use std::{
+    io::{self, BufRead, BufReader},
+    sync::Arc,
+};
 
 use crate::{
     compression::{FileRange, Format},
     input::{Access, Block, BufferPool, CaseLimit, Cut, Found, Input, Member, Sources},
-    parallel::{Closed, Ordered, Outbox, Pool, Work},
+    parallel::{Closed, Feeder, Outbox, Pool, Window},
 };
 
 const BLOCK: usize = 8 << 20;
@@ -18,28 +21,31 @@ pub(super) const WAYS: [Access; 2] = [Access::Map, Access::Read];
 
 /// For an archive this unpacks the text, as the solver must.
 pub(super) fn count_dollars(sources: Sources, access: Access, pool: &Pool) -> io::Result<usize> {
-    let list = move |submit: Outbox<Portion>| {
+    let list = move |window: &Feeder<io::Result<usize>>| {
         let buffers = BufferPool::default();
+        let submit = |portion: Portion| {
+            window.submit(|outbox: Arc<Outbox<_>>| async move { outbox.send(portion.count().await, 0) })
+        };
         sources.walk(&mut |found| match found {
             Found::Open(_, input) => list_input(input, access, &buffers, submit),
             Found::Member(member) => submit(Portion::Member(member)),
-            Found::Unread(_, error) => submit(Portion::Block(Err(error))),
+            Found::Unread(_, error) => window.send(Err(error)),
             Found::Note(_) => Ok(()),
         })
     };
-    Ordered::start(pool, || Counter(vec![0; READ]), list)?.sum()
+    Window::with_reader(pool, list)?.sum()
 }
 
 fn list_input(
     input: Input,
     access: Access,
     buffers: &BufferPool,
-    submit: Outbox<Portion>,
+    submit: impl Fn(Portion) -> Result<(), Closed>,
 ) -> Result<(), Closed> {
     if let (Some(file), Format::Plain, Access::Read) = (&input.file, input.format, access) {
         return (0..file.len())
             .step_by(BLOCK)
-            .try_for_each(|start| submit(Portion::FileRange(file.part(start..start + BLOCK as u64))));
+            .try_for_each(|start| submit(Portion::Range(file.part(start..start + BLOCK as u64))));
     }
     let (map, cut) =
         (input.map(access, None), Cut { span: 0..u64::MAX, block_len: BLOCK, limit: CaseLimit::default() });
@@ -51,40 +57,37 @@ fn list_input(
 
 enum Portion {
     Block(io::Result<Block>),
-    FileRange(FileRange),
+    Range(FileRange),
     Member(Member),
 }
 
-struct Counter(Vec<u8>);
-
-impl Counter {
-    fn count(&mut self, job: Portion) -> io::Result<usize> {
-        let count = |text: &[u8]| memchr::memchr_iter(b'$', text).count();
-        let mut text: Box<dyn Read> = match job {
-            Portion::FileRange(part) => Box::new(part),
-            Portion::Member(member) => Box::new(member.open()?.into_stream()?),
-            Portion::Block(block) => {
-                let Some(chunk) = block?.into_chunk()? else { return Ok(0) };
-                let dollars = count(&chunk.text()[chunk.range.clone()]);
-                chunk.release(0);
-                return Ok(dollars);
+impl Portion {
+    async fn count(self) -> io::Result<usize> {
+        match self {
+            Self::Range(range) => count_to_end(BufReader::with_capacity(READ, range)),
+            Self::Member(member) => count_to_end(member.open()?.into_stream()?),
+            Self::Block(block) => {
+                let (chunk, damage) = block?.into_chunk().await;
+                let dollars = chunk.as_ref().map_or(0, |chunk| count(&chunk.text()[chunk.range.clone()]));
+                chunk.inspect(|chunk| chunk.release(0));
+                damage.map(|()| dollars)
             }
-        };
-        let mut dollars = 0;
-        while let len @ 1.. = text.read(&mut self.0)? {
-            dollars += count(&self.0[..len]);
         }
-        Ok(dollars)
     }
 }
 
-impl Work for Counter {
-    type Job = Portion;
-    type Part = io::Result<usize>;
+fn count(text: &[u8]) -> usize {
+    memchr::memchr_iter(b'$', text).count()
+}
 
-    fn work(&mut self, job: Portion, send: Outbox<Self::Part>) -> Result<(), Closed> {
-        send(self.count(job))
+fn count_to_end(mut text: impl BufRead) -> io::Result<usize> {
+    let mut dollars = 0;
+    while let bytes @ [_, ..] = text.fill_buf()? {
+        let len = bytes.len();
+        dollars += count(bytes);
+        text.consume(len);
     }
+    Ok(dollars)
 }
 
 #[cfg(test)]

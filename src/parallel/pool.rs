@@ -1,29 +1,37 @@
-//! How many threads may be busy at once.
+//! The threads of `-j`.
 
-use std::{num::NonZero, sync::LazyLock};
+use std::{
+    iter,
+    num::NonZero,
+    sync::{Arc, LazyLock, OnceLock},
+};
 
-use crossbeam_channel::{Receiver, Sender, bounded};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// More threads than this for each real core would only take memory, and more programs would make each other time out.
 const MOST_THREADS_A_CORE: usize = 4;
 
-/// Its clones share the cores, so that solving and compressing the output together keep to one `-j`.
+/// A rayon pool that starts with its first task, so that a tiny input needs none. Its clones share the threads.
+///
+/// It is never rayon's global pool: a caller inside a `par_iter` would wait there for its own thread.
 #[derive(Clone)]
 pub(crate) struct Pool {
-    count: usize,
-    /// Holds a token for each core that is taken.
-    taken: (Sender<()>, Receiver<()>),
+    threads: usize,
+    rayon: Arc<OnceLock<Option<ThreadPool>>>,
 }
 
 impl Pool {
-    /// `None` takes all that the machine has.
+    /// `None` takes all the cores that the machine has.
     pub(crate) fn new(asked: Option<NonZero<usize>>) -> Self {
-        let count = match asked.map(NonZero::get) {
+        Self::of(match asked.map(NonZero::get) {
             None => Self::available(),
             Some(few @ ..=MOST_THREADS_A_CORE) => few,
             Some(many) => many.min(MOST_THREADS_A_CORE * Self::available()),
-        };
-        Self { count, taken: bounded(count) }
+        })
+    }
+
+    pub(super) fn of(threads: usize) -> Self {
+        Self { threads, rayon: Arc::default() }
     }
 
     pub(crate) fn available() -> usize {
@@ -34,22 +42,19 @@ impl Pool {
     }
 
     pub(crate) fn threads(&self) -> usize {
-        self.count
+        self.threads
     }
 
-    /// Takes a core for `work`, which must not wait for another thread.
-    pub(crate) fn busy<T>(&self, work: impl FnOnce() -> T) -> T {
-        struct BusyCore<'a>(&'a Receiver<()>);
-
-        impl Drop for BusyCore<'_> {
-            fn drop(&mut self) {
-                let _ = self.0.recv();
-            }
+    /// Threads that the system refuses cost only speed.
+    pub(super) fn spawn(&self, task: impl FnOnce() + Send + 'static) {
+        let start = || {
+            let mut counts = iter::successors(Some(self.threads), |&count| (count > 1).then_some(count / 2));
+            counts.find_map(|count| ThreadPoolBuilder::new().num_threads(count).build().ok())
+        };
+        match self.rayon.get_or_init(start) {
+            Some(rayon) => rayon.spawn(task),
+            None => task(),
         }
-
-        let _ = self.taken.0.send(());
-        let _taken = BusyCore(&self.taken.1);
-        work()
     }
 }
 

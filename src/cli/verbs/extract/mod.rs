@@ -161,7 +161,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
                 }
                 room -= 1;
                 if room == 0 {
-                    reading.stop()?;
+                    reading.stop_after(facts.place)?;
                     break;
                 }
             }

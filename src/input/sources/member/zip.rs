@@ -30,7 +30,7 @@ impl ZipMember {
 
     pub(crate) fn open(&self) -> io::Result<Stream<'static>> {
         let stored = Stream::of_len(self.stored.clone(), self.stored.len());
-        let unpacked: Box<dyn Read> = match self.method {
+        let unpacked: Box<dyn Read + Send> = match self.method {
             _ if self.is_encrypted => {
                 return Err(refusal(
                     "this member is encrypted; unpack the zip with its password, and name the folder",
@@ -56,7 +56,7 @@ impl ZipMember {
 }
 
 struct Verified {
-    text: CrcReader<Box<dyn Read>>,
+    text: CrcReader<Box<dyn Read + Send>>,
     left: u64,
     checksum: u32,
 }

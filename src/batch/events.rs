@@ -1,0 +1,120 @@
+//! What the pipeline tells its caller.
+
+use std::{
+    io,
+    ops::Range,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+use super::{BadCase, CaseSelector, Error};
+use crate::{
+    compression::FileRange,
+    input::{Mapped, Name},
+    puzzles::Puzzle,
+};
+
+/// An input that could be opened has a start, deliveries, and then an end or a failure.
+pub(super) enum InputEvent<P> {
+    Start(Arc<InputInfo>, StopFlag, Resources),
+    Delivery(Delivery<P>, Totals),
+    End,
+    /// Whatever else comes of the input is ignored.
+    Failed(Error),
+    Unread(Name, io::Error),
+    Note(String),
+}
+
+/// What a verb makes of a batch.
+pub(crate) trait Part: Send + 'static {
+    /// About how much memory it holds.
+    fn bytes(&self) -> usize {
+        0
+    }
+}
+
+impl<T: Send + 'static> Part for Vec<T> {
+    fn bytes(&self) -> usize {
+        size_of_val(&self[..])
+    }
+}
+
+pub(crate) struct Delivery<P> {
+    pub(crate) part: P,
+    /// The batch's bad cases, where the plan keeps going, each with its place in the batch.
+    pub(crate) bad: Vec<(u64, BadCase)>,
+}
+
+/// What is known of an input before its cases are read. It holds no file, so it may be kept.
+pub(crate) struct InputInfo {
+    pub(crate) name: Name,
+    /// It grows from input to input.
+    pub(crate) ordinal: u64,
+    pub(crate) puzzle: Puzzle,
+    pub(crate) selector: CaseSelector,
+    /// Whether it is all that the paths stand for.
+    pub(crate) is_alone: bool,
+    /// Where the wanted cases start, if the text is not read from its start. Cases and lines then have no numbers.
+    pub(crate) span: Option<Range<u64>>,
+    pub(super) is_compressed: bool,
+    /// Whether reading it to the end tries a checksum.
+    pub(super) has_checksum: bool,
+}
+
+/// What the caller needs of an open input: the file to show progress, and the map to give its pages back.
+#[derive(Default)]
+pub(super) struct Resources {
+    pub(super) file: Option<FileRange>,
+    pub(super) map: Option<Arc<Mapped>>,
+}
+
+/// Only the caller stops an input, once it has all that it wants. So no earlier block is ever dropped.
+#[derive(Clone, Default)]
+pub(super) struct StopFlag(Arc<AtomicBool>);
+
+impl StopFlag {
+    pub(super) fn set(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub(super) fn is_set(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// What has been seen of a batch, or of an input so far.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Totals {
+    pub(crate) cases: u64,
+    /// Those that were in a chosen place.
+    pub(crate) examined: u64,
+    /// How far into the text the run has come.
+    pub(crate) offset: u64,
+    /// The places of the first case with a title above it, and of the first with a note below it.
+    pub(crate) first_title: Option<u64>,
+    pub(crate) first_note: Option<u64>,
+    /// The last case has no `$`, though others have.
+    pub(crate) open_end: bool,
+    /// The run stopped before the end of an archive, where its checksum is.
+    pub(crate) unverified: bool,
+}
+
+impl Totals {
+    pub(super) fn add(&mut self, batch: Self) {
+        self.first_title = self.first_title.or(batch.first_title.map(|place| self.cases + place));
+        self.first_note = self.first_note.or(batch.first_note.map(|place| self.cases + place));
+        self.cases += batch.cases;
+        self.examined += batch.examined;
+        self.offset = self.offset.max(batch.offset);
+        self.open_end |= batch.open_end;
+    }
+
+    /// Forgets what was seen after this case, as how much that is depends on where the batches end.
+    pub(crate) fn rewind_to(&mut self, case: u64) {
+        self.first_title.take_if(|&mut place| place > case);
+        self.first_note.take_if(|&mut place| place > case);
+        self.open_end &= case == self.cases;
+    }
+}

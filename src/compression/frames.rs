@@ -1,0 +1,64 @@
+//! Whole zstd frames or BGZF blocks, which any thread can unpack.
+
+use std::{io, ops::RangeInclusive};
+
+use super::{LEAST_TEXT, as_damage, damaged};
+
+/// Unpacks one or more frames, and returns the length of their text.
+type UnpackFrames = fn(&[u8], &mut [u8]) -> io::Result<usize>;
+
+#[derive(Default)]
+pub(crate) struct Frames {
+    stored: Vec<u8>,
+    /// Each frame's length, and what the format says of its text's length.
+    lengths: Vec<(usize, RangeInclusive<usize>)>,
+    least_text: usize,
+    most_text: usize,
+    unpack: Option<UnpackFrames>,
+}
+
+impl Frames {
+    pub(super) fn push(&mut self, stored: &[u8], text_len: RangeInclusive<usize>, unpack: UnpackFrames) {
+        self.stored.extend_from_slice(stored);
+        self.least_text += text_len.start();
+        self.most_text += text_len.end();
+        self.lengths.push((stored.len(), text_len));
+        self.unpack = Some(unpack);
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.lengths.is_empty()
+    }
+
+    pub(super) fn is_worth_a_job(&self) -> bool {
+        self.most_text.max(self.stored.len()) >= LEAST_TEXT
+    }
+
+    pub(crate) fn most_text(&self) -> usize {
+        self.most_text
+    }
+
+    /// Fills `text`, which has room for [`Self::most_text`], up to the first damaged frame. Returns the text's
+    /// length, and the damage.
+    pub(crate) fn unpack(&self, text: &mut [u8]) -> (usize, io::Result<()>) {
+        let unpack = |stored: &[u8], text: &mut [u8], stated: &RangeInclusive<usize>| match self
+            .unpack
+            .map_or(Ok(0), |unpack| unpack(stored, &mut text[..*stated.end()]))
+        {
+            Ok(len) if stated.contains(&len) => Ok(len),
+            Ok(_) => Err(damaged("a frame does not have its stated length")),
+            Err(error) => Err(as_damage(error)),
+        };
+        // A decoder for each frame is slow where they are tiny, so that is only the way to find the damage.
+        if let Ok(len) = unpack(&self.stored, text, &(self.least_text..=self.most_text)) {
+            return (len, Ok(()));
+        }
+        let (mut start, mut filled) = (0, 0);
+        let result = self.lengths.iter().try_for_each(|(len, stated)| {
+            filled += unpack(&self.stored[start..][..*len], &mut text[filled..], stated)?;
+            start += len;
+            Ok(())
+        });
+        (filled, result)
+    }
+}

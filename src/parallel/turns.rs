@@ -1,0 +1,94 @@
+//! Short steps that must be done in order, such as cutting a stream or counting its cases.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, mpsc},
+};
+
+use futures_channel::oneshot;
+
+use super::lock;
+
+/// What a step returns, once it has run. It is an error if an earlier turn was dropped.
+pub(crate) type TurnResult<R> = oneshot::Receiver<R>;
+
+/// Gives out turns at a value, in order.
+///
+/// A step that comes early is parked, and the thread that closes the gap runs all the steps behind it. So nobody waits
+/// for a turn, and a step is never held up by its own job.
+pub(crate) struct Turns<S> {
+    queue: Arc<Mutex<Queue<S>>>,
+    given: u64,
+}
+
+/// Dropping it unused ends the turns: no later step runs.
+pub(crate) struct Turn<S> {
+    queue: Option<Arc<Mutex<Queue<S>>>>,
+    number: u64,
+}
+
+struct Queue<S> {
+    /// `None` while a step has it, and after the end.
+    value: Option<S>,
+    next: u64,
+    parked: BTreeMap<u64, Step<S>>,
+}
+
+type Step<S> = Box<dyn FnOnce(&mut Option<S>) + Send>;
+
+impl<S> Turns<S> {
+    pub(crate) fn new(value: S) -> Self {
+        Self {
+            queue: Arc::new(Mutex::new(Queue { value: Some(value), next: 0, parked: BTreeMap::new() })),
+            given: 0,
+        }
+    }
+
+    pub(crate) fn next(&mut self) -> Turn<S> {
+        self.given += 1;
+        Turn { queue: Some(Arc::clone(&self.queue)), number: self.given - 1 }
+    }
+
+    /// Looks at the value after all turns so far. This waits, so it is for the reader alone.
+    pub(crate) fn wait<R: Send + 'static>(&mut self, look: fn(&S) -> R) -> Option<R>
+    where
+        S: 'static,
+    {
+        let (sender, receiver) = mpsc::channel();
+        drop(self.next().run(move |value| sender.send(look(value))));
+        receiver.recv().ok()
+    }
+}
+
+impl<S> Turn<S> {
+    /// The step runs in its turn, whether or not anybody awaits its result.
+    pub(crate) fn run<R: Send + 'static>(
+        mut self,
+        step: impl FnOnce(&mut S) -> R + Send + 'static,
+    ) -> TurnResult<R> {
+        let (sender, result) = oneshot::channel();
+        self.take(Box::new(move |value| drop(value.as_mut().map(|value| sender.send(step(value))))));
+        result
+    }
+
+    fn take(&mut self, step: Step<S>) {
+        let Some(shared) = self.queue.take() else { return };
+        let mut queue = lock(&shared);
+        queue.parked.insert(self.number, step);
+        while let next = queue.next
+            && let Some(step) = queue.parked.remove(&next)
+        {
+            let mut value = queue.value.take();
+            drop(queue);
+            step(&mut value);
+            queue = lock(&shared);
+            (queue.value, queue.next) = (value, next + 1);
+        }
+    }
+}
+
+impl<S> Drop for Turn<S> {
+    fn drop(&mut self) {
+        self.take(Box::new(|value| *value = None));
+    }
+}
