@@ -42,6 +42,8 @@ mod compression;
 mod dump;
 #[cfg(feature = "cli")]
 mod expect;
+#[cfg(feature = "cli")]
+mod extract;
 mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
@@ -57,6 +59,8 @@ mod parallel;
 mod puzzles;
 #[cfg(feature = "cli")]
 mod replay;
+#[cfg(feature = "cli")]
+mod stats;
 mod text;
 
 pub use batch::{BadCase, Error, Fields};

@@ -6,6 +6,7 @@ use std::{
 };
 
 use gridbatch::{Dump, Error, Puzzle, Solver};
+use rayon::prelude::*;
 
 /// Gives many cases, and then does this.
 fn after_cases(end: fn() -> io::Result<usize>) -> impl Read + Send {
@@ -60,6 +61,27 @@ fn dropping_the_answers_lets_go_of_an_endless_reader() {
     let answers = Dump::from_reader(Endless(alive)).unwrap().threads(3).answers().unwrap();
     assert_eq!(answers.take(5).filter(Result::is_ok).count(), 5);
     assert!(dropped.recv().is_err());
+}
+
+#[test]
+fn a_file_may_be_rewritten_once_its_answers_are_dropped() {
+    let (file, text) =
+        (tempfile::NamedTempFile::new().unwrap(), format!("@{}\n$\n", "+".repeat(999)).repeat(8000));
+    for threads in [1, 2, 8, 8, 8] {
+        std::fs::write(&file, &text).unwrap();
+        let first = Dump::open(&file).unwrap().threads(threads).answers().unwrap().next();
+        std::fs::write(&file, "").unwrap();
+        assert_eq!(first.unwrap().unwrap().value, 999);
+    }
+}
+
+#[test]
+fn dumps_can_be_solved_inside_the_users_own_par_iter() {
+    let text = "+@+\n$\n".repeat(60_000);
+    let sum = |_| {
+        Dump::from_slice(text.as_bytes()).answers().unwrap().map(|answer| answer.unwrap().value).sum::<u64>()
+    };
+    assert_eq!((0..8).into_par_iter().map(sum).sum::<u64>(), 8 * 120_000);
 }
 
 #[test]

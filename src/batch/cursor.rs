@@ -55,6 +55,14 @@ impl<'a> Cursor<'a> {
         self.no_dollars.then(|| self.puzzle.rules().next_case(below))?.filter(|&start| start == 0)
     }
 
+    /// Whether the case that has just been taken ends a series of cases with no `$` between them. If it is bad, it has
+    /// taken all later ones with it.
+    pub(super) fn has_ended_a_series(&self, raw: RawCase) -> bool {
+        self.no_dollars
+            && self.is_done()
+            && (raw.len() < self.at || self.puzzle.rules().holds_several(raw.text))
+    }
+
     /// Comments are as good as blanks, unless they are all that there is of a duel.
     fn is_blank(&self, text: &[u8]) -> bool {
         self.puzzle.rules().is_blank(text)

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::{Check, Field, cursor::Cursor, strict};
+use super::{Check, Condition, Field, cursor::Cursor, strict};
 use crate::{
     input::{CaseLimit, RawCase},
     puzzles::{Form, Puzzle, Solver, Taken},
@@ -26,6 +26,7 @@ pub(super) struct Examiner {
     longest: usize,
     /// What must follow a case, if the check is strict.
     closer: &'static [u8],
+    required: Vec<Condition>,
     scratch: Vec<u8>,
 }
 
@@ -35,7 +36,7 @@ impl Examiner {
             (Solver::with_engine(puzzle, plan.engine, plan.simd), plan.check, plan.limit);
         let longest = if let Check::Parse { longest } = check { longest } else { limit.0 };
         let closer = Form::chosen(puzzle, check == Check::Strict { dump: true }).closer();
-        Self { solver, check, limit, longest, closer, scratch: Vec::new() }
+        Self { solver, check, limit, longest, closer, required: plan.required.clone(), scratch: Vec::new() }
     }
 
     /// Takes the cursor's next case, if the vector path can do all that is asked.
@@ -45,11 +46,13 @@ impl Examiner {
             return None;
         }
         let (raw, Taken { answer, lines, skipped }) = cursor.peek_quickly(&mut self.solver, self.longest)?;
-        if self.check != Check::Solve && !self.is_strictly_valid(raw, &lines) {
+        let is_valid = self.check == Check::Solve || self.is_strictly_valid(raw, &lines);
+        let case = Examined { answer, lines: Some(lines), skipped };
+        if !is_valid || !self.required.is_empty() && self.check_required(raw, &case).is_err() {
             return None;
         }
         cursor.at += raw.len();
-        Some((raw, Examined { answer, lines: Some(lines), skipped }))
+        Some((raw, case))
     }
 
     /// Whether the verb cannot use a case of this length, though it is within the limit.
@@ -72,7 +75,24 @@ impl Examiner {
             Check::Strict { .. } => strict::check(self.solver.puzzle, raw, self.closer)
                 .and_then(|()| self.solver.solve_tolerantly(raw.text)),
         })?;
-        Ok(Examined { answer: parsed.case, lines: None, skipped: parsed.skipped })
+        let case = Examined { answer: parsed.case, lines: None, skipped: parsed.skipped };
+        self.check_required(raw, &case).map(|()| case)
+    }
+
+    fn check_required(&mut self, raw: RawCase, case: &Examined) -> Result<(), Fault> {
+        self.required.iter().try_for_each(|condition @ &Condition { field, .. }| {
+            let puzzle = self.solver.puzzle;
+            let found = match field
+                .applies_to(puzzle)
+                .then(|| case.field(field, raw, &self.solver, &mut self.scratch))
+            {
+                Some(value) if condition.holds(value) => return Ok(()),
+                Some(hash) if field == Field::Hash => format!("hash={hash:032x}"),
+                Some(value) => format!("{field}={value}"),
+                None => format!("a case of {puzzle}, which has no field `{field}`"),
+            };
+            Err(Fault::new(0, format!("found {found}, which --require does not allow")))
+        })
     }
 
     #[inline]

@@ -42,6 +42,8 @@ pub(crate) struct Plan {
     pub(crate) puzzle: Option<Puzzle>,
     pub(crate) choice: Choice,
     pub(crate) check: Check,
+    /// With a strict check, a case that does not meet them all is bad.
+    pub(crate) required: Vec<Condition>,
     pub(crate) needs: Needs,
     /// A bad case gets a row in its batch, and does not end its input.
     pub(crate) keep_going: bool,

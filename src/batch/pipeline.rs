@@ -199,10 +199,13 @@ impl<P: Part> Pipeline<P> {
             let bad = columns.take_bad_cases();
             lock(&self.columns).push(columns);
             chunk.check_len()?;
+            let is_last = solver.is_done() || end.is_err();
+            if is_last {
+                chunk.release(solver.position());
+            }
             let bytes = part.bytes() + BAD_CASE_BYTES * bad.len();
             outbox.send(InputEvent::Delivery(Delivery { part, bad }, totals), bytes);
-            if solver.is_done() || end.is_err() {
-                chunk.release(solver.position());
+            if is_last {
                 return end;
             }
             outbox.room().await;

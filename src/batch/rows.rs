@@ -43,7 +43,7 @@ enum Clean {
     /// But for blanks at the ends of its lines.
     Padded(Range<usize>),
     Rewritten(Range<usize>),
-    /// A case past the limit has no text at all.
+    /// A case past the limit has no text at all, and neither has one that has taken later cases with it.
     Nowhere {
         is_whole: bool,
     },
@@ -215,7 +215,7 @@ impl<'a> Row<'a> {
         self.batch.columns.hashes[self.index]
     }
 
-    /// Whether it has a text. Only a case past the limit has none.
+    /// Whether it has a text of its own.
     pub(crate) fn is_whole(&self) -> bool {
         !matches!(self.batch.columns.texts[self.index].clean, Clean::Nowhere { is_whole: false })
     }

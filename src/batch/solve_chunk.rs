@@ -2,15 +2,17 @@
 
 use std::io;
 
+use bstr::ByteSlice;
+
 use super::{
     BadCase, CaseList, CaseSelector, Check, Condition, Error, InputInfo, Plan, Totals,
     cursor::Cursor,
-    examine::{Examined, Examiner},
+    examine::{Examined, Examiner, within_limit},
     rows::Columns,
 };
 use crate::{
     input::{Chunk, RawCase},
-    text::{Fault, Skipped, count_lines},
+    text::{Fault, Skipped, count_lines, counted},
 };
 
 pub(super) struct ChunkSolver<'a> {
@@ -41,7 +43,7 @@ impl<'a> ChunkSolver<'a> {
     /// Takes the number of earlier cases. A chunk with no chosen case is then done.
     pub(super) fn start_at(&mut self, before: u64, list: &CaseList, (own, behind): (u64, Cursor<'a>)) {
         self.number = before;
-        if list.next_from(before + 1).is_none_or(|next| next > before + own) {
+        if !behind.no_dollars && list.next_from(before + 1).is_none_or(|next| next > before + own) {
             (self.cursor, self.totals.cases) = (behind, own);
         }
     }
@@ -88,7 +90,8 @@ impl<'a> ChunkSolver<'a> {
         while !self.cursor.is_done() && !columns.is_full() {
             self.number += 1;
             if !self.is_in_place() {
-                self.totals.cases += u64::from(self.cursor.next().is_some());
+                let start = self.cursor.at;
+                self.skip().map_err(|bad| (bad.into(), start))?;
                 continue;
             }
             let place = (self.totals.cases + 1, self.cursor.at);
@@ -133,6 +136,35 @@ impl<'a> ChunkSolver<'a> {
         }
     }
 
+    /// Steps over a case unchecked, unless a fault in it hides a chosen one.
+    fn skip(&mut self) -> Result<(), BadCase> {
+        let start = self.cursor.at;
+        let Some(raw) = self.cursor.next() else { return Ok(()) };
+        if matches!(&self.info.selector, CaseSelector::Numbers(list) if list.next_from(self.number).is_some())
+        {
+            self.check_series(raw).map_err(|fault| self.bad_case(fault, start, raw))?;
+        }
+        self.totals.cases += 1;
+        Ok(())
+    }
+
+    /// Cases back to back end at a fault, whatever the verb checks.
+    fn check_series(&self, raw: RawCase) -> Result<(), Fault> {
+        if !self.cursor.has_ended_a_series(raw) {
+            return Ok(());
+        }
+        let parse = || self.info.puzzle.rules().parse(raw.text).map(drop);
+        within_limit(raw, self.plan.limit, parse).map_err(|mut fault| {
+            if let unread @ 1.. = raw.text[fault.at..].lines().skip(1).count() {
+                let lines = counted(unread, "line");
+                fault.cause += &format!(
+                    "; with no `$` lines, a fault ends the input: {lines} after it could not be read"
+                );
+            }
+            fault
+        })
+    }
+
     /// `None` if only blanks were left, or if the case was bad and has its row.
     #[inline(never)]
     fn take_slowly(
@@ -145,14 +177,17 @@ impl<'a> ChunkSolver<'a> {
         if examiner.is_too_long(raw) {
             return Err(io::Error::from(io::ErrorKind::FileTooLarge).into());
         }
-        let bad = match examiner.slowly(raw) {
+        let series = self.check_series(raw);
+        let is_whole = !raw.is_past(self.plan.limit)
+            && (series.is_ok() || !self.info.puzzle.rules().holds_several(raw.text));
+        let bad = match series.and_then(|()| examiner.slowly(raw)) {
             Ok(case) => return Ok(Some((raw, case))),
             Err(fault) => self.bad_case(fault, place.1, raw),
         };
         if !self.plan.keep_going {
             return Err(bad.into());
         }
-        columns.push_bad(&self.plan.needs, place, raw, !raw.is_past(self.plan.limit), bad);
+        columns.push_bad(&self.plan.needs, place, raw, is_whole, bad);
         self.totals.cases += 1;
         self.totals.examined += 1;
         Ok(None)

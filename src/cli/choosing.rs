@@ -8,7 +8,8 @@ use super::records::from_spreadsheet_text;
 use crate::{
     batch::{CaseList, CaseSelector, Choice, Condition, range},
     compression::decode,
-    input::{Shard, Source},
+    files::Identity,
+    input::{Shard, Source, Sources},
 };
 
 #[derive(clap::Args)]
@@ -40,6 +41,13 @@ fn case_flag(text: &str) -> Result<CaseFlag, String> {
 }
 
 impl Choosing {
+    /// The files on disk that the verb reads, the list of `--case` among them.
+    pub(super) fn files_read(&self, inputs: &Sources) -> impl Iterator<Item = (Source, Option<Identity>)> {
+        let list = if let Some(CaseFlag::File(list)) = &self.case { Some(list) } else { None };
+        let inputs = inputs.files().map(|(name, identity)| (name.source, identity));
+        inputs.chain(list.map(|list| (list.clone(), list.identity())))
+    }
+
     pub(super) fn choice(&self, inputs: &[Source]) -> Result<Choice> {
         let selector = match (&self.case, self.shard) {
             (Some(CaseFlag::List(list)), _) => CaseSelector::Numbers(Arc::clone(list)),

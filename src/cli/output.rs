@@ -12,7 +12,7 @@ use super::progress::Progress;
 use crate::{
     compression::{Compressor, is_named_as_archive, is_named_as_packed},
     files::{AtomicFile, Identity},
-    input::{Source, Sources, shown},
+    input::{Source, shown},
     parallel::Pool,
 };
 
@@ -24,12 +24,12 @@ pub(super) struct Destination {
 }
 
 impl Destination {
-    pub(super) fn open(&self, inputs: &Sources, pool: &Pool) -> Result<Output> {
-        Output::guarded(
-            self.output.as_deref(),
-            inputs.files().map(|(name, identity)| (name.source, identity)),
-            pool,
-        )
+    pub(super) fn open(
+        &self,
+        inputs: impl Iterator<Item = (Source, Option<Identity>)>,
+        pool: &Pool,
+    ) -> Result<Output> {
+        Output::guarded(self.output.as_deref(), inputs, pool)
     }
 }
 

@@ -1,8 +1,44 @@
-//! Answers as lines, JSON or CSV. Workers write them, millions a second, so all that repeats is spelled once a batch.
+//! Answers as lines, JSON or CSV. The pool's threads write them, millions a second, so all that repeats is spelled once a batch.
 
-use std::{borrow::Cow, io::Write};
+use std::{borrow::Cow, fmt, io::Write, str::FromStr};
 
-use crate::batch::{Batch, Field, Row};
+use bstr::ByteSlice;
+
+use crate::{
+    batch::{Batch, Field, Row},
+    puzzles::Form,
+};
+
+/// What `--fields` adds to a record.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Column {
+    Field(Field),
+    /// The case in the judge's form. No case can be chosen by it.
+    Text,
+}
+
+impl Column {
+    pub(super) fn field(self) -> Option<Field> {
+        if let Self::Field(field) = self { Some(field) } else { None }
+    }
+}
+
+impl FromStr for Column {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        if name.trim().eq_ignore_ascii_case("text") {
+            return Ok(Self::Text);
+        }
+        name.parse().map(Self::Field).map_err(|fields| format!("{fields}, text"))
+    }
+}
+
+impl fmt::Display for Column {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.field().map_or("text", Field::name))
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -15,7 +51,7 @@ pub(super) enum Format {
 }
 
 impl Format {
-    pub(super) fn header(self, fields: &[Field]) -> String {
+    pub(super) fn header(self, fields: &[Column]) -> String {
         let more: String = fields.iter().map(|field| format!(",{field}")).collect();
         if self == Self::Csv {
             format!("file,case,offset,puzzle,answer,error{more}\n")
@@ -24,7 +60,7 @@ impl Format {
         }
     }
 
-    pub(super) fn write(self, batch: &Batch, fields: &[Field]) -> Vec<u8> {
+    pub(super) fn write(self, batch: &Batch, fields: &[Column]) -> Vec<u8> {
         let mut text = Vec::new();
         match self {
             Self::Plain if !batch.has_bad_cases() => push_answers(&mut text, batch.answers()),
@@ -50,16 +86,21 @@ struct RecordLayout<'a> {
     before_offset: &'static str,
     before_answer: String,
     /// Each field, what comes before it, and its column.
-    fields: Vec<(Field, String, Option<&'a [u64]>)>,
+    fields: Vec<(Column, String, Option<&'a [u64]>)>,
     null: &'static str,
+    /// What follows a case in the judge's form.
+    closer: &'static [u8],
 }
 
 impl<'a> RecordLayout<'a> {
-    fn new(format: Format, batch: &'a Batch, fields: &[Field]) -> Self {
+    fn new(format: Format, batch: &'a Batch, fields: &[Column]) -> Self {
         let (is_json, file, puzzle) =
             (format == Format::Jsonl, batch.info.name.for_records(), batch.info.puzzle);
-        let key = |field: Field| if is_json { format!(r#","{field}":"#) } else { ",".into() };
-        let fields = fields.iter().map(|&field| (field, key(field), batch.column(field))).collect();
+        let key = |field: Column| if is_json { format!(r#","{field}":"#) } else { ",".into() };
+        let fields = fields
+            .iter()
+            .map(|&field| (field, key(field), field.field().and_then(|field| batch.column(field))))
+            .collect();
         let (start, before_offset, before_answer, null) = match is_json {
             true => (
                 format!(r#"{{"file":{},"case":"#, json(&file)),
@@ -69,7 +110,8 @@ impl<'a> RecordLayout<'a> {
             ),
             false => (csv(&as_spreadsheet_text(&file)) + ",", ",", format!(",{puzzle},"), ""),
         };
-        Self { is_json, cases_before: batch.cases_before, start, before_offset, before_answer, fields, null }
+        let (cases_before, closer) = (batch.cases_before, Form::of_judge(puzzle).closer());
+        Self { is_json, cases_before, start, before_offset, before_answer, fields, null, closer }
     }
 
     #[inline]
@@ -90,11 +132,19 @@ impl<'a> RecordLayout<'a> {
             (None, false) => text.push(b','),
         }
         for (field, key, column) in &self.fields {
-            if *field == Field::Hash && bad.is_none() {
-                let quote = if self.is_json { "\"" } else { "" };
-                write!(text, "{key}{quote}{:032x}{quote}", row.hash()).expect("a vector takes all");
-            } else {
-                put(text, key, column.filter(|_| bad.is_none()).map(|column| column[row.index]));
+            match (field, bad) {
+                (Column::Field(Field::Hash), None) => {
+                    let quote = if self.is_json { "\"" } else { "" };
+                    write!(text, "{key}{quote}{:032x}{quote}", row.hash()).expect("a vector takes all");
+                }
+                (Column::Text, None) => {
+                    let mut case = Vec::new();
+                    row.write_clean(&mut case);
+                    case.extend_from_slice(self.closer);
+                    text.extend_from_slice(key.as_bytes());
+                    text.extend_from_slice(json(&case.to_str_lossy()).as_bytes());
+                }
+                _ => put(text, key, column.filter(|_| bad.is_none()).map(|column| column[row.index])),
             }
         }
         text.extend_from_slice(if self.is_json { b"}\n" } else { b"\n" });

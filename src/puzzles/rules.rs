@@ -35,6 +35,11 @@ pub(crate) trait Rules: Sync {
         None
     }
 
+    /// Whether a bad case without any `$` seems to be several, back to back.
+    fn holds_several(&self, _text: &[u8]) -> bool {
+        false
+    }
+
     fn fast_solver(&self, level: Level) -> Box<dyn FastSolver>;
 
     /// The names of what this puzzle counts in a case.

@@ -83,3 +83,13 @@ fn records_of_several_inputs_come_back_as_a_list() {
         .prints("2\n1\n");
     scratch.run("gridbatch solve ./data --case @list").code(2).tells("none of the inputs");
 }
+
+#[test]
+fn a_json_record_can_hold_its_case() {
+    let scratch = Scratch::new();
+    scratch.write("a", "Title\n + @\r\n$\n?\n$\n").write("b", "|-| \n$\n");
+    let ran = scratch.run("gridbatch solve a b --keep-going --format jsonl --fields text,rows").code(1);
+    let texts = ran.stdout.lines().map(|line| line.parse::<Value>().unwrap()["text"].clone());
+    assert_eq!(Vec::from_iter(texts), [json!("+@\n$\n"), Value::Null, json!("|-|\n")]);
+    scratch.run("gridbatch solve b --format csv --fields text").code(2).prints("").tells("spreadsheet");
+}

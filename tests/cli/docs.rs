@@ -27,9 +27,15 @@ fn the_console_blocks_are_true() {
     assert!(commands > 20);
 }
 
+/// Blanks the number of each `1.5 s` or `20 ms`.
 fn without_times(text: &str) -> String {
-    let is_time = |word: &str| word.contains('.') && word.parse::<f64>().is_ok();
-    text.split(' ').map(|word| if is_time(word) { "0.0" } else { word }).collect::<Vec<_>>().join(" ")
+    let words = Vec::from_iter(text.split_inclusive([' ', '\n']));
+    let is_unit =
+        |word: &&str| ["s", "ms"].contains(&word.trim_end_matches([' ', '\n', ',', '.', ';', ':', ')']));
+    let is_time = |index: usize| {
+        words[index].trim().parse::<f64>().is_ok() && words.get(index + 1).is_some_and(is_unit)
+    };
+    (0..words.len()).map(|index| if is_time(index) { "0 " } else { words[index] }).collect()
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn many_inputs_become_one_dump_of_one_puzzle() {
 fn a_limit_stops_the_reading() {
     let scratch = Scratch::new();
     scratch
-        .run("yes '@+\n$\n#@#\n$' | gridbatch extract - --where 'answer=2' --limit 2")
+        .run("gridbatch extract - --where 'answer=2' --limit 2 < <(yes '@+\n$\n#@#\n$')")
         .code(0)
         .prints("#@#\n$\n#@#\n$\n");
     scratch
@@ -73,13 +73,16 @@ fn a_limit_stops_the_reading() {
         .code(0)
         .prints("@\n$\n");
     scratch.run("gridbatch extract in --limit 0").code(0).prints("");
+    for rest in ["absent --limit 0", "in absent --limit 0", "in absent --limit 1"] {
+        scratch.run(&format!("gridbatch extract {rest}")).code(2).tells("absent");
+    }
 }
 
 #[test]
 fn the_top_cases_stay_in_their_order_and_the_first_wins_a_tie() {
     let scratch = Scratch::new();
     scratch.ok("gridbatch gen killbots --size 8MB -o in");
-    let best = "gridbatch solve in --format csv --fields junk | sed 1d | sort -s -t, -k7,7nr | head -25 | cut -d, -f2 > best";
+    let best = "gridbatch solve in --format csv --fields junk | sed 1d | sort -s -t, -k7,7nr | sed -n 1,25p | cut -d, -f2 > best";
     let expected = scratch.ok(&format!("{best}; gridbatch extract in --case @best"));
     for threads in [1, 5] {
         scratch
@@ -111,4 +114,93 @@ fn a_sample_is_uniform_and_the_same_however_it_is_read() {
         .collect();
     // Four standard deviations.
     assert!(counts.len() == 10 && counts.iter().all(|count| count.abs_diff(500) < 85), "{counts:?}");
+}
+
+#[test]
+fn nothing_is_said_of_the_cases_after_the_limit_however_the_work_is_cut() {
+    let scratch = Scratch::new();
+    for width in [1, 200] {
+        let good = format!("@{}\n$\n", "+".repeat(width));
+        scratch.write("in", [&good.repeat(3000), "@?\n$\nTitle\n", &good, "@+\n"].concat());
+        for input in ["in -j 1", "in -j 5", "in --no-mmap", "<(cat in)"] {
+            let ran = |limit| scratch.run(&format!("gridbatch extract {input} --keep-going --limit {limit}"));
+            assert_eq!(ran(1).code(0).prints(&good).stderr, "");
+            assert_eq!(ran(3000).code(0).stderr, "");
+            assert!(!ran(3001).code(1).tells("1 bad case").tells("titles").stderr.contains("cut off"));
+            ran(3002).code(1).tells("cut off");
+        }
+    }
+}
+
+#[test]
+fn a_shortfall_gets_both_numbers() {
+    let scratch = Scratch::new();
+    for flags in ["--limit 9", "--sample 9", "--top 9 --by answer"] {
+        scratch
+            .run(&format!("gridbatch extract data/killbots.in {flags}"))
+            .code(0)
+            .tells("9 cases, and got 4");
+        let enough = flags.replace('9', "4");
+        assert_eq!(scratch.run(&format!("gridbatch extract data/killbots.in {enough}")).code(0).stderr, "");
+    }
+}
+
+#[test]
+fn kept_cases_keep_no_file_open() {
+    let scratch = Scratch::new();
+    // Large enough to be mapped.
+    let case = format!("{}\n", "#".repeat(1000)).repeat(270) + "$\n|-|\n";
+    scratch.write("t/0.in", case).ok("for name in {1..79}; do ln t/0.in t/$name.in; done");
+    let sample = "ulimit -n 64; gridbatch extract t -j 2 --sample 150 2> /dev/null | grep -c '^\\$'";
+    scratch.run(sample).code(0).prints("150\n");
+}
+
+#[test]
+fn cases_are_packed_by_count_and_by_size() {
+    let scratch = Scratch::new();
+    let answers =
+        scratch.ok("gridbatch gen knights --count 25 --side 5-9 | sed 's/ /, /g' | tee in | gridbatch solve");
+    let counts = |folder: &str| scratch.ok(&format!("grep -hc '^\\$' {folder}/*.in | tr '\\n' ' '"));
+    scratch.run("gridbatch extract in data/killbots.in --into t --per-file 10").code(0).tells("4 files in t");
+    assert_eq!(counts("t"), "10 10 5 4 ");
+    scratch.ok("gridbatch validate --dump t");
+    scratch.run("gridbatch solve t").prints(&(answers.clone() + &scratch.read("data/killbots.ans")));
+
+    scratch
+        .run("gridbatch extract in --into s --file-size 2KB --per-file 5 && gridbatch solve s")
+        .prints(&answers);
+    scratch.run("find s -type f -size +2000c").prints("");
+    scratch.write("tiny", "@+\n$\n".repeat(7));
+    for (flags, expected) in [
+        ("--file-size 15", "3 3 1 "),
+        ("--file-size 14", "2 2 2 1 "),
+        ("--file-size 25 --per-file 4", "4 3 "),
+    ] {
+        scratch.ok(&format!("rm -rf u; gridbatch extract tiny --into u {flags}"));
+        assert_eq!(counts("u"), expected);
+    }
+    scratch.run("gridbatch extract tiny --into v --file-size 4").code(2).tells("case 1 has 5 bytes");
+
+    // A file that is there may be the start of the new one, or start with it.
+    scratch.ok("gridbatch extract tiny --into u --per-file 4");
+    for (cases, expected) in [(5, "5 2 "), (4, "4 3 ")] {
+        let pack = format!("gridbatch extract tiny --into u --per-file {cases}");
+        scratch.run(&pack).code(2).tells("--force");
+        scratch.ok(&format!("{pack} --force"));
+        assert_eq!(counts("u"), expected);
+    }
+}
+
+#[test]
+fn older_tests_and_stale_answers_in_the_folder_are_named() {
+    let scratch = Scratch::new();
+    scratch.ok("gridbatch gen knights --count 3 | gridbatch extract - --into d; gridbatch expect d");
+    let again = scratch.run("gridbatch gen knights --count 3 | gridbatch extract - --into d");
+    assert_eq!(again.code(0).stderr, "3 files in d\n");
+    scratch
+        .run("gridbatch extract data/knights.in --case 1 --into d --force")
+        .code(0)
+        .tells("2 older tests that this run did not write, such as d/000000002.in")
+        .tells("1 answer file that may now be wrong")
+        .tells("d/000000001.ans");
 }

@@ -78,6 +78,17 @@ fn an_output_that_is_an_input_is_refused_by_any_name() {
         scratch.run(&format!("gridbatch {rest}")).code(2).tells("also the output");
     }
     assert_eq!(scratch.read("in"), "@+\n$\n");
+
+    scratch.write("list", "1\n").write("u/000000001.in", "1\n");
+    for rest in [
+        "solve in --case @list -o list",
+        "solve in --case @- -o list < list",
+        "extract in --case @list >> list",
+        "extract in --case @u/000000001.in --into u --force",
+    ] {
+        scratch.run(&format!("gridbatch {rest}")).code(2).tells("would be lost");
+    }
+    scratch.run("cat list u/*").prints("1\n1\n");
 }
 
 #[test]
@@ -93,12 +104,21 @@ fn an_output_keeps_its_mode_its_link_and_its_kind() {
 #[test]
 fn a_file_that_shrinks_gives_a_message() {
     let scratch = Scratch::new();
-    for flag in ["", "--no-mmap"] {
-        scratch.write("in", "|-|\n$\n".repeat(10_000_000));
-        // It cannot get far while nobody reads its answers.
-        let mut running = scratch.start(&format!("exec gridbatch solve in -j 2 {flag}"));
-        running.await_output();
-        File::options().write(true).open(scratch.path("in")).unwrap().set_len(30_000_003).unwrap();
-        running.finish().code(2).tells("shrank");
+    let text = format!("{}\n$\n", "|-|#".repeat(10)).repeat(700_000);
+    // A cut within the last page raises no signal, and reads as zeros.
+    for (verb, cut) in [("solve --format jsonl", 10_000_003), ("extract", 10_000_003), ("extract", 7)] {
+        for flag in ["", "--no-mmap"] {
+            scratch.write("in", &text);
+            // It cannot get far while nobody reads its output.
+            let mut running = scratch.start(&format!("exec gridbatch {verb} in -j 1 {flag}"));
+            running.await_output();
+            File::options()
+                .write(true)
+                .open(scratch.path("in"))
+                .unwrap()
+                .set_len(text.len() as u64 - cut)
+                .unwrap();
+            assert!(!running.finish().code(2).tells("shrank").stdout.contains('\0'));
+        }
     }
 }

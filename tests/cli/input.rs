@@ -86,8 +86,10 @@ fn each_fault_has_its_place_and_its_cause() {
 fn half_an_archive_gives_no_answer_for_half_a_case() {
     let scratch = Scratch::new();
     let answers = scratch.ok("gridbatch gen fenceposts --count 2000 -o in; gridbatch solve in");
-    let ran =
-        scratch.run("gzip < in | head -c 100000 > in.gz; gridbatch solve in.gz").code(1).tells("cut off");
+    let ran = scratch
+        .run("gzip < in > whole.gz; head -c 100000 whole.gz > in.gz; gridbatch solve in.gz")
+        .code(1)
+        .tells("cut off");
     assert!(!ran.stdout.is_empty() && answers.starts_with(&ran.stdout));
 }
 
@@ -106,7 +108,7 @@ fn input_past_a_limit_is_refused_under_a_memory_cap() {
         ("printf '1 2147483647 2147483647\\n0\\n'", "cut off"),
     ] {
         scratch
-            .run(&format!("{input} | (ulimit -v 1000000; gridbatch solve -j 2)"))
+            .run(&format!("ulimit -v 1000000; gridbatch solve -j 2 < <({input})"))
             .code(1)
             .prints("")
             .tells(cause);
@@ -131,4 +133,33 @@ fn chosen_cases_of_an_archive_are_verified_or_said_not_to_be() {
                 .tells(message);
         }
     }
+}
+
+#[test]
+fn a_fault_in_duels_back_to_back_ends_the_input_in_every_verb() {
+    let scratch = Scratch::new();
+    let good = "3 2 1\n0 0 1\n0 0 0\n0 0 0\n1 1 1 1 4\n1 2 1 1 4\n1 1\n";
+    let bad = good.replace("0 0 1", "0 0 7");
+    for before in [0, 1] {
+        scratch.write("in", [good.repeat(before), bad.clone(), good.repeat(3)].concat());
+        for (verb, output) in [
+            ("solve in", "1\n".repeat(before)),
+            ("solve in --keep-going", "1\n".repeat(before) + "error\n"),
+            ("solve in --case 4", String::new()),
+            ("extract in", format!("{good}$\n").repeat(before)),
+            ("extract in --keep-going", format!("{good}$\n").repeat(before)),
+            ("extract in --into t --force", String::new()),
+        ] {
+            scratch
+                .run(&format!("gridbatch {verb}"))
+                .code(1)
+                .prints(&output)
+                .tells("26 lines after it could not be read");
+        }
+        scratch.run("gridbatch stats in").code(1).tells("26 lines");
+        scratch.run("ls t").prints(&"000000001.in\n".repeat(before));
+    }
+    scratch.run("gridbatch solve in --case 1").code(0).prints("1\n");
+    // One bad duel has taken no other with it, and is copied like any bad case.
+    scratch.write("in", &bad).run("gridbatch extract in").code(0).prints(&(bad + "$\n"));
 }

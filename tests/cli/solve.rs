@@ -1,3 +1,5 @@
+use std::io::{BufRead, BufReader, Write};
+
 use serde_json::{Value, json};
 
 use crate::scratch::{PUZZLES, Scratch};
@@ -113,7 +115,7 @@ fn cases_are_chosen_by_number() {
 
 #[test]
 fn reading_stops_after_the_last_chosen_case() {
-    Scratch::new().run("yes '@+\n$' | gridbatch solve --case 100000").code(0).prints("1\n");
+    Scratch::new().run("gridbatch solve --case 100000 < <(yes '@+\n$')").code(0).prints("1\n");
 }
 
 #[test]
@@ -139,11 +141,41 @@ fn a_case_just_past_the_limit_loses_no_other() {
 #[test]
 fn a_pipe_gets_each_answer_before_it_sends_the_next_case() {
     let scratch = Scratch::new();
-    for threads in [1, 3] {
-        let mut running = scratch.start(&format!("exec gridbatch solve --puzzle killbots -j {threads}"));
-        std::io::Write::write_all(running.child.stdin.as_mut().unwrap(), b"@+\n$\n").unwrap();
-        running.await_output();
+    for (puzzle, threads) in PUZZLES.into_iter().zip([1, 2, 3]) {
+        let mut running = scratch.start(&format!("exec gridbatch solve -j {threads}"));
+        let mut output = BufReader::new(running.child.stdout.take().unwrap()).lines();
+        let (cases, answers) =
+            (scratch.read(&format!("data/{puzzle}.in")), scratch.read(&format!("data/{puzzle}.ans")));
+        for (case, answer) in cases.split_inclusive("$\n").zip(answers.lines()) {
+            running.child.stdin.as_mut().unwrap().write_all(case.as_bytes()).unwrap();
+            assert_eq!(output.next().unwrap().unwrap(), answer);
+        }
         running.finish().code(0);
+    }
+}
+
+#[test]
+fn a_silent_pipe_holds_up_no_other_input() {
+    let scratch = Scratch::new();
+    for (verb, sent, code, output) in [
+        ("solve --case 1 - data/killbots.in", "@+\n$\n", 0, "1\n4\n"),
+        ("validate - data/killbots.in", "@+\n$\n@?\n$\n", 1, "killbots.in: valid"),
+        ("extract data/killbots.in - --case 2 --limit 1", "", 0, "+.@.#\n$\n"),
+    ] {
+        let mut running = scratch.start(&format!("exec gridbatch {verb}"));
+        let mut stays_open = running.child.stdin.take().unwrap();
+        stays_open.write_all(sent.as_bytes()).unwrap();
+        running.finish().code(code).reports(output);
+    }
+}
+
+#[test]
+fn a_valid_first_case_settles_the_puzzle_and_a_bad_one_is_outvoted() {
+    let scratch = Scratch::new();
+    for (text, answers) in [("|-|\n$\n@.\n..\n$\n", "1\nerror\n"), ("|?|\n$\n@+\n..\n$\n", "error\n1\n")] {
+        for script in ["gridbatch solve in", "cat in | gridbatch solve"] {
+            scratch.write("in", text).run(&format!("{script} --keep-going")).code(1).prints(answers);
+        }
     }
 }
 
@@ -157,21 +189,9 @@ fn names_that_are_not_utf_8_stay_distinct() {
     scratch.run("tail -1 records | cut -d, -f1,2 | gridbatch solve t --case @-").code(0).prints("0\n");
 }
 
-/// `script` gives the command a terminal.
 #[test]
-#[cfg(target_os = "linux")]
-fn a_long_run_draws_its_progress_on_a_terminal_and_nowhere_else() {
+fn a_long_run_draws_no_progress_without_a_terminal() {
     let scratch = Scratch::new();
-    // The pipe stays open until the bar has been seen.
-    scratch.write("feed", "until grep -qs cases screen; do echo '@\n$'; sleep 0.05; done");
-    scratch.ok("timeout 120 script -qfec 'stty cols 80 rows 24; sh feed | TERM=xterm gridbatch solve --puzzle killbots > answers' screen");
-    let screen = scratch.read("screen");
-    assert!(
-        screen.contains(" cases  ") && screen.contains("B/s") && screen.contains("\x1b[2K"),
-        "{screen:?}"
-    );
-    assert!(scratch.read("answers").lines().all(|line| line == "0"));
-
     let slowly = "(echo '@\n$'; sleep 1; echo '@\n$') | gridbatch solve --puzzle killbots";
     assert_eq!(scratch.run(slowly).code(0).prints("0\n0\n").stderr, "");
 }

@@ -42,3 +42,21 @@ fn kattis_has_its_own_exit_codes() {
     scratch.run("gridbatch validate --kattis --puzzle knights < data/killbots.in").code(43);
     scratch.run("gridbatch validate --kattis < data/killbots.in").code(2).tells("--puzzle");
 }
+
+#[test]
+fn a_case_outside_the_subtask_is_rejected_with_its_value() {
+    let scratch = Scratch::new();
+    scratch
+        .write("in", "@+\n$\n@+\n++\n$\n")
+        .ok("gridbatch validate in --require 'rows<=2' --require 'answer>0'");
+    scratch
+        .run("gridbatch validate in --require rows=1")
+        .code(1)
+        .tells("in:3:1: case 2: found rows=2, expected rows=1");
+    scratch.run("gridbatch validate in --require knights=1").code(1).tells("no field `knights`");
+    for (condition, code) in [("robots<=3", 42), ("robots<3", 43), ("knights=1", 2), ("size=1", 2)] {
+        scratch
+            .run(&format!("gridbatch validate --kattis --puzzle killbots --require '{condition}' < in"))
+            .code(code);
+    }
+}

@@ -8,3 +8,4 @@ mod permissions;
 #[expect(dead_code, reason = "the target `cli` uses the rest")]
 #[path = "../cli/scratch.rs"]
 mod scratch;
+mod terminal;

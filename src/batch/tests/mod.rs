@@ -79,8 +79,11 @@ fn no_page_stays_mapped_behind_a_run() {
         let file = saved(text.as_bytes());
         let mut run =
             Run::start(at(file.path()), cut(Puzzle::Killbots, 30_000), |_: &Batch| Vec::<()>::new()).unwrap();
-        let _keeps_the_map = run.next_input();
-        std::iter::from_fn(|| run.next_part()).for_each(|report| drop(report.unwrap()));
+        run.next_input().unwrap().unwrap();
+        // The map goes with the input's end.
+        while run.totals.offset < text.len() as u64 {
+            run.next_part().unwrap().unwrap();
+        }
 
         let maps = std::fs::read_to_string("/proc/self/smaps").unwrap();
         let (_, map) = maps.split_once(file.path().to_str().unwrap()).unwrap();

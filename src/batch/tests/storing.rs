@@ -210,3 +210,39 @@ fn a_cut_or_a_changed_byte_never_changes_the_records_quietly() {
         }
     }
 }
+
+#[test]
+fn the_frames_before_a_damaged_one_keep_their_answers_and_it_gives_none() {
+    let part = "+@+\n$\n".repeat(500);
+    let parts = vec![part.as_bytes(); 60];
+    let kinds = [
+        (testing::zstd_frame(parts[0]), Vec::new()),
+        testing::bgzf(&parts[..1])
+            .split_last_chunk::<28>()
+            .map(|(block, end)| (block.to_vec(), end.to_vec()))
+            .unwrap(),
+    ];
+    for ((frame, end), sound) in kinds.iter().flat_map(|kind| [1, 3, 50].map(|sound| (kind, sound))) {
+        // In its first byte, and in its checksum.
+        for byte in [0, frame.len() - if end.is_empty() { 1 } else { 5 }] {
+            let mut stored = [frame.repeat(parts.len()), end.clone()].concat();
+            stored[sound * frame.len() + byte] ^= 1;
+            let file = saved(&stored);
+            for sources in [at(file.path()), super::piped(&stored)] {
+                let mut found = records(sources, &Plan::default());
+                assert!(found.pop().unwrap().case.unwrap_err().contains("damaged"));
+                assert_eq!(found.len(), sound * 500);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_frames_before_a_cut_keep_their_answers() {
+    let part = "+@+\n$\n".repeat(500);
+    let stored = testing::seekable(&[part.as_bytes(); 60]);
+    let table = 8 + 8 * 61 + 9;
+    let mut found = records(super::piped(&stored[..stored.len() - table]), &Plan::default());
+    assert!(found.pop().unwrap().case.unwrap_err().contains("ends before its last frame"));
+    assert_eq!(found.len(), 60 * 500);
+}

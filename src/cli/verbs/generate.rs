@@ -9,7 +9,6 @@ use crate::{
         progress::Progress,
     },
     generate::{Amount, Recipe},
-    input::Sources,
     puzzles::{Profile, Sides},
     text::printable,
 };
@@ -65,7 +64,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     };
 
     let pool = args.threads.pool();
-    let mut output = args.destination.open(&Sources::default(), &pool)?;
+    let mut output = args.destination.open(std::iter::empty(), &pool)?;
     let (mut bytes, mut cases) = (0, 0);
     recipe.generate(amount, &pool, |generated| {
         output.write(&generated.text, &progress)?;

@@ -9,7 +9,7 @@ use crate::{
         flags::{self, Scan, Simd},
         output::Destination,
         reading::Reading,
-        records::Format,
+        records::{Column, Format},
     },
     input::Source,
 };
@@ -32,9 +32,9 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_enum, default_value_t = Format::Plain)]
     format: Format,
 
-    /// Add these fields to jsonl and csv records, such as rows,cols,hash
+    /// Add these fields to jsonl and csv records, such as rows,cols,hash; jsonl also takes text, the case itself
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
-    fields: Vec<Field>,
+    fields: Vec<Column>,
 
     /// Print `error` in a bad case's place, and go on
     #[arg(long)]
@@ -60,20 +60,31 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         args.fields.is_empty() || format != Format::Plain,
         "--fields needs --format csv or --format jsonl"
     );
+    let has_text = args.fields.contains(&Column::Text);
+    ensure!(
+        !has_text || format == Format::Jsonl,
+        "the field `text` needs --format jsonl: in CSV, a spreadsheet would run a row that starts with +, - or @"
+    );
     // Every record has the answer already.
-    let is_new =
-        |&(index, field): &(usize, &Field)| *field != Field::Answer && !args.fields[..index].contains(field);
-    let fields: Vec<_> = args.fields.iter().enumerate().filter(is_new).map(|(_, &field)| field).collect();
+    let mut fields = Vec::new();
+    for field in args.fields.into_iter().filter(|&field| field != Column::Field(Field::Answer)) {
+        fields.extend((!fields.contains(&field)).then_some(field));
+    }
     let plan = Plan {
         choice: args.choosing.choice(&args.files)?,
-        needs: Needs { fields: fields.clone(), numbers: format != Format::Plain, ..Needs::default() },
+        needs: Needs {
+            fields: fields.iter().filter_map(|field| field.field()).collect(),
+            text: has_text,
+            numbers: format != Format::Plain,
+        },
         keep_going: args.keep_going,
         engine: args.engine,
         simd: args.simd.level(),
         ..args.scan.plan()
     };
     let sources = args.scan.globs.list(&args.files);
-    let (mut output, mut header) = (args.destination.open(&sources, &plan.pool)?, format.header(&fields));
+    let mut output = args.destination.open(args.choosing.files_read(&sources), &plan.pool)?;
+    let mut header = format.header(&fields);
 
     let mut reading = Reading::start(sources, plan, move |batch: &Batch| format.write(batch, &fields))?;
     while reading.next_input().transpose()?.is_some() {

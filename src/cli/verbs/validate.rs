@@ -1,7 +1,7 @@
 use anyhow::Result;
 
 use crate::{
-    batch::{Batch, Check, Field, Needs, Part, Plan},
+    batch::{Batch, Check, Condition, Field, Needs, Part, Plan},
     cli::{exit::Exit, flags::Scan, output::say, reading::Reading},
     input::Source,
     puzzles::Size,
@@ -12,6 +12,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch validate data/killbots.in
+  gridbatch validate data/killbots.in --require 'rows<=10' --require 'junk<=20'
   gridbatch validate --dump data/knights.in")]
 pub(in crate::cli) struct Args {
     /// Test files, folders and archives; `-` is standard input
@@ -21,6 +22,10 @@ pub(in crate::cli) struct Args {
     /// Allow `$`-separated cases of any puzzle
     #[arg(long)]
     dump: bool,
+
+    /// Reject a case that does not meet this condition, such as 'rows<=10'; if you give several, all must be met
+    #[arg(long, value_name = "CONDITION")]
+    require: Vec<Condition>,
 
     /// Exit with 42 for valid and 43 for invalid, as a Kattis input validator does
     #[arg(long, requires = "puzzle")]
@@ -32,7 +37,8 @@ pub(in crate::cli) struct Args {
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let needs = Needs { fields: vec![Field::Rows, Field::Cols], ..Needs::default() };
-    let plan = Plan { check: Check::Strict { dump: args.dump }, needs, ..args.scan.plan() };
+    let plan =
+        Plan { check: Check::Strict { dump: args.dump }, required: args.require, needs, ..args.scan.plan() };
     let mut reading = Reading::start(args.scan.globs.list(&args.files), plan, largest)?.needing_cases();
     let mut exit = Exit::Done;
     while let Some(input) = reading.next_input() {

@@ -53,6 +53,10 @@ impl Rules for Knights {
         words::next_duel(below)
     }
 
+    fn holds_several(&self, text: &[u8]) -> bool {
+        words::has_second_header(text)
+    }
+
     fn fast_solver(&self, level: Level) -> Box<dyn FastSolver> {
         dispatch!(level, simd => Box::new(fast::DuelSolver::new(simd)) as Box<dyn FastSolver>)
     }

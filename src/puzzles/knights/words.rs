@@ -84,6 +84,20 @@ pub(super) fn next_duel(below: &[u8]) -> Option<usize> {
     None
 }
 
+/// Whether a later line than the first looks like a header: three numbers, and below them a row as long as the first
+/// of those says. A row of a board of side 3 is none, as it has three numbers above it too.
+pub(super) fn has_second_header(text: &[u8]) -> bool {
+    let (mut above, mut side) = (3, None);
+    content(text).flatten().filter(|&line| !is_note(line)).any(|line| {
+        let count = Tokens(line).count();
+        let first = || Tokens(line).next()?.text.to_str().ok()?.parse().ok();
+        let header = if count == 3 && above != 3 { first() } else { None };
+        let is_first_row = side == Some(count);
+        (above, side) = (count, header);
+        is_first_row
+    })
+}
+
 /// Where the line below this one starts.
 pub(super) fn after_line(line: Line, text: &[u8]) -> Option<usize> {
     Some(line.end() + text[line.end()..].find_byte(b'\n')? + 1)

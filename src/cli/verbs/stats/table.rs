@@ -3,9 +3,9 @@
 use anyhow::Result;
 use indicatif::{DecimalBytes, HumanCount};
 
-use super::{BINS, FieldSummary, Holder, PuzzleSummary, spread::Bin};
 use crate::{
     cli::output::say,
+    stats::{BINS, Bin, FieldSummary, Holder, PuzzleSummary},
     text::{counted, printable},
 };
 

@@ -19,10 +19,10 @@ impl Default for Spread {
 
 /// The values from `from` to `to`, both included.
 #[derive(serde::Serialize, Debug, PartialEq)]
-pub(super) struct Bin {
-    pub(super) from: u64,
-    pub(super) to: u64,
-    pub(super) cases: u64,
+pub(crate) struct Bin {
+    from: u64,
+    to: u64,
+    pub(crate) cases: u64,
 }
 
 /// As in a floating-point number: the exponent, and then the bits after the leading one.

@@ -1,18 +1,19 @@
-//! The workers' share: they add each batch to a set of spreads, and tell the main thread only what depends on order.
+//! The pool's share: it adds each batch to a set of spreads, and tells the caller only what depends on order.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use super::spread::Spread;
 use crate::{
     Puzzle,
     batch::{Batch, Field, Part},
+    parallel::lock,
 };
 
 /// A set that is not in use waits here, so there are never more sets than threads.
 #[derive(Default)]
 pub(super) struct Spreads(Mutex<Vec<(Puzzle, Vec<Spread>)>>);
 
-pub(super) struct Folded {
+pub(crate) struct Folded {
     pub(super) cases: u64,
     pub(super) bad_cases: u64,
     pub(super) bytes: u64,
@@ -30,10 +31,6 @@ pub(super) struct Peak {
 impl Part for Folded {}
 
 impl Spreads {
-    fn sets(&self) -> MutexGuard<'_, Vec<(Puzzle, Vec<Spread>)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub(super) fn fold(&self, batch: &Batch) -> Folded {
         let (puzzle, cases) = (batch.info.puzzle, batch.answers().len());
         let good: Option<Vec<_>> = batch
@@ -54,7 +51,7 @@ impl Spreads {
             let row = batch.row(good.as_ref().map_or(first, |rows| rows[first]));
             peaks.push(Peak { value, place: row.place, offset: row.offset });
         }
-        self.sets().push((puzzle, set));
+        lock(&self.0).push((puzzle, set));
         let bytes = batch.column(Field::Bytes).unwrap_or_default().iter().sum();
         Folded {
             cases: cases as u64,
@@ -65,7 +62,7 @@ impl Spreads {
     }
 
     fn take(&self, puzzle: Puzzle) -> Vec<Spread> {
-        let mut sets = self.sets();
+        let mut sets = lock(&self.0);
         match sets.iter().position(|(of, _)| *of == puzzle) {
             Some(free) => sets.swap_remove(free).1,
             None => vec![Spread::default(); Field::numbers_of(puzzle).count()],
@@ -75,7 +72,7 @@ impl Spreads {
     /// For each of the puzzle's fields, once all batches have been folded.
     pub(super) fn merged(&self, puzzle: Puzzle) -> Vec<Spread> {
         let mut all = self.take(puzzle);
-        for (_, set) in self.sets().iter().filter(|(of, _)| *of == puzzle) {
+        for (_, set) in lock(&self.0).iter().filter(|(of, _)| *of == puzzle) {
             all.iter_mut().zip(set).for_each(|(sum, spread)| sum.merge(spread));
         }
         all

@@ -1,0 +1,261 @@
+use std::{num::NonZero, path::PathBuf, sync::Arc};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{
+    batch::{Batch, CaseSelector, Check, Choice, Field, InputInfo, Needs, Plan},
+    cli::{
+        choosing::Choosing,
+        exit::{Exit, tell},
+        flags::{self, Scan},
+        output::{Destination, Output},
+        progress::Progress,
+        reading::Reading,
+    },
+    extract::{CaseCopy, Copier, Copies, FileLimits, Filter, Rank, Spelling, TestFolder},
+    input::{Source, shown},
+    text::counted,
+};
+
+/// Make one dump, or one file for each case, from chosen cases
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  gridbatch extract data/killbots.in --case 2
+  gridbatch extract data/knights.in --into duels
+  gridbatch extract data/killbots.in --into packs --per-file 2
+  gridbatch extract data/killbots.in --where 'answer>0' --unique --clean -o some.in.zst")]
+pub(in crate::cli) struct Args {
+    /// Dumps, folders and archives; `-` is standard input
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<Source>,
+
+    #[command(flatten)]
+    choosing: Choosing,
+
+    /// Take the case that holds this byte
+    #[arg(long, value_name = "OFFSET", conflicts_with_all = ["case", "shard"])]
+    at: Option<u64>,
+
+    /// Keep only the first of equal cases; each distinct case takes up to 60 bytes of memory
+    #[arg(long)]
+    unique: bool,
+
+    /// Stop reading after N cases are taken
+    #[arg(long, value_name = "N")]
+    limit: Option<u64>,
+
+    /// Keep N random cases
+    #[arg(long, value_name = "N", conflicts_with = "top")]
+    sample: Option<usize>,
+
+    /// The seed of the random cases
+    #[arg(long, value_name = "S", default_value_t = 1, requires = "sample")]
+    seed: u64,
+
+    /// Keep the N cases with the greatest value of the --by field
+    #[arg(long, value_name = "N", requires = "by")]
+    top: Option<usize>,
+
+    /// The field for --top, such as answer
+    #[arg(long, value_name = "FIELD", requires = "top", value_parser = number_field)]
+    by: Option<Field>,
+
+    /// Rewrite each case in the judge's form
+    #[arg(long)]
+    clean: bool,
+
+    /// Leave out bad cases, and go on
+    #[arg(long)]
+    keep_going: bool,
+
+    /// Write one file for each case into this folder, in the judge's form
+    #[arg(long, value_name = "DIR", conflicts_with = "output")]
+    into: Option<PathBuf>,
+
+    /// With --into, write dumps of N cases each
+    #[arg(long, value_name = "N", requires = "into")]
+    per_file: Option<NonZero<u64>>,
+
+    /// With --into, write dumps of at most this size, such as 1MB
+    #[arg(long, value_name = "SIZE", requires = "into", value_parser = flags::size)]
+    file_size: Option<u64>,
+
+    /// Replace files that exist and differ
+    #[arg(long, requires = "into")]
+    force: bool,
+
+    #[command(flatten)]
+    destination: Destination,
+
+    #[command(flatten)]
+    scan: Scan,
+}
+
+fn number_field(name: &str) -> Result<Field, String> {
+    Some(name.parse()?)
+        .filter(|&field| field != Field::Hash)
+        .ok_or("cases cannot be ranked by hash; --sample takes random cases".into())
+}
+
+pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
+    let choice = args.choosing.choice(&args.paths)?;
+    let choice = Choice { selector: args.at.map_or(choice.selector, CaseSelector::Holding), ..choice };
+    // Otherwise bad cases are copied too, so that a person can look at one.
+    let wants_good_cases =
+        args.clean || args.keep_going || args.unique || args.by.is_some() || !choice.conditions.is_empty();
+    let keeps_bad_files = args.into.is_some() && !wants_good_cases;
+    let plan = Plan {
+        choice,
+        check: if wants_good_cases || args.into.is_some() { Check::Solve } else { Check::Nothing },
+        needs: Needs {
+            fields: args.by.into_iter().chain(args.unique.then_some(Field::Hash)).collect(),
+            text: true,
+            ..Needs::default()
+        },
+        keep_going: args.keep_going || keeps_bad_files,
+        ..args.scan.plan()
+    };
+    let sources = args.scan.globs.list(&args.paths);
+    let limits = (args.per_file.is_some() || args.file_size.is_some()).then(|| FileLimits {
+        cases: args.per_file.map_or(u64::MAX, NonZero::get),
+        bytes: args.file_size.unwrap_or(u64::MAX),
+    });
+    let mut sink = match &args.into {
+        Some(folder) => {
+            let inputs =
+                args.choosing.files_read(&sources).filter_map(|(source, identity)| Some((identity?, source)));
+            Sink::Folder(TestFolder::create(folder, limits, args.force, inputs.collect())?)
+        }
+        None => {
+            let output = args.destination.open(args.choosing.files_read(&sources), &plan.pool)?;
+            Sink::Dump { output, pending: Vec::new(), first: None }
+        }
+    };
+
+    let mut filter = Filter::new(args.unique, args.limit, args.top.or(args.sample));
+    let copier = Copier {
+        spelling: match (&args.into, limits) {
+            (Some(_), None) => Spelling::File,
+            (None, _) if !args.clean => Spelling::Verbatim,
+            _ => Spelling::Clean,
+        },
+        keeps_bad: keeps_bad_files,
+        hashes: args.unique,
+        rank: args.by.map(Rank::By).or(args.sample.map(|_| Rank::Drawn { seed: args.seed })),
+        bar: filter.bar(),
+    };
+    let mut reading =
+        Reading::start(sources, plan, move |batch: &Batch| copier.copy(batch))?.choosing_by(args.by);
+    if let Some(last) = take_cases(&mut reading, &mut filter, &mut sink)? {
+        reading.stop_after(last)?;
+        // A name that is mistyped is an error, though its cases are not needed.
+        for path in args.paths.iter().filter(|path| !path.is_stdin() && path.identity().is_none()) {
+            path.0.metadata().with_context(|| path.to_string())?;
+        }
+    }
+    filter.held_back().try_for_each(|case| sink.put(&case, &reading.progress))?;
+    let exit = reading.finish()?;
+    sink.finish()?;
+
+    if args.unique {
+        tell(format_args!("gridbatch: dropped {}", counted(filter.duplicates, "duplicate")));
+    }
+    let [top, sample] = [args.top, args.sample].map(|asked| asked.map(|asked| asked as u64));
+    for (flag, asked) in [("--limit", args.limit), ("--top", top), ("--sample", sample)] {
+        if let Some(asked) = asked.filter(|&asked| asked > filter.taken) {
+            tell(format_args!(
+                "gridbatch: note: {flag} asked for {}, and got {}",
+                counted(asked, "case"),
+                filter.taken
+            ));
+        }
+    }
+    Ok(exit)
+}
+
+/// If the limit is reached, returns the place of the last case in the latest part.
+fn take_cases(reading: &mut Reading<Copies>, filter: &mut Filter, sink: &mut Sink) -> Result<Option<u64>> {
+    while let Some(info) = reading.next_input().transpose()? {
+        if filter.is_full() {
+            return Ok(Some(0));
+        }
+        while let Some(copies) = reading.next_part()? {
+            for (facts, text) in copies.iter() {
+                reading.report_up_to(facts.place);
+                let label = reading.number(&info, facts.place).unwrap_or(facts.offset);
+                if let Some(case) =
+                    filter.offer(CaseCopy { info: &info, label, is_bad: facts.is_bad, text }, facts)
+                {
+                    sink.put(&case, &reading.progress)?;
+                }
+                if filter.is_full() {
+                    return sink.flush(&reading.progress).map(|()| Some(facts.place));
+                }
+            }
+            sink.flush(&reading.progress)?;
+        }
+    }
+    Ok(None)
+}
+
+enum Sink {
+    Dump { output: Output, pending: Vec<u8>, first: Option<Arc<InputInfo>> },
+    Folder(TestFolder),
+}
+
+impl Sink {
+    fn put(&mut self, case: &CaseCopy, progress: &Progress) -> Result<()> {
+        match self {
+            Self::Dump { pending, first, .. } => {
+                let InputInfo { name, puzzle, .. } = &**first.get_or_insert_with(|| Arc::clone(case.info));
+                ensure!(
+                    *puzzle == case.info.puzzle,
+                    "a dump holds one puzzle, but {name} is {puzzle} and {} is {}; choose inputs with --glob, or use --into",
+                    case.info.name,
+                    case.info.puzzle
+                );
+                pending.extend_from_slice(case.text);
+            }
+            Self::Folder(folder) => {
+                let path = folder.put(case)?;
+                if case.is_bad {
+                    progress.suspend(|| {
+                        tell(format_args!("{}: a bad case was written as it stands", shown(&path)))
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self, progress: &Progress) -> Result<()> {
+        if let Self::Dump { output, pending, .. } = self {
+            output.write(pending, progress)?;
+            pending.clear();
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<()> {
+        let mut folder = match self {
+            Self::Dump { output, pending, .. } => return output.write_whole(&pending),
+            Self::Folder(folder) => folder,
+        };
+        let (leftovers, path) = (folder.finish()?, shown(&folder.path));
+        tell(format_args!("{} in {path}", counted(folder.files(), "file")));
+        for (files, noun, why) in [
+            (leftovers.tests, "older test", "that this run did not write"),
+            (
+                leftovers.answers,
+                "answer file",
+                "that may now be wrong (`gridbatch expect --force` writes them anew)",
+            ),
+        ] {
+            if let Some(first) = files.iter().min() {
+                let files = counted(files.len(), noun);
+                tell(format_args!("{path}: note: it also holds {files} {why}, such as {}", shown(first)));
+            }
+        }
+        Ok(())
+    }
+}

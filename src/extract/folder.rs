@@ -1,0 +1,181 @@
+//! Writes cases into the numbered files of a folder.
+
+use std::{
+    collections::HashMap,
+    ffi::OsString,
+    fs::{self, File},
+    io::{self, BufRead, BufReader, BufWriter, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::copies::CaseCopy;
+use crate::{
+    Puzzle,
+    files::{AtomicFile, Identity},
+    input::{Source, shown},
+};
+
+/// Where a file of several cases ends.
+#[derive(Clone, Copy)]
+pub(crate) struct FileLimits {
+    pub(crate) cases: u64,
+    pub(crate) bytes: u64,
+}
+
+pub(crate) struct TestFolder {
+    pub(crate) path: PathBuf,
+    /// Without them each case gets a file.
+    limits: Option<FileLimits>,
+    force: bool,
+    inputs: HashMap<Identity, Source>,
+    open: Option<TestFile>,
+    /// The name of each file so far, without its extension, and whether it has changed.
+    written: HashMap<OsString, bool>,
+}
+
+/// What else is in the folder, and could be taken for a part of the new tests.
+#[derive(Default)]
+pub(crate) struct Leftovers {
+    pub(crate) tests: Vec<PathBuf>,
+    /// They have the name of a test that has changed.
+    pub(crate) answers: Vec<PathBuf>,
+}
+
+struct TestFile {
+    path: PathBuf,
+    puzzle: Puzzle,
+    cases: u64,
+    bytes: u64,
+    draft: Draft,
+}
+
+enum Draft {
+    /// So far the file that is there has the same bytes, and may need no writing.
+    Same(BufReader<File>),
+    New(BufWriter<AtomicFile>),
+}
+
+impl TestFolder {
+    /// None of the `inputs` is ever replaced, and another file only with `force`.
+    pub(crate) fn create(
+        path: &Path,
+        limits: Option<FileLimits>,
+        force: bool,
+        inputs: HashMap<Identity, Source>,
+    ) -> Result<Self> {
+        fs::create_dir_all(path).with_context(|| cannot_write(path))?;
+        Ok(Self { path: path.into(), limits, force, inputs, open: None, written: HashMap::new() })
+    }
+
+    pub(crate) fn files(&self) -> usize {
+        self.written.len()
+    }
+
+    /// Returns the case's file.
+    pub(crate) fn put(&mut self, case: &CaseCopy) -> Result<PathBuf> {
+        let (len, most) =
+            (case.text.len() as u64, self.limits.unwrap_or(FileLimits { cases: 1, bytes: u64::MAX }));
+        ensure!(
+            len <= most.bytes,
+            "{}: {} {} has {len} bytes, and so fits no file of --file-size {}",
+            case.info.name,
+            if case.info.span.is_some() { "the case at offset" } else { "case" },
+            case.label,
+            most.bytes
+        );
+        // A dump holds one puzzle.
+        if let Some(full) =
+            self.open.take_if(|file| file.bytes + len > most.bytes || file.puzzle != case.info.puzzle)
+        {
+            self.close(full)?;
+        }
+        let mut file = self.open.take().map_or_else(|| self.begin(case), Ok)?;
+        let path = file.path.clone();
+        self.append(&mut file, case.text)?;
+        if file.cases == most.cases {
+            self.close(file)?;
+        } else {
+            self.open = Some(file);
+        }
+        Ok(path)
+    }
+
+    pub(crate) fn finish(&mut self) -> Result<Leftovers> {
+        self.open.take().map_or(Ok(()), |last| self.close(last))?;
+        let mut leftovers = Leftovers::default();
+        // A folder that can be written and not listed has had its tests all the same.
+        for path in fs::read_dir(&self.path).into_iter().flatten().flatten().map(|entry| entry.path()) {
+            let is_test = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"));
+            match path.file_stem().and_then(|stem| self.written.get(stem)) {
+                None if is_test => leftovers.tests.push(path),
+                Some(true) if !is_test => leftovers.answers.push(path),
+                _ => {}
+            }
+        }
+        Ok(leftovers)
+    }
+
+    fn begin(&self, CaseCopy { info, label, .. }: &CaseCopy) -> Result<TestFile> {
+        // The number of files is not known yet, so the names leave room for any that a folder can hold.
+        let path = self.path.join(match (info.is_alone && self.limits.is_none(), &info.span) {
+            (true, None) => format!("{label:09}.in"),
+            (true, Some(_)) => format!("at-{label:015}.in"),
+            (false, _) => format!("{:09}.in", self.files() + 1),
+        });
+        let draft = match Identity::of_path(&path).and_then(|_| File::open(&path).ok()) {
+            Some(old) => Draft::Same(BufReader::new(old)),
+            None => Draft::New(self.rewrite(&path, 0)?),
+        };
+        Ok(TestFile { path, puzzle: info.puzzle, cases: 0, bytes: 0, draft })
+    }
+
+    fn append(&self, file: &mut TestFile, text: &[u8]) -> Result<()> {
+        if let Draft::Same(old) = &mut file.draft {
+            let mut old_text = vec![0; text.len()];
+            if old.read_exact(&mut old_text).is_err() || old_text != text {
+                file.draft = Draft::New(self.rewrite(&file.path, file.bytes)?);
+            }
+        }
+        if let Draft::New(new) = &mut file.draft {
+            new.write_all(text).with_context(|| cannot_write(&file.path))?;
+        }
+        (file.cases, file.bytes) = (file.cases + 1, file.bytes + text.len() as u64);
+        Ok(())
+    }
+
+    fn close(&mut self, TestFile { path, bytes, draft, .. }: TestFile) -> Result<()> {
+        let new = match draft {
+            Draft::New(new) => Some(new),
+            Draft::Same(mut old) => {
+                let is_longer = !matches!(old.fill_buf(), Ok([]));
+                is_longer.then(|| self.rewrite(&path, bytes)).transpose()?
+            }
+        };
+        self.written.insert(path.file_stem().unwrap_or_default().into(), new.is_some());
+        new.map_or(Ok(()), |new| new.into_inner().map_err(io::Error::from)?.commit())
+            .with_context(|| cannot_write(&path))
+    }
+
+    /// A new file for the path, which starts with so many bytes of the old one.
+    fn rewrite(&self, path: &Path, kept: u64) -> Result<BufWriter<AtomicFile>> {
+        match Identity::of_path(path).map(|old| self.inputs.get(&old)) {
+            Some(Some(input)) => bail!("{input}: this input is also an output, and would be lost"),
+            Some(None) if !self.force => bail!("{} exists and differs; --force replaces it", shown(path)),
+            _ => {}
+        }
+        let start = || {
+            let mut new = BufWriter::new(AtomicFile::create(path)?);
+            if kept > 0 {
+                io::copy(&mut File::open(path)?.take(kept), &mut new)?;
+            }
+            io::Result::Ok(new)
+        };
+        start().with_context(|| cannot_write(path))
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", shown(path))
+}

@@ -1,0 +1,126 @@
+//! Sums up the fields of any number of cases, in constant memory.
+
+mod fold;
+mod spread;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+pub(crate) use self::{fold::Folded, spread::Bin};
+use self::{fold::Spreads, spread::Spread};
+use crate::{
+    Puzzle,
+    batch::{Batch, Field, InputInfo, Needs},
+};
+
+/// The most that a histogram has.
+pub(crate) const BINS: u64 = 16;
+
+/// Of the chosen cases of one puzzle.
+#[derive(Default, Serialize)]
+pub(crate) struct PuzzleSummary {
+    pub(crate) puzzle: &'static str,
+    pub(crate) files: u64,
+    /// The bad ones too.
+    pub(crate) cases: u64,
+    pub(crate) bad_cases: u64,
+    pub(crate) bytes: u64,
+    /// Of the good cases, if there is any.
+    pub(crate) fields: Vec<FieldSummary>,
+}
+
+#[derive(Default, Serialize)]
+pub(crate) struct FieldSummary {
+    pub(crate) field: &'static str,
+    pub(crate) least: u64,
+    pub(crate) median: u64,
+    pub(crate) median_is_exact: bool,
+    pub(crate) greatest: u64,
+    pub(crate) greatest_in: Holder,
+    pub(crate) histogram: Vec<Bin>,
+    pub(crate) histogram_is_exact: bool,
+}
+
+/// A case, as records name it.
+#[derive(Default, Serialize)]
+pub(crate) struct Holder {
+    pub(crate) file: String,
+    pub(crate) case: Option<u64>,
+    pub(crate) offset: u64,
+}
+
+pub(crate) struct Census {
+    spreads: Arc<Spreads>,
+    /// One for each of [`Puzzle::ALL`].
+    summaries: Vec<PuzzleSummary>,
+}
+
+impl Census {
+    pub(crate) fn new() -> Self {
+        let summary = |puzzle: &Puzzle| PuzzleSummary { puzzle: puzzle.name(), ..PuzzleSummary::default() };
+        Self { spreads: Arc::default(), summaries: Puzzle::ALL.iter().map(summary).collect() }
+    }
+
+    pub(crate) fn needs() -> Needs {
+        let fields = Field::all().filter(|field| ![Field::Answer, Field::Hash].contains(field));
+        Needs { fields: fields.collect(), ..Needs::default() }
+    }
+
+    /// What makes the part of each batch.
+    pub(crate) fn fold(&self) -> impl Fn(&Batch) -> Folded + use<> {
+        let spreads = Arc::clone(&self.spreads);
+        move |batch| spreads.fold(batch)
+    }
+
+    /// `number` gives the number of a place in the part.
+    pub(crate) fn add(&mut self, info: &InputInfo, folded: Folded, number: impl Fn(u64) -> Option<u64>) {
+        let summary = self.summary(info.puzzle);
+        summary.cases += folded.cases;
+        summary.bad_cases += folded.bad_cases;
+        summary.bytes += folded.bytes;
+        for (index, peak) in folded.peaks.into_iter().enumerate() {
+            if summary.fields.get(index).is_none_or(|figures| peak.value > figures.greatest) {
+                summary.fields.resize_with(summary.fields.len().max(index + 1), FieldSummary::default);
+                let (file, case) = (info.name.for_records().into(), number(peak.place));
+                let figures = &mut summary.fields[index];
+                (figures.greatest, figures.greatest_in) =
+                    (peak.value, Holder { file, case, offset: peak.offset });
+            }
+        }
+    }
+
+    pub(crate) fn count_file(&mut self, puzzle: Puzzle) {
+        self.summary(puzzle).files += 1;
+    }
+
+    /// For each puzzle that had a file.
+    pub(crate) fn finish(mut self) -> Vec<PuzzleSummary> {
+        for (&puzzle, summary) in Puzzle::ALL.iter().zip(&mut self.summaries) {
+            let fields = Field::numbers_of(puzzle).zip(self.spreads.merged(puzzle));
+            summary
+                .fields
+                .iter_mut()
+                .zip(fields)
+                .for_each(|(figures, (field, spread))| figures.complete(field, &spread));
+        }
+        self.summaries.retain(|summary| summary.files > 0);
+        self.summaries
+    }
+
+    fn summary(&mut self, puzzle: Puzzle) -> &mut PuzzleSummary {
+        self.summaries
+            .iter_mut()
+            .find(|summary| summary.puzzle == puzzle.name())
+            .expect("all puzzles are there")
+    }
+}
+
+impl FieldSummary {
+    fn complete(&mut self, field: Field, spread: &Spread) {
+        (self.field, self.least, self.median, self.histogram) =
+            (field.name(), spread.least, spread.median(), spread.bins(BINS));
+        (self.median_is_exact, self.histogram_is_exact) =
+            (spread.is_exact_at(self.median), spread.is_exact_at(spread.greatest));
+    }
+}
