@@ -91,7 +91,7 @@ impl Examiner {
                 Some(value) => format!("{field}={value}"),
                 None => format!("a case of {puzzle}, which has no field `{field}`"),
             };
-            Err(Fault::new(0, format!("found {found}, which --require does not allow")))
+            Err(Fault::new(0, format!("found {found}, expected {condition}")))
         })
     }
 

@@ -4,9 +4,9 @@ use std::{collections::HashMap, ops::RangeInclusive, sync::Arc};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::records::from_spreadsheet_text;
+use super::{conditions::Conditions, records::from_spreadsheet_text};
 use crate::{
-    batch::{CaseList, CaseSelector, Choice, Condition, range},
+    batch::{CaseList, CaseSelector, Choice, range},
     compression::decode,
     files::Identity,
     input::{Shard, Source, Sources},
@@ -22,9 +22,8 @@ pub(super) struct Choosing {
     #[arg(long, value_name = "I/N", conflicts_with = "case")]
     shard: Option<Shard>,
 
-    /// Take only the cases that meet this condition, such as 'answer>=8'; if you give several, all must be met
-    #[arg(long = "where", value_name = "CONDITION")]
-    conditions: Vec<Condition>,
+    #[command(flatten)]
+    conditions: Conditions,
 }
 
 #[derive(Clone)]
@@ -58,7 +57,7 @@ impl Choosing {
             }
             (None, shard) => shard.map_or(CaseSelector::All, CaseSelector::Shard),
         };
-        Ok(Choice { selector, conditions: self.conditions.clone() })
+        Ok(Choice { selector, conditions: self.conditions.conditions.clone() })
     }
 }
 

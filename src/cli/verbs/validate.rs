@@ -3,8 +3,9 @@ use anyhow::Result;
 use crate::{
     batch::{Batch, Check, Condition, Field, Needs, Part, Plan},
     cli::{exit::Exit, flags::Scan, output::say, reading::Reading},
+    generate::Subtask,
     input::Source,
-    puzzles::Size,
+    puzzles::{Puzzle, Size},
     text::counted,
 };
 
@@ -36,6 +37,7 @@ pub(in crate::cli) struct Args {
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
+    check_required(&args.require, args.scan.puzzle)?;
     let needs = Needs { fields: vec![Field::Rows, Field::Cols], ..Needs::default() };
     let plan =
         Plan { check: Check::Strict { dump: args.dump }, required: args.require, needs, ..args.scan.plan() };
@@ -64,6 +66,19 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         Exit::Wrong if args.kattis => Exit::KattisInvalid,
         exit => exit,
     })
+}
+
+/// Conditions that no case of the puzzle can meet, or of any puzzle, are the user's fault and not the file's.
+fn check_required(required: &[Condition], puzzle: Option<Puzzle>) -> Result<()> {
+    let is_of_the_case = |condition: &Condition| ![Field::Bytes, Field::Hash].contains(&condition.field);
+    let conditions = Vec::from_iter(required.iter().copied().filter(is_of_the_case));
+    let has_fields = |&puzzle: &Puzzle| conditions.iter().all(|condition| condition.field.applies_to(puzzle));
+    let puzzles = puzzle.as_ref().map_or(Puzzle::ALL, std::slice::from_ref);
+    let likeliest = puzzles.iter().copied().find(has_fields).unwrap_or(puzzles[0]);
+    if !puzzles.iter().any(|&puzzle| Subtask::new(puzzle, &conditions).is_ok()) {
+        Subtask::new(likeliest, &conditions)?;
+    }
+    Ok(())
 }
 
 impl Part for Size {}
