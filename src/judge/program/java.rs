@@ -7,78 +7,121 @@ use std::{
 
 use bstr::ByteSlice;
 
-/// The source, or a copy in the folder if its public class needs another name.
-pub(super) fn named_for_its_class(source: &Path, folder: &Path) -> io::Result<PathBuf> {
-    let text = fs::read(source)?;
-    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text);
-    match public_class(&text.to_str_lossy()) {
-        Some(class) if source.file_stem().is_none_or(|stem| stem != class) => {
-            let copy = folder.join(class).with_extension("java");
-            fs::write(&copy, text).map(|()| copy)
+use crate::text::blank::BOM;
+
+/// What a source file declares.
+#[derive(Default)]
+pub(super) struct Classes {
+    /// With its closing dot, if there is one.
+    package: String,
+    /// The public class that is inside no other.
+    public: Option<String>,
+    /// Those with a `main` method. One inside another is `Outer$Inner`.
+    runnable: Vec<String>,
+}
+
+/// A file that `javac` takes: the source, or a copy in the folder that has the right name, no BOM, and only UTF-8.
+pub(super) fn prepare(source: &Path, folder: &Path) -> io::Result<(PathBuf, Classes)> {
+    let bytes = fs::read(source)?;
+    let text = bytes.strip_prefix(BOM.as_bytes()).unwrap_or(&bytes).to_str_lossy();
+    let classes = Classes::of(&text);
+    let mut name =
+        classes.public.as_ref().map_or(source.file_stem().unwrap_or_default().into(), PathBuf::from);
+    name.as_mut_os_string().push(".java");
+    if source.ends_with(&name) && text.as_bytes() == bytes {
+        return Ok((source.into(), classes));
+    }
+    let copy = folder.join(name);
+    fs::write(&copy, text.as_bytes()).map(|()| (copy, classes))
+}
+
+impl Classes {
+    fn of(text: &str) -> Self {
+        let (tokens, mut classes) = (Vec::from_iter(tokens(text)), Self::default());
+        // For each open brace, the class whose body it starts.
+        let (mut open, mut declared, mut is_public) = (Vec::new(), None, false);
+        for start in 0..tokens.len() {
+            match tokens[start..] {
+                ["package", ref rest @ ..] => classes.package = until(rest, ";").concat() + ".",
+                ["public", ..] if open.is_empty() => is_public = true,
+                ["class" | "enum" | "interface" | "record", name, ..] if name.starts_with(is_in_name) => {
+                    declared = Some(name);
+                    if std::mem::take(&mut is_public) {
+                        classes.public = Some(name.into());
+                    }
+                }
+                ["{", ..] => open.push(declared.take()),
+                ["}", ..] => drop(open.pop()),
+                ["void", "main", "(", ref rest @ ..] if is_string_array(until(rest, ")")) => {
+                    let path: Option<Vec<_>> = open.iter().copied().collect();
+                    classes.runnable.extend(path.map(|path| path.join("$")));
+                }
+                _ => {}
+            }
         }
-        _ => Ok(source.into()),
+        classes
+    }
+
+    /// The class to run, with its package. To guess would be to judge some other program, such as a brute force.
+    pub(super) fn main(&self, source: &Path) -> Result<String, String> {
+        let is_public = |class: &str| self.public.as_deref() == Some(class);
+        let is_usual = |class: &str| class == "Main" || source.file_stem().is_some_and(|stem| stem == class);
+        let ranks: [&dyn Fn(&str) -> bool; 3] = [&is_public, &is_usual, &|_| true];
+        let among = |rank: &dyn Fn(&str) -> bool| Vec::from_iter(self.runnable.iter().filter(|it| rank(it)));
+        match ranks.into_iter().map(among).find(|classes| !classes.is_empty()).as_deref() {
+            None => Err("has no class with a `main` method".into()),
+            Some([class]) => Ok(format!("{}{class}", self.package)),
+            Some(_) => Err(format!(
+                "has a `main` method in each of {}; make the one to run the file's public class",
+                self.runnable.join(", ")
+            )),
+        }
     }
 }
 
-/// The name of the public class that is inside no other.
-fn public_class(text: &str) -> Option<&str> {
-    let is_in_name = |c: char| c.is_alphanumeric() || "_$".contains(c);
-    let (mut rest, mut depth, mut is_public, mut is_next) = (text, 0, false, false);
-    while let Some(first) = rest.chars().next() {
+fn until<'a>(tokens: &'a [&'a str], end: &str) -> &'a [&'a str] {
+    tokens.split(|&token| token == end).next().unwrap_or_default()
+}
+
+fn is_string_array(parameters: &[&str]) -> bool {
+    let is_array = parameters.contains(&"[") || parameters.windows(2).any(|pair| pair == [".", "."]);
+    is_array && parameters.contains(&"String") && !parameters.contains(&",")
+}
+
+fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() || "_$".contains(c)
+}
+
+/// Names, literals and single signs.
+fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
+    let next = move || {
+        rest = rest.trim_start();
+        let first = rest.chars().next()?;
         let end_of = |closing: &str| rest[2..].find(closing).map_or(rest.len(), |at| 2 + at + closing.len());
         let len = match first {
             _ if rest.starts_with("//") => end_of("\n"),
             _ if rest.starts_with("/*") => end_of("*/"),
-            '"' | '\'' => literal_len(rest, first),
+            _ if rest.starts_with(r#"""""#) => literal_len(rest, r#"""""#),
+            '"' | '\'' => literal_len(rest, &rest[..1]),
             _ if is_in_name(first) => rest.find(|c| !is_in_name(c)).unwrap_or(rest.len()),
             _ => first.len_utf8(),
         };
-        match &rest[..len] {
-            name if is_next && is_in_name(first) => return Some(name),
-            "{" => depth += 1,
-            "}" => depth -= 1,
-            "public" if depth == 0 => is_public = true,
-            "class" | "enum" | "interface" | "record" if depth == 0 => is_next = is_public,
-            _ => {}
-        }
-        rest = &rest[len..];
-    }
-    None
-}
-
-fn literal_len(text: &str, quote: char) -> usize {
-    let mut is_escaped = false;
-    let closes = |c: char| {
-        !std::mem::replace(&mut is_escaped, false) && {
-            is_escaped = c == '\\';
-            c == quote
-        }
+        let token;
+        (token, rest) = rest.split_at(len);
+        Some(token)
     };
-    text[1..].find(closes).map_or(text.len(), |at| at + 2)
+    std::iter::from_fn(next).filter(|token| !token.starts_with("//") && !token.starts_with("/*"))
 }
 
-/// The compiled class that has a `main` method, with its package. Of several it is `Main`, or else the outermost.
-pub(super) fn main_class(folder: &Path) -> Option<String> {
-    // A class file spells out each name and each signature after its length.
-    let has_main =
-        |code: Vec<u8>| code.contains_str(b"\x00\x04main") && code.contains_str(b"([Ljava/lang/String;)V");
-    let files = files_below(folder).into_iter();
-    let classes = files.filter(|path| {
-        path.extension().is_some_and(|it| it == "class") && fs::read(path).is_ok_and(has_main)
-    });
-    let name = |path: PathBuf| {
-        Some(path.strip_prefix(folder).ok()?.with_extension("").to_str()?.replace(['/', '\\'], "."))
-    };
-    classes
-        .filter_map(name)
-        .min_by_key(|name| (name.rsplit('.').next() != Some("Main"), name.contains('$'), name.clone()))
-}
-
-fn files_below(path: &Path) -> Vec<PathBuf> {
-    match fs::read_dir(path) {
-        Ok(entries) => entries.flatten().flat_map(|entry| files_below(&entry.path())).collect(),
-        Err(_) => vec![path.into()],
+fn literal_len(text: &str, quote: &str) -> usize {
+    let mut at = quote.len();
+    while let Some(rest @ [first, ..]) = text.as_bytes().get(at..) {
+        if rest.starts_with(quote.as_bytes()) {
+            return at + quote.len();
+        }
+        at += if *first == b'\\' { 2 } else { 1 };
     }
+    text.len()
 }
 
 #[cfg(test)]
@@ -94,11 +137,39 @@ mod tests {
                 r#"class A { public class B { String s = "\"}}"; char c = '}'; } public class C {} } public class D"#,
                 Some("D"),
             ),
+            ("class A { String s = \"\"\"\n\"} public class B {\"\"\"; }", None),
             ("class Main { public class Inner {} }", None),
             ("/", None),
             ("\"\\", None),
         ] {
-            assert_eq!(public_class(text), class, "{text}");
+            assert_eq!(Classes::of(text).public.as_deref(), class, "{text}");
+        }
+    }
+
+    #[test]
+    fn the_class_to_run_is_never_a_guess() {
+        for (text, class) in [
+            ("class Brute { MAIN } public class Sol { MAIN }", Some("Sol")),
+            ("class Main { MAIN } public class Other { MAIN }", Some("Other")),
+            ("class Brute { MAIN } class Sol { MAIN }", Some("Sol")),
+            ("package a . b; class Brute { MAIN } class Main { MAIN }", Some("a.b.Main")),
+            ("public class Sol { static class Run { MAIN } }", Some("Sol$Run")),
+            ("public class Sol { void f() { B.main(new String[0]); } } class B { MAIN }", Some("B")),
+            (
+                "class A { static void main(String a) {} } class B { static void main(String... a) {} }",
+                Some("B"),
+            ),
+            (
+                "class A { static void main(int[] a) {} } enum B { X; static void main(String a[]) {} }",
+                Some("B"),
+            ),
+            ("class Main { MAIN } class Sol { MAIN }", None),
+            ("class Brute { MAIN } class Fast { MAIN }", None),
+            ("class Brute { MAIN } public class Sol { static class Run { MAIN } }", None),
+            ("public class Sol { /* MAIN */ }", None),
+        ] {
+            let classes = Classes::of(&text.replace("MAIN", "public static void main(String[] words) {}"));
+            assert_eq!(classes.main("dir/Sol.java".as_ref()).ok().as_deref(), class, "{text}");
         }
     }
 }

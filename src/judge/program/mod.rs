@@ -1,6 +1,12 @@
 //! Runs somebody's program, which may hang, flood its output, ignore its input or leave children.
 
+/// A command, from words of any kind of text.
+macro_rules! words {
+    ($($word:expr),*) => { vec![$(std::ffi::OsString::from($word)),*] };
+}
+
 mod build_folder;
+mod compiler;
 pub(crate) mod control;
 mod java;
 #[cfg(windows)]
@@ -9,6 +15,7 @@ mod job;
 mod orphans;
 mod process_tree;
 mod running;
+mod script;
 pub(crate) mod shell;
 mod source;
 mod start_advice;

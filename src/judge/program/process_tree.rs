@@ -48,6 +48,8 @@ pub(super) struct ProcessTree {
 
 impl ProcessTree {
     pub(super) fn start(command: &mut Command) -> io::Result<Self> {
+        // Programs look for it, and read a file of their author's if it is not there.
+        command.env("ONLINE_JUDGE", "1");
         #[cfg(unix)]
         start_as_at_a_judge(command);
         let registry = &mut *registry();

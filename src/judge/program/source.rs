@@ -1,9 +1,8 @@
-//! A source file as a command. It is built once, in a folder of its own, with a judge's usual flags.
+//! A source file as a command. It is built once, in a folder of its own.
 
 use std::{
     env,
     ffi::OsString,
-    fs::{self, File},
     io::{self, Read, Seek},
     path::{Path, PathBuf},
     process::{Command, Stdio},
@@ -11,37 +10,44 @@ use std::{
 
 use bstr::ByteSlice;
 
-use super::{build_folder::BuildFolder, java, process_tree::ProcessTree, shell};
+use super::{
+    build_folder::BuildFolder,
+    compiler::Compiler,
+    java,
+    process_tree::ProcessTree,
+    script::{self, Head, Interpreter},
+    shell,
+};
 use crate::{files::TEMPORARY, text::printable};
 
 /// How much of a compiler's complaint is shown.
 const ERROR_LINES: usize = 30;
 const ERROR_BYTES: u64 = 8 << 10;
 
-/// On Windows the linker sets the size of the stack. A 32-bit program has room for this one too.
-const MINGW_STACK: Option<&str> = if cfg!(windows) { Some("-Wl,--stack,268435456") } else { None };
-
-#[derive(Clone, Copy, PartialEq, Eq)]
 enum Language {
-    C,
-    Cpp,
+    /// By the first of these that takes it.
+    Compiled(&'static [Compiler]),
     Python,
     Java,
-    Rust,
+    Script(Interpreter),
+    Unknown,
 }
 
-const EXTENSIONS: [(&str, Language); 7] = [
-    ("cpp", Language::Cpp),
-    ("cc", Language::Cpp),
-    ("cxx", Language::Cpp),
-    ("c", Language::C),
-    ("py", Language::Python),
-    ("java", Language::Java),
-    ("rs", Language::Rust),
-];
+pub(super) const EXTENSIONS: [&str; 8] = ["cpp", "cc", "cxx", "c++", "c", "py", "java", "rs"];
 
-pub(super) fn extensions() -> impl Iterator<Item = &'static str> {
-    EXTENSIONS.into_iter().map(|(extension, _)| extension)
+impl Language {
+    fn of_extension(extension: &str) -> Option<Self> {
+        Some(match &*extension.to_ascii_lowercase() {
+            // That is C++ on Unix, and C where names are in capitals.
+            "c" if extension == "C" => Self::Compiled(&[Compiler::C, Compiler::Cpp]),
+            "c" => Self::Compiled(&[Compiler::C]),
+            "cpp" | "cc" | "cxx" | "c++" => Self::Compiled(&[Compiler::Cpp]),
+            "rs" => Self::Compiled(&[Compiler::Rust]),
+            "py" => Self::Python,
+            "java" => Self::Java,
+            _ => return None,
+        })
+    }
 }
 
 pub(super) struct SourceFile {
@@ -49,86 +55,89 @@ pub(super) struct SourceFile {
     language: Language,
 }
 
-macro_rules! words {
-    ($($word:expr),*) => { vec![$(OsString::from($word)),*] };
-}
-
 impl SourceFile {
     /// `None` for anything but a source file that cannot be run as it is.
-    pub(super) fn of(path: &Path) -> Option<Self> {
-        let extension = path.extension()?;
-        let (_, language) =
-            EXTENSIONS.into_iter().find(|(known, _)| extension.eq_ignore_ascii_case(known))?;
+    pub(super) fn of(name: &Path) -> Option<Self> {
+        let executable = script::executable(name);
+        match executable.as_ref().map(|path| (path, Head::of(path))) {
+            Some((_, Head::Script | Head::Binary)) => return None,
+            Some((path, Head::WindowsScript(interpreter))) => {
+                return Some(Self { path: path.clone(), language: Language::Script(interpreter) });
+            }
+            _ => {}
+        }
+        let extension = name.extension().filter(|_| name.is_file())?.to_str()?;
+        // Unix would hand it to `sh`, whose complaints would look like the program's crash.
+        let is_unknown =
+            || cfg!(unix) && !["sh", "bash"].contains(&extension) && matches!(Head::of(name), Head::Text);
+        let language =
+            Language::of_extension(extension).or_else(|| is_unknown().then_some(Language::Unknown))?;
         // Or a compiler would take it for an option, or for a file of options.
-        let needs_folder = matches!(path.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
-        let source =
-            Self { path: if needs_folder { Path::new(".").join(path) } else { path.into() }, language };
-        (path.is_file() && !runs_as_it_is(path)).then_some(source)
+        let needs_folder = matches!(name.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
+        Some(Self { path: if needs_folder { Path::new(".").join(name) } else { name.into() }, language })
     }
 
     /// The command that runs it. `tell` gets each command that the user would have typed.
     pub(super) fn build(&self, folder: &BuildFolder, tell: fn(String)) -> io::Result<Vec<OsString>> {
         let (source, folder) = (&self.path, folder.path());
-        let built = &folder.join("solution").with_extension(env::consts::EXE_EXTENSION);
-        let compile = |command: Vec<OsString>| {
-            tell(format!("gridbatch: compiling: {}", shell::line(&command)));
-            self.run_tool(command, folder)
+        let told = |doing: &str, command: Vec<OsString>| {
+            tell(format!("gridbatch: {doing}: {}", shell::line(&command)));
+            command
         };
-        let compile_with_gcc =
-            |command| compile([command, MINGW_STACK.map(OsString::from).into_iter().collect()].concat());
-        match self.language {
-            Language::C => compile_with_gcc(words![
-                "gcc",
-                "-O2",
-                "-std=gnu11",
-                "-DONLINE_JUDGE",
-                "-o",
-                built,
-                "-x",
-                "c",
-                source,
-                "-lm"
-            ])?,
-            Language::Cpp => {
-                compile_with_gcc(words!["g++", "-O2", "-std=gnu++17", "-DONLINE_JUDGE", "-o", built, source])?
+        let command = match &self.language {
+            Language::Compiled(compilers) => {
+                let built = folder.join("solution").with_extension(env::consts::EXE_EXTENSION);
+                let mut errors = None;
+                for (compiler, standard) in
+                    compilers.iter().flat_map(|it| it.standards().iter().map(move |flag| (it, flag)))
+                {
+                    match self
+                        .complaint(told("compiling", compiler.command(standard, source, &built)), folder)?
+                    {
+                        None => return Ok(words![built]),
+                        // The compiler is older than this standard.
+                        Some(said) if said.contains_str(standard) && errors.is_some() => {}
+                        said => errors = said,
+                    }
+                }
+                return Err(self.does_not_compile(&errors.unwrap_or_default()));
             }
-            Language::Rust => compile(words![
-                "rustc",
-                "-O",
-                "--edition=2021",
-                "--crate-name=solution",
-                "-o",
-                built,
-                source
-            ])?,
             Language::Python => {
                 const CHECK_SYNTAX: &str = "import sys; sys.tracebacklimit = 0; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')";
                 let python = if cfg!(windows) { "python" } else { "python3" };
-                self.run_tool(words![python, "-I", "-c", CHECK_SYNTAX, source], folder)?;
+                self.compile(words![python, "-I", "-c", CHECK_SYNTAX, source], folder)?;
                 // `-B` keeps `__pycache__` out of the user's folder.
-                return Ok(told(words![python, "-B", source], tell));
+                words![python, "-B", source]
             }
             Language::Java => {
-                compile(words![
-                    "javac",
-                    "-encoding",
-                    "UTF-8",
-                    "-d",
+                let (file, classes) = java::prepare(source, folder)?;
+                self.compile(
+                    told("compiling", words!["javac", "-encoding", "UTF-8", "-d", folder, file]),
                     folder,
-                    java::named_for_its_class(source, folder)?
-                ])?;
-                let class = java::main_class(folder)
-                    .ok_or_else(|| self.error("has no class with a `main` method"))?;
-                return Ok(told(
-                    words!["java", "-Xss512m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp", folder, class],
-                    tell,
-                ));
+                )?;
+                let class = classes.main(source).map_err(|fault| self.error(&fault))?;
+                let options =
+                    words!["-Xss512m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-DONLINE_JUDGE=true"];
+                [words!["java"], options, words!["-cp", folder, class]].concat()
             }
-        }
-        Ok(words![built])
+            Language::Script(interpreter) => interpreter.command(source, folder)?,
+            Language::Unknown => {
+                return Err(self.error(&format!(
+                    "is in no language that gridbatch knows (.{})\n  \
+                     put its interpreter before it, as in `ruby sol.rb`, or compile it and name the result",
+                    EXTENSIONS.join(", .")
+                )));
+            }
+        };
+        Ok(told("running", command))
     }
 
-    fn run_tool(&self, words: Vec<OsString>, folder: &Path) -> io::Result<()> {
+    fn compile(&self, words: Vec<OsString>, folder: &Path) -> io::Result<()> {
+        self.complaint(words, folder)?.map_or(Ok(()), |said| Err(self.does_not_compile(&said)))
+    }
+
+    /// Runs a tool, and gives what it said if it failed.
+    fn complaint(&self, words: Vec<OsString>, folder: &Path) -> io::Result<Option<Vec<u8>>> {
         let (tool, mut log) = (words[0].display(), tempfile::tempfile_in(folder)?);
         let mut command = Command::new(&words[0]);
         command
@@ -144,48 +153,21 @@ impl SourceFile {
             _ => self.error(&format!("needs {tool}, which cannot start: {error}")),
         })?;
         if tree.leader.wait()?.success() {
-            return Ok(());
+            return Ok(None);
         }
         let mut said = Vec::new();
         log.rewind()?;
         log.take(ERROR_BYTES).read_to_end(&mut said)?;
+        Ok(Some(said))
+    }
+
+    fn does_not_compile(&self, said: &[u8]) -> io::Error {
         let lines =
             said.lines().take(ERROR_LINES).map(|line| format!("\n  {}", printable(&line.replace("\t", " "))));
-        Err(self.error(&format!("does not compile:{}", String::from_iter(lines))))
+        self.error(&format!("does not compile:{}", String::from_iter(lines)))
     }
 
     fn error(&self, what: &str) -> io::Error {
         io::Error::other(format!("{} {what}", printable(self.path.as_os_str().as_encoded_bytes())))
     }
-}
-
-fn told(command: Vec<OsString>, tell: fn(String)) -> Vec<OsString> {
-    tell(format!("gridbatch: running: {}", shell::line(&command)));
-    command
-}
-
-/// Whether the system would find a script with a `#!` line under this name. A bare name is looked for on the `PATH`.
-fn runs_as_it_is(path: &Path) -> bool {
-    let is_script = |path: &Path| {
-        let mut start = [0; 2];
-        is_executable(path)
-            && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-            && start == *b"#!"
-    };
-    if path.parent() == Some(Path::new("")) {
-        env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| is_script(&folder.join(path)))
-    } else {
-        is_script(path)
-    }
-}
-
-pub(super) fn is_executable(path: &Path) -> bool {
-    #[cfg(unix)]
-    let may_run = |file: fs::Metadata| std::os::unix::fs::MetadataExt::mode(&file) & 0o111 != 0;
-    #[cfg(not(unix))]
-    let may_run = |_| {
-        path.extension()
-            .is_some_and(|it| ["exe", "bat", "cmd"].iter().any(|known| it.eq_ignore_ascii_case(known)))
-    };
-    fs::metadata(path).is_ok_and(may_run)
 }

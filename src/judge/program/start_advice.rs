@@ -2,12 +2,15 @@
 
 use std::{env, ffi::OsString, io, path::Path};
 
-use super::{shell, source};
+use super::{script, shell, source};
 use crate::text::printable;
 
 pub(super) fn cannot_start(command: &[OsString], error: &io::Error) -> io::Error {
     let advice = advice(command, error).map_or(String::new(), |advice| format!("\n  {advice}"));
-    io::Error::other(format!("cannot start {}: {error}{advice}", printable(command[0].as_encoded_bytes())))
+    // The system says "no such file" of a file that is not on the `PATH`, and of a script whose interpreter is missing.
+    let is_misleading = error.kind() == io::ErrorKind::NotFound && Path::new(&command[0]).is_file();
+    let cause = if is_misleading { String::new() } else { format!(": {error}") };
+    io::Error::other(format!("cannot start {}{cause}{advice}", printable(command[0].as_encoded_bytes())))
 }
 
 fn advice(command: &[OsString], error: &io::Error) -> Option<String> {
@@ -20,19 +23,17 @@ fn advice(command: &[OsString], error: &io::Error) -> Option<String> {
     if program.is_file() {
         let is_bare = program.parent() == Some(Path::new(""));
         let path = if is_bare { Path::new(".").join(program) } else { program.into() };
-        return Some(match (is_bare, source::is_executable(program)) {
+        return Some(match (is_bare, script::is_executable(program)) {
             (true, true) => format!("a program in this folder needs its path: {}", with(vec![path.into()])),
             (false, true) | (_, false) if cfg!(windows) => {
                 "Windows cannot run this file; if it is a script, put its interpreter before it".into()
             }
             (_, false) => format!(
-                "it may not be run; after `chmod +x {}`, try: {}",
+                "it may not be run; put its interpreter before it, or after `chmod +x {}`, try: {}",
                 shell::line(&[&path]),
                 with(vec![path.clone().into()])
             ),
-            (false, true) => {
-                "if it is a script, check its `#!` line, and that its lines end in LF alone".into()
-            }
+            (false, true) => "if it is a script, check that the program in its `#!` line is installed".into(),
         });
     }
     let line = program.to_str().filter(|_| is_missing)?;
@@ -46,7 +47,8 @@ fn advice(command: &[OsString], error: &io::Error) -> Option<String> {
             with(words.into_iter().map(OsString::from).collect())
         ));
     }
-    let source = source::extensions()
+    let source = source::EXTENSIONS
+        .into_iter()
         .map(|extension| program.with_extension(extension))
         .find(|path| path.is_file())?;
     Some(format!("gridbatch can build it from its source: {}", with(vec![source.into()])))

@@ -6,7 +6,32 @@ use std::fs;
 
 use crate::scratch::{Scratch, wait_until};
 
-const PARENT: &str = "sleep 600 & echo $! >> pids; setsid sleep 600 & echo $! $$ >> pids; \"$@\"";
+/// Runs its arguments beside two children that wait, one of which has left the group, and lists all three.
+const PARENT: &str = r#"
+#include <stdio.h>
+#include <unistd.h>
+
+int waiter(int leaves) {
+    int child = fork();
+    if (child) return child;
+    if (leaves) setsid();
+    sleep(600), _exit(0);
+}
+
+int main(int count, char **words) {
+    int stays = waiter(0), leaves = waiter(1);
+    FILE *pids = fopen("pids", "a");
+    fprintf(pids, "%d %d %d\n", stays, leaves, getpid());
+    fclose(pids);
+    return execvp(words[1], words + 1);
+}
+"#;
+
+fn with_parent() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("parent.c", PARENT).ok("cc -o parent parent.c");
+    scratch
+}
 
 /// The letter of each listed process that still exists: `T` for one that is stopped.
 fn states(scratch: &Scratch) -> String {
@@ -19,11 +44,10 @@ fn states(scratch: &Scratch) -> String {
 
 #[test]
 fn no_process_is_left_behind() {
-    let scratch = Scratch::new();
-    scratch.write("parent", PARENT);
-    scratch.ok("gridbatch stress killbots --time 200ms --timeout 1m -j 1 -- sh parent gridbatch solve");
+    let scratch = with_parent();
+    scratch.ok("gridbatch stress killbots --time 200ms --timeout 1m -j 1 -- ./parent gridbatch solve");
     assert_eq!(states(&scratch), "");
-    scratch.run("gridbatch check data/knights.in --timeout 300ms -- sh parent sleep 600").code(1);
+    scratch.run("gridbatch check data/killbots.in --timeout 200ms -- ./parent sleep 600").code(1);
     assert_eq!(states(&scratch), "");
 
     for verb in ["stress killbots", "check data/knights.in"] {
@@ -31,7 +55,7 @@ fn no_process_is_left_behind() {
             [libc::SIGINT, libc::SIGTERM, libc::SIGUSR1, libc::SIGALRM, libc::SIGPWR, libc::SIGRTMIN() + 3]
         {
             let script =
-                format!("exec env --default-signal gridbatch {verb} --timeout 10m -- sh parent sleep 600");
+                format!("exec env --default-signal gridbatch {verb} --timeout 10m -- ./parent sleep 600");
             let running = scratch.write("pids", "").start(&script);
             wait_until(|| scratch.read("pids").contains(' '));
             running.signal(&signal.to_string());
@@ -43,16 +67,14 @@ fn no_process_is_left_behind() {
 
 #[test]
 fn ctrl_z_stops_the_children_and_their_clock() {
-    let scratch = Scratch::new();
-    scratch
-        .write("parent", PARENT)
-        .write("waits", "echo $$ >> pids; touch waiting; read word < gate; gridbatch solve");
+    let scratch = with_parent();
+    scratch.write("waits", ": > waiting; read word < gate; gridbatch solve");
     let script =
-        "exec env --default-signal gridbatch check data/killbots.in --timeout 3s -- sh parent sh waits";
+        "exec env --default-signal gridbatch check data/killbots.in --timeout 3s -- ./parent sh waits";
     let running = scratch.start(&format!("mkfifo gate; {script}"));
     wait_until(|| scratch.path("waiting").exists());
     running.signal("TSTP");
-    wait_until(|| states(&scratch) == "TTTT");
+    wait_until(|| states(&scratch) == "TTT");
     std::thread::sleep(std::time::Duration::from_millis(3200));
     running.signal("CONT");
     scratch.write("gate", "go\n");
@@ -63,9 +85,9 @@ fn ctrl_z_stops_the_children_and_their_clock() {
 fn inherited_signal_settings_stay_with_gridbatch() {
     let scratch = Scratch::new();
     // The program interrupts gridbatch, which must ignore that.
-    let program = "import os, subprocess; os.kill(os.getppid(), 2); subprocess.run(['gridbatch', 'solve'])";
+    let program = "kill -INT $PPID; gridbatch solve";
     let gridbatch = "env --ignore-signal=INT,CHLD,HUP --block-signal=USR1 gridbatch";
-    scratch.write("sol.py", program).ok(&format!("{gridbatch} check data/knights.in -- sol.py"));
+    scratch.write("sol", program).ok(&format!("{gridbatch} check data/knights.in -- sh sol"));
     let ran = scratch
         .run(&format!("{gridbatch} check data/killbots.in -- grep -E 'Sig(Ign|Blk)' /proc/self/status"));
     let ran = ran.code(1).reports("got SigBlk:\\t0000000000000000");
