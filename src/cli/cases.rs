@@ -9,46 +9,18 @@ use super::{
     flags::{Globs, Scan, Threads},
     reading::Reading,
 };
+pub(super) use crate::judge::CleanCases;
 use crate::{
     Puzzle,
-    batch::{Batch, CaseList, CaseSelector, Check, Choice, Needs, Part, Plan},
+    batch::{CaseList, CaseSelector, Check, Choice, Needs, Plan},
     input::Source,
     puzzles::Case,
 };
 
-/// The answers of a batch and, if the plan needs text, its cases in the judge's spelling.
-pub(super) struct CleanCases {
-    pub(super) answers: Vec<u64>,
-    text: Vec<u8>,
-    ends: Vec<usize>,
-}
-
-impl CleanCases {
-    pub(super) fn of(batch: &Batch) -> Self {
-        let (mut text, mut ends) = (Vec::new(), Vec::new());
-        for row in batch.rows().take_while(|_| batch.has_text()) {
-            row.write_clean(&mut text);
-            ends.push(text.len());
-        }
-        Self { answers: batch.answers().to_vec(), text, ends }
-    }
-
-    /// Each case's text, without a `$`, and its answer.
-    pub(super) fn iter(&self) -> impl Iterator<Item = (&[u8], u64)> {
-        let starts = [0].into_iter().chain(self.ends.iter().copied());
-        starts.zip(&self.ends).map(|(start, &end)| &self.text[start..end]).zip(self.answers.iter().copied())
-    }
-
-    fn parsed(&self, puzzle: Puzzle) -> impl Iterator<Item = Arc<dyn Case>> {
-        self.iter()
-            .map(move |(text, _)| puzzle.rules().parse(text).expect("the case has been checked").case.into())
-    }
-}
-
-impl Part for CleanCases {
-    fn bytes(&self) -> usize {
-        self.text.len() + self.answers.bytes() + self.ends.bytes()
-    }
+fn parsed(cases: &CleanCases, puzzle: Puzzle) -> impl Iterator<Item = Arc<dyn Case>> {
+    cases
+        .iter()
+        .map(move |(text, _)| puzzle.rules().parse(text).expect("the case has been checked").case.into())
 }
 
 /// The case with this number, or the one that holds this byte, or else the first. Its text may be `longest`.
@@ -80,7 +52,7 @@ pub(super) fn one_case(
     };
     let mut found = None;
     while let Some(cases) = reading.next_part().map_err(too_large)? {
-        found = found.or_else(|| cases.parsed(info.puzzle).next());
+        found = found.or_else(|| parsed(&cases, info.puzzle).next());
     }
     let has_others = reading.totals().cases > 1;
     reading.expect_no_more()?;
@@ -103,7 +75,7 @@ pub(super) fn each_case<T>(
         Reading::start(Globs::default().list(slice::from_ref(source)), plan, CleanCases::of)?.needing_cases();
     while reading.next_input().transpose()?.is_some() {
         while let Some(cases) = reading.next_part()? {
-            for case in cases.parsed(puzzle) {
+            for case in parsed(&cases, puzzle) {
                 if let ControlFlow::Break(found) = take(case)? {
                     return Ok(Some(found));
                 }

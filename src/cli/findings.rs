@@ -90,8 +90,7 @@ pub(super) fn differences(tally: &Tally) -> Vec<String> {
         format!("case {case}: expected {expected}, got {}", difference.got_in_words())
     };
     let mut lines: Vec<_> = cause(tally).into_iter().chain(tally.examples.iter().map(line)).collect();
-    if tally.missing > 0 && tally.cause != Some(Cause::Layout) {
-        let first = tally.cases - tally.missing + 1;
+    if let Some(first) = tally.first_missing.filter(|_| tally.cause != Some(Cause::Layout)) {
         lines.push(format!("missing: {}, from case {first} on", counted(tally.missing, "answer")));
     }
     if tally.extra > 0 && !tally.flooded {

@@ -1,5 +1,7 @@
 //! Judges other people's files and programs. It names no particular puzzle.
 
+mod check;
+mod clean_cases;
 mod compare;
 mod coverage;
 mod exam;
@@ -8,7 +10,9 @@ pub(crate) mod parallel;
 mod program;
 mod small_tests;
 
-pub(crate) use compare::{Cause, Comparison, Difference, Mismatch, Tally};
+pub(crate) use check::Check;
+pub(crate) use clean_cases::CleanCases;
+pub(crate) use compare::{Answer, Cause, Comparison, Difference, Mismatch, Tally};
 pub(crate) use coverage::{Coverage, Score, TestCase};
 pub(crate) use exam::{Exam, Verdict};
 pub(crate) use hunt::{Attempt, Clue, Find, Hunt, Named, Schedule, Setup, SetupFault};

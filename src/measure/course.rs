@@ -56,14 +56,14 @@ impl Task {
             Self::Case { number, text, answer } => (program.run_alone_on_text(text, &[*answer])?, *number),
         };
         // To the program it was the first case.
-        trial.tally.cases = number;
+        trial.tally.first_missing = trial.tally.first_missing.and(Some(number));
         trial.tally.examples.iter_mut().for_each(|difference| difference.case = number);
         Ok(trial)
     }
 }
 
 /// Draws cases from all over a dump: each gets a lot, and the lowest lots stay.
-pub(crate) struct Sampler {
+pub(super) struct Sampler {
     puzzle: Puzzle,
     dice: Dice,
     seen: u64,

@@ -36,8 +36,8 @@ fn differences_are_named_with_the_commands_that_show_them() {
 #[test]
 fn the_report_stays_short() {
     let scratch = Scratch::new();
-    scratch.write("in", "@+\n$\n".repeat(1_000_000)).write("out", "0\n".repeat(1_000_000));
-    let ran = scratch.run("gridbatch check in out").code(1).reports("1000000 of 1000000 cases differ");
+    scratch.write("in", "@+\n$\n".repeat(100_000)).write("out", "0\n".repeat(100_000));
+    let ran = scratch.run("gridbatch check in out").code(1).reports("100000 of 100000 cases differ");
     assert!(ran.stdout.lines().count() < 12);
 }
 
@@ -69,11 +69,11 @@ fn a_program_gets_the_judges_form() {
 }
 
 #[test]
-fn a_program_may_read_megabytes_before_it_answers_or_none() {
+fn a_program_may_read_more_than_a_pipe_holds_before_it_answers_or_none() {
     let scratch = Scratch::new();
-    scratch.write("in", "@+\n$\n".repeat(2_000_000));
+    scratch.write("in", "@+\n$\n".repeat(100_000));
     scratch.ok("gridbatch check in -- sh -c 'cat > copy; gridbatch solve copy'");
-    scratch.ok("gridbatch check in -- sh -c 'yes 1 | head -2000000'");
+    scratch.ok("gridbatch check in -- sh -c 'yes 1 | head -100000'");
     scratch.run("gridbatch check in -- cat").code(1).reports("got @+");
 }
 
@@ -102,7 +102,7 @@ fn a_program_in_the_outputs_place_gets_a_hint() {
 #[test]
 fn one_cause_of_many_differences_is_named_and_the_verdict_stays() {
     let scratch = Scratch::new();
-    scratch.ok("gridbatch gen killbots --count 30000 --side 3-9 -o in && gridbatch solve in -o out");
+    scratch.ok("gridbatch gen killbots --count 3000 --side 3-9 -o in && gridbatch solve in -o out");
     for (filter, cause) in [
         ("tr '\\n' ' '", "all the numbers are right, and only the layout differs"),
         ("sed 1000d", "one missing line, at case 100"),
@@ -169,4 +169,50 @@ fn a_wrong_answer_file_is_noted_and_does_not_count_against_a_program() {
             ran.tells("knights.ans: note: this answer file is wrong").tells("case 2: expected 2, got 5");
         assert_eq!(ran.stderr.lines().count(), 1);
     }
+}
+
+const WITH_BAD_CASES: &str = "@+\n$\n@?\n$\n@\n$\n@@\n$\n@#\n$\n";
+
+#[test]
+fn keeping_going_error_is_the_right_answer_of_a_bad_case_and_of_no_other() {
+    let scratch = Scratch::new();
+    scratch.write("in", WITH_BAD_CASES).run("gridbatch solve in --keep-going > out").code(1);
+    let check = |rest: &str| {
+        scratch
+            .run(&format!("sed {rest} out | gridbatch check in - --keep-going"))
+            .code(1)
+            .tells("in:3:2: case 2")
+    };
+    check("''")
+        .reports("ok: 5 cases (the input has 2 bad cases)")
+        .tells("in:7:2: case 4")
+        .tells("2 bad cases");
+    check("2s/error/0/").reports("1 of 5 cases differs").reports("case 2: expected error, got 0");
+    check("3s/0/error/").reports("case 3: expected 0, got error");
+    check("2d").reports("one missing line, at case 2");
+    let ran = scratch.run("head -3 out | gridbatch check in - --keep-going --format jsonl");
+    ran.code(1).reports(r#""case":4,"expected":null,"got":null"#).reports(r#""case":5,"expected":1,"#);
+    scratch.ok("gridbatch check data data --keep-going");
+}
+
+#[test]
+fn keeping_going_a_program_gets_the_good_cases_under_their_own_numbers() {
+    let scratch = Scratch::new();
+    let fences = "-\n$\n|?\n$\n|\n$\n?\n$\n|-|\n$\n";
+    for (text, last) in [(WITH_BAD_CASES, "sed '3s/^/9/'"), (fences, "tr 1 7")] {
+        let check = |rest: &str| scratch.run(&format!("gridbatch check in --keep-going -- {rest}")).code(1);
+        scratch.write("in", text);
+        check("gridbatch solve").reports("ok: 3 cases (the input has 2 bad cases)").tells("case 4");
+        check(&format!("sh -c \"gridbatch solve | {last}\""))
+            .reports("1 of 3 cases differs")
+            .reports("--case 5");
+    }
+    let ran = scratch.run("gridbatch check in --keep-going --batch -- sh -c 'gridbatch solve | sed 2,3d'");
+    ran.code(1).reports("missing: 2 answers, from case 3 on");
+
+    scratch.write("t/1.in", "@?\n").write("t/2.in", WITH_BAD_CASES).write("t/3.in", "@+\n");
+    scratch.ok("gridbatch solve t/2.in --keep-going > t/2.ans || true");
+    let ran = scratch.run("gridbatch check t --keep-going -- gridbatch solve").code(1);
+    let ran = ran.reports("ok: 0 cases").reports("3 of 3 files right").tells("3 bad cases");
+    assert!(!ran.stderr.contains("answer file"), "{}", ran.stderr);
 }

@@ -2,6 +2,8 @@
 
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::answer::Answer;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
     /// The numbers are right, and in order, but not one to a line.
@@ -23,11 +25,11 @@ pub(super) struct Suspects {
     is_not_late: bool,
 }
 
-/// A right answer, unless the cases are over, and the line in its place, if that is a number.
+/// A right answer, unless the cases are over, and the line in its place, if that could be one.
 #[derive(Clone, Copy)]
 pub(super) struct Pair {
-    pub(super) expected: Option<u64>,
-    pub(super) got: Option<u64>,
+    pub(super) expected: Option<Answer>,
+    pub(super) got: Option<Answer>,
     /// The line is blank, or there is none.
     pub(super) is_empty: bool,
 }
@@ -45,7 +47,7 @@ impl Suspects {
 
     pub(super) fn compare(&mut self, pair: Pair) {
         if let Some(expected) = pair.expected {
-            self.expected.push(itoa::Buffer::new().format(expected).as_bytes());
+            self.expected.push(expected.spelled(&mut itoa::Buffer::new()).as_bytes());
             self.expected.push(b"\n");
         }
         self.pairs += 1;

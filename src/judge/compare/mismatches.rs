@@ -8,6 +8,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use tempfile::SpooledTempFile;
 
+use super::answer::Answer;
 use crate::judge::Failure;
 
 /// More go to a temporary file.
@@ -17,6 +18,7 @@ const MOST_IN_MEMORY: usize = 8 << 20;
 pub(crate) struct Mismatch {
     /// An extra line has none, nor has the end of a run on a whole dump.
     case: Option<u64>,
+    /// A bad case has none.
     expected: Option<u64>,
     got: Option<String>,
     verdict: Cow<'static, str>,
@@ -33,10 +35,11 @@ impl Mismatches {
     pub(in crate::judge) fn push(
         &mut self,
         failure: Failure,
-        case: Option<(u64, u64)>,
+        case: Option<(u64, Answer)>,
         got: Option<String>,
     ) -> io::Result<()> {
         let (case, expected) = case.unzip();
+        let expected = expected.and_then(Answer::number);
         Ok(serde_json::to_writer(
             &mut self.0,
             &Mismatch { case, expected, got, verdict: failure.name().into() },

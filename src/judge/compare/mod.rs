@@ -1,5 +1,6 @@
 //! Compares an output with the right answers, a line at a time and in constant memory.
 
+mod answer;
 mod cause;
 mod mismatches;
 mod tally;
@@ -8,6 +9,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use self::cause::{Pair, Suspects};
 pub(crate) use self::{
+    answer::Answer,
     cause::Cause,
     mismatches::{Mismatch, Mismatches},
     tally::{Difference, Tally},
@@ -65,10 +67,11 @@ impl<R: Read> Comparison<R> {
     }
 
     /// Compares the next line with the next case's answer.
-    pub(crate) fn expect(&mut self, expected: u64) -> io::Result<()> {
+    pub(crate) fn expect(&mut self, expected: impl Into<Answer>) -> io::Result<()> {
+        let expected = expected.into();
         self.tally.cases += 1;
         let mut digits = itoa::Buffer::new();
-        let digits = digits.format(expected).as_bytes();
+        let digits = expected.spelled(&mut digits).as_bytes();
         let ahead = self.output.buffer();
         let line_end = match ahead.get(digits.len()..) {
             Some([b'\n', ..]) => 1,
@@ -89,6 +92,7 @@ impl<R: Read> Comparison<R> {
         }
         if self.tally.missing > 0 || !self.read_line()? {
             self.tally.missing += 1;
+            self.tally.first_missing = self.tally.first_missing.or(Some(self.tally.latest_case()));
             self.tally.keep(Failure::TooFewAnswers, Some(expected), || None)?;
         } else if blank::trim(&self.line) != digits {
             self.tally.add_difference(Failure::WrongAnswer, expected, || shown(&self.line))?;
@@ -119,12 +123,12 @@ impl<R: Read> Comparison<R> {
     }
 
     /// Shows the suspects the latest line.
-    fn follow(&mut self, expected: Option<u64>) {
+    fn follow(&mut self, expected: Option<Answer>) {
         let line = blank::trim(&self.line);
         if self.tally.agrees() {
             self.suspects.clear();
         } else {
-            self.suspects.compare(Pair { expected, got: number(line), is_empty: line.is_empty() });
+            self.suspects.compare(Pair { expected, got: Answer::parse(line), is_empty: line.is_empty() });
         }
     }
 
@@ -163,12 +167,6 @@ fn squeezed(start: &[u8]) -> Vec<u8> {
     }
 }
 
-/// Only in the one spelling that counts as right.
-fn number(line: &[u8]) -> Option<u64> {
-    let number = str::from_utf8(line).ok()?.parse().ok()?;
-    (itoa::Buffer::new().format(number).as_bytes() == line).then_some(number)
-}
-
 fn shown(line: &[u8]) -> String {
     match blank::trim(line) {
         line if line.len() > SHOWN => printable(&line[..SHOWN]) + "…",
@@ -184,7 +182,7 @@ mod tests {
     fn one_cause_of_all_differences_is_found() {
         let cause = |output: &str| {
             let mut comparison = Comparison::of_file(output.as_bytes());
-            [3, 12, 12, 0, 7].into_iter().try_for_each(|answer| comparison.expect(answer)).unwrap();
+            [3_u64, 12, 12, 0, 7].into_iter().try_for_each(|answer| comparison.expect(answer)).unwrap();
             comparison.finish().unwrap().cause
         };
         let far_apart = format!("3{}12 12 0 7", " ".repeat(4094));
@@ -216,7 +214,7 @@ mod tests {
     fn long_runs_of_blanks_neither_hide_nor_join_anything() {
         let agrees = |line: String| {
             let mut comparison = Comparison::of_program(line.as_bytes());
-            comparison.expect(12).and_then(|()| comparison.finish()).unwrap().agrees()
+            comparison.expect(12_u64).and_then(|()| comparison.finish()).unwrap().agrees()
         };
         let runs = || [1, 4094, 4095, 4096, 4097, 8191, 8192].into_iter().map(|len| " ".repeat(len));
         for (first, second) in runs().flat_map(|first| runs().map(move |second| (first.clone(), second))) {

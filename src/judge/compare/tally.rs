@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{Cause, Mismatches};
+use super::{Answer, Cause, Mismatches};
 use crate::judge::Failure;
 
 /// How many differences are kept.
@@ -10,7 +10,7 @@ const EXAMPLES: usize = 5;
 
 pub(crate) struct Difference {
     pub(crate) case: u64,
-    pub(crate) expected: u64,
+    pub(crate) expected: Answer,
     /// Safe to print. It is empty for a blank line.
     pub(crate) got: String,
 }
@@ -25,10 +25,13 @@ impl Difference {
 #[derive(Default)]
 pub(crate) struct Tally {
     pub(crate) cases: u64,
+    /// Bad cases that a program was not given. They have numbers, but are not among the `cases`.
+    pub(in crate::judge) left_out: u64,
     pub(crate) differing: u64,
     pub(crate) examples: Vec<Difference>,
     /// Cases past the output's end.
     pub(crate) missing: u64,
+    pub(crate) first_missing: Option<u64>,
     /// Lines past the last case, blank ones aside.
     pub(crate) extra: u64,
     /// The output was too long to be read to its end.
@@ -49,16 +52,21 @@ impl Tally {
         self.differing + self.missing + self.extra == 0
     }
 
+    /// Its number.
+    pub(super) fn latest_case(&self) -> u64 {
+        self.cases + self.left_out
+    }
+
     /// Counts the latest case as wrong.
     pub(in crate::judge) fn add_difference(
         &mut self,
         failure: Failure,
-        expected: u64,
+        expected: Answer,
         got: impl Fn() -> String,
     ) -> io::Result<()> {
         self.differing += 1;
         if self.examples.len() < EXAMPLES {
-            self.examples.push(Difference { case: self.cases, expected, got: got() });
+            self.examples.push(Difference { case: self.latest_case(), expected, got: got() });
         }
         let has_answer = failure != Failure::TooFewAnswers;
         self.keep(failure, Some(expected), || has_answer.then(got))
@@ -68,16 +76,15 @@ impl Tally {
     pub(in crate::judge) fn keep(
         &mut self,
         failure: Failure,
-        expected: Option<u64>,
+        expected: Option<Answer>,
         got: impl FnOnce() -> Option<String>,
     ) -> io::Result<()> {
-        let Some(mismatches) = &mut self.mismatches else { return Ok(()) };
-        mismatches.push(failure, expected.map(|expected| (self.cases, expected)), got())
+        let case = expected.map(|expected| (self.latest_case(), expected));
+        self.mismatches.as_mut().map_or(Ok(()), |mismatches| mismatches.push(failure, case, got()))
     }
 
     /// The first case without a right answer.
     pub(crate) fn first_wrong(&self) -> Option<u64> {
-        let first_missing = (self.missing > 0).then(|| self.cases - self.missing + 1);
-        self.examples.first().map(|difference| difference.case).or(first_missing)
+        self.examples.first().map(|difference| difference.case).or(self.first_missing)
     }
 }

@@ -2,25 +2,31 @@
 
 use std::io::{self, BufRead};
 
+use crate::judge::Answer;
+
 /// Set in each byte of an answer but its last.
 const GOES_ON: u8 = 0x80;
 
-pub(super) fn pack(packed: &mut Vec<u8>, mut answer: u64) {
-    while answer >= u64::from(GOES_ON) {
-        packed.push(answer as u8 | GOES_ON);
-        answer >>= 7;
+/// `error` is packed as 0, and a number as the next one.
+pub(super) fn pack(packed: &mut Vec<u8>, answer: Answer) {
+    let mut code = answer.number().map_or(0, |number| u128::from(number) + 1);
+    while code >= u128::from(GOES_ON) {
+        packed.push(code as u8 | GOES_ON);
+        code >>= 7;
     }
-    packed.push(answer as u8);
+    packed.push(code as u8);
 }
 
-pub(super) fn unpack(packed: impl BufRead) -> impl Iterator<Item = io::Result<u64>> {
+pub(super) fn unpack(packed: impl BufRead) -> impl Iterator<Item = io::Result<Answer>> {
     let mut bytes = packed.bytes();
+    let answer =
+        |code: u128| code.checked_sub(1).map_or(Answer::Error, |number| Answer::Number(number as u64));
     std::iter::from_fn(move || {
-        let mut answer = 0;
+        let mut code = 0;
         for (byte, shift) in bytes.by_ref().zip((0..u64::BITS).step_by(7)) {
             match byte {
-                Ok(byte @ GOES_ON..) => answer |= u64::from(byte - GOES_ON) << shift,
-                last => return Some(last.map(|byte| answer | u64::from(byte) << shift)),
+                Ok(byte @ GOES_ON..) => code |= u128::from(byte - GOES_ON) << shift,
+                last => return Some(last.map(|byte| answer(code | u128::from(byte) << shift))),
             }
         }
         None
@@ -33,7 +39,8 @@ mod tests {
 
     #[test]
     fn answers_of_any_size_come_back() {
-        let answers = Vec::from_iter((0..64).flat_map(|bit| [1 << bit, (1 << bit) - 1]).chain([u64::MAX]));
+        let numbers = (0..64).flat_map(|bit| [1 << bit, (1 << bit) - 1]).chain([u64::MAX]);
+        let answers = Vec::from_iter(numbers.map(Answer::Number).chain([Answer::Error]));
         let mut packed = Vec::new();
         answers.iter().for_each(|&answer| pack(&mut packed, answer));
         assert_eq!(unpack(&packed[..]).collect::<io::Result<Vec<_>>>().unwrap(), answers);

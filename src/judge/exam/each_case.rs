@@ -3,7 +3,7 @@
 use std::{io, time::Duration};
 
 use super::{Verdict, is_flaky};
-use crate::judge::{Cause, Failure, Program, Tally, Trial, parallel};
+use crate::judge::{Answer, Cause, Failure, Program, Tally, Trial, parallel};
 
 /// After so many time-outs the other cases are not run: a million more would take for ever.
 const MOST_TIMEOUTS: u64 = 3;
@@ -15,10 +15,16 @@ const WAITING_BYTES: usize = 4 << 20;
 pub(super) struct EachCase {
     program: Program,
     threads: usize,
-    /// The text and the answer of each.
-    waiting: Vec<(Vec<u8>, u64)>,
+    waiting: Vec<Waiting>,
     waiting_bytes: usize,
+    bad_cases: u64,
     pub(super) verdict: Verdict,
+}
+
+struct Waiting {
+    text: Vec<u8>,
+    answer: u64,
+    bad_cases_before: u64,
 }
 
 impl EachCase {
@@ -29,16 +35,21 @@ impl EachCase {
             threads,
             waiting: Vec::new(),
             waiting_bytes: 0,
+            bad_cases: 0,
             verdict,
         }
     }
 
-    pub(super) fn push(&mut self, text: &[u8], answer: u64) -> io::Result<()> {
+    pub(super) fn push(&mut self, text: &[u8], answer: Answer) -> io::Result<()> {
+        let Answer::Number(answer) = answer else {
+            self.bad_cases += 1;
+            return Ok(());
+        };
         if self.has_given_up() {
             self.verdict.not_run += 1;
             return Ok(());
         }
-        self.waiting.push((text.to_vec(), answer));
+        self.waiting.push(Waiting { text: text.to_vec(), answer, bad_cases_before: self.bad_cases });
         self.waiting_bytes += text.len();
         let is_full = self.waiting.len() >= WAITING_CASES * self.threads
             || self.waiting_bytes >= WAITING_BYTES * self.threads;
@@ -56,7 +67,7 @@ impl EachCase {
 
     fn run_waiting(&mut self) -> io::Result<()> {
         let (program, cases) = (self.program.clone(), std::mem::take(&mut self.waiting));
-        let run = |(text, answer): &(Vec<u8>, u64)| program.run_on_text(text, &[*answer]);
+        let run = |case: &Waiting| program.run_on_text(&case.text, &[case.answer]);
         // The others pause after a time-out, so that it can be confirmed.
         let calls_for_a_pause = |trial: &io::Result<Trial>| {
             !trial.as_ref().is_ok_and(|trial| trial.failure() != Some(Failure::Timeout))
@@ -64,10 +75,10 @@ impl EachCase {
         let mut done = 0;
         while done < cases.len() && !self.has_given_up() {
             for trial in parallel::map_until(self.threads, &cases[done..], run, calls_for_a_pause) {
-                let case @ (_, answer) = &cases[done];
+                let case = &cases[done];
                 let trial = trial?.with_timeout_confirmed(|| run(case))?;
                 self.verdict.is_flaky |= self.verdict.is_right() && is_flaky(&trial, || run(case))?;
-                self.count(*answer, trial)?;
+                self.count(case, trial)?;
                 done += 1;
                 if self.has_given_up() {
                     break;
@@ -79,16 +90,17 @@ impl EachCase {
         Ok(())
     }
 
-    fn count(&mut self, answer: u64, trial: Trial) -> io::Result<()> {
+    fn count(&mut self, case: &Waiting, trial: Trial) -> io::Result<()> {
         let verdict = &mut self.verdict;
         verdict.tally.cases += 1;
+        verdict.tally.left_out = case.bad_cases_before;
         verdict.passing_timeouts += u64::from(trial.follows_timeout);
         *verdict.time.get_or_insert(Duration::ZERO) += trial.time;
         verdict.tally.has_bom |= trial.tally.has_bom;
         let Some(failure) = trial.failure() else { return Ok(()) };
         verdict.timeouts += u64::from(failure == Failure::Timeout);
         verdict.crashes += u64::from(matches!(failure, Failure::Crash(_)));
-        verdict.tally.add_difference(failure, answer, || trial.got())?;
+        verdict.tally.add_difference(failure, case.answer.into(), || trial.got())?;
         // A line too many or too few shifts nothing into the next run.
         let cause =
             trial.tally.cause.filter(|&cause| cause == Cause::Layout && failure == Failure::WrongAnswer);

@@ -8,7 +8,7 @@ mod whole_dump;
 use std::{io, time::Duration};
 
 use self::{each_case::EachCase, whole_dump::WholeDump};
-use super::{Failure, Program, Tally, Trial};
+use super::{Answer, Failure, Program, Tally, Trial};
 use crate::puzzles::Form;
 
 /// A run that fails is repeated, to see whether it always does, unless it took longer than this.
@@ -55,10 +55,12 @@ impl Exam {
     }
 
     /// Takes the next case, in the judge's spelling and without its `$`. It may wait for the program.
-    pub(crate) fn push(&mut self, text: &[u8], answer: u64) -> io::Result<()> {
+    ///
+    /// A bad case only keeps its number: no judge would give it to a program.
+    pub(crate) fn push(&mut self, text: &[u8], answer: impl Into<Answer>) -> io::Result<()> {
         match &mut self.0 {
-            Runs::EachCase(runs) => runs.push(text, answer),
-            Runs::WholeDump(run) => run.push(text, answer),
+            Runs::EachCase(runs) => runs.push(text, answer.into()),
+            Runs::WholeDump(run) => run.push(text, answer.into()),
         }
     }
 

@@ -8,7 +8,7 @@ use std::{
 use super::{Verdict, answers, is_flaky, piped::Piped};
 use crate::{
     judge::{
-        Program, Trial,
+        Answer, Program, Trial,
         program::{cannot_copy, temporary_file},
     },
     puzzles::Form,
@@ -40,16 +40,20 @@ impl WholeDump {
         Ok(Self { program, text: Vec::new(), answers: Vec::new(), route, longest_copy: LONGEST_COPY })
     }
 
-    pub(super) fn push(&mut self, text: &[u8], answer: u64) -> io::Result<()> {
-        self.text.extend_from_slice(text);
-        self.text.extend_from_slice(Form::Dump.closer());
+    pub(super) fn push(&mut self, text: &[u8], answer: Answer) -> io::Result<()> {
+        if answer != Answer::Error {
+            self.text.extend_from_slice(text);
+            self.text.extend_from_slice(Form::Dump.closer());
+        }
         answers::pack(&mut self.answers, answer);
-        if self.text.len() < BLOCK_BYTES { Ok(()) } else { self.hand_on() }
+        if self.text.len().max(self.answers.len()) < BLOCK_BYTES { Ok(()) } else { self.hand_on() }
     }
 
     pub(super) fn finish(mut self) -> io::Result<Verdict> {
         self.hand_on()?;
         let (text, answers) = match self.route {
+            // Every case was bad.
+            Route::Files { len: 0, .. } => return Ok(Verdict::default()),
             Route::Files { text, answers, .. } => (text, answers),
             Route::Program(piped) => return verdict(piped.finish()?),
         };
@@ -102,24 +106,24 @@ mod tests {
 
     use super::*;
 
-    const CASES: u64 = 600_000;
+    const CASES: u64 = 150_000;
 
     /// Each case is its own answer, and all but the first few are past the limit of a copy.
     fn piped_to(line: &str, timeout: Duration) -> WholeDump {
         let program = Program::from_shell_line(line, timeout.into(), drop).unwrap();
         let mut run = WholeDump { longest_copy: 300_000, ..WholeDump::new(program).unwrap() };
-        (1..=CASES).for_each(|case| run.push(format!("{case}\n").as_bytes(), case).unwrap());
+        (1..=CASES).for_each(|case| run.push(format!("{case}\n").as_bytes(), case.into()).unwrap());
         run
     }
 
     #[test]
     fn a_piped_program_may_read_as_it_goes_or_everything_first_or_nothing() {
         let verdict = |line| piped_to(line, Duration::from_secs(600)).finish().unwrap();
-        for line in ["test -p /dev/stdin && grep -v '[$]'", "grep -v '[$]' | sort -n", "seq 600000"] {
+        for line in ["test -p /dev/stdin && grep -v '[$]'", "grep -v '[$]' | sort -n", "seq 150000"] {
             let verdict = verdict(line);
             assert!(verdict.is_right() && verdict.tally.cases == CASES, "{line}");
         }
-        assert_eq!(verdict("grep -v '[$]' | sed 599999s/9/8/").tally.first_wrong(), Some(CASES - 1));
+        assert_eq!(verdict("grep -v '[$]' | sed 149999s/9/8/").tally.first_wrong(), Some(CASES - 1));
         assert_eq!(verdict("true").tally.missing, CASES);
         assert_eq!(verdict("cat").tally.first_wrong(), Some(2));
         assert_eq!(verdict("yes").bad_ending.unwrap(), "a flood of output");

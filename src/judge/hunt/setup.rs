@@ -121,11 +121,13 @@ impl Hunt {
 
         let are_alike = |attempts: &[Attempt]| attempts.iter().all(|next| next.is_like(&attempts[0]));
         let is_unlike = |first: &Attempt, next: &Attempt| !next.is_like(first);
-        if are_alike(&attempts) && !is_timeout {
+        // More inputs would tell nothing about a program that looks at none.
+        let is_settled = is_timeout || never_read(&attempts) && attempts.iter().any(Attempt::is_blind);
+        if are_alike(&attempts) && !is_settled {
             self.attempt_until(&inputs(FIRST_RUNS..ALIKE_RUNS), &mut attempts, is_unlike)?;
         }
         // Some mistakes give one answer for most small inputs, but none does for its own naming cases.
-        if are_alike(&attempts) && symptom(&attempts) == Symptom::PrintsTheSame {
+        if are_alike(&attempts) && !is_settled && symptom(&attempts) == Symptom::PrintsTheSame {
             let naming = Vec::from_iter(self.puzzle.naming_sets().into_iter().flat_map(|set| set.runs));
             self.attempt_until(&naming, &mut attempts, is_unlike)?;
         }
@@ -156,7 +158,7 @@ impl Hunt {
         start: usize,
         mut symptom: Option<Symptom>,
     ) -> io::Result<Setup> {
-        let never_reads = attempts.iter().all(|attempt| attempt.trial.has_ignored_input);
+        let never_reads = never_read(&attempts);
         let inputs = attempts.len();
         for find in attempts.into_iter().skip(start).filter_map(Attempt::failed) {
             match (self.confirmed(find)?, symptom) {
@@ -169,6 +171,10 @@ impl Hunt {
         }
         Ok(Setup::Sound(None))
     }
+}
+
+fn never_read(attempts: &[Attempt]) -> bool {
+    attempts.iter().all(|attempt| attempt.trial.has_ignored_input)
 }
 
 /// Of attempts that are alike.
@@ -192,8 +198,12 @@ fn has_same_result(a: &Trial, b: &Trial) -> bool {
 impl Attempt {
     /// Whether the input has made no difference.
     fn is_like(&self, first: &Self) -> bool {
-        let is_blind = |trial: &Trial| trial.has_ignored_input && trial.failure().is_some();
-        has_same_result(&self.trial, &first.trial) || is_blind(&self.trial) && is_blind(&first.trial)
+        has_same_result(&self.trial, &first.trial) || self.is_blind() && first.is_blind()
+    }
+
+    /// Whether it has failed without a look at its input.
+    fn is_blind(&self) -> bool {
+        self.trial.has_ignored_input && self.trial.failure().is_some()
     }
 
     /// Whether just one of the two has timed out. That settles it, and more time-outs would be slow.

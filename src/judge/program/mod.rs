@@ -31,7 +31,7 @@ use std::{
 
 pub(crate) use self::trial::{Ending, Failure, Trial};
 use self::{build_folder::BuildFolder, running::Running, source::SourceFile};
-use super::Comparison;
+use super::{Answer, Comparison};
 use crate::files::TEMPORARY;
 
 #[derive(Clone)]
@@ -116,7 +116,7 @@ impl Program {
 
     /// Runs it on a file from its start. A time-out counts only if it repeats, so nothing else should be running.
     pub(crate) fn run_alone(&self, input: &File, answers: &[u64]) -> io::Result<Trial> {
-        let run = || self.run_on_file(input, answers.iter().copied().map(Ok));
+        let run = || self.run_on_file(input, answers.iter().map(|&answer| Ok(answer.into())));
         run()?.with_timeout_confirmed(run)
     }
 
@@ -131,7 +131,7 @@ impl Program {
         file.write_all(text).map_err(cannot_copy)?;
         // Reading moves the position. Mapping the file, or opening it anew, only shows in its access time.
         let is_marked = file.set_times(FileTimes::new().set_accessed(UNIX_EPOCH)).is_ok();
-        let trial = self.run_on_file(&file, answers.iter().copied().map(Ok))?;
+        let trial = self.run_on_file(&file, answers.iter().map(|&answer| Ok(answer.into())))?;
         let has_ignored_input = is_marked
             && file.stream_position()? == 0
             && file.metadata()?.accessed().is_ok_and(|time| time == UNIX_EPOCH);
@@ -141,21 +141,25 @@ impl Program {
     pub(super) fn run_on_file(
         &self,
         mut input: &File,
-        answers: impl Iterator<Item = io::Result<u64>>,
+        answers: impl Iterator<Item = io::Result<Answer>>,
     ) -> io::Result<Trial> {
         input.rewind()?;
         self.run(ProgramInput::File(input.try_clone()?), answers)
     }
 
+    /// The answers may tell of bad cases, which the input must not have.
     pub(super) fn run(
         &self,
         input: ProgramInput,
-        answers: impl Iterator<Item = io::Result<u64>>,
+        answers: impl Iterator<Item = io::Result<Answer>>,
     ) -> io::Result<Trial> {
         let mut comparison =
             Comparison::of_program(Running::start(self, input)?).keeping_mismatches(self.keeps_mismatches);
         for answer in answers {
-            comparison.expect(answer?)?;
+            match answer? {
+                Answer::Error => comparison.tally().left_out += 1,
+                answer => comparison.expect(answer)?,
+            }
         }
         comparison.output().expect_no_more();
         let (tally, running) = comparison.finish_with_output()?;

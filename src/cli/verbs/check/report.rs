@@ -1,12 +1,13 @@
 //! What `check` prints: lines for people, or a record for each mismatch.
 
-use std::{fmt::Display, path::Path};
+use std::{fmt::Display, path::Path, time::Duration};
 
 use anyhow::Result;
 use serde::Serialize;
 
-use super::{Args, Format};
+use super::args::{Args, Format};
 use crate::{
+    Puzzle,
     cli::{
         advice::path_word,
         exit::tell,
@@ -15,11 +16,33 @@ use crate::{
         progress::Progress,
     },
     input::{Name, Source},
-    judge::{Mismatch, Tally, Verdict},
+    judge::{Difference, Mismatch, SetupFault, Tally, Verdict},
+    text::counted,
 };
 
 /// So many records are printed at a time.
 const BLOCK: usize = 1000;
+
+pub(super) const HAS_BOM: &str =
+    "the output starts with a byte order mark (BOM), which counts for nothing here, but Kattis rejects it";
+
+/// What became of one input.
+pub(super) struct Finding {
+    pub(super) input: Source,
+    pub(super) puzzle: Puzzle,
+    pub(super) verdict: Verdict,
+    pub(super) bad_cases: usize,
+}
+
+impl Finding {
+    fn summary(&self) -> String {
+        let summary = findings::summary(&self.verdict);
+        match self.bad_cases {
+            0 => summary,
+            count => format!("{summary} (the input has {})", counted(count, "bad case")),
+        }
+    }
+}
 
 #[derive(Serialize)]
 struct FileMismatch<'a> {
@@ -44,7 +67,7 @@ pub(super) fn records(input: &Name, tally: &mut Tally, progress: &Progress) -> R
 
 impl Args {
     /// A line for people. Beside records it goes to standard error.
-    pub(super) fn line(&self, is_well: bool, line: impl Display) -> Result<()> {
+    fn line(&self, is_well: bool, line: impl Display) -> Result<()> {
         match self.format {
             _ if is_well && self.quiet => {}
             Format::Text => say(line)?,
@@ -59,17 +82,77 @@ impl Args {
             tell(format_args!("{name}: note: {note}"));
         }
     }
+}
 
-    pub(super) fn advise(&self, input: &Source, verdict: &Verdict) -> Result<()> {
-        findings::stderr_tail(&verdict.stderr).into_iter().try_for_each(|line| self.line(false, line))?;
-        let is_wanted = self.format == Format::Text && !self.quiet;
-        let Some(case) = verdict.tally.first_wrong().filter(|_| is_wanted) else { return Ok(()) };
-        let file = if input.is_stdin() { Path::new("FILE") } else { &input.0 };
-        let puzzle = self.scan.puzzle.map_or(String::new(), |puzzle| format!(" --puzzle {puzzle}"));
-        say("To extract or replay the first wrong case:")?;
-        say_indented(
-            ["extract", "show"]
-                .map(|verb| format!("gridbatch {verb} {} --case {case}{puzzle}", path_word(file))),
-        )
+/// The report on an input that is the only one.
+pub(super) fn alone(args: &Args, finding: &Finding) -> Result<()> {
+    let verdict = &finding.verdict;
+    let time = verdict.time.map_or(String::new(), |time| format!(", in {:.2} s", time.as_secs_f64()));
+    args.line(verdict.is_right(), format_args!("{}: {}{time}", finding.input, finding.summary()))?;
+    findings::details(verdict).iter().try_for_each(|line| args.line(false, format_args!("  {line}")))?;
+    let starts_with_text = |Difference { case, got, .. }: &Difference| {
+        *case == 1 && !["", "error"].contains(&&**got) && got.parse::<i128>().is_err()
+    };
+    if let Some(output) = args.output.as_ref().filter(|output| !output.is_stdin())
+        && verdict.tally.cause.is_none()
+        && verdict.tally.examples.first().is_some_and(starts_with_text)
+    {
+        args.note(output, "this was read as answers; to run it, put `--` before it");
     }
+    Ok(())
+}
+
+/// The report on several inputs: a row for each.
+pub(super) struct Table<'a> {
+    args: &'a Args,
+    width: usize,
+    files: usize,
+    right: usize,
+    slowest: Option<(Duration, String)>,
+}
+
+impl<'a> Table<'a> {
+    /// `names` are those that are known ahead.
+    pub(super) fn new(args: &'a Args, names: impl Iterator<Item = Name>) -> Self {
+        let width = names.map(|name| name.to_string().chars().count()).max().unwrap_or(0);
+        Self { args, width, files: 0, right: 0, slowest: None }
+    }
+
+    /// A program's own time is shown in place of `time`.
+    pub(super) fn row(&mut self, name: &Name, finding: Option<&Finding>, time: Duration) -> Result<()> {
+        let (name, time) = (name.to_string(), finding.and_then(|it| it.verdict.time).unwrap_or(time));
+        let is_right = finding.is_some_and(|finding| finding.verdict.is_right());
+        let words = finding.map_or("not checked".into(), |finding| {
+            let detail = findings::details(&finding.verdict).into_iter().next();
+            finding.summary() + &detail.map_or(String::new(), |detail| format!("; {detail}"))
+        });
+        let width = self.width.max(name.chars().count()).min(200);
+        self.args.line(is_right, format_args!("{name:width$} {:7.2} s  {words}", time.as_secs_f64()))?;
+        (self.width, self.files, self.right) = (width, self.files + 1, self.right + usize::from(is_right));
+        self.slowest = self.slowest.take().max(finding.map(|_| (time, name)));
+        Ok(())
+    }
+
+    pub(super) fn finish(self) -> Result<()> {
+        let Self { args, files, right, .. } = self;
+        if let Some((time, name)) = self.slowest {
+            args.line(true, format_args!("slowest: {name}, {:.2} s", time.as_secs_f64()))?;
+        }
+        args.line(right == files, format_args!("{right} of {} right", counted(files, "file")))
+    }
+}
+
+/// What to do about a wrong answer. After a fault of the set-up, no case is worth a look.
+pub(super) fn advice(args: &Args, finding: &Finding, fault: Option<&SetupFault>) -> Result<()> {
+    let Finding { input, verdict, .. } = finding;
+    let lines = fault.map_or_else(|| findings::stderr_tail(&verdict.stderr), findings::setup_fault);
+    lines.into_iter().try_for_each(|line| args.line(false, line))?;
+    let is_wanted = args.format == Format::Text && !args.quiet && fault.is_none();
+    let Some(case) = verdict.tally.first_wrong().filter(|_| is_wanted) else { return Ok(()) };
+    let file = if input.is_stdin() { Path::new("FILE") } else { &input.0 };
+    let puzzle = args.scan.puzzle.map_or(String::new(), |puzzle| format!(" --puzzle {puzzle}"));
+    say("To extract or replay the first wrong case:")?;
+    say_indented(
+        ["extract", "show"].map(|verb| format!("gridbatch {verb} {} --case {case}{puzzle}", path_word(file))),
+    )
 }
