@@ -8,17 +8,21 @@ mod meter;
 mod race;
 mod ratio;
 mod reference;
+mod rivals;
 mod subject;
+mod terms;
 mod times;
 
 pub(crate) use self::{
-    course::{Course, Sampler},
+    course::Course,
     figures::{Figures, NoSpeed},
     machine::cpu_name,
     meter::run_as_meter,
-    race::{Entrant, Race, Terms},
+    race::{Entrant, Race},
     ratio::{Interval, Ratio},
+    rivals::Rivals,
     subject::Subject,
+    terms::Terms,
     times::Times,
 };
 

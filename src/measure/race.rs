@@ -7,36 +7,20 @@ use std::{
 };
 
 use super::{
-    Course, Ratio, Subject, Times, USUAL_ROUNDS,
+    Course, Ratio, Times, USUAL_ROUNDS,
     course::Task,
     meter::{self, Usage},
+    terms::{LONG_TIME, Terms},
 };
 use crate::{
-    judge::{Failure, Program, Timeout, Trial},
+    judge::{Failure, Program, Trial},
     puzzles::Dice,
 };
-
-/// Slow rivals get so many, unless more are asked for.
-const FEWEST_ROUNDS: usize = 3;
-
-/// For each rival: the time that the usual rounds may take, and that a gate may take to come to a verdict.
-const LONG_TIME: Duration = Duration::from_secs(10);
-
-/// For each rival: the time in which more rounds are made, if the intervals are wider than [`NARROW`].
-const SHORT_TIME: Duration = Duration::from_secs(1);
-const NARROW: f64 = 0.02;
-
-/// When a race may end.
-#[derive(Clone, Copy)]
-pub(crate) struct Terms {
-    pub(crate) least_rounds: Option<NonZero<usize>>,
-    /// How much slower than the first rival the later ones may be.
-    pub(crate) max_ratio: Option<f64>,
-}
 
 pub(crate) struct Race {
     /// gridbatch, and then the rivals.
     entrants: Vec<Entrant>,
+    terms: Terms,
 }
 
 pub(crate) struct Entrant {
@@ -50,13 +34,7 @@ pub(crate) struct Entrant {
 }
 
 impl Race {
-    pub(crate) fn new(
-        subject: &Subject,
-        threads: NonZero<usize>,
-        timeout: Timeout,
-        rivals: &[Program],
-    ) -> io::Result<Self> {
-        let own = Program::from_words(&subject.solve_command(threads)?, timeout, drop)?;
+    pub(super) fn new(own: &Program, rivals: &[Program], terms: Terms) -> io::Result<Self> {
         let meter = meter::words()?;
         let entrant = |program: &Program| Entrant {
             // A command has a shell, and its start would otherwise count against that rival alone.
@@ -66,7 +44,7 @@ impl Race {
             passing_timeouts: 0,
             failed: None,
         };
-        Ok(Self { entrants: [&own].into_iter().chain(rivals).map(entrant).collect() })
+        Ok(Self { entrants: [own].into_iter().chain(rivals).map(entrant).collect(), terms })
     }
 
     pub(crate) fn gridbatch(&self) -> &Entrant {
@@ -77,8 +55,15 @@ impl Race {
         &self.entrants[1..]
     }
 
+    /// One's time over the other's, if both are right.
+    pub(crate) fn ratio(&self, one: &Entrant, other: &Entrant) -> Option<Ratio> {
+        let rounds =
+            one.laps.iter().zip(&other.laps).map(|(one, other)| one.time.div_duration_f64(other.time));
+        (one.failed.is_none() && other.failed.is_none()).then(|| self.terms.ratio(rounds))
+    }
+
     /// The longest time that a right rival takes for the course's first run.
-    pub(crate) fn slowest(mut self, course: &Course) -> io::Result<Option<Duration>> {
+    pub(super) fn slowest(mut self, course: &Course) -> io::Result<Option<Duration>> {
         let mut slowest = None;
         for rival in &mut self.entrants[1..] {
             slowest = slowest.max(rival.run(&course.tasks[..1])?.map(|usage| usage.time));
@@ -87,9 +72,9 @@ impl Race {
     }
 
     /// It may shorten a course of many tasks. `tick` is called with the number of each round.
-    pub(crate) fn run(&mut self, course: &mut Course, terms: Terms, tick: impl Fn(usize)) -> io::Result<()> {
+    pub(super) fn run(&mut self, course: &mut Course, tick: impl Fn(usize)) -> io::Result<()> {
         if course.tasks.len() > 1 {
-            self.shorten(course, terms.least_rounds.map_or(USUAL_ROUNDS, NonZero::get))?;
+            self.shorten(course, self.terms.least_rounds.map_or(USUAL_ROUNDS, NonZero::get))?;
         }
         let (started, mut dice) = (Instant::now(), Dice::new(1, 0));
         for round in 1.. {
@@ -98,7 +83,7 @@ impl Race {
             while !waiting.is_empty() {
                 waiting.swap_remove(dice.below(waiting.len())).run_lap(course)?;
             }
-            if self.is_over(round, started.elapsed(), terms) {
+            if self.is_over(round, started.elapsed()) {
                 break;
             }
         }
@@ -128,29 +113,14 @@ impl Race {
         self.rivals().iter().filter(|rival| rival.failed.is_none()).count() as u32
     }
 
-    fn is_over(&self, rounds: usize, time: Duration, terms: Terms) -> bool {
-        let Some(time) = time.checked_div(self.rivals_left()) else { return true };
-        let usual = if time < LONG_TIME { USUAL_ROUNDS } else { FEWEST_ROUNDS };
-        let between_rivals = || self.rivals()[1..].iter().filter_map(|rival| rival.over(&self.rivals()[0]));
-        let to_gridbatch = self.rivals().iter().filter_map(|rival| rival.over(self.gridbatch()));
-        let is_open = |most| between_rivals().any(|ratio| ratio.may_be(most));
-        let awaits_gate =
-            (time < LONG_TIME || rounds < FEWEST_ROUNDS) && terms.max_ratio.is_some_and(is_open);
-        rounds >= terms.least_rounds.map_or(usual, NonZero::get)
-            && (time >= SHORT_TIME
-                || to_gridbatch.chain(between_rivals()).all(|ratio| ratio.is_within(NARROW)))
-            && !awaits_gate
+    fn is_over(&self, rounds: usize, time: Duration) -> bool {
+        let (first, later) = self.rivals().split_first().expect("a race has a rival");
+        let ratios = later.iter().filter_map(|rival| self.ratio(rival, first));
+        time.checked_div(self.rivals_left()).is_none_or(|time| self.terms.are_met(rounds, time, ratios))
     }
 }
 
 impl Entrant {
-    /// Its time over the other's, if both are right.
-    pub(crate) fn over(&self, other: &Self) -> Option<Ratio> {
-        let rounds =
-            self.laps.iter().zip(&other.laps).map(|(own, other)| own.time.div_duration_f64(other.time));
-        (self.failed.is_none() && other.failed.is_none()).then(|| Ratio::of(rounds))
-    }
-
     /// Like the other figures, it is only for an entrant that has not failed.
     pub(crate) fn seconds(&self) -> Times {
         Times::of(self.laps.iter().map(|lap| lap.time))

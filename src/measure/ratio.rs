@@ -9,10 +9,18 @@ use serde::Serialize;
 /// One in so many ratios is dropped at each end.
 const TRIMMED: usize = 5;
 
+/// How often the interval is looked at before the rounds end.
+#[derive(Clone, Copy)]
+pub(super) enum Looks {
+    Once,
+    /// Whoever stops at the first interval that they like needs wider ones: 95% of races must have no false one at all.
+    AfterEveryRound,
+}
+
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Ratio {
     pub(crate) estimate: f64,
-    /// With 95% confidence. A single round gives none.
+    /// With 95% confidence. Too few rounds give none.
     pub(crate) interval: Option<Interval>,
 }
 
@@ -24,7 +32,7 @@ pub(crate) struct Interval {
 
 impl Ratio {
     /// From the ratio of each round. There must be at least one.
-    pub(super) fn of(rounds: impl IntoIterator<Item = f64>) -> Self {
+    pub(super) fn of(rounds: impl IntoIterator<Item = f64>, looks: Looks) -> Self {
         let mut logs = Vec::from_iter(rounds.into_iter().map(f64::ln));
         logs.sort_by(f64::total_cmp);
         let dropped = logs.len() / TRIMMED;
@@ -35,8 +43,12 @@ impl Ratio {
         let clamped = Vec::from_iter(logs.iter().map(|log| log.clamp(kept[0], kept[freedom])));
         let clamped_mean = mean(&clamped);
         let squares: f64 = clamped.iter().map(|log| (log - clamped_mean).powi(2)).sum();
-        let interval = (freedom > 0).then(|| {
-            let margin = students_t(freedom) * (squares / (kept.len() * freedom) as f64).sqrt();
+        let t = match looks {
+            Looks::Once => (freedom > 0).then(|| students_t(freedom)),
+            Looks::AfterEveryRound => sequential_t(freedom),
+        };
+        let interval = t.map(|t| {
+            let margin = t * (squares / (kept.len() * freedom) as f64).sqrt();
             Interval { low: (centre - margin).exp(), high: (centre + margin).exp() }
         });
         Self { estimate: centre.exp(), interval }
@@ -49,11 +61,6 @@ impl Ratio {
     /// Whether the true ratio could be this value.
     pub(crate) fn may_be(self, value: f64) -> bool {
         self.interval.is_none_or(|interval| (interval.low..=interval.high).contains(&value))
-    }
-
-    /// Whether the interval reaches no further from the estimate than this share of it.
-    pub(super) fn is_within(self, share: f64) -> bool {
-        self.interval.is_some_and(|interval| interval.high <= self.estimate * (1.0 + share))
     }
 }
 
@@ -69,13 +76,27 @@ fn students_t(freedom: usize) -> f64 {
     FIRST.get(freedom - 1).copied().unwrap_or_else(by_series)
 }
 
+/// A bound on Student's t that 95% of all endless series never pass: Lai's confidence sequence for a mean.
+///
+/// If the true ratio is the supposed one, the Bayes factor of the t-test is a martingale, and so by Ville's inequality
+/// it ever reaches 20 with a chance of at most 1 in 20. This is the t at which it does.
+fn sequential_t(freedom: usize) -> Option<f64> {
+    const RISK: f64 = 0.05;
+    /// Of the prior on the effect. Any value is sound; this small one lets three rounds show a large difference.
+    const PRECISION: f64 = 0.1;
+    let count = (freedom + 1) as f64;
+    let shrinkage = PRECISION / (count + PRECISION);
+    let root = (RISK * RISK * shrinkage).powf(count.recip());
+    (root > shrinkage).then(|| (freedom as f64 * (1.0 - root) / (root - shrinkage)).sqrt())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::puzzles::Dice;
 
     fn figures(rounds: &[f64]) -> String {
-        let ratio = Ratio::of(rounds.iter().copied());
+        let ratio = Ratio::of(rounds.iter().copied(), Looks::Once);
         let Interval { low, high } = ratio.interval.unwrap();
         format!("{low:.3} {:.3} {high:.3}", ratio.estimate)
     }
@@ -100,15 +121,15 @@ mod tests {
     fn one_slow_moment_changes_nothing() {
         let rounds = |last| [1.14, 1.16, 1.15, 1.13, 1.17, 1.15, last];
         assert_eq!(figures(&rounds(1.18)), figures(&rounds(40.0)));
-        let ratio = Ratio::of(rounds(40.0));
+        let ratio = Ratio::of(rounds(40.0), Looks::Once);
         assert!(ratio.is_surely_above(1.05) && !ratio.may_be(1.0) && ratio.may_be(1.15));
-        assert!(ratio.is_within(0.03) && !ratio.is_within(0.01));
     }
 
     #[test]
     fn one_round_is_sure_of_nothing() {
-        let ratio = Ratio::of([9.0]);
-        assert!(ratio.may_be(1.0) && !ratio.is_surely_above(1.05) && !ratio.is_within(1.0));
+        for ratio in [Looks::Once, Looks::AfterEveryRound].map(|looks| Ratio::of([9.0], looks)) {
+            assert!(ratio.may_be(1.0) && !ratio.is_surely_above(1.05));
+        }
     }
 
     #[test]
@@ -118,7 +139,8 @@ mod tests {
         let mut time =
             || (1000 + dice.below(100) + dice.below(100) + 1000 * usize::from(dice.one_in(20))) as f64;
         for rounds in [3, 7, 30, 100] {
-            let holds = |_: &u32| Ratio::of((0..rounds).map(|_| 1.15 * time() / time())).may_be(1.15);
+            let holds =
+                |_: &u32| Ratio::of((0..rounds).map(|_| 1.15 * time() / time()), Looks::Once).may_be(1.15);
             let held = (0..2000).filter(holds).count();
             assert!((1860..=1950).contains(&held), "{held} of 2000 with {rounds} rounds");
         }

@@ -46,12 +46,17 @@ impl Subject {
         size: u64,
         simd: SimdLevel,
     ) -> io::Result<Self> {
-        let mut file = tempfile::tempfile()?;
         let recipe = Recipe { profile, seed: 1, sides: profile.sides.clone() };
-        recipe
-            .generate(Amount::Bytes(size), &Pool::default(), |generated| file.write_all(&generated.text))?;
-        // Or the kernel would write it back during the rounds.
-        file.sync_data()?;
+        let write = |mut file: File| {
+            recipe.generate(Amount::Bytes(size), &Pool::default(), |generated| {
+                file.write_all(&generated.text)
+            })?;
+            // Or the kernel would write it back during the rounds.
+            file.sync_data().map(|()| file)
+        };
+        let file = tempfile::tempfile().and_then(write).map_err(|error| {
+            io::Error::other(format!("cannot write a workload to a temporary file: {error}"))
+        })?;
         let name = format!("{puzzle}-{}", profile.name).into();
         Ok(Self { name, origin: Origin::Generated(file), puzzle: Some(puzzle), simd })
     }

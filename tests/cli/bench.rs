@@ -7,11 +7,11 @@ use crate::scratch::Scratch;
 #[test]
 fn the_figures_describe_the_dump_and_agree_with_each_other() {
     let scratch = Scratch::new();
-    scratch.ok("gridbatch gen knights --count 1000 -o in");
+    scratch.ok("gridbatch gen knights --count 100 -o in");
     let script = "gridbatch bench in --threads 1,3 --rounds 2 --format json --against 'gridbatch solve'";
     let report: Value = scratch.ok(script).parse().unwrap();
     let (workload, bytes) = (&report["workloads"][0], scratch.read("in").len());
-    assert_eq!((&workload["cases"], &workload["bytes"]), (&1000.into(), &bytes.into()));
+    assert_eq!((&workload["cases"], &workload["bytes"]), (&100.into(), &bytes.into()));
     assert!(workload["against"]["gb_per_s"].is_f64());
 
     let figure = |path: &str| workload.pointer(&format!("/runs/{path}")).unwrap().as_f64().unwrap();
@@ -19,7 +19,7 @@ fn the_figures_describe_the_dump_and_agree_with_each_other() {
     for (reported, worked_out) in [
         ("1/threads", 3.0),
         ("1/gb_per_s", bytes as f64 / 1e9 / seconds),
-        ("1/cases_per_s", 1000.0 / seconds),
+        ("1/cases_per_s", 100.0 / seconds),
         ("1/scaling", figure("0/seconds/median") / seconds),
         ("1/time_over_floor", seconds / figure("1/floor_seconds/median")),
     ] {
@@ -29,7 +29,7 @@ fn the_figures_describe_the_dump_and_agree_with_each_other() {
 
 #[test]
 fn without_a_file_the_standard_workloads_are_measured() {
-    let ran = Scratch::new().run("gridbatch bench --puzzle fenceposts --size 1MB --rounds 1");
+    let ran = Scratch::new().run("gridbatch bench --puzzle fenceposts --size 100KB --rounds 1");
     ran.code(0).reports("SIMD level").reports("fenceposts-large").reports("fenceposts-small");
 }
 
@@ -113,24 +113,28 @@ fn a_rival_gets_the_text_of_a_folder_an_archive_or_a_compressed_dump() {
 #[test]
 fn each_programs_memory_is_its_own() {
     let scratch = Scratch::new();
-    // Their answers alone take bench 40 MB.
-    scratch.write("in", "@\n$\n".repeat(5_000_000)).write("out", "0\n".repeat(5_000_000));
+    // Their answers alone take bench 8 MB.
+    scratch.write("in", "@\n$\n".repeat(1_000_000)).write("out", "0\n".repeat(1_000_000));
     let hungry = "dd if=/dev/zero bs=60000000 count=1 of=/dev/null; cat out";
     let race =
         workload(&scratch, &format!("in --rounds 1 --against '{hungry}' --against 'cat out'"), 0)["race"]
             .take();
     let megabytes = |rival: usize| race["rivals"][rival]["peak_memory_bytes"].as_u64().unwrap() / 1_000_000;
-    assert!(megabytes(0) >= 60 && megabytes(1) < 20, "{} and {}", megabytes(0), megabytes(1));
+    assert!(megabytes(0) >= 60 && megabytes(1) < 8, "{} and {}", megabytes(0), megabytes(1));
 }
 
 #[test]
 fn a_crash_a_hang_and_a_child_that_answers_late_are_seen_through_the_meter() {
     let scratch = Scratch::new();
-    let bench = |rival: &str| {
-        scratch.run(&format!("gridbatch bench data/knights.in --timeout 1s --against '{rival}'"))
-    };
-    bench("echo oops >&2; kill -SEGV $$").code(1).reports("SIGSEGV").reports(": oops");
-    bench("sleep 600").code(1).reports("a time-out");
+    let bench = |rest: &str| scratch.run(&format!("gridbatch bench data/knights.in -j 1 {rest}")).code(1);
+    bench("--against 'echo oops >&2; kill -SEGV $$'").reports("SIGSEGV").reports(": oops");
+    // These two fail on the sample alone, so their set-up is sound.
+    scratch.write(
+        "picky",
+        "test $(wc -c < /dev/stdin) = $(wc -c < data/knights.in) && eval \"$1\"; gridbatch solve",
+    );
+    bench("--against 'sh picky \"seq 3 >&2; exit 1\"'").reports("standard error:\n    1\n    2\n    3\n");
+    bench("--timeout 1s --against 'sh picky \"sleep 600\"'").reports("a time-out");
     let late = "data/knights.in --rounds 1 --against '(sleep 0.2; cat data/knights.ans) &'";
     if cfg!(target_os = "linux") {
         assert!(workload(&scratch, late, 0)["against"]["seconds"]["min"].as_f64() >= Some(0.2));
@@ -141,6 +145,14 @@ fn a_crash_a_hang_and_a_child_that_answers_late_are_seen_through_the_meter() {
 fn a_slow_rival_gets_a_small_workload() {
     let flags = "--puzzle fenceposts --rounds 1 --against 'sleep 0.5; gridbatch solve'";
     assert_eq!(workload(&Scratch::new(), flags, 0)["cases"], 1);
+}
+
+#[test]
+fn a_slow_rivals_speed_is_not_shown_as_zero() {
+    let rival = "sleep 0.1; cat data/knights.ans";
+    let report = Scratch::new().ok(&format!("gridbatch bench data/knights.in -j 1 --against '{rival}'"));
+    let speed = report.split_once(&format!("1: {rival}")).unwrap().1.split_whitespace().next().unwrap();
+    assert!(speed.parse::<f64>().unwrap() > 0.0, "{report}");
 }
 
 #[test]

@@ -1,42 +1,87 @@
-//! A fault in how a program is set up is told plainly, and is neither shrunk nor named.
+//! A fault in how a program is set up is told plainly by every verb, and is neither shrunk nor named.
 
 use super::PATIENT;
-use crate::scratch::{Ran, Scratch};
+use crate::scratch::Scratch;
 
-fn told(scratch: &Scratch, command: &str, fault: &str) -> Ran {
-    let ran = scratch.run(&format!("gridbatch stress knights {PATIENT} -- {command}")).code(1).reports(fault);
-    assert!(!ran.stdout.contains("shrunk") && !ran.stdout.contains("known mistake"), "{}", ran.stdout);
-    ran
+/// What each verb printed.
+fn told(scratch: &Scratch, program: &str, parts: &[&str]) -> String {
+    scratch.write("run", program);
+    let scripts = [
+        &format!("stress knights {PATIENT} -- sh run"),
+        "check data/knights.in --timeout 1m -- sh run",
+        "bench data/knights.in -j 1 --rounds 1 --per-case --against 'sh run'",
+    ];
+    let report = |script| {
+        let ran = scratch.run(&format!("gridbatch {script}")).code(1).reports("how the program is set up");
+        let report = parts.iter().fold(ran, |ran, part| ran.reports(part)).stdout;
+        assert!(["shrunk", "known mistake", "extract"].iter().all(|part| !report.contains(part)), "{report}");
+        report
+    };
+    scripts.map(report).concat()
 }
 
-/// The solution in the docs, with one more statement at the start of `main`.
-fn starting_with(scratch: &Scratch, statement: &str) {
+/// Builds `sol`: the solution in the docs, with one more statement at the start of `main`.
+fn starting_with(statement: &str) -> Scratch {
+    let scratch = Scratch::new();
     let source = scratch.read("docs/duel.c").replace("main(void) {", &format!("main(void) {{ {statement};"));
-    scratch.write("sol.cpp", source);
+    scratch.write("sol.c", source).ok("cc -w -o sol sol.c");
+    scratch
 }
 
 #[test]
-fn files_in_place_of_the_standard_streams() {
-    let scratch = Scratch::new();
-    starting_with(&scratch, r#"freopen("input.txt", "r", stdin)"#);
-    told(&scratch, "sol.cpp", "never reads its input").reports("tried: 0\n");
-    starting_with(&scratch, r#"freopen("output.txt", "w", stdout)"#);
-    assert!(!told(&scratch, "sol.cpp", "prints nothing").stdout.contains("never reads"));
-    told(&scratch, "sh -c 'echo $$'", "never reads its input");
+fn a_file_in_place_of_standard_input() {
+    let scratch = starting_with(r#"freopen("input.txt", "r", stdin)"#);
+    told(&scratch, "./sol", &["never reads its input", "remove any freopen", "tried: 0\n"]);
 }
 
 #[test]
-fn the_same_for_everything() {
-    let scratch = Scratch::new();
-    told(&scratch, "echo 0", "prints the same for all");
-    told(&scratch, "java Main.class", "fails in the same way").reports("Could not find or load main class");
+fn a_file_in_place_of_standard_output() {
+    let scratch = starting_with(r#"freopen("output.txt", "w", stdout)"#);
+    assert!(!told(&scratch, "./sol", &["prints nothing"]).contains("never reads"));
+}
+
+#[test]
+fn output_that_cannot_come_from_the_input() {
+    told(&Scratch::new(), "echo 9$$", &["never reads its input"]);
+}
+
+#[test]
+fn a_crash_on_every_input_is_shown_with_all_its_output() {
+    let program = "echo usage: sol FILE; printf 'no such class\\n  at line 1\\n' >&2; exit 3";
+    told(
+        &Scratch::new(),
+        program,
+        &["fails in the same way", "usage: sol FILE", "no such class", "at line 1"],
+    );
 }
 
 #[test]
 fn the_right_answer_among_other_text() {
+    let scratch = starting_with(r#"puts("starting")"#);
+    told(&scratch, "./sol", &["right answer among other text", "it printed:", "  starting\n"]);
+    for program in ["./sol | sed '1d; s/^/#1 /'", "./sol | sed 1d; echo done"] {
+        let ran = scratch.write("run", program).run(&format!("gridbatch stress knights {PATIENT} -- sh run"));
+        ran.code(1).reports("right answer among other text");
+    }
+}
+
+#[test]
+fn an_ordinary_mistake_is_no_fault_of_the_set_up() {
+    let scratch = starting_with("");
+    scratch.ok("gridbatch gen knights --count 10 -o in");
+    for script in ["check in -- ./sol", "bench in -j 1 --rounds 1 --per-case --against ./sol"] {
+        let report = scratch.run(&format!("gridbatch {script}")).code(1).reports("expected").stdout;
+        assert!(!report.contains("set up"), "{report}");
+    }
+}
+
+#[test]
+fn records_and_json_stay_apart_from_the_explanation() {
     let scratch = Scratch::new();
-    starting_with(&scratch, r#"puts("starting")"#);
-    told(&scratch, "sol.cpp", "right answer among other text").reports("it printed:\n  starting\n");
-    told(&scratch, "sh -c 'gridbatch solve | sed \"s/^/#1 /\"'", "right answer among other text");
-    told(&scratch, "sh -c 'gridbatch solve; echo done'", "right answer among other text");
+    let ran = scratch.run("gridbatch check data --format jsonl -- true").code(1).tells("prints nothing");
+    assert!(ran.stdout.lines().count() == 10 && ran.stdout.lines().all(|line| line.starts_with('{')));
+    let report =
+        scratch.run("gridbatch bench data/killbots.in -j 1 --format json --against true").code(1).stdout;
+    let details = report.parse::<serde_json::Value>().unwrap()["workloads"][0]["against"]["details"].take();
+    assert!(details.to_string().contains("prints nothing"), "{report}");
 }

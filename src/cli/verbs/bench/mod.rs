@@ -1,96 +1,32 @@
+mod args;
 mod notes;
 mod report;
-mod rivals;
 mod table;
 
-use std::{num::NonZero, path::PathBuf, time::Duration};
+use std::num::NonZero;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
+pub(in crate::cli) use self::args::Args;
 use self::{
-    report::{Report, Workload},
-    rivals::Rivals,
+    args::Format,
+    report::{Report, Standings, Workload},
     table::Printer,
 };
 use crate::{
     Puzzle,
     cli::{
         exit::{Exit, Rejected, tell},
-        flags::{self, Globs, Simd},
+        findings,
         output::say,
         progress::Progress,
     },
     input::Source,
-    measure::{NoSpeed, Subject, cpu_name},
+    judge::Program,
+    measure::{NoSpeed, Rivals, Subject, Terms, cpu_name},
     parallel::Pool,
+    puzzles::Profile,
 };
-
-/// Measure the speed of gridbatch, and compare programs
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
-  gridbatch bench --size 20MB --puzzle fenceposts
-  gridbatch bench data/killbots.in --against 'gridbatch solve' --against 'gridbatch solve -j 1'
-  gridbatch bench data/knights.in --per-case --against docs/duel.c")]
-pub(in crate::cli) struct Args {
-    /// A dump, a folder or an archive [default: the standard workloads]
-    file: Option<PathBuf>,
-
-    /// How many threads to use: several numbers, such as 1,2,4 [default: 1, and one for each core]
-    #[arg(short = 'j', long, value_name = "LIST", value_delimiter = ',', value_parser = flags::thread_count)]
-    threads: Vec<NonZero<usize>>,
-
-    /// A rival: a shell command or a source file. It is timed, and its answers are checked; may be repeated
-    #[arg(long, value_name = "COMMAND")]
-    against: Vec<String>,
-
-    /// The rivals read one case in each run; time them on a sample of the cases
-    #[arg(long, requires = "against")]
-    per_case: bool,
-
-    /// Exit with 1 if a later rival is shown to take more than RATIO times as long as the first
-    #[arg(long, value_name = "RATIO", value_parser = ratio, requires = "against")]
-    max_ratio: Option<f64>,
-
-    /// How long one run of a rival may take
-    #[arg(long, value_name = "TIME", default_value = "10m", value_parser = flags::duration)]
-    timeout: Duration,
-
-    /// How the figures are printed
-    #[arg(long, value_enum, default_value_t = Format::Table)]
-    format: Format,
-
-    /// The puzzle; without a file, only its workloads are run
-    #[arg(long, value_parser = flags::puzzle(), ignore_case = true)]
-    puzzle: Option<Puzzle>,
-
-    /// The size of each standard workload; slow rivals make it smaller
-    #[arg(long, default_value = "512MB", value_parser = flags::size, conflicts_with = "file")]
-    size: u64,
-
-    /// The least number of timed runs [default: 7, and 3 for slow rivals]
-    #[arg(long, value_name = "N")]
-    rounds: Option<NonZero<usize>>,
-
-    #[command(flatten)]
-    globs: Globs,
-
-    #[command(flatten)]
-    simd: Simd,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    Table,
-    Markdown,
-    Json,
-}
-
-fn ratio(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|ratio: &f64| ratio.is_finite() && *ratio > 0.0)
-        .ok_or("expected a ratio such as 1.05")
-}
 
 pub(in crate::cli) fn run(mut args: Args) -> Result<Exit> {
     ensure!(
@@ -101,7 +37,7 @@ pub(in crate::cli) fn run(mut args: Args) -> Result<Exit> {
         args.threads = [1, Pool::available()].into_iter().filter_map(NonZero::new).collect();
     }
     args.threads.dedup();
-    let (rivals, simd) = (Rivals::build(&args)?, args.simd.level());
+    let (rivals, simd) = (rivals(&args)?, args.simd.level());
     let mut report = Report {
         version: env!("CARGO_PKG_VERSION"),
         cpu: cpu_name(),
@@ -125,20 +61,7 @@ pub(in crate::cli) fn run(mut args: Args) -> Result<Exit> {
     } else {
         for &puzzle in args.puzzle.as_ref().map_or(Puzzle::ALL, std::slice::from_ref) {
             for profile in puzzle.rules().profiles().iter().filter(|profile| profile.is_workload) {
-                if args.per_case && !puzzle.is_within_limits(&*profile.case(1, 0, &profile.sides)) {
-                    tell(format_args!(
-                        "{puzzle}-{}: note: left out, as it is past the judge's limits",
-                        profile.name
-                    ));
-                    continue;
-                }
-                let generate = |size| {
-                    Subject::generate(puzzle, profile, size, simd)
-                        .context("cannot write a workload to a temporary file")
-                };
-                add(&rivals
-                    .as_ref()
-                    .map_or_else(|| generate(args.size), |rivals| rivals.fit(puzzle, generate))?)?;
+                standard(&args, puzzle, profile, rivals.as_ref())?.as_ref().map_or(Ok(()), &mut add)?;
             }
         }
     }
@@ -149,18 +72,78 @@ pub(in crate::cli) fn run(mut args: Args) -> Result<Exit> {
     Ok(Exit::verdict(report.workloads.iter().all(Workload::is_well)))
 }
 
+/// `None` if there are none.
+fn rivals(args: &Args) -> Result<Option<Rivals>> {
+    let timeout = args.timeout.into();
+    let programs = args.against.iter().map(|line| Program::from_shell_line(line, timeout, tell));
+    let rivals = Rivals {
+        programs: programs.collect::<Result<_, _>>()?,
+        per_case: args.per_case,
+        terms: Terms { least_rounds: args.rounds, max_ratio: args.max_ratio },
+        threads: *args.threads.iter().max().expect("there is a default"),
+        timeout,
+    };
+    Ok(Some(rivals).filter(|rivals| !rivals.programs.is_empty()))
+}
+
+/// A standard workload, unless the rivals need not solve it.
+fn standard(
+    args: &Args,
+    puzzle: Puzzle,
+    profile: &'static Profile,
+    rivals: Option<&Rivals>,
+) -> Result<Option<Subject>> {
+    let (name, progress) = (format!("{puzzle}-{}", profile.name), Progress::steps(None));
+    if args.per_case && !puzzle.is_within_limits(&*profile.case(1, 0, &profile.sides)) {
+        tell(format_args!("{name}: note: left out, as it is past the judge's limits"));
+        return Ok(None);
+    }
+    let generate = |size| {
+        progress.show(0, || format!("finding a size for {name}"));
+        Subject::generate(puzzle, profile, size, args.simd.level())
+    };
+    Ok(Some(match rivals {
+        Some(rivals) => rivals.fit(puzzle, args.size, generate).map_err(|cause| no_speed(&name, cause))?,
+        None => generate(args.size)?,
+    }))
+}
+
 fn measure(args: &Args, subject: &Subject, rivals: Option<&Rivals>) -> Result<Workload> {
     let (name, progress) = (&subject.name, Progress::steps(None));
-    let measured =
-        subject.measure(&args.threads, args.rounds, || progress.show(0, || format!("measuring {name}")));
-    drop(progress);
-    let figures = match measured {
-        Ok(figures) => figures,
-        Err(NoSpeed::BadCase(name, bad)) => bail!(Rejected::case(name, &bad)),
-        Err(NoSpeed::Unread(name, error)) => return Err(error).context(name.to_string()),
-        Err(NoSpeed::Io(error)) => return Err(error).context(name.to_string()),
-        Err(cause) => bail!(Rejected(format!("{name}: {cause}"))),
-    };
-    let standings = rivals.map(|rivals| rivals.race(subject, figures.puzzle)).transpose()?;
-    Ok(Workload::new(name, figures, standings))
+    let figures = subject
+        .measure(&args.threads, args.rounds, || progress.show(0, || format!("measuring {name}")))
+        .map_err(|cause| no_speed(name, cause))?;
+    let standings =
+        rivals.map(|rivals| race(args, subject, figures.puzzle, rivals, &progress)).transpose()?;
+    let workload = Workload::new(name, figures, standings);
+    Ok(Workload { notes: notes::on(&workload, args), ..workload })
+}
+
+fn race(
+    args: &Args,
+    subject: &Subject,
+    puzzle: Puzzle,
+    rivals: &Rivals,
+    progress: &Progress,
+) -> Result<Standings> {
+    let name = &subject.name;
+    let (race, course) = rivals
+        .race(subject, puzzle, |round| progress.show(0, || format!("{name}: round {round}")))
+        .map_err(|cause| no_speed(name, cause))?;
+    for (rival, command) in race.rivals().iter().zip(&args.against) {
+        if let Some(trial) = &rival.failed {
+            findings::ensure_started(command, trial.failure(), &trial.stderr)?;
+        }
+    }
+    Standings::of(&race, &course, &rivals.setup_faults(&race, puzzle)?, args)
+        .with_context(|| name.to_string())
+}
+
+fn no_speed(name: impl std::fmt::Display, cause: NoSpeed) -> anyhow::Error {
+    match cause {
+        NoSpeed::BadCase(name, bad) => Rejected::case(name, &bad).into(),
+        NoSpeed::Unread(name, error) => anyhow!(error).context(name.to_string()),
+        NoSpeed::Io(error) => anyhow!(error).context(name.to_string()),
+        cause => Rejected(format!("{name}: {cause}")).into(),
+    }
 }

@@ -1,10 +1,13 @@
 //! What the reader should know beside the figures.
 
-use super::{Args, report::Standings};
+use super::{
+    args::Args,
+    report::{Standings, Workload},
+};
 use crate::{
     Puzzle,
     cli::findings,
-    measure::{Figures, Race, Times},
+    measure::{Figures, Times},
     puzzles::Form,
 };
 
@@ -12,8 +15,13 @@ use crate::{
 const SHORTEST_SOLVE: f64 = 0.002;
 const SHORTEST_PROCESS: f64 = 0.01;
 
+pub(super) fn on(Workload { figures, race, .. }: &Workload, args: &Args) -> Vec<String> {
+    let on_rivals = race.iter().flat_map(|race| on_rivals(race, args, figures.puzzle));
+    on_trust(figures, race.as_ref()).chain(on_rivals).collect()
+}
+
 /// Whether the dump is too small, or the machine too noisy.
-pub(super) fn on_trust(figures: &Figures, race: Option<&Standings>) -> impl Iterator<Item = String> + use<> {
+fn on_trust(figures: &Figures, race: Option<&Standings>) -> impl Iterator<Item = String> + use<> {
     let own = || figures.runs.iter().map(|run| &run.seconds);
     let gridbatch = || race.iter().filter_map(|race| Some(&race.gridbatch.speed.as_ref()?.seconds));
     let rivals =
@@ -40,9 +48,9 @@ pub(super) fn on_trust(figures: &Figures, race: Option<&Standings>) -> impl Iter
 }
 
 /// Time-outs that did not count, and what may mend a wrong rival that is only run in the wrong way.
-pub(super) fn on_rivals(race: &Race, args: &Args, puzzle: Puzzle) -> Vec<String> {
-    let timeouts: u64 = race.rivals().iter().map(|rival| rival.passing_timeouts).sum();
-    let any_is_wrong = race.rivals().iter().any(|rival| rival.failed.is_some());
+fn on_rivals(race: &Standings, args: &Args, puzzle: Puzzle) -> Vec<String> {
+    let (timeouts, any_is_wrong) =
+        (race.passing_timeouts, race.rivals.iter().any(|rival| rival.error.is_some()));
     let advice = [
         (
             !args.per_case && Form::of_judge(puzzle) == Form::OneCase,

@@ -3,11 +3,11 @@
 use anyhow::{Result, bail};
 use serde::Serialize;
 
-use super::{Args, notes};
+use super::args::Args;
 use crate::{
-    Puzzle,
     cli::findings,
     input::{Name, Source},
+    judge::SetupFault,
     measure::{Course, Entrant, Figures, Race, Ratio, Times},
 };
 
@@ -22,12 +22,12 @@ pub(super) struct Report {
 #[derive(Serialize)]
 pub(super) struct Workload {
     pub(super) name: String,
-    puzzle: &'static str,
+    pub(super) puzzle: &'static str,
     #[serde(flatten)]
     pub(super) figures: Figures,
     /// The first rival once more.
     #[serde(skip_serializing_if = "Option::is_none")]
-    against: Option<Standing>,
+    pub(super) against: Option<Standing>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) race: Option<Standings>,
     pub(super) notes: Vec<String>,
@@ -43,7 +43,7 @@ pub(super) struct Standings {
     pub(super) gridbatch: Standing,
     pub(super) rivals: Vec<Standing>,
     #[serde(skip)]
-    advice: Vec<String>,
+    pub(super) passing_timeouts: u64,
 }
 
 #[derive(Clone, Serialize)]
@@ -52,6 +52,9 @@ pub(super) struct Standing {
     /// Why it has no speed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) error: Option<String>,
+    /// The lines that say more: a fault of its set-up, or else the end of its standard error.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) details: Vec<String>,
     #[serde(flatten)]
     pub(super) speed: Option<Speed>,
 }
@@ -73,9 +76,6 @@ pub(super) struct Speed {
 
 impl Workload {
     pub(super) fn new(name: &Source, figures: Figures, race: Option<Standings>) -> Self {
-        let notes = notes::on_trust(&figures, race.as_ref())
-            .chain(race.iter().flat_map(|race| race.advice.clone()))
-            .collect();
         let against = race.as_ref().map(|race| race.rivals[0].clone());
         Self {
             name: Name::of(name).for_records().into_owned(),
@@ -83,7 +83,7 @@ impl Workload {
             figures,
             against,
             race,
-            notes,
+            notes: Vec::new(),
         }
     }
 
@@ -95,12 +95,17 @@ impl Workload {
 }
 
 impl Standings {
-    pub(super) fn of(race: &Race, course: &Course, args: &Args, puzzle: Puzzle) -> Result<Self> {
+    pub(super) fn of(
+        race: &Race,
+        course: &Course,
+        faults: &[Option<SetupFault>],
+        args: &Args,
+    ) -> Result<Self> {
         if let Some(fault) = race.gridbatch().failed.as_ref().and_then(findings::fault) {
             bail!("gridbatch's own run failed: {fault}");
         }
         let standing = |command: &str, entrant: &Entrant, [gridbatch, first]: [Option<&Entrant>; 2]| {
-            let [over_gridbatch, over_first] = [gridbatch, first].map(|other| entrant.over(other?));
+            let [over_gridbatch, over_first] = [gridbatch, first].map(|other| race.ratio(entrant, other?));
             let speed = || Speed {
                 seconds: entrant.seconds(),
                 cpu_seconds: entrant.cpu_seconds(),
@@ -115,10 +120,15 @@ impl Standings {
                     .is_some_and(|(ratio, most)| ratio.is_surely_above(most)),
             };
             let error = entrant.failed.as_ref().and_then(findings::fault);
-            Standing { command: command.into(), speed: error.is_none().then(speed), error }
+            let details =
+                entrant.failed.iter().flat_map(|trial| findings::stderr_tail(&trial.stderr)).collect();
+            Standing { command: command.into(), speed: error.is_none().then(speed), error, details }
         };
         let rival = |(index, (entrant, command)): (usize, (&Entrant, &String))| {
-            standing(command, entrant, [Some(race.gridbatch()), race.rivals().first().filter(|_| index > 0)])
+            let others = [Some(race.gridbatch()), race.rivals().first().filter(|_| index > 0)];
+            let standing = standing(command, entrant, others);
+            let details = faults[index].as_ref().map_or(standing.details, findings::setup_fault);
+            Standing { details, ..standing }
         };
         Ok(Self {
             per_case: args.per_case,
@@ -127,7 +137,7 @@ impl Standings {
             max_ratio: args.max_ratio,
             gridbatch: standing("gridbatch", race.gridbatch(), [None; 2]),
             rivals: race.rivals().iter().zip(&args.against).enumerate().map(rival).collect(),
-            advice: notes::on_rivals(race, args, puzzle),
+            passing_timeouts: race.rivals().iter().map(|rival| rival.passing_timeouts).sum(),
         })
     }
 }

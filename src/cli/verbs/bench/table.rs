@@ -52,14 +52,14 @@ impl Printer {
             let cells = [
                 name.clone(),
                 run.threads.to_string(),
-                format!("{:.2}", run.gb_per_s),
-                format!("{:.0}", run.cases_per_s),
+                figure(run.gb_per_s, 2),
+                figure(run.cases_per_s, 0),
                 milliseconds(run.seconds.median),
                 percent(run.seconds.spread),
                 megabytes(run.peak_memory_bytes),
                 format!("{:.2}x", run.scaling),
                 format!("{:.2}x", run.time_over_floor),
-                format!("{:.0}x", run.speed_over_reference),
+                figure(run.speed_over_reference, 0) + "x",
             ];
             self.row(&widths, cells)?;
         }
@@ -97,8 +97,10 @@ impl Printer {
             self.info(&widths, first.iter().map(|&(title, _)| title))?;
             rows.iter().try_for_each(|row| self.row(&widths, row.iter().map(|(_, cell)| cell)))?;
         }
-        let verdicts = rivals().filter_map(|(number, rival)| {
-            Some(format!("rival {number} ({}): {}", rival.command, verdict(rival, race.max_ratio)?))
+        let verdicts = rivals().flat_map(|(number, rival)| {
+            let line =
+                verdict(rival, race.max_ratio).map(|it| format!("rival {number} ({}): {it}", rival.command));
+            line.into_iter().chain(rival.details.iter().map(|line| format!("  {line}")))
         });
         self.remarks(verdicts.chain(workload.notes.iter().map(|note| format!("note: {note}"))))
     }
@@ -126,8 +128,12 @@ impl Printer {
     }
 
     fn remarks(self, remarks: impl Iterator<Item = String>) -> Result<()> {
-        let bullet = if self.is_markdown { "- " } else { "" };
-        let lines = String::from_iter(remarks.map(|remark| format!("\n{bullet}{}", self.text(&remark))));
+        let line = |remark: String| match self.text(&remark) {
+            text if !self.is_markdown => format!("\n{text}"),
+            text if text.starts_with(' ') => format!("\n  - {}", text.trim_start()),
+            text => format!("\n- {text}"),
+        };
+        let lines = String::from_iter(remarks.map(line));
         if lines.is_empty() { Ok(()) } else { say(lines) }
     }
 
@@ -148,7 +154,7 @@ fn cells(race: &Standings, speed: &Speed) -> impl Iterator<Item = (&'static str,
         times.as_ref().map_or("-".into(), |times| milliseconds(figure(times.median)))
     };
     let cells = [
-        (!race.per_case, "GB/s", format!("{:.3}", speed.gb_per_s)),
+        (!race.per_case, "GB/s", figure(speed.gb_per_s, 3)),
         (true, if race.per_case { "ms a case" } else { "median ms" }, milliseconds(run)),
         (race.per_case, "start-up", known(&speed.start_up_seconds, &|start_up| start_up)),
         (race.per_case, "the rest", known(&speed.start_up_seconds, &|start_up| (run - start_up).max(0.0))),
@@ -177,18 +183,22 @@ fn verdict(rival: &Standing, max_ratio: Option<f64>) -> Option<String> {
 
 fn ratio(ratio: Ratio) -> String {
     let Ratio { estimate, interval } = ratio;
-    let digits = if estimate < 0.1 {
-        4
-    } else if estimate < 10.0 {
-        2
-    } else {
-        usize::from(estimate < 100.0)
-    };
+    let digits = decimals(estimate, if estimate < 10.0 { 2 } else { usize::from(estimate < 100.0) });
     match interval {
-        None => format!("{estimate:.digits$}x (one round)"),
+        None => format!("{estimate:.digits$}x (too few rounds)"),
         Some(Interval { low, high }) if ratio.may_be(1.0) => format!("no difference ({low:.2} to {high:.2})"),
         Some(Interval { low, high }) => format!("{estimate:.digits$}x ({low:.digits$} to {high:.digits$})"),
     }
+}
+
+/// With at least so many decimals.
+fn figure(value: f64, least: usize) -> String {
+    format!("{value:.*}", decimals(value, least))
+}
+
+/// Enough to show two digits of a value, however small it is.
+fn decimals(value: f64, least: usize) -> usize {
+    least.max(if value > 0.0 { (1.0 - value.log10().floor()) as usize } else { 0 })
 }
 
 fn milliseconds(seconds: f64) -> String {
@@ -213,5 +223,12 @@ mod tests {
         assert_eq!(shown(0.98, 1.03, 1.08), "no difference (0.98 to 1.08)");
         assert_eq!(shown(1.01, 1.03, 1.05), "1.03x (1.01 to 1.05)");
         assert_eq!(shown(210.2, 230.4, 250.7), "230x (210 to 251)");
+        assert_eq!(shown(0.000021, 0.000023, 0.000025), "0.000023x (0.000021 to 0.000025)");
+    }
+
+    #[test]
+    fn a_small_figure_keeps_two_digits() {
+        let shown = [12.3456, 0.0123, 0.000_000_432_1, 0.0].map(|speed| figure(speed, 3));
+        assert_eq!(shown, ["12.346", "0.012", "0.00000043", "0.000"]);
     }
 }
