@@ -8,11 +8,17 @@ use crate::{
         knights::{
             JUDGE_SIDES,
             duel::{Command, Duel, EMPTY, Knight, TRAP, WALL},
-            reference::Game,
+            reference::{Game, Outcome},
         },
     },
     text::Cell,
 };
+
+/// Each command is handed on along its chain once there are no more than these.
+const FEW_COMMANDS: usize = 8;
+
+/// In the middle of a large board, only so many lines or more are cut at once.
+const BAND: usize = 4;
 
 pub(super) fn passes(duel: &Duel) -> Vec<Pass<'_>> {
     let (side, knights, commands) = (duel.side(), duel.knights.len(), duel.commands.len());
@@ -25,19 +31,52 @@ pub(super) fn passes(duel: &Duel) -> Vec<Pass<'_>> {
     let neighbours = (2..=commands).map(|end| end - 2..end);
     let each_knight =
         move |ways: usize| (0..knights).flat_map(move |knight| (0..ways).map(move |way| (knight, way)));
+    // The board stays square, so lines of the other axis go too, at an edge.
+    let crossed = move |rows: Range<usize>, cols: Range<usize>| {
+        let by_rows = edges(rows.len()).map(|edge| (rows.clone(), edge));
+        by_rows.into_iter().chain(edges(cols.len()).map(|edge| (edge, cols.clone())))
+    };
+    let own_lines = duel.knights.iter().rev().flat_map(move |&Knight { corner, height, width, .. }| {
+        crossed(corner.row..corner.row + height, corner.col..corner.col + width)
+    });
+    let bands = spans(side).filter(|lines| lines.len() >= BAND).flat_map(move |lines| {
+        [(lines.clone(), lines.clone())].into_iter().chain(crossed(lines.clone(), lines))
+    });
+    let heirs = (0..commands).filter(move |_| commands <= FEW_COMMANDS).flat_map(move |command| {
+        let pushed = pushed_at(duel, command);
+        halvings(pushed.len()).map(move |nth| (command, pushed[nth - 1]))
+    });
     vec![
         pass(spans(commands), |span| without_commands(duel, span)),
+        pass(heirs, |(command, knight)| {
+            let mut duel = duel.clone();
+            duel.commands[command].knight = knight;
+            Some(duel)
+        }),
         pass(spans(knights), |span| {
             with_knights(duel, |index, knight| (!span.contains(&index)).then_some(knight))
         }),
         pass(halvings(commands.saturating_sub(1)), |count| after(duel, count)),
         pass(margins, |(rows, cols)| without_lines(duel, rows, cols)),
+        pass(own_lines, |(rows, cols)| without_lines(duel, rows, cols)),
+        pass(bands, |(rows, cols)| without_lines(duel, rows, cols)),
         clearing(&duel.board, &[TRAP, WALL], EMPTY, |board| Some(Duel { board, ..duel.clone() })),
         pass(each_knight(4), |(index, edge)| with_knight(duel, index, |knight| slimmer(knight, edge))),
         pass(each_knight(5), |(index, way)| with_knight(duel, index, |knight| weaker(knight, way))),
         pass(neighbours, |span| without_commands(duel, span)),
         pass(row_and_col(&duel.board), |(rows, cols)| without_lines(duel, rows, cols)),
     ]
+}
+
+/// The knights that this command pushes or would push, the nearest first.
+fn pushed_at(duel: &Duel, command: usize) -> Vec<usize> {
+    let mut game = Game::new(duel);
+    match duel.commands[..=command].iter().fold(None, |_, &command| Some(game.obey(command))) {
+        Some(Outcome::Moved { chain } | Outcome::Blocked { chain, .. }) => {
+            chain[1..].iter().map(|link| link.knight).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 fn without_commands(duel: &Duel, span: Range<usize>) -> Option<Duel> {
