@@ -15,6 +15,9 @@ pub(crate) use clean_cases::CleanCases;
 pub(crate) use compare::{Answer, Cause, Comparison, Difference, Mismatch, Tally};
 pub(crate) use coverage::{Coverage, Score, TestCase};
 pub(crate) use exam::{Exam, Verdict};
-pub(crate) use hunt::{Attempt, Clue, Find, Hunt, Named, Schedule, Setup, SetupFault};
+pub(crate) use hunt::{
+    Activity, Attempt, Clue, Event, Find, Hunt, KnownTest, Named, Patience, Reporter, Schedule, SetupFault,
+    Shrunk, Tried,
+};
 pub(crate) use program::{Failure, Program, Timeout, Trial, cannot_copy, control, shell, temporary_file};
 pub(crate) use small_tests::SmallTests;

@@ -103,7 +103,7 @@ impl Dice {
     }
 
     /// The text of the grid with one small change: a cell, or a new row or column.
-    #[cfg(test)]
+    #[cfg(feature = "cli")]
     pub(super) fn nudged(&mut self, grid: &Grid, symbols: &[u8]) -> Vec<u8> {
         let (mut grid, at, other) = (grid.clone(), self.cell(grid), self.cell(grid));
         let (is_row, is_before) = (self.one_in(2), self.one_in(2));

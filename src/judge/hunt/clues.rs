@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{Find, Hunt};
+use super::attempts::{Find, Hunt};
 use crate::{
     judge::{Failure, control::is_interrupted},
     puzzles::Case,
@@ -23,7 +23,7 @@ pub(crate) enum Clue {
 
 impl Hunt {
     /// `is_smallest`: no single step makes the input smaller.
-    pub(crate) fn clues(&self, find: &Find, is_smallest: bool) -> io::Result<Vec<Clue>> {
+    pub(super) fn clues(&self, find: &Find, is_smallest: bool) -> io::Result<Vec<Clue>> {
         let cases = &find.attempt.cases[..];
         let mut clues = Vec::new();
         if find.failure == Failure::Timeout {
@@ -45,14 +45,24 @@ impl Hunt {
         });
         let mut counts = [("row", size.rows, side), ("column", size.cols, side)].into_iter().chain(others);
         let (noun, count, most) = counts.find(|&(_, count, most)| (most - NEAR..=most).contains(&count))?;
-        Some(Clue::AtLimit { noun, count, most })
+        // It may be the conditions that keep it large.
+        let mut smaller =
+            self.puzzle.judging().shrinking(case).into_iter().flatten().filter_map(|step| step());
+        (self.is_whole() || smaller.all(|case| self.takes(&[case]))).then_some(Clue::AtLimit {
+            noun,
+            count,
+            most,
+        })
     }
 
     fn right_after(&self, case: &dyn Case) -> io::Result<Option<Clue>> {
         for (step, rest) in
             (1..=MOST_STEPS).map_while(|step| Some((step, self.puzzle.judging().rest_after(case, step)?)))
         {
-            if self.failure_on(vec![rest])?.is_none() {
+            let rest = vec![rest];
+            if !self.takes(&rest) {
+                break;
+            } else if self.failure_on(rest)?.is_none() {
                 return Ok((!is_interrupted()).then_some(Clue::RightAfter(step)));
             }
         }

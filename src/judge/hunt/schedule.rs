@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
-use crate::puzzles::{
-    Case, Dice, Form, Puzzle, Sides,
-    judging::{Cases, Test},
+use crate::{
+    generate::{Order, Refusal, Subtask},
+    puzzles::{
+        Case, Dice, Form, Puzzle, Sides, Size,
+        judging::{Cases, NamingSet, Test},
+    },
 };
 
 /// The longest side of the first run, and after how many runs it doubles.
 const FIRST_SIDE: usize = 4;
-const RUNS_TO_DOUBLE: u64 = 12;
+const RUNS_TO_DOUBLE: usize = 12;
 
 /// Most runs stay within this side: there a case is cheap, and nearly every slip shows.
 const USUAL_SIDE: usize = 48;
@@ -20,66 +23,124 @@ const CELLS_IN_A_RUN: usize = 10_000;
 /// Starting a program costs far more than making a case, so a lone case is the most eventful of so many.
 const DRAWS: u64 = 4;
 
+/// So many cases of any profile are drawn in the hope that one is inside the subtask, before one is built.
+const DRAWS_FOR_A_SUBTASK: usize = 4;
+
 pub(crate) struct Schedule {
-    puzzle: Puzzle,
-    pub(crate) seed: u64,
+    subtask: Subtask,
+    seed: u64,
     sides: Sides,
     form: Form,
+    /// A case that is inside the subtask, unless that is the whole puzzle. So others of its size can be built.
+    example: Option<Arc<dyn Case>>,
     /// The suite's small tests, which come first.
-    written: Vec<Cases>,
-    /// Its extremes, and a run of each naming set. They take turns with the random runs.
-    prepared: Vec<Cases>,
+    written: Vec<&'static Test>,
+    /// Its other tests, and then a run of each naming set. They take turns with the random runs.
+    others: Vec<&'static Test>,
+    naming: Vec<Cases>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    Test,
+    /// A random run, as the test is too large, or outside the sides or the subtask.
+    InPlaceOfTest,
+    NamingSet,
+    Random,
 }
 
 impl Schedule {
     pub(crate) fn new(puzzle: Puzzle, form: Form, seed: u64, sides: Sides) -> Self {
-        let fits = |run: &Cases| {
-            let is_within =
-                |case: &Arc<dyn Case>| sides.contains(&case.size().rows) && sides.contains(&case.size().cols);
-            run.iter().all(is_within)
-                && run.iter().map(|case| case.size().cells()).sum::<usize>() <= CELLS_IN_A_RUN
+        Self::of(Subtask::whole(puzzle), form, seed, sides, None)
+    }
+
+    /// Without `sides`, those that the judge allows or the conditions ask for.
+    pub(crate) fn within(
+        subtask: Subtask,
+        form: Form,
+        seed: u64,
+        sides: Option<Sides>,
+    ) -> Result<Self, Refusal> {
+        let rules = subtask.puzzle().rules();
+        let order = Order::exact(subtask.clone(), &rules.profiles()[0], seed, sides.as_ref())?;
+        let example = (!subtask.is_whole()).then(|| order.case(0, &mut None)).transpose()?;
+        Ok(Self::of(subtask, form, seed, sides.unwrap_or(rules.judge_sides()), example.map(Arc::from)))
+    }
+
+    fn of(subtask: Subtask, form: Form, seed: u64, sides: Sides, example: Option<Arc<dyn Case>>) -> Self {
+        let puzzle = subtask.puzzle();
+        let (written, others) = puzzle.judging().suite().iter().partition(|test| test.is_written());
+        let schedule = Self { subtask, seed, sides, form, example, written, others, naming: Vec::new() };
+        let first_fit = |set: NamingSet| set.runs.into_iter().find(|run| schedule.fits(run));
+        Self { naming: puzzle.naming_sets().into_iter().filter_map(first_fit).collect(), ..schedule }
+    }
+
+    fn fits(&self, run: &Cases) -> bool {
+        let is_within = |case: &Arc<dyn Case>| {
+            let Size { rows, cols } = case.size();
+            self.sides.contains(&rows) && self.sides.contains(&cols) && self.subtask.is_met_by(&**case)
         };
-        let tests = |is_wanted: fn(&Test) -> bool| {
-            puzzle
-                .judging()
-                .suite()
-                .iter()
-                .filter(move |test| is_wanted(test))
-                .map(|test| test.cases(puzzle, seed))
-        };
-        let naming = puzzle.naming_sets().into_iter().filter_map(|set| set.runs.into_iter().next());
-        let written = tests(Test::is_written).filter(fits).collect();
-        let prepared = tests(Test::is_built).chain(naming).filter(fits).collect();
-        Self { puzzle, seed, sides, form, written, prepared }
+        run.iter().map(|case| case.size().cells()).sum::<usize>() <= CELLS_IN_A_RUN
+            && run.iter().all(is_within)
+    }
+
+    pub(super) fn naming_runs(&self) -> usize {
+        self.naming.len()
     }
 
     pub(crate) fn input(&self, run: u64) -> Cases {
-        let Some(run) = run.checked_sub(self.written.len() as u64) else {
-            return self.written[run as usize].clone();
+        self.input_and_origin(run).0
+    }
+
+    pub(super) fn input_and_origin(&self, run: u64) -> (Cases, Origin) {
+        let test = |test: &Test| match test.cases(self.subtask.puzzle(), self.seed) {
+            cases if self.fits(&cases) => (cases, Origin::Test),
+            _ => (self.random(run, 0), Origin::InPlaceOfTest),
         };
-        match self.prepared.get((run / 2) as usize) {
-            Some(prepared) if run % 2 == 1 => prepared.clone(),
-            Some(_) => self.random(run / 2),
-            None => self.random(run - self.prepared.len() as u64),
+        let Some(later) = (run as usize).checked_sub(self.written.len()) else {
+            return test(self.written[run as usize]);
+        };
+        let (turn, fixed) = (later / 2, self.others.len() + self.naming.len());
+        match turn.checked_sub(self.others.len()) {
+            _ if turn >= fixed || later % 2 == 0 => {
+                (self.random(run, later - turn.min(fixed)), Origin::Random)
+            }
+            Some(naming) => (self.naming[naming].clone(), Origin::NamingSet),
+            None => test(self.others[turn]),
         }
     }
 
-    fn random(&self, run: u64) -> Cases {
+    /// `before`: how many random runs have come before it. The sides grow with them.
+    fn random(&self, run: u64, before: usize) -> Cases {
         let mut dice = Dice::new(self.seed, run);
-        let sides = self.sides_of(run, &mut dice);
+        let sides = self.sides_of(before, &mut dice);
         if self.form == Form::Dump {
             let count = (CELLS_IN_A_RUN / sides.end().pow(2)).clamp(1, 100);
-            (0..count).map(|_| self.draw(&mut dice, &sides)).collect()
+            // A subtask may ask for larger cases.
+            let mut cells = 0;
+            let has_room = |case: &Arc<dyn Case>| {
+                cells += case.size().cells();
+                cells - case.size().cells() < CELLS_IN_A_RUN
+            };
+            (0..count).map(|_| self.draw(&mut dice, &sides)).take_while(has_room).collect()
         } else if *sides.end() <= USUAL_SIDE && dice.one_in(2) {
-            vec![self.puzzle.most_eventful((0..DRAWS).map(|_| self.draw(&mut dice, &sides)))]
+            vec![self.most_eventful((0..DRAWS).map(|_| self.draw(&mut dice, &sides)))]
         } else {
             vec![self.draw(&mut dice, &sides)]
         }
     }
 
-    fn sides_of(&self, run: u64, dice: &mut Dice) -> Sides {
+    fn most_eventful(&self, mut cases: impl Iterator<Item = Arc<dyn Case>>) -> Arc<dyn Case> {
+        let first = cases.next().expect("there are draws");
+        match first.size().cells() <= CELLS_IN_A_RUN {
+            true => self.subtask.puzzle().most_eventful([first].into_iter().chain(cases)),
+            false => first,
+        }
+    }
+
+    fn sides_of(&self, before: usize, dice: &mut Dice) -> Sides {
         let (least, most) = (*self.sides.start(), *self.sides.end());
-        let reach = (FIRST_SIDE << (run / RUNS_TO_DOUBLE).min(16)).clamp(least, most);
+        let reach = (FIRST_SIDE << (before / RUNS_TO_DOUBLE).min(16)).clamp(least, most);
         let longest = match dice.below(16) {
             0 => reach,
             1 | 2 => reach.min(4 * USUAL_SIDE),
@@ -91,7 +152,19 @@ impl Schedule {
     }
 
     fn draw(&self, dice: &mut Dice, sides: &Sides) -> Arc<dyn Case> {
-        let profiles = self.puzzle.rules().profiles();
+        let Some(example) = &self.example else { return self.draw_any(dice, sides) };
+        let mut drawn = (0..DRAWS_FOR_A_SUBTASK).map(|_| self.draw_any(dice, sides));
+        drawn.find(|case| self.subtask.is_met_by(&**case)).unwrap_or_else(|| {
+            let Size { rows, cols } = example.size();
+            let sides = *sides.start()..=rows.max(cols).min(*self.sides.end()).max(*sides.end());
+            let profile = &self.subtask.puzzle().rules().profiles()[0];
+            let built = self.subtask.case(profile, self.seed, dice.below(1 << 31) as u64, Some(&sides));
+            built.map_or_else(|_| Arc::clone(example), Arc::from)
+        })
+    }
+
+    fn draw_any(&self, dice: &mut Dice, sides: &Sides) -> Arc<dyn Case> {
+        let profiles = self.subtask.puzzle().rules().profiles();
         loop {
             let profile = &profiles[if dice.one_in(3) { 0 } else { dice.below(profiles.len()) }];
             let case = profile.case(self.seed, dice.below(1 << 31) as u64, sides);

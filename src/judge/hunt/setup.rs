@@ -128,7 +128,7 @@ impl Hunt {
         }
         // Some mistakes give one answer for most small inputs, but none does for its own naming cases.
         if are_alike(&attempts) && !is_settled && symptom(&attempts) == Symptom::PrintsTheSame {
-            let naming = Vec::from_iter(self.puzzle.naming_sets().into_iter().flat_map(|set| set.runs));
+            let naming = self.naming_runs();
             self.attempt_until(&naming, &mut attempts, is_unlike)?;
         }
         let symptom = (are_alike(&attempts) && !is_interrupted()).then(|| symptom(&attempts));

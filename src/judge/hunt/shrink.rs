@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use super::{Attempt, Find, Hunt};
+use super::attempts::{Attempt, Find, Hunt};
 use crate::{
     judge::{
         Failure,
@@ -24,16 +24,32 @@ use crate::{
 type RunStep<'a> = Box<dyn Fn() -> Option<Cases> + 'a>;
 type RunPass<'a> = Box<dyn Iterator<Item = RunStep<'a>> + 'a>;
 
+pub(crate) struct Shrunk {
+    /// The bytes before and after.
+    pub(crate) from: usize,
+    pub(crate) to: usize,
+    pub(crate) time: Duration,
+    /// It came to an end before the time was up or Ctrl-C.
+    pub(crate) is_smallest: bool,
+}
+
 impl Hunt {
-    /// Returns whether it came to an end before the time was up or Ctrl-C. `show` sees the best so far.
+    /// `show` sees the best so far.
     pub(crate) fn shrink(
         &self,
         best: &mut Find,
         time: Duration,
         show: impl Fn(&Attempt),
-    ) -> io::Result<bool> {
+    ) -> io::Result<Shrunk> {
         let (stopwatch, tried, hasher) = (Stopwatch::start(), HashSet::new(), RandomState::new());
-        let mut shrinker = Shrinker { hunt: self, stopwatch, time, tried, hasher, show };
+        let from = best.attempt.text.len();
+        let is_smallest =
+            self.take_steps(best, Shrinker { hunt: self, stopwatch, time, tried, hasher, show })?;
+        Ok(Shrunk { from, to: best.attempt.text.len(), time: stopwatch.elapsed(), is_smallest })
+    }
+
+    /// Returns whether none is left.
+    fn take_steps(&self, best: &mut Find, mut shrinker: Shrinker<impl Fn(&Attempt)>) -> io::Result<bool> {
         let (mut pass, mut first) = (0, None);
         while pass < passes(self.puzzle, &best.attempt).len() && shrinker.has_time() {
             // After a step has worked, the pass goes on from there: the steps before it have just failed.
@@ -84,7 +100,7 @@ impl<F: Fn(&Attempt)> Shrinker<'_, F> {
         while steps.peek().is_some() && self.has_time() {
             (self.show)(&best.attempt);
             let inputs = steps.by_ref().take_while(|_| self.has_time()).filter_map(|(index, step)| {
-                let cases = step()?;
+                let cases = step().filter(|cases| hunt.takes(cases))?;
                 let hash = self.hasher.hash_one(hunt.form.text(&cases));
                 (!self.tried.contains(&hash)).then_some((index, hash, cases))
             });

@@ -13,8 +13,8 @@ mod tests;
 
 pub(crate) use self::{
     limits::Limit,
-    mistake::{Breakdown, Mistake, Reply, WrongSolver, right_reply},
-    naming::NamingSet,
+    mistake::{Breakdown, CombinedSolver, Lookalike, Mistake, Reply, WrongSolver, right_reply},
+    naming::{NamingSet, Suspect},
     replay::Replay,
     rules::Judging,
     shrink::{Pass, spans},

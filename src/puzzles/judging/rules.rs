@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Limit, Mistake, Pass, Replay, Test, WrongSolver, replay::Budget};
-use crate::puzzles::Case;
+use super::{CombinedSolver, Limit, Lookalike, Mistake, Pass, Replay, Test, replay::Budget};
+use crate::puzzles::{Case, Dice};
 
 /// Every case that it gets is of its own puzzle.
 pub(crate) trait Judging: Sync {
@@ -15,9 +15,13 @@ pub(crate) trait Judging: Sync {
     /// The mistakes that people are known to make.
     fn mistakes(&self) -> &'static [Mistake];
 
-    /// Wrong solvers that have no name, and could be taken for one that has.
-    fn lookalikes(&self) -> &'static [WrongSolver] {
+    fn lookalikes(&self) -> &'static [Lookalike] {
         &[]
+    }
+
+    /// A solver that is wrong in all these ways at once, if they go together. They count as in `Puzzle::suspects`.
+    fn combined(&self, _suspects: &[usize]) -> Option<CombinedSolver> {
+        None
     }
 
     /// The tiny runs by which the mistakes are known, as `naming.rs` reads them.
@@ -38,11 +42,15 @@ pub(crate) trait Judging: Sync {
     fn replay(&self, case: &dyn Case, budget: Budget) -> Replay;
 
     /// The text of a case much like this one. It may be invalid.
+    fn nudged(&self, case: &dyn Case, dice: &mut Dice) -> Vec<u8>;
+
+    /// The text of the case turned round, if `nudged` never does that.
     #[cfg(test)]
-    fn nudged(&self, case: &dyn Case, dice: &mut crate::puzzles::Dice) -> Vec<u8>;
+    fn turned(&self, _case: &dyn Case) -> Option<Vec<u8>> {
+        None
+    }
 
     /// What it costs as a naming case, beside its length.
-    #[cfg(test)]
     fn fragility(&self, _case: &dyn Case) -> f64 {
         0.0
     }

@@ -1,108 +1,106 @@
-//! Reports what a hunt has found, so that the reader needs nothing else.
+//! Reports a hunt as it goes on, so that the reader needs nothing else.
 
-use std::io::{self, Write};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use bstr::ByteSlice;
+use anyhow::Result;
 
+use super::{
+    save::{replay_command, save},
+    words,
+};
 use crate::{
     Puzzle,
     cli::{
         findings,
-        output::{say, say_indented},
+        output::{Output, say, say_indented},
+        progress::Progress,
     },
-    judge::{Attempt, Clue, Failure, Named, SetupFault},
-    puzzles::judging::replay::Budget,
-    replay::{View, write_text},
+    input::{Source, shown},
+    judge::{Activity, Event, Failure, Find, Reporter, SetupFault, control::is_interrupted},
     text::counted,
 };
 
-/// A longer input is saved, and not printed.
-const READABLE_BYTES: usize = 512;
-
-/// A longer replay is left to `show`.
-const READABLE_STEPS: u32 = 12;
-
-/// How many right answers are listed.
-const LISTED: usize = 10;
-
-pub(super) fn is_readable(attempt: &Attempt) -> bool {
-    attempt.text.len() <= READABLE_BYTES
+pub(super) struct Report<'a> {
+    pub(super) puzzle: Puzzle,
+    pub(super) seed: u64,
+    pub(super) from: Option<&'a Source>,
+    pub(super) output: Option<(Output, PathBuf)>,
+    pub(super) saved: Option<PathBuf>,
+    /// Of the step that is under way.
+    pub(super) progress: Progress,
 }
 
-/// The input, and what the program made of it.
-pub(super) fn attempt(attempt: &Attempt) -> Result<()> {
-    if is_readable(attempt) {
-        say(format_args!("\n{}", attempt.text.as_bstr()))?;
-    } else {
-        say("\n(the input is too long to print)\n")?;
+impl Reporter for Report<'_> {
+    type Error = anyhow::Error;
+
+    fn show(&self, activity: Activity) {
+        self.progress.show(0, || match activity {
+            Activity::Searching(tried) => words::no_failure_in(tried),
+            Activity::Shrinking { bytes } => format!("shrinking: {bytes} bytes; Ctrl-C keeps this"),
+            Activity::Naming { runs } => format!("naming: {}; Ctrl-C ends this", counted(runs, "run")),
+        });
     }
-    let trial = &attempt.trial;
-    let is_only_wrong =
-        trial.failure() == Some(Failure::WrongAnswer) && trial.tally.missing + trial.tally.extra == 0;
-    let printed = if is_only_wrong && !attempt.prints_more() {
-        Vec::new()
-    } else {
-        findings::stdout_head(&trial.stdout)
-    };
-    [outcome(attempt), printed, findings::stderr_tail(&trial.stderr)].concat().into_iter().try_for_each(say)
-}
 
-fn outcome(Attempt { answers, trial, .. }: &Attempt) -> Vec<String> {
-    let Some(ending) = trial.bad_ending() else { return findings::differences(&trial.tally) };
-    let listed = Vec::from_iter(answers.iter().take(LISTED).map(u64::to_string)).join(" ");
-    vec![format!("expected {listed}{}, got {ending}", if answers.len() > LISTED { " …" } else { "" })]
-}
-
-pub(super) fn setup_fault(fault: &SetupFault) -> Result<()> {
-    say(format_args!("found {} at once: the fault is in how the program is set up", fault.find.failure))?;
-    attempt(&fault.find.attempt)?;
-    fault.explanation().try_for_each(|text| say(format_args!("\n{text}")))
-}
-
-pub(super) const PRINTS_MORE: &str = SetupFault::PRINTS_MORE;
-
-/// The right game of the first case that the program got wrong, if it is short.
-pub(super) fn replay(attempt: &Attempt, puzzle: Puzzle) -> Result<()> {
-    let Some(number) = attempt.trial.tally.first_wrong().filter(|_| is_readable(attempt)) else {
-        return Ok(());
-    };
-    let case = &attempt.cases[number as usize - 1];
-    let replay = puzzle.judging().replay(&**case, Budget::default());
-    if replay.last_step() > READABLE_STEPS {
-        return Ok(());
-    }
-    let title = format!("The right answer, step by step (case {number}: {puzzle}, {})", case.size());
-    let mut text = b"\n".to_vec();
-    write_text(&mut text, &replay, &title, View { step: None, all: false })?;
-    match anstream::stdout().write_all(&text) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written.context("cannot write to standard output"),
+    fn report(&mut self, event: Event) -> Result<()> {
+        self.progress = Progress::steps(None);
+        match event {
+            Event::SetupFault(fault) => {
+                words::setup_fault(fault)?;
+                let saved = save(&fault.find.attempt, self.puzzle, self.output.take())?;
+                saved.map_or(Ok(()), |path| say(format_args!("\nsaved as {}", shown(&path))))
+            }
+            Event::PassingTimeouts(count) => say(format_args!("note: {}", findings::passing_timeouts(count))),
+            Event::NoFailure(tried) => words::no_failure(tried, self.seed),
+            Event::Found(failure, time) => match self.from.filter(|_| time.is_none()) {
+                Some(source) => say(format_args!("found {failure} in {source}")),
+                None => {
+                    say(format_args!("found {failure} after {:.1} s", time.unwrap_or_default().as_secs_f64()))
+                }
+            },
+            Event::Shrunk(shrunk) => words::shrunk(&shrunk),
+            Event::Input(find) => self.input(find),
+            Event::Clue(clue) => words::clue(&clue),
+            Event::Naming if is_interrupted() => Ok(()),
+            Event::Naming => say("\nLooking for known mistakes. That takes a few hundred short runs."),
+            Event::Named(find, named) => {
+                if !named.is_empty() || !is_interrupted() {
+                    words::mistakes(named)?;
+                }
+                if find.failure == Failure::Timeout && !named.iter().any(|named| named.explains_find) {
+                    say("If the program is only slow, raise --timeout or lower --side.")?;
+                }
+                Ok(())
+            }
+            Event::End(find) => self.end(find),
+        }
     }
 }
 
-pub(super) fn clue(clue: &Clue) -> Result<()> {
-    match *clue {
-        Clue::RightAfter(step) => say(format_args!(
-            "\nLook at step {step}: the program is right if it starts from the right position after that step.\n  So the mistake is probably in that step, though it may show only later."
-        )),
-        Clue::AtLimit { noun, count, most } => say(format_args!(
-            "\nOnly the largest sizes fail: this input needs {}, and the judge allows {most}.\n  Check the array bounds, above all where you count from 1 or add a border.",
-            counted(count, noun)
-        )),
+impl Report<'_> {
+    fn input(&mut self, Find { attempt, is_flaky, .. }: &Find) -> Result<()> {
+        words::attempt(attempt)?;
+        self.saved = save(attempt, self.puzzle, self.output.take())?;
+        if *is_flaky {
+            let causes = findings::FLAKY_CAUSES;
+            say(format_args!(
+                "\nThe program is flaky: another run on this input was right.\n  To find the cause, {causes}."
+            ))
+        } else if attempt.prints_more() {
+            say(format_args!("\n{}", SetupFault::PRINTS_MORE))
+        } else {
+            words::replay(attempt, self.puzzle)
+        }
     }
-}
 
-pub(super) fn mistakes(named: &[Named]) -> Result<()> {
-    for Named { mistake, example, explains_find } in named {
-        say(format_args!("\nThe answers match a known mistake, {}:", mistake.name))?;
-        let example_intro = match explains_find {
-            true => "It explains the input above, and also shows on this one:",
-            false => "It does not explain the input above by itself, but shows on this one:",
+    fn end(&self, find: &Find) -> Result<()> {
+        say(format_args!("\nseed: {}", self.seed))?;
+        if let Some(path) = &self.saved {
+            say(format_args!("saved as {}", shown(path)))?;
+        }
+        let Some(command) = replay_command(&find.attempt, self.puzzle, self.saved.as_ref()) else {
+            return Ok(());
         };
-        say_indented([mistake.sentence, example_intro])?;
-        let lines = example.text.lines().map(|line| line.as_bstr().to_string()).chain(outcome(example));
-        say_indented(lines.map(|line| format!("  {line}")))?;
+        say("To see the right answer step by step:")?;
+        say_indented([command])
     }
-    if named.is_empty() { say("\nNo known mistake matches the answers.") } else { Ok(()) }
 }

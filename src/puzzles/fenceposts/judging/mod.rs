@@ -32,7 +32,6 @@ impl Judging for Fenceposts {
         frames::replay(case.known_as(), budget)
     }
 
-    #[cfg(test)]
     fn nudged(&self, case: &dyn Case, dice: &mut crate::puzzles::Dice) -> Vec<u8> {
         use super::{DASH, PIPE, RUBBLE, Yard};
         dice.nudged(&case.known_as::<Yard>().0, &[RUBBLE, PIPE, DASH])

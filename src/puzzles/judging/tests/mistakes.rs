@@ -53,9 +53,12 @@ proptest! {
     #[test]
     fn every_wrong_solver_replies_to_any_case(puzzle in select(Puzzle::ALL), seed: u64) {
         let run: Cases = vec![random_case(puzzle, seed, &(3..=9)).into()];
-        let variants = puzzle.judging().mistakes().iter().flat_map(Mistake::variants);
-        for variant in variants.chain(puzzle.judging().lookalikes().iter().copied()) {
-            prop_assert!(variant(&run).map_or(true, |answers| answers.len() == 1));
+        let (count, mut dice) = (puzzle.suspects().len(), Dice::new(seed, 1));
+        for suspect in 0..count {
+            let others = [suspect, dice.below(count), dice.below(count), dice.below(count)];
+            for solver in [1, 4].into_iter().filter_map(|len| puzzle.solver_with(&others[..len])) {
+                prop_assert!(solver(&run).map_or(true, |answers| answers.len() == 1));
+            }
         }
     }
 }

@@ -32,7 +32,6 @@ impl Judging for Killbots {
         frames::replay(case.known_as(), budget)
     }
 
-    #[cfg(test)]
     fn nudged(&self, case: &dyn Case, dice: &mut crate::puzzles::Dice) -> Vec<u8> {
         use super::{Arena, EMPTY, FASTBOT, JUNK, ROBOT};
         dice.nudged(&case.known_as::<Arena>().0, &[EMPTY, EMPTY, ROBOT, FASTBOT, JUNK])

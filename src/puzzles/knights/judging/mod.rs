@@ -2,7 +2,6 @@
 
 mod frames;
 mod mistakes;
-#[cfg(test)]
 mod nudge;
 mod shrink;
 mod suite;
@@ -11,8 +10,8 @@ use std::sync::Arc;
 
 use super::{JUDGE_COMMANDS, JUDGE_HEALTH, JUDGE_KNIGHTS, Knights, duel::Duel};
 use crate::puzzles::{
-    Case,
-    judging::{Judging, Limit, Mistake, Pass, Replay, Test, WrongSolver, replay::Budget},
+    Case, Dice,
+    judging::{CombinedSolver, Judging, Limit, Lookalike, Mistake, Pass, Replay, Test, replay::Budget},
 };
 
 impl Judging for Knights {
@@ -42,8 +41,12 @@ impl Judging for Knights {
         mistakes::MISTAKES
     }
 
-    fn lookalikes(&self) -> &'static [WrongSolver] {
+    fn lookalikes(&self) -> &'static [Lookalike] {
         mistakes::LOOKALIKES
+    }
+
+    fn combined(&self, suspects: &[usize]) -> Option<CombinedSolver> {
+        mistakes::combined(suspects)
     }
 
     fn naming_text(&self) -> &'static str {
@@ -68,12 +71,15 @@ impl Judging for Knights {
         frames::replay(case.known_as(), budget)
     }
 
-    #[cfg(test)]
-    fn nudged(&self, case: &dyn Case, dice: &mut crate::puzzles::Dice) -> Vec<u8> {
+    fn nudged(&self, case: &dyn Case, dice: &mut Dice) -> Vec<u8> {
         nudge::nudged(case.known_as(), dice).text()
     }
 
     #[cfg(test)]
+    fn turned(&self, case: &dyn Case) -> Option<Vec<u8>> {
+        Some(nudge::turned(case.known_as::<Duel>().clone()).text())
+    }
+
     fn fragility(&self, case: &dyn Case) -> f64 {
         nudge::fragility(case.known_as())
     }

@@ -1,4 +1,4 @@
-//! What the search for naming cases needs of a duel: small random changes, and what to avoid.
+//! What naming needs of a duel: small random changes, and what to avoid.
 
 use crate::{
     puzzles::{
@@ -17,7 +17,7 @@ pub(super) fn fragility(duel: &Duel) -> f64 {
     2.5 * duel.commands.len() as f64 + 0.3 * duel.knights.len() as f64 + 4.0 * mortal as f64
 }
 
-/// The result may be invalid.
+/// The result may be invalid. It is never turned, as programs often have code of their own for each way.
 pub(super) fn nudged(duel: &Duel, dice: &mut Dice) -> Duel {
     let mut duel = duel.clone();
     let (side, cell, way) = (duel.side(), dice.cell(&duel.board), dice.pick(&Way::ALL));
@@ -55,7 +55,22 @@ pub(super) fn nudged(duel: &Duel, dice: &mut Dice) -> Duel {
             }
         }
         13 => return doubled(duel, cell),
-        _ => return turned(duel),
+        14 => {
+            // Traps tell where each knight has been, and change no path unless one dies.
+            let ground = duel.board.cells.iter_mut().filter(|ground| **ground != WALL);
+            ground.for_each(|ground| *ground = dice.pick(&[EMPTY, TRAP]));
+        }
+        _ => {
+            let near =
+                Knight { corner: onto_board(way.step(old.corner)), height: 1, width: 1, health: AMPLE };
+            let beside = std::iter::successors(Some(near), |knight| Some(knight.stepped(way)));
+            duel.knights.extend(
+                beside
+                    .take(side)
+                    .find(|knight| !old.covers(knight.corner))
+                    .map(|knight| Knight { corner: onto_board(knight.corner), ..knight }),
+            );
+        }
     }
     duel
 }
@@ -76,7 +91,8 @@ fn doubled(mut duel: Duel, at: Cell) -> Duel {
 }
 
 /// By a quarter, clockwise.
-fn turned(mut duel: Duel) -> Duel {
+#[cfg(test)]
+pub(super) fn turned(mut duel: Duel) -> Duel {
     let side = duel.side();
     duel.board = Grid::from_fn(side, side, |cell| duel.board[Cell::new(side - 1 - cell.col, cell.row)]);
     for knight in &mut duel.knights {

@@ -50,7 +50,10 @@ fn each_variant_has_a_set_that_no_constant_and_no_other_mistake_explains() {
                 flaws.push(format!("{name}: too few runs tell it from a constant"));
                 continue;
             }
-            for (index, rival) in puzzle.rivals_of(set.mistake).enumerate() {
+            for (index, suspect) in
+                puzzle.suspects().into_iter().enumerate().filter(|(_, it)| !it.makes(set.mistake))
+            {
+                let (rival, is_nameless) = (suspect.solver, suspect.mistake.is_none());
                 let agreed = telling.iter().filter(|(run, reply)| rival(run) == *reply).count();
                 // A crash has no answer to tell it by. A rival's is told by crashing on other runs too.
                 let crashes_elsewhere = || {
@@ -59,7 +62,13 @@ fn each_variant_has_a_set_that_no_constant_and_no_other_mistake_explains() {
                     telling[0].1.is_err()
                         && all_runs.any(|run| is_crash(rival(run)) && !is_crash((set.variant)(run)))
                 };
-                if 10 * agreed > 7 * telling.len() && !crashes_elsewhere() {
+                // A nameless one that differs on many runs of the other sets is told by those.
+                let shows_elsewhere = || {
+                    let all_runs = Vec::from_iter(sets.iter().flat_map(|set| &set.runs));
+                    let differs = |run: &&&Cases| rival(run) != (set.variant)(run);
+                    is_nameless && 10 * all_runs.iter().filter(differs).count() > all_runs.len()
+                };
+                if 10 * agreed > 7 * telling.len() && !crashes_elsewhere() && !shows_elsewhere() {
                     flaws.push(format!("{name}: rival {index} agrees on {agreed}"));
                 }
             }

@@ -55,7 +55,12 @@ impl Search {
         let named = others.flat_map(|other| {
             other.variants().map(|variant| (variant, 1.0 / other.variants().count() as f64))
         });
-        let lookalikes = puzzle.judging().lookalikes().iter().map(|&variant| (variant, LOOKALIKE_SHARE));
+        let lookalikes = puzzle
+            .judging()
+            .lookalikes()
+            .iter()
+            .filter(|it| it.name != Some(mistake.name))
+            .map(|it| (it.solver, LOOKALIKE_SHARE));
         let rivals =
             named.chain(lookalikes).map(|(variant, share)| Rival { variant, share, disturbs: 0, agrees: 0 });
         let dice = Dice::new(seed, 0);
@@ -136,10 +141,9 @@ impl Search {
                 let steps: Vec<_> = passes.swap_remove(dice.below(passes.len())).collect();
                 steps.get(dice.below(steps.len()))?()?
             } else {
-                (0..4)
-                    .find_map(|_| rules.parse(&self.puzzle.judging().nudged(&*case, dice)).ok())?
-                    .case
-                    .into()
+                let turned = self.puzzle.judging().turned(&*case).filter(|_| dice.one_in(8));
+                let nudged = (0..4).map(|_| self.puzzle.judging().nudged(&*case, dice));
+                turned.into_iter().chain(nudged).find_map(|text| rules.parse(&text).ok())?.case.into()
             };
         }
         Some(run)

@@ -1,70 +1,81 @@
 //! Who a wrong game takes to be in a knight's way.
 
 use super::{
-    game::WrongGame,
+    rectangles::{Span, axis},
     slip::{Contact, Slip::*},
+    state::{State, reach},
 };
 use crate::{
-    puzzles::knights::duel::{Knight, Way},
+    puzzles::{
+        judging::Breakdown,
+        knights::duel::{Knight, Way},
+    },
     text::Cell,
 };
 
-impl WrongGame<'_> {
+impl State<'_> {
     /// By number.
     pub(super) fn in_the_way(&self, knight: usize, way: Way) -> Vec<usize> {
-        let moved = self.knights[knight].stepped(way);
-        let is_seen = |&cell: &Cell| {
-            self.slip != DeadObeysOnGrid { is_drawn: false } || !self.knights[knight].covers(cell)
+        let mut others = if self.slips.keeps_a_grid() && self.slips.contact == NoSlip {
+            self.drawn_in_the_way(knight, way)
+        } else {
+            self.colliding(knight, way)
         };
-        let is_drawn =
-            |other| moved.cells().filter(is_seen).any(|cell| self.owners.get(cell) == Some(Some(other)));
-        let is_met = |&other: &usize| match self.slip {
-            _ if other == knight => false,
-            DeadGetPushed | DeadGetRevived | DeadAreWalls => cells_of_contact(moved, self.knights[other]) > 0,
-            DeadReturn if !self.last_moved.contains(&other) => {
-                cells_of_contact(moved, self.knights[other]) > 0
+        others.retain(|&other| self.is_alive(other) || self.meets_though_dead(other));
+        others
+    }
+
+    fn drawn_in_the_way(&self, knight: usize, way: Way) -> Vec<usize> {
+        let (place, mut others) = (self.knights[knight], Vec::new());
+        let sees_only_ahead = self.slips.obeying == DeadObeysOnGrid { is_drawn: false };
+        let is_seen = |&cell: &Cell| !(sees_only_ahead && place.covers(cell));
+        let owners = place.stepped(way).cells().filter(is_seen).filter_map(|cell| self.owners.get(cell)?);
+        owners
+            .map(|owner| owner as usize)
+            .filter(|&other| other != knight)
+            .for_each(|other| others.push(other));
+        others.sort_unstable();
+        others.dedup();
+        others
+    }
+
+    fn colliding(&self, knight: usize, way: Way) -> Vec<usize> {
+        let (mover, mut others) = (self.knights[knight], Vec::new());
+        let moved = mover.stepped(way);
+        let may_collide = |lines @ [rows, cols]: [u64; 2]| match self.slips.contact {
+            Collides(Contact::Always) => u64::MAX,
+            Collides(Contact::RowsOrColumns) => rows | cols,
+            Collides(Contact::Lane { .. }) => lines[1 - axis(way)],
+            _ => rows & cols,
+        };
+        let is_met = |&other: &Knight| match self.slips.contact {
+            Collides(contact) => collides(contact, mover, other, way),
+            _ => cells_of_contact(moved, other) > 0,
+        };
+        self.index.select(reach(moved, self.slips), may_collide, |other| {
+            if other != knight && self.knights.get(other).is_some_and(is_met) {
+                others.push(other);
             }
-            DeadObeysOnGrid { .. } => is_drawn(other),
-            _ if !self.is_alive(other) => false,
-            Collides(contact) => collides(contact, self.knights[knight], self.knights[other], way),
-            slip if slip.keeps_a_grid() => is_drawn(other),
-            _ => cells_of_contact(moved, self.knights[other]) > 0,
-        };
-        self.everyone().filter(is_met).collect()
-    }
-}
-
-/// The rows or the columns of a knight. They may lie off the board.
-#[derive(Clone, Copy)]
-struct Span {
-    start: isize,
-    len: isize,
-}
-
-impl Span {
-    /// Its rows, and its columns.
-    fn of(Knight { corner, height, width, .. }: Knight) -> [Self; 2] {
-        let span = |start: usize, len: usize| Self { start: start as isize, len: len as isize };
-        [span(corner.row, height), span(corner.col, width)]
+        });
+        others
     }
 
-    fn end(self) -> isize {
-        self.start + self.len
+    fn meets_though_dead(&self, knight: usize) -> bool {
+        match self.slips.dead {
+            NoSlip => matches!(self.slips.obeying, DeadObeysOnGrid { .. }) && self.slips.contact == NoSlip,
+            DeadReturn => self.last_moved.binary_search(&knight).is_err(),
+            DeadMetCrashes => {
+                self.break_down(Breakdown::Crash);
+                false
+            }
+            _ => true,
+        }
     }
 
-    /// How many lines they share. It is 0 if they touch, and less across a gap.
-    fn shared(self, other: Self) -> isize {
-        self.end().min(other.end()) - self.start.max(other.start)
+    /// How many cells of the other the knight would enter.
+    pub(super) fn contact(&self, knight: usize, other: usize, way: Way) -> usize {
+        cells_of_contact(self.knights[knight].stepped(way), self.knights[other])
     }
-
-    fn holds(self, line: isize) -> bool {
-        (self.start..self.end()).contains(&line)
-    }
-}
-
-/// Which of a knight's two spans changes when it steps this way.
-fn axis(way: Way) -> usize {
-    usize::from(matches!(way, Way::Left | Way::Right))
 }
 
 pub(super) fn place_along_front(knight: Knight, way: Way) -> isize {
@@ -83,8 +94,7 @@ fn shared(a: Knight, b: Knight) -> [isize; 2] {
     [rows.shared(other_rows), cols.shared(other_cols)]
 }
 
-#[inline]
-pub(super) fn cells_of_contact(a: Knight, b: Knight) -> usize {
+fn cells_of_contact(a: Knight, b: Knight) -> usize {
     let [rows, cols] = shared(a, b);
     (rows.max(0) * cols.max(0)) as usize
 }
@@ -121,5 +131,10 @@ fn collides(contact: Contact, mover: Knight, other: Knight, way: Way) -> bool {
         Contact::AnySide { behind_too } => {
             across == 0 && along > 0 || along == 0 && across > 0 && (is_ahead || behind_too)
         }
+        Contact::Always => true,
+        Contact::FirstCell => {
+            cells_of_contact(moved, other) > 0 && spans[1][1 - axis(way)].holds(place_along_front(mover, way))
+        }
+        Contact::TwoAhead => cells_of_contact(moved.stepped(way), other) > 0,
     }
 }

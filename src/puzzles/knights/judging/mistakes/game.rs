@@ -1,241 +1,225 @@
-//! A duel played as contestants write it, and with one slip.
+//! A duel played as contestants write it, and with their slips.
 
-use std::{cell::OnceCell, sync::Arc};
+use std::sync::Arc;
 
 use super::{
-    health::Health,
-    search::Chain,
-    slip::{
-        Leftover, Order,
-        Slip::{self, *},
-    },
+    rectangles::Span,
+    search::{Outcome, Search},
+    slip::{Leftover, Misreading, Occasion, Order, Slip::*, Who},
+    slips::Slips,
+    state::State,
 };
-use crate::{
-    puzzles::{
-        Case,
-        judging::{Breakdown, Reply},
-        knights::duel::{Command, Duel, Knight, Way},
-    },
-    text::Grid,
+use crate::puzzles::{
+    Case,
+    judging::{Breakdown, Reply},
+    knights::duel::{Command, Duel, Knight, Way},
 };
 
-pub(super) fn play(run: &[Arc<dyn Case>], slip: Slip) -> Reply {
+pub(super) fn play(run: &[Arc<dyn Case>], slips: Slips) -> Reply {
     let answer = |case: &Arc<dyn Case>| {
         let duel = case.known_as::<Duel>();
-        let mut game = WrongGame::new(duel, slip);
+        let (state, count) = (State::new(duel, &slips), duel.knights.len());
+        let mut game = WrongGame { slips: &slips, state, search: Search::new(count), hurts: vec![0; count] };
         for &command in &duel.commands {
-            game.obey(command);
-            game.breakdown.take().map_or(Ok(()), Err)?;
+            game.obey(match slips.reading {
+                Misread(Misreading::Ways(ways)) => {
+                    Command { way: Way::ALL[usize::from(ways[command.way as usize])], ..command }
+                }
+                _ => command,
+            });
+            game.state.breakdown.take().map_or(Ok(()), Err)?;
         }
-        Ok(game.health.iter().map(|health| health.counted_damage(slip)).sum())
+        Ok(game.state.health.iter().map(|health| health.counted_damage(&slips)).sum())
     };
     run.iter().map(answer).collect()
 }
 
-pub(super) struct WrongGame<'a> {
-    pub(super) slip: Slip,
-    pub(super) duel: &'a Duel,
-    pub(super) knights: Vec<Knight>,
-    health: Vec<Health>,
-    /// Who stands where. It has no cells unless the slip lies in keeping it.
-    pub(super) owners: Grid<Option<usize>>,
-    /// The knights that blocked commands have left to the next.
-    pub(super) leftovers: Vec<usize>,
-    pub(super) last_moved: Vec<usize>,
-    pub(super) breakdown: OnceCell<Breakdown>,
+struct WrongGame<'a> {
+    slips: &'a Slips,
+    state: State<'a>,
+    search: Search,
+    /// How often each knight is still to be hurt by this command.
+    hurts: Vec<u32>,
 }
 
-impl<'a> WrongGame<'a> {
-    fn new(duel: &'a Duel, slip: Slip) -> Self {
-        let side = if slip.keeps_a_grid() { duel.side() } else { 0 };
-        let mut game = Self {
-            slip,
-            duel,
-            knights: duel.knights.clone(),
-            health: duel.knights.iter().map(|knight| Health::new(knight.health)).collect(),
-            owners: Grid::filled(side, side, None),
-            leftovers: Vec::new(),
-            last_moved: Vec::new(),
-            breakdown: OnceCell::new(),
-        };
-        game.everyone().for_each(|knight| game.draw(duel.knights[knight], Some(knight)));
-        game
-    }
-
-    pub(super) fn everyone(&self) -> std::ops::Range<usize> {
-        0..self.knights.len()
-    }
-
-    pub(super) fn is_alive(&self, knight: usize) -> bool {
-        self.health[knight].is_in_play(self.slip)
-    }
-
+impl WrongGame<'_> {
     fn obey(&mut self, command @ Command { knight: commanded, way }: Command) {
-        if !self.is_alive(commanded) && self.slip == DeadObeysAndCrashes {
-            let _ = self.breakdown.set(Breakdown::Crash);
+        match self.slips.obeying {
+            _ if self.state.is_alive(commanded) => {}
+            DeadObeysAndCrashes => return self.state.break_down(Breakdown::Crash),
+            NoSlip => return,
+            _ => {}
         }
-        if !self.is_alive(commanded) && !matches!(self.slip, DeadObeys | DeadObeysOnGrid { .. }) {
-            return;
-        }
-        if let PartMoves { hurts_last, .. } = self.slip {
-            let mut pushed = Vec::new();
-            if self.push_at_once(commanded, command, &mut pushed) && hurts_last {
-                pushed.into_iter().for_each(|knight| self.hurt(knight, self.knights[knight], way));
-            }
-            return;
-        }
-        let Chain { knights: chain, blocked_at } = self.chain(command);
-        match (blocked_at, self.slip) {
-            (None, _) => self.advance(chain, command),
-            (Some(_), BystandersHurt { if_blocked: true }) => self.hurt_all_but(commanded, way),
-            (Some(_), BlockedChainHurt) => {
-                chain[1..].iter().for_each(|&it| self.hurt(it, self.knights[it], way))
-            }
-            (Some(at), HurtWhileSearching) => {
-                chain[..at].iter().skip(1).for_each(|&it| self.hurt(it, self.knights[it].stepped(way), way));
-            }
-            (Some(at), Leftovers(Leftover::Queue)) => self.leftovers = chain[at + 1..].to_vec(),
-            (Some(_), Leftovers(Leftover::Marks { .. })) => {
-                self.leftovers = once_each(&[&self.leftovers[..], &chain].concat());
-            }
-            (Some(_), _) => {}
-        }
-    }
-
-    /// Moves a chain that is not blocked, and hurts it.
-    fn advance(&mut self, mut chain: Vec<usize>, command @ Command { knight: commanded, way }: Command) {
-        let leftovers = std::mem::take(&mut self.leftovers);
-        if self.slip == Leftovers(Leftover::Marks { move_along: true }) {
-            chain = once_each(&[chain, leftovers].concat());
-        }
-        let mut hurt = match self.slip {
-            PushedTwice { hurts: false, .. } => once_each(&chain),
-            Hurt(who) => {
-                chain.iter().copied().filter(|&knight| self.is_among(who, knight, &chain, command)).collect()
-            }
-            BystandersHurt { .. } => Vec::new(),
-            _ => chain.clone(),
+        let (chain, blocked_at) = match self.search.run(&self.state, command) {
+            Outcome::Free(chain) => return self.advance(chain, command, true),
+            Outcome::Blocked(chain, blocked_at) => (chain, blocked_at),
         };
-        hurt.retain(|&knight| knight != commanded || self.slip == CommandedHurt);
-        match self.slip {
-            PushedTwice { moves: false, .. } | ErasedLate(Order::ByNumber) => chain = once_each(&chain),
-            ErasedLate(Order::Backwards { .. }) => chain.reverse(),
-            OldPlace | Unmoved { hurt_there: true, .. } => {
-                hurt.drain(..).for_each(|knight| self.hurt(knight, self.knights[knight], way));
+        self.crash_if(Occasion::Blocked, |_| true);
+        if self.slips.victims == (BystandersHurt { if_blocked: true }) {
+            self.hurt_all_but(commanded, way);
+        }
+        match self.slips.blocking {
+            PartMoves { hurts_last, .. } => {
+                let moved = self.search.moved_at_once(&self.state, command);
+                self.advance(moved, command, !hurts_last);
+            }
+            BlockedChainHurt => chain[1..].iter().for_each(|&it| self.hurt(it, self.state.knights[it], way)),
+            HurtWhileSearching => {
+                for &knight in chain[..blocked_at].iter().skip(1) {
+                    self.hurt(knight, self.state.knights[knight].stepped(way), way);
+                }
+            }
+            Leftovers(Leftover::Queue) => self.search.leftovers = chain[blocked_at + 1..].to_vec(),
+            Leftovers(Leftover::Marks { .. }) => {
+                self.search.leftovers = once_each([&self.search.leftovers[..], &chain].concat());
             }
             _ => {}
         }
-        self.redraw(&chain, way);
+    }
+
+    /// Moves the knights, and hurts them if `hurts`.
+    fn advance(&mut self, mut chain: Vec<usize>, command @ Command { way, .. }: Command, hurts: bool) {
+        let (slips, leftovers) = (self.slips, std::mem::take(&mut self.search.leftovers));
+        if slips.blocking == Leftovers(Leftover::Marks { move_along: true }) {
+            chain = once_each([chain, leftovers].concat());
+        } else if slips.moving == EveryoneMoves {
+            chain =
+                self.state.everyone().filter(|&it| it == command.knight || self.state.is_alive(it)).collect();
+        }
+        // A knight that is in the chain twice is hurt at each place, or else only at the last.
+        let is_hurt_once = matches!(slips.repeats, PushedTwice { hurts: false, .. });
         for &knight in &chain {
-            let place = self.knights[knight].stepped(way);
-            if !self.stays(knight == commanded) {
-                self.knights[knight] = place;
-            }
-            // A knight that is in the chain twice is hurt at each place, or else only at the last.
-            if let Some(at) = hurt.iter().position(|&other| other == knight)
-                && !matches!(self.slip, PushedTwice { hurts: false, .. })
-            {
-                self.hurt(hurt.swap_remove(at), place, way);
+            if hurts && self.is_victim(knight, &chain, command) {
+                self.hurts[knight] = if is_hurt_once { 1 } else { self.hurts[knight] + 1 };
             }
         }
-        hurt.into_iter().for_each(|knight| self.hurt(knight, self.knights[knight], way));
-        self.settle(&chain, command);
+        if matches!(slips.repeats, PushedTwice { moves: false, .. })
+            || slips.drawing == ErasedLate(Order::ByNumber)
+        {
+            chain = once_each(chain);
+        }
+        if let ErasedLate(Order::Backwards { .. }) = slips.drawing {
+            chain.reverse();
+        }
+        if let OldPlace | Unmoved { hurt_there: true, .. } = slips.moving {
+            self.hurt_where_they_stand(&chain, way);
+        }
+        self.redraw(&chain, way);
+        for &knight in &chain {
+            let place = self.state.knights[knight].stepped(way);
+            self.crash_if(Occasion::LastLine, |state| {
+                Span::of(place).iter().any(|span| span.end() >= state.board.rows as isize)
+            });
+            if !self.stays(knight == command.knight) {
+                self.state.step(knight, way);
+            }
+            if self.hurts[knight] > 0 && !is_hurt_once {
+                self.hurts[knight] -= 1;
+                self.hurt(knight, place, way);
+            }
+        }
+        self.hurt_where_they_stand(&chain, way);
+        self.settle(chain, command);
+    }
+
+    fn is_victim(&self, knight: usize, chain: &[usize], command: Command) -> bool {
+        match self.slips.victims {
+            CommandedHurt => true,
+            BystandersHurt { .. } => false,
+            _ if knight == command.knight => self.slips.victims == Hurt(Who::Commanded),
+            Hurt(who) => self.state.is_among(who, knight, chain, command),
+            _ => true,
+        }
     }
 
     fn stays(&self, is_commanded: bool) -> bool {
-        match self.slip {
-            Unmoved { commanded, pushed, .. } => {
-                if is_commanded {
-                    commanded
-                } else {
-                    pushed
-                }
-            }
-            StaleGrid { moves, .. } => !moves,
+        match (self.slips.moving, self.slips.drawing) {
+            (Unmoved { commanded, .. }, _) if is_commanded => commanded,
+            (Unmoved { pushed, .. }, _) => pushed,
+            (_, StaleGrid { moves, .. }) => !moves,
             _ => false,
         }
     }
 
     /// What happens when a chain has moved.
-    fn settle(&mut self, chain: &[usize], Command { knight: commanded, way }: Command) {
-        match self.slip {
-            BystandersHurt { .. } => self.hurt_all_but(commanded, way),
-            SubtractedAgain { from_everyone: true, .. } => {
-                self.health.iter_mut().for_each(Health::subtract_all_damage)
-            }
-            DeadReturn => self.last_moved = chain.to_vec(),
-            DeadObeysOnGrid { .. } | DeadErasedAgain => {
-                for knight in self.everyone() {
-                    let was_pushed = knight != commanded && chain.contains(&knight);
-                    if !self.is_alive(knight) && (was_pushed || self.slip == DeadErasedAgain) {
-                        self.draw(self.knights[knight], None);
-                    }
+    fn settle(&mut self, chain: Vec<usize>, Command { knight: commanded, way }: Command) {
+        if let BystandersHurt { .. } = self.slips.victims {
+            self.hurt_all_but(commanded, way);
+        }
+        self.crash_if(Occasion::Death, |state| chain.iter().any(|&knight| !state.is_alive(knight)));
+        let (slips, state) = (self.slips, &mut self.state);
+        if let SubtractedAgain { from_everyone: true, .. } = slips.counting {
+            state.health.iter_mut().for_each(|health| health.subtract_all_damage());
+        }
+        if slips.keeps_a_grid() && slips.dead == NoSlip {
+            let erase_if_dead = |knight: usize| {
+                if !state.is_alive(knight) {
+                    state.draw(state.knights[knight], None);
                 }
+            };
+            match slips.drawing {
+                DeadErasedAgain => (0..self.hurts.len()).for_each(erase_if_dead),
+                _ if slips.obeying == NoSlip => {}
+                _ => chain.iter().copied().filter(|&knight| knight != commanded).for_each(erase_if_dead),
             }
-            _ => {}
+        }
+        if slips.dead == DeadReturn {
+            state.last_moved = once_each(chain);
         }
     }
 
-    /// Moves each knight as soon as its own way is clear. Returns whether this one moved.
-    fn push_at_once(&mut self, knight: usize, command: Command, pushed: &mut Vec<usize>) -> bool {
-        let tries_all = matches!(self.slip, PartMoves { tries_all: true, .. });
-        let way = command.way;
-        let mut is_clear = !self.hits_a_wall(knight, way);
-        for other in if is_clear { self.pushed_by(knight, command) } else { Vec::new() } {
-            if (is_clear || tries_all) && self.in_the_way(knight, way).contains(&other) {
-                is_clear &= self.push_at_once(other, command, pushed);
-            }
+    fn crash_if(&self, occasion: Occasion, has_come: impl Fn(&State) -> bool) {
+        if self.slips.crashing == Crashes(occasion) && has_come(&self.state) {
+            self.state.break_down(Breakdown::Crash);
         }
-        if is_clear {
-            self.knights[knight] = self.knights[knight].stepped(way);
-            match self.slip {
-                _ if knight == command.knight => {}
-                PartMoves { hurts_last: true, .. } => pushed.push(knight),
-                _ => self.hurt(knight, self.knights[knight], way),
-            }
-        }
-        is_clear
     }
 
     fn hurt(&mut self, knight: usize, place: Knight, way: Way) {
-        let traps = self.traps(place, way);
-        self.health[knight].hurt(traps, self.slip);
+        let traps = self.state.traps(place, way);
+        self.state.health[knight].hurt(traps, self.slips);
+    }
+
+    fn hurt_where_they_stand(&mut self, chain: &[usize], way: Way) {
+        for &knight in chain {
+            if let times @ 1.. = std::mem::take(&mut self.hurts[knight]) {
+                let traps = self.state.traps(self.state.knights[knight], way);
+                (0..times).for_each(|_| self.state.health[knight].hurt(traps, self.slips));
+            }
+        }
     }
 
     fn hurt_all_but(&mut self, commanded: usize, way: Way) {
-        for knight in self.everyone() {
-            if knight != commanded && self.is_alive(knight) {
-                self.hurt(knight, self.knights[knight], way);
+        for knight in self.state.everyone() {
+            if knight != commanded && self.state.is_alive(knight) {
+                self.hurt(knight, self.state.knights[knight], way);
             }
         }
     }
 
     /// Moves the chain on the grid of owners.
     fn redraw(&mut self, chain: &[usize], way: Way) {
-        let at_once = if matches!(self.slip, ErasedLate(_)) { 1 } else { chain.len().max(1) };
+        let (slips, state) = (self.slips, &mut self.state);
+        if !slips.keeps_a_grid() {
+            return;
+        }
+        let at_once = if matches!(slips.drawing, ErasedLate(_)) { 1 } else { chain.len().max(1) };
         for group in chain.chunks(at_once) {
-            if !matches!(self.slip, StaleGrid { erases: false, .. }) {
-                group.iter().for_each(|&knight| self.draw(self.knights[knight], None));
+            if !matches!(slips.drawing, StaleGrid { erases: false, .. }) {
+                group.iter().for_each(|&knight| state.draw(state.knights[knight], None));
             }
             for &knight in group {
-                let is_left_out = self.slip == DeadObeysOnGrid { is_drawn: false } && !self.is_alive(knight);
-                if !is_left_out && !matches!(self.slip, StaleGrid { draws: false, .. }) {
-                    self.draw(self.knights[knight].stepped(way), Some(knight));
+                let is_left_out =
+                    slips.obeying == DeadObeysOnGrid { is_drawn: false } && !state.is_alive(knight);
+                if !is_left_out && !matches!(slips.drawing, StaleGrid { draws: false, .. }) {
+                    state.draw(state.knights[knight].stepped(way), Some(knight));
                 }
             }
-        }
-    }
-
-    fn draw(&mut self, place: Knight, owner: Option<usize>) {
-        if self.slip.keeps_a_grid() {
-            place.cells().for_each(|cell| self.owners[cell] = owner);
         }
     }
 }
 
 /// By number.
-fn once_each(chain: &[usize]) -> Vec<usize> {
-    let mut knights = chain.to_vec();
+fn once_each(mut knights: Vec<usize>) -> Vec<usize> {
     knights.sort_unstable();
     knights.dedup();
     knights

@@ -1,8 +1,8 @@
 //! What a wrong game finds under a knight: traps, walls and the board's edge.
 
 use super::{
-    game::WrongGame,
     slip::{Beyond, Slip::*, Traps},
+    state::State,
 };
 use crate::{
     puzzles::{
@@ -12,66 +12,76 @@ use crate::{
     text::Cell,
 };
 
-impl WrongGame<'_> {
+impl State<'_> {
     pub(super) fn hits_a_wall(&self, knight: usize, way: Way) -> bool {
-        let (moved, side) = (self.knights[knight].stepped(way), self.duel.side());
-        let is_past = |cell: Cell, bound: usize| cell.row.max(cell.col) >= bound;
-        let blocks = |cell: Cell| match self.slip {
-            FarEdge { by } if is_past(cell, side.wrapping_add_signed(by)) => true,
-            KnightsForSide(_) if is_past(cell, self.knights.len()) => true,
-            CornerOnly { .. } if is_past(moved.corner, side) => true,
-            CornerOnly { walls_too: true, .. } if cell != moved.corner => false,
-            Confused { traps_block, walls_hurt } => match self.duel.board.get(cell) {
-                Some(ground) => ground == TRAP && traps_block || ground == WALL && !walls_hurt,
-                None => true,
-            },
-            _ => self.ground(cell) == WALL,
-        };
-        moved.cells().any(blocks)
+        self.is_stopped(knight, way, true)
     }
 
-    pub(super) fn leaves_the_board(&self, knight: usize, way: Way) -> bool {
-        self.knights[knight].stepped(way).cells().any(|cell| self.duel.board.get(cell).is_none())
+    /// The edge stops it in any case.
+    pub(super) fn is_stopped(&self, knight: usize, way: Way, sees_walls: bool) -> bool {
+        let (moved, side) = (self.knights[knight].stepped(way), self.board.rows);
+        let is_corner_only = matches!(self.slips.edges, CornerOnly { .. });
+        let bound = match self.slips.bound {
+            FarEdge { by } => Some(side.wrapping_add_signed(by.into())),
+            KnightsForSide(_) => Some(self.knights.len()),
+            _ => is_corner_only.then_some(side),
+        };
+        let is_past = |cell: Cell| bound.is_some_and(|bound| cell.row.max(cell.col) >= bound);
+        let (trap_blocks, wall_blocks) = match self.slips.traps {
+            _ if !sees_walls => (false, false),
+            Confused { traps_block, walls_hurt } => (traps_block, !walls_hurt),
+            _ => (false, true),
+        };
+        let blocks = |cell: Cell| match self.board.get(cell) {
+            _ if !is_corner_only && is_past(cell) => true,
+            Some(ground) => ground == WALL && wall_blocks || ground == TRAP && trap_blocks,
+            None => self.beyond_the_edge(cell) == WALL,
+        };
+        match self.slips.edges {
+            CornerOnly { .. } if is_past(moved.corner) => true,
+            CornerOnly { walls_too: true, .. } => blocks(moved.corner),
+            _ => moved.cells().any(blocks),
+        }
     }
 
     /// How much it hurts to be pushed this way into that place.
     pub(super) fn traps(&self, place: Knight, way: Way) -> usize {
-        let hurts = |&cell: &Cell| match (self.slip, self.ground(cell)) {
-            (Confused { traps_block, walls_hurt }, ground) => {
-                ground == TRAP && !traps_block || ground == WALL && walls_hurt
+        let ground = |cell| self.board.get(cell).unwrap_or_else(|| self.beyond_the_edge(cell));
+        let count = |place: Knight, kind: u8| place.cells().filter(|&cell| ground(cell) == kind).count();
+        match self.slips.traps {
+            Confused { traps_block, walls_hurt } => {
+                usize::from(!traps_block) * count(place, TRAP) + usize::from(walls_hurt) * count(place, WALL)
             }
-            (HurtBy(Traps::NewlyCovered), _) if place.covers(way.step(cell)) => false,
-            (HurtBy(Traps::UnderTheCorner), _) if cell != place.corner => false,
-            (_, ground) => ground == TRAP,
-        };
-        let traps = place.cells().filter(hurts).count();
-        match self.slip {
-            HurtBy(Traps::OneAtMost) => traps.min(1),
-            HurtBy(Traps::EachTwice) => 2 * traps,
-            _ => traps,
+            HurtBy(Traps::NewlyCovered) => {
+                place.cells().filter(|&cell| ground(cell) == TRAP && !place.covers(way.step(cell))).count()
+            }
+            HurtBy(Traps::UnderTheCorner) => count(Knight { height: 1, width: 1, ..place }, TRAP),
+            HurtBy(Traps::TopRow) => count(Knight { height: 1, ..place }, TRAP),
+            HurtBy(Traps::OneTooFar) => {
+                count(Knight { height: place.height + 1, width: place.width + 1, ..place }, TRAP)
+            }
+            HurtBy(Traps::OneAtMost) => count(place, TRAP).min(1),
+            HurtBy(Traps::EachTwice) => 2 * count(place, TRAP),
+            _ => count(place, TRAP),
         }
     }
 
-    #[inline]
-    fn ground(&self, cell: Cell) -> u8 {
-        let (board, side) = (&self.duel.board, self.duel.side());
-        if let Some(ground) = board.get(cell) {
-            return ground;
-        }
+    fn beyond_the_edge(&self, cell: Cell) -> u8 {
         let is_negative = |line: usize| (line as isize) < 0;
-        let beyond = match self.slip {
-            Edges { near, .. } if is_negative(cell.row) || is_negative(cell.col) => near,
-            Edges { far: beyond, .. } | CornerOnly { past_it: beyond, .. } | KnightsForSide(beyond) => beyond,
-            FarEdge { .. } => Beyond::Empty,
+        let beyond = match (self.slips.edges, self.slips.bound) {
+            (Edges { near, .. }, _) if is_negative(cell.row) || is_negative(cell.col) => near,
+            (Edges { far: beyond, .. } | CornerOnly { past_it: beyond, .. }, _)
+            | (_, KnightsForSide(beyond)) => beyond,
+            (_, FarEdge { .. }) => Beyond::Empty,
             _ => Beyond::Wall,
         };
-        let wrapped = |line: usize| if is_negative(line) { line.wrapping_add(side) } else { line };
-        match (beyond, board.get(Cell::new(wrapped(cell.row), wrapped(cell.col)))) {
+        let wrapped = |line: usize| if is_negative(line) { line.wrapping_add(self.board.rows) } else { line };
+        match (beyond, self.board.get(Cell::new(wrapped(cell.row), wrapped(cell.col)))) {
             (Beyond::Wall, _) => WALL,
             (Beyond::Empty, _) => EMPTY,
             (Beyond::FarSide, Some(ground)) => ground,
             (Beyond::FarSide | Beyond::Crash, _) => {
-                let _ = self.breakdown.set(Breakdown::Crash);
+                self.break_down(Breakdown::Crash);
                 WALL
             }
         }

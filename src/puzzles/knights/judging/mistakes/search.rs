@@ -1,9 +1,11 @@
 //! How a wrong game finds the knights that a command moves.
 
+use std::ops::Range;
+
 use super::{
-    contact::{cells_of_contact, place_ahead, place_along_front},
-    game::WrongGame,
+    contact::{place_ahead, place_along_front},
     slip::{Contact, Leftover, Order, Slip::*, Who},
+    state::State,
 };
 use crate::puzzles::{
     judging::Breakdown,
@@ -14,129 +16,255 @@ use crate::puzzles::{
 const LONGEST_CHAIN: usize = 10_000;
 const LONGEST_CHAIN_BY_CELL: usize = 200;
 
+/// Another slip may lead it round in a circle, even among three knights.
+const LONGEST_CHAIN_IN_A_CIRCLE: usize = 50;
+
 /// One that only walks over them has passed its budget of work after so many visits.
 const MOST_VISITS: u64 = 100_000;
 
-pub(super) struct Chain {
+/// It serves all commands of a duel, so that a command costs no more than its chain.
+pub(super) struct Search {
     /// As they were found.
-    pub(super) knights: Vec<usize>,
-    /// The place among them of the one that stops all.
-    pub(super) blocked_at: Option<usize>,
+    chain: Vec<usize>,
+    /// For each knight. Only those of the chain have any.
+    notes: Vec<Notes>,
+    /// The knights that blocked commands have left to the next. Marks are kept in order.
+    pub(super) leftovers: Vec<usize>,
 }
 
-impl WrongGame<'_> {
-    pub(super) fn chain(&self, command @ Command { knight: commanded, way }: Command) -> Chain {
-        let mut chain = vec![commanded];
-        if self.slip == Leftovers(Leftover::Queue) {
-            chain.splice(..0, self.leftovers.iter().copied().filter(|&knight| knight != commanded));
-        }
-        // Those that move, and pass nothing on.
-        let (mut ends, mut next) = (Vec::new(), 0);
-        while let Some(&knight) = chain.get(next).filter(|_| next < LONGEST_CHAIN) {
-            let mut others = self.pushed_by(knight, command);
-            let is_blocked = match self.slip {
-                DeadAreWalls if others.iter().any(|&other| !self.is_alive(other)) => true,
-                WallsStop(who) if !self.is_among(who, knight, &chain, command) => {
-                    self.leaves_the_board(knight, way)
-                }
-                _ => self.hits_a_wall(knight, way),
-            };
-            match self.slip {
-                BlockedStay { search_ends: true } if is_blocked => {
-                    return Chain { knights: chain[..next].to_vec(), blocked_at: None };
-                }
-                BlockedStay { .. } if is_blocked => others.clear(),
-                PushersStay => {}
-                _ if is_blocked => return Chain { knights: chain, blocked_at: Some(next) },
-                PushedTwice { passes_on: false, .. } if chain[..next].contains(&knight) => others.clear(),
-                FirstNeighbour { even_if_seen, .. } => {
-                    others.retain(|other| even_if_seen || !chain.contains(other));
-                    others.truncate(1);
-                }
-                LastNeighbour { others_move: false, .. } => others = Vec::from_iter(others.pop()),
-                LastNeighbour { .. } if ends.contains(&knight) => others.clear(),
-                LastNeighbour { .. } => ends.extend(others.iter().rev().skip(1)),
-                Leftovers(Leftover::Marks { .. }) => others.retain(|other| !self.leftovers.contains(other)),
-                _ => {}
-            }
-            others.retain(|other| {
-                matches!(self.slip, PushedTwice { .. }) && *other != commanded || !chain.contains(other)
-            });
-            chain.extend(others);
-            if matches!(self.slip, PushedTwice { by_cell: true, .. }) {
-                chain.truncate(LONGEST_CHAIN_BY_CELL);
-            }
-            next += 1;
-        }
-        Chain { knights: self.finished(chain, way), blocked_at: None }
+#[derive(Clone, Default)]
+struct Notes {
+    is_found: bool,
+    /// It moves, and passes nothing on.
+    is_end: bool,
+    /// It stays while others move.
+    stays: bool,
+    /// The part of the chain that its first visit has added.
+    added: Option<Range<usize>>,
+    visits: u64,
+}
+
+pub(super) enum Outcome {
+    Free(Vec<usize>),
+    /// The knight at this place in the chain stops all.
+    Blocked(Vec<usize>, usize),
+}
+
+impl Search {
+    pub(super) fn new(knights: usize) -> Self {
+        Self { chain: Vec::new(), notes: vec![Notes::default(); knights], leftovers: Vec::new() }
     }
 
-    pub(super) fn pushed_by(&self, knight: usize, Command { knight: commanded, way }: Command) -> Vec<usize> {
-        if knight != commanded
-            && matches!(self.slip, NotPassedOn | Collides(Contact::Lane { passes_on: false, .. }))
-        {
-            return Vec::new();
+    pub(super) fn run(&mut self, state: &State, command: Command) -> Outcome {
+        self.clear();
+        if state.slips.blocking == Leftovers(Leftover::Queue) {
+            self.chain.extend(self.leftovers.iter().filter(|&&knight| knight != command.knight));
         }
-        let mut others = self.in_the_way(knight, way);
-        if self.slip.finds_by_cell() {
-            others.sort_by_key(|&other| place_along_front(self.knights[other], way));
+        self.chain.push(command.knight);
+        self.mark_from(0);
+        let (mut next, repeats) = (0, state.slips.repeats);
+        let longest = match repeats {
+            PushedTwice { .. } if state.slips.are_several => LONGEST_CHAIN_IN_A_CIRCLE,
+            PushedTwice { by_cell: true, .. } => LONGEST_CHAIN_BY_CELL,
+            _ => usize::MAX,
+        };
+        while let Some(&knight) = self.chain.get(next).filter(|_| next < LONGEST_CHAIN) {
+            let start = self.chain.len().min(longest);
+            match self.notes[knight].added.clone() {
+                Some(_) if matches!(repeats, PushedTwice { passes_on: false, .. }) => {}
+                Some(added) => self.chain.extend_from_within(added),
+                None => {
+                    let others = state.pushed_by(knight, command);
+                    self.notes[knight].stays = state.is_blocked(knight, &others, &self.chain, command);
+                    match (self.notes[knight].stays, state.slips.blocking) {
+                        (false, _) | (_, PushersStay) => self.follow(knight, others, state, command),
+                        (_, BlockedStay { search_ends: false }) => {}
+                        (_, BlockedStay { .. }) => return Outcome::Free(self.chain[..next].to_vec()),
+                        _ => return Outcome::Blocked(self.chain.clone(), next),
+                    }
+                    self.chain.truncate(longest);
+                    self.notes[knight].added = Some(start..self.chain.len());
+                    self.mark_from(start);
+                }
+            }
+            self.chain.truncate(longest);
+            next += 1;
         }
-        if let PushedTwice { by_cell: true, .. } = self.slip {
-            let each_cell = |other| std::iter::repeat_n(other, self.contact(knight, other, way));
-            others = others.into_iter().flat_map(each_cell).collect();
+        Outcome::Free(self.movers(state, command))
+    }
+
+    /// Of a blocked command, those that a recursive search has moved by then: each as soon as its own way was clear.
+    pub(super) fn moved_at_once(&mut self, state: &State, command: Command) -> Vec<usize> {
+        self.clear();
+        let mut moved = Vec::new();
+        self.push_at_once(command.knight, state, command, &mut moved);
+        moved
+    }
+
+    /// Returns whether the knight has made way.
+    fn push_at_once(
+        &mut self,
+        knight: usize,
+        state: &State,
+        command: Command,
+        moved: &mut Vec<usize>,
+    ) -> bool {
+        if !std::mem::replace(&mut self.notes[knight].is_found, true) {
+            self.chain.push(knight);
+            let tries_all = matches!(state.slips.blocking, PartMoves { tries_all: true, .. });
+            let others = state.pushed_by(knight, command);
+            let mut is_clear = !state.is_blocked(knight, &others, &self.chain, command);
+            for other in if is_clear { self.followed(knight, others, state) } else { Vec::new() } {
+                if is_clear || tries_all {
+                    is_clear &= self.push_at_once(other, state, command, moved);
+                }
+            }
+            self.notes[knight].stays = !is_clear;
+            moved.extend(is_clear.then_some(knight));
+        }
+        !self.notes[knight].stays
+    }
+
+    fn clear(&mut self) {
+        self.chain.drain(..).for_each(|knight| self.notes[knight] = Notes::default());
+    }
+
+    fn mark_from(&mut self, start: usize) {
+        self.chain[start..].iter().for_each(|&knight| self.notes[knight].is_found = true);
+    }
+
+    /// Those of the others in the knight's way that it pushes.
+    fn followed(&mut self, knight: usize, mut others: Vec<usize>, state: &State) -> Vec<usize> {
+        if let Leftovers(Leftover::Marks { .. }) = state.slips.blocking {
+            others.retain(|other| self.leftovers.binary_search(other).is_err());
+        }
+        match state.slips.branches {
+            FirstNeighbour { even_if_seen, .. } => {
+                others.retain(|&other| even_if_seen || !self.notes[other].is_found);
+                others.truncate(1);
+            }
+            LastNeighbour { others_move: false, .. } => drop(others.drain(..others.len().saturating_sub(1))),
+            LastNeighbour { .. } if self.notes[knight].is_end => others.clear(),
+            LastNeighbour { .. } => others.iter().rev().skip(1).for_each(|&it| self.notes[it].is_end = true),
+            _ => {}
         }
         others
     }
 
-    /// What becomes of a chain in which nobody has stopped all.
-    fn finished(&self, mut chain: Vec<usize>, way: Way) -> Vec<usize> {
-        match self.slip {
-            BlockedStay { .. } | PushedTwice { .. } => chain.retain(|&knight| !self.hits_a_wall(knight, way)),
-            PushersStay => {
-                let is_free =
-                    |knight| !self.depth_first(knight, way).into_iter().any(|it| self.hits_a_wall(it, way));
-                chain.retain(|&knight| is_free(knight));
-            }
-            ErasedLate(Order::Backwards { depth_first: true, .. }) => chain = self.depth_first(chain[0], way),
-            NoVisitedSet if self.visits(chain.clone(), way) > MOST_VISITS => {
-                let _ = self.breakdown.set(Breakdown::Timeout);
-            }
-            _ => {}
+    fn follow(&mut self, knight: usize, others: Vec<usize>, state: &State, command: Command) {
+        let others = self.followed(knight, others, state);
+        let paths = |&other: &usize| match state.slips.repeats {
+            _ if other == command.knight => 0,
+            PushedTwice { by_cell: true, .. } => state.contact(knight, other, command.way).max(1),
+            PushedTwice { .. } => 1,
+            _ => usize::from(!self.notes[other].is_found),
+        };
+        for other in &others {
+            self.chain.extend(std::iter::repeat_n(*other, paths(other)));
         }
-        chain
     }
 
-    /// The knight and all that it pushes, in the order of a recursive search.
-    fn depth_first(&self, knight: usize, way: Way) -> Vec<usize> {
-        let (mut found, mut waiting) = (Vec::new(), vec![knight]);
-        while let Some(knight) = waiting.pop() {
-            if !found.contains(&knight) {
-                found.push(knight);
-                waiting.extend(self.pushed_by(knight, Command { knight, way }).into_iter().rev());
+    /// What becomes of a chain in which nobody has stopped all.
+    fn movers(&mut self, state: &State, command @ Command { way, .. }: Command) -> Vec<usize> {
+        if state.slips.blocking == PushersStay {
+            self.hold_pushers(state, way);
+        }
+        if state.slips.repeats == NoVisitedSet && self.visits(state, way) > MOST_VISITS {
+            state.break_down(Breakdown::Timeout);
+        }
+        let moves = |&knight: &usize| match self.notes[knight] {
+            Notes { added: None, .. } => !state.hits_a_wall(knight, way),
+            Notes { stays, .. } => !stays,
+        };
+        let mut movers = Vec::from_iter(self.chain.iter().copied().filter(moves));
+        if let ErasedLate(Order::Backwards { depth_first: true, .. }) = state.slips.drawing {
+            self.visit_depth_first(state, command);
+            movers.sort_by_key(|&knight| self.notes[knight].visits);
+        }
+        movers
+    }
+
+    /// Whoever pushes a knight that stays, stays too.
+    fn hold_pushers(&mut self, state: &State, way: Way) {
+        let mut has_changed = self.chain.iter().any(|&knight| self.notes[knight].stays);
+        while std::mem::take(&mut has_changed) {
+            for &knight in self.chain.iter().rev() {
+                let stays = |other: usize| self.notes[other].stays;
+                if !stays(knight) && state.in_the_way(knight, way).into_iter().any(stays) {
+                    (self.notes[knight].stays, has_changed) = (true, true);
+                }
             }
         }
-        found
+    }
+
+    /// Notes at which visit a recursive search would find each knight of the chain.
+    fn visit_depth_first(&mut self, state: &State, command: Command) {
+        let (mut waiting, mut visits) = (vec![command.knight], 0);
+        while let Some(knight) = waiting.pop() {
+            if let notes @ Notes { is_found: true, visits: 0, .. } = &mut self.notes[knight] {
+                visits += 1;
+                notes.visits = visits;
+                waiting.extend(state.pushed_by(knight, command).into_iter().rev());
+            }
+        }
     }
 
     /// How many visits a search makes that goes on from each cell of contact. They are counted, and not made.
-    fn visits(&self, mut chain: Vec<usize>, way: Way) -> u64 {
+    fn visits(&mut self, state: &State, way: Way) -> u64 {
         // A knight stands ahead of all that push it.
-        chain.sort_by_key(|&knight| place_ahead(self.knights[knight], way));
-        let mut visits = vec![1_u64];
-        for &other in &chain[1..] {
-            let through = |(&knight, &visits): (&usize, &u64)| {
-                visits.saturating_mul(self.contact(knight, other, way) as u64)
-            };
-            visits.push(chain.iter().zip(&visits).map(through).fold(0, u64::saturating_add));
+        let mut chain = self.chain.clone();
+        chain.sort_by_key(|&knight| place_ahead(state.knights[knight], way));
+        self.notes[chain[0]].visits = 1;
+        let mut all = 0_u64;
+        for knight in chain {
+            let visits = self.notes[knight].visits;
+            all = all.saturating_add(visits);
+            for other in state.in_the_way(knight, way) {
+                if let Notes { is_found: true, visits: theirs, .. } = &mut self.notes[other] {
+                    *theirs = theirs
+                        .saturating_add(visits.saturating_mul(state.contact(knight, other, way) as u64));
+                }
+            }
         }
-        visits.into_iter().fold(0, u64::saturating_add)
+        all
+    }
+}
+
+impl State<'_> {
+    /// Those in the knight's way, in the order in which the game meets them.
+    pub(super) fn pushed_by(&self, knight: usize, Command { knight: commanded, way }: Command) -> Vec<usize> {
+        let passes_on = self.slips.branches != NotPassedOn
+            && !matches!(self.slips.contact, Collides(Contact::Lane { passes_on: false, .. }));
+        let mut others =
+            if passes_on || knight == commanded { self.in_the_way(knight, way) } else { Vec::new() };
+        if others.len() > 1 && self.slips.finds_by_cell() {
+            others.sort_by_key(|&other| place_along_front(self.knights[other], way));
+        }
+        others
     }
 
-    fn contact(&self, knight: usize, other: usize, way: Way) -> usize {
-        cells_of_contact(self.knights[knight].stepped(way), self.knights[other])
+    /// `others` are in the knight's way.
+    pub(super) fn is_blocked(
+        &self,
+        knight: usize,
+        others: &[usize],
+        chain: &[usize],
+        command: Command,
+    ) -> bool {
+        match self.slips.walls {
+            _ if self.slips.dead == DeadAreWalls && others.iter().any(|&other| !self.is_alive(other)) => true,
+            WallsStop(who) => {
+                self.is_stopped(knight, command.way, self.is_among(who, knight, chain, command))
+            }
+            _ => self.hits_a_wall(knight, command.way),
+        }
     }
 
     pub(super) fn is_among(&self, who: Who, knight: usize, chain: &[usize], command: Command) -> bool {
+        let is_on_branch = |pick: fn(&[usize]) -> Option<&usize>| {
+            let next = |&knight: &usize| pick(&self.in_the_way(knight, command.way)).copied();
+            std::iter::successors(Some(command.knight), next).take(self.knights.len()).any(|it| it == knight)
+        };
         match who {
             Who::Nobody => false,
             Who::Commanded => knight == command.knight,
@@ -145,6 +273,8 @@ impl WrongGame<'_> {
             Who::LastPushed => chain.last() == Some(&knight),
             Who::Neighbours => self.in_the_way(command.knight, command.way).contains(&knight),
             Who::Ends => self.in_the_way(knight, command.way).is_empty(),
+            Who::FirstBranch => is_on_branch(<[usize]>::first),
+            Who::LastBranch => is_on_branch(<[usize]>::last),
         }
     }
 }

@@ -1,7 +1,10 @@
-//! The one thing that a wrong game does differently.
+//! What a wrong game does differently.
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Slip {
+    #[default]
+    NoSlip,
+
     DeadObeys,
     /// It obeys on a grid of owners, where it erases whoever has taken its cells. If it is not drawn, it looks
     /// only at the cells in front of it.
@@ -16,6 +19,8 @@ pub(super) enum Slip {
     /// It lives from that push until it is next hurt.
     DeadGetRevived,
     DeadAreWalls,
+    /// It is looked up when another knight meets it.
+    DeadMetCrashes,
     /// `capped`: a knight takes no more damage than it has health.
     DeadSummed {
         capped: bool,
@@ -77,7 +82,7 @@ pub(super) enum Slip {
         past_it: Beyond,
     },
     FarEdge {
-        by: isize,
+        by: i8,
     },
     /// What lies between the true edge and the one that is tested.
     KnightsForSide(Beyond),
@@ -109,12 +114,34 @@ pub(super) enum Slip {
     ErasedLate(Order),
     DeadErasedAgain,
 
-    // These have no name. They are here so that they get no false one.
+    // Only lookalikes have these.
     WallsStop(Who),
     Hurt(Who),
     HurtBy(Traps),
     HurtWhileSearching,
     LastDamageOnly,
+    HealthSummed,
+    /// Once the chain is free, all others step too, whatever is in their way.
+    EveryoneMoves,
+    Misread(Misreading),
+    Crashes(Occasion),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Misreading {
+    /// The way that is taken for each of the four.
+    Ways([u8; 4]),
+    HeightForWidth,
+    /// Rows and columns count from 1, on a board that counts from 0.
+    CountedFromOne,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Occasion {
+    Blocked,
+    Death,
+    /// A knight reaches the last row or column.
+    LastLine,
 }
 
 /// Where a wrong test for life is used.
@@ -158,6 +185,11 @@ pub(super) enum Contact {
     AnySide {
         behind_too: bool,
     },
+    Always,
+    /// Only the first cell of the front is looked at.
+    FirstCell,
+    /// The cells are looked at one step too far.
+    TwoAhead,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -192,6 +224,9 @@ pub(super) enum Who {
     Neighbours,
     /// Those that push nobody.
     Ends,
+    /// The commanded knight, the first in its way, the first in that one's way, and so on.
+    FirstBranch,
+    LastBranch,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -200,24 +235,7 @@ pub(super) enum Traps {
     UnderTheCorner,
     OneAtMost,
     EachTwice,
-}
-
-impl Slip {
-    /// Whether knights are found on a grid of owners, and not by comparing rectangles.
-    pub(super) fn keeps_a_grid(self) -> bool {
-        use Slip::*;
-        matches!(self, DeadObeysOnGrid { .. } | StaleGrid { .. } | ErasedLate(_) | DeadErasedAgain)
-    }
-
-    /// Whether knights are found along the front edge, and not by number.
-    pub(super) fn finds_by_cell(self) -> bool {
-        use Slip::*;
-        match self {
-            PushedTwice { by_cell, .. } | FirstNeighbour { by_cell, .. } | LastNeighbour { by_cell, .. } => {
-                by_cell
-            }
-            PartMoves { by_cell, .. } | ErasedLate(Order::Backwards { by_cell, .. }) => by_cell,
-            _ => false,
-        }
-    }
+    TopRow,
+    /// One row and one column too many are counted.
+    OneTooFar,
 }

@@ -1,0 +1,140 @@
+//! The words for what a hunt has found.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use bstr::ByteSlice;
+
+use crate::{
+    Puzzle,
+    cli::{
+        findings,
+        output::{say, say_indented},
+    },
+    judge::{Attempt, Clue, Failure, Named, SetupFault, Shrunk, Tried, control::is_interrupted},
+    puzzles::judging::replay::Budget,
+    replay::{View, write_text},
+    text::counted,
+};
+
+/// A longer input is saved, and not printed.
+const READABLE_BYTES: usize = 512;
+
+/// A longer replay is left to `show`.
+const READABLE_STEPS: u32 = 12;
+
+/// How many right answers are listed.
+const LISTED: usize = 10;
+
+pub(super) fn is_readable(attempt: &Attempt) -> bool {
+    attempt.text.len() <= READABLE_BYTES
+}
+
+/// The input, and what the program made of it.
+pub(super) fn attempt(attempt: &Attempt) -> Result<()> {
+    if is_readable(attempt) {
+        say(format_args!("\n{}", attempt.text.as_bstr()))?;
+    } else {
+        say("\n(the input is too long to print)\n")?;
+    }
+    let trial = &attempt.trial;
+    let is_only_wrong =
+        trial.failure() == Some(Failure::WrongAnswer) && trial.tally.missing + trial.tally.extra == 0;
+    let printed = if is_only_wrong && !attempt.prints_more() {
+        Vec::new()
+    } else {
+        findings::stdout_head(&trial.stdout)
+    };
+    [outcome(attempt), printed, findings::stderr_tail(&trial.stderr)].concat().into_iter().try_for_each(say)
+}
+
+fn outcome(Attempt { answers, trial, .. }: &Attempt) -> Vec<String> {
+    let Some(ending) = trial.bad_ending() else { return findings::differences(&trial.tally) };
+    let listed = Vec::from_iter(answers.iter().take(LISTED).map(u64::to_string)).join(" ");
+    vec![format!("expected {listed}{}, got {ending}", if answers.len() > LISTED { " …" } else { "" })]
+}
+
+pub(super) fn setup_fault(fault: &SetupFault) -> Result<()> {
+    say(format_args!("found {} at once: the fault is in how the program is set up", fault.find.failure))?;
+    attempt(&fault.find.attempt)?;
+    fault.explanation().try_for_each(|text| say(format_args!("\n{text}")))
+}
+
+pub(super) fn no_failure_in(tried: &Tried) -> String {
+    format!("no failure in {} and {}", counted(tried.cases, "case"), counted(tried.runs, "run"))
+}
+
+/// What was tried, and what was not.
+pub(super) fn no_failure(tried: &Tried, seed: u64) -> Result<()> {
+    let Tried { longest_side, tests, tests_unreached, tests_unfit, naming_unreached, .. } = *tried;
+    say(format_args!("{}, with sides up to {longest_side}; seed: {seed}", no_failure_in(tried)))?;
+    let unreached = [
+        (tests_unreached, format!("{tests_unreached} of the {tests} tests of `suite`")),
+        (naming_unreached, format!("{} for known mistakes", counted(naming_unreached, "small case"))),
+    ];
+    let unreached =
+        Vec::from_iter(unreached.into_iter().filter(|(count, _)| *count > 0).map(|(_, words)| words));
+    if !unreached.is_empty() {
+        say(format_args!("not tried, for lack of time: {}; raise --time", unreached.join(", and ")))?;
+    }
+    if tests_unfit > 0 {
+        say(format_args!(
+            "not tried, as too large or outside --side or --where: {tests_unfit} of the {tests} tests of `suite`"
+        ))?;
+    }
+    Ok(())
+}
+
+pub(super) fn shrunk(&Shrunk { from, to, time, is_smallest }: &Shrunk) -> Result<()> {
+    let how = match is_smallest {
+        true => "no single step makes it smaller",
+        false if is_interrupted() => "interrupted, so this is the best so far",
+        false => "the time is up; --shrink-time gives more, and --from goes on",
+    };
+    say(format_args!("shrunk from {from} to {} in {:.1} s: {how}", counted(to, "byte"), time.as_secs_f64()))
+}
+
+/// The right game of the first case that the program got wrong, if it is short.
+pub(super) fn replay(attempt: &Attempt, puzzle: Puzzle) -> Result<()> {
+    let Some(number) = attempt.trial.tally.first_wrong().filter(|_| is_readable(attempt)) else {
+        return Ok(());
+    };
+    let case = &attempt.cases[number as usize - 1];
+    let replay = puzzle.judging().replay(&**case, Budget::default());
+    if replay.last_step() > READABLE_STEPS {
+        return Ok(());
+    }
+    let title = format!("The right answer, step by step (case {number}: {puzzle}, {})", case.size());
+    let mut text = b"\n".to_vec();
+    write_text(&mut text, &replay, &title, View { step: None, all: false })?;
+    match anstream::stdout().write_all(&text) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+pub(super) fn clue(clue: &Clue) -> Result<()> {
+    match *clue {
+        Clue::RightAfter(step) => say(format_args!(
+            "\nLook at step {step}: the program is right if it starts from the right position after that step.\n  So the mistake is probably in that step, though it may show only later."
+        )),
+        Clue::AtLimit { noun, count, most } => say(format_args!(
+            "\nOnly the largest sizes fail: this input needs {}, and the judge allows {most}.\n  Check the array bounds, above all where you count from 1 or add a border.",
+            counted(count, noun)
+        )),
+    }
+}
+
+pub(super) fn mistakes(named: &[Named]) -> Result<()> {
+    for Named { mistake, example, explains_find } in named {
+        say(format_args!("\nThe answers match a known mistake, {}:", mistake.name))?;
+        let example_intro = match explains_find {
+            true => "It explains the input above, and also shows on this one:",
+            false => "It does not explain the input above by itself, but shows on this one:",
+        };
+        say_indented([mistake.sentence, example_intro])?;
+        let lines = example.text.lines().map(|line| line.as_bstr().to_string()).chain(outcome(example));
+        say_indented(lines.map(|line| format!("  {line}")))?;
+    }
+    if named.is_empty() { say("\nNo known mistake matches the answers.") } else { Ok(()) }
+}

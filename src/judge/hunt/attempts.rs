@@ -1,0 +1,127 @@
+//! Runs the program that is hunted.
+
+use std::{
+    io,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+};
+
+use crate::{
+    generate::Subtask,
+    judge::{Failure, Program, Trial, control::is_interrupted, parallel},
+    puzzles::{Case, Form, Puzzle, Solver, judging::Cases},
+};
+
+pub(crate) struct Hunt {
+    pub(crate) puzzle: Puzzle,
+    pub(crate) form: Form,
+    /// The program is tried on no case outside it.
+    subtask: Subtask,
+    program: Program,
+    /// How many runs are made at once.
+    pub(super) threads: usize,
+    passing_timeouts: AtomicU64,
+}
+
+/// One run of the program, with its input.
+pub(crate) struct Attempt {
+    pub(crate) cases: Cases,
+    pub(crate) text: Vec<u8>,
+    pub(crate) answers: Vec<u64>,
+    pub(crate) trial: Trial,
+}
+
+/// An attempt that failed.
+pub(crate) struct Find {
+    pub(crate) attempt: Attempt,
+    pub(crate) failure: Failure,
+    /// The program was right on the same input in another run.
+    pub(crate) is_flaky: bool,
+}
+
+impl Attempt {
+    pub(super) fn failed(self) -> Option<Find> {
+        Some(Find { failure: self.trial.failure()?, attempt: self, is_flaky: false })
+    }
+}
+
+impl Hunt {
+    pub(crate) fn new(puzzle: Puzzle, program: Program, form: Form, threads: usize) -> Self {
+        Self {
+            puzzle,
+            form,
+            subtask: Subtask::whole(puzzle),
+            program,
+            threads,
+            passing_timeouts: AtomicU64::new(0),
+        }
+    }
+
+    pub(crate) fn within(self, subtask: Subtask) -> Self {
+        Self { subtask, ..self }
+    }
+
+    pub(super) fn is_whole(&self) -> bool {
+        self.subtask.is_whole()
+    }
+
+    pub(super) fn takes(&self, run: &[Arc<dyn Case>]) -> bool {
+        run.iter().all(|case| self.subtask.is_met_by(&**case))
+    }
+
+    /// The runs of all naming sets.
+    pub(super) fn naming_runs(&self) -> Vec<Cases> {
+        self.puzzle.naming_sets().into_iter().flat_map(|set| set.runs).filter(|run| self.takes(run)).collect()
+    }
+
+    /// How many time-outs did not repeat, and so did not count.
+    pub(super) fn passing_timeouts(&self) -> u64 {
+        self.passing_timeouts.load(Relaxed)
+    }
+
+    /// Runs the program on each job's input, if it has one. Gives the first failure in their order that counts.
+    pub(crate) fn first_failure<T: Sync>(
+        &self,
+        mut jobs: &[T],
+        input: impl Fn(&T) -> Option<Cases> + Sync,
+    ) -> io::Result<Option<Find>> {
+        let attempt = |job: &T| self.failure_on(input(job)?).transpose();
+        while !jobs.is_empty() && !is_interrupted() {
+            let results = parallel::map_until(self.threads, jobs, attempt, Option::is_some);
+            jobs = &jobs[results.len()..];
+            for find in results.into_iter().flatten() {
+                if let Some(find) = self.confirmed(find?)? {
+                    return Ok(Some(find));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Repeats the run on its own. A time-out that does not repeat is none; any other failure is then flaky.
+    pub(super) fn confirmed(&self, first: Find) -> io::Result<Option<Find>> {
+        let second = self.failure_on(first.attempt.cases.clone())?;
+        if first.failure != Failure::Timeout {
+            return Ok(Some(Find { is_flaky: second.is_none() && !is_interrupted(), ..first }));
+        }
+        if is_interrupted() || second.as_ref().is_some_and(|second| second.failure == Failure::Timeout) {
+            return Ok(second);
+        }
+        self.passing_timeouts.fetch_add(1, Relaxed);
+        second.map_or(Ok(None), |second| self.confirmed(second))
+    }
+
+    pub(super) fn failure_on(&self, cases: Cases) -> io::Result<Option<Find>> {
+        Ok(self.attempt(cases)?.failed())
+    }
+
+    pub(super) fn attempt(&self, cases: Cases) -> io::Result<Attempt> {
+        let mut solver = Solver::new(self.puzzle);
+        let answers: Vec<_> = cases.iter().map(|case| solver.answer(&**case)).collect();
+        let text = self.form.text(&cases);
+        let trial = self.program.run_on_text(&text, &answers)?;
+        Ok(Attempt { cases, text, answers, trial })
+    }
+}

@@ -1,0 +1,215 @@
+//! Tests a claim on fresh runs: small changes of those that support it.
+//!
+//! The claim is made before the program sees them, so it cannot fit them by chance. They are chosen to part it from
+//! the rivals that explain the same replies, which is also where a mistake that nobody knows would differ.
+
+use std::{collections::HashSet, io};
+
+use super::{
+    evidence::{Evidence, is_telling, text_of},
+    theory::Claim,
+};
+use crate::puzzles::{
+    Dice,
+    judging::{Breakdown, Cases, CombinedSolver, Reply},
+};
+
+/// So many fresh runs must get the claim's reply, and [`PER_STRAY`] more for each that does not. As for a stored set,
+/// a stray counts twice if the mistake is missing from it.
+const LEAST_AGREED: usize = 10;
+const PER_STRAY: usize = 2;
+const MOST_STRAYS: usize = 6;
+
+/// The claim's answers take at least so many values.
+const LEAST_ANSWERS: usize = 3;
+
+/// The claim must be right on so many runs where a rival is not, and on two more for each where it is wrong itself.
+const LEAST_WINS: usize = 3;
+
+/// Of all runs so far, the program may be free of the mistake on one for each so many that show it.
+const SHOWN_PER_MISSING: usize = 3;
+
+const ROUNDS: usize = 12;
+const RUNS_IN_A_ROUND: usize = 4;
+
+/// How many changes are tried on the way to one run.
+const STEPS: usize = 60;
+
+struct Rival {
+    solver: CombinedSolver,
+    wins: usize,
+    losses: usize,
+}
+
+impl Rival {
+    fn is_beaten(&self) -> bool {
+        self.wins >= LEAST_WINS + 2 * self.losses
+    }
+}
+
+struct Test<'a> {
+    claim: &'a Claim,
+    /// All crashes look alike. So a crash is also tested on controls, runs that just lack its cause.
+    is_crash: bool,
+    rivals: Vec<Rival>,
+    /// The runs that show the mistake in the program, old and fresh.
+    shown: Vec<Cases>,
+    answers: HashSet<Reply>,
+    /// How many fresh runs have agreed: of those that show it, and of the controls.
+    agreed: [usize; 2],
+    strays: usize,
+    /// The runs on which the program gives the reply that it would give without the mistake.
+    missing: usize,
+}
+
+impl Evidence<'_> {
+    /// The runs that show the mistake, if the claim holds.
+    pub(super) fn test(
+        &mut self,
+        claim: &Claim,
+        theory: &[usize],
+        dice: &mut Dice,
+    ) -> io::Result<Option<Vec<Cases>>> {
+        let mut test = Test::new(self, claim, theory);
+        for _ in 0..ROUNDS {
+            let mut runs = Vec::<Cases>::new();
+            for nth in 0..RUNS_IN_A_ROUND {
+                let run = test.next_run(self, test.is_crash && nth % 2 == 1, dice);
+                runs.extend(run.filter(|run| runs.iter().all(|other| text_of(other) != text_of(run))));
+            }
+            let before = self.seen.len();
+            if !self.gather(runs)? {
+                break;
+            }
+            self.seen[before..].iter().for_each(|seen| test.count(&seen.run, seen.reply.as_ref()));
+            if test.has_failed() {
+                break;
+            } else if test.has_passed() {
+                return Ok(Some(test.shown));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl<'a> Test<'a> {
+    fn new(evidence: &Evidence, claim: &'a Claim, theory: &[usize]) -> Self {
+        let is_crash = |&at: &usize| evidence.seen[at].reply == Some(Err(Breakdown::Crash));
+        let support = claim.support.iter().filter(|at| is_crash(at) == is_crash(&claim.support[0]));
+        let shown = support.map(|&at| &evidence.seen[at].run);
+
+        // A rival takes the suspect's place, in the claim or in the theory, or stands alone.
+        let is_other = |suspect: &usize| !evidence.suspects[*suspect].makes(claim.mistake);
+        let rest = evidence.rest_of(theory, claim.mistake);
+        let others = || (0..evidence.suspects.len()).filter(is_other);
+        let beside = others().filter(|_| !rest.is_empty()).map(|other| [&rest[..], &[other]].concat());
+        let rivals = others().map(|other| vec![other]).chain(beside).chain([rest.clone()]);
+        let rivals = rivals.filter_map(|rival| evidence.puzzle.solver_with(&rival));
+        let mut test = Self {
+            claim,
+            is_crash: is_crash(&claim.support[0]),
+            rivals: rivals.map(|solver| Rival { solver, wins: 0, losses: 0 }).collect(),
+            shown: Vec::new(),
+            answers: HashSet::new(),
+            agreed: [0; 2],
+            strays: 0,
+            missing: claim.against,
+        };
+        shown.take(LEAST_AGREED).for_each(|run| test.count(run, Some(&(claim.with)(run))));
+        Self { agreed: [0; 2], answers: HashSet::new(), ..test }
+    }
+
+    fn are_alike(&self, a: &Reply, b: &Reply) -> bool {
+        if self.is_crash { a.is_err() == b.is_err() } else { a == b }
+    }
+
+    fn count(&mut self, run: &Cases, reply: Option<&Reply>) {
+        let (with, without) = ((self.claim.with)(run), (self.claim.without)(run));
+        let is_like = |expected| reply.is_some_and(|reply| self.are_alike(reply, expected));
+        let (agrees, is_missing, is_control) =
+            (is_like(&with), is_like(&without), self.are_alike(&with, &without));
+        for at in 0..self.rivals.len() {
+            if !self.are_alike(&(self.rivals[at].solver)(run), &with) {
+                *if agrees { &mut self.rivals[at].wins } else { &mut self.rivals[at].losses } += 1;
+            }
+        }
+        if !agrees {
+            self.strays += 1 + usize::from(is_missing || is_control);
+            self.missing += usize::from(is_missing);
+        } else if is_control {
+            self.agreed[1] += 1;
+        } else {
+            self.agreed[0] += 1;
+            self.shown.push(run.clone());
+            self.answers.insert(with);
+        }
+    }
+
+    fn has_failed(&self) -> bool {
+        self.strays > MOST_STRAYS
+    }
+
+    fn has_passed(&self) -> bool {
+        let [shown, controls] = self.agreed;
+        let is_varied = match self.is_crash {
+            true => controls >= LEAST_AGREED,
+            false => {
+                self.answers.len() >= LEAST_ANSWERS
+                    && shown + self.claim.support.len() >= SHOWN_PER_MISSING * self.missing
+            }
+        };
+        is_varied
+            && shown >= LEAST_AGREED + PER_STRAY * self.strays
+            && self.rivals.iter().all(Rival::is_beaten)
+    }
+
+    /// Climbs from a run that shows the mistake to a new one that tells more. A control is one step away from such a run.
+    fn next_run(&self, evidence: &Evidence, is_control: bool, dice: &mut Dice) -> Option<Cases> {
+        let Claim { with, without, mistake, .. } = self.claim;
+        let mut run = self.shown.get(dice.below(self.shown.len()))?.clone();
+        let start = with(&run);
+        let is_close = |rival: &&Rival| !rival.is_beaten() && self.are_alike(&(rival.solver)(&run), &start);
+        let close = Vec::from_iter(self.rivals.iter().filter(is_close));
+        let merit = |run: &Cases, reply: &Reply| {
+            let parted = close.iter().filter(|rival| !self.are_alike(&(rival.solver)(run), reply)).count();
+            let fragility: f64 = run.iter().map(|case| evidence.puzzle.judging().fragility(&**case)).sum();
+            let novelty =
+                f64::from(is_telling(reply)) * (3.0 + 2.0 * f64::from(!self.answers.contains(reply)));
+            6.0 * (parted as f64).sqrt() + novelty - 0.3 * fragility - 0.01 * text_of(run).len() as f64
+        };
+        let may_crash =
+            |run: &Cases| evidence.suspects.iter().any(|it| it.makes(mistake) && (it.solver)(run).is_err());
+
+        let (mut height, mut best) = (f64::MIN, None::<(f64, Cases)>);
+        for _ in 0..STEPS {
+            let Some(next) = evidence.nudged(&run, dice) else { continue };
+            let reply = with(&next);
+            let shows = !self.are_alike(&reply, &without(&next)) && reply.is_err() == self.is_crash;
+            let is_wanted =
+                if is_control { reply.is_ok() && !may_crash(&next) } else { shows && is_telling(&reply) };
+            if !shows && !is_wanted {
+                continue;
+            }
+            // Some luck, or all climbs would end on the same few runs.
+            let merit = merit(&next, &reply) + dice.below(100) as f64 / 50.0;
+            if is_wanted
+                && best.as_ref().is_none_or(|(most, _)| merit > *most)
+                && evidence.on(&next).is_none()
+            {
+                best = Some((merit, next.clone()));
+            }
+            if shows && merit > height - 1.5 {
+                (height, run) = (merit, next);
+            }
+        }
+        Some(best?.1)
+    }
+}
+
+impl Evidence<'_> {
+    fn nudged(&self, run: &Cases, dice: &mut Dice) -> Option<Cases> {
+        let (mut run, at) = (run.clone(), dice.below(run.len()));
+        run[at] = self.puzzle.rules().parse(&self.puzzle.judging().nudged(&*run[at], dice)).ok()?.case.into();
+        (self.puzzle.is_within_limits(&*run[at]) && self.subject.takes(&run)).then_some(run)
+    }
+}

@@ -1,0 +1,114 @@
+//! Names known mistakes, but only on evidence: a false name costs more than none.
+//!
+//! A program often holds several mistakes, so no one wrong solver gives its answers on all inputs. Stored runs, on
+//! which one mistake alone shows, name most. Where they leave the failing input unexplained, or name nothing, the
+//! replies so far suggest claims, and each claim is tested on fresh runs.
+
+mod evidence;
+mod fresh;
+mod stored;
+#[cfg(test)]
+mod tests;
+mod theory;
+
+use std::{cmp::Reverse, io};
+
+pub(super) use self::evidence::{Observation, Subject};
+use self::{
+    evidence::{Evidence, Shown, text_of},
+    theory::Claim,
+};
+use crate::puzzles::{
+    Dice, Puzzle,
+    judging::{Cases, Mistake},
+};
+
+/// How many claims are tested, and how many of them for one mistake.
+const MOST_TESTS: usize = 6;
+const TESTS_OF_A_MISTAKE: usize = 3;
+
+/// To explain the failing input is worth so many other runs.
+const FAILURE_WEIGHT: usize = 4;
+
+/// The wrong solvers are not asked about an input with more cells.
+const MOST_CELLS: usize = 10_000;
+
+pub(super) struct Name {
+    pub(super) mistake: &'static Mistake,
+    /// A short run that shows it.
+    pub(super) example: Cases,
+    /// Whether it alone gives just what the program gave on the failing input.
+    pub(super) explains_failure: bool,
+}
+
+/// Those that explain the failure come first.
+pub(super) fn name_mistakes(
+    puzzle: Puzzle,
+    subject: &dyn Subject,
+    failure: Observation,
+) -> io::Result<Vec<Name>> {
+    let mut evidence = Evidence::new(puzzle, subject);
+    let mut shown = evidence.name_by_stored_sets()?;
+    let is_small = failure.run.iter().map(|case| case.size().cells()).sum::<usize>() <= MOST_CELLS;
+    let mut explaining = puzzle.suspects();
+    explaining.retain(|suspect| is_small && failure.is_explained_by(suspect.solver));
+    let explains = |shown: &Shown| explaining.iter().any(|suspect| suspect.makes(shown.mistake));
+
+    evidence.forget_long_runs();
+    let failure = failure.is_short().then(|| evidence.add(failure));
+    let theory = evidence.refine(Vec::new());
+    // Several mistakes together can look like another on its set.
+    shown.retain(|shown| !evidence.does_without(&theory, shown));
+    if !shown.iter().any(explains) {
+        name_by_fresh_runs(&mut evidence, theory, failure, &mut shown)?;
+    }
+
+    let name = |shown: Shown| {
+        let (mistake, explains_failure) = (shown.mistake, explains(&shown));
+        let example = shown.runs.into_iter().min_by_key(|run| text_of(run).len())?;
+        Some(Name { mistake, example, explains_failure })
+    };
+    let mut names = Vec::from_iter(shown.into_iter().filter_map(name));
+    names.sort_by_key(|name| !name.explains_failure);
+    Ok(names)
+}
+
+/// Tests the best claims, until one explains the `failure`, which is a place in the evidence.
+fn name_by_fresh_runs(
+    evidence: &mut Evidence,
+    mut theory: Vec<usize>,
+    failure: Option<usize>,
+    shown: &mut Vec<Shown>,
+) -> io::Result<()> {
+    let (mut tested, mut dice) = (Vec::<Claim>::new(), Dice::new(0, 0));
+    while tested.len() < MOST_TESTS {
+        let is_open = |mistake: &&Mistake| {
+            tested.iter().filter(|claim| claim.mistake.name == mistake.name).count() < TESTS_OF_A_MISTAKE
+                && shown.iter().all(|shown| shown.mistake.name != mistake.name)
+        };
+        let open = Vec::from_iter(evidence.puzzle.judging().mistakes().iter().filter(is_open));
+        let explains = |claim: &Claim| failure.is_some_and(|failure| claim.support.contains(&failure));
+        let merit = |claim: &Claim| {
+            let telling = claim.support.iter().filter(|&&at| evidence.seen[at].is_telling()).count();
+            (telling + FAILURE_WEIGHT * usize::from(explains(claim))).saturating_sub(claim.against)
+        };
+        // Beside a name, only one for the failure is worth more runs, and the risk.
+        let is_worth_a_test = |claim: &Claim| {
+            merit(claim) > 0
+                && (explains(claim) || shown.is_empty())
+                && tested.iter().all(|old| old.suspects != claim.suspects)
+        };
+        let claims = evidence.claims(&theory, &open).into_iter().filter(is_worth_a_test);
+        let Some(mut claim) = claims.min_by_key(|claim| Reverse(merit(claim))) else { break };
+        claim.support.sort_by_key(|&at| Some(at) != failure);
+        if let Some(runs) = evidence.test(&claim, &theory, &mut dice)? {
+            shown.push(Shown { mistake: claim.mistake, runs });
+            if explains(&claim) {
+                break;
+            }
+        }
+        tested.push(claim);
+        theory = evidence.refine(theory);
+    }
+    Ok(())
+}

@@ -1,0 +1,66 @@
+//! A simulation: the program is a wrong solver with several slips.
+
+use std::io;
+
+use super::{Observation, Subject, name_mistakes};
+use crate::puzzles::{
+    Dice, Puzzle,
+    judging::{Cases, CombinedSolver, Reply, right_reply},
+};
+
+struct Simulated(CombinedSolver);
+
+impl Subject for Simulated {
+    fn takes(&self, _: &Cases) -> bool {
+        true
+    }
+
+    fn replies(&self, runs: &[Cases]) -> io::Result<Vec<Option<Reply>>> {
+        Ok(runs.iter().map(|run| Some(self.0(run))).collect())
+    }
+}
+
+/// The names that it gets, after it has failed a written test.
+fn names(puzzle: Puzzle, solver: CombinedSolver) -> Option<Vec<&'static str>> {
+    let written = puzzle.judging().suite().iter().filter(|test| test.is_written());
+    let run = written.map(|test| test.cases(puzzle, 1)).find(|run| solver(run) != right_reply(run))?;
+    let failure = Observation { reply: Some(solver(&run)), run };
+    let names = name_mistakes(puzzle, &Simulated(solver), failure).unwrap();
+    Some(names.iter().map(|name| name.mistake.name).collect())
+}
+
+/// Of so many programs with two to four slips, one at least with a name, four in five get a right name. Nearly no name
+/// is false.
+fn simulate(programs: usize) {
+    let (mut named, mut all_names, mut false_names) = (0, 0, Vec::new());
+    let puzzles = Puzzle::ALL.iter().copied().cycle();
+    let tried = puzzles.zip(0..).filter_map(|(puzzle, seed)| {
+        let (suspects, mut dice) = (puzzle.suspects(), Dice::new(seed, 0));
+        let slips = Vec::from_iter((0..dice.among(&(2..=4))).map(|_| dice.below(suspects.len())));
+        let made = Vec::from_iter(slips.iter().filter_map(|&slip| Some(suspects[slip].mistake?.name)));
+        let solver = puzzle.solver_with(&slips).filter(|_| !made.is_empty())?;
+        Some((names(puzzle, solver)?, made))
+    });
+    for (names, made) in tried.take(programs) {
+        named += usize::from(names.iter().any(|name| made.contains(name)));
+        all_names += names.len();
+        false_names.extend(
+            names.iter().filter(|name| !made.contains(name)).map(|name| format!("{name} for {made:?}")),
+        );
+    }
+    println!(
+        "{named} of {programs} programs get a right name; of {all_names} names, these are false: {false_names:#?}"
+    );
+    assert!(100 * named >= 80 * programs && 100 * false_names.len() <= 3 * all_names);
+}
+
+#[test]
+fn most_programs_with_several_slips_get_a_right_name() {
+    simulate(10);
+}
+
+#[test]
+#[ignore = "it takes minutes"]
+fn most_of_many_programs_with_several_slips_get_a_right_name() {
+    simulate(500);
+}

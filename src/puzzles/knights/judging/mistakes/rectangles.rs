@@ -1,0 +1,110 @@
+//! Rectangles that may overlap each other and leave the board, and an index that finds those near a place.
+
+use crate::puzzles::knights::duel::{Knight, Way};
+
+/// Some rows, or some columns.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub(super) start: isize,
+    pub(super) len: isize,
+}
+
+/// Its rows, and its columns.
+pub(super) type Rectangle = [Span; 2];
+
+impl Span {
+    pub(super) fn of(Knight { corner, height, width, .. }: Knight) -> Rectangle {
+        let span = |start: usize, len: usize| Self { start: start as isize, len: len as isize };
+        [span(corner.row, height), span(corner.col, width)]
+    }
+
+    pub(super) fn end(self) -> isize {
+        self.start + self.len
+    }
+
+    /// How many lines they share. It is 0 if they touch, and less across a gap.
+    pub(super) fn shared(self, other: Self) -> isize {
+        self.end().min(other.end()) - self.start.max(other.start)
+    }
+
+    pub(super) fn holds(self, line: isize) -> bool {
+        (self.start..self.end()).contains(&line)
+    }
+
+    /// With so many more lines at each end.
+    pub(super) fn grown(self, margin: isize) -> Self {
+        Self { start: self.start - margin, len: self.len + 2 * margin }
+    }
+}
+
+/// Which of a rectangle's two spans changes when it steps this way.
+pub(super) fn axis(way: Way) -> usize {
+    usize::from(matches!(way, Way::Left | Way::Right))
+}
+
+/// For each row and column, two bit sets: the rectangles that start by that line, and those that reach it.
+///
+/// A span meets the rectangles that start by its last line and reach its first, so a query is a few ANDs, and a step
+/// changes two bits. What lies off the board counts as lying on its edge.
+pub(super) struct Index {
+    side: usize,
+    words: usize,
+    /// By axis, line and word. A pair has the set of starts first.
+    sets: Vec<[u64; 2]>,
+}
+
+impl Index {
+    pub(super) fn new(side: usize, rectangles: impl ExactSizeIterator<Item = Rectangle>) -> Self {
+        let words = rectangles.len().div_ceil(64);
+        let mut index = Self { side, words, sets: vec![[0; 2]; 2 * side * words] };
+        for (number, rectangle) in rectangles.enumerate() {
+            for (axis, span) in rectangle.into_iter().enumerate() {
+                let [first, last] = index.ends(span);
+                index.flip(axis, first..side, 0, number);
+                index.flip(axis, 0..last + 1, 1, number);
+            }
+        }
+        index
+    }
+
+    pub(super) fn shift(&mut self, number: usize, axis: usize, from: Span, to: Span) {
+        let ([first, last], [new_first, new_last]) = (self.ends(from), self.ends(to));
+        self.flip(axis, first.min(new_first)..first.max(new_first), 0, number);
+        self.flip(axis, last.min(new_last) + 1..last.max(new_last) + 1, 1, number);
+    }
+
+    /// In order, the rectangles that `join` keeps. It gets those that meet the place's rows, and those that meet its
+    /// columns.
+    pub(super) fn select(
+        &self,
+        place: Rectangle,
+        join: impl Fn([u64; 2]) -> u64,
+        mut take: impl FnMut(usize),
+    ) {
+        let ends = [0, 1].map(|axis| self.ends(place[axis]).map(|line| self.at(axis, line)));
+        for word in 0..self.words {
+            let mut kept =
+                join(ends.map(|[first, last]| self.sets[last + word][0] & self.sets[first + word][1]));
+            while kept != 0 {
+                take(64 * word + kept.trailing_zeros() as usize);
+                kept &= kept - 1;
+            }
+        }
+    }
+
+    /// Its first and its last line.
+    fn ends(&self, span: Span) -> [usize; 2] {
+        [span.start, span.end() - 1].map(|line| (line.max(0) as usize).min(self.side - 1))
+    }
+
+    fn at(&self, axis: usize, line: usize) -> usize {
+        (axis * self.side + line) * self.words
+    }
+
+    fn flip(&mut self, axis: usize, lines: std::ops::Range<usize>, set: usize, number: usize) {
+        for line in lines {
+            let at = self.at(axis, line) + number / 64;
+            self.sets[at][set] ^= 1 << (number % 64);
+        }
+    }
+}

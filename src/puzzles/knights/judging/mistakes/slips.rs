@@ -1,0 +1,96 @@
+//! Several slips in one game. Each part of a solution has room for one.
+
+use super::slip::{
+    Order,
+    Slip::{self, *},
+};
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Slips {
+    pub(super) reading: Slip,
+    /// Whether a dead knight obeys.
+    pub(super) obeying: Slip,
+    /// Whether a dead knight is in the way.
+    pub(super) dead: Slip,
+    /// The test for life.
+    pub(super) life: Slip,
+    /// How health falls and damage grows.
+    pub(super) counting: Slip,
+    pub(super) sum: Slip,
+    pub(super) contact: Slip,
+    /// Which of the knights in the way are followed.
+    pub(super) branches: Slip,
+    /// What becomes of a knight that is reached again.
+    pub(super) repeats: Slip,
+    /// What follows when a knight is blocked.
+    pub(super) blocking: Slip,
+    /// Whether the edge is tested, and for which cells.
+    pub(super) edges: Slip,
+    /// Where the far edge is taken to be.
+    pub(super) bound: Slip,
+    /// Whom a wall stops.
+    pub(super) walls: Slip,
+    /// Which cells hurt.
+    pub(super) traps: Slip,
+    /// Who is hurt.
+    pub(super) victims: Slip,
+    /// Whose position changes, and when.
+    pub(super) moving: Slip,
+    /// How the grid of owners is kept.
+    pub(super) drawing: Slip,
+    pub(super) crashing: Slip,
+    pub(super) are_several: bool,
+}
+
+impl From<Slip> for Slips {
+    fn from(slip: Slip) -> Self {
+        let mut slips = Self::default();
+        *slips.part_of(slip) = slip;
+        slips
+    }
+}
+
+impl Slips {
+    /// With one more, if its part has none yet.
+    pub(super) fn and(mut self, slip: Slip) -> Option<Self> {
+        self.are_several = true;
+        (std::mem::replace(self.part_of(slip), slip) == NoSlip).then_some(self)
+    }
+
+    fn part_of(&mut self, slip: Slip) -> &mut Slip {
+        match slip {
+            NoSlip | Misread(_) => &mut self.reading,
+            DeadObeys | DeadObeysOnGrid { .. } | DeadObeysAndCrashes => &mut self.obeying,
+            DeadGetPushed | DeadReturn | DeadGetRevived | DeadAreWalls | DeadMetCrashes => &mut self.dead,
+            ZeroLives(_) | BelowZeroLives(_) => &mut self.life,
+            SubtractedAgain { .. } | HealthStays | LastDamageOnly => &mut self.counting,
+            DeadSummed { .. } | HealthSummed => &mut self.sum,
+            Collides(_) => &mut self.contact,
+            FirstNeighbour { .. } | LastNeighbour { .. } | NotPassedOn => &mut self.branches,
+            PushedTwice { .. } | NoVisitedSet => &mut self.repeats,
+            PartMoves { .. } | BlockedStay { .. } | PushersStay => &mut self.blocking,
+            Leftovers(_) | BlockedChainHurt | HurtWhileSearching => &mut self.blocking,
+            Edges { .. } | CornerOnly { .. } => &mut self.edges,
+            FarEdge { .. } | KnightsForSide(_) => &mut self.bound,
+            WallsStop(_) => &mut self.walls,
+            Confused { .. } | HurtBy(_) => &mut self.traps,
+            CommandedHurt | BystandersHurt { .. } | Hurt(_) => &mut self.victims,
+            OldPlace | Unmoved { .. } | EveryoneMoves => &mut self.moving,
+            StaleGrid { .. } | ErasedLate(_) | DeadErasedAgain => &mut self.drawing,
+            Crashes(_) => &mut self.crashing,
+        }
+    }
+
+    /// Whether knights are found on a grid of owners, and not by comparing rectangles.
+    pub(super) fn keeps_a_grid(&self) -> bool {
+        self.drawing != NoSlip || matches!(self.obeying, DeadObeysOnGrid { .. })
+    }
+
+    /// Whether knights are found along the front edge, and not by number.
+    pub(super) fn finds_by_cell(&self) -> bool {
+        matches!(self.branches, FirstNeighbour { by_cell: true, .. } | LastNeighbour { by_cell: true, .. })
+            || matches!(self.repeats, PushedTwice { by_cell: true, .. })
+            || matches!(self.blocking, PartMoves { by_cell: true, .. })
+            || matches!(self.drawing, ErasedLate(Order::Backwards { by_cell: true, .. }))
+    }
+}

@@ -1,0 +1,96 @@
+//! Where the knights of a wrong game stand, and how they are.
+
+use std::cell::OnceCell;
+
+use super::{
+    health::Health,
+    rectangles::{Index, Rectangle, Span, axis},
+    slip::{Contact, Misreading, Slip::*},
+    slips::Slips,
+};
+use crate::{
+    puzzles::{
+        judging::Breakdown,
+        knights::duel::{Duel, Knight, Way},
+    },
+    text::{Cell, Grid},
+};
+
+pub(super) struct State<'a> {
+    pub(super) slips: &'a Slips,
+    pub(super) board: &'a Grid,
+    /// Only [`Self::step`] changes them.
+    pub(super) knights: Vec<Knight>,
+    pub(super) health: Vec<Health>,
+    /// It has each knight's [`reach`].
+    pub(super) index: Index,
+    /// Who stands where. It has no cells unless a slip lies in keeping it.
+    pub(super) owners: Grid<Option<u32>>,
+    /// In order.
+    pub(super) last_moved: Vec<usize>,
+    pub(super) breakdown: OnceCell<Breakdown>,
+}
+
+impl<'a> State<'a> {
+    pub(super) fn new(duel: &'a Duel, slips: &'a Slips) -> Self {
+        let read = |&knight: &Knight| match slips.reading {
+            Misread(Misreading::HeightForWidth) => {
+                Knight { height: knight.width, width: knight.height, ..knight }
+            }
+            Misread(Misreading::CountedFromOne) => knight.stepped(Way::Down).stepped(Way::Right),
+            _ => knight,
+        };
+        let knights = Vec::from_iter(duel.knights.iter().map(read));
+        let side = if slips.keeps_a_grid() { duel.side() } else { 0 };
+        let mut state = Self {
+            slips,
+            board: &duel.board,
+            health: knights.iter().map(|knight| Health::new(knight.health)).collect(),
+            index: Index::new(duel.side(), knights.iter().map(|&knight| reach(knight, slips))),
+            knights,
+            owners: Grid::filled(side, side, None),
+            last_moved: Vec::new(),
+            breakdown: OnceCell::new(),
+        };
+        state.everyone().for_each(|knight| state.draw(state.knights[knight], Some(knight)));
+        state
+    }
+
+    pub(super) fn everyone(&self) -> std::ops::Range<usize> {
+        0..self.knights.len()
+    }
+
+    pub(super) fn is_alive(&self, knight: usize) -> bool {
+        self.health[knight].is_in_play(self.slips)
+    }
+
+    pub(super) fn step(&mut self, knight: usize, way: Way) {
+        let (from, axis) = (self.knights[knight], axis(way));
+        self.knights[knight] = from.stepped(way);
+        let [from, to] = [from, self.knights[knight]].map(|place| reach(place, self.slips)[axis]);
+        self.index.shift(knight, axis, from, to);
+    }
+
+    pub(super) fn draw(&mut self, place: Knight, owner: Option<usize>) {
+        let side = self.owners.rows;
+        if side > 0 {
+            let is_on_board = |cell: &Cell| cell.row.max(cell.col) < side;
+            place.cells().filter(is_on_board).for_each(|cell| self.owners[cell] = owner.map(|it| it as u32));
+        }
+    }
+
+    /// The first breakdown of a command is the one that counts.
+    pub(super) fn break_down(&self, breakdown: Breakdown) {
+        let _ = self.breakdown.set(breakdown);
+    }
+}
+
+/// Two knights collide only if these rectangles overlap, unless the wrong test looks along whole rows or columns.
+pub(super) fn reach(knight: Knight, slips: &Slips) -> Rectangle {
+    let margin = match slips.contact {
+        Collides(Contact::WrongSize { .. }) => knight.height.max(knight.width) as isize,
+        Collides(Contact::Touching { .. } | Contact::AnySide { .. } | Contact::TwoAhead) => 1,
+        _ => 0,
+    };
+    Span::of(knight).map(|span| span.grown(margin))
+}
