@@ -15,7 +15,7 @@ mod times;
 
 pub(crate) use self::{
     course::Course,
-    figures::{Figures, NoSpeed},
+    figures::{Figures, NoSpeed, Timing},
     machine::cpu_name,
     meter::run_as_meter,
     race::{Entrant, Race},

@@ -63,8 +63,9 @@ impl SetupFault {
         let hunt = Hunt::new(puzzle, program.for_small_inputs(), form, threads);
         let schedule = Schedule::new(puzzle, form, 1, puzzle.rules().judge_sides());
         let Setup::Faulty(fault) = hunt.try_setup(&schedule)? else { return Ok(None) };
-        // These runs may have had less time than the user gave.
-        Ok((fault.find.failure != Failure::Timeout || failure == Failure::Timeout).then_some(fault))
+        // These runs may have had less time than the user gave, and a program for one subtask may refuse their inputs.
+        let must_match = fault.always_ends_badly() || fault.find.failure == Failure::Timeout;
+        Ok((!must_match || fault.find.failure == failure).then_some(fault))
     }
 
     /// What is wrong and what mends it, in paragraphs.

@@ -76,6 +76,16 @@ fn an_ordinary_mistake_is_no_fault_of_the_set_up() {
 }
 
 #[test]
+fn a_program_that_only_takes_large_inputs_has_no_fault_of_the_set_up() {
+    let scratch = Scratch::new();
+    scratch
+        .write("run", "test $(wc -c) -gt 50000 && echo 99")
+        .write("in", format!("@{}\n", ".".repeat(60_000)));
+    let report = scratch.run("gridbatch check in -- sh run").code(1).reports("got 99").stdout;
+    assert!(!report.contains("set up"), "{report}");
+}
+
+#[test]
 fn records_and_json_stay_apart_from_the_explanation() {
     let scratch = Scratch::new();
     let ran = scratch.run("gridbatch check data --format jsonl -- true").code(1).tells("prints nothing");

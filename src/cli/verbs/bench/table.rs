@@ -7,12 +7,13 @@ use anyhow::Result;
 use super::report::{Report, Speed, Standing, Standings, Workload};
 use crate::{
     cli::output::say,
-    measure::{Interval, Ratio, Times},
+    measure::{Interval, Ratio, Times, Timing},
     text::{counted, printable},
 };
 
 /// Each with the width of its usual figures.
-const COLUMNS: [(&str, usize); 9] = [
+const COLUMNS: [(&str, usize); 10] = [
+    ("workload", 16),
     ("threads", 7),
     ("GB/s", 6),
     ("cases/s", 9),
@@ -43,13 +44,8 @@ impl Printer {
             say(format_args!("gridbatch {}, SIMD level {}{cpu}", report.version, report.simd))?;
         }
         let name = self.text(&workload.name);
-        let widths =
-            Vec::from_iter([name.chars().count().max(16)].into_iter().chain(COLUMNS.map(|(_, width)| width)));
-        if report.workloads.is_empty() || workload.race.is_some() {
-            self.info(&widths, ["workload"].into_iter().chain(COLUMNS.map(|(title, _)| title)))?;
-        }
-        for run in &workload.figures.runs {
-            let cells = [
+        let cells = |run: &Timing| {
+            [
                 name.clone(),
                 run.threads.to_string(),
                 figure(run.gb_per_s, 2),
@@ -60,9 +56,17 @@ impl Printer {
                 format!("{:.2}x", run.scaling),
                 format!("{:.2}x", run.time_over_floor),
                 figure(run.speed_over_reference, 0) + "x",
-            ];
-            self.row(&widths, cells)?;
+            ]
+        };
+        let rows = Vec::from_iter(workload.figures.runs.iter().map(cells));
+        let width = |column: usize| {
+            rows.iter().map(|row| row[column].chars().count()).fold(COLUMNS[column].1, usize::max)
+        };
+        let widths = Vec::from_iter((0..COLUMNS.len()).map(width));
+        if report.workloads.is_empty() || workload.race.is_some() {
+            self.heading(&widths, COLUMNS.map(|(title, _)| title).into_iter())?;
         }
+        rows.iter().try_for_each(|row| self.row(&widths, row))?;
         workload.race.as_ref().map_or(Ok(()), |race| self.race(race, workload))
     }
 
@@ -94,7 +98,7 @@ impl Printer {
                 rows.iter().map(|row| row[column].1.chars().count()).fold(first[column].0.len(), usize::max)
             };
             let widths = Vec::from_iter((0..first.len()).map(width));
-            self.info(&widths, first.iter().map(|&(title, _)| title))?;
+            self.heading(&widths, first.iter().map(|&(title, _)| title))?;
             rows.iter().try_for_each(|row| self.row(&widths, row.iter().map(|(_, cell)| cell)))?;
         }
         let verdicts = rivals().flat_map(|(number, rival)| {
@@ -105,7 +109,7 @@ impl Printer {
         self.remarks(verdicts.chain(workload.notes.iter().map(|note| format!("note: {note}"))))
     }
 
-    fn info<'a>(self, widths: &[usize], titles: impl Iterator<Item = &'a str>) -> Result<()> {
+    fn heading<'a>(self, widths: &[usize], titles: impl Iterator<Item = &'a str>) -> Result<()> {
         say("")?;
         self.row(widths, titles)?;
         if self.is_markdown {
