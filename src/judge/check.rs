@@ -7,7 +7,7 @@ use crate::compression::Stream;
 
 pub(crate) enum Check {
     Answers(Box<Comparison<Stream<'static>>>),
-    Program(Box<Exam>),
+    Program(Exam),
 }
 
 impl Check {

@@ -20,8 +20,8 @@ const LONGEST_REPEATED: Duration = Duration::from_secs(2);
 pub(crate) struct Exam(Runs);
 
 enum Runs {
-    EachCase(EachCase),
-    WholeDump(WholeDump),
+    EachCase(Box<EachCase>),
+    WholeDump(Box<WholeDump>),
 }
 
 /// What became of one input.
@@ -49,8 +49,8 @@ pub(crate) struct Verdict {
 impl Exam {
     pub(crate) fn new(program: &Program, form: Form, threads: usize) -> io::Result<Self> {
         Ok(Self(match form {
-            Form::OneCase => Runs::EachCase(EachCase::new(program.clone(), threads)),
-            Form::Dump => Runs::WholeDump(WholeDump::new(program.clone())?),
+            Form::OneCase => Runs::EachCase(EachCase::new(program.clone(), threads).into()),
+            Form::Dump => Runs::WholeDump(WholeDump::new(program.clone())?.into()),
         }))
     }
 

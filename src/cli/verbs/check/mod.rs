@@ -147,7 +147,7 @@ impl Checker<'_> {
         let args = self.args;
         if let Some(program) = self.program {
             let form = Form::chosen(info.puzzle, args.batch.batch);
-            return Ok(Check::Program(Exam::new(program, form, args.scan.threads.count())?.into()));
+            return Ok(Check::Program(Exam::new(program, form, args.scan.threads.count())?));
         }
         let output = output.context("expected an output or a program")?;
         let text = self.answer_files.open(output).map_err(|error| match error.kind() {
