@@ -33,6 +33,16 @@ impl Profile {
     }
 }
 
+/// The highest roll that hits.
+#[derive(Clone, Copy)]
+pub(super) struct Odds(u64);
+
+impl Odds {
+    pub(super) const fn one_in(odds: u64) -> Self {
+        Self(u64::MAX / odds)
+    }
+}
+
 /// Random numbers from integer arithmetic alone, and so the same on every platform.
 pub(crate) struct Dice(Xoshiro256PlusPlus);
 
@@ -56,6 +66,12 @@ impl Dice {
     #[inline]
     pub(crate) fn one_in(&mut self, odds: usize) -> bool {
         self.below(odds) == 0
+    }
+
+    /// As [`one_in`](Self::one_in), without its multiplication.
+    #[inline]
+    pub(super) fn hits(&mut self, Odds(highest): Odds) -> bool {
+        self.0.next_u64() <= highest
     }
 
     #[inline]
@@ -130,6 +146,23 @@ impl Dice {
         for _ in 0..count {
             let at = self.below(grid.cells.len());
             grid.cells[at] = symbol;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn odds_hit_with_the_same_rolls_as_one_in() {
+        for odds in 1..=100 {
+            let product = |roll: u128| (roll * u128::from(odds)) >> 64;
+            let highest = u128::from(Odds::one_in(odds).0);
+            assert_eq!([product(highest), product(highest + 1)], [0, 1]);
+
+            let [mut quick, mut plain] = [(); 2].map(|()| Dice::new(odds, 0));
+            assert!((0..500).all(|_| quick.hits(Odds::one_in(odds)) == plain.one_in(odds as usize)));
         }
     }
 }

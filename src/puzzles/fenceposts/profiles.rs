@@ -1,5 +1,7 @@
 //! Random yards. Scattered cells make only short posts, so the other profiles plant whole ones.
 
+use std::hint::select_unpredictable;
+
 use super::{DASH, PIPE, RUBBLE, Yard, reference::Candidate};
 use crate::{
     puzzles::{Case, Dice, Profile, Sides},
@@ -113,13 +115,16 @@ fn plant_anywhere(dice: &mut Dice, grid: &mut Grid, vertical: bool, longest: usi
     plant(dice, grid, start, vertical, longest)
 }
 
-/// Draws a post over whatever is there, if one fits.
+/// Draws a post over whatever is there, if one fits. Its direction is a toss of a coin, so nothing branches on it.
+#[inline]
 fn plant(dice: &mut Dice, grid: &mut Grid, start: Cell, vertical: bool, longest: usize) -> Option<Candidate> {
-    let room = longest.min(if vertical { grid.rows - start.row } else { grid.cols - start.col });
+    let room = longest.min(select_unpredictable(vertical, grid.rows - start.row, grid.cols - start.col));
     let post = Candidate { start, vertical, len: (room >= 3).then(|| dice.among(&(3..=room)))? };
-    let (end, middle) = if vertical { (DASH, PIPE) } else { (PIPE, DASH) };
-    for (index, cell) in post.cells().enumerate() {
-        grid[cell] = if index == 0 || index == post.len - 1 { end } else { middle };
+    let (end, stride) = select_unpredictable(vertical, (DASH, grid.cols), (PIPE, 1));
+    let (cells, last) = (&mut grid.cells[start.row * grid.cols + start.col..], (post.len - 1) * stride);
+    for index in 1..post.len - 1 {
+        cells[index * stride] = end ^ PIPE ^ DASH;
     }
+    (cells[0], cells[last]) = (end, end);
     Some(post)
 }

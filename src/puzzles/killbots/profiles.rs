@@ -2,7 +2,7 @@
 
 use super::{Arena, EMPTY, FASTBOT, HERO, JUNK, ROBOT};
 use crate::{
-    puzzles::{Case, Dice, Profile},
+    puzzles::{Case, Dice, Profile, random::Odds},
     text::{Cell, Grid},
 };
 
@@ -60,7 +60,7 @@ pub(super) const PROFILES: &[Profile] = &[
             let mut arena = Parade::anywhere(dice.size(sides), dice);
             for side in SIDES {
                 let bot = dice.pick(&[ROBOT, FASTBOT]);
-                arena.file(dice, side, |_, _| Some(bot));
+                arena.file(dice, side, |_, _| bot);
             }
             arena.finish()
         },
@@ -134,46 +134,51 @@ impl Parade {
         Self { hero: dice.cell(&grid), grid }
     }
 
-    /// Asks for a bot at each distance in one direction. Beside an axis it goes anywhere between the diagonals.
+    /// Asks for a bot, or `EMPTY`, at each distance in one direction. Beside an axis it goes anywhere between the
+    /// diagonals.
     fn file(
         &mut self,
         dice: &mut Dice,
         (down, right): (isize, isize),
-        mut bot: impl FnMut(&mut Dice, usize) -> Option<u8>,
+        mut bot: impl FnMut(&mut Dice, usize) -> u8,
     ) {
-        for distance in 1.. {
-            let away = |from: usize, step: isize| from.wrapping_add_signed(step * distance as isize);
-            let mut cell = Cell::new(away(self.hero.row, down), away(self.hero.col, right));
-            if self.grid.get(cell).is_none() {
-                return;
-            }
-            let Some(bot) = bot(dice, distance) else { continue };
-            let mut aside = |at: usize, len: usize| {
-                dice.among(&(at.saturating_sub(distance - 1)..=(at + distance).min(len) - 1))
-            };
-            match (down, right) {
-                (0, _) => cell.row = aside(cell.row, self.grid.rows),
-                (_, 0) => cell.col = aside(cell.col, self.grid.cols),
-                _ => {}
-            }
-            self.grid[cell] = bot;
+        let (rows, cols, Cell { row, col }) = (self.grid.rows, self.grid.cols, self.hero);
+        let room = |at: usize, len: usize, step: isize| match step {
+            -1 => at,
+            1 => len - 1 - at,
+            _ => usize::MAX,
+        };
+        let (len, stride) = (room(row, rows, down).min(room(col, cols, right)), down * cols as isize + right);
+        let along = move |distance: usize| (row * cols + col).wrapping_add_signed(stride * distance as isize);
+        let cells = &mut self.grid.cells[..];
+        if down != 0 && right != 0 {
+            return walk(dice, len, move |dice, distance| cells[along(distance)] = bot(dice, distance));
         }
+        let (axis, lines, line_stride) = if down == 0 { (row, rows, cols) } else { (col, cols, 1) };
+        walk(dice, len, move |dice, distance| {
+            let bot = bot(dice, distance);
+            if bot != EMPTY {
+                let line =
+                    dice.among(&(axis.saturating_sub(distance - 1)..=(axis + distance).min(lines) - 1));
+                cells[along(distance) - axis * line_stride + line * line_stride] = bot;
+            }
+        });
     }
 
     /// Bots that are each due at the hero later than all nearer ones never meet.
     fn survivors(mut self, dice: &mut Dice) -> Self {
-        for direction in SIDES.into_iter().chain(DIAGONALS) {
-            let (gaps, turns) = (dice.among(&(1..=4)), dice.pick(&[2, 8, 64]));
-            let (mut bot, mut ahead_due) = (dice.pick(&[ROBOT, FASTBOT]), 0);
-            self.file(dice, direction, |dice, distance| {
-                if dice.one_in(turns) {
-                    bot ^= ROBOT ^ FASTBOT;
+        for &direction in [SIDES, DIAGONALS].as_flattened() {
+            let (gaps, turns) =
+                (dice.pick(&[1, 2, 3, 4].map(Odds::one_in)), dice.pick(&[2, 8, 64].map(Odds::one_in)));
+            let (mut is_robot, mut ahead_due) = (dice.one_in(2), 0);
+            self.file(dice, direction, move |dice, distance| {
+                is_robot ^= dice.hits(turns);
+                let due = distance + usize::from(is_robot) * (distance - 1);
+                if due <= ahead_due || !dice.hits(gaps) {
+                    return EMPTY;
                 }
-                let due = if bot == ROBOT { 2 * distance - 1 } else { distance };
-                (due > ahead_due && dice.one_in(gaps)).then(|| {
-                    ahead_due = due;
-                    bot
-                })
+                ahead_due = due;
+                if is_robot { ROBOT } else { FASTBOT }
             });
         }
         self
@@ -190,5 +195,14 @@ impl Parade {
 
     fn finish(self) -> Box<dyn Case> {
         with_hero(self.hero, self.grid)
+    }
+}
+
+/// Visits the distances from 1 to `len`. Most of the time goes here, and alone in a function the loop keeps the dice in
+/// registers.
+#[inline(never)]
+fn walk(dice: &mut Dice, len: usize, mut visit: impl FnMut(&mut Dice, usize)) {
+    for distance in 1..len + 1 {
+        visit(dice, distance);
     }
 }

@@ -79,13 +79,10 @@ impl Duel {
 
     pub(super) fn write(&self, text: &mut Vec<u8>) {
         write_numbers(text, [self.side(), self.knights.len(), self.commands.len()]);
-        for row in self.board.cells.chunks(self.side()) {
-            let start = text.len();
-            text.resize(start + 2 * row.len(), b' ');
-            for (pair, &cell) in text[start..].as_chunks_mut().0.iter_mut().zip(row) {
-                *pair = [cell, b' '];
-            }
-            text[start + 2 * row.len() - 1] = b'\n';
+        let start = text.len();
+        text.extend(self.board.cells.iter().flat_map(|&cell| [cell, b' ']));
+        for row in text[start..].chunks_exact_mut(2 * self.side()) {
+            row[row.len() - 1] = b'\n';
         }
         for &Knight { corner, height, width, health } in &self.knights {
             write_numbers(text, [corner.row + 1, corner.col + 1, height, width, health as usize]);
@@ -96,13 +93,29 @@ impl Duel {
     }
 }
 
+#[inline]
 fn write_numbers<const N: usize>(text: &mut Vec<u8>, numbers: [usize; N]) {
     for (index, number) in numbers.into_iter().enumerate() {
-        // Most are single digits, and a copy of unknown length is a call.
-        match number {
-            0..10 => text.push(b'0' + number as u8),
-            _ => text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
+        let gap = if index + 1 < N { b' ' } else { b'\n' };
+        if number < 100 {
+            // Most are this small, but whether one has two digits cannot be predicted.
+            let (tens, ones, is_short) = (b'0' + number as u8 / 10, b'0' + number as u8 % 10, number < 10);
+            let end = text.len() + 3 - usize::from(is_short);
+            let word = u32::from_le_bytes([tens, ones, gap, 0]) >> (8 * u32::from(is_short));
+            text.extend_from_slice(&word.to_le_bytes());
+            text.truncate(end);
+        } else {
+            text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+            text.push(gap);
         }
-        text.push(if index + 1 < N { b' ' } else { b'\n' });
+    }
+}
+
+#[test]
+fn numbers_are_written_as_they_print() {
+    for number in (0..=1100).chain([MAX_NUMBER as usize]) {
+        let mut text = Vec::new();
+        write_numbers(&mut text, [number, number % 13, number]);
+        assert_eq!(text, format!("{number} {} {number}\n", number % 13).as_bytes());
     }
 }
