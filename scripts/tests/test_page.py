@@ -8,21 +8,26 @@ from pathlib import Path
 import pytest
 from conftest import ROOT, run
 from playwright.sync_api import Browser, expect, sync_playwright
-from reader import Reader
+from reader import PALE, Reader
 
 SCREENS = {
-    "desktop": (1200, 700),
+    "desktop": (1280, 800),
+    "small-desktop": (1024, 600),
     "phone": (390, 720),
     "small-phone": (360, 640),
     "landscape": (720, 390),
     "small-landscape": (640, 360),
 }
 on_a_desktop = pytest.mark.parametrize("reader", ["desktop"], indirect=True)
-on_every_phone = pytest.mark.parametrize("reader", list(SCREENS)[1:], indirect=True)
+on_every_phone = pytest.mark.parametrize("reader", list(SCREENS)[2:], indirect=True)
 
 # In step 27 knight 22 pushes knight 14 onto ten traps, and it leaves.
 DUEL = "knights --seed=13 --profile=contest"
-FATAL_PUSH = "knight 14 is pushed by knight 22 onto 10 traps: no health is left, so it leaves"
+FATAL_PUSH = (
+    "knight 14 is pushed by knight 22 onto 10 traps "
+    "(row 24, column 17; row 24, column 18; row 24, column 19; row 26, column 15; 6 more): "
+    "no health is left, so it leaves"
+)
 KNIGHT_14, KNIGHT_22, TRAPS = (24, 15, 29, 19), (23, 20, 24, 21), (24, 15, 29, 19)
 
 PICKED_ROWS = "#story [aria-selected=true]"
@@ -31,13 +36,13 @@ PICKED_ROWS = "#story [aria-selected=true]"
 @pytest.fixture(scope="module")
 def browser() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        flags = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+        flags = ["--disable-background-networking", "--disable-component-update", "--disable-gpu", "--disable-quic"]
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
 
 @pytest.fixture(params=["desktop", "phone"])
 def reader(browser: Browser, request: pytest.FixtureRequest) -> Iterator[Reader]:
-    (width, height), is_phone = SCREENS[request.param], request.param != "desktop"
+    (width, height), is_phone = SCREENS[request.param], not request.param.endswith("desktop")
     page = browser.new_page(
         viewport={"width": width, "height": height},
         device_scale_factor=2 if is_phone else 1,
@@ -153,8 +158,92 @@ def test_a_bot_shows_its_way_and_its_end(reader: Reader) -> None:
     reader.press_cell(4, 6)
     reader.expect_text("#story-name", "robot that starts at F4")
     reader.expect_text(PICKED_ROWS, "the fastbot from F4 hits the robot at E4: junk")
-    assert [reader.marked(colour) for colour in ["picked", "cell"]] == [(4, 5, 4, 6), (4, 5, 4, 5)]
-    assert reader.marked("other") in [(4, 5, 4, 7), (4, 6, 4, 7)]
+    assert [reader.marked("picked"), reader.marked("cell", PALE)] == [(4, 6, 4, 6), (4, 5, 4, 5)]
+    assert reader.marked("other", PALE) in [(4, 5, 4, 7), (4, 6, 4, 7)]
+    reader.screenshot("later")
+
+
+def test_the_marks_of_another_step_are_pale_and_name_it(reader: Reader) -> None:
+    reader.open_generated(DUEL, "--step=27")
+    reader.find_board(40)
+    reader.press_cell(27, 18)
+    reader.page.evaluate("() => { board.getContext('2d').fillText = text => written.push(text) }")
+    for key, label in [("ArrowRight", ["earlier: step 27"]), ("ArrowLeft", [])]:
+        reader.page.evaluate("() => { window.written = [] }")
+        reader.keys(key)
+        assert [text for text in reader.page.evaluate("() => written") if "step" in text] == label
+        assert [reader.marked("other"), reader.marked("cell")] == ([None, None] if label else [KNIGHT_22, TRAPS])
+        assert not label or reader.marked("picked", PALE) == KNIGHT_14
+
+
+@pytest.mark.parametrize("reader", ["small-desktop", "small-phone"], indirect=True)
+def test_the_legend_explains_the_marks_and_the_address(reader: Reader) -> None:
+    reader.open_generated(DUEL, address="#step=28&piece=14")
+    reader.open_tab("legend")
+    for words in ["picked", "in the event", "event's cell", "path", "move", "not there now", "in another step", "link"]:
+        assert reader.sees(reader.page.locator("#legend").get_by_text(words)), words
+    reader.screenshot("legend")
+
+
+def test_a_double_click_counts_as_one(reader: Reader) -> None:
+    reader.open_generated(DUEL, "--step=27")
+    reader.find_board(40)
+    page = reader.page
+
+    def expect_story(name: str, step: int) -> None:
+        assert (page.inner_text("#story-name"), reader.step()) == (name, step)
+
+    # At the top of the list the story's buttons come under the pointer, and further down its rows.
+    for place in ["start", "center", "end"]:
+        row = page.locator("#steps").get_by_text(FATAL_PUSH)
+        row.evaluate("(row, block) => row.scrollIntoView({ block })", place)
+        reader.press_twice(row)
+        expect_story("knight 14", 27)
+        reader.press_twice("#widen")
+        expect_story("", 27)
+    reader.press_twice_at(reader.left + 17.5 * reader.cell, reader.top + 26.5 * reader.cell)
+    expect_story("knight 14", 27)
+    reader.open_tab("gauges")
+    reader.press_twice(page.get_by_role("button", name="knight 22:"))
+    expect_story("knight 22", 27)
+    reader.press_twice("#forward")
+    expect_story("knight 22", 29)
+
+
+@pytest.mark.parametrize("side", [21, 101, 401])
+def test_a_click_on_the_hero_picks_the_hero(reader: Reader, side: int) -> None:
+    rows = ["+" * side] * (side // 2)
+    Path("case.in").write_text("\n".join([*rows, "@".center(side, "+"), *rows]))
+    reader.open("case.in")
+    left, top, right, bottom = reader.box_of("green")
+    # In step 1 bots arrive in its cell. The second click is off the star's middle.
+    for step, share in [(0, 0.5), (1, 0.7)]:
+        reader.keys("Escape", "0", *["ArrowRight"] * step)
+        reader.press_at(left + share * (right - left), top + share * (bottom - top))
+        expect(reader.page.locator("#story-name")).to_have_text(re.compile(f"hero at [A-Z]+{side // 2 + 1}"))
+
+
+def test_play_follows_the_picked_piece_and_keeps_its_pace_on_a_slow_device(reader: Reader) -> None:
+    Path("case.in").write_text("@" + "." * 998 + "#\n")
+    page = reader.page
+    page.clock.install(time=0)
+    reader.open("case.in", address="#step=0&piece=1")
+    page.clock.pause_at(3600)
+    page.select_option("#speed", label="fastest")
+    page.dispatch_event("#play", "click")
+    # This device draws two frames a second.
+    for step in [60, 120, 180]:
+        page.clock.fast_forward(500)
+        assert reader.step() == step
+        assert reader.box_of("picked") and reader.box_of("amber")
+
+    # A reader who has looked away is left there.
+    page.locator("#board").focus()
+    reader.keys(*["Shift+ArrowRight"] * 25)
+    page.clock.fast_forward(500)
+    assert reader.step() == 240 and not reader.box_of("amber")
+    page.clock.fast_forward(60_000)
+    assert (reader.step(), page.inner_text("#play")) == (999, "Play")
 
 
 def test_the_list_holds_every_command_and_every_knight_has_a_chip_in_sight(reader: Reader) -> None:
@@ -183,6 +272,8 @@ def test_a_candidate_is_marked_with_its_rival_and_the_reason(reader: Reader) -> 
         assert [reader.marked(colour) for colour in ["picked", "other"]] == [(2, 21, 2, 24), (2, 19, 2, 21)]
 
     reader.press_cell(2, 23)
+    assert reader.box_of("picked", PALE) and not reader.box_of("other")
+    reader.keys("ArrowRight")
     expect_marks()
     reader.press("#widen")
     row = reader.page.locator("#steps").get_by_text(reason)
@@ -236,6 +327,27 @@ def test_the_address_holds_the_step_and_the_selection(reader: Reader) -> None:
         page.evaluate("address => location.hash = address", address)
         reader.expect_text("#position", f"{step} / 100")
         expect(page.locator("#steps")).to_be_visible()
+
+
+@on_a_desktop
+def test_each_steps_link_opens_with_the_step_in_sight(reader: Reader) -> None:
+    reader.open_generated(DUEL)
+    assert reader.steps_out_of_sight(range(101)) == []
+
+
+@pytest.mark.parametrize("reader", ["small-desktop", "small-phone", "small-landscape"], indirect=True)
+def test_a_link_shows_its_row_on_a_small_screen(reader: Reader) -> None:
+    reader.open_generated(DUEL, address="#step=7")
+    assert reader.sees("#steps .now.step")
+    reader.follow_link("#step=29&piece=14")
+    assert reader.sees(PICKED_ROWS)
+
+    # A link that is opened in the same tab counts for more than the reader's scrolling.
+    reader.keys("Escape")
+    reader.scroll(2000)
+    reader.page.evaluate("() => { location.hash = 'step=7' }")
+    reader.expect_text("#position", "7 / 100")
+    assert reader.sees("#steps .now.step")
 
 
 @on_every_phone

@@ -80,6 +80,54 @@ fn a_chain_says_who_pushed_whom() {
     }
 }
 
+/// Knight 1 lies along the top row and is told to step down, twice. The last knight lies along the third row, with
+/// small ones in between, and traps below it.
+fn fork(side: usize) -> String {
+    let row = |y| {
+        format!(
+            "{}\n",
+            vec![
+                if y == 3 {
+                    "1"
+                } else if y == 4 {
+                    "2"
+                } else {
+                    "0"
+                };
+                side
+            ]
+            .join(" ")
+        )
+    };
+    let board: String = (0..side).map(row).collect();
+    let small: String = (1..=side).step_by(3).map(|col| format!("2 {col} 1 1 9\n")).collect();
+    let knights = 2 + small.lines().count();
+    format!("{side} {knights} 2\n{board}1 1 1 {side} 9\n{small}3 1 1 {} 99\n1 2\n1 2\n", side - 1)
+}
+
+#[test]
+fn a_push_that_forks_and_joins_names_every_pusher_and_the_traps() {
+    let scratch = Scratch::new();
+    for (side, moved, blocked) in [
+        (
+            5,
+            "knight 4 is pushed by knight 2 and knight 3 onto 4 traps \
+             (row 4, column 1; row 4, column 2; row 4, column 3; row 4, column 4): its health falls to 95",
+            "knight 1 would push 3 knights, and the last, knight 4, pushed by knight 2 and knight 3, \
+             would enter the wall at row 5, column 1",
+        ),
+        (
+            17,
+            "knight 8 is pushed by knight 2, knight 3, knight 4, knight 5 and 2 more onto 16 traps \
+             (row 4, column 1; row 4, column 2; row 4, column 3; row 4, column 4; 12 more)",
+            "knight 1 would push 7 knights, and the last, knight 8, pushed by knight 2, knight 3, ",
+        ),
+    ] {
+        scratch.write("in", fork(side));
+        scratch.run("gridbatch show in").code(0).reports(moved).reports(blocked);
+    }
+}
+
 #[test]
 fn a_score_that_drops_says_why() {
     let scratch = Scratch::new();

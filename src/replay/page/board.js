@@ -22,7 +22,6 @@ export class Board {
     this.game = game;
     this.pen = penOf(canvas);
     this.camera = new Camera(game);
-    this.star = game.ground.first.indexOf(game.legend.looks.findIndex((look) => look.shape === "star"));
     this.camera.resize(canvas.clientWidth, canvas.clientHeight);
     if (Math.min(game.rows, game.cols) * this.camera.scale < THINNEST) this.camera.visit(game.cellBox(game.head.focus));
     new ResizeObserver(() => this.draw()).observe(canvas);
@@ -45,6 +44,7 @@ export class Board {
     } else {
       this.#drawPixels();
     }
+    if (this.#hasLargeStar) this.#drawStar();
     if (this.progress === 1) {
       const marks = new Marks(pen, camera, this.step);
       if (selection) marks.ofSelection(selection);
@@ -52,6 +52,17 @@ export class Board {
     }
     pen.restore();
     this.#drawRulers();
+  }
+
+  /**
+   * The cell that shows at a point of the canvas, if any does. From afar a star hides the cells round its own.
+   * @param {{ x: number, y: number }} point
+   */
+  cellAt(point) {
+    const { game, camera } = this;
+    const { row, col } = game.cellBox(game.star);
+    const [x, y] = [camera.left + (col + 0.5) * camera.scale, camera.top + (row + 0.5) * camera.scale];
+    return this.#hasLargeStar && Math.hypot(point.x - x, point.y - y) <= STAR / 2 ? game.star : camera.cellAt(point);
   }
 
   /** A pixel of the image is one cell, or a square of them where the screen could not show more. */
@@ -90,12 +101,16 @@ export class Board {
     Object.assign(pen, { imageSmoothingEnabled: scale * devicePixelRatio < 2, imageSmoothingQuality: "high" });
     const [rows, cols] = [sight.rows, sight.cols].map((side) => Math.max(side, THINNEST / scale));
     pen.drawImage(picture, sight.col, sight.row, cols, rows);
-    if (this.star >= 0) this.#drawStar();
   }
 
   /** A star stays in sight from any distance. */
+  get #hasLargeStar() {
+    return this.game.star >= 0 && !this.camera.isClear;
+  }
+
   #drawStar() {
-    const { game, star } = this;
+    const { game } = this;
+    const { star } = game;
     const { row, col } = game.cellBox(star);
     const side = STAR / this.camera.scale;
     const picture = sprite(game.legend.looks[game.ground.first[star]], 2 * STAR);

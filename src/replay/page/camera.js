@@ -8,7 +8,10 @@ import { clamp } from "./columns.js";
 export const MARGIN = { left: 36, top: 24, right: 56, bottom: 10 };
 
 /** Pixels for a cell. */
-const [CLOSE_SCALE, LARGEST_FIT, LARGEST_SCALE] = [26, 96, 192];
+const [CLEAR_SCALE, CLOSE_SCALE, LARGEST_FIT, LARGEST_SCALE] = [7, 26, 96, 192];
+
+/** So many cells round a piece that is followed stay in sight. */
+const SURROUNDINGS = 2;
 
 export class Camera {
   width = 0;
@@ -55,9 +58,14 @@ export class Camera {
     return { row, col, rows, cols: Math.min(game.cols, Math.ceil((this.width - left) / scale)) - col };
   }
 
+  /** Whether one cell is large enough to be made out. */
+  get isClear() {
+    return this.scale >= CLEAR_SCALE;
+  }
+
   /** Whether the cells are large enough for shapes, or few enough. */
   get isClose() {
-    return this.scale >= 7 || (this.scale >= 3 && this.game.rows * this.game.cols <= 10_000);
+    return this.isClear || (this.scale >= 3 && this.game.rows * this.game.cols <= 10_000);
   }
 
   /** @param {{ rows: number, cols: number }} size */
@@ -103,13 +111,33 @@ export class Camera {
    * @param {Box} box
    */
   visit(box) {
+    if (this.isClose && this.#holds(box)) return;
+    this.scale = Math.min(this.isClose ? this.scale : CLOSE_SCALE, this.#scaleFor(box));
+    this.#centreOn(box);
+  }
+
+  /**
+   * Keeps a piece that moves in sight, at the same scale. If the reader has looked away from it, the view stays.
+   * @param {Box} from @param {Box} to
+   */
+  follow(from, to) {
+    if ((from.row === to.row && from.col === to.col) || !overlap(from, this.sight)) return;
+    const [row, col] = [to.row, to.col].map((line) => Math.max(0, line - SURROUNDINGS));
+    const rows = Math.min(this.game.rows, to.row + to.rows + SURROUNDINGS) - row;
+    const cols = Math.min(this.game.cols, to.col + to.cols + SURROUNDINGS) - col;
+    if (!this.#holds({ row, col, rows, cols })) this.#centreOn(to);
+  }
+
+  /** @param {Box} box */
+  #holds({ row, col, rows, cols }) {
     const { room, scale } = this;
-    const [row, col] = [box.row + box.rows / 2, box.col + box.cols / 2];
-    const holdsRows = (2 * Math.abs(row - this.row) + box.rows) * scale <= room.high + 1;
-    const holdsCols = (2 * Math.abs(col - this.col) + box.cols) * scale <= room.wide + 1;
-    if (this.isClose && holdsRows && holdsCols) return;
-    this.scale = Math.min(this.isClose ? scale : CLOSE_SCALE, this.#scaleFor(box));
-    [this.row, this.col, this.isFitted] = [row, col, false];
+    const holdsRows = (Math.abs(2 * (row - this.row) + rows) + rows) * scale <= room.high + 1;
+    return holdsRows && (Math.abs(2 * (col - this.col) + cols) + cols) * scale <= room.wide + 1;
+  }
+
+  /** @param {Box} box */
+  #centreOn({ row, col, rows, cols }) {
+    [this.row, this.col, this.isFitted] = [row + rows / 2, col + cols / 2, false];
   }
 
   /**

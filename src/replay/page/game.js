@@ -62,6 +62,8 @@ export class Game {
       cellsOf: data.starts(),
       cells: data.numbers(),
     };
+    /** The cell that shows a star, or -1. */
+    this.star = this.ground.first.indexOf(this.legend.looks.findIndex((look) => look.shape === "star"));
     this.lastStep = this.steps.title.length - 1;
     this.pieceCount = this.pieces.look.length;
     this.eventCount = this.events.phrase.length;

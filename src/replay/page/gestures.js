@@ -1,4 +1,4 @@
-// The mouse and fingers on the board: a drag pans, a pinch or the wheel zooms, and a tap picks.
+// The mouse and fingers. On the board a drag pans, a pinch or the wheel zooms, and a tap picks.
 
 /** @typedef {{ x: number, y: number }} Point */
 
@@ -44,14 +44,30 @@ export function watchGestures(board, tap) {
     camera.pan(after.x - before.x, after.y - before.y);
     board.draw();
   };
-  canvas.onpointerup = canvas.onpointercancel = (event) => {
-    fingers.delete(event.pointerId);
-    if (pressed && event.type === "pointerup") tap(pressed);
-    pressed = undefined;
-  };
+  canvas.onpointerup = canvas.onpointercancel = (event) => fingers.delete(event.pointerId);
+  canvas.onclick = () => pressed && tap(pressed);
   canvas.onwheel = (event) => {
     event.preventDefault();
     camera.zoom(Math.exp(-event.deltaY / 400), pointOf(event));
     board.draw();
   };
+}
+
+/**
+ * A click may put something else under the pointer, or pick what a second would let go. So a double click counts as
+ * one click, except on a button that stays and can be pressed again and again.
+ */
+export function ignoreSecondClicks() {
+  /** @type {EventTarget | null} */
+  let first = null;
+  const filter = (/** @type {MouseEvent} */ event) => {
+    const { detail, target } = event;
+    if (detail <= 1) first = target;
+    const repeats = target instanceof Element && target.matches("select, input, button:not([aria-pressed])");
+    if (detail <= 1 || (repeats && target === first)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("mousedown", filter, { capture: true });
+  addEventListener("click", filter, { capture: true });
 }

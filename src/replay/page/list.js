@@ -16,6 +16,9 @@ const [GUESSED_ROW, TALLEST_LIST] = [36, 8_000_000];
 /** So many of a step's first rows are brought into sight with it. */
 const ROWS_OF_A_STEP = 4;
 
+/** @param {HTMLElement} box */
+const sizeOf = (box) => `${box.offsetWidth}x${box.offsetHeight}`;
+
 export class List {
   /** Whether it scrolls to the step that is shown. The reader's own scrolling ends that. */
   isFollowing = true;
@@ -26,6 +29,9 @@ export class List {
   /** Where this code last saw the list scrolled to: in pixels, and as a row and the pixels past its top. */
   #scrollTop = 0;
   #place = { row: 0, past: 0 };
+  /** Its size then, and the first and last row that it was to show. */
+  #size = "";
+  #revealed = [0, 0];
   /** @type {Set<number>} */
   #filled = new Set();
 
@@ -43,7 +49,7 @@ export class List {
     host.replaceChildren(...this.blocks);
     host.removeAttribute("aria-activedescendant");
     host.scrollTop = 0;
-    host.onscroll = () => this.#noticeScrolling();
+    host.onscroll = () => this.#noticeChange();
     host.onkeydown = (event) => this.#onKey(event);
     this.#fill();
   }
@@ -52,18 +58,20 @@ export class List {
   show(step, events, isPlaying) {
     const { rows } = this;
     const isNew = step !== this.#step;
-    this.#noticeScrolling();
+    this.#noticeChange();
     [this.#step, this.#marked] = [step, new Set(events.map((event) => rows.rowOf(event)))];
     if (isNew && !isPlaying && this.#isInSight(rows.firstOf(step))) this.isFollowing = true;
     if (isNew && this.isFollowing) this.follow();
     this.#style();
   }
 
-  /** Scrolls to the step that is shown, now and from now on. */
+  /** Scrolls to the step that is shown, and to the leading marked row, now and from now on. */
   follow() {
     const [first, end] = [this.rows.firstOf(this.#step), this.rows.firstOf(this.#step + 1)];
     this.isFollowing = true;
     if (first < end) this.reveal(first, Math.min(end, first + ROWS_OF_A_STEP) - 1);
+    const [leading] = this.#marked;
+    if (leading !== undefined) this.reveal(leading);
   }
 
   /**
@@ -72,6 +80,7 @@ export class List {
    */
   reveal(first, last = first) {
     const { host } = this;
+    this.#revealed = [first, last];
     const [top, bottom] = [this.#element(first), this.#element(last)];
     const least = bottom.offsetTop + bottom.offsetHeight - host.clientHeight;
     const isFar = least - host.scrollTop > host.clientHeight || host.scrollTop - top.offsetTop > host.clientHeight;
@@ -80,12 +89,13 @@ export class List {
     this.#fill(top);
   }
 
-  /** Rows wrap anew in another width, so the list finds its place again by the top row. */
+  /** Rows wrap anew in another width, so the list finds its place again by the top row, and by what it follows. */
   resize() {
     if (this.rows.count === 0) return;
     const top = this.#element(this.#place.row);
     this.host.scrollTop = top.offsetTop + Math.min(this.#place.past, top.offsetHeight - 1);
     this.#fill(top);
+    if (this.isFollowing) this.reveal(this.#revealed[0], this.#revealed[1]);
   }
 
   /**
@@ -106,10 +116,13 @@ export class List {
     if (Math.abs(wanted - host.scrollTop) >= 1) host.scrollTop = wanted;
     const row = this.#rowAt(host.scrollTop);
     [this.#scrollTop, this.#place] = [host.scrollTop, { row, past: host.scrollTop - this.#element(row).offsetTop }];
+    this.#size = sizeOf(host);
     this.#style();
   }
 
-  #noticeScrolling() {
+  /** A new size may scroll the list too, but that is not the reader's wish. */
+  #noticeChange() {
+    if (sizeOf(this.host) !== this.#size) return this.resize();
     if (this.host.scrollTop === this.#scrollTop) return;
     this.isFollowing = false;
     this.#fill();
@@ -179,6 +192,7 @@ export class List {
    */
   #pick(row) {
     [this.#cursor, this.#step, this.isFollowing] = [row, this.rows.steps[row], true];
+    this.#revealed = [row, row];
     this.listener.pick(this.#step, this.rows.eventOf(row));
   }
 

@@ -4,7 +4,7 @@ import { MARGIN } from "./camera.js";
 import { Columns } from "./columns.js";
 import { byId } from "./dom.js";
 import { Game } from "./game.js";
-import { watchGestures } from "./gestures.js";
+import { ignoreSecondClicks, watchGestures } from "./gestures.js";
 import { Player } from "./player.js";
 
 /** A key pans by whole cells, and by about so many pixels. */
@@ -84,6 +84,7 @@ board.canvas.onkeydown = (event) => {
   if (event.key === "Enter") player.pickAt(camera.middle);
 };
 watchGestures(board, (point) => player.pickAt(point));
+ignoreSecondClicks();
 slider.oninput = () => player.jump(slider.valueAsNumber - game.head.skipped);
 byId("speed").onchange = () => player.isPlaying && player.play();
 window.onhashchange = () => player.open();

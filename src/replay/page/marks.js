@@ -1,8 +1,10 @@
 // Marks on the board what events name, and what the reader has picked.
 //
 // A solid frame is a piece as it stands now, and a dashed one is a piece where it was, or will be, in an event.
+// The marks of an event in another step are pale, and carry that step's number.
 
-import { overlap } from "./camera.js";
+import { MARGIN, overlap } from "./camera.js";
+import { clamp } from "./columns.js";
 import { colour } from "./dom.js";
 import { PiecePainter, tint } from "./shapes.js";
 
@@ -17,12 +19,16 @@ const [MOST_FROM_NEAR, MOST_FROM_AFAR] = [2000, 8];
 /** From afar, a frame is at least so many pixels wide. */
 const SMALLEST_FRAME = 8;
 
+/** The strength of another step's marks. */
+const PALE = 0.4;
+
 export class Marks {
   /**
    * @param {CanvasRenderingContext2D} pen In cells. @param {import("./camera.js").Camera} camera @param {number} step
    */
   constructor(pen, camera, step) {
     this.pen = pen;
+    this.camera = camera;
     this.game = camera.game;
     this.scale = camera.scale;
     this.sight = camera.sight;
@@ -49,31 +55,57 @@ export class Marks {
 
   /** @param {Selection} selection */
   ofSelection({ subject, events }) {
-    const { game, step, inks } = this;
+    const { game, step, inks, pen } = this;
     const picked = subject.kind === "piece" ? subject.index : undefined;
     const then = events.length > 0 ? game.stepOf(events[0]) : step;
+    if (picked !== undefined) this.#way(picked, 0, Math.max(step, then), inks.picked, true);
+    pen.globalAlpha = then === step ? 1 : PALE;
     for (const piece of new Set(events.flatMap((event) => game.piecesOf(event)))) {
       if (piece === picked) continue;
       if (then > step) this.#wayAhead(piece, then, inks.other);
       this.#piece(piece, then, inks.other, 3);
     }
-    if (picked !== undefined) {
-      this.#way(picked, 0, Math.min(step, then), inks.picked, true);
-      this.#wayAhead(picked, then, inks.picked);
-      this.#piece(picked, then, inks.picked, 3);
-    }
+    if (picked !== undefined) this.#piece(picked, then, inks.picked, 3);
     for (const event of events) this.#cells(event);
-    if (picked === undefined) this.#frame(game.cellBox(subject.index), inks.picked, 3);
+    pen.globalAlpha = 1;
+
+    const place = picked === undefined ? game.cellBox(subject.index) : game.box(picked, then);
+    if (picked === undefined) this.#frame(place, inks.picked, 3);
+    else if (game.isOnBoard(picked, step)) this.#frame(game.box(picked, step), inks.picked, 3);
+    if (then !== step) this.#label(place, `${then < step ? "earlier" : "later"}: step ${game.head.skipped + then}`);
   }
 
   /**
-   * The piece where it stands now, and its way from there, or to there.
+   * Above the box, or below it where the ruler is in the way.
+   * @param {Box} box @param {string} text
+   */
+  #label(box, text) {
+    const { pen, scale, camera } = this;
+    if (!overlap(box, this.sight)) return;
+    pen.save();
+    pen.scale(1 / scale, 1 / scale);
+    Object.assign(pen, { font: "12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+    const half = pen.measureText(text).width / 2 + 4;
+    const [left, top] = [Math.max(0, MARGIN.left - camera.left), Math.max(0, MARGIN.top - camera.top)];
+    const x = clamp((box.col + box.cols / 2) * scale, left + half, camera.width - camera.left - half);
+    const y = box.row * scale - 22 >= top ? box.row * scale - 14 : (box.row + box.rows) * scale + 14;
+    pen.fillStyle = this.inks.plain;
+    pen.beginPath();
+    pen.roundRect(x - half, y - 8, 2 * half, 16, 4);
+    pen.fill();
+    pen.fillStyle = this.painter.halo;
+    pen.fillText(text, x, y + 1);
+    pen.restore();
+  }
+
+  /**
+   * The piece where it stands now, and its way to where a later step leaves it.
    * @param {number} piece @param {number} then @param {string} ink
    */
   #wayAhead(piece, then, ink) {
     const { game, step } = this;
     if (game.isOnBoard(piece, step)) this.#frame(game.box(piece, step), ink, 3);
-    this.#way(piece, Math.min(step, then), Math.max(step, then), ink, true);
+    this.#way(piece, step, then, ink, true);
   }
 
   /** @param {number} event */
@@ -146,7 +178,8 @@ export class Marks {
   #way(piece, from, to, ink, isDotted = false) {
     const { pen, game, scale } = this;
     pen.save();
-    Object.assign(pen, { strokeStyle: ink, lineWidth: 2 / scale, lineJoin: "round", globalAlpha: 0.75 });
+    Object.assign(pen, { strokeStyle: ink, lineWidth: 2 / scale, lineJoin: "round" });
+    pen.globalAlpha *= 0.75;
     if (isDotted) pen.setLineDash([2 / scale, 3 / scale]);
     pen.translate(game.pieces.cols[piece] / 2, game.pieces.rows[piece] / 2);
     pen.beginPath();

@@ -32,15 +32,17 @@ export class Panel {
     this.listener = { pick: player.pickRow.bind(player), scrolled: () => this.#offerToFollow() };
     this.list = new List(byId("steps"), new Rows(game), this.listener);
     new ResizeObserver(() => this.#resize()).observe(byId("steps"));
+    byId("marks").classList.toggle("still", game.legs.first.length === 0);
   }
 
   drawLegend() {
     const { looks } = this.player.game.legend;
-    byId("legend").replaceChildren(...looks.map((look) => element("li", {}, sprite(look, 60), look.name)));
+    byId("looks").replaceChildren(...looks.map((look) => element("li", {}, sprite(look, 60), look.name)));
   }
 
   follow() {
     this.list.follow();
+    this.#storyList?.follow();
     this.#offerToFollow();
   }
 
@@ -48,9 +50,9 @@ export class Panel {
   show(marked) {
     const { game, step, story, isPlaying } = this.player;
     if (story !== this.#story) this.#changeStory();
+    if (game.legend.gauge) this.gauges.show(step, story?.piece);
     this.list.show(step, [], isPlaying);
     this.#offerToFollow();
-    if (game.legend.gauge) this.gauges.show(step, story?.subject.kind === "piece" ? story.subject.index : undefined);
     if (!story || !this.#storyList) return;
 
     const [list, leading] = [this.#storyList, marked.at(0)];

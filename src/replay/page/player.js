@@ -24,9 +24,12 @@ export class Player {
    * @type {number | undefined}
    */
   event;
-  /** @type {number | undefined} */
-  #timer;
-  #frame = 0;
+  /**
+   * The animation frames that are asked for: to play on, and to slide the pieces.
+   * @type {number | undefined}
+   */
+  #playFrame;
+  #slideFrame = 0;
   #movedAt = -Infinity;
 
   /** @param {import("./game.js").Game} game */
@@ -38,7 +41,7 @@ export class Player {
   }
 
   get isPlaying() {
-    return this.#timer !== undefined;
+    return this.#playFrame !== undefined;
   }
 
   /** Steps in a second. */
@@ -60,6 +63,7 @@ export class Player {
     this.event = this.story?.events.find((own) => own === event && this.game.stepOf(own) === step);
     this.#visit();
     this.#render();
+    this.panel.follow();
   }
 
   /** @param {number} step */
@@ -69,20 +73,26 @@ export class Player {
     this.#render();
   }
 
+  /** The clock says which step is due, so a slow device leaves steps out, and keeps the pace. */
   play() {
     this.pause();
     if (this.step === this.game.lastStep) this.jump(0);
     byId("play").textContent = "Pause";
-    this.#timer = setInterval(() => {
-      this.#moveTo(this.step + 1);
+    const [first, began] = [this.step, performance.now()];
+    const playOn = () => {
+      this.#playFrame = requestAnimationFrame(playOn);
+      const due = first + Math.floor(((performance.now() - began) * this.#speed) / 1000);
+      if (due === this.step) return;
+      this.#moveTo(due);
       this.#render();
       if (this.step === this.game.lastStep) this.pause();
-    }, 1000 / this.#speed);
+    };
+    playOn();
   }
 
   pause() {
-    clearInterval(this.#timer);
-    this.#timer = undefined;
+    cancelAnimationFrame(this.#playFrame ?? 0);
+    this.#playFrame = undefined;
     byId("play").textContent = "Play";
   }
 
@@ -103,15 +113,16 @@ export class Player {
   }
 
   /**
-   * Picking one place again takes the next thing there, and at last nothing.
+   * From near, picking one place again takes the next thing there, and at last nothing.
    * @param {{ x: number, y: number }} point
    */
   pickAt(point) {
     const { camera } = this.board;
-    const cell = camera.cellAt(point);
+    const cell = this.board.cellAt(point);
     if (cell === undefined) return this.pick();
     const subjects = subjectsAt(this.game, cell, this.step, camera.isClose ? 0 : REACH / camera.scale);
-    this.pick(subjects[subjects.findIndex((subject) => this.story?.isAbout(subject)) + 1], camera.isClose);
+    const next = camera.isClose ? subjects.findIndex((subject) => this.story?.isAbout(subject)) + 1 : 0;
+    this.pick(subjects[next], camera.isClose);
   }
 
   /**
@@ -147,7 +158,9 @@ export class Player {
 
   /** @param {number} wanted */
   #moveTo(wanted) {
-    const step = clamp(wanted, 0, this.game.lastStep);
+    const { game } = this;
+    const [step, picked] = [clamp(wanted, 0, game.lastStep), this.story?.piece];
+    if (picked !== undefined) this.board.camera.follow(game.box(picked, this.step), game.box(picked, step));
     const slides = step === this.step + 1 && !matchMedia("(prefers-reduced-motion)").matches;
     this.#movedAt = slides ? performance.now() : -Infinity;
     [this.step, this.event] = [step, undefined];
@@ -181,7 +194,7 @@ export class Player {
     const slides = duration >= 50 && this.board.camera.isClose;
     this.board.progress = slides ? Math.min(1, (performance.now() - this.#movedAt) / duration) : 1;
     this.board.draw();
-    cancelAnimationFrame(this.#frame);
-    if (this.board.progress < 1) this.#frame = requestAnimationFrame(() => this.#animate());
+    cancelAnimationFrame(this.#slideFrame);
+    if (this.board.progress < 1) this.#slideFrame = requestAnimationFrame(() => this.#animate());
   }
 }

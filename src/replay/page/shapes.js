@@ -85,7 +85,7 @@ export class PiecePainter {
   draw(piece, { row, col, rows, cols }, opacity = 1) {
     const { pen, game } = this;
     pen.save();
-    pen.globalAlpha = opacity;
+    pen.globalAlpha *= opacity;
     pen.translate(col, row);
     pen.fillStyle = pen.strokeStyle = this.tones[game.pieces.look[piece]];
     SHAPES[game.lookOf(piece).shape](pen, cols, rows);

@@ -1,7 +1,7 @@
 // What the reader has picked, and the events that name it.
 
 import { firstAfter } from "./columns.js";
-import { cellName, pieceName } from "./words.js";
+import { groundName, pieceName } from "./words.js";
 
 /**
  * @import { Game } from "./game.js"
@@ -16,7 +16,8 @@ export class Story {
     const [of, named] = kind === "piece" ? [othersOf, others] : [cellsOf, cells];
     this.game = game;
     this.subject = subject;
-    this.name = kind === "piece" ? pieceName(game, index) : `cell ${cellName(game, index)}`;
+    this.piece = kind === "piece" ? index : undefined;
+    this.name = kind === "piece" ? pieceName(game, index) : groundName(game, index);
     /** @type {number[]} */
     this.events = [];
     for (let event = 0; event < game.eventCount; event++) {
@@ -55,7 +56,8 @@ export class Story {
 
 /**
  * All that can be picked at a cell: the pieces within `reach` cells, nearest first, and then the cell itself.
- * A piece counts before it comes, and in the step in which it leaves.
+ * A star goes first, since it is all that shows in its cell. A piece counts before it comes, and in the step in
+ * which it leaves.
  * @param {Game} game @param {number} cell @param {number} step @param {number} reach @returns {Subject[]}
  */
 export function subjectsAt(game, cell, step, reach) {
@@ -71,5 +73,7 @@ export function subjectsAt(game, cell, step, reach) {
   near.sort((a, b) => a.rank - b.rank);
   /** @type {Subject[]} */
   const pieces = near.map(({ piece }) => ({ kind: "piece", index: piece }));
-  return [...pieces, { kind: "cell", index: cell }];
+  /** @type {Subject} */
+  const ground = { kind: "cell", index: cell };
+  return cell === game.star ? [ground, ...pieces] : [...pieces, ground];
 }

@@ -20,6 +20,12 @@ export function cellName(game, cell) {
   return game.legend.lettered ? `${letters(col)}${row + 1}` : `row ${row + 1}, column ${col + 1}`;
 }
 
+/** @param {Game} game @param {number} cell */
+export function groundName(game, cell) {
+  const what = cell === game.star ? `${game.legend.looks[game.ground.first[cell]].name} at` : "cell";
+  return `${what} ${cellName(game, cell)}`;
+}
+
 /** @param {Game} game @param {number} piece @param {number} step */
 function ends(game, piece, step) {
   const first = game.position(piece, step);
@@ -39,14 +45,14 @@ export function pieceName(game, piece) {
 export function eventWords(game, event) {
   const step = game.stepOf(event);
   const pieces = game.piecesOf(event);
-  let next = 0;
+  let [next, nextCell] = [0, 0];
   /** @type {Record<string, () => string>} */
   const holes = {
     number: () => `${pieces[next++] + 1}`,
     from: () => cellName(game, game.position(pieces[next++], step - 1)),
     ends: () => ends(game, pieces[next++], step),
     gauge: () => `${game.gauge(pieces[0], step)}`,
-    cell: () => cellName(game, game.cellsOf(event)[0]),
+    cell: () => cellName(game, game.cellsOf(event)[nextCell++]),
   };
   return game.phrases[game.events.phrase[event]].replace(/\{(\w+)\}/g, (_, hole) => holes[hole]());
 }

@@ -9,7 +9,7 @@
 //! | `{from}` | the cell where the next piece stood before the step |
 //! | `{ends}` | the next piece's first and last cell |
 //! | `{gauge}` | the first piece's gauge after the step |
-//! | `{cell}` | the first cell |
+//! | `{cell}` | the next cell |
 
 use super::{Piece, Replay, Spot};
 use crate::text::Cell;
@@ -88,12 +88,13 @@ impl Replay {
     pub(crate) fn words(&self, event: Event, step: u32) -> String {
         let mut pieces = event.pieces.iter().copied();
         let mut next_piece = || pieces.next().expect("a phrase has a piece for each of its holes");
+        let mut cells = event.cells.iter().map(|&spot| self.ground.cell(spot));
         let mut fill = |hole| match hole {
             "number" => (next_piece() + 1).to_string(),
             "from" => self.cell_name(self.position(next_piece(), step - 1)),
             "ends" => self.ends(next_piece(), step),
             "gauge" => self.gauge(event.pieces[0], step).to_string(),
-            "cell" => self.cell_name(self.scene(event, step)),
+            "cell" => self.cell_name(cells.next().expect("a phrase has a cell for each of its holes")),
             _ => unreachable!("there is no hole called {hole}"),
         };
         let parts = self.events.phrases[event.phrase as usize].split(['{', '}']).enumerate();

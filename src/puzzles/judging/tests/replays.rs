@@ -108,10 +108,14 @@ proptest! {
                     let is_shared = |cell| event.pieces.iter().all(|&piece| covers(&replay, piece, step, cell));
                     prop_assert!(cells.all(is_shared), "{words}");
                 } else if words.contains("is pushed") {
-                    // The pusher has entered a cell that the pushed knight had.
-                    let (pushed, pusher) = (event.pieces[0], event.pieces[1]);
-                    let is_taken = |cell| covers(&replay, pushed, step - 1, cell) && covers(&replay, pusher, step, cell);
-                    prop_assert!(replay.ground.first.places().any(is_taken), "{words}");
+                    // The pushers are all who have entered a cell that the pushed knight had.
+                    let pushed = event.pieces[0];
+                    let had = Vec::from_iter(replay.ground.first.places().filter(|&cell| covers(&replay, pushed, step - 1, cell)));
+                    let others = (0..replay.pieces.len() as u32).filter(|&other| other != pushed && replay.place(other, step - 1).is_some());
+                    let pushers = others.filter(|&other| had.iter().any(|&cell| covers(&replay, other, step, cell)));
+                    let mut named = event.pieces[1..].to_vec();
+                    named.sort_unstable();
+                    prop_assert_eq!(named, Vec::from_iter(pushers), "{}", words);
                     prop_assert!(cells.all(|trap| covers(&replay, pushed, step, trap)), "{words}");
                     let health = replay.gauge(pushed, step - 1).saturating_sub(event.cells.len() as u32);
                     prop_assert_eq!(replay.gauge(pushed, step), health);

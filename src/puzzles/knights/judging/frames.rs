@@ -1,5 +1,8 @@
 //! A duel for watching: one step a command.
 
+use std::iter::once;
+
+use super::pushers::Pushers;
 use crate::{
     puzzles::{
         Size,
@@ -30,8 +33,8 @@ const KNIGHT: u8 = 3;
 /// The work of lifting one cell of a knight, looking ahead of it, and putting it down.
 const WORK_OF_A_CELL: usize = 4;
 
-/// A blocked line of more knights than this is told by its two ends.
-const LONGEST_LINE_IN_WORDS: usize = 4;
+/// An event's words list no more knights or traps than this. The page marks them all.
+const MOST_IN_WORDS: usize = 4;
 
 pub(super) fn replay(duel: &Duel, budget: Budget) -> Replay {
     let (skipped, commands) = duel.commands.split_at(duel.commands.len().min(budget.skipped as usize));
@@ -54,7 +57,9 @@ pub(super) fn replay(duel: &Duel, budget: Budget) -> Replay {
             }
             Outcome::Blocked { chain, place, wall } => {
                 record.spend(work(&game, &chain));
-                tell_blocked(&mut record, &chain, place, duel.board.get(wall).and(Some(wall)));
+                let (pushers, ends) =
+                    (Pushers::new(&game.knights, &chain, way), [knight, chain[place].knight]);
+                tell_blocked(&mut record, &pushers, ends, duel.board.get(wall).and(Some(wall)));
             }
             Outcome::Moved { chain } => {
                 record.spend(work(&game, &chain));
@@ -84,28 +89,41 @@ fn work(game: &Game, chain: &[Link]) -> usize {
     knights.map(|knight| knight.height * knight.width * WORK_OF_A_CELL).sum()
 }
 
-/// Names the line of knights from the commanded one to the blocked one. No wall means the board's edge.
-fn tell_blocked(record: &mut Recorder, chain: &[Link], place: usize, wall: Option<Cell>) {
-    let places = std::iter::successors(Some(place), |&place| chain[place].pusher);
-    let mut line: Vec<_> = places.map(|place| chain[place].knight).collect();
-    line.reverse();
-    let pushes = if line.len() <= LONGEST_LINE_IN_WORDS {
-        "push knight {number}, who would ".repeat(line.len() - 1)
+/// Names all knights through whom the push reaches the blocked one. No wall means the board's edge.
+fn tell_blocked(
+    record: &mut Recorder,
+    pushers: &Pushers,
+    [commanded, blocked]: [usize; 2],
+    wall: Option<Cell>,
+) {
+    let mut named = pushers.behind(blocked);
+    let pushed = named.len() - 1;
+    let is_a_line = named.iter().all(|&knight| pushers.of(knight).count() <= 1);
+    let pushes = if is_a_line && named.len() <= MOST_IN_WORDS {
+        named.reverse();
+        "push knight {number}, who would ".repeat(pushed)
     } else {
-        line[1..].rotate_right(1);
-        format!("push a line of {} knights, and the last, knight {{number}}, would ", line.len() - 1)
+        named.retain(|&knight| knight != commanded);
+        named.insert(0, commanded);
+        if is_a_line {
+            format!("push a line of {pushed} knights, and the last, knight {{number}}, would ")
+        } else {
+            let by = knights(pushers.of(blocked).count());
+            format!("push {pushed} knights, and the last, knight {{number}}, pushed by {by}, would ")
+        }
     };
     let obstacle = if wall.is_some() { "enter the wall at {cell}" } else { "cross the board's edge" };
-    record.tell(&format!("knight {{number}} would {pushes}{obstacle}: nobody moves"), line, wall);
+    record.tell(&format!("knight {{number}} would {pushes}{obstacle}: nobody moves"), named, wall);
 }
 
 fn tell_moved(record: &mut Recorder, game: &Game, chain: &[Link], way: Way) {
     let back = Way::ALL[(way as usize + 2) % 4];
+    let pushers = Pushers::new(&game.knights, chain, way);
     for &Link { knight, pusher } in chain {
         let corner = game.knights[knight].corner;
         record.add_leg(knight, [back.step(corner), corner], record.step(), 1);
-        if let Some(place) = pusher {
-            tell_pushed(record, game, knight, chain[place].knight);
+        if pusher.is_some() {
+            tell_pushed(record, game, knight, &pushers);
         }
     }
     if let [alone] = chain {
@@ -113,10 +131,12 @@ fn tell_moved(record: &mut Recorder, game: &Game, chain: &[Link], way: Way) {
     }
 }
 
-fn tell_pushed(record: &mut Recorder, game: &Game, knight: usize, pusher: usize) {
+fn tell_pushed(record: &mut Recorder, game: &Game, knight: usize, pushers: &Pushers) {
+    let named = once(knight).chain(pushers.of(knight));
+    let push = format!("knight {{number}} is pushed by {}", knights(pushers.of(knight).count()));
     let traps: Vec<_> = game.traps_under(knight).collect();
     if traps.is_empty() {
-        return record.tell("knight {number} is pushed by knight {number}, unhurt", [knight, pusher], []);
+        return record.tell(&(push + ", unhurt"), named, []);
     }
     let (health, earlier_damage) = (game.health(knight), game.damage[knight] - traps.len() as u64);
     record.set_gauge(knight, health as u32);
@@ -133,7 +153,19 @@ fn tell_pushed(record: &mut Recorder, game: &Game, knight: usize, pusher: usize)
             "no health is left, so it leaves, and its earlier damage of {earlier_damage} no longer counts"
         ),
     };
-    let onto = counted(traps.len(), "trap");
-    let phrase = format!("knight {{number}} is pushed by knight {{number}} onto {onto}: {result}");
-    record.tell(&phrase, [knight, pusher], traps);
+    let (onto, at) = (counted(traps.len(), "trap"), listed("{cell}", traps.len(), ["; ", "; "]));
+    record.tell(&format!("{push} onto {onto} ({at}): {result}"), named, traps);
+}
+
+fn knights(count: usize) -> String {
+    listed("knight {number}", count, [", ", " and "])
+}
+
+/// The hole so many times. Of many, the first few and a count of the rest.
+fn listed(hole: &str, count: usize, [between, before_last]: [&str; 2]) -> String {
+    match count {
+        1 => hole.into(),
+        ..=MOST_IN_WORDS => [&vec![hole; count - 1].join(between), before_last, hole].concat(),
+        _ => format!("{}{before_last}{} more", [hole; MOST_IN_WORDS].join(between), count - MOST_IN_WORDS),
+    }
 }

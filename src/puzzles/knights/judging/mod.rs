@@ -3,6 +3,7 @@
 mod frames;
 mod mistakes;
 mod nudge;
+mod pushers;
 mod shrink;
 mod suite;
 

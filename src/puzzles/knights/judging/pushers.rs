@@ -1,0 +1,63 @@
+//! All who push a knight. A chain knows only the first, since the rules need no more.
+
+use std::{collections::HashSet, ops::Range};
+
+use crate::puzzles::knights::{
+    duel::{Knight, Way},
+    reference::Link,
+};
+
+/// The knights of a chain move together or not at all, so it is the same before the move and after it.
+pub(super) struct Pushers<'a> {
+    knights: &'a [Knight],
+    way: Way,
+    /// The chain's knights, by their fronts and then along them.
+    sorted: Vec<(Extent, usize)>,
+}
+
+/// The lines of the board between which a knight stands, as one sees them who looks the way of the push.
+struct Extent {
+    back: usize,
+    front: usize,
+    across: Range<usize>,
+}
+
+impl Extent {
+    fn of(Knight { corner, height, width, .. }: Knight, way: Way) -> Self {
+        let (rows, cols) = (corner.row..corner.row + height, corner.col..corner.col + width);
+        match way {
+            Way::Up => Self { back: rows.end, front: rows.start, across: cols },
+            Way::Right => Self { back: cols.start, front: cols.end, across: rows },
+            Way::Down => Self { back: rows.start, front: rows.end, across: cols },
+            Way::Left => Self { back: cols.end, front: cols.start, across: rows },
+        }
+    }
+}
+
+impl<'a> Pushers<'a> {
+    pub(super) fn new(knights: &'a [Knight], chain: &[Link], way: Way) -> Self {
+        let mut sorted: Vec<_> =
+            chain.iter().map(|link| (Extent::of(knights[link.knight], way), link.knight)).collect();
+        sorted.sort_unstable_by_key(|(extent, _)| (extent.front, extent.across.start));
+        Self { knights, way, sorted }
+    }
+
+    /// Those whose fronts touch its back, from the top or from the left.
+    pub(super) fn of(&self, knight: usize) -> impl Iterator<Item = usize> {
+        let Extent { back, across, .. } = Extent::of(self.knights[knight], self.way);
+        let start = self.sorted.partition_point(|(it, _)| (it.front, it.across.end) <= (back, across.start));
+        let end = self.sorted.partition_point(|(it, _)| (it.front, it.across.start) < (back, across.end));
+        self.sorted[start..end].iter().map(|&(_, pusher)| pusher)
+    }
+
+    /// The knight, its pushers, their pushers and so on, each once.
+    pub(super) fn behind(&self, knight: usize) -> Vec<usize> {
+        let (mut found, mut seen) = (vec![knight], HashSet::new());
+        let mut next = 0;
+        while let Some(&pushed) = found.get(next) {
+            found.extend(self.of(pushed).filter(|&pusher| seen.insert(pusher)));
+            next += 1;
+        }
+        found
+    }
+}
