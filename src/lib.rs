@@ -34,6 +34,8 @@
 // The command uses more of the inner modules than the library does.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "cli")]
+mod audit;
 mod batch;
 mod bits;
 #[cfg(feature = "cli")]

@@ -5,10 +5,17 @@ use std::{fs, path::PathBuf};
 use anyhow::{Context, Result};
 
 use super::{
-    output::{cannot_write, say, write_file},
+    output::{cannot_write, say, say_indented, write_file},
     records::push_answers,
 };
-use crate::judge::{Coverage, Score, TestCase};
+use crate::{
+    generate::Subtask,
+    judge::{Coverage, Score, TestCase, suite::Limits},
+};
+
+pub(super) fn limits(subtask: &Subtask) -> Result<Limits> {
+    Limits::new(subtask).context("no test inside the judge's limits can be made")
+}
 
 pub(super) fn write([input_path, answer_path]: [PathBuf; 2], input: &[u8], answers: &[u64]) -> Result<()> {
     let (folder, mut text) = (input_path.with_file_name(""), Vec::new());
@@ -24,8 +31,7 @@ pub(super) fn print_catches(
     name: impl Fn(TestCase) -> String,
     also: impl Fn(&[usize]) -> String,
 ) -> Result<()> {
-    let row = |Score { mistake, catches, survivors }| {
-        let variants = mistake.variants().count();
+    let row = |Score { mistake, catches, variants, survivors }| {
         let first = match catches.first().map(|&catch| name(catch)) {
             None => "SURVIVES".into(),
             Some(test) if survivors.is_empty() => test,
@@ -40,5 +46,11 @@ pub(super) fn print_catches(
     let width = rows.iter().map(|[_, first, _]| first.chars().count()).max().unwrap_or(0).min(200);
     rows.iter().try_for_each(|[mistake, first, others]| {
         say(format!("{mistake:26} {first:width$}  {others}").trim_end())
-    })
+    })?;
+    let hidden = Vec::from_iter(coverage.mistakes_set_aside().map(|mistake| mistake.name));
+    if !hidden.is_empty() {
+        say("\nno case of the subtask was found that shows:")?;
+        say_indented(hidden)?;
+    }
+    Ok(())
 }

@@ -54,6 +54,8 @@ struct Untried {
     bytes_before: usize,
     /// The number of its latest case.
     seen: u64,
+    /// How many of its cases are too large to try.
+    left_out: u64,
 }
 
 /// What became of one mistake.
@@ -61,7 +63,9 @@ pub(crate) struct Score {
     pub(crate) mistake: &'static Mistake,
     /// One for each test that catches it, the test that catches the most of its variants first.
     pub(crate) catches: Vec<TestCase>,
-    /// The variants that pass every test.
+    /// How many of its variants count.
+    pub(crate) variants: usize,
+    /// Those that pass every test.
     pub(crate) survivors: Vec<WrongSolver>,
 }
 
@@ -74,9 +78,20 @@ impl Coverage {
         Self { puzzle, threads, variants, tests: 0, stretch: Untried::default(), left_out: 0 }
     }
 
-    /// How many of the wrong solvers pass all that has been tried.
-    pub(crate) fn survivors(&self) -> usize {
-        self.variants.iter().filter(|variant| variant.catches.is_empty()).count()
+    /// The wrong solvers that pass all that has been tried.
+    pub(crate) fn survivors(&self) -> impl Iterator<Item = WrongSolver> {
+        self.variants.iter().filter(|variant| variant.catches.is_empty()).map(|variant| variant.solver)
+    }
+
+    /// Drops the survivors that no test could catch.
+    pub(crate) fn set_aside(&mut self, cannot_show: impl Fn(WrongSolver) -> bool) {
+        self.variants.retain(|variant| !(variant.catches.is_empty() && cannot_show(variant.solver)));
+    }
+
+    /// The mistakes of which every variant has been set aside. They have no score.
+    pub(crate) fn mistakes_set_aside(&self) -> impl Iterator<Item = &'static Mistake> {
+        let is_gone = |mistake: &&Mistake| self.variants.iter().all(|it| it.mistake.name != mistake.name);
+        self.puzzle.judging().mistakes().iter().filter(is_gone)
     }
 
     /// Takes the current test's next case, in the judge's spelling.
@@ -87,12 +102,12 @@ impl Coverage {
         }
         self.stretch.bytes += text.len();
         self.stretch.seen += 1;
-        if !self.is_in_full() && self.survivors() == 0 {
+        if !self.is_in_full() && self.survivors().next().is_none() {
             return;
         }
         let case = self.puzzle.rules().parse(text).expect("a solved case is valid").case;
         if text.len() > READABLE && !self.puzzle.is_within_limits(&*case) {
-            self.left_out += 1;
+            self.stretch.left_out += 1;
             return;
         }
         self.stretch.cases.push(case.into());
@@ -102,7 +117,14 @@ impl Coverage {
 
     pub(crate) fn end_test(&mut self) {
         self.try_stretch();
-        (self.tests, self.stretch) = (self.tests + 1, Untried::default());
+        self.left_out += std::mem::take(&mut self.stretch).left_out;
+        self.tests += 1;
+    }
+
+    /// As if the current test had not been started.
+    pub(crate) fn forget_test(&mut self) {
+        self.variants.iter_mut().for_each(|variant| variant.catches.retain(|catch| catch.test < self.tests));
+        self.stretch = Untried::default();
     }
 
     /// Whether the stretch is also for the variants that earlier tests have caught.
@@ -139,6 +161,7 @@ impl Coverage {
             by_test.sort_by_key(|catches| (Reverse(catches.len()), catches[0].test == 0));
             Score {
                 mistake: variants[0].mistake,
+                variants: variants.len(),
                 catches: by_test.iter().map(|catches| *catches[0]).collect(),
                 survivors: variants
                     .iter()

@@ -8,7 +8,7 @@ mod exam;
 mod hunt;
 pub(crate) mod parallel;
 mod program;
-mod small_tests;
+pub(crate) mod suite;
 
 pub(crate) use check::Check;
 pub(crate) use clean_cases::CleanCases;
@@ -20,4 +20,3 @@ pub(crate) use hunt::{
     Shrunk, Tried,
 };
 pub(crate) use program::{Failure, Program, Timeout, Trial, cannot_copy, control, shell, temporary_file};
-pub(crate) use small_tests::SmallTests;

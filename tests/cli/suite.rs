@@ -1,26 +1,118 @@
+use std::fmt::Write;
+
 use crate::scratch::{PUZZLES, Scratch};
 
-#[test]
-fn a_suite_is_valid_and_right_and_catches_every_known_mistake() {
+/// The rows of the table in a report: each known mistake, and the first word on what catches it.
+#[track_caller]
+pub fn table(report: &str) -> Vec<[&str; 2]> {
+    let rows = report.lines().skip_while(|line| !line.starts_with("known mistake")).skip(1);
+    let rows = rows.take_while(|line| !line.is_empty()).map(|line| {
+        let mut words = line.split_whitespace();
+        [(); 2].map(|()| words.next().expect(line))
+    });
+    Some(Vec::from_iter(rows)).filter(|rows| !rows.is_empty()).expect(report)
+}
+
+/// The mistakes that a report lists apart, as they cannot show.
+pub fn listed_apart(report: &str) -> Vec<&str> {
+    let list = report.lines().skip_while(|line| !line.starts_with("no case of the subtask")).skip(1);
+    list.map_while(|line| line.strip_prefix("  ")).collect()
+}
+
+/// Users keep seeds in place of tests. So a line of the snapshot never changes, though a suite may get more tests.
+#[track_caller]
+fn assert_pinned(scratch: &Scratch, suite: &str, folder: &str) {
+    let mut lines = String::new();
+    for line in scratch.ok(&format!("cksum {folder}/*/*.in")).lines() {
+        let [sum, bytes, _] = line.split(' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
+        writeln!(lines, "{suite}: {sum} {bytes}").unwrap();
+    }
+    let pinned = include_str!("snapshots/suites.txt").lines();
+    let pinned = Vec::from_iter(pinned.filter(|line| line.starts_with(&format!("{suite}: "))));
+    assert!(!pinned.is_empty() && pinned.iter().all(|&line| lines.lines().any(|it| it == line)), "\n{lines}");
+}
+
+fn check_whole_suite(puzzle: &str, least_mistakes: usize) {
     let scratch = Scratch::new();
-    for puzzle in PUZZLES {
-        let table = scratch.ok(&format!("gridbatch suite {puzzle} {puzzle} --ext out"));
-        assert!(table.lines().skip(3).all(|line| line.contains(".in")), "{table}");
-        scratch
-            .ok(&format!("gridbatch validate --puzzle {puzzle} {puzzle}/sample/*.in {puzzle}/secret/*.in"));
-        scratch.ok(&format!("gridbatch expect {puzzle} --check --ext out"));
-        assert!((20..=80).contains(&scratch.ok(&format!("find {puzzle} -type f")).lines().count()));
+    let report = scratch.ok(&format!("gridbatch suite {puzzle} t --ext out"));
+    let table = table(&report);
+    assert!(table.len() >= least_mistakes && listed_apart(&report).is_empty(), "{report}");
+    assert!(table.iter().all(|[_, test]| scratch.path("t").join(test).is_file()), "{report}");
+    scratch.ok(&format!("gridbatch validate --puzzle {puzzle} t && gridbatch expect t --check --ext out"));
+    assert_pinned(&scratch, puzzle, "t");
+}
+
+#[test]
+fn the_killbots_suite_is_valid_and_right_and_catches_every_known_mistake() {
+    check_whole_suite(PUZZLES[0], 11);
+}
+
+#[test]
+fn the_fenceposts_suite_is_valid_and_right_and_catches_every_known_mistake() {
+    check_whole_suite(PUZZLES[1], 8);
+}
+
+#[test]
+fn the_knights_suite_is_valid_and_right_and_catches_every_known_mistake() {
+    check_whole_suite(PUZZLES[2], 28);
+}
+
+/// Returns the report of `suite`, and that of `audit` on its tests.
+fn subtask_suite(puzzle: &str, conditions: &[&str]) -> [String; 2] {
+    let (scratch, flags) = (Scratch::new(), format!("--where '{}'", conditions.join("' --where '")));
+    let report = scratch.ok(&format!("gridbatch suite {puzzle} t {flags}"));
+    assert!(table(&report).iter().all(|[_, test]| scratch.path("t").join(test).is_file()), "{report}");
+    scratch.ok(&format!("gridbatch validate --puzzle {puzzle} t && gridbatch expect t --check"));
+    let count = |flags: &str| scratch.ok(&format!("gridbatch solve t --puzzle {puzzle} {flags} | wc -l"));
+    assert_eq!(count(&flags), count(""));
+    assert_pinned(&scratch, &format!("{puzzle} {}", conditions.join(" ")), "t");
+
+    let audit = scratch.ok(&format!("gridbatch audit t --puzzle {puzzle} {flags}"));
+    assert_eq!(listed_apart(&audit), listed_apart(&report));
+    assert!(audit.contains("0 other tests left out") && !audit.contains("reached;"), "{audit}");
+    [report, audit]
+}
+
+#[test]
+fn a_subtask_of_one_row_lists_apart_what_needs_two() {
+    let [report, audit] = subtask_suite("killbots", &["rows=1", "cols>=20", "cols<=30"]);
+    assert_eq!(listed_apart(&report), ["two-of-three"]);
+    assert!(audit.contains("20 to 30 (allowed: 20 to 30): both ends are reached"), "{audit}");
+}
+
+#[test]
+fn a_subtask_reaches_the_ends_of_its_answers() {
+    let [report, audit] = subtask_suite("fenceposts", &["rows<=12", "cols<=12", "answer>=2", "answer<=9"]);
+    assert_eq!(listed_apart(&report), [""; 0]);
+    assert!(audit.contains("2 to 9 (allowed: 2 to 9): both ends are reached"), "{audit}");
+}
+
+#[test]
+fn a_subtask_with_lower_limits_still_catches_what_tiny_cases_show() {
+    let [report, audit] = subtask_suite("knights", &["rows=12", "knights>=8", "knights<=10", "commands<=5"]);
+    assert_eq!(listed_apart(&report), ["no-visited-set"]);
+    assert!(audit.contains("8 to 10 (allowed: 8 to 10): both ends are reached"), "{audit}");
+}
+
+#[test]
+fn a_subtask_that_cannot_be_made_is_refused_and_leaves_no_file() {
+    let scratch = Scratch::new();
+    for (flags, cause) in [
+        ("killbots t --where knights=2", "a field of knights"),
+        ("killbots t --where 'rows>5' --where 'rows<3'", "no value of rows"),
+        ("killbots t --where rows=2000", "judge's limits"),
+        ("knights t --where knights=31", "judge's limits"),
+        ("knights t --where rows=3 --where knights=10", "knights is at most 9"),
+    ] {
+        scratch.run(&format!("gridbatch suite {flags}")).code(2).prints("").tells(cause);
+        assert!(!scratch.path("t").exists());
     }
 }
 
 #[test]
 fn nothing_is_overwritten_without_force() {
-    let scratch = Scratch::new();
-    scratch
-        .write("t/sample/01-example.ans", "mine")
-        .run("gridbatch suite knights t")
-        .code(2)
-        .tells("--force");
+    let (scratch, suite) = (Scratch::new(), "gridbatch suite killbots t --where 'rows<=7' --where 'cols<=7'");
+    scratch.write("t/sample/01-example.ans", "mine").run(suite).code(2).tells("--force");
     scratch.run("find t -type f | xargs cat").prints("mine");
-    scratch.ok("gridbatch suite knights t --force && gridbatch expect t --check");
+    scratch.ok(&format!("{suite} --force && gridbatch expect t --check"));
 }

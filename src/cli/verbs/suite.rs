@@ -5,21 +5,23 @@ use anyhow::{Result, bail};
 use crate::{
     Puzzle,
     cli::{
+        conditions::Conditions,
         exit::Exit,
         flags::{self, Extension, Seed, Threads},
         output::say,
         test_sets,
     },
     input::shown,
-    judge::{Coverage, parallel},
-    puzzles::{Form, Solver, judging::Test},
+    judge::suite::{NamedTest, answers},
+    puzzles::Form,
     text::counted,
 };
 
 /// Write a judge's test set, and say which test catches which known mistake
 #[derive(clap::Args)]
-#[command(after_help = "Example:
-  gridbatch suite knights knights-tests")]
+#[command(after_help = "Examples:
+  gridbatch suite knights knights-tests
+  gridbatch suite killbots one-row --where rows=1 --where 'cols<=100'")]
 pub(in crate::cli) struct Args {
     /// The puzzle
     #[arg(value_parser = flags::puzzle(), ignore_case = true)]
@@ -27,6 +29,9 @@ pub(in crate::cli) struct Args {
 
     /// The folder that gets sample/ and secret/
     dir: PathBuf,
+
+    #[command(flatten)]
+    conditions: Conditions,
 
     #[command(flatten)]
     seed: Seed,
@@ -40,11 +45,14 @@ pub(in crate::cli) struct Args {
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
-    let tests = args.puzzle.judging().suite();
-    let name = |(test, number): (&Test, usize)| {
-        Path::new(if number == 1 { "sample" } else { "secret" }).join(format!("{number:02}-{}", test.name))
+    let (puzzle, threads) = (args.puzzle, Threads::default().count());
+    let limits = test_sets::limits(&args.conditions.subtask(puzzle)?)?;
+    let tests = limits.suite(args.seed.seed, threads);
+
+    let name = |(test, number): (&NamedTest, usize)| {
+        Path::new(if number == 1 { "sample" } else { "secret" }).join(format!("{number:02}-{}.in", test.name))
     };
-    let names: Vec<_> = tests.iter().zip(1..).map(name).collect();
+    let names = Vec::from_iter(tests.iter().zip(1..).map(name));
     let paths = |name: &PathBuf| {
         ["in", args.extension.or_default()].map(|ext| args.dir.join(name).with_extension(ext))
     };
@@ -53,20 +61,13 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     {
         bail!("{} exists; --force replaces it", shown(&old));
     }
-
-    let threads = Threads::default().count();
-    let (mut solver, mut coverage) = (Solver::new(args.puzzle), Coverage::new(args.puzzle, threads));
-    let made = parallel::map(threads, tests, |test| test.cases(args.puzzle, args.seed.seed));
-    for (name, cases) in names.iter().zip(made) {
-        let answers = Vec::from_iter(cases.iter().map(|case| solver.answer(&**case)));
-        test_sets::write(paths(name), &Form::of_judge(args.puzzle).text(&cases), &answers)?;
-        cases.iter().zip(answers).for_each(|(case, answer)| coverage.push(&case.text(), answer));
-        coverage.end_test();
+    for (name, NamedTest { cases, .. }) in names.iter().zip(&tests) {
+        test_sets::write(paths(name), &Form::of_judge(puzzle).text(cases), &answers(puzzle, cases))?;
     }
 
     say(format_args!("{} in {}\n", counted(tests.len(), "test"), shown(&args.dir)))?;
     let numbers =
         |tests: &[usize]| Vec::from_iter(tests.iter().map(|test| format!("{:02}", test + 1))).join(" ");
-    test_sets::print_catches(&coverage, |catch| shown(&names[catch.test].with_extension("in")), numbers)?;
+    test_sets::print_catches(&limits.coverage(&tests, threads), |catch| shown(&names[catch.test]), numbers)?;
     Ok(Exit::Done)
 }

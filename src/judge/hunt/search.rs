@@ -94,7 +94,7 @@ impl Hunt {
     ) -> io::Result<Result<Find, Tried>> {
         let stopwatch = Stopwatch::start();
         let is_over = || stopwatch.elapsed() >= time || is_interrupted();
-        let (tests, naming_unreached) = (self.puzzle.judging().suite().len(), schedule.naming_runs());
+        let (tests, naming_unreached) = (self.puzzle.judging().suite().tests.len(), schedule.naming_runs());
         let tally = Mutex::new(Tried { tests, tests_unreached: tests, naming_unreached, ..Tried::default() });
         let tried = || tally.lock().expect("counting does not panic");
         let input = |&run: &u64| {

@@ -18,5 +18,5 @@ pub(crate) use self::{
     replay::Replay,
     rules::Judging,
     shrink::{Pass, spans},
-    suite::{Cases, Test},
+    suite::{Cases, Suite, Test},
 };

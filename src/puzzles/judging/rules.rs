@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{CombinedSolver, Limit, Lookalike, Mistake, Pass, Replay, Test, replay::Budget};
+use super::{CombinedSolver, Limit, Lookalike, Mistake, Pass, Replay, Suite, replay::Budget};
 use crate::puzzles::{Case, Dice};
 
 /// Every case that it gets is of its own puzzle.
@@ -28,7 +28,7 @@ pub(crate) trait Judging: Sync {
     fn naming_text(&self) -> &'static str;
 
     /// A judge's test set, small tests first.
-    fn suite(&self) -> &'static [Test];
+    fn suite(&self) -> &'static Suite;
 
     /// Ways to make the case smaller and keep it valid, the most promising pass first.
     fn shrinking<'a>(&self, case: &'a dyn Case) -> Vec<Pass<'a>>;

@@ -2,10 +2,43 @@
 
 use std::sync::Arc;
 
-use crate::puzzles::{Case, Dice, Puzzle, Sides};
+use crate::{
+    puzzles::{Case, Dice, PerField, Puzzle, Sides},
+    text::{Cell, Grid},
+};
 
 /// How many cases are drawn for each eventful one that is kept.
 const DRAWS: u64 = 40;
+
+/// What a puzzle provides for test sets.
+pub(crate) struct Suite {
+    /// The judge's test set, small tests first.
+    pub(crate) tests: &'static [Test],
+    /// The case with at least these sides and counts, if there is room for them. What is added lies below and right of
+    /// it, and should change its game as little as it can. Stored suites depend on these bytes.
+    pub(crate) padded: Padding,
+}
+
+type Padding = fn(&dyn Case, &PerField<usize>) -> Option<Box<dyn Case>>;
+
+impl Suite {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &'static Test> + Clone + use<> {
+        self.tests.iter()
+    }
+}
+
+/// The grid with at least these sides, and the new cells, the farthest first.
+pub(in crate::puzzles) fn grown(
+    grid: &Grid,
+    least: &PerField<usize>,
+    ground: u8,
+) -> (Grid, impl Iterator<Item = Cell> + use<>) {
+    let (old_rows, old_cols) = (grid.rows, grid.cols);
+    let (rows, cols) = (old_rows.max(least.rows), old_cols.max(least.cols));
+    let backwards = (0..rows).rev().flat_map(move |row| (0..cols).rev().map(move |col| Cell { row, col }));
+    let new = backwards.filter(move |cell| cell.row >= old_rows || cell.col >= old_cols);
+    (Grid::from_fn(rows, cols, |cell| grid.get(cell).unwrap_or(ground)), new)
+}
 
 pub(crate) struct Test {
     pub(crate) name: &'static str,

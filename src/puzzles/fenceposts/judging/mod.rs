@@ -8,7 +8,7 @@ mod suite;
 use super::Fenceposts;
 use crate::puzzles::{
     Case,
-    judging::{Judging, Mistake, Pass, Replay, Test, replay::Budget},
+    judging::{Judging, Mistake, Pass, Replay, Suite, replay::Budget},
 };
 
 impl Judging for Fenceposts {
@@ -20,7 +20,7 @@ impl Judging for Fenceposts {
         include_str!("naming.txt")
     }
 
-    fn suite(&self) -> &'static [Test] {
+    fn suite(&self) -> &'static Suite {
         suite::SUITE
     }
 

@@ -2,14 +2,19 @@
 
 use crate::{
     puzzles::{
-        Case,
-        fenceposts::{DASH, PIPE, Yard, profiles::mixed},
-        judging::{Test, suite::TestKind::*},
+        Case, PerField,
+        fenceposts::{DASH, PIPE, RUBBLE, Yard, profiles::mixed},
+        judging::{
+            Suite, Test,
+            suite::{TestKind::*, grown},
+        },
     },
     text::{Cell, Grid},
 };
 
-pub(super) const SUITE: &[Test] = &[
+pub(super) const SUITE: &Suite = &Suite { tests: TESTS, padded };
+
+const TESTS: &[Test] = &[
     Test::new("example", Written("|--|#-##\n#####|#-\n|-|-||#|\n#####-#-\n")),
     Test::new("one-cell", Written("|\n")),
     Test::new("nothing-between-the-ends", Written("||#-\n###-\n")),
@@ -43,4 +48,8 @@ pub(super) const SUITE: &[Test] = &[
 /// Dashes wherever there is no pipe.
 fn yard(rows: usize, cols: usize, is_pipe: fn(Cell) -> bool) -> Box<dyn Case> {
     Box::new(Yard(Grid::from_fn(rows, cols, |cell| if is_pipe(cell) { PIPE } else { DASH })))
+}
+
+fn padded(case: &dyn Case, least: &PerField<usize>) -> Option<Box<dyn Case>> {
+    Some(Box::new(Yard(grown(&case.known_as::<Yard>().0, least, RUBBLE).0)))
 }

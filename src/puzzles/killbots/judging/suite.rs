@@ -2,14 +2,19 @@
 
 use crate::{
     puzzles::{
-        Case,
-        judging::{Test, suite::TestKind::*},
-        killbots::{Arena, EMPTY, FASTBOT, HERO, ROBOT},
+        Case, PerField,
+        judging::{
+            Suite, Test,
+            suite::{TestKind::*, grown},
+        },
+        killbots::{Arena, EMPTY, FASTBOT, HERO, JUNK, ROBOT},
     },
     text::{Cell, Grid},
 };
 
-pub(super) const SUITE: &[Test] = &[
+pub(super) const SUITE: &Suite = &Suite { tests: TESTS, padded };
+
+const TESTS: &[Test] = &[
     Test::new(
         "example",
         Written("#.....+\n.......\n..*....\n...@.+#\n.......\n.+.....\n...#..+\n$\n+.@.#\n"),
@@ -55,4 +60,15 @@ fn lone_robot(rows: usize, cols: usize) -> Box<dyn Case> {
 fn arena(mut grid: Grid) -> Box<dyn Case> {
     grid[Cell::default()] = HERO;
     Box::new(Arena(grid))
+}
+
+/// No path leads through the new cells, and the new bots come late.
+fn padded(case: &dyn Case, least: &PerField<usize>) -> Option<Box<dyn Case>> {
+    let (mut grid, mut room) = grown(&case.known_as::<Arena>().0, least, EMPTY);
+    for (index, piece) in [ROBOT, FASTBOT, JUNK].into_iter().enumerate() {
+        for _ in case.count(index) as usize..least.counts[index] {
+            grid[room.next()?] = piece;
+        }
+    }
+    Some(Box::new(Arena(grid)))
 }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use super::{JUDGE_COMMANDS, JUDGE_HEALTH, JUDGE_KNIGHTS, Knights, duel::Duel};
 use crate::puzzles::{
     Case, Dice,
-    judging::{CombinedSolver, Judging, Limit, Lookalike, Mistake, Pass, Replay, Test, replay::Budget},
+    judging::{CombinedSolver, Judging, Limit, Lookalike, Mistake, Pass, Replay, Suite, replay::Budget},
 };
 
 impl Judging for Knights {
@@ -54,7 +54,7 @@ impl Judging for Knights {
         include_str!("naming.txt")
     }
 
-    fn suite(&self) -> &'static [Test] {
+    fn suite(&self) -> &'static Suite {
         suite::SUITE
     }
 

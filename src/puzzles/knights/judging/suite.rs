@@ -2,17 +2,23 @@
 
 use crate::{
     puzzles::{
-        Case, Dice,
-        judging::{Test, suite::TestKind::*},
+        Case, Dice, PerField,
+        judging::{
+            Suite, Test,
+            suite::{TestKind::*, grown},
+        },
         knights::{
             JUDGE_COMMANDS, JUDGE_HEALTH, JUDGE_KNIGHTS, JUDGE_SIDES,
-            duel::{Command, Duel, EMPTY, Knight, TRAP, Way},
+            duel::{Command, Duel, EMPTY, Knight, TRAP, WALL, Way},
+            reference,
         },
     },
     text::{Cell, Grid},
 };
 
-pub(super) const SUITE: &[Test] = &[
+pub(super) const SUITE: &Suite = &Suite { tests: TESTS, padded };
+
+const TESTS: &[Test] = &[
     Test::new(
         "example",
         Written(
@@ -176,4 +182,21 @@ fn giant() -> Box<dyn Case> {
         knights: vec![Knight { corner: Cell::default(), height: SIDE, width: SIDE, health: 1 }],
         commands: Way::ALL.map(|way| Command { knight: 0, way }).into(),
     })
+}
+
+/// The new cells are walls, and the new knights stand in them. The first is in the last row, where it is blocked.
+fn padded(case: &dyn Case, least: &PerField<usize>) -> Option<Box<dyn Case>> {
+    let (old, [knights, commands, survivors]) = (case.known_as::<Duel>(), least.counts);
+    let (board, mut room) = grown(&old.board, least, WALL);
+    let mut duel = Duel { board, ..old.clone() };
+    let dead = old.knights.len() - reference::survivors(old) as usize;
+    while duel.knights.len() < knights.max(survivors + dead) {
+        let corner = room.next()?;
+        duel.board[corner] = EMPTY;
+        duel.knights.push(Knight { corner, height: 1, width: 1, health: JUDGE_HEALTH });
+    }
+    let idle = Command { knight: old.knights.len(), way: Way::Down };
+    let filler = if idle.knight < duel.knights.len() { idle } else { *old.commands.last()? };
+    duel.commands.resize(commands.max(old.commands.len()), filler);
+    Some(Box::new(duel))
 }

@@ -1,0 +1,116 @@
+//! A program that the tests should catch. It is run on one test after another, until one does.
+
+use std::{io, time::Duration};
+
+use crate::{
+    judge::{
+        Exam, Failure, Find, Hunt, Program, Schedule, SetupFault, Verdict, control::Stopwatch, suite::Limits,
+    },
+    puzzles::{Form, Puzzle},
+};
+
+const SEED: u64 = 1;
+const SHRINK_TIME: Duration = Duration::from_secs(30);
+
+/// How many runs are made between two looks at the clock.
+const RUNS_IN_A_ROUND: usize = 8;
+
+pub(crate) struct WrongProgram {
+    /// Safe to print.
+    pub(crate) name: String,
+    pub(crate) form: Form,
+    /// By which test, and how.
+    pub(crate) caught: Option<(usize, Verdict)>,
+    /// Why any test would have caught it. The catch then says nothing about the tests.
+    pub(crate) setup_fault: Option<SetupFault>,
+    program: Program,
+    puzzle: Puzzle,
+    threads: usize,
+    /// On the current test.
+    exam: Option<Exam>,
+}
+
+impl WrongProgram {
+    pub(crate) fn new(name: String, program: Program, puzzle: Puzzle, form: Form, threads: usize) -> Self {
+        Self { name, form, caught: None, setup_fault: None, program, puzzle, threads, exam: None }
+    }
+
+    pub(super) fn push(&mut self, text: &[u8], answer: u64) -> io::Result<()> {
+        let exam = match &mut self.exam {
+            _ if self.caught.is_some() => return Ok(()),
+            Some(exam) => exam,
+            None => self.exam.insert(Exam::new(&self.program, self.form, self.threads)?),
+        };
+        if exam.tally().is_none_or(|tally| tally.agrees()) {
+            exam.push(text, answer)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn forget_test(&mut self) {
+        self.exam = None;
+    }
+
+    pub(super) fn end_test(&mut self, test: usize) -> io::Result<()> {
+        let verdict = self.exam.take().map(Exam::finish).transpose()?;
+        let Some(verdict) = verdict.filter(|verdict| !verdict.is_right()) else { return Ok(()) };
+        if let Some(failure) = verdict.failure.filter(|_| test == 0 && !has_answered(&verdict)) {
+            let fault = SetupFault::behind(failure, &self.program, (self.puzzle, self.form), self.threads)?;
+            self.setup_fault = fault.filter(|fault| {
+                let attempt = &fault.find.attempt;
+                fault.always_ends_badly()
+                    || !(attempt.prints_more() || starts_with_number(&attempt.trial.stdout))
+            });
+        }
+        self.caught = Some((test, verdict));
+        Ok(())
+    }
+
+    /// Searches as `stress` does, and then tries the whole suite, which has the largest and slowest cases.
+    /// `show` is told what is being done.
+    pub(crate) fn search(
+        &self,
+        limits: &Limits,
+        time: Duration,
+        show: impl Fn(String),
+    ) -> io::Result<Option<Find>> {
+        let (puzzle, stopwatch) = (self.puzzle, Stopwatch::start());
+        let hunt =
+            Hunt::new(puzzle, self.program.clone(), self.form, self.threads).within(limits.subtask.clone());
+        let schedule =
+            Schedule::within(limits.subtask.clone(), self.form, SEED, None).map_err(io::Error::other)?;
+        let (mut runs, mut found) = (0.., None);
+        while found.is_none() && stopwatch.elapsed() < time {
+            show(format!("searching for a test that catches {}", self.name));
+            let round = Vec::from_iter(runs.by_ref().take(RUNS_IN_A_ROUND));
+            found =
+                hunt.first_failure(&round, |&run| Some(schedule.input(run)).filter(|run| limits.allow(run)))?;
+        }
+        if found.is_none() {
+            let suite = limits.suite(SEED, self.threads);
+            found = hunt.first_failure(&suite, |test| Some(test.cases.clone()))?;
+        }
+        // The smallest input that times out would do so only now and then.
+        if let Some(find) = found.as_mut().filter(|find| !find.is_flaky && find.failure != Failure::Timeout) {
+            hunt.shrink(find, SHRINK_TIME, |best| show(format!("shrinking: {} bytes", best.text.len())))?;
+        }
+        Ok(found)
+    }
+}
+
+/// Whether it is plain that the program has given a number as its answer to some case, even a constant.
+fn has_answered(Verdict { tally, failure, .. }: &Verdict) -> bool {
+    let has_right_answer = tally.differing + tally.missing < tally.cases;
+    match failure {
+        Some(Failure::WrongAnswer | Failure::TooFewAnswers) => {
+            has_right_answer
+                || tally.examples.iter().any(|difference| starts_with_number(difference.got.as_bytes()))
+        }
+        Some(Failure::TooManyLines) => true,
+        _ => false,
+    }
+}
+
+fn starts_with_number(output: &[u8]) -> bool {
+    matches!(output.trim_ascii_start(), [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..])
+}

@@ -1,0 +1,137 @@
+//! Words what an audit has found.
+
+use anyhow::{Result, bail};
+
+use crate::{
+    audit::{Audit, Reach, Survey, WrongProgram},
+    cli::{
+        findings,
+        output::{say, say_indented},
+        stored::StoredAnswers,
+        test_sets,
+    },
+    input::Source,
+    judge::TestCase,
+    text::{counted, printable},
+};
+
+/// So many duplicate tests are named.
+const MOST_NAMED: usize = 10;
+
+#[derive(Default)]
+pub(super) struct AnswerFileReport {
+    missing: usize,
+    /// Whether one has another extension than the usual one, or that of `--ext`.
+    has_other_names: bool,
+    /// Each with its fault.
+    pub(super) wrong: Vec<(Source, String)>,
+}
+
+impl AnswerFileReport {
+    pub(super) fn add(&mut self, stored: Option<StoredAnswers>, has_usual_name: bool) {
+        self.missing += usize::from(stored.is_none());
+        self.has_other_names |= stored.is_some() && !has_usual_name;
+        self.wrong.extend(stored.and_then(StoredAnswers::fault));
+    }
+}
+
+/// A program that any test would catch ends the audit.
+pub(super) fn ensure_tested(WrongProgram { name, caught, setup_fault, .. }: &WrongProgram) -> Result<()> {
+    if let Some((_, verdict)) = caught {
+        findings::ensure_started(name, verdict.failure, &verdict.stderr)?;
+    }
+    let Some(fault) = setup_fault else { return Ok(()) };
+    bail!(
+        "`{name}` answers no input, so it says nothing about the tests\n{}",
+        findings::setup_fault(fault).join("\n")
+    )
+}
+
+pub(super) fn print(audit: &Audit, answer_files: &AnswerFileReport, extension: &str) -> Result<()> {
+    let Audit { subtask, tests, coverage, survey, programs, .. } = audit;
+    let name = |test: usize| tests[test].0.to_string();
+    let place = |TestCase { test, case }| match tests[test] {
+        (ref name, 1) => name.to_string(),
+        (ref name, _) => format!("{name} case {case}"),
+    };
+    let of_subtask = match subtask.is_whole() {
+        true => String::new(),
+        false => format!(" with {subtask}; {} left out", counted(audit.outside, "other test")),
+    };
+    let (puzzle, cases) = (subtask.puzzle(), counted(survey.sums.cases, "case"));
+    say(format_args!("{puzzle}: {}, {cases}{of_subtask}\n", counted(tests.len(), "test")))?;
+    test_sets::print_catches(coverage, place, |others| counted(others.len(), "test"))?;
+    if let count @ 1.. = coverage.left_out {
+        say(format_args!("not tried, as past the judge's limits: {}", counted(count, "large case")))?;
+    }
+    say("")?;
+    programs.iter().try_for_each(|program| say(program_row(program, name)))?;
+    say(if subtask.is_whole() { "the judge's limits:" } else { "the subtask's limits:" })?;
+    print_survey(survey, name, place)?;
+
+    let (wrong, missing) = (answer_files.wrong.len(), answer_files.missing);
+    let kind = if answer_files.has_other_names {
+        "answer".into()
+    } else {
+        format!(".{}", printable(extension.as_bytes()))
+    };
+    say(format_args!(
+        "{kind} files: {} right, {wrong} wrong, {missing} missing",
+        tests.len() - wrong - missing
+    ))?;
+    say_indented(answer_files.wrong.iter().map(|(name, fault)| format!("{name}: {fault}")))?;
+
+    let caught = coverage.scores().filter(|score| score.survivors.is_empty()).count();
+    let mistakes = counted(coverage.scores().count(), "known mistake");
+    let there = if subtask.is_whole() { "" } else { " that can show there" };
+    let caught_programs = programs.iter().filter(|program| program.caught.is_some()).count();
+    let of_programs = match programs.len() {
+        0 => String::new(),
+        all => format!(", and {caught_programs} of {}", counted(all, "wrong program")),
+    };
+    say(format_args!("\nThe tests catch {caught} of {mistakes}{there}{of_programs}."))
+}
+
+fn program_row(
+    WrongProgram { name, caught, .. }: &WrongProgram,
+    name_of: impl Fn(usize) -> String,
+) -> String {
+    let Some((test, verdict)) = caught else { return format!("program `{name}`: SURVIVES") };
+    let how = verdict.bad_ending.clone().or_else(|| findings::differences(&verdict.tally).into_iter().next());
+    let luck = if verdict.is_flaky { ", but not on a second run" } else { "" };
+    format!("program `{name}`: caught by {}{luck}: {}", name_of(*test), how.unwrap_or_default())
+}
+
+fn print_survey(
+    survey: &Survey,
+    name: impl Fn(usize) -> String,
+    place: impl Fn(TestCase) -> String,
+) -> Result<()> {
+    let Survey { sums, copied_tests, .. } = survey;
+    say_indented(sums.reaches.iter().map(reach_row))?;
+
+    let at_least = if survey.remembers_all_cases() { "" } else { "at least " };
+    let (tests, cases) = (counted(copied_tests.len(), "test"), counted(sums.copied_cases, "case"));
+    say(format_args!("duplicates: {tests}, {at_least}{cases}"))?;
+    let tests = copied_tests.iter().take(MOST_NAMED).map(|pair| pair.map(&name));
+    let case = sums.first_copied_case.filter(|_| copied_tests.is_empty()).map(|pair| pair.map(&place));
+    say_indented(tests.chain(case).map(|[copy, original]| format!("{copy} is the same as {original}")))?;
+
+    let share = 100.0 * sums.zeros as f64 / sums.cases as f64;
+    say(format_args!("answers that are 0: {} of {} ({share:.0}%)", sums.zeros, sums.cases))
+}
+
+fn reach_row(Reach { name, allowed, found, ends, .. }: &Reach) -> String {
+    let (least, most) = (*allowed.start(), *allowed.end());
+    let verdict = match ends {
+        [true, true] => "both ends are reached".into(),
+        [false, true] => format!("{least} is not reached"),
+        [true, false] => format!("{most} is not reached"),
+        [false, false] => "neither end is reached".into(),
+    };
+    let is_past = found.is_some_and(|(low, high)| low < least || high > most);
+    let past =
+        if is_past { "; some cases are past the limit, and `gridbatch validate` names them" } else { "" };
+    let found = found.map_or("none".into(), |(low, high)| format!("{low} to {high}"));
+    format!("{name:14} {found} (allowed: {least} to {most}): {verdict}{past}")
+}

@@ -1,0 +1,137 @@
+//! Finds, for each wrong solver, a test inside the limits that it fails.
+//!
+//! Most mistakes show best on a tiny case, and hardly ever on a large random one. So the search starts from tiny cases,
+//! and pads one that is too small for the subtask. The subtask's own random cases come last.
+//!
+//! What a solver gets depends on no seed and on no other solver. So `suite` and `audit` agree on what can show.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use super::{
+    cases::{Amount, NamedTest, answers, draw},
+    limits::Limits,
+};
+use crate::{
+    generate::Subtask,
+    judge::{coverage::READABLE, parallel},
+    puzzles::{
+        Case, Condition, Form, PerField, Sides,
+        judging::{Cases, WrongSolver},
+    },
+};
+
+const SEED: u64 = 1;
+
+/// The longest sides of the tiny cases, by turns, and how many cases each profile gives for each.
+const TINY_SIDES: [usize; 4] = [4, 6, 8, 12];
+const TINY: Amount = Amount { cases: 150, cells: usize::MAX };
+
+/// How many tiny cases are padded for one solver.
+const PADDED: usize = 24;
+
+/// What each profile gives of the subtask's own cases.
+const OWN: Amount = Amount { cases: 50, cells: 40_000 };
+
+/// Where a run may have several cases, one candidate in so many has two.
+const PAIR_EVERY: usize = 8;
+
+/// A test that some solvers fail.
+pub(crate) struct Example {
+    /// Of the test of the puzzle's own suite that it comes from, if it does.
+    pub(super) name: Option<String>,
+    /// The place of the first of these solvers.
+    pub(super) solver: usize,
+    pub(crate) cases: Cases,
+}
+
+struct Candidate {
+    name: Option<String>,
+    cases: Cases,
+    answers: Vec<u64>,
+    is_allowed: bool,
+}
+
+impl Candidate {
+    fn new(limits: &Limits, name: Option<String>, cases: Cases) -> Self {
+        Self { name, answers: answers(limits.puzzle(), &cases), is_allowed: limits.allow(&cases), cases }
+    }
+
+    fn catches(&self, solver: WrongSolver) -> bool {
+        solver(&self.cases).as_ref() != Ok(&self.answers)
+    }
+}
+
+/// No two are the same. A solver that cannot be made to fail has none.
+pub(crate) fn examples(limits: &Limits, solvers: &[WrongSolver], threads: usize) -> Vec<Example> {
+    if solvers.is_empty() {
+        return Vec::new();
+    }
+    let (tiny, own) = (tiny_candidates(limits, threads), own_candidates(limits, threads));
+    let search = |&solver: &WrongSolver| {
+        let first_of = |all: &[Candidate]| all.iter().position(|it| it.is_allowed && it.catches(solver));
+        let padded = || {
+            let too_small = tiny.iter().enumerate().filter(|(_, it)| !it.is_allowed && it.catches(solver));
+            too_small.take(PADDED).find_map(|(place, it)| Some((place, padded(limits, it, solver)?)))
+        };
+        (first_of(&tiny).map(|place| (place, tiny[place].cases.clone())))
+            .or_else(padded)
+            .or_else(|| first_of(&own).map(|place| (tiny.len() + place, own[place].cases.clone())))
+    };
+    let (form, mut found) = (Form::of_judge(limits.puzzle()), BTreeMap::new());
+    for (solver, result) in parallel::map(threads, solvers, search).into_iter().enumerate() {
+        let Some((place, cases)) = result else { continue };
+        let name = tiny.get(place).and_then(|candidate| candidate.name.clone());
+        found.entry((place, form.text(&cases))).or_insert(Example { name, solver, cases });
+    }
+    found.into_values().collect()
+}
+
+/// The small tests that the puzzle's suite has by design, and then random cases that keep to the upper limits.
+fn tiny_candidates(limits: &Limits, threads: usize) -> Vec<Candidate> {
+    let puzzle = limits.puzzle();
+    let designed = puzzle.judging().suite().iter().filter(|test| test.is_written() || test.is_built());
+    let designed = designed.map(|test| NamedTest::of(test, puzzle, SEED));
+    let designed = designed.filter(|test| test.cases.iter().all(|case| case.size().cells() <= READABLE));
+
+    let has_condition = |field| limits.subtask.conditions().iter().any(|it| it.field == field);
+    let capped = limits
+        .ranges()
+        .filter(|&(field, _, has_top)| has_top && !limits.is_result(field) && has_condition(field));
+    let caps = Vec::from_iter(capped.map(|(field, values, _)| Condition::at_most(field, *values.end())));
+    let wider = Subtask::new(puzzle, &caps).expect("it holds the subtask");
+    let least = *puzzle.rules().judge_sides().start();
+    let kinds =
+        TINY_SIDES.iter().flat_map(|&side| limits.profiles().map(move |profile| (profile, least..=side)));
+    let random = parallel::map(threads, &Vec::from_iter(kinds), |(profile, sides): &(_, Sides)| {
+        candidates(limits, draw(&wider, profile, SEED, Some(sides), TINY))
+    });
+    let designed = designed.map(|test| Candidate::new(limits, Some(test.name), test.cases));
+    designed.chain(random.into_iter().flatten()).collect()
+}
+
+fn own_candidates(limits: &Limits, threads: usize) -> Vec<Candidate> {
+    let profiles =
+        Vec::from_iter(limits.profiles().filter(|profile| profile.sides.start().pow(2) <= OWN.cells));
+    let random = parallel::map(threads, &profiles, |profile| {
+        candidates(limits, draw(&limits.subtask, profile, SEED, None, OWN))
+    });
+    random.into_iter().flatten().collect()
+}
+
+fn candidates(limits: &Limits, cases: Cases) -> Vec<Candidate> {
+    let has_pairs = Form::of_judge(limits.puzzle()) == Form::Dump;
+    let pairs = cases.windows(2).step_by(PAIR_EVERY).filter(|_| has_pairs);
+    cases.chunks(1).chain(pairs).map(|run| Candidate::new(limits, None, run.to_vec())).collect()
+}
+
+/// The candidate at the least sizes and counts of the subtask, if it then is allowed and still catches the solver.
+fn padded(limits: &Limits, candidate: &Candidate, solver: WrongSolver) -> Option<Cases> {
+    let mut least = PerField::default();
+    limits.ranges().for_each(|(field, values, _)| least[field] = *values.start() as usize);
+    // The least sides may have no room for the counts.
+    let roomy = PerField { rows: limits.model.size().rows, cols: limits.model.size().cols, ..least };
+    let pad = limits.puzzle().judging().suite().padded;
+    let grown = |case: &Arc<dyn Case>| pad(&**case, &least).or_else(|| pad(&**case, &roomy)).map(Arc::from);
+    let padded = Candidate::new(limits, None, candidate.cases.iter().map(grown).collect::<Option<_>>()?);
+    (padded.is_allowed && padded.catches(solver)).then_some(padded.cases)
+}

@@ -1,0 +1,80 @@
+//! What a test may hold.
+
+use std::{ops::RangeInclusive, sync::Arc};
+
+use crate::{
+    generate::{Refusal, Subtask},
+    puzzles::{Case, Condition, Field, Profile, Puzzle, Span},
+};
+
+/// The part of a subtask that lies inside the judge's limits. It is known to have a case.
+pub(crate) struct Limits {
+    pub(crate) subtask: Subtask,
+    /// Any case of it.
+    pub(super) model: Arc<dyn Case>,
+}
+
+impl Limits {
+    pub(crate) fn new(subtask: &Subtask) -> Result<Self, Refusal> {
+        let (puzzle, mut inside) = (subtask.puzzle(), subtask.clone());
+        for field in Field::numbers_of(puzzle) {
+            let Some(judge) = judge_span(puzzle, field) else { continue };
+            let asked = inside.range(field);
+            if *asked.start() < judge.least as u64 {
+                inside = inside.narrowed(&[Condition::at_least(field, judge.least as u64)])?;
+            }
+            if *asked.end() > judge.most as u64 {
+                inside = inside.narrowed(&[Condition::at_most(field, judge.most as u64)])?;
+            }
+        }
+        let model = inside.case(&puzzle.rules().profiles()[0], 1, 0, None)?.into();
+        Ok(Self { subtask: inside, model })
+    }
+
+    pub(crate) fn puzzle(&self) -> Puzzle {
+        self.subtask.puzzle()
+    }
+
+    pub(crate) fn are_the_judges(&self) -> bool {
+        self.subtask.is_whole()
+    }
+
+    pub(crate) fn allow(&self, run: &[Arc<dyn Case>]) -> bool {
+        run.iter().all(|case| self.puzzle().is_within_limits(&**case) && self.subtask.is_met_by(&**case))
+    }
+
+    /// The fields that the judge or a condition limits, each with its values, and whether both ends are given.
+    pub(crate) fn ranges(&self) -> impl Iterator<Item = (Field, RangeInclusive<u64>, bool)> {
+        let mut fields = Vec::from_iter(Field::numbers_of(self.puzzle()));
+        fields.sort_by_key(|&field| field == Field::Answer);
+        fields.into_iter().filter_map(|field| {
+            let mut conditions = self.subtask.conditions().iter().filter(|it| it.field == field).peekable();
+            let is_the_judges = judge_span(self.puzzle(), field).is_some();
+            let is_limited = is_the_judges || conditions.peek().is_some();
+            let has_both_ends = is_the_judges || conditions.any(|it| !it.holds(u128::MAX));
+            is_limited.then(|| (field, self.subtask.range(field), has_both_ends))
+        })
+    }
+
+    /// Whether the field is known only once a case is solved, and so cannot simply be set.
+    pub(super) fn is_result(&self, field: Field) -> bool {
+        match field {
+            Field::Count(_, index) => self.puzzle().building().is_result(index),
+            _ => field == Field::Answer,
+        }
+    }
+
+    /// Those whose own cases keep to the judge's sides.
+    pub(super) fn profiles(&self) -> impl Iterator<Item = &'static Profile> + Clone + use<> {
+        let rules = self.puzzle().rules();
+        rules.profiles().iter().filter(move |profile| rules.judge_sides().contains(profile.sides.end()))
+    }
+}
+
+fn judge_span(puzzle: Puzzle, field: Field) -> Option<Span> {
+    match field {
+        Field::Rows | Field::Cols => Some(Span::from(&puzzle.rules().judge_sides())),
+        Field::Count(_, index) => puzzle.building().judge_count(index),
+        _ => None,
+    }
+}
