@@ -48,15 +48,12 @@ fn the_stored_archives_read_as_fresh_ones_do() {
 }
 
 #[test]
-fn a_large_zip_is_read_in_deflate64_and_once_its_parts_are_joined() {
+fn a_large_zip_is_read_in_deflate64_and_a_split_one_as_its_message_says() {
     let scratch = Scratch::new();
     let answers = scratch.ok("gridbatch gen knights --size 1MB -o 1.in && gridbatch solve 1.in");
     scratch.ok("7z a -mm=Deflate64 a.zip 1.in && zip -s 64k b.zip 1.in");
     for part in ["b.z01", "b.zip"] {
-        scratch.run(&format!("gridbatch solve {part}")).code(2).tells("zip -s 0 FILE.zip --out WHOLE.zip");
+        scratch.run(&format!("gridbatch solve {part}")).code(2).tells("`7z x FILE.zip`");
     }
-    scratch
-        .run("zip -q -s 0 b.zip --out c.zip && gridbatch solve a.zip c.zip")
-        .code(0)
-        .prints(&answers.repeat(2));
+    scratch.run("7z x -bso0 -ot b.zip && gridbatch solve a.zip t").code(0).prints(&answers.repeat(2));
 }

@@ -1,8 +1,9 @@
 //! The members of a folder.
+//!
+//! No input is solved before the list is whole, so its speed counts. `walkdir` is slower, as it asks for each file's
+//! length by its whole path. It would also follow a link to a folder above the one given.
 
-use std::{collections::BTreeSet, io, path::Path};
-
-use walkdir::{DirEntry, WalkDir};
+use std::{collections::BTreeSet, fs, io, path::Path};
 
 use super::{
     content::Content,
@@ -27,52 +28,43 @@ pub(super) struct Listing {
 
 pub(super) fn list(root: &Path, pick: &Pick) -> io::Result<Listing> {
     let (mut picker, mut listing) = (Picker::of_folder(pick, root), Listing::default());
-    let name = |path: &Path| {
-        bstr::join("/", path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.as_encoded_bytes()))
-    };
-    let is_wanted = |entry: &DirEntry| !is_hidden(entry.file_name().as_encoded_bytes()) && !leads_up(entry);
-    for entry in WalkDir::new(root).follow_links(true).min_depth(1).into_iter().filter_entry(is_wanted) {
-        let found = match entry {
-            Ok(entry) if entry.file_type().is_dir() => None,
-            Ok(entry) => {
-                let stored = match entry.metadata() {
-                    Ok(data) if data.is_file() => {
-                        (data.len(), Storage::Disk(Identity::of(entry.path(), &data)))
-                    }
-                    Ok(_) => (0, Storage::Special),
-                    Err(_) => (0, Storage::Disk(None)),
-                };
-                picker.offer(&name(entry.path()), stored, Content::of_member).map(Found::Member)
-            }
-            Err(error) => match (error.path().unwrap_or(root), error.io_error()) {
-                // A link to an ancestor.
-                (_, None) => None,
-                (path, _) if !path.is_dir() => {
-                    picker.offer_broken_link(&name(path), (0, Storage::Disk(None)))
-                }
-                (path, Some(cause)) => {
-                    return Err(io::Error::new(
-                        cause.kind(),
-                        format!("cannot list {}: {cause}", shown(path)),
-                    ));
-                }
-            },
+    // Each folder comes with its name, and with the real paths of itself and of those that lead to it.
+    let mut folders = vec![(root.to_owned(), Vec::new(), vec![root.canonicalize()?])];
+    while let Some((folder, prefix, above)) = folders.pop() {
+        let in_folder = |error: io::Error| {
+            io::Error::new(error.kind(), format!("cannot list {}: {error}", shown(&folder)))
         };
-        match found {
-            Some(Found::Member(member)) => listing.members.push(member),
-            Some(Found::Note(note)) => listing.notes.push(note),
-            _ => {}
+        for entry in fs::read_dir(&folder).map_err(in_folder)? {
+            let entry = entry.map_err(in_folder)?;
+            let part = entry.file_name();
+            if is_hidden(part.as_encoded_bytes()) {
+                continue;
+            }
+            let (name, path) = ([&prefix, part.as_encoded_bytes()].concat(), entry.path());
+            let data = if entry.file_type()?.is_symlink() { path.metadata() } else { entry.metadata() };
+            let stored = match data {
+                Ok(data) if data.is_dir() => {
+                    let real = path.canonicalize()?;
+                    if !above.iter().any(|folder| folder.starts_with(&real)) {
+                        folders.push((path, [&name, &b"/"[..]].concat(), [&above[..], &[real]].concat()));
+                    }
+                    continue;
+                }
+                Ok(data) if data.is_file() => (data.len(), Storage::Disk(Identity::of(&path, &data))),
+                Ok(_) => (0, Storage::Special),
+                Err(_) => {
+                    match picker.offer_broken_link(&name, (0, Storage::Disk(None))) {
+                        Some(Found::Member(member)) => listing.members.push(member),
+                        Some(Found::Note(note)) => listing.notes.push(note),
+                        _ => {}
+                    }
+                    continue;
+                }
+            };
+            listing.members.extend(picker.offer(&name, stored, Content::of_member));
         }
     }
     listing.members.extend(picker.finish()?);
     sort_naturally(&mut listing.members);
     Ok(Listing { no_match: picker.no_match(), last_notes: picker.notes, ..listing })
-}
-
-/// Whether it is a link to a folder above one of those that lead to it. `walkdir` stops only at those themselves.
-fn leads_up(entry: &DirEntry) -> bool {
-    let mut above = entry.path().ancestors().skip(1).take(entry.depth()).flat_map(Path::canonicalize);
-    entry.path_is_symlink()
-        && entry.file_type().is_dir()
-        && entry.path().canonicalize().is_ok_and(|real| above.any(|folder| folder.starts_with(&real)))
 }

@@ -95,21 +95,21 @@ pub(super) enum Role {
 pub(super) fn role(top: &[u8], path: &[u8]) -> Role {
     let mut parts = path.rsplit_str("/");
     let (file, parent) = (parts.next().unwrap_or(path), parts.next());
-    let (name, folder) = (key(file), parent.unwrap_or(top).to_ascii_lowercase());
+    let (name, is_in) = (key(file), |folder: &[u8]| parent.unwrap_or(top).eq_ignore_ascii_case(folder));
     let fits = |layout: &Layout| layout.find(layout.word, &name).is_some();
     if is_left_out(path, &name) {
         Role::LeftOut
-    } else if is_input_name(&file.to_path_lossy()) {
+    } else if name.ends_with(b".in") || is_input_name(&file.to_path_lossy()) {
         Role::Test
     } else if is_named_as_answers(&name) {
         Role::LeftOut
-    } else if parent.is_some() && folder == b"out" && fits(&LAYOUTS[ATCODER]) {
+    } else if parent.is_some() && is_in(b"out") && fits(&LAYOUTS[ATCODER]) {
         Role::Unknown
     } else if LAYOUTS[..POLYGON].iter().any(fits) {
         Role::Test
-    } else if folder == b"in" && fits(&LAYOUTS[ATCODER]) {
+    } else if is_in(b"in") && fits(&LAYOUTS[ATCODER]) {
         Role::Fallback
-    } else if (parent.is_none() || folder == b"tests") && fits(&LAYOUTS[POLYGON]) {
+    } else if (parent.is_none() || is_in(b"tests")) && fits(&LAYOUTS[POLYGON]) {
         Role::Test
     } else {
         Role::Unknown

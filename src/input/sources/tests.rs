@@ -83,8 +83,10 @@ fn unpack(files: &Files, folder: &Path) {
 fn zip(files: &Files, unicode_name: Option<(&[u8], &str)>) -> Vec<u8> {
     let mut archive = ZipArchiveWriter::new(Vec::new());
     for (name, node) in files {
-        let (mode, (Node::File(text) | Node::Symlink(text))) =
-            (if matches!(node, Node::File(_)) { 0o100644 } else { 0o120777 }, node);
+        let (mode, text) = match node {
+            Node::File(text) => (0o100644, text),
+            Node::Symlink(target) => (0o120777, target),
+        };
         let mut file = archive.new_file(EntryPath::verbatim(&name[..])).unix_permissions(mode);
         if let Some((plain, unicode)) = unicode_name {
             let field = [&[1], &rawzip::crc32(plain).to_le_bytes()[..], unicode.as_bytes()].concat();
@@ -236,7 +238,7 @@ fn a_zip_is_the_whole_file() {
         [(&a, &b), (&a, &longer), (&longer, &a), (&a, &empty), (&empty, &a), (&a, &vec![1])]
     {
         let message = read_bytes(&[&first[..], second].concat()).unwrap_err();
-        assert!(message.contains("other bytes"), "{message}");
+        assert!(message.contains("damaged"), "{message}");
     }
     assert_eq!(read_bytes(&[&a[..], &[0; 999]].concat()), Ok([(b"1.in".into(), b"0".into())].into()));
 

@@ -1,6 +1,9 @@
 //! The names in an archive, so that its links can be followed.
 
-use std::{collections::BTreeMap, io};
+use std::{
+    collections::{BTreeMap, btree_map::Entry},
+    io,
+};
 
 use bstr::ByteSlice;
 
@@ -67,16 +70,26 @@ impl Tree {
         let target_len = if let Node::Symlink(target) = &node { target.len() } else { 0 };
         self.budget.spend(name.len() + target_len)?;
         self.has_symlinks |= matches!(node, Node::Symlink(_));
-        let node = match (self.nodes.get(name), node) {
-            (None, node) => node,
-            (Some(Node::File(_, old)), Node::File(_, new)) if *old == new => return Ok(false),
-            (Some(Node::Symlink(old)), Node::Symlink(new)) if *old == new => return Ok(false),
-            (_, Node::File(_, start)) if !self.has_symlinks => Node::File((0, Storage::Twice), start),
+        let old = match self.nodes.entry(name.into()) {
+            Entry::Occupied(old) => old.into_mut(),
+            Entry::Vacant(room) => {
+                room.insert(node);
+                return Ok(true);
+            }
+        };
+        match (&*old, node) {
+            (Node::File(_, old), Node::File(_, new)) if *old == new => return Ok(false),
+            (Node::Symlink(old), Node::Symlink(new)) if *old == new => return Ok(false),
+            (Node::File((_, Storage::Twice), _), _) => return Ok(false),
+            (_, Node::File(_, start)) if !self.has_symlinks => *old = Node::File((0, Storage::Twice), start),
             // A link may have led to the older one.
             _ => return Err(refusal(format!("{}: {TWICE}", printable(name)))),
-        };
-        self.nodes.insert(name.into(), node);
+        }
         Ok(true)
+    }
+
+    pub(super) fn nodes(&self) -> impl Iterator<Item = (&Vec<u8>, &Node)> {
+        self.nodes.iter()
     }
 
     pub(super) fn has(&self, name: &[u8]) -> bool {

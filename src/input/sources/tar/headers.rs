@@ -173,10 +173,11 @@ impl Extensions {
 
 /// The sum takes its own field as blanks. Some old programs add signed bytes.
 fn check_sum(header: &Header) -> io::Result<()> {
-    let bytes = || header.as_bytes()[..148].iter().chain(&[b' '; 8]).chain(&header.as_bytes()[156..]);
-    let stated = i64::from(header.cksum().map_err(as_damage)?);
-    let is_right = stated == bytes().map(|&byte| i64::from(byte)).sum::<i64>()
-        || stated == bytes().map(|&byte| i64::from(byte as i8)).sum::<i64>();
+    let mut bytes = *header.as_bytes();
+    bytes[148..156].fill(b' ');
+    let stated = header.cksum().map_err(as_damage)?;
+    let is_right = stated == bytes.iter().map(|&byte| u32::from(byte)).sum::<u32>()
+        || stated as i32 == bytes.iter().map(|&byte| i32::from(byte as i8)).sum::<i32>();
     if is_right { Ok(()) } else { Err(damaged("a header does not match its checksum")) }
 }
 

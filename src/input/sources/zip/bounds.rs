@@ -20,7 +20,7 @@ const ZIP64_RECORDS: u64 = 76;
 /// It starts the first part of a split zip, even if that is the only one.
 const SPLIT_MARK: &[u8] = b"PK\x07\x08";
 
-const SPLIT: &str = "this is a part of a split zip; join the parts with: zip -s 0 FILE.zip --out WHOLE.zip";
+const SPLIT: &str = "this is a part of a split zip; unpack it with `7z x FILE.zip`, and name the folder";
 
 /// Names a file that is a part of a zip, or has one at its end, and would pass for bad text or for damage.
 pub(crate) fn refuse_disguised(input: &mut Input) -> io::Result<()> {
@@ -36,7 +36,7 @@ pub(crate) fn refuse_disguised(input: &mut Input) -> io::Result<()> {
         Some(part) if ![0, u16::MAX].contains(&part) => Err(refusal(SPLIT)),
         None if head.starts_with(SPLIT_MARK) => Err(refusal(SPLIT)),
         Some(_) if input.format == Format::Plain => Err(refusal(
-            "this is a zip with other bytes before it, such as a self-extracting one; unpack it with: unzip FILE",
+            "this is a zip with other bytes before it, such as a self-extracting one; unpack it with `unzip FILE`, and name the folder",
         )),
         _ => Ok(()),
     }

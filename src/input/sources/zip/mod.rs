@@ -12,6 +12,7 @@ use rawzip::{
 
 pub(super) use self::bounds::refuse_disguised;
 use super::{
+    content::Content,
     found::{Found, Stop, Visit},
     member::{Storage, ZipMember, sort_naturally},
     name::{is_named_as_folder, tidy},
@@ -26,9 +27,14 @@ const HEADER_ROOM: usize = 256 << 10;
 const LONGEST_LINK: u64 = 4096;
 
 pub(super) fn walk(file: &FileRange, picker: &mut Picker, visit: Visit) -> Result<(), Stop> {
-    let (mut tree, names) = read_list(file)?;
-    let mut members = Vec::new();
-    for name in names {
+    let (mut tree, mut members, mut links) = (read_list(file)?, Vec::new(), Vec::new());
+    for (name, node) in tree.nodes() {
+        match node {
+            Node::File(stored, _) => members.extend(picker.offer(name, stored.clone(), Content::of_member)),
+            Node::Symlink(_) => links.push(name.clone()),
+        }
+    }
+    for name in links {
         for found in tree.follow(&name, picker)? {
             match found {
                 Found::Member(member) => members.push(member),
@@ -42,15 +48,14 @@ pub(super) fn walk(file: &FileRange, picker: &mut Picker, visit: Visit) -> Resul
     Ok(members.into_iter().map(Found::Member).try_for_each(visit)?)
 }
 
-/// The files and the links, and the name of each.
-fn read_list(file: &FileRange) -> io::Result<(Tree, Vec<Vec<u8>>)> {
+fn read_list(file: &FileRange) -> io::Result<Tree> {
     let (mut buffer, mut local_buffer) = (vec![0; HEADER_ROOM], vec![0; HEADER_ROOM]);
     let archive = ZipLocator::new()
         .locate_in_reader(file.clone(), &mut buffer, file.len())
         .map_err(|(_, error)| zip_error(error))?;
     check_limits(archive.entries_hint(), 0)?;
     let (mut entries, mut count) = (archive.entries(&mut buffer), 0);
-    let (mut tree, mut names) = (Tree::default(), Vec::new());
+    let mut tree = Tree::default();
     let mut used = archive.directory_offset()..archive.directory_offset();
     while let Some(header) = entries.next_entry().map_err(zip_error)? {
         count += 1;
@@ -77,16 +82,14 @@ fn read_list(file: &FileRange) -> io::Result<(Tree, Vec<Vec<u8>>)> {
         } else {
             Node::File((len, Storage::Zip(member)), start)
         };
-        let is_new = !tree.has(&name);
         tree.add(&name, node)?;
-        names.extend(is_new.then_some(name));
     }
     bounds::check(&archive, used)?;
     // Some programs let the count of an ordinary zip run over.
     if count as u16 != archive.entries_hint() as u16 && archive.entries_hint() != u64::from(u16::MAX) {
         return Err(damaged("its list of members is not as long as it says"));
     }
-    Ok((tree, names))
+    Ok(tree)
 }
 
 /// The Unicode Path field. It has a checksum of the plain name, in case a program has changed only that.
