@@ -1,4 +1,6 @@
-//! Criterion benchmarks of the scanner and of each solver, on generated cases that fit the cache.
+//! Criterion benchmarks of the scanner and of each solver, on generated cases that fit the cache, and of `gen --where`.
+
+mod orders;
 
 use std::{hint::black_box, path::Path, process::Command};
 
@@ -83,5 +85,12 @@ fn solvers(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, scanner, solvers);
+criterion_group!(
+    benches,
+    scanner,
+    solvers,
+    orders::rare_answers,
+    orders::sizes_and_counts,
+    orders::even_answers
+);
 criterion_main!(benches);

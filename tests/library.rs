@@ -5,7 +5,7 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
-use gridbatch::{Dump, Error, Puzzle, Solver};
+use gridbatch::{Dump, Error, Generator, Puzzle, Solver};
 use rayon::prelude::*;
 
 /// Gives many cases, and then does this.
@@ -116,5 +116,28 @@ fn spelling_changes_no_field_but_the_bytes() {
         assert_eq!((fields.answer, fields.rows, fields.cols, fields.bytes), (2, 2, 3, text.len()));
         assert_eq!([fields.count("junk"), fields.count("knights")], [Some(1), None]);
         assert_eq!(fields.hash, 0x6e59376eb48e46c8050922923279e44c);
+    }
+}
+
+#[test]
+fn a_generator_meets_its_conditions_or_says_why_not() {
+    for &puzzle in Puzzle::ALL {
+        let generator = Generator::new(puzzle).seed(3);
+        assert_eq!(generator.case(1), Ok(gridbatch::generate(puzzle, 3)));
+
+        let ordered = generator.clone().condition("rows=9").condition("answer=6");
+        for case in ordered.cases(1..).unwrap().take(5) {
+            let fields = Solver::new(puzzle).fields(case.unwrap()).unwrap();
+            assert_eq!((fields.rows, fields.answer), (9, 6));
+        }
+        for (refused, cause) in [
+            (generator.clone().condition("answer"), "expected a field"),
+            (generator.clone().profile("none"), "has no profile 'none'"),
+            (generator.clone().sides(0..=3), "1..=8192"),
+            (ordered.sides(5..=8), "to be 5 to 8"),
+        ] {
+            assert!(refused.case(1).unwrap_err().to_string().contains(cause), "{cause}");
+        }
+        assert!(generator.case(0).is_err());
     }
 }

@@ -2,24 +2,27 @@
 //!
 //! Each closed range deals the case a value. An attempt draws a size, has the puzzle draft a case with that size and
 //! those counts, and then climbs: it makes a small change, solves the case, and keeps the change if it has come nearer.
-//! An attempt that is stuck makes way for a larger one. Later attempts are more patient, and give up what was dealt:
+//! An attempt that is stuck makes way for one of another size. Later attempts are more patient, and give up what was dealt:
 //! first the size, then the counts, and the answer last.
 //!
 //! Effort is counted in steps and bytes, never in time, so a case is the same on every machine.
+
+use std::cmp::Ordering;
 
 use super::{Order, Refusal, deal::deal};
 use crate::puzzles::{Bounds, Building, Case, Change, Dice, Field, PerField, Size, Solver, Span};
 
 /// What one case may cost, in bytes of a grid that are changed, written and solved. It is a few seconds' work.
 const EFFORT: u64 = 8 << 30;
-/// What a step, or one more change in it, costs beside its bytes.
-const STEP_COST: usize = 512;
+/// A step, and each change in it, costs as much as so many bytes.
+const CHANGE_BYTES: u64 = 512;
 
-/// The first attempts without the dealt counts, with a new answer, and with any answer; and their end.
+/// The first attempts with coarse changes, without the dealt counts, with a new answer, and with any answer; and their end.
+const HARD: usize = 4;
 const FREE_COUNTS: usize = 6;
 const NEW_ANSWER: usize = 24;
 const ANY_ANSWER: usize = 30;
-const ATTEMPTS: usize = 48;
+const ATTEMPTS: usize = 40;
 
 /// A draft costs only a few steps, so an attempt starts from the nearest of some.
 const DRAFTS: usize = 4;
@@ -32,6 +35,8 @@ pub(super) struct Search<'a> {
     index: u64,
     dice: Dice,
     solver: &'a mut Option<Solver>,
+    /// From 0.
+    attempt: usize,
     spent: u64,
 }
 
@@ -43,16 +48,15 @@ struct Measured {
 impl<'a> Search<'a> {
     pub(super) fn new(order: &'a Order, index: u64, solver: &'a mut Option<Solver>) -> Self {
         let (building, dice) = (order.subtask.puzzle().building(), Dice::new(order.seed, index));
-        Self { order, building, index, dice, solver, spent: 0 }
+        Self { order, building, index, dice, solver, attempt: 0, spent: 0 }
     }
 
     pub(super) fn run(mut self) -> Result<Box<dyn Case>, Refusal> {
-        let (mut size, mut answer) = (self.first_size(), self.dealt(Field::Answer));
+        let (mut size, mut answer) = (self.any_size(), self.dealt(Field::Answer));
         let mut nearest: Option<PerField<usize>> = None;
-        let mut attempt = 0;
-        while attempt < ATTEMPTS && self.spent < EFFORT {
-            let goal = self.goal(&mut size, answer, attempt < FREE_COUNTS);
-            let found = self.attempt(&goal, attempt);
+        while self.attempt < ATTEMPTS {
+            let goal = self.goal(&mut size, answer);
+            let found = self.try_for(&goal);
             if self.gap(&goal, &found.values) == 0 {
                 return Ok(found.case);
             }
@@ -60,27 +64,21 @@ impl<'a> Search<'a> {
             nearest = nearest.into_iter().chain([found.values]).min_by_key(distance);
 
             // Large cases run out of effort before they run out of attempts.
-            let next = (attempt + 1).max((self.spent / (EFFORT / ATTEMPTS as u64)) as usize);
-            if next >= ANY_ANSWER {
-                if distance(&found.values) == 0 {
+            self.attempt = (self.attempt + 1).max((self.spent / (EFFORT / ATTEMPTS as u64)) as usize);
+            if self.attempt >= ANY_ANSWER {
+                if self.gap(&self.order.bounds, &found.values) == 0 {
                     return Ok(found.case);
                 }
                 answer = None;
-            } else if next >= NEW_ANSWER {
+            } else if self.attempt >= NEW_ANSWER {
                 answer = answer.map(|answer| self.within_reach(answer, found.values.answer));
             }
-            (attempt, size) = (next, self.grown(size));
+            // Room helps to get more of something, and only now and then to get less.
+            let is_short = self.order.subtask.fields.iter().any(|&it| found.values[it] < goal[it].least);
+            size =
+                if is_short || self.attempt.is_multiple_of(4) { self.grown(size) } else { self.any_size() };
         }
-
-        let (subtask, nearest) = (&self.order.subtask, nearest.expect("an attempt was made"));
-        let reached =
-            Vec::from_iter(subtask.fields.iter().map(|&field| format!("{field}={}", nearest[field])));
-        Err(Refusal(format!(
-            "found no case with {subtask}; the nearest, at {}x{}, had {}",
-            nearest.rows,
-            nearest.cols,
-            reached.join(", ")
-        )))
+        Err(self.order.subtask.missed(nearest.expect("an attempt was made")))
     }
 
     /// The case's value of a field whose range is to be covered evenly.
@@ -94,11 +92,15 @@ impl<'a> Search<'a> {
         subtask.is_closed(field).then(|| allowed.pick(span, |values| deal(seed, self.index, values)))
     }
 
-    fn first_size(&mut self) -> Size {
-        let ([rows, cols], is_square) = (self.order.sides, self.building.is_square());
-        let mut side = |field, span: Span| self.dealt(field).unwrap_or_else(|| span.draw(&mut self.dice));
-        let rows = side(Field::Rows, rows);
-        Size { rows, cols: if is_square { rows } else { side(Field::Cols, cols) } }
+    /// The first attempt has the dealt sides.
+    fn any_size(&mut self) -> Size {
+        let (Order { subtask, sides: [rows, cols], .. }, is_square) = (self.order, self.building.is_square());
+        let mut side = |field, span| {
+            let dealt = self.dealt(field).filter(|_| self.attempt == 0);
+            dealt.unwrap_or_else(|| subtask.allowed[field].pick(span, |sides| self.dice.below(sides)))
+        };
+        let rows = side(Field::Rows, *rows);
+        Size { rows, cols: if is_square { rows } else { side(Field::Cols, *cols) } }
     }
 
     /// What a small case can have, a larger one can have too. A side leaves its first range only when both are at
@@ -122,13 +124,13 @@ impl<'a> Search<'a> {
     }
 
     /// What an attempt must reach: the dealt values that go together, in a size that has room for them.
-    fn goal(&mut self, size: &mut Size, answer: Option<usize>, has_dealt_counts: bool) -> Bounds {
+    fn goal(&mut self, size: &mut Size, answer: Option<usize>) -> Bounds {
         let (Order { subtask, bounds, .. }, building) = (self.order, self.building);
         let (mut goal, is_possible) = (*bounds, |goal: Bounds| !building.tightened(goal).is_empty());
         for &field in &subtask.fields {
             let value = match field {
                 Field::Answer => answer,
-                Field::Count(..) if has_dealt_counts => self.dealt(field),
+                Field::Count(..) if self.attempt < FREE_COUNTS => self.dealt(field),
                 _ => None,
             };
             if let Some(value) = value.filter(|_| !goal[field].is_single()) {
@@ -158,7 +160,7 @@ impl<'a> Search<'a> {
     }
 
     /// The nearest case that one climb finds.
-    fn attempt(&mut self, goal: &Bounds, attempt: usize) -> Measured {
+    fn try_for(&mut self, goal: &Bounds) -> Measured {
         let Order { subtask, profile, .. } = self.order;
         let drafts = if subtask.fields.contains(&Field::Answer) { DRAFTS } else { 1 };
         let mut best: Option<(usize, Measured)> = None;
@@ -179,13 +181,13 @@ impl<'a> Search<'a> {
             let (value, settled) =
                 (start.values[field], tight[field].settle(start.values[field], &mut self.dice));
             match settled.cmp(&value) {
-                std::cmp::Ordering::Greater => aim[field].raise_to(settled),
-                std::cmp::Ordering::Less => aim[field].cap_at(settled),
-                std::cmp::Ordering::Equal => {}
+                Ordering::Greater => aim[field].raise_to(settled),
+                Ordering::Less => aim[field].cap_at(settled),
+                Ordering::Equal => {}
             }
         }
-        let is_aim_sound = attempt < FREE_COUNTS && !self.building.tightened(aim).is_empty();
-        let patience = (48 << (attempt / 2).min(6)).min(64 * start.case.size().cells());
+        let is_aim_sound = self.attempt < FREE_COUNTS && !self.building.tightened(aim).is_empty();
+        let patience = (48 << (self.attempt / 2).min(6)).min(64 * start.case.size().cells());
         self.climb(start, if is_aim_sound { &aim } else { goal }, patience)
     }
 
@@ -222,14 +224,14 @@ impl<'a> Search<'a> {
             gap => (gap, value < span.least),
         };
         let amount = if has_gained { gap } else { gap >> self.dice.below(gap.ilog2() as usize + 1) };
-        Change { field, is_up, amount, bounds: aim, values }
+        let is_hard = self.attempt >= HARD || self.spent > EFFORT / 16;
+        Change { field, is_up, amount, is_hard, bounds: aim, values }
     }
 
     fn measured(&mut self, case: Box<dyn Case>, changes: usize) -> Measured {
         let values = self.order.subtask.measure(&*case, self.solver);
         let bytes = self.solver.as_ref().map_or(case.size().cells(), |solver| solver.tidied().len());
-        self.spent +=
-            bytes as u64 * self.building.byte_cost() as u64 + (changes as u64 + 1) * STEP_COST as u64;
+        self.spent += (bytes as u64 + (changes as u64 + 1) * CHANGE_BYTES) * self.building.step_cost();
         Measured { case, values }
     }
 

@@ -152,14 +152,28 @@ impl Subtask {
         if !tight.is_empty() {
             return Ok(tight);
         }
+        let size = bounds.largest();
+        let up_to = if size.rows.min(size.cols) < MAX_GENERATED_SIDE {
+            format!("up to {size}, ")
+        } else {
+            String::new()
+        };
         let blamed = self.fields.iter().find_map(|&field| match (bounds[field], tight[field]) {
-            (asked, left) if left.most < asked.least => Some(format!("{field} is at most {}", left.most)),
+            (asked, left) if left.most < asked.least => {
+                Some(format!("{up_to}{field} is at most {}", left.most))
+            }
+            (asked, left) if left.least > asked.most => Some(format!("{field} is at least {}", left.least)),
             _ => None,
         });
-        Err(refusal(match blamed {
-            Some(cause) => format!("up to {}, {cause}", bounds.largest()),
-            None => "these contradict each other".into(),
-        }))
+        Err(refusal(blamed.unwrap_or_else(|| "these contradict each other".into())))
+    }
+
+    /// The refusal of a search that came no nearer than this.
+    pub(super) fn missed(&self, nearest: PerField<usize>) -> Refusal {
+        let (fields, PerField { rows, cols, .. }) =
+            (self.fields.iter().filter(|&&field| !is_side(field)), nearest);
+        let reached = Vec::from_iter(fields.map(|&field| format!("{field}={}", nearest[field]))).join(", ");
+        Refusal(format!("found no case with {self}; the nearest had {reached} at {rows}x{cols}"))
     }
 
     fn conditions_on(&self, field: Field) -> impl Iterator<Item = &Condition> {

@@ -14,7 +14,7 @@ use crate::{
     Puzzle,
     bits::SimdLevel,
     compression::{Format, Stream},
-    generate::{Amount, Recipe},
+    generate::{Amount, Order, Selection, Subtask},
     input::{Pick, Source, Sources},
     parallel::Pool,
     puzzles::Profile,
@@ -46,11 +46,11 @@ impl Subject {
         size: u64,
         simd: SimdLevel,
     ) -> io::Result<Self> {
-        let recipe = Recipe { profile, seed: 1, sides: profile.sides.clone() };
+        let order = Order::new(Subtask::whole(puzzle), profile, 1, None).map_err(io::Error::other)?;
         let write = |mut file: File| {
-            recipe.generate(Amount::Bytes(size), &Pool::default(), |generated| {
-                file.write_all(&generated.text)
-            })?;
+            let (selection, pool) = (Selection::first(Amount::Bytes(size)), Pool::default());
+            let written = order.generate(&selection, &pool, |made| anyhow::Ok(file.write_all(&made.text)?));
+            written.map_err(io::Error::other)?;
             // Or the kernel would write it back during the rounds.
             file.sync_data().map(|()| file)
         };

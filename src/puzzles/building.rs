@@ -2,8 +2,8 @@
 //!
 //! As with the profiles, a seed's bytes are a promise, and a golden test pins them.
 
-use super::{Bounds, Case, Dice, Field, PerField, Profile, Size, Span};
-use crate::text::{Cell, Grid};
+use super::{Bounds, Case, Dice, Field, PerField, Profile, Sides, Size, Span};
+use crate::text::Grid;
 
 /// Every case that it gets is of its own puzzle.
 pub(crate) trait Building: Sync {
@@ -23,8 +23,8 @@ pub(crate) trait Building: Sync {
     /// Takes away values that no case inside the bounds can have. It need not find them all.
     fn tightened(&self, bounds: Bounds) -> Bounds;
 
-    /// About what it costs to change, write and solve one byte of a case, where a byte of a grid costs 1.
-    fn byte_cost(&self) -> usize {
+    /// About what a step of the search costs, beside one on an equally long case of the quickest puzzle.
+    fn step_cost(&self) -> u64 {
         1
     }
 
@@ -42,31 +42,59 @@ pub(crate) struct Change<'a> {
     pub(crate) is_up: bool,
     /// By about how much; at least 1.
     pub(crate) amount: usize,
+    /// Gentle changes have long failed. A coarse one may be tried, though it leaves less of the profile.
+    pub(crate) is_hard: bool,
     pub(crate) bounds: &'a Bounds,
     /// What the case has now, in the fields that are bounded.
     pub(crate) values: &'a PerField<usize>,
 }
 
-/// A profile takes one range for both sides. So this makes a case with the longer side for both, for [`window`]
-/// to cut. A profile of strips may give none that is large enough.
-pub(super) fn oversized(dice: &mut Dice, profile: &Profile, bounds: &Bounds) -> Option<Box<dyn Case>> {
-    let side = bounds.rows.most.max(bounds.cols.most);
-    (0..16)
-        .map(|_| (profile.make)(dice, &(side..=side)))
-        .find(|case| case.size().rows >= bounds.rows.least && case.size().cols >= bounds.cols.least)
+/// A profile takes one range for both sides. So a grid of any shape is cut from a square one that `make` gives, around
+/// the symbol that must be `kept`. A profile of strips may give none that is large enough.
+pub(super) fn cut_out(
+    dice: &mut Dice,
+    bounds: &Bounds,
+    kept: Option<u8>,
+    make: impl Fn(&mut Dice, &Sides) -> Grid,
+) -> Option<Grid> {
+    let size = bounds.largest();
+    let side = size.rows.max(size.cols);
+    // Of a strip that lies the wrong way, only a stub would be left.
+    let fits = |&Grid { rows, cols, .. }: &Grid| {
+        let is_long = rows.min(size.rows).max(cols.min(size.cols)) >= side.min(4);
+        is_long && rows >= bounds.rows.least && cols >= bounds.cols.least
+    };
+    let grid = (0..16).map(|_| make(dice, &(side..=side))).find(fits)?;
+    Some(window(dice, grid, size, kept))
 }
 
-/// A part of the grid that holds this cell, and is as large as `size` allows.
-pub(super) fn window(dice: &mut Dice, grid: Grid, size: Size, holding: Cell) -> Grid {
+/// As [`cut_out`], for a profile that draws each cell by itself: a square of the same area will do.
+pub(super) fn reflowed(
+    dice: &mut Dice,
+    size: Size,
+    kept: Option<u8>,
+    make: impl Fn(&mut Dice, &Sides) -> Grid,
+) -> Grid {
+    let side = (size.cells() - 1).isqrt() + 1;
+    let line = Grid { rows: 1, cols: side * side, cells: make(dice, &(side..=side)).cells };
+    Grid {
+        rows: size.rows,
+        cols: size.cols,
+        ..window(dice, line, Size { rows: 1, cols: size.cells() }, kept)
+    }
+}
+
+fn window(dice: &mut Dice, grid: Grid, size: Size, kept: Option<u8>) -> Grid {
     let (rows, cols) = (size.rows.min(grid.rows), size.cols.min(grid.cols));
     if (rows, cols) == (grid.rows, grid.cols) {
         return grid;
     }
+    let holding = kept.and_then(|symbol| grid.find(symbol)).unwrap_or_else(|| dice.cell(&grid));
     let mut start =
         |at: usize, len, whole: usize| dice.among(&((at + 1).saturating_sub(len)..=at.min(whole - len)));
     let (top, left) = (start(holding.row, rows, grid.rows), start(holding.col, cols, grid.cols));
-    let kept = grid.cells.chunks(grid.cols).skip(top).take(rows).map(|row| &row[left..left + cols]);
-    Grid { rows, cols, cells: Vec::from_iter(kept).concat() }
+    let parts = grid.cells.chunks(grid.cols).skip(top).take(rows).map(|row| &row[left..left + cols]);
+    Grid { rows, cols, cells: Vec::from_iter(parts).concat() }
 }
 
 /// The place of a random cell that holds the symbol: the first after a random place.

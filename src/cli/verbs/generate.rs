@@ -1,23 +1,28 @@
-use anyhow::{Context, Result};
+use std::ops::RangeInclusive;
+
+use anyhow::Result;
 
 use crate::{
     Puzzle,
+    batch::range,
     cli::{
+        conditions::Conditions,
         exit::Exit,
         flags::{self, Seed, Threads},
         output::{Destination, say},
         progress::Progress,
     },
-    generate::{Amount, Recipe},
+    generate::{Amount, Order, Selection, profile_named},
     puzzles::{Profile, Sides},
-    text::printable,
 };
 
-/// Write a dump of random cases; a seed always gives the same bytes
+/// Write a dump of random cases, or of cases that meet conditions; a seed always gives the same bytes
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch gen killbots --count 3 --side 4-8
   gridbatch gen knights --profile contest --size 10MB -o duels.in
+  gridbatch gen killbots --where rows=1 --where 'cols>=900'
+  gridbatch gen fenceposts --side 12 --where 'answer>=0' --where 'answer<=9'
   gridbatch gen --list")]
 pub(in crate::cli) struct Args {
     /// The puzzle
@@ -31,6 +36,14 @@ pub(in crate::cli) struct Args {
     /// Write cases until the dump has this size, such as 500MB or 10GiB
     #[arg(long, value_parser = flags::size, conflicts_with = "count")]
     size: Option<u64>,
+
+    /// Write only these cases of the seed: 17, 10-20 or 5,9,100-; --count and --size then end only an open range
+    #[arg(long, value_name = "LIST", value_parser = range, value_delimiter = ',', default_value = "1-")]
+    #[arg(hide_default_value = true)]
+    case: Vec<RangeInclusive<u64>>,
+
+    #[command(flatten)]
+    conditions: Conditions,
 
     #[command(flatten)]
     seed: Seed,
@@ -56,17 +69,19 @@ pub(in crate::cli) struct Args {
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let Some(puzzle) = args.puzzle.filter(|_| !args.list) else { return list(args.puzzle) };
-    let profile = profile(puzzle, args.profile.as_deref())?;
-    let recipe = Recipe { profile, seed: args.seed.seed, sides: args.side.unwrap_or(profile.sides.clone()) };
-    let (amount, progress) = match args.size {
-        Some(size) => (Amount::Bytes(size), Progress::bytes(Some(size))),
-        None => (Amount::Cases(args.count), Progress::steps(Some(args.count))),
+    let profile = profile_named(puzzle, args.profile.as_deref())?;
+    let order = Order::exact(args.conditions.subtask(puzzle)?, profile, args.seed.seed, args.side.as_ref())?;
+    let selection = Selection::new(args.case, args.size.map_or(Amount::Cases(args.count), Amount::Bytes));
+    let amount = selection.amount();
+    let progress = match amount {
+        Amount::Bytes(size) => Progress::bytes(Some(size)),
+        Amount::Cases(count) => Progress::steps(Some(count)),
     };
 
     let pool = args.threads.pool();
     let mut output = args.destination.open(std::iter::empty(), &pool)?;
     let (mut bytes, mut cases) = (0, 0);
-    recipe.generate(amount, &pool, |generated| {
+    order.generate(&selection, &pool, |generated| {
         output.write(&generated.text, &progress)?;
         bytes += generated.text.len() as u64;
         cases += generated.cases() as u64;
@@ -78,17 +93,6 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     })?;
     output.finish()?;
     Ok(Exit::Done)
-}
-
-/// The name may have the puzzle's before it, as `bench` prints it.
-fn profile(puzzle: Puzzle, name: Option<&str>) -> Result<&'static Profile> {
-    let profiles = puzzle.rules().profiles();
-    let Some(name) = name else { return Ok(&profiles[0]) };
-    let short = name.strip_prefix(&format!("{puzzle}-")).unwrap_or(name);
-    profiles.iter().find(|profile| profile.name.eq_ignore_ascii_case(short)).with_context(|| {
-        let names: Vec<_> = profiles.iter().map(|profile| profile.name).collect();
-        format!("{puzzle} has no profile '{}'; it has {}", printable(name.as_bytes()), names.join(", "))
-    })
 }
 
 fn list(only: Option<Puzzle>) -> Result<Exit> {

@@ -3,8 +3,8 @@
 use super::{DASH, Fenceposts, PIPE, RUBBLE, Yard, profiles, reference::Candidate};
 use crate::{
     puzzles::{
-        Bounds, Building, Case, Change, Dice, Field, Profile, Size,
-        building::{oversized, window},
+        Bounds, Building, Case, Change, Dice, Field, Profile, Sides, Size,
+        building::{cut_out, reflowed},
     },
     text::{Cell, Grid},
 };
@@ -22,19 +22,28 @@ impl Building for Fenceposts {
         bounds
     }
 
+    fn step_cost(&self) -> u64 {
+        4
+    }
+
     fn draft(&self, dice: &mut Dice, profile: &Profile, bounds: &Bounds) -> Box<dyn Case> {
         let size = bounds.largest();
-        let made = if profile.name == "mixed" { None } else { oversized(dice, profile, bounds) };
-        let Yard(grid) = made.unwrap_or_else(|| profiles::mixed(dice, (size.rows, size.cols))).into_known();
-        let cell = dice.cell(&grid);
-        Box::new(Yard(window(dice, grid, size, cell)))
+        let make = |dice: &mut Dice, sides: &Sides| (profile.make)(dice, sides).into_known::<Yard>().0;
+        let made = match profile.name {
+            "mixed" => None,
+            "large" | "small" => Some(reflowed(dice, size, None, make)),
+            _ => cut_out(dice, bounds, None, make),
+        };
+        made.map_or_else(|| profiles::mixed(dice, (size.rows, size.cols)), |grid| Box::new(Yard(grid)))
     }
 
     fn changed(&self, dice: &mut Dice, case: &dyn Case, change: &Change) -> Box<dyn Case> {
         let mut grid = case.known_as::<Yard>().0.clone();
-        let (is_blind, longest) = (dice.one_in(4), dice.pick(&[3, 4, 8, 16]));
+        let (is_blind, longest) =
+            (dice.one_in(if change.is_hard { 3 } else { 8 }), dice.pick(&[3, 4, 8, 16]));
         match (change.field, change.is_up) {
             _ if is_blind => (0..change.amount).for_each(|_| stir(dice, &mut grid)),
+            (Field::Answer, true) if change.is_hard && dice.one_in(2) => pack(dice, &mut grid, change.amount),
             (Field::Answer, true) => (0..change.amount).for_each(|_| add_real_post(dice, &mut grid, longest)),
             (Field::Answer, false) => spoil(dice, &mut grid, change.amount, true),
             (_, true) => add_candidates(dice, &mut grid, change.amount, longest),
@@ -121,6 +130,21 @@ fn add_real_post(dice: &mut Dice, grid: &mut Grid, longest: usize) {
     }
 }
 
+/// Fills a patch with the shortest posts, end to end and side by side: the most real posts that there can be.
+fn pack(dice: &mut Dice, grid: &mut Grid, posts: usize) {
+    let Some(mut line) = any_place(dice, grid, 3) else { return };
+    let (posts, lines) = (dice.among(&(1..=4 * posts)), dice.among(&(1..=posts.isqrt() + 1)));
+    for _ in 0..lines {
+        let firsts = (0..posts.div_ceil(lines)).map(|nth| line.cell(3 * nth));
+        for post in firsts.map(|start| Candidate { start, ..line }) {
+            if grid.get(post.cell(2)).is_some() {
+                draw(grid, post);
+            }
+        }
+        line.start = Candidate { vertical: !line.vertical, ..line }.cell(1);
+    }
+}
+
 /// Draws single posts, or rows of them that share their ends. Those all lie on one chequer, the densest yard.
 fn add_candidates(dice: &mut Dice, grid: &mut Grid, count: usize, longest: usize) {
     if dice.one_in(2) {
@@ -140,23 +164,21 @@ fn add_candidates(dice: &mut Dice, grid: &mut Grid, count: usize, longest: usize
 
 /// Spoils some candidates, or real posts. A real one is as often joined to a new candidate as it is broken.
 fn spoil(dice: &mut Dice, grid: &mut Grid, count: usize, only_real: bool) {
-    // The looking has an end, so that a step costs about as much when there is nothing to find.
-    let mut looks = 64 * count + 512.max(grid.cells.len() / 16);
+    // The looking has an end, so that a step does not cost much more when there is little to find.
+    let (cols, cells) = (grid.cols, grid.cells.len());
+    let mut looks = 64 * count + 2048.max(cells / 4);
     for _ in 0..count {
-        let mut cell = dice.cell(grid);
-        let post = loop {
-            let found =
-                through(grid, cell, grid[cell] == DASH).find(|&post| !only_real || is_real(grid, post));
-            match (found, looks) {
-                (Some(post), _) => break post,
-                (None, 0) => return,
-                (None, _) => looks -= 1,
-            }
-            cell = match cell.col + 1 {
-                col if col < grid.cols => Cell::new(cell.row, col),
-                _ => Cell::new((cell.row + 1) % grid.rows, 0),
-            };
-        };
+        let from = dice.below(cells);
+        let found = (from..cells).chain(0..from).take(looks).enumerate().find_map(|(looked, at)| {
+            let vertical = grid.cells[at] == DASH;
+            let next = *grid.cells.get(at + if vertical { cols } else { 1 })?;
+            let may_start = grid.cells[at] ^ next == PIPE ^ DASH;
+            let post =
+                may_start.then(|| through(grid, Cell::new(at / cols, at % cols), vertical).last())??;
+            (!only_real || is_real(grid, post)).then_some((looked, post))
+        });
+        let Some((looked, post)) = found else { return };
+        looks -= looked;
         let index = dice.below(post.len);
         let vertical = if index == post.len - 1 { post.vertical } else { !post.vertical };
         let joined = Candidate { start: post.cell(index), vertical, len: 3 };

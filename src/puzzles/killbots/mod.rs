@@ -1,6 +1,7 @@
 //! Killbots: bots close in on a hero who stands still, and crash on the way. How many reach the hero?
 
 mod building;
+mod editor;
 mod fast;
 #[cfg(feature = "cli")]
 mod judging;

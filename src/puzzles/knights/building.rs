@@ -29,7 +29,7 @@ impl Building for Knights {
         // Counts that nobody asks for keep to the judge's limits, and past the judge's side grow as in the profiles.
         let usual = JUDGE_KNIGHTS.max(cells / 100);
         if *knights == Span::ANY {
-            *knights = Span::new(usize::from(survivors.most > 0), usual);
+            *knights = Span::new(1, usual);
         }
         if *commands == Span::ANY {
             let most = if bounds.rows.most <= *JUDGE_SIDES.end() { JUDGE_COMMANDS } else { 10 * usual };
@@ -51,7 +51,7 @@ impl Building for Knights {
         bounds
     }
 
-    fn byte_cost(&self) -> usize {
+    fn step_cost(&self) -> u64 {
         8
     }
 
@@ -59,8 +59,9 @@ impl Building for Knights {
         let (side, [mut knights, commands, survivors]) = (bounds.rows.most, self.tightened(*bounds).counts);
         // The knights who are to die should be few.
         knights.cap_at(knights.least.max(survivors.most + survivors.most.min(1) + survivors.most / 2));
-        if profile.name == "mixed" && bounds.counts[0].is_single() {
-            return Box::new(crowd(dice, side, knights.most, commands));
+        if profile.name == "mixed" && (bounds.counts[0].is_single() || bounds.counts[2].is_single()) {
+            let knights = knights.draw(dice);
+            return Box::new(crowd(dice, side, knights, if knights == 0 { Span::only(0) } else { commands }));
         }
 
         let mut duel: Duel = (profile.make)(dice, &(side..=side)).into_known();
@@ -91,10 +92,11 @@ impl Building for Knights {
         let is_answer = change.field == Field::Answer;
         // More survivors take less harm, and a greater answer more.
         let is_harm_wanted = change.is_up == is_answer;
+        let step = if is_answer { change.amount.div_ceil(8) } else { change.amount };
         let stepped = |count: usize, is_up: bool, allowed: Span| {
-            let count = if is_up { count + change.amount } else { count.saturating_sub(change.amount) };
-            count.clamp(allowed.least, allowed.most)
+            (if is_up { count + step } else { count.saturating_sub(step) }).clamp(allowed.least, allowed.most)
         };
+        let ground = if is_harm_wanted { TRAP } else { EMPTY };
 
         let kind = if !is_answer && !knights.is_single() && dice.one_in(2) { 0 } else { dice.below(12) };
         match kind {
@@ -105,14 +107,18 @@ impl Building for Knights {
             1 if !commands.is_single() => {
                 editor.set_commands(dice, stepped(editor.duel.commands.len(), is_harm_wanted, commands));
             }
+            8 if change.is_hard => {
+                let (knight, longest) = (dice.below(editor.duel.knights.len()), 2 * editor.duel.side());
+                editor.pave(dice, knight, ground, longest);
+            }
             _ => {
                 for _ in 0..change.amount.min(editor.duel.knights.len() + editor.duel.commands.len()) {
                     let knight = dice.below(editor.duel.knights.len());
                     match kind {
                         0..4 => editor.redirect(dice),
                         4 => editor.reseat(dice, knight),
-                        5..8 => editor.pave(dice, knight, if is_harm_wanted { TRAP } else { EMPTY }, 1),
-                        8 => editor.pave(dice, knight, if is_harm_wanted { TRAP } else { EMPTY }, 4),
+                        5..7 => editor.pave(dice, knight, ground, 1),
+                        7..9 => editor.pave(dice, knight, ground, 4),
                         _ => {
                             let most =
                                 if change.is_up { JUDGE_HEALTH as usize } else { dice.pick(&[1, 3, 10]) };
@@ -132,8 +138,7 @@ fn crowd(dice: &mut Dice, side: usize, knights: usize, allowed: Span) -> Duel {
     let mut board = dice.scatter((side, side), EMPTY, [(TRAP, 64)]);
     let walls = (side * side).div_ceil(dice.pick(&[20, 60, 400]));
     dice.sprinkle(&mut board, WALL, walls);
-    let (knights_room, commands) = (Vec::with_capacity(knights), Vec::new());
-    let mut editor = Editor::new(Duel { board, knights: knights_room, commands });
+    let mut editor = Editor::new(Duel { board, knights: Vec::with_capacity(knights), commands: Vec::new() });
     editor.set_knights(dice, knights);
     let commands = allowed.draw(dice);
     editor.set_commands(dice, commands);

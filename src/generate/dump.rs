@@ -1,0 +1,158 @@
+//! Makes the cases of a dump in parallel.
+
+use std::{
+    ops::{Range, RangeInclusive},
+    sync::Arc,
+};
+
+use super::{Order, Refusal};
+use crate::{
+    parallel::{Pool, Window},
+    puzzles::Form,
+};
+
+/// About how many cells one job makes.
+const JOB_CELLS: usize = 1 << 20;
+/// A case that is searched for is taken to cost as much as so many that are not.
+const SEARCH_COST: usize = 256;
+
+/// How much a dump is to have.
+#[derive(Clone, Copy)]
+pub(crate) enum Amount {
+    Cases(u64),
+    /// The dump ends with the case that reaches this size.
+    Bytes(u64),
+}
+
+/// Which cases a dump has, counted from 0.
+pub(crate) struct Selection {
+    /// In order, and apart from each other.
+    ranges: Vec<Range<u64>>,
+    /// From this case on, the dump ends at this size.
+    open: Option<(u64, u64)>,
+}
+
+impl Selection {
+    /// The cases with these numbers, from 1. The amount ends only a range that is open.
+    pub(crate) fn new(mut numbers: Vec<RangeInclusive<u64>>, amount: Amount) -> Self {
+        numbers.sort_by_key(|range| *range.start());
+        let mut ranges = Vec::<Range<u64>>::new();
+        for range in numbers {
+            let first = (range.start() - 1).max(ranges.last().map_or(0, |before| before.end));
+            if *range.end() < u64::MAX {
+                ranges.push(first..first.max(*range.end()));
+                continue;
+            }
+            let (count, open) = match amount {
+                Amount::Cases(count) => (count.saturating_sub(Self::len(&ranges)), None),
+                Amount::Bytes(size) => (u64::MAX, Some((first, size))),
+            };
+            ranges.push(first..first.saturating_add(count));
+            return Self { ranges, open };
+        }
+        Self { ranges, open: None }
+    }
+
+    pub(crate) fn first(amount: Amount) -> Self {
+        Self::new(vec![1..=u64::MAX], amount)
+    }
+
+    /// What the dump will have in all.
+    pub(crate) fn amount(&self) -> Amount {
+        self.open.map_or_else(|| Amount::Cases(Self::len(&self.ranges)), |(_, size)| Amount::Bytes(size))
+    }
+
+    fn len(ranges: &[Range<u64>]) -> u64 {
+        ranges.iter().map(|range| range.end - range.start).sum()
+    }
+}
+
+/// Whole cases, each with its `$` line.
+#[derive(Default)]
+pub(crate) struct Generated {
+    pub(crate) text: Vec<u8>,
+    ends: Vec<usize>,
+    first: u64,
+    /// Of the case after these. It counts only if the dump gets so far.
+    refusal: Option<Refusal>,
+}
+
+impl Generated {
+    pub(crate) fn cases(&self) -> usize {
+        self.ends.len()
+    }
+
+    fn end_with_case_reaching(&mut self, len: u64) {
+        self.ends.truncate(self.ends.partition_point(|&end| (end as u64) < len) + usize::from(len > 0));
+        self.text.truncate(self.ends.last().copied().unwrap_or(0));
+    }
+}
+
+impl Order {
+    /// Hands the dump to `write`, in order, as far as its cases can be made.
+    pub(crate) fn generate<E: From<Refusal>>(
+        &self,
+        selection: &Selection,
+        pool: &Pool,
+        mut write: impl FnMut(&Generated) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (order, per_job) = (Arc::new(self.clone()), self.cases_per_job());
+        let mut jobs = selection.ranges.iter().flat_map(|range| {
+            range
+                .clone()
+                .step_by(per_job)
+                .map(|first| first..range.end.min(first.saturating_add(per_job as u64)))
+        });
+        let (open_from, mut room) = selection.open.unwrap_or((u64::MAX, u64::MAX));
+        // Fresh memory costs more than filling it, so what has been written is used again.
+        let (mut window, mut written) = (Window::new(pool), None);
+        loop {
+            let next = jobs.by_ref().find_map(|indices| {
+                let (order, old) = (Arc::clone(&order), written.take().unwrap_or_default());
+                window.push(move || order.make(indices, old))
+            });
+            let Some(mut generated) = next.or_else(|| window.next()) else { return Ok(()) };
+            let is_open = generated.first >= open_from;
+            if is_open {
+                generated.end_with_case_reaching(room);
+            }
+            room = room.saturating_sub(generated.text.len() as u64);
+            write(&generated)?;
+            match generated.refusal {
+                _ if is_open && room == 0 => return Ok(()),
+                Some(refusal) => return Err(refusal.into()),
+                None => written = Some(generated),
+            }
+        }
+    }
+
+    fn cases_per_job(&self) -> usize {
+        // A large count or answer needs a case of at least that many cells or lines, whatever its first sides are.
+        let asked = |&field| {
+            if self.subtask.is_closed(field) { self.tight[field].most } else { self.tight[field].least }
+        };
+        let most_asked = self.subtask.fields.iter().map(asked).max().unwrap_or(0);
+        let cells = (self.sides[0].most * self.sides[1].most).max(most_asked.saturating_mul(4));
+        let cost = if self.subtask.needs_solving() { SEARCH_COST } else { 1 };
+        (JOB_CELLS / cost / cells).clamp(1, 4096 / cost)
+    }
+
+    fn make(&self, indices: Range<u64>, mut generated: Generated) -> Generated {
+        generated.text.clear();
+        generated.ends.clear();
+        generated.first = indices.start;
+        let mut solver = None;
+        for index in indices {
+            match self.case(index, &mut solver) {
+                Ok(case) => case.write(&mut generated.text),
+                Err(refusal) => {
+                    generated.refusal = Some(Refusal(format!("case {}: {refusal}", index + 1)));
+                    break;
+                }
+            }
+            generated.text.extend_from_slice(Form::Dump.closer());
+            generated.ends.push(generated.text.len());
+        }
+        generated
+    }
+}

@@ -1,0 +1,142 @@
+//! Random conditions. The tolerant parser and the reference engine confirm every case.
+
+use std::collections::BTreeSet;
+
+use super::{Order, Subtask};
+use crate::puzzles::{Case, Condition, Dice, Field, Puzzle};
+
+fn fields(puzzle: Puzzle) -> Vec<Field> {
+    Field::numbers_of(puzzle).filter(|&field| field != Field::Bytes).collect()
+}
+
+/// The values of [`fields`], if the text is a case.
+fn values(puzzle: Puzzle, text: &[u8]) -> Option<Vec<u64>> {
+    let case = puzzle.rules().parse(text).ok()?.case;
+    let value = |field| match field {
+        Field::Rows => case.size().rows as u64,
+        Field::Cols => case.size().cols as u64,
+        Field::Count(_, index) => case.count(index),
+        _ => case.answer(),
+    };
+    Some(fields(puzzle).into_iter().map(value).collect())
+}
+
+fn meet(puzzle: Puzzle, values: &[u64], conditions: &[Condition]) -> bool {
+    fields(puzzle).into_iter().zip(values).all(|(field, &value)| {
+        conditions.iter().all(|condition| condition.field != field || condition.holds(value.into()))
+    })
+}
+
+/// One to four, each about a value near one of these.
+fn conditions_near(dice: &mut Dice, puzzle: Puzzle, values: &[u64]) -> Vec<Condition> {
+    let condition = |dice: &mut Dice| {
+        let place = dice.below(values.len());
+        let sign = dice.pick(&["=", "=", "!=", "<", "<=", ">", ">="]);
+        let value = (values[place] + dice.pick(&[0, 1, 1, 2, 3])).saturating_sub(1);
+        format!("{}{sign}{value}", fields(puzzle)[place]).parse().unwrap()
+    };
+    (0..=dice.below(4)).map(|_| condition(dice)).collect()
+}
+
+fn confirm(subtask: &Subtask, case: &dyn Case) {
+    let (puzzle, text) = (subtask.puzzle(), case.text());
+    let is_met = values(puzzle, &text).is_some_and(|values| meet(puzzle, &values, subtask.conditions()));
+    assert!(is_met && subtask.is_met_by(case), "{subtask}:\n{}", text.escape_ascii());
+}
+
+/// Every case of the space is among the texts, or one that has the same values.
+fn is_refused_only_if_no_case_meets(puzzle: Puzzle, space: &[&str], texts: impl Iterator<Item = String>) {
+    let all = BTreeSet::from_iter(texts.filter_map(|text| values(puzzle, text.as_bytes())));
+    let (all, mut refused) = (Vec::from_iter(all), 0);
+    for seed in 0..150 {
+        let dice = &mut Dice::new(seed, 0);
+        let near = &all[dice.below(all.len())];
+        let mut conditions = conditions_near(dice, puzzle, near);
+        conditions.extend(space.iter().map(|text| text.parse::<Condition>().unwrap()));
+        let made = Subtask::new(puzzle, &conditions).and_then(|subtask| {
+            confirm(&subtask, &*subtask.case(&puzzle.rules().profiles()[0], seed, seed % 5, None)?);
+            Ok(())
+        });
+        assert_eq!(made.is_ok(), all.iter().any(|values| meet(puzzle, values, &conditions)), "{made:?}");
+        refused += u32::from(made.is_err());
+    }
+    assert!((15..135).contains(&refused), "{refused}");
+}
+
+fn grids(symbols: &[u8], most_rows: usize, most_cols: usize) -> impl Iterator<Item = String> {
+    let sizes = (1..=most_rows).flat_map(move |rows| (1..=most_cols).map(move |cols| (rows, cols)));
+    sizes.flat_map(move |(rows, cols)| {
+        (0..symbols.len().pow((rows * cols) as u32)).map(move |number| {
+            let cell = |at: usize| char::from(symbols[number / symbols.len().pow(at as u32) % symbols.len()]);
+            (0..rows).flat_map(|row| (row * cols..(row + 1) * cols).map(cell).chain(['\n'])).collect()
+        })
+    })
+}
+
+#[test]
+fn a_small_arena_is_refused_only_if_there_is_none() {
+    let arenas = grids(b".@+#*", 2, 3).filter(|text| text.matches('@').count() == 1);
+    is_refused_only_if_no_case_meets(Puzzle::Killbots, &["rows<=2", "cols<=3"], arenas);
+}
+
+#[test]
+fn a_small_yard_is_refused_only_if_there_is_none() {
+    is_refused_only_if_no_case_meets(Puzzle::Fenceposts, &["rows<=3", "cols<=3"], grids(b"|-#", 3, 3));
+}
+
+/// Turned and renumbered, the one command sends the first knight right. Only the last column's traps can then do harm.
+#[test]
+fn a_small_duel_is_refused_only_if_there_is_none() {
+    let spans = || (1..=3).flat_map(|start| (1..=4 - start).map(move |len| (start, len)));
+    let shapes = || spans().flat_map(move |(r, h)| spans().map(move |(c, w)| format!("{r} {c} {h} {w}")));
+    let pairs = shapes().flat_map(|one| shapes().map(move |other| format!("{one} 1\n{other}")));
+    let duels = pairs.flat_map(|pair| {
+        (0..16).map(move |bits| {
+            let [a, b, c, is_strong] = [0, 1, 2, 3].map(|bit| bits >> bit & 1);
+            format!("3 2 1\n0 0 {a}\n0 0 {b}\n0 0 {c}\n{pair} {}\n1 1\n", 1 + 99 * is_strong)
+        })
+    });
+    is_refused_only_if_no_case_meets(Puzzle::Knights, &["rows=3", "knights=2", "commands=1"], duels);
+}
+
+#[test]
+fn what_one_case_of_a_profile_meets_is_made_within_the_judges_limits() {
+    for &puzzle in Puzzle::ALL {
+        let (profiles, mut solver) = (puzzle.rules().profiles(), None);
+        for seed in 0..150 {
+            let (dice, sides) = (&mut Dice::new(seed, 1), 3..=14);
+            let profile = &profiles[dice.below(profiles.len())];
+            let witness = values(puzzle, &profile.case(!seed, 0, &sides).text()).unwrap();
+            let mut conditions = conditions_near(dice, puzzle, &witness);
+            conditions.retain(|condition| meet(puzzle, &witness, &[*condition]));
+            let subtask = Subtask::new(puzzle, &conditions).unwrap();
+            let order = Order::new(subtask.clone(), profile, seed, Some(&sides)).unwrap();
+            for index in 0..3 {
+                let case =
+                    order.case(index, &mut solver).unwrap_or_else(|why| panic!("{}: {why}", profile.name));
+                confirm(&subtask, &*case);
+                // A condition may ask for no commands, or for more than the judge allows.
+                let is_asked = conditions.iter().any(|it| matches!(it.field.name(), "knights" | "commands"));
+                assert!(is_asked || case.past_judge_limit().is_none(), "{subtask}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_range_takes_its_missing_ends_from_the_judge() {
+    let subtask = |puzzle, texts: &[&str]| {
+        Subtask::new(puzzle, &Vec::from_iter(texts.iter().map(|text| text.parse().unwrap()))).unwrap()
+    };
+    let row = subtask(Puzzle::Killbots, &["rows=1", "cols>900", "cols!=1000"]);
+    assert_eq!(
+        [Field::Rows, Field::Cols, Field::Answer].map(|it| row.range(it)),
+        [1..=1, 901..=999, 0..=998]
+    );
+
+    let duel = subtask(Puzzle::Knights, &["cols<=5", "commands>=200"]);
+    let ranges = ["rows", "knights", "commands"].map(|name| duel.range(name.parse().unwrap()));
+    assert_eq!(ranges, [3..=5, 1..=25, 200..=200]);
+    assert!(duel.narrowed(&[Condition::at_least(Field::Rows, 6)]).is_err());
+    assert_eq!(duel.narrowed(&[Condition::equal(Field::Rows, 4)]).unwrap().range(Field::Cols), 4..=4);
+}

@@ -1,0 +1,125 @@
+//! Changes to an arena, made where they matter. A place is an index into its cells.
+
+use super::{Arena, EMPTY, FASTBOT, HERO, JUNK, ROBOT};
+use crate::{
+    puzzles::{Dice, Span, building::any_of},
+    text::{Cell, Grid},
+};
+
+/// In the order of the counts.
+pub(super) const PIECES: [u8; 3] = [ROBOT, FASTBOT, JUNK];
+pub(super) const BOTS: [u8; 2] = [ROBOT, FASTBOT];
+
+/// The steps away from the hero, in rows and columns.
+const DIRECTIONS: [(isize, isize); 8] =
+    [(0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1), (-1, 1)];
+
+/// An arena whose counts stay inside their bounds.
+pub(super) struct Editor {
+    pub(super) grid: Grid,
+    hero: Cell,
+    /// Only those that are bounded are right.
+    counts: [usize; 3],
+    allowed: [Span; 3],
+}
+
+impl Editor {
+    pub(super) fn new(arena: &Arena, counts: [usize; 3], allowed: [Span; 3]) -> Self {
+        Self { grid: arena.0.clone(), hero: arena.hero(), counts, allowed }
+    }
+
+    /// Where a count may not change, the symbol comes from another cell in exchange.
+    pub(super) fn put(&mut self, dice: &mut Dice, at: usize, new: u8) {
+        let old = self.grid.cells[at];
+        if old == HERO || old == new {
+            return;
+        }
+        let after: [usize; 3] = std::array::from_fn(|index| {
+            let is = |symbol| usize::from(symbol == PIECES[index]);
+            (self.counts[index] + is(new)).saturating_sub(is(old))
+        });
+        if after.iter().zip(self.allowed).all(|(&count, allowed)| allowed.contains(count)) {
+            (self.grid.cells[at], self.counts) = (new, after);
+        } else if let Some(other) = any_of(dice, &self.grid.cells, new) {
+            self.grid.cells.swap(at, other);
+        }
+    }
+
+    pub(super) fn any_piece(&self, dice: &mut Dice) -> usize {
+        let piece = dice.pick(&PIECES);
+        any_of(dice, &self.grid.cells, piece).unwrap_or(0)
+    }
+
+    /// How many cells lie that way from the hero.
+    fn reach(&self, (down, right): (isize, isize)) -> usize {
+        let room = |at: usize, len: usize, step| match step {
+            0 => usize::MAX,
+            1 => len - 1 - at,
+            _ => at,
+        };
+        room(self.hero.row, self.grid.rows, down).min(room(self.hero.col, self.grid.cols, right))
+    }
+
+    fn any_direction(&self, dice: &mut Dice) -> Option<((isize, isize), usize)> {
+        (0..16)
+            .map(|_| dice.pick(&DIRECTIONS))
+            .map(|way| (way, self.reach(way)))
+            .find(|&(_, reach)| reach > 0)
+    }
+
+    /// The cell at this distance on the axis or diagonal, and the places of all cells as far away whose bots come in
+    /// by it: the first, their step and their number.
+    fn rank(&self, (down, right): (isize, isize), distance: usize) -> (usize, [usize; 3]) {
+        let Grid { rows, cols, .. } = self.grid;
+        let away = |from: usize, step: isize| from.wrapping_add_signed(step * distance as isize);
+        let (row, col) = (away(self.hero.row, down), away(self.hero.col, right));
+        let (middle, step, at, len) = match (down, right) {
+            (0, _) => (row * cols + col, cols, row, rows),
+            (_, 0) => (row * cols + col, 1, col, cols),
+            _ => (row * cols + col, 1, 0, 1),
+        };
+        let before = at.min(distance - 1);
+        (middle, [middle - before * step, step, before + distance.min(len - at)])
+    }
+
+    /// A place where a piece matters. All bots pass the axes and diagonals near the hero.
+    pub(super) fn on_the_way(&self, dice: &mut Dice, is_near: bool) -> usize {
+        let Some((direction, reach)) = self.any_direction(dice) else { return 0 };
+        let reach = if is_near { reach >> dice.below(reach.ilog2() as usize + 1) } else { reach };
+        let (middle, [first, step, len]) = self.rank(direction, 1 + dice.below(reach));
+        if dice.one_in(if is_near { 2 } else { 8 }) { middle } else { first + step * dice.below(len) }
+    }
+
+    /// A place and a bot that will crash into one of this kind: a twin as far away, or one of the other kind that
+    /// is caught up or catches up.
+    pub(super) fn rival(&self, dice: &mut Dice, bot: u8) -> Option<(usize, u8)> {
+        let at = any_of(dice, &self.grid.cells, bot)?;
+        let down = (at / self.grid.cols) as isize - self.hero.row as isize;
+        let right = (at % self.grid.cols) as isize - self.hero.col as isize;
+        let distance = down.abs().max(right.abs());
+        let (direction, distance) = ((down / distance, right / distance), distance as usize);
+        let (distance, rival) = match (self.rank(direction, distance).1, bot) {
+            ([_, _, len], _) if len > 1 && !dice.one_in(4) => (distance, bot),
+            (_, ROBOT) => (distance + 1, FASTBOT),
+            _ => (distance - 1, ROBOT),
+        };
+        let [first, step, len] =
+            (1..=self.reach(direction)).contains(&distance).then(|| self.rank(direction, distance).1)?;
+        Some((first + step * dice.below(len), rival))
+    }
+
+    /// Leaves one bot at each of some distances in one direction. They are of one kind, and so never meet.
+    pub(super) fn line_up(&mut self, dice: &mut Dice, distances: usize) {
+        let Some((direction, reach)) = self.any_direction(dice) else { return };
+        let (bot, distances) = (dice.pick(&BOTS), (distances + dice.below(3)).min(reach));
+        // Drawn as if it could stick out, so that it often lies at an end.
+        let nearest = dice.below(reach + distances).saturating_sub(distances).min(reach - distances) + 1;
+        for distance in nearest..nearest + distances {
+            let (_, [first, step, len]) = self.rank(direction, distance);
+            let kept = dice.below(len);
+            for nth in 0..len {
+                self.put(dice, first + nth * step, if nth == kept { bot } else { EMPTY });
+            }
+        }
+    }
+}
