@@ -4,6 +4,7 @@ import os
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 from conftest import run
 from playwright.sync_api import Locator, Page, expect
@@ -37,14 +38,17 @@ IS_IN_SIGHT = """element => {
 # The steps whose links do not open with the step in sight. Each is loaded anew, in a frame as large as the screen,
 # which costs a fraction of a visit. The board's picture has no part in the layout, and is left out.
 STEPS_OUT_OF_SIGHT = """async ([html, steps]) => {
-  const blind = "<script>CanvasRenderingContext2D.prototype.drawImage = () => {}</script>";
-  const page = URL.createObjectURL(new Blob([html, blind], { type: "text/html" })), missed = [];
+  const missed = [];
   for (const step of steps) {
-    const frame = Object.assign(document.createElement("iframe"), { src: `${page}#step=${step}` });
+    const frame = document.createElement("iframe");
+    frame.srcdoc = `${html}<script>
+      history.replaceState(null, "", "about:srcdoc#step=${step}");
+      HTMLCanvasElement.prototype.getContext = () => new Proxy({}, { get: () => () => ({}) });
+    </script>`;
     frame.style = "position: fixed; inset: 0; width: 100%; height: 100%; border: 0";
     document.body.replaceChildren(frame);
     const row = () => frame.contentDocument.querySelector("#steps .now.step");
-    while (!row()) await new Promise(wake => setTimeout(wake, 5));
+    for (let waits = 0; !row() && waits < 5000; waits++) await new Promise(wake => setTimeout(wake, 5));
     for (let i = 0; i < 2; i++) await new Promise(requestAnimationFrame);
     if (!row().textContent.startsWith(`${step}. `) || !(IS_IN_SIGHT)(row())) missed.push(step);
   }
@@ -83,7 +87,7 @@ class Reader:
 
     def steps_out_of_sight(self, steps: range) -> list[int]:
         self.page.goto("about:blank")
-        return self.page.evaluate(STEPS_OUT_OF_SIGHT, [Path("replay.html").read_text(), list(steps)])
+        return cast(list[int], self.page.evaluate(STEPS_OUT_OF_SIGHT, [Path("replay.html").read_text(), list(steps)]))
 
     def open_generated(self, recipe: str, *flags: str, address: str = "") -> None:
         Path("case.in").write_text(run("gridbatch", "gen", *recipe.split(), "--count=1").stdout)
@@ -95,7 +99,7 @@ class Reader:
         self.cell = (right - self.left) / side
 
     def box_of(self, colour: str, strength: float = 1) -> list[float]:
-        return self.page.evaluate(BOX_OF_COLOUR, [colour, strength])
+        return cast(list[float], self.page.evaluate(BOX_OF_COLOUR, [colour, strength]))
 
     def marked(self, colour: str, strength: float = 1) -> Cells | None:
         """The cells within the marks of this colour. An arrow's head may stand a little outside them."""
@@ -124,7 +128,9 @@ class Reader:
         touch, now = self.page.context.new_cdp_session(self.page), time.time()
         for index, kind in enumerate(["touchStart", "touchEnd"] * 2):
             fingers = [{"x": x, "y": y}] if kind == "touchStart" else []
-            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers, "timestamp": now + index / 16})
+            touch.send(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers, "timestamp": now + index / 16}
+            )
 
     def press_twice(self, target: str | Locator) -> None:
         found = self.page.locator(target) if isinstance(target, str) else target
@@ -155,7 +161,7 @@ class Reader:
             self.page.evaluate("async () => { for (let i = 0; i < 5; i++) await new Promise(requestAnimationFrame); }")
 
     def scrolled(self) -> float:
-        return self.page.evaluate("() => document.getElementById('steps').scrollTop")
+        return cast(float, self.page.evaluate("() => document.getElementById('steps').scrollTop"))
 
     def top_row(self) -> Locator:
         corner = self.page.locator("#steps").bounding_box()
@@ -163,7 +169,7 @@ class Reader:
         return self.page.locator(f"#{name}")
 
     def sees(self, target: str | Locator) -> bool:
-        return (self.page.locator(target) if isinstance(target, str) else target).evaluate(IS_IN_SIGHT)
+        return cast(bool, (self.page.locator(target) if isinstance(target, str) else target).evaluate(IS_IN_SIGHT))
 
     def expect_text(self, selector: str, text: str | list[str]) -> None:
         expect(self.page.locator(selector)).to_have_text(text)
@@ -172,7 +178,7 @@ class Reader:
         return int(self.page.inner_text("#position").split()[0])
 
     def picture(self) -> str:
-        return self.page.evaluate("() => document.getElementById('board').toDataURL()")
+        return cast(str, self.page.evaluate("() => document.getElementById('board').toDataURL()"))
 
     def screenshot(self, name: str) -> None:
         if folder := os.environ.get("SCREENSHOTS"):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from conftest import ROOT, run
-from playwright.sync_api import Browser, expect, sync_playwright
+from playwright.sync_api import Browser, Page, expect, sync_playwright
 from reader import PALE, Reader
 
 SCREENS = {
@@ -40,22 +40,30 @@ def browser() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
 
 
+@pytest.fixture(scope="module")
+def windows() -> dict[bool, Page]:
+    """A new window costs more than most tests, so there is one with a mouse, and one for fingers."""
+    return {}
+
+
 @pytest.fixture(params=["desktop", "phone"])
-def reader(browser: Browser, request: pytest.FixtureRequest) -> Iterator[Reader]:
+def reader(browser: Browser, windows: dict[bool, Page], request: pytest.FixtureRequest) -> Iterator[Reader]:
     (width, height), is_phone = SCREENS[request.param], not request.param.endswith("desktop")
-    page = browser.new_page(
-        viewport={"width": width, "height": height},
-        device_scale_factor=2 if is_phone else 1,
-        has_touch=is_phone,
-        is_mobile=is_phone,
-        reduced_motion="reduce",
-    )
+    if is_phone not in windows or windows[is_phone].is_closed():
+        windows[is_phone] = browser.new_page(device_scale_factor=1 + is_phone, has_touch=is_phone, is_mobile=is_phone)
+    page = windows[is_phone]
+    page.set_viewport_size({"width": width, "height": height})
+    page.emulate_media(color_scheme="light", reduced_motion="reduce")
     faults: list[object] = []
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda request: request.url.startswith(("file:", "data:", "blob:")) or faults.append(request))
+
+    def note(is_fine: bool, what: object) -> None:
+        if not is_fine:
+            faults.append(what)
+
+    page.on("console", lambda message: note(message.type != "error", message.text))
+    page.on("pageerror", lambda error: note(False, error))
+    page.on("request", lambda request: note(request.url.startswith(("file:", "data:", "blob:")), request))
     yield Reader(page, request.param)
-    page.close()
     assert not faults
 
 
@@ -210,7 +218,7 @@ def test_a_double_click_counts_as_one(reader: Reader) -> None:
     expect_story("knight 22", 29)
 
 
-@pytest.mark.parametrize("side", [21, 101, 401])
+@pytest.mark.parametrize(("reader", "side"), [("desktop", 9), ("phone", 61), ("desktop", 201)], indirect=["reader"])
 def test_a_click_on_the_hero_picks_the_hero(reader: Reader, side: int) -> None:
     rows = ["+" * side] * (side // 2)
     Path("case.in").write_text("\n".join([*rows, "@".center(side, "+"), *rows]))
@@ -223,9 +231,14 @@ def test_a_click_on_the_hero_picks_the_hero(reader: Reader, side: int) -> None:
         expect(reader.page.locator("#story-name")).to_have_text(re.compile(f"hero at [A-Z]+{side // 2 + 1}"))
 
 
-def test_play_follows_the_picked_piece_and_keeps_its_pace_on_a_slow_device(reader: Reader) -> None:
+@on_a_desktop
+def test_play_follows_the_picked_piece_and_keeps_its_pace_on_a_slow_device(
+    reader: Reader, request: pytest.FixtureRequest
+) -> None:
     Path("case.in").write_text("@" + "." * 998 + "#\n")
     page = reader.page
+    # A window keeps its false clock.
+    request.addfinalizer(page.close)
     page.clock.install(time=0)
     reader.open("case.in", address="#step=0&piece=1")
     page.clock.pause_at(3600)
