@@ -1,6 +1,6 @@
 //! Lines of two planes, kept side by side as pairs of words. A vector holds four.
 
-use fearless_simd::{mask64x8, prelude::*, u8x64, u64x2, u64x8};
+use fearless_simd::{mask64x8, prelude::*, u64x2, u64x8};
 
 use super::low_bits;
 
@@ -51,24 +51,24 @@ pub(crate) fn transpose<S: Simd>(
     let upper = turn_squares(simd, low_bits(height) as u32, &row, 0);
     let lower = match height > HALF_BLOCK {
         true => turn_squares(simd, (low_bits(height) >> HALF_BLOCK) as u32, &row, HALF_BLOCK),
-        false => [u64x8::splat(simd, 0); APART],
+        false => [u64x8::splat(simd, 0); VECTORS],
     };
-    for first in 0..APART {
-        let (left, right) = swap_quarters::<S, HALF_BLOCK>(upper[first], lower[first]);
-        for (col, columns) in [(first, left), (first + HALF_BLOCK, right)] {
+    for index in 0..VECTORS {
+        let (left, right) = swap_quarters::<S, HALF_BLOCK>(upper[index], lower[index]);
+        for (col, columns) in [(4 * index, left), (4 * index + HALF_BLOCK, right)] {
             let [a, b, c, d] = part(columns);
             column(col, a);
-            column(col + APART, b);
-            column(col + 2 * APART, c);
-            column(col + 3 * APART, d);
+            column(col + 1, b);
+            column(col + 2, c);
+            column(col + 3, d);
         }
     }
 }
 
 pub(crate) const HALF_BLOCK: usize = 32;
 
-/// A vector holds lines that are so far apart. Then one shuffle of bytes does two rounds, and the others pair whole vectors.
-const APART: usize = 8;
+/// So many hold half a block. Each has four lines in a row, so that lines side by side are one load or store.
+const VECTORS: usize = HALF_BLOCK / 4;
 
 /// Turns the two squares that the `kept` ones of 32 rows make, each in its place.
 #[inline(always)]
@@ -77,45 +77,54 @@ fn turn_squares<S: Simd>(
     kept: u32,
     row: &impl Fn(usize) -> WordPair,
     top: usize,
-) -> [u64x8<S>; APART] {
-    let mut lines = [u64x8::splat(simd, 0); APART];
-    for (first, lines) in (top..).zip(&mut lines) {
-        let rows =
-            join(simd, [row(first), row(first + APART), row(first + 2 * APART), row(first + 3 * APART)]);
-        *lines = rows.swizzle_dyn(u8x64::load_array(simd, BYTES_TURNED));
+) -> [u64x8<S>; VECTORS] {
+    let mut lines = [u64x8::splat(simd, 0); VECTORS];
+    for (index, lines) in lines.iter_mut().enumerate() {
+        let first = top + 4 * index;
+        let rows = join(simd, [row(first), row(first + 1), row(first + 2), row(first + 3)]);
+        *lines = round_within::<S, 1>(round_within::<S, 2>(rows));
     }
+    round::<S, 16>(&mut lines);
+    round::<S, 8>(&mut lines);
     round::<S, 4>(&mut lines);
-    round::<S, 2>(&mut lines);
-    round::<S, 1>(&mut lines);
     for lines in &mut lines {
         *lines &= u64::from(kept) << HALF_BLOCK | u64::from(kept);
     }
     lines
 }
 
-/// Byte `b` of each 32 bits in pair `p` comes from byte `p` of the same 32 bits in pair `b`.
-const BYTES_TURNED: [u8; 64] = {
-    let (mut sources, mut index) = ([0; 64], 0);
-    while index < 64 {
-        let (pair, square, byte) = (index / 16, index / 4 % 4, index % 4);
-        sources[index] = (byte * 16 + square * 4 + pair) as u8;
-        index += 1;
-    }
-    sources
-};
-
-/// For the squares of side `2 * HALF`.
+/// For the squares of side 2 or 4, whose lines are in one vector.
 #[inline(always)]
-fn round<S: Simd, const HALF: usize>(lines: &mut [u64x8<S>; APART]) {
-    for index in 0..APART / 2 {
-        let upper = index / HALF * 2 * HALF + index % HALF;
-        (lines[upper], lines[upper + HALF]) = swap_quarters::<S, HALF>(lines[upper], lines[upper + HALF]);
+fn round_within<S: Simd, const HALF: usize>(lines: u64x8<S>) -> u64x8<S> {
+    let (simd, (low, high)) = (lines.simd, lines.split());
+    let (partners, upper_lanes) = match HALF {
+        1 => (low.slide::<2>(low).combine(high.slide::<2>(high)), 0b0011_0011),
+        _ => (high.combine(low), 0b0000_1111),
+    };
+    let (is_upper, left) =
+        (mask64x8::from_bitmask(simd, upper_lanes), u64x8::splat(simd, const { left_halves(HALF) }));
+    let staying = is_upper.select(left, !left);
+    lines & staying | is_upper.select(partners << HALF as u32, partners >> HALF as u32) & !staying
+}
+
+/// For the squares of side `2 * HALF`, from 8 on.
+#[inline(always)]
+fn round<S: Simd, const HALF: usize>(lines: &mut [u64x8<S>; VECTORS]) {
+    let apart = HALF / 4;
+    for index in 0..VECTORS / 2 {
+        let upper = index / apart * 2 * apart + index % apart;
+        (lines[upper], lines[upper + apart]) = swap_quarters::<S, HALF>(lines[upper], lines[upper + apart]);
     }
+}
+
+/// Of all squares of side `2 * half` in a word.
+const fn left_halves(half: usize) -> u64 {
+    u64::MAX / ((1 << half) + 1)
 }
 
 #[inline(always)]
 fn swap_quarters<S: Simd, const HALF: usize>(upper: u64x8<S>, lower: u64x8<S>) -> (u64x8<S>, u64x8<S>) {
-    let left_halves = u64::MAX / ((1 << HALF) + 1);
+    let left_halves = const { left_halves(HALF) };
     (
         upper & left_halves | lower << HALF as u32 & !left_halves,
         upper >> HALF as u32 & left_halves | lower & !left_halves,

@@ -20,13 +20,14 @@ use crate::{
 
 pub(super) const MAX_SIDE: usize = 64;
 
-/// Lines are counted round a ring of this many, so that no offset needs a bounds check. There is junk right before
-/// and after the grid's own. That closes the ribs, so it does not matter what the other lines hold.
-const RING: usize = 2 * MAX_SIDE;
+/// The grid's lines have so many others before and after them, so that no offset needs a bounds check. The nearest two
+/// are junk. That closes the ribs, so it does not matter what the others hold.
+const MARGIN: usize = MAX_SIDE;
 
+#[repr(C)]
 pub(super) struct SmallGrid<S: Simd> {
-    rows: [WordPair; RING],
-    columns: [WordPair; RING],
+    rows: [WordPair; MAX_SIDE + 2 * MARGIN],
+    columns: [WordPair; MAX_SIDE + 2 * MARGIN],
     queue: [Waiting<S>; MAX_SIDE],
 }
 
@@ -39,7 +40,7 @@ impl<S: Simd> SmallGrid<S> {
     pub(super) fn fill_from_bands(&mut self, narrow: &NarrowRows<S>) {
         // As many as are turned anyway, which is easier to predict than the grid's own number.
         let rows = if narrow.has_row(HALF_BLOCK) { MAX_SIDE } else { HALF_BLOCK };
-        for (band, rows) in self.rows[..rows].as_chunks_mut::<8>().0.iter_mut().enumerate() {
+        for (band, rows) in self.rows[MARGIN..][..rows].as_chunks_mut::<8>().0.iter_mut().enumerate() {
             let [first, second] = narrow.band(band);
             let (upper, lower) = rows.as_flattened_mut().split_at_mut(8);
             first.zip_low(second).store_slice(upper);
@@ -49,7 +50,7 @@ impl<S: Simd> SmallGrid<S> {
 
     #[inline(always)]
     pub(super) fn fill_from_lines(&mut self, rows: &Lines) {
-        for (row, pair) in self.rows[..rows.count].iter_mut().enumerate() {
+        for (row, pair) in self.rows[MARGIN..][..rows.count].iter_mut().enumerate() {
             *pair = rows.word(row, 0);
         }
     }
@@ -59,34 +60,46 @@ impl<S: Simd> SmallGrid<S> {
     pub(super) fn play(&mut self, simd: S, height: usize, hero: Cell) -> u64 {
         debug_assert!(hero.row < height && height <= MAX_SIDE && hero.col < MAX_SIDE);
         let Self { rows, columns, queue } = self;
-        pairs::transpose(simd, height, |row| rows[row], |col, pair| columns[col] = pair);
-        rows[height] = ALL_JUNK;
+        pairs::transpose(simd, height, |row| rows[MARGIN + row], |col, pair| columns[MARGIN + col] = pair);
+        rows[MARGIN + height] = ALL_JUNK;
 
         let (row, col) = (hero.row as u64, hero.col as u64);
         let hero_bit = stretch::both_sides(u64x4::load_array(simd, [col, 63 - col, row, 63 - row]));
-        let view = HeroView { rows, columns, hero, hero_bit };
+        let view = HeroView { rows: around(rows, hero.row), columns: around(columns, hero.col), hero_bit };
         let mut stretch = AxisStretch::new(view.line(0), u64x4::splat(simd, !0));
         // East and west bring the main diagonals, so south and north must not.
         stretch.ribs.open &= stretch::both_sides(u64x4::load_array(simd, [!0, !0, !HERO, !HERO]));
 
         let mut arrivals =
             Arrivals { along_axes: u64x4::splat(simd, 0), along_diagonals: u64x8::splat(simd, 0) };
-        while any(stretch.open_ribs()) {
+        // The loops go by the reach of one turn ago. Their ends, which the CPU cannot guess, are then known sooner.
+        let mut reach = stretch.ribs_in_reach();
+        while any(stretch.ribs.open & reach) {
+            reach = stretch.ribs_in_reach();
             let offset = stretch.ribs.next_offset();
             stretch.turn(Some([view.line(offset), view.line(offset + 1)]), queue, &mut arrivals);
         }
-        while stretch.has_busy_ribs() {
+        while any(stretch.ribs.busy() & reach) {
+            reach = stretch.ribs_in_reach();
             stretch.turn(None, queue, &mut arrivals);
         }
-        let late = if stretch.has_bots() { stretch::finish(&[stretch], 0) } else { 0 };
-        arrivals.along_axes.reduce_sum() + arrivals.along_diagonals.reduce_sum() + late
+        arrivals.along_axes.reduce_sum()
+            + arrivals.along_diagonals.reduce_sum()
+            + stretch::finish(&[stretch], 0)
     }
 }
 
+/// The hero's line, in the middle.
+type Around = [WordPair; 2 * MARGIN + 1];
+
+#[inline(always)]
+fn around(lines: &[WordPair], hero: usize) -> &Around {
+    lines[hero..].first_chunk().expect("the hero is inside the grid")
+}
+
 struct HeroView<'a, S: Simd> {
-    rows: &'a [WordPair; RING],
-    columns: &'a [WordPair; RING],
-    hero: Cell,
+    rows: &'a Around,
+    columns: &'a Around,
     /// Where the hero stands in each lane's line, once the west and north lanes are mirrored.
     hero_bit: u64x8<S>,
 }
@@ -94,10 +107,9 @@ struct HeroView<'a, S: Simd> {
 impl<S: Simd> HeroView<'_, S> {
     #[inline(always)]
     fn line(&self, offset: usize) -> RibCells<S> {
-        let Self { rows, columns, hero, hero_bit } = *self;
-        let [above, left] =
-            [rows[hero.row.wrapping_sub(offset) % RING], columns[hero.col.wrapping_sub(offset) % RING]];
-        let [below, right] = [rows[(hero.row + offset) % RING], columns[(hero.col + offset) % RING]];
+        let Self { rows, columns, hero_bit } = *self;
+        let [above, left] = [rows[MARGIN - offset], columns[MARGIN - offset]];
+        let [below, right] = [rows[MARGIN + offset], columns[MARGIN + offset]];
         let lines = pairs::join(hero_bit.simd, [above, left, below, right]);
         let [first, second] = cells::outwards(lines, lines);
         let (shift, junk) = (hero_bit + offset as u64, u64x8::splat(hero_bit.simd, 0));

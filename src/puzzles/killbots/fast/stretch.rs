@@ -77,15 +77,20 @@ impl<S: Simd> AxisStretch<S> {
         (self.reach.cast_signed() >> 63).cast_unsigned()
     }
 
+    #[inline(always)]
+    pub(super) fn ribs_in_reach(&self) -> u64x8<S> {
+        both_sides(self.reach)
+    }
+
     /// The ribs whose next line matters.
     #[inline(always)]
     pub(super) fn open_ribs(&self) -> u64x8<S> {
-        self.ribs.open & both_sides(self.reach)
+        self.ribs.open & self.ribs_in_reach()
     }
 
     #[inline(always)]
     pub(super) fn has_busy_ribs(&self) -> bool {
-        any(self.ribs.busy() & both_sides(self.reach))
+        any(self.ribs.busy() & self.ribs_in_reach())
     }
 
     #[inline(always)]
