@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::{Check, Condition, Field, cursor::Cursor, strict};
+use super::{Check, Condition, Field, cursor::Cursor, lookahead::TinyCase, strict};
 use crate::{
     input::{CaseLimit, RawCase},
     puzzles::{Form, Puzzle, Solver, Taken},
@@ -26,6 +26,8 @@ pub(super) struct Examiner {
     longest: usize,
     /// What must follow a case, if the check is strict.
     closer: &'static [u8],
+    /// What follows a case in the text that is hashed.
+    judges_closer: &'static [u8],
     required: Vec<Condition>,
     scratch: Vec<u8>,
 }
@@ -36,7 +38,8 @@ impl Examiner {
             (Solver::with_engine(puzzle, plan.engine, plan.simd), plan.check, plan.limit);
         let longest = if let Check::Parse { longest } = check { longest } else { limit.0 };
         let closer = Form::chosen(puzzle, check == Check::Strict { dump: true }).closer();
-        Self { solver, check, limit, longest, closer, required: plan.required.clone(), scratch: Vec::new() }
+        let (judges_closer, required) = (Form::of_judge(puzzle).closer(), plan.required.clone());
+        Self { solver, check, limit, longest, closer, judges_closer, required, scratch: Vec::new() }
     }
 
     /// Takes the cursor's next case, if the vector path can do all that is asked.
@@ -46,13 +49,57 @@ impl Examiner {
             return None;
         }
         let (raw, Taken { answer, lines, skipped }) = cursor.peek_quickly(&mut self.solver, self.longest)?;
+        // Made anew for each use, so that it stays in registers where nothing is required.
+        let case = || Examined { answer, lines: Some(lines.clone()), skipped };
         let is_valid = self.check == Check::Solve || self.is_strictly_valid(raw, &lines);
-        let case = Examined { answer, lines: Some(lines), skipped };
-        if !is_valid || !self.required.is_empty() && self.check_required(raw, &case).is_err() {
+        if !is_valid || !self.required.is_empty() && self.check_required(raw, &case()).is_err() {
             return None;
         }
         cursor.at += raw.len();
-        Some((raw, case))
+        Some((raw, case()))
+    }
+
+    /// Whether [`Self::quickly`] would take the case.
+    pub(super) fn accepts_tiny(&mut self, case: TinyCase, required: &[Condition]) -> bool {
+        (self.check == Check::Solve || self.is_strictly_valid_tiny(case)) && self.tiny_meets(case, required)
+    }
+
+    fn is_strictly_valid_tiny(&self, case: TinyCase) -> bool {
+        let sides = self.solver.puzzle.rules().judge_sides();
+        case.tidy().is_some()
+            && !self.closer.is_empty()
+            && [case.grid.rows, case.grid.cols].iter().all(|&side| sides.contains(&side.into()))
+    }
+
+    #[inline(always)]
+    pub(super) fn tiny_meets(&mut self, case: TinyCase, conditions: &[Condition]) -> bool {
+        conditions.iter().all(|condition @ &Condition { field, .. }| {
+            field.applies_to(self.solver.puzzle) && condition.holds(self.tiny_field(field, case))
+        })
+    }
+
+    /// The field must apply to the puzzle.
+    #[inline(always)]
+    pub(super) fn tiny_field(&mut self, field: Field, case: TinyCase) -> u128 {
+        u128::from(match field {
+            Field::Answer => case.answer(),
+            Field::Rows => case.grid.rows.into(),
+            Field::Cols => case.grid.cols.into(),
+            Field::Bytes => (case.end() - case.start) as u64,
+            Field::Count(_, index) => case.count(index),
+            Field::Hash => return xxhash_rust::xxh3::xxh3_128(self.in_judges_form(case)),
+        })
+    }
+
+    #[inline(always)]
+    fn in_judges_form<'a>(&'a mut self, case: TinyCase<'a>) -> &'a [u8] {
+        if let Some(tidy) = case.tidy() {
+            return &tidy[..case.lines().len() + self.judges_closer.len()];
+        }
+        self.scratch.clear();
+        write_unpadded(case.raw().text, &mut self.scratch);
+        self.scratch.extend_from_slice(self.judges_closer);
+        &self.scratch
     }
 
     /// Whether the verb cannot use a case of this length, though it is within the limit.

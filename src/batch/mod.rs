@@ -8,6 +8,7 @@ mod cursor;
 mod events;
 mod examine;
 mod grouping;
+mod lookahead;
 mod open;
 mod pipeline;
 mod rows;

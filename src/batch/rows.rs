@@ -5,6 +5,7 @@ use std::{num::NonZero, ops::Range};
 use super::{
     BadCase, Field, InputInfo, Needs,
     examine::{Examined, Examiner, write_unpadded},
+    lookahead::{TinyCase, TinyCases},
 };
 use crate::input::{Chunk, RawCase};
 
@@ -66,6 +67,11 @@ impl Columns {
         self.places.len() >= MOST_ROWS || self.bytes >= MOST_BYTES
     }
 
+    #[inline]
+    pub(super) fn room(&self) -> usize {
+        MOST_ROWS - self.places.len()
+    }
+
     /// A whole row, where the plan needs nothing else.
     #[inline]
     pub(super) fn push_answer(&mut self, place: (u64, usize), answer: u64) {
@@ -106,6 +112,32 @@ impl Columns {
                 }
             };
             self.push_text(raw, clean);
+        }
+    }
+
+    /// A row for each, one column after another. The first has the place `first`.
+    #[inline]
+    pub(super) fn push_tiny(&mut self, needs: &Needs, first: u64, cases: TinyCases, examiner: &mut Examiner) {
+        self.places.extend(cases.iter().enumerate().map(|(index, case)| (first + index as u64, case.start)));
+        self.answers.extend(cases.iter().map(TinyCase::answer));
+        for (&field, column) in needs.fields.iter().zip(&mut self.fields) {
+            match field {
+                Field::Hash => {
+                    self.hashes.extend(cases.iter().map(|case| examiner.tiny_field(Field::Hash, case)))
+                }
+                _ if field.applies_to(examiner.solver.puzzle) => {
+                    column.extend(cases.iter().map(|case| examiner.tiny_field(field, case) as u64))
+                }
+                _ => {}
+            }
+        }
+        if needs.text {
+            self.texts.extend(cases.iter().map(|case| {
+                let (raw, lines) = (case.raw(), case.lines());
+                let clean = if case.tidy().is_some() { Clean::InChunk(lines) } else { Clean::Padded(lines) };
+                Text { len: raw.len(), closer_len: raw.closer.len(), clean }
+            }));
+            self.bytes += cases.iter().map(|case| case.end() - case.start).sum::<usize>();
         }
     }
 

@@ -1,6 +1,6 @@
 //! Fills batches with the chosen cases of one chunk.
 
-use std::io;
+use std::{io, mem};
 
 use bstr::ByteSlice;
 
@@ -8,9 +8,11 @@ use super::{
     BadCase, CaseList, CaseSelector, Check, Condition, Error, InputInfo, Plan, Totals,
     cursor::Cursor,
     examine::{Examined, Examiner, within_limit},
+    lookahead::Lookahead,
     rows::Columns,
 };
 use crate::{
+    bits::tiny::REACH,
     input::{Chunk, RawCase},
     text::{Fault, Skipped, count_lines, counted},
 };
@@ -87,7 +89,13 @@ impl<'a> ChunkSolver<'a> {
         columns.clear(needs);
         let can_hold = choice.conditions.iter().all(|condition| condition.field.applies_to(self.info.puzzle));
         let wants_only_answers = needs.fields.is_empty() && !needs.text && choice.conditions.is_empty();
+        let (mut ahead, mut last_len) = (Lookahead::new(self.chunk.text()), usize::MAX);
         while !self.cursor.is_done() && !columns.is_full() {
+            // Only after a short case, so that a dump of larger ones pays nothing.
+            if !ahead.is_paused(self.cursor.at) && mem::replace(&mut last_len, usize::MAX) <= REACH {
+                self.take_tiny_cases(&mut ahead, examiner, columns);
+                continue;
+            }
             self.number += 1;
             if !self.is_in_place() {
                 let start = self.cursor.at;
@@ -95,8 +103,9 @@ impl<'a> ChunkSolver<'a> {
                 continue;
             }
             let place = (self.totals.cases + 1, self.cursor.at);
-            let (raw, case) = match examiner.quickly(&mut self.cursor) {
-                // Tiny cases take 50 ns each, so even a trip through memory shows.
+            let quick = examiner.quickly(&mut self.cursor).inspect(|(raw, _)| last_len = raw.len());
+            let (raw, case) = match quick {
+                // Small cases take 50 ns each, so even a trip through memory shows.
                 Some((raw, case)) if wants_only_answers => {
                     self.count(raw, case.skipped, place.1);
                     columns.push_answer(place, case.answer);
@@ -119,6 +128,42 @@ impl<'a> ChunkSolver<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Goes on for as long as the cases are good tiny grids, which are solved many at once.
+    #[inline(never)]
+    fn take_tiny_cases(&mut self, ahead: &mut Lookahead, examiner: &mut Examiner, columns: &mut Columns) {
+        let Plan { needs, choice, check, required, limit, .. } = self.plan;
+        if limit.0 < REACH || matches!(self.info.selector, CaseSelector::Holding(_)) {
+            return;
+        }
+        ahead.look(&examiner.solver, self.cursor.at);
+        let mut cases = ahead.cases(self.cursor.at, self.chunk.range.end);
+        cases = cases.part(0..cases.iter().len().min(columns.room()));
+        if let CaseSelector::Numbers(list) = &self.info.selector {
+            let is_chosen = |number| list.next_from(number) == Some(number);
+            cases = cases.take_while(|index, _| is_chosen(self.number + 1 + index as u64));
+        }
+        if *check != Check::Solve || !required.is_empty() {
+            cases = cases.take_while(|_, case| examiner.accepts_tiny(case, required));
+        }
+        let Some(last) = cases.iter().next_back() else { return };
+
+        let (first, count) = (self.totals.cases + 1, cases.iter().len() as u64);
+        if choice.conditions.is_empty() {
+            columns.push_tiny(needs, first, cases, examiner);
+        } else {
+            for (index, case) in cases.iter().enumerate() {
+                if examiner.tiny_meets(case, &choice.conditions) {
+                    columns.push_tiny(needs, first + index as u64, cases.part(index..index + 1), examiner);
+                }
+            }
+        }
+        self.cursor.at = last.end();
+        ahead.advance(count as usize);
+        self.number += count;
+        self.totals.cases += count;
+        self.totals.examined += count;
     }
 
     #[inline(always)]

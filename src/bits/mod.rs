@@ -1,4 +1,4 @@
-//! Bytes to bits: vector loads, line ends, clean rows of a grid, transposes, and the choice of instruction set.
+//! Bytes to bits: vector loads, line ends, clean rows of a grid, tiny grids, transposes, and the choice of instruction set.
 //!
 //! Every function that takes a [`Simd`] token is `#[inline(always)]`, so that it is compiled with the
 //! instruction set of the `vectorize` call it ends up in. Without optimisation nothing in such a call shares a slot of
@@ -10,6 +10,7 @@ mod level;
 mod narrow;
 pub(crate) mod pairs;
 mod rows;
+pub(crate) mod tiny;
 
 use fearless_simd::{prelude::*, u8x64};
 

@@ -1,11 +1,12 @@
 //! What a puzzle's vector path provides.
 
 use super::Size;
+use crate::bits::tiny::TinyGrids;
 
 /// The vector path: it checks, packs and solves in one pass, and keeps its buffers from case to case.
 ///
-/// The methods after [`Self::solve`] describe the case that it has just taken, and work only when they are called.
-/// After a `None` they mean nothing.
+/// The methods from [`Self::size`] to [`Self::has_judges_numbers`] describe the case that it has just taken, and work
+/// only when they are called. After a `None` they mean nothing.
 pub(crate) trait FastSolver: Send {
     /// Solves the case that starts the text, and gives its answer and its length, which is at a line's end.
     ///
@@ -29,4 +30,8 @@ pub(crate) trait FastSolver: Send {
     fn has_judges_numbers(&self) -> bool {
         true
     }
+
+    /// Solves the tiny grids among the text's first cases, many at once. Their tallies are the answer, and then the
+    /// counts. A puzzle that has no such way leaves `grids` as they are.
+    fn solve_tiny(&self, _text: &[u8], _grids: &mut TinyGrids) {}
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Case, FastSolver, Puzzle, Rules, Size};
 use crate::{
-    bits::SimdLevel,
+    bits::{SimdLevel, tiny::TinyGrids},
     text::{Fault, Line, Parsed, Preamble, Skipped, blank},
 };
 
@@ -88,6 +88,13 @@ impl Solver {
                     start += len;
                 }
             }
+        }
+    }
+
+    /// See [`FastSolver::solve_tiny`]. The reference engine finds none.
+    pub(crate) fn solve_tiny(&self, text: &[u8], grids: &mut TinyGrids) {
+        if let Some(fast) = &self.fast {
+            fast.solve_tiny(text, grids);
         }
     }
 

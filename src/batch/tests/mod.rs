@@ -3,6 +3,7 @@
 mod spelling;
 #[cfg(feature = "zstd")]
 mod storing;
+mod tiny;
 
 use std::{io, num::NonZero, path::Path};
 

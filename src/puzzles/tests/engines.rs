@@ -1,6 +1,11 @@
 //! The fast solvers against their plain twins, at every SIMD level that the CPU has.
 
-use std::{cell::RefCell, collections::HashMap, sync::LazyLock};
+use std::{
+    cell::RefCell,
+    collections::HashMap,
+    io::{self, Write},
+    sync::LazyLock,
+};
 
 use bstr::ByteSlice;
 use proptest::{prelude::*, sample::select};
@@ -13,7 +18,7 @@ use crate::{
 };
 
 /// Shared by all cases of a test, so that what one case leaves in a buffer meets the next.
-fn with_fast_solvers(puzzle: Puzzle, mut check: impl FnMut(&mut dyn FastSolver, SimdLevel)) {
+pub(super) fn with_fast_solvers(puzzle: Puzzle, mut check: impl FnMut(&mut dyn FastSolver, SimdLevel)) {
     type Solvers = HashMap<(Puzzle, usize), Box<dyn FastSolver>>;
     static LEVELS: LazyLock<Vec<SimdLevel>> = LazyLock::new(|| SimdLevel::available().collect());
     thread_local!(static SOLVERS: RefCell<Solvers> = RefCell::default());
@@ -24,6 +29,17 @@ fn with_fast_solvers(puzzle: Puzzle, mut check: impl FnMut(&mut dyn FastSolver, 
             check(&mut **solver, level);
         }
     });
+}
+
+/// Another CPU tests other code, so a run says what it has covered.
+#[test]
+fn the_engine_tests_name_their_simd_levels() {
+    let mut levels = Vec::new();
+    with_fast_solvers(Puzzle::ALL[0], |_, level| levels.push(level.to_string()));
+    assert_eq!(levels[0], SimdLevel::default().to_string());
+    // Unlike `eprintln!`, this is not captured by the test harness.
+    let line = format!("the engine tests run at these SIMD levels: {}\n", levels.join(", "));
+    io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
 /// All that either engine can say of a case.

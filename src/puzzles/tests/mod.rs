@@ -1,6 +1,7 @@
 //! What the puzzles' property tests share.
 
 mod engines;
+pub(crate) mod tiny;
 
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 

@@ -12,20 +12,26 @@
 //!
 //! The vertical ones are the same with pipes and dashes swapped, and a shared cell may have its two roles from
 //! both directions. All the first sweeps fit one pass down the grid, and all the others one pass back up.
+//!
+//! Grids that fit one word are also solved eight at once: see [`tiny`].
 
 mod sweep;
+mod tiny;
 
 use fearless_simd::{prelude::*, u64x8};
 
 use self::sweep::Sweep;
 use super::{DASH, PIPE, RUBBLE};
 use crate::{
-    bits::{Alphabet, Classes, CleanRows, NarrowRows},
+    bits::{Alphabet, Classes, CleanRows, NarrowRows, prefetch, tiny::TinyGrids},
     puzzles::{FastSolver, Size},
     text::MAX_SIDE,
 };
 
 const ALPHABET: Alphabet = Alphabet::new(&[(PIPE, Alphabet::FIRST), (DASH, Alphabet::SECOND), (RUBBLE, 0)]);
+
+/// The pass back up reads no text, and memory would stand idle. So it asks for this much of the next grid with each tile.
+const AHEAD_A_TILE: usize = 192;
 
 /// 64 columns of a band of eight rows.
 #[derive(Clone, Copy)]
@@ -87,7 +93,7 @@ impl<S: Simd> YardSolver<S> {
             sweep_down(simd, &mut band, &mut stack);
             self.tiles.push(band[0]);
         }
-        Some((count_up(simd, &self.tiles, &mut stack), len))
+        Some((count_up(simd, &self.tiles, &mut stack, || {}), len))
     }
 
     #[inline(always)]
@@ -102,7 +108,14 @@ impl<S: Simd> YardSolver<S> {
         for band in tiles.chunks_exact_mut(words) {
             sweep_down(simd, band, &mut self.stacks);
         }
-        Some((count_up(simd, tiles, &mut self.stacks), text.len() - rows.rest.len()))
+        let mut asked = 0;
+        let read_ahead = || {
+            for _ in 0..AHEAD_A_TILE / 64 {
+                prefetch(rows.rest, asked);
+                asked += 64;
+            }
+        };
+        Some((count_up(simd, tiles, &mut self.stacks, read_ahead), text.len() - rows.rest.len()))
     }
 }
 
@@ -138,13 +151,33 @@ impl<S: Simd> FastSolver for YardSolver<S> {
             },
         )
     }
+
+    fn solve_tiny(&self, text: &[u8], grids: &mut TinyGrids) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                grids.solve(
+                    self.simd,
+                    &ALPHABET,
+                    text,
+                    #[inline(always)]
+                    |planes| tiny::tally(planes),
+                )
+            },
+        );
+    }
 }
 
 #[inline(always)]
-fn count_up<S: Simd>(simd: S, tiles: &[Tile<S>], stacks: &mut [Stack<S>]) -> u64 {
+fn count_up<S: Simd>(
+    simd: S,
+    tiles: &[Tile<S>],
+    stacks: &mut [Stack<S>],
+    mut each_tile: impl FnMut(),
+) -> u64 {
     let mut real = u64x8::splat(simd, 0);
     for band in tiles.rchunks_exact(stacks.len()) {
-        real += sweep_up(simd, band, stacks);
+        real += sweep_up(simd, band, stacks, &mut each_tile);
     }
     real.reduce_sum()
 }
@@ -189,10 +222,16 @@ fn sweep_down<S: Simd>(simd: S, band: &mut [Tile<S>], stacks: &mut [Stack<S>]) {
 
 /// Returns how many real posts start in each row of the band.
 #[inline(always)]
-fn sweep_up<S: Simd>(simd: S, band: &[Tile<S>], stacks: &mut [Stack<S>]) -> u64x8<S> {
+fn sweep_up<S: Simd>(
+    simd: S,
+    band: &[Tile<S>],
+    stacks: &mut [Stack<S>],
+    each_tile: &mut impl FnMut(),
+) -> u64x8<S> {
     let (mut trailed, mut unshared) = (Sweep::new(simd), Sweep::new(simd));
     let mut real = u64x8::splat(simd, 0);
     for (&Tile { pipes, dashes, led, closing }, stack) in band.iter().zip(stacks).rev() {
+        each_tile();
         // A carry runs only towards higher bits, so the leftward sweeps work on mirrored rows.
         let (mirrored_pipes, mirrored_dashes) = (pipes.reverse_bits(), dashes.reverse_bits());
         let mirrored = trailed.along(mirrored_pipes, mirrored_dashes);

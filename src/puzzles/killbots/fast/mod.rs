@@ -41,7 +41,10 @@ use self::{
     small::SmallGrid,
 };
 use crate::{
-    bits::{CleanRows, NarrowRows},
+    bits::{
+        CleanRows, NarrowRows,
+        tiny::{MAX_SIDE as TINY_SIDE, TinyGrids},
+    },
     puzzles::{FastSolver, Size},
     text::{Cell, MAX_SIDE},
 };
@@ -67,9 +70,9 @@ impl<S: Simd> ArenaSolver<S> {
         let len = self.narrow.pack(&ALPHABET, text, MAX_SIDE)?;
         let (row, col) = self.narrow.only_mark()?;
         let hero = Cell::new(row, col);
-        let answer = if (self.narrow.width <= tiny::MAX_SIDE) & !self.narrow.has_row(tiny::MAX_SIDE) {
+        let answer = if (self.narrow.width <= TINY_SIDE) & !self.narrow.has_row(TINY_SIDE) {
             let [first, second] = self.narrow.band(0);
-            tiny::play([low_bytes(first), low_bytes(second)].into(), hero)
+            tiny::play_one([low_bytes(first), low_bytes(second)].into(), hero)
         } else if !self.narrow.has_row(small::MAX_SIDE) {
             self.small.fill_from_bands(&self.narrow);
             self.play_small(self.narrow.height(), hero)
@@ -184,5 +187,20 @@ impl<S: Simd> FastSolver for ArenaSolver<S> {
                 _ => self.size().cells() as u64 - self.count_kind::<ALL_BUT_JUNK>(),
             },
         )
+    }
+
+    fn solve_tiny(&self, text: &[u8], grids: &mut TinyGrids) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                grids.solve(
+                    self.simd,
+                    &ALPHABET,
+                    text,
+                    #[inline(always)]
+                    |planes| tiny::tally(planes),
+                )
+            },
+        );
     }
 }

@@ -1,0 +1,163 @@
+//! Keeps the tiny grids that were solved ahead of the cursor, and decides when to look for more.
+//!
+//! A grid is used only when the cursor comes to its very start. So all that lies between two of them, a larger case or
+//! a bad one, is read as if there were no lookahead.
+
+use std::{mem, ops::Range};
+
+use crate::{
+    bits::tiny::{TinyGrid, TinyGrids},
+    input::RawCase,
+    puzzles::Solver,
+};
+
+/// A look through short cases that are not tiny can cost as much as so many tiny ones gain.
+const COST_OF_A_LOOK: isize = 96;
+
+/// Where the looks have not paid, there is none for so many bytes.
+const PAUSE: usize = 128 << 10;
+
+pub(super) struct Lookahead<'a> {
+    text: &'a [u8],
+    grids: TinyGrids,
+    /// Where the last look started, and the first of its grids that the cursor has not passed.
+    origin: usize,
+    next: usize,
+    /// The grids that were used, less the cost of the looks.
+    gain: isize,
+    pause_end: usize,
+}
+
+impl<'a> Lookahead<'a> {
+    pub(super) fn new(text: &'a [u8]) -> Self {
+        Self { text, grids: TinyGrids::default(), origin: 0, next: 0, gain: 0, pause_end: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_paused(&self, at: usize) -> bool {
+        at < self.pause_end
+    }
+
+    /// Looks on from the case that starts `at`, unless the last look has found grids from there on.
+    pub(super) fn look(&mut self, solver: &Solver, at: usize) {
+        let is_passed = |grid: &&TinyGrid| self.origin + usize::from(grid.start) < at;
+        self.next += self.grids.all()[self.next..].iter().take_while(is_passed).count();
+        if self.next < self.grids.all().len() {
+            return;
+        }
+        if self.gain < 0 {
+            (self.gain, self.pause_end) = (0, at + PAUSE);
+        } else {
+            solver.solve_tiny(&self.text[at..], &mut self.grids);
+            (self.origin, self.next, self.gain) = (at, 0, self.gain - COST_OF_A_LOOK);
+        }
+    }
+
+    /// The tiny cases that follow each other from `at` on, and start before `end`.
+    pub(super) fn cases(&self, mut at: usize, end: usize) -> TinyCases<'_> {
+        let left = TinyCases { text: self.text, origin: self.origin, grids: &self.grids.all()[self.next..] };
+        left.take_while(|_, case| case.start == mem::replace(&mut at, case.end()) && case.start < end)
+    }
+
+    /// So many of [`Self::cases`] have been used.
+    pub(super) fn advance(&mut self, count: usize) {
+        self.next += count;
+        self.gain += count as isize;
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct TinyCases<'a> {
+    text: &'a [u8],
+    origin: usize,
+    grids: &'a [TinyGrid],
+}
+
+impl<'a> TinyCases<'a> {
+    #[inline(always)]
+    pub(super) fn iter(self) -> impl DoubleEndedIterator<Item = TinyCase<'a>> + ExactSizeIterator {
+        let Self { text, origin, grids } = self;
+        grids.iter().map(move |grid| TinyCase { text, start: origin + usize::from(grid.start), grid })
+    }
+
+    #[inline(always)]
+    pub(super) fn part(self, indices: Range<usize>) -> Self {
+        Self { grids: &self.grids[indices], ..self }
+    }
+
+    /// The predicate also gets the case's index.
+    #[inline(always)]
+    pub(super) fn take_while(self, mut is_kept: impl FnMut(usize, TinyCase) -> bool) -> Self {
+        self.part(0..self.iter().enumerate().take_while(|&(index, case)| is_kept(index, case)).count())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct TinyCase<'a> {
+    /// Of the chunk.
+    text: &'a [u8],
+    pub(super) start: usize,
+    pub(super) grid: &'a TinyGrid,
+}
+
+impl<'a> TinyCase<'a> {
+    #[inline(always)]
+    pub(super) fn answer(self) -> u64 {
+        self.grid.tallies[0].into()
+    }
+
+    /// The count that has this place in [`Rules::counts`](crate::puzzles::Rules::counts).
+    #[inline(always)]
+    pub(super) fn count(self, index: usize) -> u64 {
+        self.grid.tallies[1 + index].into()
+    }
+
+    /// Where its own lines are in the chunk.
+    #[inline(always)]
+    pub(super) fn lines(self) -> Range<usize> {
+        self.start..self.start + usize::from(self.grid.len)
+    }
+
+    #[inline(always)]
+    pub(super) fn end(self) -> usize {
+        self.lines().end + usize::from(self.grid.closer_len)
+    }
+
+    #[inline(always)]
+    pub(super) fn raw(self) -> RawCase<'a> {
+        let (text, closer) = self.text[self.start..self.end()].split_at(self.grid.len.into());
+        RawCase { text, closer }
+    }
+
+    /// The case with its `$` line, if all is in the judge's spelling. Its rows end as that line does.
+    #[inline(always)]
+    pub(super) fn tidy(self) -> Option<&'a [u8]> {
+        (usize::from(self.grid.closer_len) == b"$\n".len()).then(|| &self.text[self.start..self.end()])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::puzzles::{Dice, tests::tiny::*};
+
+    #[test]
+    fn looks_go_on_while_their_grids_are_used_and_pause_when_they_are_not() {
+        for puzzle in GRID_PUZZLES {
+            let (mut dice, solver) = (Dice::new(1, 0), Solver::new(puzzle));
+            let text = Vec::from_iter((0..1500).flat_map(|_| tiny_case(puzzle, &mut dice)));
+            let (mut used, mut unused, mut at) = (Lookahead::new(&text), Lookahead::new(&text), 0);
+            for look in 0..2 {
+                used.look(&solver, at);
+                unused.look(&solver, at);
+                assert_eq!((used.is_paused(at), unused.is_paused(at)), (false, look > 0));
+                let cases = used.cases(at, text.len());
+                let count = cases.iter().len();
+                assert!(count > 200, "{count}");
+                at = cases.iter().next_back().unwrap().end();
+                used.advance(count);
+            }
+            assert!(!unused.is_paused(at + PAUSE));
+        }
+    }
+}
