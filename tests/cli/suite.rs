@@ -114,5 +114,6 @@ fn nothing_is_overwritten_without_force() {
     let (scratch, suite) = (Scratch::new(), "gridbatch suite killbots t --where 'rows<=7' --where 'cols<=7'");
     scratch.write("t/sample/01-example.ans", "mine").run(suite).code(2).tells("--force");
     scratch.run("find t -type f | xargs cat").prints("mine");
-    scratch.ok(&format!("{suite} --force && gridbatch expect t --check"));
+    scratch.write("t/secret/old.in", "@\n$\n").write("t/secret/old.ans", "0\n");
+    scratch.run(&format!("{suite} --force && gridbatch expect t --check")).code(0).tells("1 older test");
 }

@@ -1,4 +1,7 @@
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, bail};
 
@@ -6,7 +9,7 @@ use crate::{
     Puzzle,
     cli::{
         conditions::Conditions,
-        exit::Exit,
+        exit::{Exit, tell},
         flags::{self, Extension, Seed, Threads},
         output::say,
         test_sets,
@@ -65,9 +68,26 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         test_sets::write(paths(name), &Form::of_judge(puzzle).text(cases), &answers(puzzle, cases))?;
     }
 
+    note_older_tests(&args.dir, &names);
+
     say(format_args!("{} in {}\n", counted(tests.len(), "test"), shown(&args.dir)))?;
     let numbers =
         |tests: &[usize]| Vec::from_iter(tests.iter().map(|test| format!("{:02}", test + 1))).join(" ");
     test_sets::print_catches(&limits.coverage(&tests, threads), |catch| shown(&names[catch.test]), numbers)?;
     Ok(Exit::Done)
+}
+
+/// Suites of different subtasks have different names, so one does not replace the other.
+fn note_older_tests(folder: &Path, written: &[PathBuf]) {
+    let names = ["sample", "secret"].map(Path::new).into_iter().flat_map(|part| {
+        fs::read_dir(folder.join(part))
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| part.join(entry.file_name()))
+    });
+    let older = names.filter(|name| name.extension() == Some("in".as_ref()) && !written.contains(name));
+    if let count @ 1.. = older.count() {
+        tell(format_args!("gridbatch: note: {} also holds {}", shown(folder), counted(count, "older test")));
+    }
 }
