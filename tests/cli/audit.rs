@@ -4,19 +4,12 @@ use crate::{
 };
 
 #[test]
-fn a_suite_leaves_no_survivor_and_gets_the_table_that_suite_printed() {
+fn a_wrong_answer_file_alone_fails_the_audit() {
     let scratch = Scratch::new();
-    let suite = scratch.ok("gridbatch suite knights t");
-    let audit = scratch
-        .ok("cd t && tar cf - sample/* secret/* | gzip > ../t.tgz && cd .. && gridbatch audit t.tgz")
-        .replace("t.tgz/", "");
-    assert_eq!(table(&audit), table(&suite));
-    assert!(audit.contains("knights        1 to 30 (allowed: 1 to 30): both ends are reached"), "{audit}");
-    assert!(audit.contains(" right, 0 wrong, 0 missing"), "{audit}");
-
-    // A wrong answer file alone fails the audit.
-    let ran = scratch.run("echo 99 > t/sample/01-example.ans && gridbatch audit t").code(1);
-    assert!(table(&ran.reports("1 wrong").stdout).iter().all(|&[_, test]| test != "SURVIVES"));
+    scratch.run("mkdir t && cp data/killbots.* t && gridbatch audit t --into t").code(1);
+    scratch.ok("gridbatch audit t && echo 99 > t/killbots.ans");
+    let ran = scratch.run("gridbatch audit t").code(1).reports("1 wrong");
+    assert!(table(&ran.stdout).iter().all(|&[_, test]| test != "SURVIVES"));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use std::fmt::Write;
 
-use crate::scratch::{PUZZLES, Scratch};
+use crate::scratch::Scratch;
 
 /// The rows of the table in a report: each known mistake, and the first word on what catches it.
 #[track_caller]
@@ -32,29 +32,35 @@ fn assert_pinned(scratch: &Scratch, suite: &str, folder: &str) {
     assert!(!pinned.is_empty() && pinned.iter().all(|&line| lines.lines().any(|it| it == line)), "\n{lines}");
 }
 
-fn check_whole_suite(puzzle: &str, least_mistakes: usize) {
-    let scratch = Scratch::new();
+/// Writes it into `t`, and returns the report.
+fn whole_suite(scratch: &Scratch, puzzle: &str, least_mistakes: usize) -> String {
     let report = scratch.ok(&format!("gridbatch suite {puzzle} t --ext out"));
     let table = table(&report);
     assert!(table.len() >= least_mistakes && listed_apart(&report).is_empty(), "{report}");
     assert!(table.iter().all(|[_, test]| scratch.path("t").join(test).is_file()), "{report}");
     scratch.ok(&format!("gridbatch validate --puzzle {puzzle} t && gridbatch expect t --check --ext out"));
-    assert_pinned(&scratch, puzzle, "t");
+    assert_pinned(scratch, puzzle, "t");
+    report
 }
 
 #[test]
 fn the_killbots_suite_is_valid_and_right_and_catches_every_known_mistake() {
-    check_whole_suite(PUZZLES[0], 11);
+    whole_suite(&Scratch::new(), "killbots", 11);
 }
 
 #[test]
 fn the_fenceposts_suite_is_valid_and_right_and_catches_every_known_mistake() {
-    check_whole_suite(PUZZLES[1], 8);
+    whole_suite(&Scratch::new(), "fenceposts", 8);
 }
 
 #[test]
-fn the_knights_suite_is_valid_and_right_and_catches_every_known_mistake() {
-    check_whole_suite(PUZZLES[2], 28);
+fn the_knights_suite_is_valid_and_right_and_its_audit_has_the_same_table() {
+    let scratch = Scratch::new();
+    let suite = whole_suite(&scratch, "knights", 28);
+    let audit = scratch.ok("(cd t && tar cf - sample/* secret/*) | gzip > t.tgz && gridbatch audit t.tgz");
+    assert_eq!(table(&audit.replace("t.tgz/", "")), table(&suite));
+    assert!(audit.contains("knights        1 to 30 (allowed: 1 to 30): both ends are reached"), "{audit}");
+    assert!(audit.contains("40 right, 0 wrong, 0 missing"), "{audit}");
 }
 
 /// Returns the report of `suite`, and that of `audit` on its tests.

@@ -29,7 +29,7 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch audit knights-tests --wrong docs/duel.c --into stronger
-  gridbatch audit knights-tests --where 'rows<=6'")]
+  gridbatch audit one-row --where rows=1 --where 'cols<=100'")]
 pub(in crate::cli) struct Args {
     /// The tests of one puzzle: files, folders and archives; `-` is standard input
     #[arg(value_name = "PATH", required = true)]
