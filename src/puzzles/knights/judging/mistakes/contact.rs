@@ -16,7 +16,7 @@ use crate::{
 impl State<'_> {
     /// By number.
     pub(super) fn in_the_way(&self, knight: usize, way: Way) -> Vec<usize> {
-        let mut others = if self.slips.keeps_a_grid() && self.slips.contact == NoSlip {
+        let mut others = if self.slips.keeps_a_grid() && self.slips.contact == Correct {
             self.drawn_in_the_way(knight, way)
         } else {
             self.colliding(knight, way)
@@ -28,12 +28,18 @@ impl State<'_> {
     fn drawn_in_the_way(&self, knight: usize, way: Way) -> Vec<usize> {
         let (place, mut others) = (self.knights[knight], Vec::new());
         let sees_only_ahead = self.slips.obeying == DeadObeysOnGrid { is_drawn: false };
-        let is_seen = |&cell: &Cell| !(sees_only_ahead && place.covers(cell));
-        let owners = place.stepped(way).cells().filter(is_seen).filter_map(|cell| self.owners.get(cell)?);
-        owners
-            .map(|owner| owner as usize)
-            .filter(|&other| other != knight)
-            .for_each(|other| others.push(other));
+        let [rows, cols] = Span::of(place.stepped(way));
+        for row in rows.within(self.owners.rows) {
+            for cell in cols.within(self.owners.cols).map(|col| Cell::new(row, col)) {
+                let other = self.owners[cell].map_or(knight, |owner| owner as usize);
+                if other != knight
+                    && others.last() != Some(&other)
+                    && !(sees_only_ahead && place.covers(cell))
+                {
+                    others.push(other);
+                }
+            }
+        }
         others.sort_unstable();
         others.dedup();
         others
@@ -62,7 +68,7 @@ impl State<'_> {
 
     fn meets_though_dead(&self, knight: usize) -> bool {
         match self.slips.dead {
-            NoSlip => matches!(self.slips.obeying, DeadObeysOnGrid { .. }) && self.slips.contact == NoSlip,
+            Correct => matches!(self.slips.obeying, DeadObeysOnGrid { .. }) && self.slips.contact == Correct,
             DeadReturn => self.last_moved.binary_search(&knight).is_err(),
             DeadMetCrashes => {
                 self.break_down(Breakdown::Crash);

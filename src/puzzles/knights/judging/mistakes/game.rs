@@ -47,7 +47,7 @@ impl WrongGame<'_> {
         match self.slips.obeying {
             _ if self.state.is_alive(commanded) => {}
             DeadObeysAndCrashes => return self.state.break_down(Breakdown::Crash),
-            NoSlip => return,
+            Correct => return,
             _ => {}
         }
         let (chain, blocked_at) = match self.search.run(&self.state, command) {
@@ -151,7 +151,7 @@ impl WrongGame<'_> {
         if let SubtractedAgain { from_everyone: true, .. } = slips.counting {
             state.health.iter_mut().for_each(|health| health.subtract_all_damage());
         }
-        if slips.keeps_a_grid() && slips.dead == NoSlip {
+        if slips.keeps_a_grid() && slips.dead == Correct {
             let erase_if_dead = |knight: usize| {
                 if !state.is_alive(knight) {
                     state.draw(state.knights[knight], None);
@@ -159,7 +159,7 @@ impl WrongGame<'_> {
             };
             match slips.drawing {
                 DeadErasedAgain => (0..self.hurts.len()).for_each(erase_if_dead),
-                _ if slips.obeying == NoSlip => {}
+                _ if slips.obeying == Correct => {}
                 _ => chain.iter().copied().filter(|&knight| knight != commanded).for_each(erase_if_dead),
             }
         }

@@ -3,6 +3,7 @@
 use super::{
     slip::{Beyond, Slip::*, Traps},
     state::State,
+    totals::Count,
 };
 use crate::{
     puzzles::{
@@ -40,14 +41,21 @@ impl State<'_> {
         match self.slips.edges {
             CornerOnly { .. } if is_past(moved.corner) => true,
             CornerOnly { walls_too: true, .. } => blocks(moved.corner),
-            _ => moved.cells().any(blocks),
+            _ => match self.totals.under(moved, bound.unwrap_or(side)) {
+                Some(Count { traps, walls }) => traps > 0 && trap_blocks || walls > 0 && wall_blocks,
+                None => moved.cells().any(blocks),
+            },
         }
     }
 
     /// How much it hurts to be pushed this way into that place.
     pub(super) fn traps(&self, place: Knight, way: Way) -> usize {
         let ground = |cell| self.board.get(cell).unwrap_or_else(|| self.beyond_the_edge(cell));
-        let count = |place: Knight, kind: u8| place.cells().filter(|&cell| ground(cell) == kind).count();
+        let count = |place: Knight, kind: u8| match self.totals.under(place, self.board.rows) {
+            Some(Count { traps, .. }) if kind == TRAP => traps,
+            Some(Count { walls, .. }) => walls,
+            None => place.cells().filter(|&cell| ground(cell) == kind).count(),
+        };
         match self.slips.traps {
             Confused { traps_block, walls_hurt } => {
                 usize::from(!traps_block) * count(place, TRAP) + usize::from(walls_hurt) * count(place, WALL)

@@ -5,6 +5,7 @@ mod contact;
 mod game;
 mod ground;
 mod health;
+mod push;
 mod rectangles;
 mod search;
 mod slip;
@@ -12,6 +13,7 @@ mod slips;
 mod state;
 #[cfg(test)]
 mod tests;
+mod totals;
 
 pub(super) use self::catalogue::{LOOKALIKES, MISTAKES};
 use self::{catalogue::SLIPS, slips::Slips};

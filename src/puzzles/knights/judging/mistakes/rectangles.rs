@@ -1,5 +1,7 @@
 //! Rectangles that may overlap each other and leave the board, and an index that finds those near a place.
 
+use std::ops::Range;
+
 use crate::puzzles::knights::duel::{Knight, Way};
 
 /// Some rows, or some columns.
@@ -29,6 +31,12 @@ impl Span {
 
     pub(super) fn holds(self, line: isize) -> bool {
         (self.start..self.end()).contains(&line)
+    }
+
+    /// Its lines that are on a board of this side.
+    pub(super) fn within(self, side: usize) -> Range<usize> {
+        let clamped = |line: isize| (line.max(0) as usize).min(side);
+        clamped(self.start)..clamped(self.end())
     }
 
     /// With so many more lines at each end.
@@ -101,7 +109,7 @@ impl Index {
         (axis * self.side + line) * self.words
     }
 
-    fn flip(&mut self, axis: usize, lines: std::ops::Range<usize>, set: usize, number: usize) {
+    fn flip(&mut self, axis: usize, lines: Range<usize>, set: usize, number: usize) {
         for line in lines {
             let at = self.at(axis, line) + number / 64;
             self.sets[at][set] ^= 1 << (number % 64);

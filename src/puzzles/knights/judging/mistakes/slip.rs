@@ -3,7 +3,7 @@
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Slip {
     #[default]
-    NoSlip,
+    Correct,
 
     DeadObeys,
     /// It obeys on a grid of owners, where it erases whoever has taken its cells. If it is not drawn, it looks

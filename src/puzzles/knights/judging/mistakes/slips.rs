@@ -54,12 +54,12 @@ impl Slips {
     /// With one more, if its part has none yet.
     pub(super) fn and(mut self, slip: Slip) -> Option<Self> {
         self.are_several = true;
-        (std::mem::replace(self.part_of(slip), slip) == NoSlip).then_some(self)
+        (std::mem::replace(self.part_of(slip), slip) == Correct).then_some(self)
     }
 
     fn part_of(&mut self, slip: Slip) -> &mut Slip {
         match slip {
-            NoSlip | Misread(_) => &mut self.reading,
+            Correct | Misread(_) => &mut self.reading,
             DeadObeys | DeadObeysOnGrid { .. } | DeadObeysAndCrashes => &mut self.obeying,
             DeadGetPushed | DeadReturn | DeadGetRevived | DeadAreWalls | DeadMetCrashes => &mut self.dead,
             ZeroLives(_) | BelowZeroLives(_) => &mut self.life,
@@ -83,7 +83,7 @@ impl Slips {
 
     /// Whether knights are found on a grid of owners, and not by comparing rectangles.
     pub(super) fn keeps_a_grid(&self) -> bool {
-        self.drawing != NoSlip || matches!(self.obeying, DeadObeysOnGrid { .. })
+        self.drawing != Correct || matches!(self.obeying, DeadObeysOnGrid { .. })
     }
 
     /// Whether knights are found along the front edge, and not by number.

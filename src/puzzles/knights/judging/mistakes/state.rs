@@ -7,18 +7,20 @@ use super::{
     rectangles::{Index, Rectangle, Span, axis},
     slip::{Contact, Misreading, Slip::*},
     slips::Slips,
+    totals::Totals,
 };
 use crate::{
     puzzles::{
         judging::Breakdown,
         knights::duel::{Duel, Knight, Way},
     },
-    text::{Cell, Grid},
+    text::Grid,
 };
 
 pub(super) struct State<'a> {
     pub(super) slips: &'a Slips,
     pub(super) board: &'a Grid,
+    pub(super) totals: Totals,
     /// Only [`Self::step`] changes them.
     pub(super) knights: Vec<Knight>,
     pub(super) health: Vec<Health>,
@@ -45,6 +47,7 @@ impl<'a> State<'a> {
         let mut state = Self {
             slips,
             board: &duel.board,
+            totals: Totals::of(&duel.board),
             health: knights.iter().map(|knight| Health::new(knight.health)).collect(),
             index: Index::new(duel.side(), knights.iter().map(|&knight| reach(knight, slips))),
             knights,
@@ -67,15 +70,15 @@ impl<'a> State<'a> {
     pub(super) fn step(&mut self, knight: usize, way: Way) {
         let (from, axis) = (self.knights[knight], axis(way));
         self.knights[knight] = from.stepped(way);
-        let [from, to] = [from, self.knights[knight]].map(|place| reach(place, self.slips)[axis]);
-        self.index.shift(knight, axis, from, to);
+        let span = |place| reach(place, self.slips)[axis];
+        self.index.shift(knight, axis, span(from), span(self.knights[knight]));
     }
 
     pub(super) fn draw(&mut self, place: Knight, owner: Option<usize>) {
-        let side = self.owners.rows;
-        if side > 0 {
-            let is_on_board = |cell: &Cell| cell.row.max(cell.col) < side;
-            place.cells().filter(is_on_board).for_each(|cell| self.owners[cell] = owner.map(|it| it as u32));
+        let [rows, cols] = Span::of(place);
+        let (cols, owner) = (cols.within(self.owners.cols), owner.map(|owner| owner as u32));
+        for row in rows.within(self.owners.rows) {
+            self.owners.cells[row * self.owners.cols..][cols.clone()].fill(owner);
         }
     }
 

@@ -5,10 +5,12 @@ use super::{
     game::play,
     rectangles::{Index, Span},
     slips::Slips,
+    totals::{Count, Totals},
 };
 use crate::puzzles::{
     Dice, Puzzle,
     judging::{Cases, Mistake, right_reply},
+    knights::duel::{EMPTY, Knight, TRAP, WALL},
     tests::{random_case, seeded},
 };
 
@@ -40,6 +42,18 @@ proptest! {
     fn a_game_without_a_slip_is_right(seed: u64) {
         let run: Cases = vec![random_case(Puzzle::Knights, seed, &(3..=12)).into()];
         prop_assert_eq!(play(&run, Slips::default()), right_reply(&run));
+    }
+
+    #[test]
+    fn the_totals_are_what_a_plain_count_gives(seed: u64) {
+        let mut dice = Dice::new(seed, 0);
+        let board = dice.scatter((9, 9), EMPTY, [(TRAP, 90), (WALL, 60)]);
+        let (corner, (height, width)) = (dice.cell(&board), dice.size(&(1..=5)));
+        let knight = Knight { corner, height, width, health: 1 };
+        let count = |kind| knight.cells().filter(|&cell| board[cell] == kind).count();
+        let fits = knight.cells().all(|cell| board.get(cell).is_some());
+        let plain = fits.then(|| Count { traps: count(TRAP), walls: count(WALL) });
+        prop_assert_eq!(Totals::of(&board).under(knight, 9), plain);
     }
 
     #[test]
