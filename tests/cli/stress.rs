@@ -5,6 +5,7 @@ mod reports;
 mod setup;
 mod signals;
 mod sources;
+mod subtasks;
 
 use crate::scratch::{Scratch, wait_until};
 
@@ -19,6 +20,16 @@ fn a_right_program_passes() {
 }
 
 #[test]
+fn a_search_that_ends_early_says_what_it_has_not_tried() {
+    let ran =
+        Scratch::new().run("gridbatch stress knights --time 1ns --timeout 1m --side 3-4 -- gridbatch solve");
+    ran.code(0)
+        .reports("no failure in 1 case and 1 run")
+        .reports("for lack of time: 39 of the 40 tests of `suite`, and ")
+        .reports("outside --side or --where: 1 of the 40 tests");
+}
+
+#[test]
 fn a_known_mistake_is_found_shrunk_and_named() {
     let scratch = Scratch::new();
     scratch.ok("cc -o duel docs/duel.c; gridbatch gen knights --count 300 -o hidden.in");
@@ -27,6 +38,7 @@ fn a_known_mistake_is_found_shrunk_and_named() {
         let small = scratch.read("small.in");
         ran.code(1)
             .reports(&small)
+            .reports("Looking for known mistakes")
             .reports("known mistake, dead-still-block")
             .reports("gridbatch show small.in");
         assert!(small.len() <= 160);

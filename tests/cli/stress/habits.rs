@@ -15,25 +15,29 @@ fn passes_everywhere(scratch: &Scratch, command: &str) {
 fn standard_input_is_a_regular_file() {
     let scratch = Scratch::new();
     scratch.write(
-        "sol.py",
-        "import mmap, os, subprocess\n\
-         text = os.read(0, os.fstat(0).st_size)\n\
-         assert text == mmap.mmap(0, 0, access=mmap.ACCESS_READ)[:]\n\
-         subprocess.run(['gridbatch', 'solve'], input=text)\n",
+        "sol.c",
+        "#include <stdio.h>\n#include <sys/mman.h>\n#include <sys/stat.h>\n\
+         int main(void) {\n\
+             struct stat input;\n\
+             if (fstat(0, &input) || !S_ISREG(input.st_mode)) return 1;\n\
+             char *text = mmap(0, input.st_size, PROT_READ, MAP_PRIVATE, 0, 0);\n\
+             FILE *solver = popen(\"gridbatch solve\", \"w\");\n\
+             return text == MAP_FAILED || !fwrite(text, input.st_size, 1, solver) || pclose(solver);\n\
+         }\n",
     );
-    passes_everywhere(&scratch, "sol.py");
+    passes_everywhere(&scratch, "sol.c");
 }
 
 #[test]
 fn a_deep_recursion_has_its_stack() {
     let scratch = Scratch::new();
     scratch.write(
-        "deep.cpp",
-        "#include <cstdlib>\n\
+        "deep.c",
+        "#include <stdlib.h>\n\
          int down(int n) { volatile char frame[1 << 16]; frame[0] = 0; return n ? down(n - 1) + frame[0] : 0; }\n\
-         int main() { return down(4000) + std::system(\"gridbatch solve\"); }\n",
+         int main(void) { return down(4000) + system(\"gridbatch solve\"); }\n",
     );
-    passes_everywhere(&scratch, "deep.cpp");
+    passes_everywhere(&scratch, "deep.c");
     let limited =
         "ulimit -s 20000; gridbatch check data/knights.in -- sh -c 'ulimit -s > stack; gridbatch solve'";
     scratch.ok(limited);

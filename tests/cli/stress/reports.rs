@@ -49,6 +49,41 @@ fn a_crash_is_named_unless_it_has_another_cause() {
 }
 
 #[test]
+fn a_crash_is_named_beside_another_crash() {
+    let edits = [
+        MENDED,
+        ("> side ? 2", "> side ? (r > side || c > side ? (__builtin_trap(), 2) : 2)"),
+        ("int total = 0;", "int total = 0; if (count == 4) __builtin_trap();"),
+    ];
+    assert_eq!(names(&report(&Scratch::new(), PATIENT, &edits)), ["no-edge-test"]);
+}
+
+#[test]
+fn a_mistake_is_named_though_another_spoils_its_stored_cases() {
+    let edits =
+        [MENDED, ("chain[length++] = j;", "chain[length++] = j, j = count;"), ("way, 1);", "way, 1) * 2;")];
+    assert_eq!(names(&report(&Scratch::new(), PATIENT, &edits)), ["first-neighbour-only"]);
+}
+
+#[test]
+fn a_program_in_which_every_knight_moves_gets_no_name() {
+    let edits = [("in_the_way(chain[k], way, j))", "alive(j))")];
+    report(&Scratch::new(), PATIENT, &edits).reports("No known mistake");
+}
+
+#[test]
+fn a_long_chain_is_shrunk_to_the_knights_that_matter() {
+    // Only a knight of 77 health is hurt twice. It ends a file of eleven, and must be pushed.
+    let edit = ("+= cells(chain[k], way, 1);", "+= cells(chain[k], way, 1) << (health[chain[k]] == 77);");
+    let scratch = Scratch::new();
+    let board = format!("{}1\n{}", "0 ".repeat(11), format!("{}0\n", "0 ".repeat(11)).repeat(11));
+    let knights = String::from_iter((1..=11).map(|col| format!("1 {col} 1 1 {}\n", 66 + col)));
+    scratch.write("in", format!("12 11 1\n{board}{knights}1 1\n"));
+    report(&scratch, &format!("{PATIENT} --from in -o small"), &[MENDED, edit]);
+    assert!(scratch.read("small").starts_with("3 2 1\n"), "{}", scratch.read("small"));
+}
+
+#[test]
 fn an_exponential_search_is_found_and_named() {
     let search = "void visit(int i, int way) {
         for (int j = 1; j <= count; j++)

@@ -2,16 +2,17 @@
 //!
 //! The claim is made before the program sees them, so it cannot fit them by chance. They are chosen to part it from
 //! the rivals that explain the same replies, which is also where a mistake that nobody knows would differ.
+//! Some are controls, which just lack the mistake's cause: a wider mistake that looks like it still shows on them.
 
 use std::{collections::HashSet, io};
 
 use super::{
-    evidence::{Evidence, is_telling, text_of},
+    evidence::{Evidence, Observation, is_telling, text_of},
     theory::Claim,
 };
 use crate::puzzles::{
     Dice,
-    judging::{Breakdown, Cases, CombinedSolver, Reply},
+    judging::{Breakdown, Cases, CombinedSolver, Reply, right_reply},
 };
 
 /// So many fresh runs must get the claim's reply, and [`PER_STRAY`] more for each that does not. As for a stored set,
@@ -29,7 +30,7 @@ const LEAST_WINS: usize = 3;
 /// Of all runs so far, the program may be free of the mistake on one for each so many that show it.
 const SHOWN_PER_MISSING: usize = 3;
 
-const ROUNDS: usize = 12;
+const ROUNDS: usize = 14;
 const RUNS_IN_A_ROUND: usize = 4;
 
 /// How many changes are tried on the way to one run.
@@ -49,7 +50,7 @@ impl Rival {
 
 struct Test<'a> {
     claim: &'a Claim,
-    /// All crashes look alike. So a crash is also tested on controls, runs that just lack its cause.
+    /// Then a reply is only a crash or none. All crashes look alike, so there are more controls.
     is_crash: bool,
     rivals: Vec<Rival>,
     /// The runs that show the mistake in the program, old and fresh.
@@ -74,7 +75,7 @@ impl Evidence<'_> {
         for _ in 0..ROUNDS {
             let mut runs = Vec::<Cases>::new();
             for nth in 0..RUNS_IN_A_ROUND {
-                let run = test.next_run(self, test.is_crash && nth % 2 == 1, dice);
+                let run = test.next_run(self, nth == 0 || test.is_crash && nth == 1, dice);
                 runs.extend(run.filter(|run| runs.iter().all(|other| text_of(other) != text_of(run))));
             }
             let before = self.seen.len();
@@ -116,6 +117,16 @@ impl<'a> Test<'a> {
             missing: claim.against,
         };
         shown.take(LEAST_AGREED).for_each(|run| test.count(run, Some(&(claim.with)(run))));
+        if test.is_crash {
+            // A run without a crash speaks against a rival that crashes on it.
+            let is_calm =
+                |seen: &&Observation| matches!(seen.reply, Some(Ok(_))) && (claim.with)(&seen.run).is_ok();
+            let calm = Vec::from_iter(evidence.seen.iter().filter(is_calm));
+            for rival in test.rivals.iter_mut().filter(|rival| !rival.is_beaten()) {
+                rival.wins +=
+                    calm.iter().filter(|seen| (rival.solver)(&seen.run).is_err()).take(LEAST_WINS).count();
+            }
+        }
         Self { agreed: [0; 2], answers: HashSet::new(), ..test }
     }
 
@@ -151,14 +162,10 @@ impl<'a> Test<'a> {
 
     fn has_passed(&self) -> bool {
         let [shown, controls] = self.agreed;
-        let is_varied = match self.is_crash {
-            true => controls >= LEAST_AGREED,
-            false => {
-                self.answers.len() >= LEAST_ANSWERS
-                    && shown + self.claim.support.len() >= SHOWN_PER_MISSING * self.missing
-            }
-        };
+        let is_varied =
+            if self.is_crash { controls >= LEAST_AGREED } else { self.answers.len() >= LEAST_ANSWERS };
         is_varied
+            && shown + self.claim.support.len() >= SHOWN_PER_MISSING * self.missing
             && shown >= LEAST_AGREED + PER_STRAY * self.strays
             && self.rivals.iter().all(Rival::is_beaten)
     }
@@ -177,16 +184,23 @@ impl<'a> Test<'a> {
                 f64::from(is_telling(reply)) * (3.0 + 2.0 * f64::from(!self.answers.contains(reply)));
             6.0 * (parted as f64).sqrt() + novelty - 0.3 * fragility - 0.01 * text_of(run).len() as f64
         };
-        let may_crash =
-            |run: &Cases| evidence.suspects.iter().any(|it| it.makes(mistake) && (it.solver)(run).is_err());
+        // The program may make the mistake in another way than the claim has it.
+        let may_show = |run: &Cases| {
+            let (right, mut own) =
+                (right_reply(run), evidence.suspects.iter().filter(|it| it.makes(mistake)));
+            own.any(|suspect| !self.are_alike(&(suspect.solver)(run), &right))
+        };
 
         let (mut height, mut best) = (f64::MIN, None::<(f64, Cases)>);
         for _ in 0..STEPS {
             let Some(next) = evidence.nudged(&run, dice) else { continue };
             let reply = with(&next);
-            let shows = !self.are_alike(&reply, &without(&next)) && reply.is_err() == self.is_crash;
-            let is_wanted =
-                if is_control { reply.is_ok() && !may_crash(&next) } else { shows && is_telling(&reply) };
+            let is_missing = self.are_alike(&reply, &without(&next));
+            let shows = !is_missing && reply.is_err() == self.is_crash;
+            let is_wanted = match is_control {
+                true => is_missing && reply.is_ok() && !may_show(&next),
+                false => shows && is_telling(&reply),
+            };
             if !shows && !is_wanted {
                 continue;
             }
@@ -209,7 +223,14 @@ impl<'a> Test<'a> {
 impl Evidence<'_> {
     fn nudged(&self, run: &Cases, dice: &mut Dice) -> Option<Cases> {
         let (mut run, at) = (run.clone(), dice.below(run.len()));
-        run[at] = self.puzzle.rules().parse(&self.puzzle.judging().nudged(&*run[at], dice)).ok()?.case.into();
+        let judging = self.puzzle.judging();
+        run[at] = if dice.one_in(6) {
+            let mut passes = judging.shrinking(&*run[at]);
+            let steps = Vec::from_iter(passes.swap_remove(dice.below(passes.len())));
+            steps.get(dice.below(steps.len()))?()?
+        } else {
+            self.puzzle.rules().parse(&judging.nudged(&*run[at], dice)).ok()?.case.into()
+        };
         (self.puzzle.is_within_limits(&*run[at]) && self.subject.takes(&run)).then_some(run)
     }
 }

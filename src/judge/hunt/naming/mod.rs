@@ -95,7 +95,7 @@ fn name_by_fresh_runs(
         // Beside a name, only one for the failure is worth more runs, and the risk.
         let is_worth_a_test = |claim: &Claim| {
             merit(claim) > 0
-                && (explains(claim) || shown.is_empty())
+                && (explains(claim) || shown.is_empty() && evidence.rest_of(&theory, claim.mistake) != theory)
                 && tested.iter().all(|old| old.suspects != claim.suspects)
         };
         let claims = evidence.claims(&theory, &open).into_iter().filter(is_worth_a_test);
