@@ -73,8 +73,8 @@ void command(int id, int d) {
     for (int k = bug("first-pushed-unhurt") ? 2 : 1; k < (bug("unmoved-hurt") ? tail : movers); k++) wound(queue[k]);
 }
 
-int main(int, char **words) {
-    bugs = words, L = number(), N = number(), Q = number();
+int main(int argc, char **argv) {
+    bugs = argv, L = number(), N = number(), Q = number();
     for (int r = 1; r <= L; r++)
         for (int c = 1; c <= L; c++) map[r][c] = number();
     for (int id = 1; id <= N; id++) {

@@ -82,8 +82,8 @@ void obey(int who, int d) {
     }
 }
 
-int main(int, char **words) {
-    bugs = words, L = number(), N = number(), Q = number();
+int main(int argc, char **argv) {
+    bugs = argv, L = number(), N = number(), Q = number();
     for (int r = 1; r <= L; r++)
         for (int c = 1; c <= L; c++) board[r + 150][c + 150] = number();
     FOR_KNIGHTS(i) R[i] = number(), C[i] = number(), H[i] = number(), W[i] = number(), K[i] = number();

@@ -70,8 +70,8 @@ pushed:
     if (bug("stale-position/not-stored")) k->r -= dy[d], k->c -= dx[d];
 }
 
-int main(int, char **words) {
-    bugs = words, L = number(), N = number(), Q = number();
+int main(int argc, char **argv) {
+    bugs = argv, L = number(), N = number(), Q = number();
     for (int y = 0; y < L; y++)
         for (int x = 0; x < L; x++) ground[y][x] = number();
     for (int i = 1; i <= N; i++) {
