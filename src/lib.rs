@@ -31,15 +31,17 @@
 //!
 //! With `default-features = false` the library is Rust alone.
 
-// The command uses more of the inner modules than the library does.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 #[cfg(feature = "cli")]
 mod audit;
+#[cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "only verbs choose and copy cases")
+)]
 mod batch;
 mod bits;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "only verbs compress"))]
 mod compression;
 mod dump;
 #[cfg(feature = "cli")]
@@ -52,6 +54,10 @@ pub mod fuzzing;
 #[cfg(all(test, not(fuzzing)))]
 mod fuzzing;
 mod generate;
+#[cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "only verbs list folders and archives")
+)]
 mod input;
 #[cfg(feature = "cli")]
 mod judge;

@@ -13,6 +13,7 @@ const GROUP_MEMBERS: usize = 64;
 const GROUP_BYTES: u64 = 1 << 20;
 
 /// Each input comes with its ordinal.
+#[allow(clippy::large_enum_variant, reason = "one is passed at a time, and never stored")]
 pub(super) enum Listed<'a> {
     Small(Vec<(u64, Member)>),
     Other(u64, Found<'a>),

@@ -5,10 +5,10 @@ use std::{num::NonZero, time::Duration};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 pub(super) use super::members::{Extension, Globs};
-use crate::{Engine, Puzzle, batch::Plan, bits::SimdLevel, input::Access, parallel::Pool, puzzles::Sides};
-
-/// Up to this side, a generated case of any profile stays within the limit on a case's text.
-const MAX_GENERATED_SIDE: usize = 8192;
+use crate::{
+    Engine, Puzzle, batch::Plan, bits::SimdLevel, generate::MAX_GENERATED_SIDE, input::Access,
+    parallel::Pool, puzzles::Sides,
+};
 
 #[derive(clap::Args, Clone, Copy, Default)]
 pub(super) struct Threads {

@@ -23,6 +23,7 @@ impl Identity {
         Self::of_file(stdin().ok()?)
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn of_stdout() -> Option<Self> {
         Self::of_file(duplicate(io::stdout()).ok()?)
     }

@@ -1,13 +1,19 @@
 //! Tells files apart, and writes them atomically.
 
+#[cfg(feature = "cli")]
 mod access;
+#[cfg(feature = "cli")]
 mod atomic;
 mod identity;
+#[cfg(feature = "cli")]
 mod unfinished;
 
+#[cfg(feature = "cli")]
 pub(crate) use atomic::{AtomicFile, follow_links};
 pub(crate) use identity::{Identity, regular, stdin};
+#[cfg(feature = "cli")]
 pub(crate) use unfinished::abandon_all;
 
 /// The variable that names the folder for temporary files.
+#[cfg(feature = "cli")]
 pub(crate) const TEMPORARY: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };

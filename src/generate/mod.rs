@@ -5,6 +5,7 @@
 
 mod allowed;
 mod deal;
+#[cfg(feature = "cli")]
 mod dump;
 mod generator;
 mod order;
@@ -14,9 +15,10 @@ mod subtask;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::dump::{Amount, Selection};
+pub use self::{generator::Generator, refusal::Refusal};
 pub(crate) use self::{
-    dump::{Amount, Selection},
     order::{Order, profile_named},
     subtask::{MAX_GENERATED_SIDE, Subtask},
 };
-pub use self::{generator::Generator, refusal::Refusal};

@@ -20,6 +20,7 @@ pub(crate) struct Order {
     pub(super) tight: Bounds,
 }
 
+#[cfg(any(feature = "cli", test))]
 impl Subtask {
     /// Case `index` of [`Order::new`], from 0.
     pub(crate) fn case(

@@ -1,6 +1,6 @@
 //! A puzzle, and conditions on its cases.
 
-use std::{fmt, ops::RangeInclusive};
+use std::fmt;
 
 use super::{Refusal, allowed::Allowed};
 use crate::puzzles::{Bounds, Case, Condition, Field, PerField, Puzzle, Solver, Span};
@@ -63,6 +63,7 @@ impl Subtask {
         self.puzzle
     }
 
+    #[cfg(any(feature = "cli", test))]
     pub(crate) fn conditions(&self) -> &[Condition] {
         &self.conditions
     }
@@ -72,6 +73,7 @@ impl Subtask {
     }
 
     /// Whether the case meets the conditions. The judge's limits are not asked.
+    #[cfg(any(feature = "cli", test))]
     pub(crate) fn is_met_by(&self, case: &dyn Case) -> bool {
         let values = self.measure(case, &mut None);
         self.conditions.iter().all(|condition| condition.holds(values[condition.field] as u128))
@@ -79,7 +81,8 @@ impl Subtask {
 
     /// The least and the greatest value of a field, other than `bytes` and `hash`. An end that no condition gives
     /// comes from the judge's limits. Not every greatest answer, or count of a solved case, can be reached.
-    pub(crate) fn range(&self, field: Field) -> RangeInclusive<u64> {
+    #[cfg(any(feature = "cli", test))]
+    pub(crate) fn range(&self, field: Field) -> std::ops::RangeInclusive<u64> {
         let sides = Span::from(&self.puzzle.rules().judge_sides());
         let bounds = self.bounds(sides, sides);
         let span = self.allowed[field].without_holes(self.puzzle.building().tightened(bounds)[field]);

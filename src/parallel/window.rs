@@ -64,6 +64,7 @@ impl<T: Send + 'static> Window<T> {
     }
 
     /// Starts a job that makes one part. In a full window that takes the slot of the oldest, whose part it returns.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only verbs generate and compress dumps"))]
     pub(crate) fn push(&mut self, make: impl FnOnce() -> T + Send + 'static) -> Option<T> {
         let is_full = self.feeder.is_full(&self.feeder.slots());
         let oldest = if is_full { self.next() } else { None };

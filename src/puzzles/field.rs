@@ -90,14 +90,17 @@ const COMPARISONS: [(&str, &[Ordering]); 7] = [
 ];
 
 impl Condition {
+    #[cfg(any(feature = "cli", test))]
     pub(crate) fn equal(field: Field, value: u64) -> Self {
         Self { field, holds_if: &[Equal], value: value.into() }
     }
 
+    #[cfg(any(feature = "cli", test))]
     pub(crate) fn at_least(field: Field, value: u64) -> Self {
         Self { field, holds_if: &[Greater, Equal], value: value.into() }
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn at_most(field: Field, value: u64) -> Self {
         Self { field, holds_if: &[Less, Equal], value: value.into() }
     }

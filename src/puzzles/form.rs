@@ -1,6 +1,6 @@
 //! The judge's form: what a contestant's program may count on.
 
-use super::{Case, Puzzle};
+use super::Puzzle;
 
 /// What a program reads in one run.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,7 +27,8 @@ impl Form {
     }
 
     /// The cases as a program gets them.
-    pub(crate) fn text(self, cases: &[impl AsRef<dyn Case>]) -> Vec<u8> {
+    #[cfg(feature = "cli")]
+    pub(crate) fn text(self, cases: &[impl AsRef<dyn super::Case>]) -> Vec<u8> {
         let mut text = Vec::new();
         for case in cases {
             case.as_ref().write(&mut text);

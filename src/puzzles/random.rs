@@ -16,6 +16,7 @@ use crate::text::{Cell, Grid};
 pub(crate) type Sides = RangeInclusive<usize>;
 
 /// A kind of case.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command lists profiles"))]
 pub(crate) struct Profile {
     pub(crate) name: &'static str,
     pub(crate) about: &'static str,

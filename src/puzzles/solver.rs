@@ -8,6 +8,10 @@ use crate::{
     text::{Fault, Line, Parsed, Preamble, Skipped, blank},
 };
 
+/// More blank lines and titles than this are left to the tolerant parser, which first finds the case's end. They may
+/// have none.
+const LONGEST_PREAMBLE: usize = 64 << 10;
+
 /// Which of a puzzle's two solvers to use. They give the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -66,7 +70,7 @@ impl Solver {
     #[inline(always)]
     pub(crate) fn solve_quickly(&mut self, text: &[u8]) -> Option<Taken> {
         let (fast, mut start, mut preamble) = (self.fast.as_mut()?, 0, Preamble::default());
-        loop {
+        while start <= LONGEST_PREAMBLE {
             let rest = &text[start..];
             match rest {
                 [b'\n', ..] => start += 1,
@@ -89,6 +93,7 @@ impl Solver {
                 }
             }
         }
+        None
     }
 
     /// See [`FastSolver::solve_tiny`]. The reference engine finds none.

@@ -101,6 +101,8 @@ fn input_past_a_limit_is_refused_under_a_memory_cap() {
     for (input, cause) in [
         ("yes '|-|-|-|-|-|-|-|-|-|-|-|-|-|-|-|'", "256 MiB"),
         ("cat /dev/zero", "256 MiB"),
+        ("yes ''", "256 MiB"),
+        ("yes 'Case no. 1'", "256 MiB"),
         ("yes '|' | head -65537", "more rows than the limit of 65536"),
         ("head -c 65537 /dev/zero | tr '\\0' -", "past the limit of 65536"),
         ("echo 65537 0 0", "65536"),

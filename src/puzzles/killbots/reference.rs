@@ -14,6 +14,7 @@ pub(super) fn answer(arena: &Arena) -> u64 {
 #[derive(Clone, Copy)]
 pub(super) struct Bot {
     /// Its rank in reading order at the start.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "replays read it"))]
     pub(super) id: usize,
     pub(super) at: Cell,
     pub(super) is_fast: bool,

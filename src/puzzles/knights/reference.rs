@@ -21,6 +21,7 @@ fn played(duel: &Duel) -> Game<'_> {
 }
 
 /// What a command did.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "replays read it"))]
 pub(super) enum Outcome {
     /// The knight had left the board.
     Ignored,
