@@ -77,6 +77,7 @@ pub fn scanner(block_len: u8, text: &[u8]) {
 }
 
 /// Any bytes can be walked as an archive, and one that is read without an error reads the same on any threads.
+#[cfg(any(fuzzing, feature = "zstd"))]
 pub fn members(stored: &[u8]) {
     let file = saved(stored);
     let read = |threads, block_len| {

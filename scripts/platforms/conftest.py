@@ -1,4 +1,4 @@
-"""Unpacks the archives of scripts/release, and runs their binaries under qemu and Wine. .ci/platforms starts this."""
+"""Unpacks the archives of scripts/release, and runs their binaries under qemu and Wine. .ci/release starts this."""
 
 import os
 import re

@@ -31,7 +31,7 @@ impl Fault {
 
 /// An offset as a person looks for it.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command shows the line"))]
+#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command shows the line"))]
 pub(crate) struct Position {
     /// How many lines of the text lie above.
     pub(crate) lines_above: u64,
