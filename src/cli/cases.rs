@@ -4,16 +4,12 @@ use std::{io, ops::ControlFlow, slice, sync::Arc};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::{
-    exit::tell,
-    flags::{Globs, Scan, Threads},
-    reading::Reading,
-};
-pub(super) use crate::judge::CleanCases;
+use super::{exit::tell, flags::Scan, reading::Reading};
 use crate::{
     Puzzle,
     batch::{CaseList, CaseSelector, Check, Choice, Needs, Plan},
     input::Source,
+    judge::CleanCases,
     puzzles::Case,
 };
 
@@ -66,13 +62,13 @@ pub(super) fn one_case(
 pub(super) fn each_case<T>(
     source: &Source,
     puzzle: Puzzle,
-    threads: Threads,
+    scan: &Scan,
     mut take: impl FnMut(Arc<dyn Case>) -> Result<ControlFlow<T>>,
 ) -> Result<Option<T>> {
     let needs = Needs { text: true, ..Needs::default() };
-    let plan = Plan { puzzle: Some(puzzle), pool: threads.pool(), needs, ..Plan::default() };
+    let plan = Plan { puzzle: Some(puzzle), needs, ..scan.plan() };
     let mut reading =
-        Reading::start(Globs::default().list(slice::from_ref(source)), plan, CleanCases::of)?.needing_cases();
+        Reading::start(scan.globs.list(slice::from_ref(source)), plan, CleanCases::of)?.needing_cases();
     while reading.next_input().transpose()?.is_some() {
         while let Some(cases) = reading.next_part()? {
             for case in parsed(&cases, puzzle) {

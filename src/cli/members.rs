@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use super::exit::tell;
 use crate::input::{Glob, Pick, Source, Sources};
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub(super) struct Globs {
     /// Take the members of folders and archives that match, such as '*.txt' or 'secret/*'; '!PATTERN' leaves files out [default: those named like tests, such as *.in]
     #[arg(long, value_name = "PATTERN")]

@@ -13,7 +13,7 @@ use super::{Subject, Times, USUAL_ROUNDS, floor, meter::Usage, reference};
 use crate::{
     BadCase, Error, Puzzle,
     batch::{Batch, Plan, Run},
-    input::Name,
+    input::{Access, Name},
     parallel::Pool,
 };
 
@@ -152,6 +152,7 @@ impl Subject {
             return Err(NoSpeed::Wrong("two runs disagree; has the file changed?".into()));
         }
         for (way, times) in floor::WAYS.into_iter().zip(&mut rounds.floors) {
+            let way = if self.access == Access::Read { Access::Read } else { way };
             let started = Instant::now();
             std::hint::black_box(floor::count_dollars(self.sources()?, way, &Pool::new(Some(threads)))?);
             times.push(started.elapsed());
@@ -160,7 +161,13 @@ impl Subject {
     }
 
     fn solve(&self, threads: Option<NonZero<usize>>) -> Result<Solved, NoSpeed> {
-        let plan = Plan { puzzle: self.puzzle, pool: Pool::new(threads), simd: self.simd, ..Plan::default() };
+        let plan = Plan {
+            puzzle: self.puzzle,
+            pool: Pool::new(threads),
+            simd: self.simd,
+            access: self.access,
+            ..Plan::default()
+        };
         let mut run = Run::start(self.sources()?, plan, |batch: &Batch| batch.answers().to_vec())?;
         let (mut puzzle, mut bytes, mut cases, mut checksum) = (None, 0, 0, DefaultHasher::new());
         while let Some(input) = run.next_input() {

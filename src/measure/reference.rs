@@ -24,6 +24,7 @@ pub(super) fn sample(subject: &Subject) -> Result<Sample, NoSpeed> {
     let plan = Plan {
         puzzle: subject.puzzle,
         check: Check::Nothing,
+        access: subject.access,
         needs: Needs { text: true, ..Needs::default() },
         pool: Pool::new(NonZero::new(1)),
         // Short blocks, so that copies of cases do not pile up ahead of the slow engine.

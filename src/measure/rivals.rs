@@ -117,7 +117,7 @@ fn read(
     mut take: impl FnMut(&CleanCases) -> io::Result<()>,
 ) -> Result<(), NoSpeed> {
     let needs = Needs { text: needs_text, ..Needs::default() };
-    let plan = Plan { puzzle: subject.puzzle, needs, ..Plan::default() };
+    let plan = Plan { puzzle: subject.puzzle, access: subject.access, needs, ..Plan::default() };
     let mut run = Run::start(subject.sources()?, plan, CleanCases::of)?;
     while let Some(input) = run.next_input() {
         let info = input.map_err(|(name, error)| NoSpeed::Unread(name, error))?;

@@ -15,7 +15,7 @@ use crate::{
     bits::SimdLevel,
     compression::{Format, Stream},
     generate::{Amount, Order, Selection, Subtask},
-    input::{Pick, Source, Sources},
+    input::{Access, Pick, Source, Sources},
     parallel::Pool,
     puzzles::Profile,
 };
@@ -25,6 +25,7 @@ pub(crate) struct Subject {
     origin: Origin,
     pub(super) puzzle: Option<Puzzle>,
     pub(super) simd: SimdLevel,
+    pub(super) access: Access,
 }
 
 enum Origin {
@@ -35,8 +36,14 @@ enum Origin {
 }
 
 impl Subject {
-    pub(crate) fn at(path: Source, pick: Pick, puzzle: Option<Puzzle>, simd: SimdLevel) -> Self {
-        Self { name: path, origin: Origin::Path(pick), puzzle, simd }
+    pub(crate) fn at(
+        path: Source,
+        pick: Pick,
+        puzzle: Option<Puzzle>,
+        simd: SimdLevel,
+        access: Access,
+    ) -> Self {
+        Self { name: path, origin: Origin::Path(pick), puzzle, simd, access }
     }
 
     /// A standard workload. A smaller one is the start of a larger one.
@@ -45,6 +52,7 @@ impl Subject {
         profile: &'static Profile,
         size: u64,
         simd: SimdLevel,
+        access: Access,
     ) -> io::Result<Self> {
         let order = Order::new(Subtask::whole(puzzle), profile, 1, None).map_err(io::Error::other)?;
         let write = |mut file: File| {
@@ -58,7 +66,7 @@ impl Subject {
             io::Error::other(format!("cannot write a workload to a temporary file: {error}"))
         })?;
         let name = format!("{puzzle}-{}", profile.name).into();
-        Ok(Self { name, origin: Origin::Generated(file), puzzle: Some(puzzle), simd })
+        Ok(Self { name, origin: Origin::Generated(file), puzzle: Some(puzzle), simd, access })
     }
 
     pub(crate) fn sources(&self) -> io::Result<Sources> {
@@ -83,6 +91,7 @@ impl Subject {
     pub(super) fn solve_command(&self, threads: NonZero<usize>) -> io::Result<Vec<OsString>> {
         let mut words = vec!["solve".into(), format!("--threads={threads}"), format!("--simd={}", self.simd)];
         words.extend(self.puzzle.map(|puzzle| format!("--puzzle={puzzle}")));
+        words.extend((self.access == Access::Read).then(|| "--no-mmap".into()));
         Ok([env::current_exe()?.into()].into_iter().chain(words.into_iter().map(OsString::from)).collect())
     }
 

@@ -58,3 +58,13 @@ fn each_verb_has_examples_that_run() {
         assert!(scratch.ok("gridbatch completions zsh").contains(&format!("'{verb}:")));
     }
 }
+
+#[test]
+fn each_verb_that_reads_dumps_takes_the_flags_for_that() {
+    let scratch = Scratch::new();
+    for verb in
+        ["solve", "expect", "validate", "stats", "extract", "bench", "check", "stress", "audit", "show"]
+    {
+        scratch.run(&format!("gridbatch {verb} --help")).reports("--no-mmap").reports("--glob");
+    }
+}

@@ -2,7 +2,7 @@ use std::{num::NonZero, path::PathBuf, time::Duration};
 
 use crate::{
     Puzzle,
-    cli::flags::{self, Globs, Simd},
+    cli::flags::{self, Globs, Mapping, Simd},
 };
 
 /// Measure the speed of gridbatch, and compare programs
@@ -56,6 +56,9 @@ pub(in crate::cli) struct Args {
 
     #[command(flatten)]
     pub(super) simd: Simd,
+
+    #[command(flatten)]
+    pub(super) mapping: Mapping,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

@@ -57,7 +57,7 @@ pub(in crate::cli) fn run(mut args: Args) -> Result<Exit> {
         let is_piped =
             source.is_stdin() || source.0.metadata().is_ok_and(|data| !data.is_file() && !data.is_dir());
         ensure!(!is_piped, "{source}: expected a regular file, as it is read many times");
-        add(&Subject::at(source, args.globs.pick(), args.puzzle, simd))?;
+        add(&Subject::at(source, args.globs.pick(), args.puzzle, simd, args.mapping.access()))?;
     } else {
         for &puzzle in args.puzzle.as_ref().map_or(Puzzle::ALL, std::slice::from_ref) {
             for profile in puzzle.rules().profiles().iter().filter(|profile| profile.is_workload) {
@@ -100,7 +100,7 @@ fn standard(
     }
     let generate = |size| {
         progress.show(0, || format!("finding a size for {name}"));
-        Subject::generate(puzzle, profile, size, args.simd.level())
+        Subject::generate(puzzle, profile, size, args.simd.level(), args.mapping.access())
     };
     Ok(Some(match rivals {
         Some(rivals) => rivals.fit(puzzle, args.size, generate).map_err(|cause| no_speed(&name, cause))?,

@@ -13,7 +13,7 @@ use crate::{
         cases::each_case,
         conditions::Conditions,
         exit::{Exit, tell},
-        flags::{self, BatchFlag, Seed, Threads},
+        flags::{self, BatchFlag, Globs, Mapping, Scan, Seed, Threads},
         output::Output,
         progress::Progress,
         signals,
@@ -71,6 +71,12 @@ pub(in crate::cli) struct Args {
     from: Option<Source>,
 
     #[command(flatten)]
+    globs: Globs,
+
+    #[command(flatten)]
+    mapping: Mapping,
+
+    #[command(flatten)]
     batch: BatchFlag,
 
     /// Write the failing input to this file, atomically
@@ -83,7 +89,7 @@ pub(in crate::cli) struct Args {
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     // The program and its source are inputs too.
-    let tests = Sources::list(args.from.as_slice(), Default::default());
+    let tests = Sources::list(args.from.as_slice(), args.globs.pick());
     let tests = tests.files().map(|(name, _)| name.source).chain(args.from.clone());
     let inputs: Vec<_> = args.command.iter().map(Source::from).chain(tests).collect();
     let open = |path: PathBuf| Output::open(Some(&path), &inputs).map(|output| (output, path));
@@ -95,8 +101,11 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let hunt = Hunt::new(puzzle, program, form, args.threads.count()).within(subtask);
 
     // The file comes first, so that a bad one is an error whatever the program does.
-    let from = args.from.as_ref();
-    let known = from.map(|source| failure_in(source, &hunt, args.threads)).transpose()?.flatten();
+    let (from, scan) = (
+        args.from.as_ref(),
+        Scan { puzzle: None, globs: args.globs, threads: args.threads, mapping: args.mapping },
+    );
+    let known = from.map(|source| failure_in(source, &hunt, &scan)).transpose()?.flatten();
     signals::survive_first_interrupt();
     let patience = Patience {
         search: args.time,
@@ -111,9 +120,9 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     })
 }
 
-fn failure_in(source: &Source, hunt: &Hunt, threads: Threads) -> Result<Option<Find>> {
+fn failure_in(source: &Source, hunt: &Hunt, scan: &Scan) -> Result<Option<Find>> {
     let mut test = KnownTest::new(hunt);
-    let found = each_case(source, hunt.puzzle, threads, |case| {
+    let found = each_case(source, hunt.puzzle, scan, |case| {
         Ok(test.push(case)?.map_or(ControlFlow::Continue(()), ControlFlow::Break))
     })?;
     let found = if found.is_some() { found } else { test.try_held()? };
