@@ -102,7 +102,8 @@ fn a_rival_gets_the_text_of_a_folder_an_archive_or_a_compressed_dump() {
     scratch.write("t/1.in", "@ +").write("t/2.in", "@#\r\n$\r\n").write("t/3.txt", "@\n");
     scratch.ok("tar czf t.tgz t && printf '@+\\n$\\n@#\\n$\\n' | gzip > t.gz");
     for path in ["t", "t.tgz", "t.gz"] {
-        let workload = workload(&scratch, &format!("{path} --against 'tee seen | gridbatch solve'"), 0);
+        let workload =
+            workload(&scratch, &format!("{path} --glob '!*.txt' --against 'tee seen | gridbatch solve'"), 0);
         assert_eq!(scratch.read("seen"), "@+\n$\n@#\n$\n");
         assert!(workload["runs"][0]["peak_memory_bytes"].is_u64());
     }

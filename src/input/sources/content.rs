@@ -50,7 +50,7 @@ fn look(input: Input) -> io::Result<Content> {
     }
     let is_cut = stream.limit() == 0;
     let text = if is_cut { &head[..head.rfind_byte(b'\n').unwrap_or(0)] } else { &head };
-    Ok(match Puzzle::ALL.iter().any(|&puzzle| starts_with_case(puzzle, text)) {
+    Ok(match Puzzle::ALL.iter().any(|&puzzle| starts_with_case(puzzle, text, is_cut)) {
         true => Content::Cases,
         false if head.len() == LONGEST_HEAD && !head.contains(&b'$') => Content::Unknown(format!(
             "this file was left out, though it may start with a case of more than {} MiB",
@@ -65,7 +65,7 @@ fn is_like_cells(text: &[u8]) -> bool {
 }
 
 /// The case is valid, and closed by `$` or written as the judge writes it.
-fn starts_with_case(puzzle: Puzzle, mut text: &[u8]) -> bool {
+fn starts_with_case(puzzle: Puzzle, mut text: &[u8], is_cut: bool) -> bool {
     let rules = puzzle.rules();
     loop {
         let closer = dollar::find(text, 0..text.len());
@@ -75,11 +75,20 @@ fn starts_with_case(puzzle: Puzzle, mut text: &[u8]) -> bool {
         let is_telling =
             puzzle != Puzzle::WITHOUT_VOTES || rules.telling_bytes().iter().all(|byte| clean.contains(byte));
         match closer {
-            Some(_) if is_telling => return true,
+            Some(line) if is_telling => return !is_example(puzzle, first, &text[line.end..], is_cut),
             Some(line) => text = &text[line.end..],
             None => return is_telling && filled_lines(first).eq(filled_lines(&clean)),
         }
     }
+}
+
+/// Whether the case is an example in a document: it has several lines of words with it, and no case follows them.
+fn is_example(puzzle: Puzzle, case: &[u8], below: &[u8], is_cut: bool) -> bool {
+    let (rules, closer) = (puzzle.rules(), dollar::find(below, 0..below.len()));
+    let next = &below[..closer.as_ref().map_or(below.len(), |line| line.start)];
+    let may_be_cut_case = is_cut && closer.is_none() && is_like_cells(&next[next.len() / 2..]);
+    case.lines().filter(|line| !is_like_cells(line)).count() > 1
+        && !(may_be_cut_case || rules.is_blank(next) || rules.parse(next).is_ok())
 }
 
 fn filled_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -108,6 +117,17 @@ mod tests {
             ["", "---\n", "---\n$\n", "---\nname: |-\n", "Table\n|-|\n", "# Notes\n@\n", "1\n0\n0\n0\n"];
         for text in prose.into_iter().chain(["Run it:\n$\n|-|\n$\n", "*\n", "#\n", &wide]) {
             assert!(!has_cases(text), "{text:.99}");
+        }
+    }
+
+    #[test]
+    fn an_example_in_a_document_does_not_count() {
+        let top = "# Tests\n\nFor example:\n```text\n+@\n$\n";
+        for below in ["```\n", "\nThe answer is 1.\n", &"Words and more words.\n".repeat(9999)] {
+            assert!(!has_cases(&[top, below].concat()), "{below:.99}");
+        }
+        for below in ["", "Next case\n@\n$\nThe end", &format!("{}\n", ".".repeat(999)).repeat(999)] {
+            assert!(has_cases(&[top, below].concat()), "{below:.99}");
         }
     }
 }
