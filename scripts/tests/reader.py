@@ -125,12 +125,14 @@ class Reader:
         """A double click or a double tap, however busy the machine is."""
         if not self.is_on_a_phone:
             return self.page.mouse.dblclick(x, y)
+        self.tap_quickly([(x, y)] * 2)
+
+    def tap_quickly(self, points: list[tuple[float, float]]) -> None:
         touch, now = self.page.context.new_cdp_session(self.page), time.time()
-        for index, kind in enumerate(["touchStart", "touchEnd"] * 2):
-            fingers = [{"x": x, "y": y}] if kind == "touchStart" else []
-            touch.send(
-                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers, "timestamp": now + index / 16}
-            )
+        for index, (x, y) in enumerate(points):
+            for delay, kind, fingers in [(0, "touchStart", [{"x": x, "y": y}]), (1 / 16, "touchEnd", [])]:
+                event = {"type": kind, "touchPoints": fingers, "timestamp": now + index / 8 + delay}
+                touch.send("Input.dispatchTouchEvent", event)
 
     def press_twice(self, target: str | Locator) -> None:
         found = self.page.locator(target) if isinstance(target, str) else target

@@ -540,3 +540,11 @@ def test_a_game_in_which_nothing_happens(reader: Reader) -> None:
         reader.press_cell(1, 1)
         reader.expect_text("#story-place", "0 events")
         reader.expect_text("#score", "0")
+
+
+@pytest.mark.parametrize("reader", ["phone"], indirect=True)
+def test_quick_taps_on_two_buttons_both_count(reader: Reader) -> None:
+    reader.open(ROOT / "data/killbots.in")
+    start, boxes = reader.picture(), [reader.page.locator(name).bounding_box() for name in ["#zoom-in", "#fit"]]
+    reader.tap_quickly([(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2) for box in boxes if box])
+    assert reader.picture() == start

@@ -5,6 +5,9 @@
 /** A press that moves no more pixels than this is a tap. */
 const TAP_SLACK = 6;
 
+/** The two taps of a double tap are at most so many pixels apart. */
+const DOUBLE_TAP_SLACK = 20;
+
 /** @param {import("./board.js").Board} board @param {(point: Point) => void} tap */
 export function watchGestures(board, tap) {
   const { canvas, camera } = board;
@@ -58,13 +61,19 @@ export function watchGestures(board, tap) {
  * one click, except on a button that stays and can be pressed again and again.
  */
 export function ignoreSecondClicks() {
-  /** @type {EventTarget | null} */
-  let first = null;
+  /** @type {MouseEvent | undefined} */
+  let previous;
+  let isSecond = false;
   const filter = (/** @type {MouseEvent} */ event) => {
-    const { detail, target } = event;
-    if (detail <= 1) first = target;
-    const repeats = target instanceof Element && target.matches("select, input, button:not([aria-pressed])");
-    if (detail <= 1 || (repeats && target === first)) return;
+    const { type, detail, target, x, y } = event;
+    if (type === "mousedown") {
+      // A phone also counts quick taps on two neighbouring controls as a double tap.
+      const isNear = previous !== undefined && Math.hypot(x - previous.x, y - previous.y) <= DOUBLE_TAP_SLACK;
+      const repeats = target instanceof Element && target.matches("select, input, button:not([aria-pressed])");
+      isSecond = isNear && !(repeats && target === previous?.target);
+      previous = event;
+    }
+    if (detail <= 1 || !isSecond) return;
     event.preventDefault();
     event.stopPropagation();
   };
