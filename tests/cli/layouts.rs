@@ -124,7 +124,7 @@ fn an_ordinary_folder_is_never_refused() {
         scratch.write(&format!("t/{name}"), "@+\n$\n");
     }
     scratch.write("t/a.yaml", "---\n").write("t/rule", "|\n|\n").write("t/empty", "");
-    scratch.ok(r#"cp -R docs made/plain.zip "$BASH" t && mkfifo t/pipe && tar cf a.tar t"#);
+    scratch.ok(r#"cp -RL docs made/plain.zip "$BASH" t && mkfifo t/pipe && tar cf a.tar t"#);
     for set in ["t", "a.tar"] {
         let ran = scratch.run(&format!("gridbatch solve {set}")).code(0).prints("1\n");
         assert_eq!(ran.tells("t/plain.zip: note: this is a zip archive").stderr.lines().count(), 1);
