@@ -12,7 +12,7 @@ use crate::{Puzzle, puzzles::Condition};
 ///
 /// let generator = Generator::new(Puzzle::Killbots).sides(8..=8).condition("answer=12").condition("junk>0");
 /// for case in generator.cases(1..=3)? {
-///     assert_eq!(gridbatch::solve(Puzzle::Killbots, case?), Ok(12));
+///     assert_eq!(gridbatch::solve(Puzzle::Killbots, case?).ok(), Some(12));
 /// }
 /// assert!(generator.condition("answer>100").case(1).is_err());
 /// # Ok::<(), gridbatch::Refusal>(())
