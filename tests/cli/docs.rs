@@ -41,21 +41,21 @@ fn without_times(text: &str) -> String {
 #[test]
 fn each_verb_has_examples_that_run() {
     let scratch = Scratch::new();
-    let help = scratch.ok("gridbatch --help");
+    let [help, man, completions] =
+        ["--help", "man", "completions zsh"].map(|words| scratch.ok(&format!("gridbatch {words}")));
     let list = help.split_once("Options:").unwrap().0;
-    for verb in list
-        .lines()
-        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
-        .filter(|verb| !verb.is_empty())
-    {
+    let verbs = Vec::from_iter(list.lines().filter_map(|line| line.strip_prefix("  ")?.split_once(' ')));
+    assert!(verbs.len() > 10);
+    for (verb, summary) in verbs {
         let help = scratch.ok(&format!("gridbatch {verb} --help"));
+        assert!(help.starts_with(summary.trim()), "{help}");
         let examples: Vec<_> = help.split_once("\nExample").unwrap().1.lines().skip(1).collect();
         assert!(examples[0].starts_with(&format!("  gridbatch {verb} ")));
         for example in examples {
             scratch.ok(example);
         }
-        assert!(scratch.ok("gridbatch man").contains(&format!(".SH {}", verb.to_uppercase())));
-        assert!(scratch.ok("gridbatch completions zsh").contains(&format!("'{verb}:")));
+        assert!(man.contains(&format!(".SH {}", verb.to_uppercase())));
+        assert!(completions.contains(&format!("'{verb}:")));
     }
 }
 

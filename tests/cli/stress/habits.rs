@@ -44,16 +44,26 @@ fn a_deep_recursion_has_its_stack() {
     assert_eq!(scratch.read("stack"), "20000\n");
 }
 
+/// It ends at once, and leaves the answer to a child that has left its process group.
+const LATE: &str = r#"
+#include <unistd.h>
+
+int main(void) {
+    if (fork()) return 0;
+    setsid();
+    usleep(getpid() % 5 * 10000);
+    return execlp("gridbatch", "gridbatch", "solve", (char *)0);
+}
+"#;
+
 #[test]
 fn a_child_that_answers_is_not_ended_by_another_run() {
     let scratch = Scratch::new();
-    scratch.write("late", "sleep 0.0$(($$ % 5)); exec gridbatch solve");
+    scratch.write("late.c", LATE).ok("cc -o late late.c");
     scratch.ok("gridbatch gen knights --count 40 --side 6 -o in");
     for threads in [1, 4] {
-        scratch.ok(&format!("gridbatch check in -j {threads} --timeout 1m -- setsid -f sh late"));
-        scratch.ok(&format!(
-            "gridbatch stress knights -j {threads} --time 300ms --timeout 1m -- setsid -f sh late"
-        ));
+        scratch.ok(&format!("gridbatch check in -j {threads} --timeout 1m -- ./late"));
+        scratch.ok(&format!("gridbatch stress knights -j {threads} --time 300ms --timeout 1m -- ./late"));
     }
 }
 
