@@ -4,6 +4,7 @@
 
 mod bad_case;
 mod choice;
+mod columns;
 mod cursor;
 mod events;
 mod examine;

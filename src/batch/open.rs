@@ -8,8 +8,8 @@ use std::{
 
 use super::{
     CaseSelector, Check, InputInfo, Plan,
+    columns::MOST_ROWS,
     events::{Resources, StopFlag},
-    rows::MOST_ROWS,
 };
 use crate::{
     compression::{Format, refusal},

@@ -14,11 +14,11 @@ use std::{
 
 use super::{
     Batch, CaseSelector, Error, InputInfo, Part, Plan,
+    columns::{BAD_CASE_BYTES, Columns},
     events::{Delivery, InputEvent, Resources, StopFlag},
     examine::Examiner,
     grouping::{self, Listed},
     open::{BlockJob, Numbering, Opener},
-    rows::{BAD_CASE_BYTES, Columns},
     solve_chunk::ChunkSolver,
 };
 use crate::{

@@ -6,10 +6,10 @@ use bstr::ByteSlice;
 
 use super::{
     BadCase, CaseList, CaseSelector, Check, Condition, Error, InputInfo, Plan, Totals,
+    columns::Columns,
     cursor::Cursor,
     examine::{Examined, Examiner, within_limit},
     lookahead::Lookahead,
-    rows::Columns,
 };
 use crate::{
     bits::tiny::REACH,

@@ -31,7 +31,7 @@ pub(super) fn thread_count(text: &str) -> Result<NonZero<usize>, &'static str> {
     text.parse().ok().filter(|count: &NonZero<usize>| count.get() <= 4096).ok_or("expected 1 to 4096")
 }
 
-/// How inputs are read.
+// How inputs are read. clap would show a doc comment as the summary of each verb that has these flags.
 #[derive(clap::Args)]
 pub(super) struct Scan {
     /// The puzzle [default: recognised from the text]

@@ -34,21 +34,37 @@ struct Cli {
     verb: Verb,
 }
 
+// Only the chosen verb builds its flags, which shortens every start.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Verb {
+    /// Print the answer of each case, in order
     Solve(solve::Args),
+    /// Write each test's answer file, such as NAME.ans beside NAME.in
     Expect(expect::Args),
+    /// Check files against the judge's limits and the judge's form
     Validate(validate::Args),
+    /// Say what is in dumps: sizes, answers and counts
     Stats(stats::Args),
+    /// Make one dump, or one file for each case, from chosen cases
     Extract(extract::Args),
+    /// Write a dump of random cases, or of cases that meet conditions; a seed always gives the same bytes
     Gen(generate::Args),
+    /// Measure the speed of gridbatch, and compare programs
     Bench(bench::Args),
+    /// Compare a file of answers, or a program's output, with the right answers
     Check(check::Args),
+    /// Find a small input on which a program fails, and name its mistakes
     Stress(stress::Args),
+    /// Write a judge's test set, and say which test catches which known mistake
     Suite(suite::Args),
+    /// Check whether tests catch known mistakes and wrong programs, and add the missing tests
     Audit(audit::Args),
+    /// Replay a case step by step, as text or as a page
     Show(show::Args),
+    /// Print a shell's completion script
     Completions(completions::Args),
+    /// Print the man page, with a section for each verb
     Man(man::Args),
 }
 

@@ -12,8 +12,9 @@ use super::progress::Progress;
 use crate::{
     compression::{Compressor, is_named_as_archive, is_named_as_packed},
     files::{AtomicFile, Identity},
-    input::{Source, shown},
+    input::Source,
     parallel::Pool,
+    text::cannot_write,
 };
 
 #[derive(clap::Args)]
@@ -114,10 +115,6 @@ impl Output {
             }
         }
     }
-}
-
-pub(super) fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", shown(path))
 }
 
 pub(super) fn write_file(path: &Path, contents: &[u8]) -> Result<()> {

@@ -5,12 +5,13 @@ use std::{fs, path::PathBuf};
 use anyhow::{Context, Result};
 
 use super::{
-    output::{cannot_write, say, say_indented, write_file},
+    output::{say, say_indented, write_file},
     records::push_answers,
 };
 use crate::{
     generate::Subtask,
     judge::{Coverage, Score, TestCase, suite::Limits},
+    text::cannot_write,
 };
 
 pub(super) fn limits(subtask: &Subtask) -> Result<Limits> {

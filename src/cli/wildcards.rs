@@ -10,10 +10,11 @@ use glob::MatchOptions;
 /// The words of the command line, as a Unix shell would have passed them.
 pub(super) fn arguments(command: fn() -> Command) -> Vec<OsString> {
     let words = Vec::from_iter(env::args_os());
-    if cfg!(windows) { expand(&command(), words) } else { words }
+    if cfg!(windows) { expand(command(), words) } else { words }
 }
 
-fn expand(command: &Command, words: Vec<OsString>) -> Vec<OsString> {
+fn expand(mut command: Command, words: Vec<OsString>) -> Vec<OsString> {
+    command.build();
     let Some(verb) = words.get(1).and_then(|name| command.find_subcommand(name)) else { return words };
     let runs_a_program = verb.get_positionals().any(|argument| argument.is_last_set());
     let (mut words, mut expanded) = (words.into_iter(), Vec::new());
@@ -75,7 +76,7 @@ mod tests {
             ("gridbatch solve -- /?.in", "gridbatch solve -- /b.in"),
             ("gridbatch check /?.in -- program /*.in", "gridbatch check /b.in -- program /*.in"),
         ] {
-            assert_eq!(expand(&crate::cli::Cli::command(), words(typed)), words(meant));
+            assert_eq!(expand(crate::cli::Cli::command(), words(typed)), words(meant));
         }
     }
 }

@@ -12,9 +12,9 @@ use crate::{
     compression::is_named_as_archive,
     files::{Identity, follow_links},
     input::{
-        AnswerFiles, Found, Member, Name, Pick, Place, Source, Sources, is_input_name, shown,
-        with_answer_extension,
+        AnswerFiles, Found, Member, Name, Pick, Place, Source, Sources, is_input_name, with_answer_extension,
     },
+    text::shown,
 };
 
 pub(crate) struct Options<'a> {

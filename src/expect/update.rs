@@ -9,9 +9,9 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{
     compression::Stream,
-    input::{AnswerFiles, shown},
+    input::AnswerFiles,
     judge::{Comparison, Tally},
-    text::counted,
+    text::{cannot_write, counted, shown},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,7 +60,7 @@ impl Update {
             return Ok(None);
         }
         let folder = self.path.with_file_name("");
-        fs::create_dir_all(&folder).with_context(|| format!("cannot write {}", shown(&folder)))?;
+        fs::create_dir_all(&folder).with_context(|| cannot_write(&folder))?;
         Ok(Some(&self.path))
     }
 

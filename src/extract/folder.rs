@@ -14,7 +14,8 @@ use super::copies::CaseCopy;
 use crate::{
     Puzzle,
     files::{AtomicFile, Identity},
-    input::{Source, shown},
+    input::{Source, is_input_name},
+    text::{cannot_write, shown},
 };
 
 /// Where a file of several cases ends.
@@ -107,7 +108,7 @@ impl TestFolder {
         let mut leftovers = Leftovers::default();
         // A folder that can be written and not listed has had its tests all the same.
         for path in fs::read_dir(&self.path).into_iter().flatten().flatten().map(|entry| entry.path()) {
-            let is_test = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"));
+            let is_test = is_input_name(&path);
             match path.file_stem().and_then(|stem| self.written.get(stem)) {
                 None if is_test => leftovers.tests.push(path),
                 Some(true) if !is_test => leftovers.answers.push(path),
@@ -174,8 +175,4 @@ impl TestFolder {
         };
         start().with_context(|| cannot_write(path))
     }
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", shown(path))
 }

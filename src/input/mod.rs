@@ -21,7 +21,7 @@ pub(crate) use self::{
     mapped::Mapped,
     shard::Shard,
     sources::{
-        AnswerFiles, Found, Glob, Member, Name, Pick, Place, Source, Sources, is_input_name, shown,
+        AnswerFiles, Found, Glob, Member, Name, Pick, Place, Source, Sources, is_input_name,
         with_answer_extension,
     },
 };

@@ -14,24 +14,24 @@ const MOST_THREADS_A_CORE: usize = 4;
 /// A rayon pool that starts with its first task, so that a tiny input needs none. Its clones share the threads.
 ///
 /// It is never rayon's global pool: a caller inside a `par_iter` would wait there for its own thread.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Pool {
-    threads: usize,
+    /// `None` takes all the cores that the machine has.
+    threads: Option<usize>,
     rayon: Arc<OnceLock<Option<ThreadPool>>>,
 }
 
 impl Pool {
-    /// `None` takes all the cores that the machine has.
     pub(crate) fn new(asked: Option<NonZero<usize>>) -> Self {
-        Self::of(match asked.map(NonZero::get) {
-            None => Self::available(),
-            Some(few @ ..=MOST_THREADS_A_CORE) => few,
-            Some(many) => many.min(MOST_THREADS_A_CORE * Self::available()),
-        })
+        match asked.map(NonZero::get) {
+            None => Self::default(),
+            Some(few @ ..=MOST_THREADS_A_CORE) => Self::of(few),
+            Some(many) => Self::of(many.min(MOST_THREADS_A_CORE * Self::available())),
+        }
     }
 
     pub(super) fn of(threads: usize) -> Self {
-        Self { threads, rayon: Arc::default() }
+        Self { threads: Some(threads), rayon: Arc::default() }
     }
 
     pub(crate) fn available() -> usize {
@@ -42,25 +42,19 @@ impl Pool {
     }
 
     pub(crate) fn threads(&self) -> usize {
-        self.threads
+        self.threads.unwrap_or_else(Self::available)
     }
 
     /// Threads that the system refuses cost only speed.
     pub(super) fn spawn(&self, task: impl FnOnce() + Send + 'static) {
         let start = || {
-            let mut counts = iter::successors(Some(self.threads), |&count| (count > 1).then_some(count / 2));
+            let mut counts =
+                iter::successors(Some(self.threads()), |&count| (count > 1).then_some(count / 2));
             counts.find_map(|count| ThreadPoolBuilder::new().num_threads(count).build().ok())
         };
         match self.rayon.get_or_init(start) {
             Some(rayon) => rayon.spawn(task),
             None => task(),
         }
-    }
-}
-
-/// All that the machine has.
-impl Default for Pool {
-    fn default() -> Self {
-        Self::new(None)
     }
 }

@@ -14,7 +14,9 @@ pub(crate) use grid::{Cell, Grid};
 pub(crate) use grid_reader::GridForm;
 pub(crate) use lines::{Bom, Line, count_lines, lines};
 pub(crate) use title::{Preamble, Symbols};
-pub(crate) use wording::{counted, describe, printable};
+#[cfg(feature = "cli")]
+pub(crate) use wording::cannot_write;
+pub(crate) use wording::{counted, describe, printable, shown};
 
 /// The longest side of a grid or a board.
 pub(crate) const MAX_SIDE: usize = 65_536;

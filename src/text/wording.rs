@@ -1,6 +1,9 @@
-//! Puts bytes and counts into words.
+//! Puts bytes, paths and counts into words.
 
-use std::fmt::{Display, Write};
+use std::{
+    fmt::{Display, Write},
+    path::Path,
+};
 
 /// The text with everything escaped that a terminal would obey or hide.
 pub(crate) fn printable(text: &[u8]) -> String {
@@ -14,6 +17,16 @@ pub(crate) fn printable(text: &[u8]) -> String {
         }
     }
     shown
+}
+
+/// A path that is safe to print.
+pub(crate) fn shown(path: &Path) -> String {
+    printable(path.as_os_str().as_encoded_bytes())
+}
+
+#[cfg(feature = "cli")]
+pub(crate) fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", shown(path))
 }
 
 /// Controls, and the marks that have no width or turn the text round.

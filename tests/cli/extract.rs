@@ -197,10 +197,11 @@ fn older_tests_and_stale_answers_in_the_folder_are_named() {
     scratch.ok("gridbatch gen knights --count 3 | gridbatch extract - --into d; gridbatch expect d");
     let again = scratch.run("gridbatch gen knights --count 3 | gridbatch extract - --into d");
     assert_eq!(again.code(0).stderr, "3 files in d\n");
+    scratch.ok("gridbatch gen knights -o d/packed.in.gz");
     scratch
         .run("gridbatch extract data/knights.in --case 1 --into d --force")
         .code(0)
-        .tells("2 older tests that this run did not write, such as d/000000002.in")
+        .tells("3 older tests that this run did not write, such as d/000000002.in")
         .tells("1 answer file that may now be wrong")
         .tells("d/000000001.ans");
 }

@@ -2,7 +2,6 @@ use anyhow::Result;
 
 use crate::cli::{exit::Exit, output::Output};
 
-/// Print a shell's completion script
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   gridbatch completions bash")]

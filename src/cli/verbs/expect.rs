@@ -12,12 +12,11 @@ use crate::{
         records::push_answers,
     },
     expect::{Mode, Options, State, Targets},
-    input::{Source, shown},
+    input::Source,
     parallel::Pool,
-    text::counted,
+    text::{counted, shown},
 };
 
-/// Write each test's answer file, such as NAME.ans beside NAME.in
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch expect data

@@ -16,7 +16,6 @@ use crate::{
     puzzles::{Profile, Sides},
 };
 
-/// Write a dump of random cases, or of cases that meet conditions; a seed always gives the same bytes
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch gen killbots --count 3 --side 4-8

@@ -6,7 +6,6 @@ use crate::cli::{
     output::{Destination, Output},
 };
 
-/// Print the man page, with a section for each verb
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   gridbatch man -o gridbatch.1")]

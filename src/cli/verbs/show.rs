@@ -13,12 +13,13 @@ use crate::{
         flags::Scan,
         output::Output,
     },
-    input::{Source, Sources, shown},
+    input::{Source, Sources},
     puzzles::{
         Case,
         judging::{Replay, replay::Budget},
     },
     replay::{View, page, write_text},
+    text::shown,
 };
 
 /// Whatever the budget, a replay takes about 150 bytes for each piece on the board.
@@ -27,7 +28,6 @@ const MAX_TEXT: usize = 32 << 20;
 /// One cropped frame prints a hundred events, those in its window first. It picks them from so many.
 const EVENTS_OF_A_FRAME: usize = 100_000;
 
-/// Replay a case step by step, as text or as a page
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch show data/killbots.in --case 2

@@ -14,7 +14,6 @@ use crate::{
     input::Source,
 };
 
-/// Print the answer of each case, in order
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch solve data/killbots.in

@@ -14,13 +14,11 @@ use crate::{
         output::say,
         test_sets,
     },
-    input::shown,
     judge::suite::{NamedTest, answers},
     puzzles::Form,
-    text::counted,
+    text::{counted, shown},
 };
 
-/// Write a judge's test set, and say which test catches which known mistake
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch suite knights knights-tests

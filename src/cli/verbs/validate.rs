@@ -9,7 +9,6 @@ use crate::{
     text::counted,
 };
 
-/// Check files against the judge's limits and the judge's form
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch validate data/killbots.in

@@ -9,11 +9,10 @@ use super::{
     content::Content,
     found::Found,
     member::{Member, Storage, sort_naturally},
-    name::shown,
     pick::{Pick, is_hidden},
     picker::Picker,
 };
-use crate::files::Identity;
+use crate::{files::Identity, text::shown};
 
 #[derive(Default)]
 pub(super) struct Listing {

@@ -25,6 +25,6 @@ pub(crate) use self::{
     layout::{is_input_name, with_answer_extension},
     list::Sources,
     member::Member,
-    name::{Name, Source, shown},
+    name::{Name, Source},
     pick::{Glob, Pick},
 };

@@ -12,7 +12,7 @@ use bstr::ByteSlice;
 
 use crate::{
     files::{self, Identity},
-    text::printable,
+    text::shown,
 };
 
 const STDIN: &str = "<stdin>";
@@ -73,11 +73,6 @@ pub(super) fn is_named_as_folder(stored_name: &[u8]) -> bool {
 /// Windows writes `\`. But in Shift JIS, GBK and Big5 that byte is also the second half of some letters.
 fn separators(stored_name: &[u8]) -> &'static [u8] {
     if stored_name.is_utf8() { b"/\\" } else { b"/" }
-}
-
-/// A path that is safe to print.
-pub(crate) fn shown(path: &Path) -> String {
-    printable(path.as_os_str().as_encoded_bytes())
 }
 
 /// The name of one input.

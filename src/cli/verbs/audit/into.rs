@@ -8,10 +8,9 @@ use super::Args;
 use crate::{
     audit::{Audit, NewTests, SmallTests},
     cli::{output::say, progress::Progress, test_sets},
-    input::shown,
     judge::suite::answers,
     puzzles::{Form, judging::Cases},
-    text::counted,
+    text::{counted, shown},
 };
 
 pub(super) fn write(args: &Args, folder: &Path, audit: &Audit, small_tests: &SmallTests) -> Result<()> {

@@ -25,7 +25,6 @@ use crate::{
     text::{counted, printable},
 };
 
-/// Check whether tests catch known mistakes and wrong programs, and add the missing tests
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch audit knights-tests --wrong docs/duel.c --into stronger

@@ -5,7 +5,6 @@ use crate::{
     cli::flags::{self, Globs, Mapping, Simd},
 };
 
-/// Measure the speed of gridbatch, and compare programs
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch bench --size 20MB --puzzle fenceposts

@@ -5,7 +5,6 @@ use crate::{
     input::Source,
 };
 
-/// Compare a file of answers, or a program's output, with the right answers
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch check data/killbots.in data/killbots.ans

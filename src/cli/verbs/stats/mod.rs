@@ -12,7 +12,6 @@ use crate::{
 /// More would push the table off the screen.
 const MESSAGES: u64 = 2;
 
-/// Say what is in dumps: sizes, answers and counts
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch stats data

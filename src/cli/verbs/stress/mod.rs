@@ -29,7 +29,6 @@ const SHRINK_TIME: Duration = Duration::from_secs(20);
 /// Each step that keeps a time-out takes the whole time limit, so by default there is time for only a few.
 const SHRINK_TIMEOUTS: u32 = 4;
 
-/// Find a small input on which a program fails, and name its mistakes
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch stress killbots --time 1s --side 1-40 -- gridbatch solve

@@ -15,9 +15,9 @@ use crate::{
         output::{Output, say, say_indented},
         progress::Progress,
     },
-    input::{Source, shown},
+    input::Source,
     judge::{Activity, Event, Failure, Find, Reporter, SetupFault, control::is_interrupted},
-    text::counted,
+    text::{counted, shown},
 };
 
 pub(super) struct Report<'a> {

@@ -1,23 +1,24 @@
-use std::{num::NonZero, path::PathBuf, sync::Arc};
+mod sink;
 
-use anyhow::{Context, Result, ensure};
+use std::{num::NonZero, path::PathBuf};
 
+use anyhow::{Context, Result};
+
+use self::sink::Sink;
 use crate::{
-    batch::{Batch, CaseSelector, Check, Choice, Field, InputInfo, Needs, Plan},
+    batch::{Batch, CaseSelector, Check, Choice, Field, Needs, Plan},
     cli::{
         choosing::Choosing,
         exit::{Exit, tell},
         flags::{self, Scan},
-        output::{Destination, Output},
-        progress::Progress,
+        output::Destination,
         reading::Reading,
     },
     extract::{CaseCopy, Copier, Copies, FileLimits, Filter, Rank, Spelling, TestFolder},
-    input::{Source, shown},
+    input::Source,
     text::counted,
 };
 
-/// Make one dump, or one file for each case, from chosen cases
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch extract data/killbots.in --case 2
@@ -196,66 +197,4 @@ fn take_cases(reading: &mut Reading<Copies>, filter: &mut Filter, sink: &mut Sin
         }
     }
     Ok(None)
-}
-
-enum Sink {
-    Dump { output: Output, pending: Vec<u8>, first: Option<Arc<InputInfo>> },
-    Folder(TestFolder),
-}
-
-impl Sink {
-    fn put(&mut self, case: &CaseCopy, progress: &Progress) -> Result<()> {
-        match self {
-            Self::Dump { pending, first, .. } => {
-                let InputInfo { name, puzzle, .. } = &**first.get_or_insert_with(|| Arc::clone(case.info));
-                ensure!(
-                    *puzzle == case.info.puzzle,
-                    "a dump holds one puzzle, but {name} is {puzzle} and {} is {}; choose inputs with --glob, or use --into",
-                    case.info.name,
-                    case.info.puzzle
-                );
-                pending.extend_from_slice(case.text);
-            }
-            Self::Folder(folder) => {
-                let path = folder.put(case)?;
-                if case.is_bad {
-                    progress.suspend(|| {
-                        tell(format_args!("{}: a bad case was written as it stands", shown(&path)))
-                    });
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn flush(&mut self, progress: &Progress) -> Result<()> {
-        if let Self::Dump { output, pending, .. } = self {
-            output.write(pending, progress)?;
-            pending.clear();
-        }
-        Ok(())
-    }
-
-    fn finish(self) -> Result<()> {
-        let mut folder = match self {
-            Self::Dump { output, pending, .. } => return output.write_whole(&pending),
-            Self::Folder(folder) => folder,
-        };
-        let (leftovers, path) = (folder.finish()?, shown(&folder.path));
-        tell(format_args!("{} in {path}", counted(folder.files(), "file")));
-        for (files, noun, why) in [
-            (leftovers.tests, "older test", "that this run did not write"),
-            (
-                leftovers.answers,
-                "answer file",
-                "that may now be wrong (`gridbatch expect --force` writes them anew)",
-            ),
-        ] {
-            if let Some(first) = files.iter().min() {
-                let files = counted(files.len(), noun);
-                tell(format_args!("{path}: note: it also holds {files} {why}, such as {}", shown(first)));
-            }
-        }
-        Ok(())
-    }
 }

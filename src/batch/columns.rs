@@ -1,0 +1,181 @@
+//! The chosen cases of a stretch of input, as a job gathers them.
+
+use std::{num::NonZero, ops::Range};
+
+use super::{
+    BadCase, Field, Needs,
+    examine::{Examined, Examiner},
+    lookahead::{TinyCase, TinyCases},
+};
+use crate::input::RawCase;
+
+/// A batch ends at so many rows, or at so many bytes of text and messages.
+pub(super) const MOST_ROWS: usize = 32 << 10;
+const MOST_BYTES: usize = 1 << 20;
+pub(super) const BAD_CASE_BYTES: usize = 256;
+
+/// It is filled again and again.
+#[derive(Default)]
+pub(super) struct Columns {
+    /// Each row's place among the batch's cases, from 1, and where it starts in the chunk.
+    pub(super) places: Vec<(u64, usize)>,
+    pub(super) answers: Vec<u64>,
+    /// For each field that is needed, but for the hash.
+    pub(super) fields: Vec<Vec<u64>>,
+    pub(super) hashes: Vec<u128>,
+    pub(super) texts: Vec<Text>,
+    /// The cases that the tolerant parser took, in the judge's spelling.
+    pub(super) rewritten: Vec<u8>,
+    /// Each with its row.
+    pub(super) bad: Vec<(usize, BadCase)>,
+    bytes: usize,
+}
+
+pub(super) struct Text {
+    /// Of the raw case, and of its `$` line.
+    pub(super) len: usize,
+    pub(super) closer_len: usize,
+    pub(super) clean: Clean,
+}
+
+/// Where the case is in the judge's spelling.
+pub(super) enum Clean {
+    InChunk(Range<usize>),
+    /// But for blanks at the ends of its lines.
+    Padded(Range<usize>),
+    Rewritten(Range<usize>),
+    /// A case past the limit has no text at all, and neither has one that has taken later cases with it.
+    Nowhere {
+        is_whole: bool,
+    },
+}
+
+impl Columns {
+    pub(super) fn clear(&mut self, needs: &Needs) {
+        self.fields.resize(needs.fields.len(), Vec::new());
+        self.fields.iter_mut().chain([&mut self.answers]).for_each(Vec::clear);
+        self.places.clear();
+        self.hashes.clear();
+        self.texts.clear();
+        self.rewritten.clear();
+        self.bad.clear();
+        self.bytes = 0;
+    }
+
+    #[inline]
+    pub(super) fn is_full(&self) -> bool {
+        self.places.len() >= MOST_ROWS || self.bytes >= MOST_BYTES
+    }
+
+    #[inline]
+    pub(super) fn room(&self) -> usize {
+        MOST_ROWS - self.places.len()
+    }
+
+    /// A whole row, where the plan needs nothing else.
+    #[inline]
+    pub(super) fn push_answer(&mut self, place: (u64, usize), answer: u64) {
+        self.places.push(place);
+        self.answers.push(answer);
+    }
+
+    #[inline]
+    pub(super) fn push(
+        &mut self,
+        needs: &Needs,
+        place: (u64, usize),
+        raw: RawCase,
+        case: &Examined,
+        examiner: &mut Examiner,
+    ) {
+        self.push_answer(place, case.answer);
+        for (&field, column) in needs.fields.iter().zip(&mut self.fields) {
+            match field {
+                Field::Hash => self.hashes.push(examiner.field(field, raw, case)),
+                _ if field.applies_to(examiner.solver.puzzle) => {
+                    column.push(examiner.field(field, raw, case) as u64)
+                }
+                _ => {}
+            }
+        }
+        if needs.text {
+            let in_chunk = |lines: &Range<usize>| place.1 + lines.start..place.1 + lines.end;
+            let clean = match &case.lines {
+                Some(lines) if examiner.solver.is_tidy(&raw.text[lines.clone()]) => {
+                    Clean::InChunk(in_chunk(lines))
+                }
+                Some(lines) => Clean::Padded(in_chunk(lines)),
+                None => {
+                    let start = self.rewritten.len();
+                    self.rewritten.extend_from_slice(examiner.solver.tidied());
+                    Clean::Rewritten(start..self.rewritten.len())
+                }
+            };
+            self.push_text(raw, clean);
+        }
+    }
+
+    /// A row for each, one column after another. The first has the place `first`.
+    #[inline]
+    pub(super) fn push_tiny(&mut self, needs: &Needs, first: u64, cases: TinyCases, examiner: &mut Examiner) {
+        self.places.extend(cases.iter().enumerate().map(|(index, case)| (first + index as u64, case.start)));
+        self.answers.extend(cases.iter().map(TinyCase::answer));
+        for (&field, column) in needs.fields.iter().zip(&mut self.fields) {
+            match field {
+                Field::Hash => {
+                    self.hashes.extend(cases.iter().map(|case| examiner.tiny_field(Field::Hash, case)))
+                }
+                _ if field.applies_to(examiner.solver.puzzle) => {
+                    column.extend(cases.iter().map(|case| examiner.tiny_field(field, case) as u64))
+                }
+                _ => {}
+            }
+        }
+        if needs.text {
+            self.texts.extend(cases.iter().map(|case| {
+                let (raw, lines) = (case.raw(), case.lines());
+                let clean = if case.tidy().is_some() { Clean::InChunk(lines) } else { Clean::Padded(lines) };
+                Text { len: raw.len(), closer_len: raw.closer.len(), clean }
+            }));
+            self.bytes += cases.iter().map(|case| case.end() - case.start).sum::<usize>();
+        }
+    }
+
+    /// Its row holds its bytes, and else zeros, so that the columns stay level.
+    pub(super) fn push_bad(
+        &mut self,
+        needs: &Needs,
+        place: (u64, usize),
+        raw: RawCase,
+        is_whole: bool,
+        bad: BadCase,
+    ) {
+        self.bad.push((self.places.len(), bad));
+        self.places.push(place);
+        self.answers.push(0);
+        for (&field, column) in needs.fields.iter().zip(&mut self.fields) {
+            column.push(if field == Field::Bytes && is_whole { raw.len() as u64 } else { 0 });
+        }
+        self.hashes.push(0);
+        self.bytes += BAD_CASE_BYTES;
+        if needs.text {
+            self.push_text(raw, Clean::Nowhere { is_whole });
+        }
+    }
+
+    fn push_text(&mut self, raw: RawCase, clean: Clean) {
+        self.texts.push(Text { len: raw.len(), closer_len: raw.closer.len(), clean });
+        self.bytes += raw.len();
+    }
+
+    pub(super) fn number_bad_cases(&mut self, cases_before: u64) {
+        for (row, bad) in &mut self.bad {
+            bad.set_case(NonZero::new(cases_before + self.places[*row].0));
+        }
+    }
+
+    /// Each with its place.
+    pub(super) fn take_bad_cases(&mut self) -> Vec<(u64, BadCase)> {
+        self.bad.drain(..).map(|(row, bad)| (self.places[row].0, bad)).collect()
+    }
+}
