@@ -120,7 +120,7 @@ impl Draft {
     fn new(dice: &mut Dice, side: usize, wall_odds: usize) -> Self {
         let mut board = dice.scatter((side, side), EMPTY, [(TRAP, 64)]);
         dice.sprinkle(&mut board, WALL, (side * side).div_ceil(wall_odds));
-        let duel = Duel { board, knights: Vec::new(), commands: Vec::new() };
+        let duel = Duel { board, knights: Vec::with_capacity(JUDGE_KNIGHTS), commands: Vec::new() };
         Self { duel, taken: Grid::filled(side, side, false), health: JUDGE_HEALTH as usize }
     }
 
@@ -204,6 +204,7 @@ impl Draft {
     ) -> Box<dyn Case> {
         let most = self.most_commands();
         let count = if dice.one_in(2) { most } else { dice.among(&(most / 10..=most)) };
+        self.duel.commands.reserve(count + longest);
         while self.duel.commands.len() < count {
             let (command, times) = (next(&self, dice), dice.among(&(1..=longest)));
             self.duel.commands.extend(std::iter::repeat_n(command, times));
