@@ -104,11 +104,11 @@ impl Dice {
         ground: u8,
         shares: [(u8, u8); N],
     ) -> Grid {
-        let mut cells = vec![0; (rows * cols).next_multiple_of(8)];
-        for rolls in cells.as_chunks_mut().0 {
+        // Whole vectors, so that the second loop has no tail of single bytes.
+        let mut cells = vec![0; (rows * cols).next_multiple_of(32)];
+        for rolls in &mut cells.as_chunks_mut().0[..(rows * cols).div_ceil(8)] {
             *rolls = self.0.next_u64().to_le_bytes();
         }
-        cells.truncate(rows * cols);
         for cell in &mut cells {
             let mut roll = std::mem::replace(cell, ground);
             for (symbol, share) in shares {
@@ -116,6 +116,7 @@ impl Dice {
                 roll = roll.wrapping_sub(share);
             }
         }
+        cells.truncate(rows * cols);
         Grid { rows, cols, cells }
     }
 
