@@ -31,6 +31,10 @@ impl CaseSelector {
         lists.get(&*name.for_records()).cloned().map(Self::Numbers)
     }
 
+    pub(super) fn has_end(&self) -> bool {
+        matches!(self, Self::Numbers(list) if list.next_from(u64::MAX).is_none())
+    }
+
     /// Whether no number is chosen after so many cases.
     pub(super) fn ends_within(&self, cases: u64) -> bool {
         matches!(self, Self::Numbers(list) if list.next_from(cases + 1).is_none() && cases >= list.counts_to)

@@ -76,6 +76,7 @@ impl<P: Part> Pipeline<P> {
             Err(error) => return window.send(InputEvent::Unread(name.clone(), error)),
         };
         let info = Arc::clone(&input.info);
+        let holds_up_others = input.is_pipe && !info.is_alone && !info.is_compressed;
         window.send(InputEvent::Start(
             Arc::clone(&info),
             input.stop.clone(),
@@ -102,7 +103,7 @@ impl<P: Part> Pipeline<P> {
             if is_text && (info.is_compressed || name.is_in_archive) {
                 // This thread unpacks, which counts for `-j`.
                 window.wait_for_idle_thread();
-            } else if is_small && input.is_pipe && !info.is_alone {
+            } else if holds_up_others && (is_small || info.selector.has_end()) {
                 // The next read may never end, and later inputs must not wait for it if this one is over.
                 if input.cases.wait(|&cases| cases).is_none_or(|cases| info.selector.ends_within(cases)) {
                     break;

@@ -76,7 +76,6 @@ fn an_answer_file_is_the_first_that_is_there() {
         scratch.run(&format!("gridbatch expect {set} --check")).code(0).prints("2 inputs: 2 already right\n");
         let check = format!("gridbatch expect {set} --check --glob 'input*.txt'");
         scratch.run(&check).code(1).reports("t/input2.ans: missing");
-        scratch.run(&format!("{check} --ext txt")).code(2).tells("is also an input");
     }
 
     let scratch = with_tests("#.in");
@@ -87,6 +86,34 @@ fn an_answer_file_is_the_first_that_is_there() {
         .tells("--ext out")
         .prints("2 inputs: 2 written\n");
     assert_eq!([scratch.read("t/1.ans"), scratch.read("t/1.out")], ["1\n", "7\n"]);
+}
+
+#[test]
+fn a_test_is_never_its_own_answer_file() {
+    for (test, answers) in LAYOUTS.into_iter().filter(|(test, _)| test.ends_with(".txt")) {
+        let (scratch, wrong) = (with_tests(test), numbered(answers, 2));
+        scratch.ok("gridbatch expect t --ext txt");
+        assert_eq!(scratch.read(&wrong), "2\n");
+        scratch.write(&wrong, "7\n").ok("tar cf a.tar t");
+        for sets in ["t t", "t ./t", "a.tar a.tar", "a.tar ."] {
+            scratch.run(&format!("gridbatch check {sets} --ext txt")).code(1).reports("1 of 2 files right");
+        }
+        let glob = test.replace('#', "*");
+        scratch
+            .run(&format!("gridbatch expect a.tar --glob 't/{glob}' --ext txt --check"))
+            .code(1)
+            .reports(&format!("{wrong}: differs"));
+    }
+    with_tests("#.in").run("gridbatch expect t --ext in").code(2);
+}
+
+#[test]
+fn a_link_that_leads_out_of_an_archive_gets_a_note() {
+    let scratch = with_tests("#.in");
+    scratch.ok("ln -s ../data t/more; ln -s ../data t/more.v2; tar cf a.tar t");
+    for flags in ["", "--glob '*.in'"] {
+        scratch.run(&format!("gridbatch solve a.tar {flags}")).code(0).tells("more: note").tells("v2: note");
+    }
 }
 
 #[test]
@@ -122,6 +149,9 @@ fn an_ordinary_folder_is_never_refused() {
     let scratch = with_archives();
     for name in ["1.in", "1.in~", "1.in.bak", "invalid_input/1.in", "en/example.01", "validator-tests/01"] {
         scratch.write(&format!("t/{name}"), "@+\n$\n");
+    }
+    for name in ["README", "statement.md", "in/README.txt", "sol.py"] {
+        scratch.write(&format!("t/{name}"), "Example input:\n\n+.@.#\n$\n");
     }
     scratch.write("t/a.yaml", "---\n").write("t/rule", "|\n|\n").write("t/empty", "");
     scratch.ok(r#"cp -RL docs made/plain.zip "$BASH" t && mkfifo t/pipe && tar cf a.tar t"#);

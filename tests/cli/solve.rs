@@ -156,8 +156,11 @@ fn a_pipe_gets_each_answer_before_it_sends_the_next_case() {
 
 #[test]
 fn a_silent_pipe_holds_up_no_other_input() {
-    let scratch = Scratch::new();
+    // It fills a read, and so does not show that the pipe has run dry.
+    let (scratch, full) = (Scratch::new(), "@+\n$\n".repeat((64 << 10) / 5) + "\n");
     for (verb, sent, code, output) in [
+        ("solve --case 1 - data/killbots.in", &*full, 0, "1\n4\n"),
+        ("extract - --limit 0", "", 0, ""),
         ("solve --case 1 - data/killbots.in", "@+\n$\n", 0, "1\n4\n"),
         ("validate - data/killbots.in", "@+\n$\n@?\n$\n", 1, "killbots.in: valid"),
         ("extract data/killbots.in - --case 2 --limit 1", "", 0, "+.@.#\n$\n"),

@@ -63,14 +63,17 @@ impl AnswerFiles {
     /// A test's one answer file, which may be missing: `NAME.ans` or that of `extension` if it is there, else the one
     /// that goes with the test's name at its judge.
     pub(crate) fn find(&mut self, test: &Path, place: Place, extension: Option<&str>) -> Source {
-        let usual = place.of(with_answer_extension(test, extension.unwrap_or("ans")));
-        if usual == test || self.exists(&usual) {
+        let usual = with_answer_extension(test, extension.unwrap_or("ans"));
+        // A file of the test's own name is most likely the test, or a copy of it.
+        let (has_tests_name, usual) = (usual == test, place.of(usual));
+        if !has_tests_name && self.exists(&usual) {
             return Source(usual);
         }
         let mut paths = Vec::from_iter(answer_paths(test).into_iter().map(|path| place.of(path)));
         paths.retain(|path| path != test && extension.is_none_or(|wanted| has_extension(path, &[wanted])));
         let found = paths.iter().find_map(|path| self.in_any_case(path));
-        let new = paths.into_iter().next().filter(|_| extension.is_none() && !is_input_name(test));
+        let new =
+            paths.into_iter().next().filter(|_| usual == test || extension.is_none() && !is_input_name(test));
         Source(found.or(new).unwrap_or(usual))
     }
 

@@ -4,7 +4,10 @@ use std::io::{self, Read};
 
 use bstr::ByteSlice;
 
-use super::member::{Member, Storage};
+use super::{
+    layout::{is_document, key, last_part},
+    member::{Member, Storage},
+};
 use crate::{
     compression::Format,
     input::Input,
@@ -28,29 +31,33 @@ pub(super) enum Content {
 
 impl Content {
     pub(super) fn of_member(member: &Member) -> Self {
-        if matches!(member.storage, Storage::Special) { Self::Other } else { Self::of(member.open()) }
+        if matches!(member.storage, Storage::Special) { Self::Other } else { Self::of(member, member.open()) }
     }
 
-    pub(super) fn of(input: io::Result<Input>) -> Self {
-        input.and_then(look).unwrap_or_else(|error| {
+    pub(super) fn of(member: &Member, input: io::Result<Input>) -> Self {
+        let is_document = is_document(&key(last_part(&member.name.source.0)));
+        input.and_then(|input| look(input, is_document)).unwrap_or_else(|error| {
             Self::Unknown(format!("this file was left out, though it may be a test: {error}"))
         })
     }
 }
 
-fn look(input: Input) -> io::Result<Content> {
+fn look(input: Input, is_document: bool) -> io::Result<Content> {
     if let format @ (Format::Zip | Format::Tar | Format::Foreign(..)) = input.content {
         return Ok(Content::Unknown(format!("this is {}, and it was not opened", format.name())));
     }
     let (mut stream, mut head) = (input.into_stream()?.take(HEAD as u64), Vec::new());
     stream.read_to_end(&mut head)?;
-    if stream.limit() == 0 && dollar::find(&head, 0..HEAD).is_none() && is_like_cells(&head[HEAD / 2..]) {
+    // Its words may pass for titles, and its example for a case.
+    if is_document && head.iter().any(u8::is_ascii_alphabetic) {
+        return Ok(Content::Other);
+    }
+    if stream.limit() == 0 && dollar::find(&head, 0..HEAD).is_none() && !head.contains(&0) {
         stream.set_limit((LONGEST_HEAD - HEAD) as u64);
         stream.read_to_end(&mut head)?;
     }
-    let is_cut = stream.limit() == 0;
-    let text = if is_cut { &head[..head.rfind_byte(b'\n').unwrap_or(0)] } else { &head };
-    Ok(match Puzzle::ALL.iter().any(|&puzzle| starts_with_case(puzzle, text, is_cut)) {
+    let text = if stream.limit() == 0 { &head[..head.rfind_byte(b'\n').unwrap_or(0)] } else { &head };
+    Ok(match Puzzle::ALL.iter().any(|&puzzle| starts_with_case(puzzle, text)) {
         true => Content::Cases,
         false if head.len() == LONGEST_HEAD && !head.contains(&b'$') => Content::Unknown(format!(
             "this file was left out, though it may start with a case of more than {} MiB",
@@ -60,12 +67,8 @@ fn look(input: Input) -> io::Result<Content> {
     })
 }
 
-fn is_like_cells(text: &[u8]) -> bool {
-    !text.iter().any(|&byte| byte == 0 || byte.is_ascii_alphabetic())
-}
-
 /// The case is valid, and closed by `$` or written as the judge writes it.
-fn starts_with_case(puzzle: Puzzle, mut text: &[u8], is_cut: bool) -> bool {
+fn starts_with_case(puzzle: Puzzle, mut text: &[u8]) -> bool {
     let rules = puzzle.rules();
     loop {
         let closer = dollar::find(text, 0..text.len());
@@ -75,20 +78,11 @@ fn starts_with_case(puzzle: Puzzle, mut text: &[u8], is_cut: bool) -> bool {
         let is_telling =
             puzzle != Puzzle::WITHOUT_VOTES || rules.telling_bytes().iter().all(|byte| clean.contains(byte));
         match closer {
-            Some(line) if is_telling => return !is_example(puzzle, first, &text[line.end..], is_cut),
+            Some(_) if is_telling => return true,
             Some(line) => text = &text[line.end..],
             None => return is_telling && filled_lines(first).eq(filled_lines(&clean)),
         }
     }
-}
-
-/// Whether the case is an example in a document: it has several lines of words with it, and no case follows them.
-fn is_example(puzzle: Puzzle, case: &[u8], below: &[u8], is_cut: bool) -> bool {
-    let (rules, closer) = (puzzle.rules(), dollar::find(below, 0..below.len()));
-    let next = &below[..closer.as_ref().map_or(below.len(), |line| line.start)];
-    let may_be_cut_case = is_cut && closer.is_none() && is_like_cells(&next[next.len() / 2..]);
-    case.lines().filter(|line| !is_like_cells(line)).count() > 1
-        && !(may_be_cut_case || rules.is_blank(next) || rules.parse(next).is_ok())
 }
 
 fn filled_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -100,8 +94,15 @@ mod tests {
     use super::*;
     use crate::compression::Stream;
 
+    fn has_cases_as(is_document: bool, text: &str) -> bool {
+        matches!(
+            look(Input::new(Stream::new(text.as_bytes()), None).unwrap(), is_document),
+            Ok(Content::Cases)
+        )
+    }
+
     fn has_cases(text: &str) -> bool {
-        matches!(Content::of(Input::new(Stream::new(text.as_bytes()), None)), Content::Cases)
+        has_cases_as(false, text)
     }
 
     #[test]
@@ -121,13 +122,16 @@ mod tests {
     }
 
     #[test]
-    fn an_example_in_a_document_does_not_count() {
-        let top = "# Tests\n\nFor example:\n```text\n+@\n$\n";
-        for below in ["```\n", "\nThe answer is 1.\n", &"Words and more words.\n".repeat(9999)] {
-            assert!(!has_cases(&[top, below].concat()), "{below:.99}");
+    fn words_hide_a_case_only_in_a_document() {
+        let commented = format!("1 1 2000\n0\n1 1 1 1 5\n{}$\n", "1 1 # move right\n".repeat(2000));
+        for text in [
+            "# Tests\n\nFor example:\n```text\n+@\n$\n```\n",
+            "Example input:\n\n+.@.#\n$\n\nThe answer is 2.\n",
+            "Test 1\n+.@.#\n\nOutput: 2\n$\nTest 2\n+.?.#\n$\n",
+            &commented,
+        ] {
+            assert!(has_cases(text) && !has_cases_as(true, text), "{text:.99}");
         }
-        for below in ["", "Next case\n@\n$\nThe end", &format!("{}\n", ".".repeat(999)).repeat(999)] {
-            assert!(has_cases(&[top, below].concat()), "{below:.99}");
-        }
+        assert!(has_cases_as(true, "+@\n$\n"));
     }
 }

@@ -103,7 +103,9 @@ pub(super) fn role(top: &[u8], path: &[u8]) -> Role {
         Role::Test
     } else if is_named_as_answers(&name) {
         Role::LeftOut
-    } else if parent.is_some() && is_in(b"out") && fits(&LAYOUTS[ATCODER]) {
+    } else if is_document(&name) && text(&name)
+        || parent.is_some() && is_in(b"out") && fits(&LAYOUTS[ATCODER])
+    {
         Role::Unknown
     } else if LAYOUTS[..POLYGON].iter().any(fits) {
         Role::Test
@@ -126,6 +128,13 @@ fn is_left_out(path: &[u8], name: &[u8]) -> bool {
     ["~", ".bak", ".orig"].iter().any(|end| name.ends_with_str(end))
         || name.strip_prefix(b"example.").is_some_and(digits)
         || path.rsplit_str("/").skip(1).any(is_aside)
+}
+
+/// A text for people, a program or its settings.
+pub(super) fn is_document(lower_name: &[u8]) -> bool {
+    const EXTENSIONS: &str = "adoc c c++ cc cpp cs cxx go h hpp htm html java js json kt md pas py rb rs rst sh tex toml xml yaml yml";
+    let (stem, extension) = lower_name.rsplit_once_str(".").unwrap_or((lower_name, b""));
+    stem == b"readme" || EXTENSIONS.split(' ').any(|known| known.as_bytes() == extension)
 }
 
 fn is_named_as_answers(lower_name: &[u8]) -> bool {
@@ -211,7 +220,7 @@ mod tests {
             (Role::Fallback, "in/a.txt x/IN/a in/07 in/a.txt.zst"),
             (
                 Role::Unknown,
-                "a.txt a.in.old input_format.txt I.md x/07 07.zip in/a.md in/a.zip out/a out/input1.txt",
+                "a.txt a.in.old input_format.txt I.md x/07 07.zip in/a.md in/README in/Readme.txt in/a.zip out/a out/input1.txt",
             ),
             (
                 Role::LeftOut,

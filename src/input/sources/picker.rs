@@ -137,13 +137,19 @@ impl<'a> Picker<'a> {
         None
     }
 
-    /// It is a member if it is named like a test, and worth a note if it may have led to a folder of tests.
+    /// It is a member if it is named like a test. Otherwise it gets a note, as it may have led to tests.
     pub(super) fn offer_broken_link(&mut self, name: &[u8], stored: Stored) -> Option<Found<'static>> {
-        self.offer(name, stored, |_| Content::Other).map(Found::Member).or_else(|| {
-            let is_like_a_folder = self.below(name).is_some() && extension(name).is_empty();
-            let note = || format!("{}: note: this link leads to nothing that can be read", self.name(name));
-            is_like_a_folder.then(note).map(Found::Note)
-        })
+        if let Some(member) = self.offer(name, stored, |_| Content::Other) {
+            return Some(Found::Member(member));
+        }
+        self.below(name)?;
+        let note = format!("{}: note: this link leads to nothing that can be read", self.name(name));
+        // Only this note has a place among the inputs. Seeded samples go by those places.
+        if extension(name).is_empty() {
+            return Some(Found::Note(note));
+        }
+        self.notes.insert(note);
+        None
     }
 
     /// The tests that only the whole list can tell. Fails if one would be passed over.

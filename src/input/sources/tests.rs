@@ -222,6 +222,9 @@ fn a_zip_names_a_member_by_its_unicode_field_unless_that_is_stale() {
 fn two_files_of_one_name_are_refused_where_one_is_read() {
     for pack in [|files: &Files| zip(files, None), |files: &Files| tar(files, false)] {
         assert_eq!(read_bytes(&pack(&files(&[b"a.md", b"1.in", b"a.md"]))).unwrap().len(), 1);
+        let mut beside = files(&[b"a.md", b"1.in", b"a.md"]);
+        beside.insert(2, (b"2.in".into(), Node::Symlink(b"1.in".into())));
+        assert_eq!(read_bytes(&pack(&beside)).unwrap().len(), 2);
         let mut linked = files(&[b"a.md", b"a.md"]);
         linked.insert(1, (b"1.in".into(), Node::Symlink(b"a.md".into())));
         for files in [files(&[b"1.in", b"2.in", b"1.in"]), files(&[b"in/a", b"in/a"]), linked] {

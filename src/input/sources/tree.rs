@@ -1,7 +1,7 @@
 //! The names in an archive, so that its links can be followed.
 
 use std::{
-    collections::{BTreeMap, btree_map::Entry},
+    collections::{BTreeMap, HashSet, btree_map::Entry},
     io,
 };
 
@@ -35,7 +35,8 @@ pub(super) enum Node {
 #[derive(Default)]
 pub(super) struct Tree {
     nodes: BTreeMap<Vec<u8>, Node>,
-    has_symlinks: bool,
+    /// The files that a link has led to.
+    linked: HashSet<Vec<u8>>,
     budget: NameBudget,
 }
 
@@ -69,7 +70,6 @@ impl Tree {
     pub(super) fn add(&mut self, name: &[u8], node: Node) -> io::Result<bool> {
         let target_len = if let Node::Symlink(target) = &node { target.len() } else { 0 };
         self.budget.spend(name.len() + target_len)?;
-        self.has_symlinks |= matches!(node, Node::Symlink(_));
         let old = match self.nodes.entry(name.into()) {
             Entry::Occupied(old) => old.into_mut(),
             Entry::Vacant(room) => {
@@ -81,7 +81,9 @@ impl Tree {
             (Node::File(_, old), Node::File(_, new)) if *old == new => return Ok(false),
             (Node::Symlink(old), Node::Symlink(new)) if *old == new => return Ok(false),
             (Node::File((_, Storage::Twice), _), _) => return Ok(false),
-            (_, Node::File(_, start)) if !self.has_symlinks => *old = Node::File((0, Storage::Twice), start),
+            (Node::File(..), Node::File(_, start)) if !self.linked.contains(name) => {
+                *old = Node::File((0, Storage::Twice), start)
+            }
             // A link may have led to the older one.
             _ => return Err(refusal(format!("{}: {TWICE}", printable(name)))),
         }
@@ -110,6 +112,7 @@ impl Tree {
 
     /// The picked members that a name stands for: a file, or all that is in a folder but for links to ancestors.
     pub(super) fn follow(&mut self, link: &[u8], picker: &mut Picker) -> io::Result<Vec<Found<'static>>> {
+        self.linked.extend(real_name(&self.nodes, link).filter(|real| real != link));
         let mut found = Vec::new();
         // A name as it is shown, the name that it has in the archive, and the links that led to it.
         let mut names = vec![(link.to_vec(), link.to_vec(), Vec::<Vec<u8>>::new())];

@@ -176,10 +176,10 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
 
 /// If the limit is reached, returns the place of the last case in the latest part.
 fn take_cases(reading: &mut Reading<Copies>, filter: &mut Filter, sink: &mut Sink) -> Result<Option<u64>> {
+    if filter.is_full() {
+        return Ok(Some(0));
+    }
     while let Some(info) = reading.next_input().transpose()? {
-        if filter.is_full() {
-            return Ok(Some(0));
-        }
         while let Some(copies) = reading.next_part()? {
             for (facts, text) in copies.iter() {
                 reading.report_up_to(facts.place);

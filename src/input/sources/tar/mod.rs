@@ -52,7 +52,7 @@ pub(super) fn walk(input: Input, picker: &mut Picker, visit: Visit) -> Result<()
                     (_, None) => Storage::Nowhere(GONE),
                 };
                 tree.add(&name, Node::File((len, storage.clone()), start))?;
-                match (picker.offer(&name, (len, storage), |_| look(&mut tar.stream, len)), in_memory) {
+                match (picker.offer(&name, (len, storage), |it| look(it, &mut tar.stream)), in_memory) {
                     (Some(member), Some(storage)) => visit(Found::Member(Member { storage, ..member }))?,
                     (Some(member), None) => {
                         let mut text = FullLength(tar.stream.by_ref().take(len));
@@ -80,11 +80,11 @@ pub(super) fn walk(input: Input, picker: &mut Picker, visit: Visit) -> Result<()
     Ok(picker.finish()?.into_iter().map(Found::Member).try_for_each(visit)?)
 }
 
-/// Looks at the next `len` bytes, and leaves them in the stream.
-fn look(stream: &mut Stream, len: u64) -> Content {
+/// Looks at the member's bytes, which come next, and leaves them in the stream.
+fn look(member: &Member, stream: &mut Stream) -> Content {
     // UTF-16 takes two bytes for one.
-    let ahead = Peeking { stream, at: 0 }.take(len.min(2 * LONGEST_HEAD as u64 + 2));
-    Content::of(Input::new(Stream::of_len(ahead, len), None))
+    let ahead = Peeking { stream, at: 0 }.take(member.len.min(2 * LONGEST_HEAD as u64 + 2));
+    Content::of(member, Input::new(Stream::of_len(ahead, member.len), None))
 }
 
 struct Peeking<'a, 's> {
