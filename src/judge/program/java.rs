@@ -16,6 +16,8 @@ pub(super) struct Classes {
     package: String,
     /// The public class that is inside no other.
     public: Option<String>,
+    /// The class that it extends.
+    parent: Option<String>,
     /// Those with a `main` method. One inside another is `Outer$Inner`.
     runnable: Vec<String>,
 }
@@ -44,15 +46,21 @@ impl Classes {
             match tokens[start..] {
                 ["package", ref rest @ ..] => classes.package = until(rest, ";").concat() + ".",
                 ["public", ..] if open.is_empty() => is_public = true,
-                ["class" | "enum" | "interface" | "record", name, ..] if name.starts_with(is_in_name) => {
+                ["class" | "enum" | "interface" | "record", name, ref rest @ ..]
+                    if name.starts_with(is_in_name) =>
+                {
                     declared = Some(name);
                     if std::mem::take(&mut is_public) {
                         classes.public = Some(name.into());
+                        classes.parent =
+                            if let ["extends", parent, ..] = *rest { Some(parent.into()) } else { None };
                     }
                 }
                 ["{", ..] => open.push(declared.take()),
                 ["}", ..] => drop(open.pop()),
-                ["void", "main", "(", ref rest @ ..] if is_string_array(until(rest, ")")) => {
+                ["void", "main", "(", ref rest @ ..]
+                    if is_string_array(until(until(rest, "{"), "throws")) =>
+                {
                     let path: Option<Vec<_>> = open.iter().copied().collect();
                     classes.runnable.extend(path.map(|path| path.join("$")));
                 }
@@ -65,11 +73,17 @@ impl Classes {
     /// The class to run, with its package. To guess would be to judge some other program, such as a brute force.
     pub(super) fn main(&self, source: &Path) -> Result<String, String> {
         let is_public = |class: &str| self.public.as_deref() == Some(class);
+        let is_parent = |class: &str| self.parent.as_deref() == Some(class);
+        let is_inside_public =
+            |class: &str| self.public.as_deref().is_none_or(|it| class.split('$').next() == Some(it));
         let is_usual = |class: &str| class == "Main" || source.file_stem().is_some_and(|stem| stem == class);
-        let ranks: [&dyn Fn(&str) -> bool; 3] = [&is_public, &is_usual, &|_| true];
+        let ranks: [&dyn Fn(&str) -> bool; 4] = [&is_public, &is_parent, &is_usual, &is_inside_public];
         let among = |rank: &dyn Fn(&str) -> bool| Vec::from_iter(self.runnable.iter().filter(|it| rank(it)));
         match ranks.into_iter().map(among).find(|classes| !classes.is_empty()).as_deref() {
-            None => Err("has no class with a `main` method".into()),
+            None => Err(match &self.public {
+                Some(public) => format!("has no `main` method in its public class, {public}"),
+                None => "has no class with a `main` method".into(),
+            }),
             Some([class]) => Ok(format!("{}{class}", self.package)),
             Some(_) => Err(format!(
                 "has a `main` method in each of {}; make the one to run the file's public class",
@@ -97,10 +111,9 @@ fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
     let next = move || {
         rest = rest.trim_start();
         let first = rest.chars().next()?;
-        let end_of = |closing: &str| rest[2..].find(closing).map_or(rest.len(), |at| 2 + at + closing.len());
         let len = match first {
-            _ if rest.starts_with("//") => end_of("\n"),
-            _ if rest.starts_with("/*") => end_of("*/"),
+            _ if rest.starts_with("//") => rest.find(['\n', '\r']).unwrap_or(rest.len()),
+            _ if rest.starts_with("/*") => rest[2..].find("*/").map_or(rest.len(), |at| at + "/**/".len()),
             _ if rest.starts_with(r#"""""#) => literal_len(rest, r#"""""#),
             '"' | '\'' => literal_len(rest, &rest[..1]),
             _ if is_in_name(first) => rest.find(|c| !is_in_name(c)).unwrap_or(rest.len()),
@@ -154,7 +167,13 @@ mod tests {
             ("class Brute { MAIN } class Sol { MAIN }", Some("Sol")),
             ("package a . b; class Brute { MAIN } class Main { MAIN }", Some("a.b.Main")),
             ("public class Sol { static class Run { MAIN } }", Some("Sol$Run")),
-            ("public class Sol { void f() { B.main(new String[0]); } } class B { MAIN }", Some("B")),
+            ("public class Sol { void f() { B.main(new String[0]); } } class B { MAIN }", None),
+            ("class Base { MAIN } class Main { MAIN } public class Sol extends Base {}", Some("Base")),
+            (
+                "class Brute { MAIN } public class Sol { void main(@A(\"a\") String[] a) throws B, C {} }",
+                Some("Sol"),
+            ),
+            ("// old Mac\rclass A { MAIN }", Some("A")),
             (
                 "class A { static void main(String a) {} } class B { static void main(String... a) {} }",
                 Some("B"),
@@ -165,7 +184,7 @@ mod tests {
             ),
             ("class Main { MAIN } class Sol { MAIN }", None),
             ("class Brute { MAIN } class Fast { MAIN }", None),
-            ("class Brute { MAIN } public class Sol { static class Run { MAIN } }", None),
+            ("class Brute { MAIN } public class Sol { static class Run { MAIN } }", Some("Sol$Run")),
             ("public class Sol { /* MAIN */ }", None),
         ] {
             let classes = Classes::of(&text.replace("MAIN", "public static void main(String[] words) {}"));

@@ -56,7 +56,7 @@ pub(super) fn name_mistakes(
 
     evidence.forget_long_runs();
     let failure = failure.is_short().then(|| evidence.add(failure));
-    let theory = evidence.refine(Vec::new());
+    let theory = evidence.contested_theory()?;
     // Several mistakes together can look like another on its set.
     shown.retain(|shown| !evidence.does_without(&theory, shown));
     if !shown.iter().any(explains) {

@@ -29,6 +29,14 @@ fn names(puzzle: Puzzle, solver: CombinedSolver) -> Option<Vec<&'static str>> {
     Some(names.iter().map(|name| name.mistake.name).collect())
 }
 
+#[test]
+fn two_mistakes_are_not_taken_for_a_third() {
+    let (puzzle, made) = (Puzzle::Knights, ["dead-still-block", "dead-damage-summed"]);
+    let first = |name| puzzle.suspects().iter().position(|it| it.mistake.is_some_and(|it| it.name == name));
+    let names = names(puzzle, puzzle.solver_with(&made.map(|name| first(name).unwrap())).unwrap()).unwrap();
+    assert!(!names.is_empty() && names.iter().all(|name| made.contains(name)), "{names:?}");
+}
+
 /// Of so many programs with two to four slips, one at least with a name, four in five get a right name. Nearly no name
 /// is false.
 fn simulate(programs: usize) {

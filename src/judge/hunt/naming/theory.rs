@@ -2,7 +2,7 @@
 //!
 //! With over a hundred suspects, some explain a few replies by chance. So nothing is named here.
 
-use std::{cmp::Reverse, collections::HashMap};
+use std::{cmp::Reverse, collections::HashMap, io};
 
 use super::evidence::{Evidence, Observation, Shown};
 use crate::puzzles::judging::{Breakdown, CombinedSolver, Mistake};
@@ -11,6 +11,10 @@ const MOST_SUSPECTS: usize = 5;
 
 /// What a suspect must add to the [`weight`] of the explained replies.
 const LEAST_GAIN: usize = 4;
+
+/// Two theories are close if their merits differ by at most so much. They are then tried on so many more runs.
+const CLOSE: usize = 2 * LEAST_GAIN;
+const DECIDING_RUNS: usize = 8;
 
 /// That the program makes this mistake, beside those of a background.
 pub(super) struct Claim {
@@ -30,14 +34,41 @@ fn weight(seen: &&Observation) -> usize {
 }
 
 impl Evidence<'_> {
+    /// The best theory, once each of its mistakes has had to beat the best theory without it.
+    ///
+    /// Two mistakes together can pass for a third. If the dead still block, and their damage is summed, health seems
+    /// never to fall. No single swap leads from the one theory to the other, and few runs tell them apart.
+    pub(super) fn contested_theory(&mut self) -> io::Result<Vec<usize>> {
+        let stored = Vec::from_iter(self.puzzle.naming_sets().into_iter().flat_map(|set| set.runs));
+        let mut theory = self.refine(Vec::new());
+        for mistake in Vec::from_iter(theory.iter().filter_map(|&suspect| self.suspects[suspect].mistake)) {
+            let rival = self.refine_without(self.rest_of(&theory, mistake), Some(mistake));
+            if self.merit(&rival) + CLOSE < self.merit(&theory) {
+                continue;
+            }
+            let [own, other] = [&theory, &rival].map(|theory| self.solver(theory));
+            let deciding = stored
+                .iter()
+                .filter(|run| own(run) != other(run) && self.on(run).is_none() && self.subject.takes(run));
+            self.gather(deciding.take(DECIDING_RUNS).cloned().collect())?;
+            let [own, rival] = [theory, rival].map(|theory| self.refine(theory));
+            theory = if self.merit(&rival) > self.merit(&own) { rival } else { own };
+        }
+        Ok(theory)
+    }
+
     /// Adds, drops and swaps suspects as long as that helps.
-    pub(super) fn refine(&self, mut theory: Vec<usize>) -> Vec<usize> {
+    pub(super) fn refine(&self, theory: Vec<usize>) -> Vec<usize> {
+        self.refine_without(theory, None)
+    }
+
+    fn refine_without(&self, mut theory: Vec<usize>, barred: Option<&Mistake>) -> Vec<usize> {
         let mut best = self.merit(&theory);
         loop {
             let grown = (theory.len() < MOST_SUSPECTS).then(|| theory.clone());
             let shrunk = (0..theory.len()).map(|at| [&theory[..at], &theory[at + 1..]].concat());
             let better = grown.into_iter().chain(shrunk).find_map(|mut next| {
-                next.extend(self.best_addition(&next));
+                next.extend(self.best_addition(&next, barred));
                 Some((self.merit(&next), next)).filter(|&(merit, _)| merit > best)
             });
             let Some(better) = better else { return theory };
@@ -50,9 +81,13 @@ impl Evidence<'_> {
         explained + (LEAST_GAIN - 1) * (MOST_SUSPECTS - theory.len())
     }
 
+    fn solver(&self, theory: &[usize]) -> CombinedSolver {
+        self.puzzle.solver_with(theory).expect("its suspects go together")
+    }
+
     /// For each observation.
     fn explained(&self, theory: &[usize]) -> Vec<bool> {
-        let solver = self.puzzle.solver_with(theory).expect("its suspects go together");
+        let solver = self.solver(theory);
         self.seen.iter().map(|seen| seen.is_explained_by(&solver)).collect()
     }
 
@@ -61,14 +96,16 @@ impl Evidence<'_> {
         self.seen.iter().partition(|_| explained.next() == Some(true))
     }
 
-    fn best_addition(&self, theory: &[usize]) -> Option<usize> {
+    fn best_addition(&self, theory: &[usize], barred: Option<&Mistake>) -> Option<usize> {
         let (explained, unexplained) = self.explained_and_not(theory);
         let gain = |suspect| {
             let solver = self.puzzle.solver_with(&[theory, &[suspect]].concat())?;
             let gain = unexplained.iter().filter(|seen| seen.is_explained_by(&solver)).map(weight).sum();
             Some((gain, suspect, solver))
         };
-        let mut gains: Vec<(usize, _, _)> = (0..self.suspects.len()).filter_map(gain).collect();
+        let is_free = |&suspect: &usize| barred.is_none_or(|mistake| !self.suspects[suspect].makes(mistake));
+        let mut gains: Vec<(usize, _, _)> =
+            (0..self.suspects.len()).filter(is_free).filter_map(gain).collect();
         gains.sort_by_key(|&(gain, ..)| Reverse(gain));
         // Most replies are explained already, so the losses are counted only while a suspect can still win.
         let (mut best, mut to_beat) = (None, LEAST_GAIN - 1);

@@ -235,8 +235,8 @@ catalogue! {
     [] [Collides(AnySide { behind_too: true }), Collides(AnySide { behind_too: false })]
 
     "health-miscounted"
-    "All damage so far is subtracted again, or health never falls. Each push takes off just the traps \
-     of that push."
+    "All damage so far is subtracted again, or health never falls, or no knight ever leaves. Each push \
+     takes off just the traps of that push."
     [] [
         SubtractedAgain { from_everyone: false, by_health: false },
         SubtractedAgain { from_everyone: false, by_health: true },
@@ -270,7 +270,8 @@ catalogue! {
         HurtBy(EachTwice), LastDamageOnly, HealthSummed,
         // Where these show, a program whose dead knights both obey and block gives the same answers.
         ZeroLives(InPlay), BelowZeroLives(InPlay),
-        EveryoneMoves, Collides(Always), Collides(FirstCell), Collides(TwoAhead),
+        EveryoneMoves { are_hurt: true }, EveryoneMoves { are_hurt: false },
+        Collides(Always), Collides(FirstCell), Collides(TwoAhead),
         Misread(Ways([0, 3, 2, 1])), Misread(Ways([2, 1, 0, 3])), Misread(Ways([3, 2, 1, 0])),
         Misread(Ways([1, 2, 3, 0])), Misread(HeightForWidth), Misread(CountedFromOne),
         Crashes(Blocked), Crashes(Death), Crashes(LastLine),

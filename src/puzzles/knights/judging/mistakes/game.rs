@@ -82,9 +82,8 @@ impl WrongGame<'_> {
         let (slips, leftovers) = (self.slips, std::mem::take(&mut self.search.leftovers));
         if slips.blocking == Leftovers(Leftover::Marks { move_along: true }) {
             chain = once_each([chain, leftovers].concat());
-        } else if slips.moving == EveryoneMoves {
-            chain =
-                self.state.everyone().filter(|&it| it == command.knight || self.state.is_alive(it)).collect();
+        } else if slips.moving == (EveryoneMoves { are_hurt: true }) {
+            chain = self.all_in_play(command.knight);
         }
         // A knight that is in the chain twice is hurt at each place, or else only at the last.
         let is_hurt_once = matches!(slips.repeats, PushedTwice { hurts: false, .. });
@@ -92,6 +91,9 @@ impl WrongGame<'_> {
             if hurts && self.is_victim(knight, &chain, command) {
                 self.hurts[knight] = if is_hurt_once { 1 } else { self.hurts[knight] + 1 };
             }
+        }
+        if slips.moving == (EveryoneMoves { are_hurt: false }) {
+            chain = self.all_in_play(command.knight);
         }
         if matches!(slips.repeats, PushedTwice { moves: false, .. })
             || slips.drawing == ErasedLate(Order::ByNumber)
@@ -120,6 +122,10 @@ impl WrongGame<'_> {
         }
         self.hurt_where_they_stand(&chain, way);
         self.settle(chain, command);
+    }
+
+    fn all_in_play(&self, commanded: usize) -> Vec<usize> {
+        self.state.everyone().filter(|&it| it == commanded || self.state.is_alive(it)).collect()
     }
 
     fn is_victim(&self, knight: usize, chain: &[usize], command: Command) -> bool {

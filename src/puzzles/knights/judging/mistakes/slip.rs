@@ -122,7 +122,9 @@ pub(super) enum Slip {
     LastDamageOnly,
     HealthSummed,
     /// Once the chain is free, all others step too, whatever is in their way.
-    EveryoneMoves,
+    EveryoneMoves {
+        are_hurt: bool,
+    },
     Misread(Misreading),
     Crashes(Occasion),
 }

@@ -75,7 +75,7 @@ impl Slips {
             WallsStop(_) => &mut self.walls,
             Confused { .. } | HurtBy(_) => &mut self.traps,
             CommandedHurt | BystandersHurt { .. } | Hurt(_) => &mut self.victims,
-            OldPlace | Unmoved { .. } | EveryoneMoves => &mut self.moving,
+            OldPlace | Unmoved { .. } | EveryoneMoves { .. } => &mut self.moving,
             StaleGrid { .. } | ErasedLate(_) | DeadErasedAgain => &mut self.drawing,
             Crashes(_) => &mut self.crashing,
         }
