@@ -96,8 +96,22 @@ fn a_subtask_reaches_the_ends_of_its_answers() {
 #[test]
 fn a_subtask_with_lower_limits_still_catches_what_tiny_cases_show() {
     let [report, audit] = subtask_suite("knights", &["rows=12", "knights>=8", "knights<=10", "commands<=5"]);
-    assert_eq!(listed_apart(&report), ["no-visited-set"]);
+    assert_eq!(listed_apart(&report), [""; 0]);
     assert!(audit.contains("8 to 10 (allowed: 8 to 10): both ends are reached"), "{audit}");
+}
+
+#[test]
+fn a_subtask_gets_the_slow_tests_that_can_be_cut_to_fit_and_what_shows_rarely() {
+    for (flags, mistake) in [
+        ("--where commands=1 --where 'rows<=20' --where answer=0", "no-visited-set"),
+        ("--where knights=3 --where 'commands<=2' --where 'rows<=10'", "dead-still-block"),
+    ] {
+        // Alone, this test catches nothing. So all that can show survives.
+        let scratch = Scratch::new();
+        scratch.write("weak.in", "3 3 1\n0 0 0\n0 0 0\n0 0 0\n1 1 1 1 1\n1 2 1 1 1\n1 3 1 1 1\n1 0\n");
+        let report = scratch.run(&format!("gridbatch audit weak.in {flags}")).code(1).stdout;
+        assert!(table(&report).contains(&[mistake, "SURVIVES"]), "{report}");
+    }
 }
 
 #[test]

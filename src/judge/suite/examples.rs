@@ -1,11 +1,12 @@
 //! Finds, for each wrong solver, a test inside the limits that it fails.
 //!
 //! Most mistakes show best on a tiny case, and hardly ever on a large random one. So the search starts from tiny cases,
-//! and pads one that is too small for the subtask. The subtask's own random cases come last.
+//! and pads one that is too small for the subtask. The subtask's own random cases come next, then the puzzle's
+//! extreme tests, and last many small cases for what shows only now and then.
 //!
 //! What a solver gets depends on no seed and on no other solver. So `suite` and `audit` agree on what can show.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, sync::LazyLock};
 
 use super::{
     cases::{Amount, NamedTest, answers, draw},
@@ -15,7 +16,7 @@ use crate::{
     generate::Subtask,
     judge::{coverage::READABLE, parallel},
     puzzles::{
-        Case, Condition, Form, PerField, Sides,
+        Condition, Form, Sides,
         judging::{Cases, WrongSolver},
     },
 };
@@ -31,6 +32,10 @@ const PADDED: usize = 24;
 
 /// What each profile gives of the subtask's own cases.
 const OWN: Amount = Amount { cases: 50, cells: 40_000 };
+
+/// The small cases of the last try: their longest side, unless the subtask needs more, and how many there are.
+const RARE_SIDE: usize = 6;
+const RARE: Amount = Amount { cases: 8000, cells: 400_000 };
 
 /// Where a run may have several cases, one candidate in so many has two.
 const PAIR_EVERY: usize = 8;
@@ -67,15 +72,22 @@ pub(crate) fn examples(limits: &Limits, solvers: &[WrongSolver], threads: usize)
         return Vec::new();
     }
     let (tiny, own) = (tiny_candidates(limits, threads), own_candidates(limits, threads));
+    let last = LazyLock::new(|| last_candidates(limits));
     let search = |&solver: &WrongSolver| {
         let first_of = |all: &[Candidate]| all.iter().position(|it| it.is_allowed && it.catches(solver));
         let padded = || {
             let too_small = tiny.iter().enumerate().filter(|(_, it)| !it.is_allowed && it.catches(solver));
-            too_small.take(PADDED).find_map(|(place, it)| Some((place, padded(limits, it, solver)?)))
+            too_small.take(PADDED).find_map(|(place, it)| {
+                let padded = Candidate::new(limits, None, limits.padded(&it.cases)?);
+                padded.catches(solver).then_some((place, padded.cases))
+            })
         };
         (first_of(&tiny).map(|place| (place, tiny[place].cases.clone())))
             .or_else(padded)
             .or_else(|| first_of(&own).map(|place| (tiny.len() + place, own[place].cases.clone())))
+            .or_else(|| {
+                first_of(&last).map(|place| (tiny.len() + own.len() + place, last[place].cases.clone()))
+            })
     };
     let (form, mut found) = (Form::of_judge(limits.puzzle()), BTreeMap::new());
     for (solver, result) in parallel::map(threads, solvers, search).into_iter().enumerate() {
@@ -118,20 +130,19 @@ fn own_candidates(limits: &Limits, threads: usize) -> Vec<Candidate> {
     random.into_iter().flatten().collect()
 }
 
+fn last_candidates(limits: &Limits) -> Vec<Candidate> {
+    let (puzzle, conditions) = (limits.puzzle(), limits.subtask.conditions().iter());
+    // To search for so many answers would take long. The cases that miss them are just not allowed.
+    let settable = Vec::from_iter(conditions.filter(|it| !limits.is_result(it.field)).cloned());
+    let wider = Subtask::new(puzzle, &settable).expect("it holds the subtask");
+    let sides = *puzzle.rules().judge_sides().start()..=RARE_SIDE;
+    let rare = draw(&wider, &puzzle.rules().profiles()[0], SEED + 1, Some(&sides), RARE);
+    let built = limits.built_tests(SEED).map(|test| Candidate::new(limits, None, test.cases));
+    built.chain(candidates(limits, rare)).collect()
+}
+
 fn candidates(limits: &Limits, cases: Cases) -> Vec<Candidate> {
     let has_pairs = Form::of_judge(limits.puzzle()) == Form::Dump;
     let pairs = cases.windows(2).step_by(PAIR_EVERY).filter(|_| has_pairs);
     cases.chunks(1).chain(pairs).map(|run| Candidate::new(limits, None, run.to_vec())).collect()
-}
-
-/// The candidate at the least sizes and counts of the subtask, if it then is allowed and still catches the solver.
-fn padded(limits: &Limits, candidate: &Candidate, solver: WrongSolver) -> Option<Cases> {
-    let mut least = PerField::default();
-    limits.ranges().for_each(|(field, values, _)| least[field] = *values.start() as usize);
-    // The least sides may have no room for the counts.
-    let roomy = PerField { rows: limits.model.size().rows, cols: limits.model.size().cols, ..least };
-    let pad = limits.puzzle().judging().suite().padded;
-    let grown = |case: &Arc<dyn Case>| pad(&**case, &least).or_else(|| pad(&**case, &roomy)).map(Arc::from);
-    let padded = Candidate::new(limits, None, candidate.cases.iter().map(grown).collect::<Option<_>>()?);
-    (padded.is_allowed && padded.catches(solver)).then_some(padded.cases)
 }

@@ -2,16 +2,17 @@
 
 use std::{ops::RangeInclusive, sync::Arc};
 
+use super::cases::NamedTest;
 use crate::{
     generate::{Refusal, Subtask},
-    puzzles::{Case, Condition, Field, Profile, Puzzle, Span},
+    puzzles::{Case, Condition, Field, PerField, Profile, Puzzle, Span, judging::Cases},
 };
 
 /// The part of a subtask that lies inside the judge's limits. It is known to have a case.
 pub(crate) struct Limits {
     pub(crate) subtask: Subtask,
     /// Any case of it.
-    pub(super) model: Arc<dyn Case>,
+    model: Arc<dyn Case>,
 }
 
 impl Limits {
@@ -53,6 +54,34 @@ impl Limits {
             let is_limited = is_the_judges || conditions.peek().is_some();
             let has_both_ends = is_the_judges || conditions.any(|it| !it.holds(u128::MAX));
             is_limited.then(|| (field, self.subtask.range(field), has_both_ends))
+        })
+    }
+
+    /// The cases at the least sizes and counts, if they then are allowed.
+    pub(super) fn padded(&self, run: &[Arc<dyn Case>]) -> Option<Cases> {
+        let mut least = PerField::default();
+        self.ranges().for_each(|(field, values, _)| least[field] = *values.start() as usize);
+        // The least sides may have no room for the counts.
+        let roomy = PerField { rows: self.model.size().rows, cols: self.model.size().cols, ..least };
+        let pad = self.puzzle().judging().suite().padded;
+        let grown =
+            |case: &Arc<dyn Case>| pad(&**case, &least).or_else(|| pad(&**case, &roomy)).map(Arc::from);
+        run.iter().map(grown).collect::<Option<Cases>>().filter(|run| self.allow(run))
+    }
+
+    /// The puzzle's tests that are built to reach a limit or to be slow, as far as they can be cut to fit.
+    pub(super) fn built_tests(&self, seed: u64) -> impl Iterator<Item = NamedTest> {
+        let (puzzle, mut most) = (self.puzzle(), PerField::default());
+        for field in Field::numbers_of(puzzle).filter(|&field| field != Field::Bytes) {
+            most[field] = usize::try_from(*self.subtask.range(field).end()).unwrap_or(usize::MAX);
+        }
+        let suite = puzzle.judging().suite();
+        suite.iter().filter(|test| test.is_built()).filter_map(move |test| {
+            let mut test = NamedTest::of(test, puzzle, seed);
+            if !self.allow(&test.cases) {
+                test.cases = self.padded(&[(suite.trimmed)(&*test.cases[0], &most)?.into()])?;
+            }
+            Some(test)
         })
     }
 

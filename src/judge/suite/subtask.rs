@@ -35,8 +35,7 @@ pub(super) fn make(limits: &Limits, seed: u64, threads: usize) -> Vec<NamedTest>
         cases: example.cases,
     });
     let random = parallel::map(threads, &recipes(limits), |recipe| recipe.test(form, seed));
-    let built = puzzle.judging().suite().iter().filter(|test| test.is_built());
-    let built = built.map(|test| NamedTest::of(test, puzzle, seed));
+    let built = limits.built_tests(seed);
 
     let (all, mut seen) = (examples.chain(random.into_iter().flatten()).chain(built), HashSet::new());
     all.filter(|test| limits.allow(&test.cases) && seen.insert(form.text(&test.cases))).collect()

@@ -16,10 +16,12 @@ pub(crate) struct Suite {
     pub(crate) tests: &'static [Test],
     /// The case with at least these sides and counts, if there is room for them. What is added lies below and right of
     /// it, and should change its game as little as it can. Stored suites depend on these bytes.
-    pub(crate) padded: Padding,
+    pub(crate) padded: Fitting,
+    /// A built test with at most these sides, counts and answer, if what is left is still of use. These bytes stay too.
+    pub(crate) trimmed: Fitting,
 }
 
-type Padding = fn(&dyn Case, &PerField<usize>) -> Option<Box<dyn Case>>;
+type Fitting = fn(&dyn Case, &PerField<usize>) -> Option<Box<dyn Case>>;
 
 impl Suite {
     pub(crate) fn iter(&self) -> impl Iterator<Item = &'static Test> + Clone + use<> {

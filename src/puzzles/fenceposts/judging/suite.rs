@@ -12,7 +12,7 @@ use crate::{
     text::{Cell, Grid},
 };
 
-pub(super) const SUITE: &Suite = &Suite { tests: TESTS, padded };
+pub(super) const SUITE: &Suite = &Suite { tests: TESTS, padded, trimmed: |_, _| None };
 
 const TESTS: &[Test] = &[
     Test::new("example", Written("|--|#-##\n#####|#-\n|-|-||#|\n#####-#-\n")),

@@ -16,7 +16,7 @@ use crate::{
     text::{Cell, Grid},
 };
 
-pub(super) const SUITE: &Suite = &Suite { tests: TESTS, padded };
+pub(super) const SUITE: &Suite = &Suite { tests: TESTS, padded, trimmed };
 
 const TESTS: &[Test] = &[
     Test::new(
@@ -199,4 +199,25 @@ fn padded(case: &dyn Case, least: &PerField<usize>) -> Option<Box<dyn Case>> {
     let filler = if idle.knight < duel.knights.len() { idle } else { *old.commands.last()? };
     duel.commands.resize(commands.max(old.commands.len()), filler);
     Some(Box::new(duel))
+}
+
+/// The board's top left, with the first knights that have room to step there, and their first commands.
+fn trimmed(case: &dyn Case, most: &PerField<usize>) -> Option<Box<dyn Case>> {
+    let (old, [knights, commands, survivors]) = (case.known_as::<Duel>(), most.counts);
+    let side = old.side().min(most.rows).min(most.cols);
+    let has_room = |knight: &&Knight| knight.corner.row.max(knight.corner.col) + 1 < side;
+    let clipped = |&knight: &Knight| Knight {
+        height: knight.height.min(side - knight.corner.row),
+        width: knight.width.min(side - knight.corner.col),
+        ..knight
+    };
+    let knights =
+        Vec::from_iter(old.knights.iter().take(knights.min(survivors)).take_while(has_room).map(clipped));
+    let commands =
+        old.commands.iter().copied().filter(|it| it.knight < knights.len()).take(commands).collect();
+    let mut duel = Duel { board: Grid::from_fn(side, side, |cell| old.board[cell]), knights, commands };
+    if duel.answer() > most.answer as u64 {
+        duel.board.cells.fill(EMPTY);
+    }
+    (!duel.commands.is_empty()).then(|| Box::new(duel) as _)
 }
