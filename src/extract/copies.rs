@@ -57,6 +57,8 @@ pub(crate) struct Facts {
     pub(crate) offset: u64,
     /// It is 0 unless hashes are asked for.
     pub(super) hash: u128,
+    /// The filter sets it.
+    pub(super) is_duplicate: bool,
     pub(super) score: u64,
     pub(crate) is_bad: bool,
     end: usize,
@@ -64,7 +66,7 @@ pub(crate) struct Facts {
 
 #[derive(Default)]
 pub(crate) struct Copies {
-    facts: Vec<Facts>,
+    pub(super) facts: Vec<Facts>,
     text: Vec<u8>,
 }
 
@@ -101,6 +103,7 @@ impl Copier {
                 place: row.place,
                 offset: row.offset,
                 hash,
+                is_duplicate: false,
                 score,
                 is_bad,
                 end: copies.text.len(),

@@ -5,7 +5,7 @@ use std::sync::{Arc, atomic::AtomicU64};
 use foldhash::HashSet;
 
 use super::{
-    copies::{CaseCopy, Facts},
+    copies::{CaseCopy, Copies, Facts},
     ranking::Ranking,
 };
 
@@ -44,10 +44,18 @@ impl Filter {
         self.limit == Some(self.taken)
     }
 
+    /// Comes before the cases are offered. A large set misses the cache, and in a loop of their own the misses overlap.
+    pub(crate) fn mark_duplicates(&mut self, copies: &mut Copies) {
+        let Some(seen) = &mut self.seen else { return };
+        for facts in &mut copies.facts {
+            facts.is_duplicate = !seen.insert(facts.hash);
+        }
+    }
+
     /// Gives the case back if it is to be written now.
     #[inline]
     pub(crate) fn offer<'a>(&mut self, case: CaseCopy<'a>, facts: &Facts) -> Option<CaseCopy<'a>> {
-        if self.seen.as_mut().is_some_and(|seen| !seen.insert(facts.hash)) {
+        if facts.is_duplicate {
             self.duplicates += 1;
             return None;
         }

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use crate::scratch::Scratch;
 
 const UNTIDY: &str = "@+\n$\n @ ?\r\n $\r\nTitle\n1 # @";
@@ -58,6 +60,24 @@ fn many_inputs_become_one_dump_of_one_puzzle() {
         .prints("000000001.in\n000000002.in\n000000003.in\n");
     scratch.run("gridbatch extract data -o all.in").code(2).tells("a dump holds one puzzle");
     assert!(!scratch.path("all.in").exists());
+}
+
+#[test]
+fn duplicates_are_dropped_across_batches_and_counted_only_up_to_the_limit() {
+    let scratch = Scratch::new();
+    let dump = scratch.ok("gridbatch gen killbots --side 1-4 --count 150000 | tee in");
+    let mut seen = HashSet::new();
+    let firsts =
+        Vec::from_iter(dump.split_inclusive("$\n").enumerate().filter(|&(_, case)| seen.insert(case)));
+    let text = |firsts: &[(usize, &str)]| String::from_iter(firsts.iter().map(|&(_, case)| case));
+
+    let all = scratch.run("gridbatch extract in --unique").code(0).prints(&text(&firsts));
+    all.tells(&format!("dropped {} duplicates", 150_000 - firsts.len()));
+    for limit in [100, firsts.len() / 2] {
+        let some = scratch.run(&format!("gridbatch extract in --unique --limit {limit}")).code(0);
+        let read = firsts[limit - 1].0 + 1;
+        some.prints(&text(&firsts[..limit])).tells(&format!("dropped {} duplicates", read - limit));
+    }
 }
 
 #[test]

@@ -180,7 +180,8 @@ fn take_cases(reading: &mut Reading<Copies>, filter: &mut Filter, sink: &mut Sin
         return Ok(Some(0));
     }
     while let Some(info) = reading.next_input().transpose()? {
-        while let Some(copies) = reading.next_part()? {
+        while let Some(mut copies) = reading.next_part()? {
+            filter.mark_duplicates(&mut copies);
             for (facts, text) in copies.iter() {
                 reading.report_up_to(facts.place);
                 let label = reading.number(&info, facts.place).unwrap_or(facts.offset);
