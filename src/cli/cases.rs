@@ -63,7 +63,7 @@ pub(super) fn each_case<T>(
     source: &Source,
     puzzle: Puzzle,
     scan: &Scan,
-    mut take: impl FnMut(Arc<dyn Case>) -> Result<ControlFlow<T>>,
+    mut visit: impl FnMut(Arc<dyn Case>) -> Result<ControlFlow<T>>,
 ) -> Result<Option<T>> {
     let needs = Needs { text: true, ..Needs::default() };
     let plan = Plan { puzzle: Some(puzzle), needs, ..scan.plan() };
@@ -72,7 +72,7 @@ pub(super) fn each_case<T>(
     while reading.next_input().transpose()?.is_some() {
         while let Some(cases) = reading.next_part()? {
             for case in parsed(&cases, puzzle) {
-                if let ControlFlow::Break(found) = take(case)? {
+                if let ControlFlow::Break(found) = visit(case)? {
                     return Ok(Some(found));
                 }
             }

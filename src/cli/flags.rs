@@ -111,9 +111,9 @@ pub(super) fn engine() -> impl TypedValueParser<Value = Engine> {
 }
 
 pub(super) fn sides(text: &str) -> Result<Sides, String> {
-    let (least, most) = text.split_once('-').unwrap_or((text, text));
-    match [least, most].map(|side| side.trim().parse()) {
-        [Ok(least @ 1..), Ok(most @ ..=MAX_GENERATED_SIDE)] if least <= most => Ok(least..=most),
+    let (min, max) = text.split_once('-').unwrap_or((text, text));
+    match [min, max].map(|side| side.trim().parse()) {
+        [Ok(min @ 1..), Ok(max @ ..=MAX_GENERATED_SIDE)] if min <= max => Ok(min..=max),
         _ => Err(format!("expected a side or a range within 1-{MAX_GENERATED_SIDE}, such as 40 or 4-40")),
     }
 }
@@ -133,8 +133,8 @@ pub(super) fn size(text: &str) -> Result<u64, &'static str> {
 
 /// A bare number is seconds.
 pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
-    const LONGEST: Duration = Duration::from_secs(1 << 32);
+    const MAX: Duration = Duration::from_secs(1 << 32);
     let text = if text.ends_with(|c: char| c.is_ascii_digit()) { &format!("{text}s") } else { text };
     let time = humantime::parse_duration(text).ok().filter(|time| !time.is_zero());
-    time.map(|time| time.min(LONGEST)).ok_or("expected a time such as 500ms, 10s or 2m")
+    time.map(|time| time.min(MAX)).ok_or("expected a time such as 500ms, 10s or 2m")
 }

@@ -98,6 +98,6 @@ pub fn run_command() -> ExitCode {
         Verb::Completions(args) => completions::run(args, command()),
         Verb::Man(args) => man::run(args, command()),
     });
-    signals::yield_if_dying();
+    signals::block_if_terminating();
     ExitCode::from(result.unwrap_or_else(|error| Exit::report(&error)) as u8)
 }

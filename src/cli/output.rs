@@ -30,7 +30,7 @@ impl Destination {
         inputs: impl Iterator<Item = (Source, Option<Identity>)>,
         pool: &Pool,
     ) -> Result<Output> {
-        Output::guarded(self.output.as_deref(), inputs, pool)
+        Output::open_checked(self.output.as_deref(), inputs, pool)
     }
 }
 
@@ -42,10 +42,10 @@ pub(super) enum Output {
 impl Output {
     /// For a short result. It refuses an output that is also one of the inputs, by any name.
     pub(super) fn open(path: Option<&Path>, inputs: &[Source]) -> Result<Self> {
-        Self::guarded(path, inputs.iter().map(|input| (input.clone(), input.identity())), &Pool::default())
+        Self::open_checked(path, inputs.iter().map(|input| (input.clone(), input.identity())), &Pool::default())
     }
 
-    fn guarded(
+    fn open_checked(
         path: Option<&Path>,
         mut inputs: impl Iterator<Item = (Source, Option<Identity>)>,
         pool: &Pool,

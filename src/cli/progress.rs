@@ -7,7 +7,7 @@ use std::{
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
-const PATIENCE: Duration = Duration::from_millis(500);
+const DELAY: Duration = Duration::from_millis(500);
 
 pub(super) struct Progress {
     /// `None` where standard error is no terminal.
@@ -65,7 +65,7 @@ impl Progress {
     }
 
     pub(super) fn show(&self, position: u64, message: impl FnOnce() -> String) {
-        let Some(elapsed) = self.started.map(|started| started.elapsed()).filter(|&time| time > PATIENCE)
+        let Some(elapsed) = self.started.map(|started| started.elapsed()).filter(|&time| time > DELAY)
         else {
             return;
         };

@@ -32,25 +32,25 @@ pub(super) struct Reading<P> {
     /// The bad cases of the latest part that the verb has not come to, each with its place.
     unreported: VecDeque<(u64, BadCase)>,
     bad_cases: u64,
-    most_messages: u64,
+    max_messages: u64,
     /// What the choice names, and no input has had so far.
-    unmet_files: HashSet<String>,
-    unmet_fields: Vec<Field>,
+    unseen_files: HashSet<String>,
+    unseen_fields: Vec<Field>,
 }
 
 impl<P: Part> Reading<P> {
     pub(super) fn start(
         sources: Sources,
         plan: Plan,
-        finish: impl Fn(&Batch) -> P + Send + Sync + 'static,
+        render: impl Fn(&Batch) -> P + Send + Sync + 'static,
     ) -> Result<Self> {
-        let unmet_fields = plan.choice.conditions.iter().map(|condition| condition.field).collect();
-        let unmet_files = match &plan.choice.selector {
+        let unseen_fields = plan.choice.conditions.iter().map(|condition| condition.field).collect();
+        let unseen_files = match &plan.choice.selector {
             CaseSelector::NumbersOf(lists) => lists.keys().cloned().collect(),
             _ => HashSet::new(),
         };
         Ok(Self {
-            run: Run::start(sources, plan, finish)?,
+            run: Run::start(sources, plan, render)?,
             progress: Progress::bytes(None),
             name: Name::of(&"-".into()),
             input: None,
@@ -59,9 +59,9 @@ impl<P: Part> Reading<P> {
             needs_cases: false,
             unreported: VecDeque::new(),
             bad_cases: 0,
-            most_messages: 20,
-            unmet_files,
-            unmet_fields,
+            max_messages: 20,
+            unseen_files,
+            unseen_fields,
         })
     }
 
@@ -71,14 +71,14 @@ impl<P: Part> Reading<P> {
     }
 
     /// Cases are also chosen by this field, so a note says if no input has it.
-    pub(super) fn choosing_by(mut self, field: Option<Field>) -> Self {
-        self.unmet_fields.extend(field.filter(|field| !self.unmet_fields.contains(field)));
+    pub(super) fn with_selecting_field(mut self, field: Option<Field>) -> Self {
+        self.unseen_fields.extend(field.filter(|field| !self.unseen_fields.contains(field)));
         self
     }
 
     /// How many bad cases get a message, where the plan keeps going.
-    pub(super) fn with_messages(self, most_messages: u64) -> Self {
-        Self { most_messages, ..self }
+    pub(super) fn with_max_messages(self, max_messages: u64) -> Self {
+        Self { max_messages, ..self }
     }
 
     /// Of the latest input, also if it could not be opened.
@@ -106,9 +106,9 @@ impl<P: Part> Reading<P> {
             Some(Err((name, _))) => (name.clone(), None),
             None => return None,
         };
-        self.unmet_files.remove(&*self.name.for_records());
+        self.unseen_files.remove(&*self.name.for_records());
         Some(next?.map_err(|(name, error)| anyhow!(error).context(name.to_string())).and_then(|info| {
-            self.unmet_fields.retain(|field| !field.applies_to(info.puzzle));
+            self.unseen_fields.retain(|field| !field.applies_to(info.puzzle));
             match &info.selector {
                 CaseSelector::Numbers(list) if list.is_of_one_input && !info.is_alone => {
                     bail!("with several inputs, each line of the list of --case is `file,case`")
@@ -145,7 +145,7 @@ impl<P: Part> Reading<P> {
             && let Some((_, bad)) = self.unreported.pop_front()
         {
             self.bad_cases += 1;
-            if self.bad_cases <= self.most_messages {
+            if self.bad_cases <= self.max_messages {
                 self.progress.suspend(|| tell(Rejected::case(&self.name, &bad)));
             }
         }
@@ -167,7 +167,7 @@ impl<P: Part> Reading<P> {
             CaseSelector::Holding(offset) if examined == 0 => {
                 bail!("{name}: offset {offset} is past the end of the last case")
             }
-            _ => self.tell_notes(cases == 0 && info.span.is_none()),
+            _ => self.print_notes(cases == 0 && info.span.is_none()),
         }
         Ok(())
     }
@@ -179,7 +179,7 @@ impl<P: Part> Reading<P> {
         }
     }
 
-    fn tell_notes(&self, is_empty: bool) {
+    fn print_notes(&self, is_empty: bool) {
         let totals = self.run.totals;
         let notes = [
             (totals.first_title.is_some(), "note: titles above cases were skipped"),
@@ -206,8 +206,8 @@ impl<P: Part> Reading<P> {
         }
         self.run.totals =
             Totals { unverified: self.run.totals.unverified || self.name.is_in_archive, ..totals };
-        self.tell_notes(false);
-        self.unmet_files.clear();
+        self.print_notes(false);
+        self.unseen_files.clear();
         Ok(())
     }
 
@@ -224,16 +224,16 @@ impl<P: Part> Reading<P> {
     pub(super) fn finish(mut self) -> Result<Exit> {
         self.report_up_to(u64::MAX);
         drop(self.progress);
-        if let Some(file) = self.unmet_files.iter().min() {
+        if let Some(file) = self.unseen_files.iter().min() {
             bail!("the list of --case names '{}', which is none of the inputs", printable(file.as_bytes()));
         }
-        for field in self.unmet_fields {
+        for field in self.unseen_fields {
             tell(format_args!("gridbatch: note: no input has the field `{field}`, so no case was chosen"));
         }
         if self.bad_cases > 0 {
-            let most = self.most_messages;
+            let max = self.max_messages;
             let shown =
-                if self.bad_cases > most { format!("; the first {most} are shown") } else { String::new() };
+                if self.bad_cases > max { format!("; the first {max} are shown") } else { String::new() };
             tell(format_args!("gridbatch: {}{shown}", counted(self.bad_cases, "bad case")));
         }
         Ok(Exit::verdict(self.bad_cases == 0))

@@ -8,28 +8,28 @@ use super::exit::Exit;
 use crate::judge::control;
 
 /// The first Ctrl-C only interrupts the programs that run, and the verb ends by itself.
-static IS_GENTLE: AtomicBool = AtomicBool::new(false);
+static SURVIVES_INTERRUPT: AtomicBool = AtomicBool::new(false);
 
-static IS_DYING: AtomicBool = AtomicBool::new(false);
+static IS_TERMINATING: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn survive_first_interrupt() {
-    IS_GENTLE.store(true, Ordering::Relaxed);
+    SURVIVES_INTERRUPT.store(true, Ordering::Relaxed);
 }
 
 /// Lets the watcher end the process, if it has begun to. What fails after that is its doing, and no verdict.
-pub(super) fn yield_if_dying() {
-    while IS_DYING.load(Ordering::Relaxed) {
+pub(super) fn block_if_terminating() {
+    while IS_TERMINATING.load(Ordering::Relaxed) {
         std::thread::park();
     }
 }
 
 /// Whether the verb will end by itself after this Ctrl-C.
 fn survives_interrupt() -> bool {
-    IS_GENTLE.load(Ordering::Relaxed) && !control::interrupt()
+    SURVIVES_INTERRUPT.load(Ordering::Relaxed) && !control::interrupt()
 }
 
 fn clean_up() {
-    IS_DYING.store(true, Ordering::Relaxed);
+    IS_TERMINATING.store(true, Ordering::Relaxed);
     control::end_all();
     crate::files::abandon_all();
 }
@@ -72,7 +72,7 @@ pub(super) fn watch() -> Result<()> {
 
     // `nohup`, and a shell's `&`, keep their meaning.
     let mut signals = Signals::new([SIGBUS])?;
-    for signal in ending_signals().chain([SIGTSTP]).filter(|&signal| !is_ignored(signal)) {
+    for signal in terminating_signals().chain([SIGTSTP]).filter(|&signal| !is_ignored(signal)) {
         // An emulator or a debugger may keep a signal for itself.
         let _ = signals.add_signal(signal);
     }
@@ -102,7 +102,7 @@ pub(super) fn watch() -> Result<()> {
 
 /// The signals that end a process and can be caught, without those that tell of a fault in its own code.
 #[cfg(unix)]
-fn ending_signals() -> impl Iterator<Item = libc::c_int> {
+fn terminating_signals() -> impl Iterator<Item = libc::c_int> {
     use libc::*;
 
     let everywhere = [

@@ -11,7 +11,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Spelling {
+pub(crate) enum CopyStyle {
     Verbatim,
     /// The judge's, with a `$` line.
     Clean,
@@ -21,20 +21,20 @@ pub(crate) enum Spelling {
 
 /// What gives a case its score.
 #[derive(Clone, Copy)]
-pub(crate) enum Rank {
+pub(crate) enum Scoring {
     By(Field),
     /// A score depends on the seed and on the case's place alone, and so not on the threads.
-    Drawn {
+    Random {
         seed: u64,
     },
 }
 
-impl Rank {
+impl Scoring {
     /// `None` for a case that does not have the field.
     fn score(self, batch: &Batch, row: Row) -> Option<u64> {
         match self {
             Self::By(field) => Some(batch.column(field)?[row.index]),
-            Self::Drawn { seed } => {
+            Self::Random { seed } => {
                 let place = [batch.info.ordinal, row.offset].map(u64::to_le_bytes);
                 Some(xxhash_rust::xxh3::xxh3_64_with_seed(place.as_flattened(), seed))
             }
@@ -43,16 +43,16 @@ impl Rank {
 }
 
 pub(crate) struct Copier {
-    pub(crate) spelling: Spelling,
+    pub(crate) style: CopyStyle,
     pub(crate) keeps_bad: bool,
-    pub(crate) hashes: bool,
-    pub(crate) rank: Option<Rank>,
+    pub(crate) needs_hash: bool,
+    pub(crate) scoring: Option<Scoring>,
     /// A case with a lower score cannot be kept, and is not copied.
-    pub(crate) bar: Arc<AtomicU64>,
+    pub(crate) min_score: Arc<AtomicU64>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Facts {
+pub(crate) struct CaseMeta {
     pub(crate) place: u64,
     pub(crate) offset: u64,
     /// It is 0 unless hashes are asked for.
@@ -66,7 +66,7 @@ pub(crate) struct Facts {
 
 #[derive(Default)]
 pub(crate) struct Copies {
-    pub(super) facts: Vec<Facts>,
+    pub(super) meta: Vec<CaseMeta>,
     text: Vec<u8>,
 }
 
@@ -81,25 +81,25 @@ pub(crate) struct CaseCopy<'a> {
 
 impl Copier {
     pub(crate) fn copy(&self, batch: &Batch) -> Copies {
-        let (mut copies, bar) = (Copies::default(), self.bar.load(Ordering::Relaxed));
-        let closer = Form::chosen(batch.info.puzzle, self.spelling == Spelling::Clean).closer();
-        copies.facts.reserve(if bar == 0 { batch.answers().len() } else { 0 });
+        let (mut copies, min_score) = (Copies::default(), self.min_score.load(Ordering::Relaxed));
+        let closer = Form::chosen(batch.info.puzzle, self.style == CopyStyle::Clean).closer();
+        copies.meta.reserve(if min_score == 0 { batch.answers().len() } else { 0 });
         for row in batch.rows() {
             let is_bad = row.bad().is_some();
-            let score = self.rank.map_or(Some(0), |rank| rank.score(batch, row));
+            let score = self.scoring.map_or(Some(0), |scoring| scoring.score(batch, row));
             let Some(score) =
-                score.filter(|&score| score >= bar && (!is_bad || self.keeps_bad && row.is_whole()))
+                score.filter(|&score| score >= min_score && (!is_bad || self.keeps_bad && row.is_whole()))
             else {
                 continue;
             };
-            if is_bad || self.spelling == Spelling::Verbatim {
+            if is_bad || self.style == CopyStyle::Verbatim {
                 row.write_verbatim(&mut copies.text);
             } else {
                 row.write_clean(&mut copies.text);
                 copies.text.extend_from_slice(closer);
             }
-            let hash = if self.hashes { row.hash() } else { 0 };
-            copies.facts.push(Facts {
+            let hash = if self.needs_hash { row.hash() } else { 0 };
+            copies.meta.push(CaseMeta {
                 place: row.place,
                 offset: row.offset,
                 hash,
@@ -114,15 +114,15 @@ impl Copier {
 }
 
 impl Copies {
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Facts, &[u8])> {
-        self.facts
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&CaseMeta, &[u8])> {
+        self.meta
             .iter()
-            .scan(0, |start, facts| Some((facts, &self.text[std::mem::replace(start, facts.end)..facts.end])))
+            .scan(0, |start, meta| Some((meta, &self.text[std::mem::replace(start, meta.end)..meta.end])))
     }
 }
 
 impl Part for Copies {
     fn bytes(&self) -> usize {
-        self.facts.bytes() + self.text.len()
+        self.meta.bytes() + self.text.len()
     }
 }

@@ -5,14 +5,14 @@ use std::sync::{Arc, atomic::AtomicU64};
 use foldhash::HashSet;
 
 use super::{
-    copies::{CaseCopy, Copies, Facts},
-    ranking::Ranking,
+    copies::{CaseCopy, Copies, CaseMeta},
+    top::TopCases,
 };
 
 pub(crate) struct Filter {
     seen: Option<HashSet<u128>>,
     limit: Option<u64>,
-    ranking: Option<Ranking>,
+    top: Option<TopCases>,
     pub(crate) duplicates: u64,
     /// The cases that count for the limit.
     pub(crate) taken: u64,
@@ -20,23 +20,23 @@ pub(crate) struct Filter {
 
 impl Filter {
     /// With `ranked`, only so many of the best cases are kept.
-    pub(crate) fn new(is_unique: bool, limit: Option<u64>, ranked: Option<usize>) -> Self {
+    pub(crate) fn new(is_unique: bool, limit: Option<u64>, top_len: Option<usize>) -> Self {
         Self {
             seen: is_unique.then(HashSet::default),
             limit,
-            ranking: ranked.map(Ranking::new),
+            top: top_len.map(TopCases::new),
             duplicates: 0,
             taken: 0,
         }
     }
 
     /// The score below which a case need not be offered.
-    pub(crate) fn bar(&self) -> Arc<AtomicU64> {
+    pub(crate) fn min_score(&self) -> Arc<AtomicU64> {
         let must_see_all = self.seen.is_some() || self.limit.is_some();
-        self.ranking
+        self.top
             .as_ref()
             .filter(|_| !must_see_all)
-            .map(|ranking| Arc::clone(&ranking.bar))
+            .map(|top| Arc::clone(&top.min_score))
             .unwrap_or_default()
     }
 
@@ -47,26 +47,26 @@ impl Filter {
     /// Comes before the cases are offered. A large set misses the cache, and in a loop of their own the misses overlap.
     pub(crate) fn mark_duplicates(&mut self, copies: &mut Copies) {
         let Some(seen) = &mut self.seen else { return };
-        for facts in &mut copies.facts {
-            facts.is_duplicate = !seen.insert(facts.hash);
+        for meta in &mut copies.meta {
+            meta.is_duplicate = !seen.insert(meta.hash);
         }
     }
 
     /// Gives the case back if it is to be written now.
     #[inline]
-    pub(crate) fn offer<'a>(&mut self, case: CaseCopy<'a>, facts: &Facts) -> Option<CaseCopy<'a>> {
-        if facts.is_duplicate {
+    pub(crate) fn offer<'a>(&mut self, case: CaseCopy<'a>, meta: &CaseMeta) -> Option<CaseCopy<'a>> {
+        if meta.is_duplicate {
             self.duplicates += 1;
             return None;
         }
         self.taken += 1;
-        let Some(ranking) = &mut self.ranking else { return Some(case) };
-        ranking.offer(case, facts.score);
+        let Some(top) = &mut self.top else { return Some(case) };
+        top.offer(case, meta.score);
         None
     }
 
     /// The cases that could not be written before the end.
-    pub(crate) fn held_back(&mut self) -> impl Iterator<Item = CaseCopy<'_>> {
-        self.ranking.iter_mut().flat_map(Ranking::winners)
+    pub(crate) fn deferred(&mut self) -> impl Iterator<Item = CaseCopy<'_>> {
+        self.top.iter_mut().flat_map(TopCases::cases)
     }
 }

@@ -49,12 +49,12 @@ struct TestFile {
     puzzle: Puzzle,
     cases: u64,
     bytes: u64,
-    draft: Draft,
+    state: FileState,
 }
 
-enum Draft {
+enum FileState {
     /// So far the file that is there has the same bytes, and may need no writing.
-    Same(BufReader<File>),
+    Unchanged(BufReader<File>),
     New(BufWriter<AtomicFile>),
 }
 
@@ -76,26 +76,26 @@ impl TestFolder {
 
     /// Returns the case's file.
     pub(crate) fn put(&mut self, case: &CaseCopy) -> Result<PathBuf> {
-        let (len, most) =
+        let (len, limits) =
             (case.text.len() as u64, self.limits.unwrap_or(FileLimits { cases: 1, bytes: u64::MAX }));
         ensure!(
-            len <= most.bytes,
+            len <= limits.bytes,
             "{}: {} {} has {len} bytes, and so fits no file of --file-size {}",
             case.info.name,
             if case.info.span.is_some() { "the case at offset" } else { "case" },
             case.label,
-            most.bytes
+            limits.bytes
         );
         // A dump holds one puzzle.
         if let Some(full) =
-            self.open.take_if(|file| file.bytes + len > most.bytes || file.puzzle != case.info.puzzle)
+            self.open.take_if(|file| file.bytes + len > limits.bytes || file.puzzle != case.info.puzzle)
         {
             self.close(full)?;
         }
         let mut file = self.open.take().map_or_else(|| self.begin(case), Ok)?;
         let path = file.path.clone();
         self.append(&mut file, case.text)?;
-        if file.cases == most.cases {
+        if file.cases == limits.cases {
             self.close(file)?;
         } else {
             self.open = Some(file);
@@ -125,31 +125,31 @@ impl TestFolder {
             (true, Some(_)) => format!("at-{label:015}.in"),
             (false, _) => format!("{:09}.in", self.files() + 1),
         });
-        let draft = match Identity::of_path(&path).and_then(|_| File::open(&path).ok()) {
-            Some(old) => Draft::Same(BufReader::new(old)),
-            None => Draft::New(self.rewrite(&path, 0)?),
+        let state = match Identity::of_path(&path).and_then(|_| File::open(&path).ok()) {
+            Some(old) => FileState::Unchanged(BufReader::new(old)),
+            None => FileState::New(self.rewrite(&path, 0)?),
         };
-        Ok(TestFile { path, puzzle: info.puzzle, cases: 0, bytes: 0, draft })
+        Ok(TestFile { path, puzzle: info.puzzle, cases: 0, bytes: 0, state })
     }
 
     fn append(&self, file: &mut TestFile, text: &[u8]) -> Result<()> {
-        if let Draft::Same(old) = &mut file.draft {
+        if let FileState::Unchanged(old) = &mut file.state {
             let mut old_text = vec![0; text.len()];
             if old.read_exact(&mut old_text).is_err() || old_text != text {
-                file.draft = Draft::New(self.rewrite(&file.path, file.bytes)?);
+                file.state = FileState::New(self.rewrite(&file.path, file.bytes)?);
             }
         }
-        if let Draft::New(new) = &mut file.draft {
+        if let FileState::New(new) = &mut file.state {
             new.write_all(text).with_context(|| cannot_write(&file.path))?;
         }
         (file.cases, file.bytes) = (file.cases + 1, file.bytes + text.len() as u64);
         Ok(())
     }
 
-    fn close(&mut self, TestFile { path, bytes, draft, .. }: TestFile) -> Result<()> {
-        let new = match draft {
-            Draft::New(new) => Some(new),
-            Draft::Same(mut old) => {
+    fn close(&mut self, TestFile { path, bytes, state, .. }: TestFile) -> Result<()> {
+        let new = match state {
+            FileState::New(new) => Some(new),
+            FileState::Unchanged(mut old) => {
                 let is_longer = !matches!(old.fill_buf(), Ok([]));
                 is_longer.then(|| self.rewrite(&path, bytes)).transpose()?
             }
@@ -160,7 +160,7 @@ impl TestFolder {
     }
 
     /// A new file for the path, which starts with so many bytes of the old one.
-    fn rewrite(&self, path: &Path, kept: u64) -> Result<BufWriter<AtomicFile>> {
+    fn rewrite(&self, path: &Path, prefix_len: u64) -> Result<BufWriter<AtomicFile>> {
         match Identity::of_path(path).map(|old| self.inputs.get(&old)) {
             Some(Some(input)) => bail!("{input}: this input is also an output, and would be lost"),
             Some(None) if !self.force => bail!("{} exists and differs; --force replaces it", shown(path)),
@@ -168,8 +168,8 @@ impl TestFolder {
         }
         let start = || {
             let mut new = BufWriter::new(AtomicFile::create(path)?);
-            if kept > 0 {
-                io::copy(&mut File::open(path)?.take(kept), &mut new)?;
+            if prefix_len > 0 {
+                io::copy(&mut File::open(path)?.take(prefix_len), &mut new)?;
             }
             io::Result::Ok(new)
         };

@@ -6,10 +6,10 @@
 mod copies;
 mod filter;
 mod folder;
-mod ranking;
+mod top;
 
 pub(crate) use self::{
-    copies::{CaseCopy, Copier, Copies, Rank, Spelling},
+    copies::{CaseCopy, Copier, Copies, Scoring, CopyStyle},
     filter::Filter,
     folder::{FileLimits, TestFolder},
 };

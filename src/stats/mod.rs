@@ -1,21 +1,21 @@
 //! Sums up the fields of any number of cases, in constant memory.
 
-mod fold;
-mod spread;
+mod batch;
+mod histogram;
 
 use std::sync::Arc;
 
 use serde::Serialize;
 
-pub(crate) use self::{fold::Folded, spread::Bin};
-use self::{fold::Spreads, spread::Spread};
+pub(crate) use self::{batch::BatchSummary, histogram::Bin};
+use self::{batch::HistogramPool, histogram::Histogram};
 use crate::{
     Puzzle,
     batch::{Batch, Field, InputInfo, Needs},
 };
 
 /// The most that a histogram has.
-pub(crate) const BINS: u64 = 16;
+pub(crate) const MAX_BINS: u64 = 16;
 
 /// Of the chosen cases of one puzzle.
 #[derive(Default, Serialize)]
@@ -37,29 +37,29 @@ pub(crate) struct FieldSummary {
     pub(crate) median: u64,
     pub(crate) median_is_exact: bool,
     pub(crate) greatest: u64,
-    pub(crate) greatest_in: Holder,
+    pub(crate) greatest_in: CaseRef,
     pub(crate) histogram: Vec<Bin>,
     pub(crate) histogram_is_exact: bool,
 }
 
 /// A case, as records name it.
 #[derive(Default, Serialize)]
-pub(crate) struct Holder {
+pub(crate) struct CaseRef {
     pub(crate) file: String,
     pub(crate) case: Option<u64>,
     pub(crate) offset: u64,
 }
 
-pub(crate) struct Census {
-    spreads: Arc<Spreads>,
+pub(crate) struct Summary {
+    histograms: Arc<HistogramPool>,
     /// One for each of [`Puzzle::ALL`].
     summaries: Vec<PuzzleSummary>,
 }
 
-impl Census {
+impl Summary {
     pub(crate) fn new() -> Self {
         let summary = |puzzle: &Puzzle| PuzzleSummary { puzzle: puzzle.name(), ..PuzzleSummary::default() };
-        Self { spreads: Arc::default(), summaries: Puzzle::ALL.iter().map(summary).collect() }
+        Self { histograms: Arc::default(), summaries: Puzzle::ALL.iter().map(summary).collect() }
     }
 
     pub(crate) fn needs() -> Needs {
@@ -68,24 +68,24 @@ impl Census {
     }
 
     /// What makes the part of each batch.
-    pub(crate) fn fold(&self) -> impl Fn(&Batch) -> Folded + use<> {
-        let spreads = Arc::clone(&self.spreads);
-        move |batch| spreads.fold(batch)
+    pub(crate) fn batch_summarizer(&self) -> impl Fn(&Batch) -> BatchSummary + use<> {
+        let histograms = Arc::clone(&self.histograms);
+        move |batch| histograms.add_batch(batch)
     }
 
     /// `number` gives the number of a place in the part.
-    pub(crate) fn add(&mut self, info: &InputInfo, folded: Folded, number: impl Fn(u64) -> Option<u64>) {
+    pub(crate) fn add(&mut self, info: &InputInfo, batch: BatchSummary, number: impl Fn(u64) -> Option<u64>) {
         let summary = self.summary(info.puzzle);
-        summary.cases += folded.cases;
-        summary.bad_cases += folded.bad_cases;
-        summary.bytes += folded.bytes;
-        for (index, peak) in folded.peaks.into_iter().enumerate() {
-            if summary.fields.get(index).is_none_or(|figures| peak.value > figures.greatest) {
+        summary.cases += batch.cases;
+        summary.bad_cases += batch.bad_cases;
+        summary.bytes += batch.bytes;
+        for (index, maximum) in batch.maxima.into_iter().enumerate() {
+            if summary.fields.get(index).is_none_or(|figures| maximum.value > figures.greatest) {
                 summary.fields.resize_with(summary.fields.len().max(index + 1), FieldSummary::default);
-                let (file, case) = (info.name.for_records().into(), number(peak.place));
+                let (file, case) = (info.name.for_records().into(), number(maximum.place));
                 let figures = &mut summary.fields[index];
                 (figures.greatest, figures.greatest_in) =
-                    (peak.value, Holder { file, case, offset: peak.offset });
+                    (maximum.value, CaseRef { file, case, offset: maximum.offset });
             }
         }
     }
@@ -97,12 +97,12 @@ impl Census {
     /// For each puzzle that had a file.
     pub(crate) fn finish(mut self) -> Vec<PuzzleSummary> {
         for (&puzzle, summary) in Puzzle::ALL.iter().zip(&mut self.summaries) {
-            let fields = Field::numbers_of(puzzle).zip(self.spreads.merged(puzzle));
+            let fields = Field::numbers_of(puzzle).zip(self.histograms.merged(puzzle));
             summary
                 .fields
                 .iter_mut()
                 .zip(fields)
-                .for_each(|(figures, (field, spread))| figures.complete(field, &spread));
+                .for_each(|(figures, (field, histogram))| figures.complete(field, &histogram));
         }
         self.summaries.retain(|summary| summary.files > 0);
         self.summaries
@@ -117,10 +117,10 @@ impl Census {
 }
 
 impl FieldSummary {
-    fn complete(&mut self, field: Field, spread: &Spread) {
+    fn complete(&mut self, field: Field, histogram: &Histogram) {
         (self.field, self.least, self.median, self.histogram) =
-            (field.name(), spread.least, spread.median(), spread.bins(BINS));
+            (field.name(), histogram.least, histogram.median(), histogram.bins(MAX_BINS));
         (self.median_is_exact, self.histogram_is_exact) =
-            (spread.is_exact_at(self.median), spread.is_exact_at(spread.greatest));
+            (histogram.is_exact_at(self.median), histogram.is_exact_at(histogram.greatest));
     }
 }

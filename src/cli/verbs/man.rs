@@ -21,7 +21,7 @@ pub(in crate::cli) fn run(args: Args, command: clap::Command) -> Result<Exit> {
     for section in [Man::render_title, Man::render_name_section, Man::render_synopsis_section] {
         section(&man, &mut page)?;
     }
-    page.extend(under("DESCRIPTION", &man, &[Man::render_description_section, Man::render_extra_section])?);
+    page.extend(merge_sections("DESCRIPTION", &man, &[Man::render_description_section, Man::render_extra_section])?);
     for verb in command.get_subcommands() {
         let sections: [Section; 4] = [
             Man::render_synopsis_section,
@@ -29,7 +29,7 @@ pub(in crate::cli) fn run(args: Args, command: clap::Command) -> Result<Exit> {
             Man::render_options_section,
             Man::render_extra_section,
         ];
-        page.extend(under(&verb.get_name().to_uppercase(), &Man::new(verb.clone()), &sections)?);
+        page.extend(merge_sections(&verb.get_name().to_uppercase(), &Man::new(verb.clone()), &sections)?);
     }
     Output::open(args.destination.output.as_deref(), &[])?.write_whole(&page)?;
     Ok(Exit::Done)
@@ -38,7 +38,7 @@ pub(in crate::cli) fn run(args: Args, command: clap::Command) -> Result<Exit> {
 type Section = fn(&Man, &mut dyn std::io::Write) -> std::io::Result<()>;
 
 /// Several of clap's sections as the paragraphs of one. The last is the examples, whose lines stay as they are.
-fn under(heading: &str, man: &Man, sections: &[Section]) -> Result<Vec<u8>> {
+fn merge_sections(heading: &str, man: &Man, sections: &[Section]) -> Result<Vec<u8>> {
     let mut page = format!(".SH {heading}\n");
     for (index, section) in sections.iter().enumerate() {
         let mut text = Vec::new();

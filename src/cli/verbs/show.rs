@@ -18,15 +18,15 @@ use crate::{
         Case,
         judging::{Replay, replay::Budget},
     },
-    replay::{View, page, write_text},
+    replay::{TextOptions, page, write_text},
     text::shown,
 };
 
 /// Whatever the budget, a replay takes about 150 bytes for each piece on the board.
-const MAX_TEXT: usize = 32 << 20;
+const MAX_TEXT_LEN: usize = 32 << 20;
 
 /// One cropped frame prints a hundred events, those in its window first. It picks them from so many.
-const EVENTS_OF_A_FRAME: usize = 100_000;
+const MAX_RECORDED_EVENTS: usize = 100_000;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -65,19 +65,19 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let members = Sources::list(std::slice::from_ref(&args.file), args.scan.globs.pick());
     let output =
         Output::open(args.html.as_deref(), &Vec::from_iter(members.files().map(|(name, _)| name.source)))?;
-    let (puzzle, case) = one_case(&args.file, (args.case, args.at), &args.scan, MAX_TEXT)?;
+    let (puzzle, case) = one_case(&args.file, (args.case, args.at), &args.scan, MAX_TEXT_LEN)?;
     let which = args.at.map_or(format!("case {}", args.case.unwrap_or(1)), |offset| {
         format!("the case that holds byte {offset}")
     });
-    let subject = format!("{which}: {puzzle}, {}", case.size());
-    let title = format!("{}, {subject}", args.file);
+    let description = format!("{which}: {puzzle}, {}", case.size());
+    let title = format!("{}, {description}", args.file);
     let replay = record(puzzle, &*case, &args);
     if args.step.is_some_and(|step| step > replay.reach()) {
         bail!("{title}: there is no such step: they run from 0 to {}", replay.reach());
     }
 
     if args.html.is_some() {
-        let heading = format!("{}, {subject}", file_name(&args.file));
+        let heading = format!("{}, {description}", file_name(&args.file));
         output.write_whole(page(&replay, &heading, args.step.unwrap_or(0))?.as_bytes())?;
         if replay.skipped > 0 || !replay.is_finished() {
             let (first, last) = (replay.skipped, replay.reach());
@@ -92,7 +92,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
 
     let mut stdout = BufWriter::new(anstream::stdout().lock());
     let written: io::Result<()> =
-        write_text(&mut stdout, &replay, &title, View { step: args.step, all: args.all })
+        write_text(&mut stdout, &replay, &title, TextOptions { step: args.step, all: args.all })
             .and_then(|()| stdout.flush());
     written.context("cannot write to standard output")?;
     Ok(Exit::Done)
@@ -108,7 +108,7 @@ fn record(puzzle: Puzzle, case: &dyn Case, args: &Args) -> Replay {
             .unwrap_or_else(|| puzzle.judging().replay(case, budget.starting_with(step))),
         Some(step) if args.all => puzzle.judging().replay(case, budget.only(step)),
         Some(step) => {
-            puzzle.judging().replay(case, Budget { events: EVENTS_OF_A_FRAME, ..budget }.only(step))
+            puzzle.judging().replay(case, Budget { events: MAX_RECORDED_EVENTS, ..budget }.only(step))
         }
     }
 }

@@ -8,23 +8,23 @@ use crate::{
 };
 
 /// A board up to this side is shown whole, and of a larger one a window of the second side.
-const WHOLE_SIDE: usize = 40;
-const WINDOW_SIDE: usize = 24;
+const MAX_UNCROPPED_SIDE: usize = 40;
+const VIEWPORT_SIDE: usize = 24;
 
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct Window {
+pub(super) struct Viewport {
     pub(super) rows: Range<usize>,
     pub(super) cols: Range<usize>,
 }
 
-impl Window {
+impl Viewport {
     pub(super) fn whole(ground: &Grid) -> Self {
         Self { rows: 0..ground.rows, cols: 0..ground.cols }
     }
 
-    pub(super) fn round(centre: Cell, ground: &Grid) -> Self {
+    pub(super) fn centered_on(centre: Cell, ground: &Grid) -> Self {
         let span = |at: usize, len: usize| {
-            let side = if len <= WHOLE_SIDE { len } else { WINDOW_SIDE };
+            let side = if len <= MAX_UNCROPPED_SIDE { len } else { VIEWPORT_SIDE };
             let start = at.saturating_sub(side / 2).min(len - side);
             start..start + side
         };
@@ -33,23 +33,23 @@ impl Window {
 
     /// It moves only when it must, so that frames can be compared.
     pub(super) fn following(self, action: Cell, ground: &Grid) -> Self {
-        if self.holds(action) { self } else { Self::round(action, ground) }
+        if self.contains(action) { self } else { Self::centered_on(action, ground) }
     }
 
-    pub(super) fn holds(&self, cell: Cell) -> bool {
+    pub(super) fn contains(&self, cell: Cell) -> bool {
         self.rows.contains(&cell.row) && self.cols.contains(&cell.col)
     }
 }
 
 /// The first and the last step, then those that change the score, then those with the most events.
-pub(super) fn telling_steps(steps: &[Step], most: usize) -> Vec<u32> {
+pub(super) fn key_steps(steps: &[Step], limit: usize) -> Vec<u32> {
     let weight = |index: usize| {
         let is_an_end = index == 0 || index == steps.len() - 1;
         (is_an_end, is_an_end || steps[index].score != steps[index - 1].score, steps[index].events.len())
     };
     let mut chosen: Vec<_> = (0..steps.len() as u32).collect();
     chosen.sort_by_key(|&index| Reverse(weight(index as usize)));
-    chosen.truncate(most);
+    chosen.truncate(limit);
     chosen.sort_unstable();
     chosen
 }

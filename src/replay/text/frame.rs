@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{crop::Window, style};
+use super::{crop::Viewport, style};
 use crate::{
     puzzles::judging::replay::Replay,
     text::{Cell, Grid},
@@ -10,14 +10,14 @@ use crate::{
 
 pub(super) struct Frame<'a> {
     replay: &'a Replay,
-    window: &'a Window,
+    viewport: &'a Viewport,
     /// For each cell of the window: the ground's look, and the piece on it.
     cells: Grid<(u8, Option<u32>)>,
 }
 
 impl<'a> Frame<'a> {
-    pub(super) fn new(replay: &'a Replay, step: u32, window: &'a Window) -> Self {
-        let Window { rows, cols } = window;
+    pub(super) fn new(replay: &'a Replay, step: u32, viewport: &'a Viewport) -> Self {
+        let Viewport { rows, cols } = viewport;
         let inside = |cell: Cell| Cell::new(cell.row - rows.start, cell.col - cols.start);
         let mut cells = Grid::from_fn(rows.len(), cols.len(), |cell| {
             (replay.ground.look(Cell::new(rows.start + cell.row, cols.start + cell.col), step), None)
@@ -31,12 +31,12 @@ impl<'a> Frame<'a> {
                 }
             }
         }
-        Self { replay, window, cells }
+        Self { replay, viewport, cells }
     }
 
     /// A numbered piece leaves room for the symbol of the ground under it, as in `7^`.
     pub(super) fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let (legend, Window { rows, cols }) = (self.replay.legend, self.window);
+        let (legend, Viewport { rows, cols }) = (self.replay.legend, self.viewport);
         let name = |col: usize| if legend.lettered { Cell::column_name(col) } else { (col + 1).to_string() };
         let is_numbered = legend.gauge.is_some();
         let digits = if is_numbered { self.replay.pieces.len().to_string().len() } else { 1 };

@@ -10,20 +10,20 @@ use std::{
 
 use anstyle::{AnsiColor, Style};
 
-use self::{crop::Window, frame::Frame};
+use self::{crop::Viewport, frame::Frame};
 use crate::puzzles::judging::replay::{Look, Replay, Step, Tone};
 
 /// The most frames and the most events of each: for a whole board, and for one that is cropped.
-const WHOLE: (usize, usize) = (41, 100);
-const CROPPED: (usize, usize) = (12, 10);
+const UNCROPPED_LIMITS: (usize, usize) = (41, 100);
+const CROPPED_LIMITS: (usize, usize) = (12, 10);
 
 /// The most gauges that are listed below a frame.
-const GAUGES: usize = 64;
+const MAX_GAUGES: usize = 64;
 
 const BOLD: Style = Style::new().bold();
 
 #[derive(Clone, Copy)]
-pub(crate) struct View {
+pub(crate) struct TextOptions {
     /// Only this frame.
     pub(crate) step: Option<u32>,
     /// Crops nothing.
@@ -31,18 +31,18 @@ pub(crate) struct View {
 }
 
 /// A step that `view` names must be in the record.
-pub(crate) fn write_text(out: &mut impl Write, replay: &Replay, title: &str, view: View) -> io::Result<()> {
+pub(crate) fn write_text(out: &mut impl Write, replay: &Replay, title: &str, options: TextOptions) -> io::Result<()> {
     let board = &replay.ground.first;
-    let mut window = if view.all { Window::whole(board) } else { Window::round(replay.focus, board) };
-    let is_whole = window == Window::whole(board);
-    let (most_frames, most_events) = match (view.all, is_whole || view.step.is_some()) {
+    let mut viewport = if options.all { Viewport::whole(board) } else { Viewport::centered_on(replay.focus, board) };
+    let is_whole = viewport == Viewport::whole(board);
+    let (max_frames, max_events) = match (options.all, is_whole || options.step.is_some()) {
         (true, _) => (usize::MAX, usize::MAX),
-        (_, true) => WHOLE,
-        (_, false) => CROPPED,
+        (_, true) => UNCROPPED_LIMITS,
+        (_, false) => CROPPED_LIMITS,
     };
-    let chosen = match view.step {
+    let chosen = match options.step {
         Some(number) => vec![number - replay.skipped],
-        None => crop::telling_steps(&replay.steps, most_frames),
+        None => crop::key_steps(&replay.steps, max_frames),
     };
 
     writeln!(out, "{BOLD}{title}{BOLD:#}")?;
@@ -55,11 +55,11 @@ pub(crate) fn write_text(out: &mut impl Write, replay: &Replay, title: &str, vie
             is_cropped |= write_gap(out, replay.skipped + chosen[before] + 1..number)?;
         }
         let action = replay.events_of(step).next().map_or(replay.focus, |event| replay.scene(event, step));
-        window = window.following(action, board);
+        viewport = viewport.following(action, board);
         writeln!(out, "\n{BOLD}step {number}{of_length}: {title}{BOLD:#}")?;
-        Frame::new(replay, step, &window).write(out)?;
-        is_cropped |= write_events(out, replay, step, most_events, &window)?;
-        is_cropped |= write_gauges(out, replay, step, if view.all { usize::MAX } else { GAUGES }, &window)?;
+        Frame::new(replay, step, &viewport).write(out)?;
+        is_cropped |= write_events(out, replay, step, max_events, &viewport)?;
+        is_cropped |= write_gauges(out, replay, step, if options.all { usize::MAX } else { MAX_GAUGES }, &viewport)?;
         writeln!(out, "{}: {score}", replay.legend.score)?;
     }
     if is_cropped {
@@ -69,7 +69,7 @@ pub(crate) fn write_text(out: &mut impl Write, replay: &Replay, title: &str, vie
         )?;
         writeln!(out, "--html FILE a page to zoom and pan in.")?;
     }
-    if view.step.is_none() { write_ending(out, replay) } else { Ok(()) }
+    if options.step.is_none() { write_ending(out, replay) } else { Ok(()) }
 }
 
 /// Returns whether there is a gap.
@@ -106,17 +106,17 @@ fn write_events(
     out: &mut impl Write,
     replay: &Replay,
     step: u32,
-    most: usize,
-    window: &Window,
+    limit: usize,
+    viewport: &Viewport,
 ) -> io::Result<bool> {
     let those = |inside: bool| {
-        replay.events_of(step).filter(move |&event| window.holds(replay.scene(event, step)) == inside)
+        replay.events_of(step).filter(move |&event| viewport.contains(replay.scene(event, step)) == inside)
     };
-    for event in those(true).chain(those(false)).take(most) {
+    for event in those(true).chain(those(false)).take(limit) {
         writeln!(out, "- {}", replay.words(event, step))?;
     }
     let Step { events, untold, .. } = &replay.steps[step as usize];
-    let more = events.len().saturating_sub(most) as u64 + untold;
+    let more = events.len().saturating_sub(limit) as u64 + untold;
     if more > 0 {
         writeln!(out, "- and {more} more")?;
     }
@@ -128,13 +128,13 @@ fn write_gauges(
     out: &mut impl Write,
     replay: &Replay,
     step: u32,
-    most: usize,
-    window: &Window,
+    limit: usize,
+    viewport: &Viewport,
 ) -> io::Result<bool> {
     let Some(name) = replay.legend.gauge else { return Ok(false) };
-    let lists_all = replay.pieces.len() <= most;
+    let lists_all = replay.pieces.len() <= limit;
     let entry = |piece: u32| match replay.place(piece, step) {
-        Some(at) if lists_all || window.holds(at) => {
+        Some(at) if lists_all || viewport.contains(at) => {
             Some(format!("{}: {}", piece + 1, replay.gauge(piece, step)))
         }
         None if lists_all => Some(format!("{}: out", piece + 1)),

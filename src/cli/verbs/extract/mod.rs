@@ -14,7 +14,7 @@ use crate::{
         output::Destination,
         reading::Reading,
     },
-    extract::{CaseCopy, Copier, Copies, FileLimits, Filter, Rank, Spelling, TestFolder},
+    extract::{CaseCopy, Copier, Copies, FileLimits, Filter, Scoring, CopyStyle, TestFolder},
     input::Source,
     text::counted,
 };
@@ -95,7 +95,7 @@ pub(in crate::cli) struct Args {
 fn number_field(name: &str) -> Result<Field, String> {
     Some(name.parse()?)
         .filter(|&field| field != Field::Hash)
-        .ok_or("cases cannot be ranked by hash; --sample takes random cases".into())
+        .ok_or("cases cannot be top_len by hash; --sample takes random cases".into())
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
@@ -135,18 +135,18 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
 
     let mut filter = Filter::new(args.unique, args.limit, args.top.or(args.sample));
     let copier = Copier {
-        spelling: match (&args.into, limits) {
-            (Some(_), None) => Spelling::File,
-            (None, _) if !args.clean => Spelling::Verbatim,
-            _ => Spelling::Clean,
+        style: match (&args.into, limits) {
+            (Some(_), None) => CopyStyle::File,
+            (None, _) if !args.clean => CopyStyle::Verbatim,
+            _ => CopyStyle::Clean,
         },
         keeps_bad: keeps_bad_files,
-        hashes: args.unique,
-        rank: args.by.map(Rank::By).or(args.sample.map(|_| Rank::Drawn { seed: args.seed })),
-        bar: filter.bar(),
+        needs_hash: args.unique,
+        scoring: args.by.map(Scoring::By).or(args.sample.map(|_| Scoring::Random { seed: args.seed })),
+        min_score: filter.min_score(),
     };
     let mut reading =
-        Reading::start(sources, plan, move |batch: &Batch| copier.copy(batch))?.choosing_by(args.by);
+        Reading::start(sources, plan, move |batch: &Batch| copier.copy(batch))?.with_selecting_field(args.by);
     if let Some(last) = take_cases(&mut reading, &mut filter, &mut sink)? {
         reading.stop_after(last)?;
         // A name that is mistyped is an error, though its cases are not needed.
@@ -154,7 +154,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
             path.0.metadata().with_context(|| path.to_string())?;
         }
     }
-    filter.held_back().try_for_each(|case| sink.put(&case, &reading.progress))?;
+    filter.deferred().try_for_each(|case| sink.put(&case, &reading.progress))?;
     let exit = reading.finish()?;
     sink.finish()?;
 
@@ -182,16 +182,16 @@ fn take_cases(reading: &mut Reading<Copies>, filter: &mut Filter, sink: &mut Sin
     while let Some(info) = reading.next_input().transpose()? {
         while let Some(mut copies) = reading.next_part()? {
             filter.mark_duplicates(&mut copies);
-            for (facts, text) in copies.iter() {
-                reading.report_up_to(facts.place);
-                let label = reading.number(&info, facts.place).unwrap_or(facts.offset);
+            for (meta, text) in copies.iter() {
+                reading.report_up_to(meta.place);
+                let label = reading.number(&info, meta.place).unwrap_or(meta.offset);
                 if let Some(case) =
-                    filter.offer(CaseCopy { info: &info, label, is_bad: facts.is_bad, text }, facts)
+                    filter.offer(CaseCopy { info: &info, label, is_bad: meta.is_bad, text }, meta)
                 {
                     sink.put(&case, &reading.progress)?;
                 }
                 if filter.is_full() {
-                    return sink.flush(&reading.progress).map(|()| Some(facts.place));
+                    return sink.flush(&reading.progress).map(|()| Some(meta.place));
                 }
             }
             sink.flush(&reading.progress)?;

@@ -6,11 +6,11 @@ use crate::{
     batch::Plan,
     cli::{choosing::Choosing, exit::Exit, flags::Scan, output::say, reading::Reading},
     input::Source,
-    stats::{Census, PuzzleSummary},
+    stats::{Summary, PuzzleSummary},
 };
 
 /// More would push the table off the screen.
-const MESSAGES: u64 = 2;
+const MAX_MESSAGES: u64 = 2;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -39,28 +39,28 @@ enum Format {
 }
 
 #[derive(serde::Serialize)]
-struct Stats {
+struct JsonReport {
     puzzles: Vec<PuzzleSummary>,
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
-    let (choice, mut census) = (args.choosing.choice(&args.paths)?, Census::new());
-    let plan = Plan { choice, needs: Census::needs(), keep_going: true, ..args.scan.plan() };
+    let (choice, mut stats) = (args.choosing.choice(&args.paths)?, Summary::new());
+    let plan = Plan { choice, needs: Summary::needs(), keep_going: true, ..args.scan.plan() };
     let mut reading =
-        Reading::start(args.scan.globs.list(&args.paths), plan, census.fold())?.with_messages(MESSAGES);
+        Reading::start(args.scan.globs.list(&args.paths), plan, stats.batch_summarizer())?.with_max_messages(MAX_MESSAGES);
     while let Some(info) = reading.next_input().transpose()? {
-        while let Some(folded) = reading.next_part()? {
-            census.add(&info, folded, |place| reading.number(&info, place));
+        while let Some(batch) = reading.next_part()? {
+            stats.add(&info, batch, |place| reading.number(&info, place));
         }
         // An input with no case is of no puzzle.
         if reading.totals().cases > 0 {
-            census.count_file(info.puzzle);
+            stats.count_file(info.puzzle);
         }
     }
-    let (exit, puzzles) = (reading.finish()?, census.finish());
+    let (exit, puzzles) = (reading.finish()?, stats.finish());
     match args.format {
         Format::Table => table::print(&puzzles)?,
-        Format::Json => say(serde_json::to_string_pretty(&Stats { puzzles })?)?,
+        Format::Json => say(serde_json::to_string_pretty(&JsonReport { puzzles })?)?,
     }
     Ok(exit)
 }

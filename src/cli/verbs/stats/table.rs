@@ -5,7 +5,7 @@ use indicatif::{DecimalBytes, HumanCount};
 
 use crate::{
     cli::output::say,
-    stats::{BINS, Bin, FieldSummary, Holder, PuzzleSummary},
+    stats::{MAX_BINS, Bin, FieldSummary, CaseRef, PuzzleSummary},
     text::{counted, printable},
 };
 
@@ -29,11 +29,11 @@ pub(super) fn print(summaries: &[PuzzleSummary]) -> Result<()> {
         for figures @ FieldSummary { field, least, greatest, .. } in fields {
             let mark = |is_exact: bool, otherwise| if is_exact { otherwise } else { "~" };
             let median = format!("{}{}", mark(figures.median_is_exact, ""), figures.median);
-            let (histogram, holder) = (bars(&figures.histogram), holder(&figures.greatest_in, names_files));
+            let (histogram, case_name) = (bars(&figures.histogram), case_name(&figures.greatest_in, names_files));
             say(format_args!(
-                "  {field:9} {least:8} {median:>9} {greatest:9} {}{histogram:width$}  {holder}",
+                "  {field:9} {least:8} {median:>9} {greatest:9} {}{histogram:width$}  {case_name}",
                 mark(figures.histogram_is_exact, " "),
-                width = BINS as usize
+                width = MAX_BINS as usize
             ))?;
         }
     }
@@ -49,7 +49,7 @@ fn bars(bins: &[Bin]) -> String {
     bins.iter().map(|bin| BARS[(bin.cases * 8).div_ceil(tallest) as usize]).collect()
 }
 
-fn holder(Holder { file, case, offset }: &Holder, names_file: bool) -> String {
+fn case_name(CaseRef { file, case, offset }: &CaseRef, names_file: bool) -> String {
     let case = case.map_or(format!("offset {offset}"), |case| format!("case {case}"));
     if names_file { format!("{} {case}", printable(file.as_bytes())) } else { case }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use super::spread::Spread;
+use super::histogram::Histogram;
 use crate::{
     Puzzle,
     batch::{Batch, Field, Part},
@@ -11,69 +11,69 @@ use crate::{
 
 /// A set that is not in use waits here, so there are never more sets than threads.
 #[derive(Default)]
-pub(super) struct Spreads(Mutex<Vec<(Puzzle, Vec<Spread>)>>);
+pub(super) struct HistogramPool(Mutex<Vec<(Puzzle, Vec<Histogram>)>>);
 
-pub(crate) struct Folded {
+pub(crate) struct BatchSummary {
     pub(super) cases: u64,
     pub(super) bad_cases: u64,
     pub(super) bytes: u64,
     /// For each field, unless the batch has no good case.
-    pub(super) peaks: Vec<Peak>,
+    pub(super) maxima: Vec<Maximum>,
 }
 
 /// The first row with a field's greatest value.
-pub(super) struct Peak {
+pub(super) struct Maximum {
     pub(super) value: u64,
     pub(super) place: u64,
     pub(super) offset: u64,
 }
 
-impl Part for Folded {}
+impl Part for BatchSummary {}
 
-impl Spreads {
-    pub(super) fn fold(&self, batch: &Batch) -> Folded {
+impl HistogramPool {
+    pub(super) fn add_batch(&self, batch: &Batch) -> BatchSummary {
         let (puzzle, cases) = (batch.info.puzzle, batch.answers().len());
         let good: Option<Vec<_>> = batch
             .has_bad_cases()
             .then(|| batch.rows().filter(|row| row.bad().is_none()).map(|row| row.index).collect());
         let mut set = self.take(puzzle);
-        let mut peaks = Vec::new();
-        for (field, spread) in Field::numbers_of(puzzle).zip(&mut set) {
+        let mut maxima = Vec::new();
+        for (field, histogram) in Field::numbers_of(puzzle).zip(&mut set) {
             let column = batch.column(field).expect("the plan has every number");
-            let of_good: Option<Vec<_>> =
+            let good_values: Option<Vec<_>> =
                 good.as_ref().map(|rows| rows.iter().map(|&row| column[row]).collect());
-            let values = of_good.as_deref().unwrap_or(column);
+            let values = good_values.as_deref().unwrap_or(column);
             let (least, value) = values
                 .iter()
-                .fold((u64::MAX, 0), |(least, most), &value| (least.min(value), most.max(value)));
+                .fold((u64::MAX, 0), |(min, max), &value| (min.min(value), max.max(value)));
             let Some(first) = values.iter().position(|&found| found == value) else { break };
-            spread.add(values, least, value);
+            histogram.add(values, least, value);
             let row = batch.row(good.as_ref().map_or(first, |rows| rows[first]));
-            peaks.push(Peak { value, place: row.place, offset: row.offset });
+            maxima.push(Maximum { value, place: row.place, offset: row.offset });
         }
         lock(&self.0).push((puzzle, set));
         let bytes = batch.column(Field::Bytes).unwrap_or_default().iter().sum();
-        Folded {
+        BatchSummary {
             cases: cases as u64,
             bad_cases: good.map_or(0, |good| cases - good.len()) as u64,
             bytes,
-            peaks,
+            maxima,
         }
     }
 
-    fn take(&self, puzzle: Puzzle) -> Vec<Spread> {
+    fn take(&self, puzzle: Puzzle) -> Vec<Histogram> {
         let mut sets = lock(&self.0);
         match sets.iter().position(|(of, _)| *of == puzzle) {
             Some(free) => sets.swap_remove(free).1,
-            None => vec![Spread::default(); Field::numbers_of(puzzle).count()],
+            None => vec![Histogram::default(); Field::numbers_of(puzzle).count()],
         }
     }
 
     /// For each of the puzzle's fields, once all batches have been folded.
-    pub(super) fn merged(&self, puzzle: Puzzle) -> Vec<Spread> {
+    pub(super) fn merged(&self, puzzle: Puzzle) -> Vec<Histogram> {
         let mut all = self.take(puzzle);
         for (_, set) in lock(&self.0).iter().filter(|(of, _)| *of == puzzle) {
-            all.iter_mut().zip(set).for_each(|(sum, spread)| sum.merge(spread));
+            all.iter_mut().zip(set).for_each(|(sum, histogram)| sum.merge(histogram));
         }
         all
     }

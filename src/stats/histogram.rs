@@ -5,13 +5,13 @@ const EXACT_BELOW: u64 = 1 << KEPT_BITS;
 const KEPT_BITS: u32 = 12;
 
 #[derive(Clone)]
-pub(super) struct Spread {
+pub(super) struct Histogram {
     pub(super) least: u64,
     pub(super) greatest: u64,
     buckets: Vec<u64>,
 }
 
-impl Default for Spread {
+impl Default for Histogram {
     fn default() -> Self {
         Self { least: u64::MAX, greatest: 0, buckets: Vec::new() }
     }
@@ -32,7 +32,7 @@ fn bucket(value: u64) -> usize {
     ((dropped as usize) << (KEPT_BITS - 1)) + (value >> dropped) as usize
 }
 
-impl Spread {
+impl Histogram {
     /// The least and the greatest of the values are given, as the caller needs them too.
     pub(super) fn add(&mut self, values: &[u64], least: u64, greatest: u64) {
         self.widen(least, greatest);
@@ -76,8 +76,8 @@ impl Spread {
     }
 
     /// At most so many bins of one width, from the least value to the greatest.
-    pub(super) fn bins(&self, most: u64) -> Vec<Bin> {
-        let width = (self.greatest - self.least) / most + 1;
+    pub(super) fn bins(&self, max_bins: u64) -> Vec<Bin> {
+        let width = (self.greatest - self.least) / max_bins + 1;
         let bin = |from: u64| Bin { from, to: self.greatest.min(from + (width - 1)), cases: 0 };
         let mut bins: Vec<_> =
             (0..=(self.greatest - self.least) / width).map(|index| bin(self.least + index * width)).collect();
@@ -96,22 +96,22 @@ mod tests {
         for (seed, bound) in (0..40).zip([1, 7, 4096, 5000, 1 << 20, 1 << 40].into_iter().cycle()) {
             let mut dice = Dice::new(seed, 0);
             let mut values: Vec<_> = (0..=dice.below(300)).map(|_| dice.below(bound) as u64).collect();
-            let mut spread = Spread::default();
+            let mut histogram = Histogram::default();
             for part in values.chunks(70) {
-                let mut own = Spread::default();
+                let mut own = Histogram::default();
                 own.add(part, *part.iter().min().unwrap(), *part.iter().max().unwrap());
-                spread.merge(&own);
+                histogram.merge(&own);
             }
             values.sort_unstable();
-            let (median, expected) = (spread.median(), values[(values.len() - 1) / 2]);
+            let (median, expected) = (histogram.median(), values[(values.len() - 1) / 2]);
             assert!(
-                median.abs_diff(expected) <= if spread.is_exact_at(median) { 0 } else { expected / 4000 }
+                median.abs_diff(expected) <= if histogram.is_exact_at(median) { 0 } else { expected / 4000 }
             );
-            assert_eq!((spread.least, spread.greatest), (values[0], values[values.len() - 1]));
+            assert_eq!((histogram.least, histogram.greatest), (values[0], values[values.len() - 1]));
 
-            let bins = spread.bins(16);
+            let bins = histogram.bins(16);
             assert!(bins.len() <= 16 && bins.iter().map(|bin| bin.cases).sum::<u64>() == values.len() as u64);
-            for bin in bins.iter().filter(|_| spread.is_exact_at(spread.greatest)) {
+            for bin in bins.iter().filter(|_| histogram.is_exact_at(histogram.greatest)) {
                 assert_eq!(
                     values.iter().filter(|value| (bin.from..=bin.to).contains(value)).count() as u64,
                     bin.cases
