@@ -1,4 +1,4 @@
-//! Whole cases, for the verbs that look inside one or hand it to a program.
+//! Reads whole cases, for the verbs that look inside one or hand it to a program.
 
 use std::{io, ops::ControlFlow, slice, sync::Arc};
 
@@ -19,7 +19,8 @@ fn parsed(cases: &CleanCases, puzzle: Puzzle) -> impl Iterator<Item = Arc<dyn Ca
         .map(move |(text, _)| puzzle.rules().parse(text).expect("the case has been checked").case.into())
 }
 
-/// The case with this number, or the one that holds this byte, or else the first. Its text may be `longest`.
+/// Reads the case with this number, or the one that holds this byte, or else the first. A case of more than `longest`
+/// bytes is an error.
 pub(super) fn one_case(
     source: &Source,
     (number, at): (Option<u64>, Option<u64>),
@@ -58,7 +59,7 @@ pub(super) fn one_case(
     Ok((info.puzzle, found.context("found no such case")?))
 }
 
-/// Hands on every case until `take` breaks off. A bad case is an error, and so is an input with no case.
+/// Calls `visit` on every case until it breaks. A bad case is an error, and so is an input with no case.
 pub(super) fn each_case<T>(
     source: &Source,
     puzzle: Puzzle,

@@ -1,4 +1,4 @@
-//! The flags that choose cases, the same in `solve`, `stats` and `extract`.
+//! Defines the flags that select cases, which are the same in `solve`, `stats` and `extract`.
 
 use std::{collections::HashMap, ops::RangeInclusive, sync::Arc};
 
@@ -40,7 +40,7 @@ fn case_flag(text: &str) -> Result<CaseFlag, String> {
 }
 
 impl Choosing {
-    /// The files on disk that the verb reads, the list of `--case` among them.
+    /// Lists the files on disk that the verb reads, including the list of `--case`.
     pub(super) fn files_read(&self, inputs: &Sources) -> impl Iterator<Item = (Source, Option<Identity>)> {
         let list = if let Some(CaseFlag::File(list)) = &self.case { Some(list) } else { None };
         let inputs = inputs.files().map(|(name, identity)| (name.source, identity));

@@ -1,4 +1,4 @@
-//! The flag `--where`, the same in every verb that has it.
+//! Defines the flag `--where`, which is the same in every verb that has it.
 
 use crate::{
     Puzzle,

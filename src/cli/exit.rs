@@ -1,21 +1,21 @@
-//! Exit codes, and the messages that go with them.
+//! Defines the exit codes, and prints the messages that go with them.
 
 use std::{fmt, io, io::Write};
 
 use crate::BadCase;
 
-/// Of several outcomes, the largest is the exit code.
+/// The exit codes are ordered: of several outcomes, the largest one counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Exit {
     #[default]
     Done = 0,
-    /// Invalid input, or a wrong answer.
+    /// The input is invalid, or an answer is wrong.
     Wrong = 1,
     /// The job could not be done.
     Trouble = 2,
     KattisValid = 42,
     KattisInvalid = 43,
-    /// As a shell reports Ctrl-C.
+    /// The user pressed Ctrl-C. Shells report that with this code.
     Interrupted = 130,
 }
 
@@ -43,13 +43,13 @@ fn kind(error: &anyhow::Error) -> Option<io::ErrorKind> {
     error.downcast_ref::<io::Error>().map(io::Error::kind)
 }
 
-/// Input that is no good, as a whole message.
+/// The input is invalid. The message names the file, so it is printed without a prefix.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub(super) struct Rejected(pub(super) String);
 
 impl Rejected {
-    /// `file:line:column: case N: cause`, and the line with a mark under the fault.
+    /// Formats `file:line:column: case N: cause`, followed by the line with a mark under the fault.
     pub(super) fn case(file: impl fmt::Display, bad: &BadCase) -> Self {
         let (position, gap) = (bad.position(), if bad.line().is_some() { "" } else { " " });
         let mut message = format!("{file}:{gap}{bad}");

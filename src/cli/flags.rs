@@ -1,4 +1,4 @@
-//! The flags that several verbs share, so that each means the same everywhere.
+//! Defines the flags that several verbs share, so that each means the same everywhere.
 
 use std::{num::NonZero, time::Duration};
 
@@ -31,7 +31,7 @@ pub(super) fn thread_count(text: &str) -> Result<NonZero<usize>, &'static str> {
     text.parse().ok().filter(|count: &NonZero<usize>| count.get() <= 4096).ok_or("expected 1 to 4096")
 }
 
-// How inputs are read. clap would show a doc comment as the summary of each verb that has these flags.
+// These flags say how inputs are read. clap would show a doc comment as the summary of each verb that has these flags.
 #[derive(clap::Args)]
 pub(super) struct Scan {
     /// The puzzle [default: recognised from the text]
@@ -99,7 +99,7 @@ pub(super) struct BatchFlag {
     pub(super) batch: bool,
 }
 
-/// A parser and not a `ValueEnum`, which would make clap part of the library's interface.
+/// Parses a puzzle's name. Deriving `ValueEnum` would make clap part of the library's interface.
 pub(super) fn puzzle() -> impl TypedValueParser<Value = Puzzle> {
     PossibleValuesParser::new(Puzzle::ALL.iter().map(|puzzle| puzzle.name()))
         .try_map(|name| name.parse::<Puzzle>())
@@ -118,7 +118,7 @@ pub(super) fn sides(text: &str) -> Result<Sides, String> {
     }
 }
 
-/// As [`sides`] reads it.
+/// Formats a range of sides so that [`sides`] can parse it.
 pub(super) fn sides_text(sides: &Sides) -> String {
     if sides.start() == sides.end() {
         sides.end().to_string()
@@ -131,7 +131,7 @@ pub(super) fn size(text: &str) -> Result<u64, &'static str> {
     parse_size::parse_size(text).ok().filter(|&size| size > 0).ok_or("expected a size such as 500MB or 10GiB")
 }
 
-/// A bare number is seconds.
+/// Parses a duration. A bare number means seconds.
 pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
     const MAX: Duration = Duration::from_secs(1 << 32);
     let text = if text.ends_with(|c: char| c.is_ascii_digit()) { &format!("{text}s") } else { text };

@@ -1,4 +1,4 @@
-//! The command: flags, output, progress and exit codes. Each verb has a file in `verbs/`.
+//! Handles flags, output, progress and exit codes. Each verb has a file in `verbs/`.
 
 mod advice;
 mod cases;
@@ -7,7 +7,6 @@ mod conditions;
 mod exit;
 mod findings;
 mod flags;
-mod help;
 mod members;
 mod output;
 mod progress;
@@ -25,9 +24,23 @@ use clap::{Command, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::{exit::Exit, verbs::*};
 
+/// The first page of `--help` shows the verbs in these groups.
+const VERB_GROUPS: [(&str, &[&str]); 4] = [
+    ("Solve and reshape dumps", &["solve", "expect", "validate", "stats", "extract", "gen"]),
+    ("Judge programs and tests", &["check", "stress", "suite", "audit", "show"]),
+    ("Measure", &["bench"]),
+    ("Set up a shell", &["completions", "man"]),
+];
+
+const AFTER_HELP: &str = "Example:
+  gridbatch solve data/killbots.in
+
+`gridbatch VERB --help` tells more.
+Exit codes: 0 done, 1 invalid input or a wrong answer, 2 the job could not be done.";
+
 /// Solves huge dumps of Killbots, Fenceposts and Knights' duel cases, in parallel
 #[derive(Parser)]
-#[command(name = "gridbatch", version, max_term_width = 100, after_help = help::ENDING)]
+#[command(name = "gridbatch", version, max_term_width = 100, after_help = AFTER_HELP)]
 #[command(subcommand_value_name = "VERB")]
 struct Cli {
     #[command(subcommand)]
@@ -70,8 +83,22 @@ enum Verb {
 
 fn command() -> Command {
     let command = Cli::command();
-    let template = help::template(&command);
+    let template = help_template(&command);
     command.help_template(template)
+}
+
+/// Lays out the first page of `--help`, since clap cannot put subcommands in groups.
+fn help_template(verbs: &Command) -> String {
+    let (header, literal) = (verbs.get_styles().get_header(), verbs.get_styles().get_literal());
+    let mut page = String::from("{about}\n\n{usage-heading} {usage}\n");
+    for (title, names) in VERB_GROUPS {
+        page += &format!("\n{header}{title}:{header:#}\n");
+        for verb in names.iter().filter_map(|name| verbs.find_subcommand(name)) {
+            let (name, about) = (verb.get_name(), verb.get_about().unwrap_or_default());
+            page += &format!("  {literal}{name:11}{literal:#}  {about}\n");
+        }
+    }
+    page + &format!("\n{header}Options:{header:#}\n{{options}}{{after-help}}")
 }
 
 /// Runs the `gridbatch` command. It is the binary's way in, and no part of the library's interface.
@@ -100,4 +127,19 @@ pub fn run_command() -> ExitCode {
     });
     signals::block_if_terminating();
     ExitCode::from(result.unwrap_or_else(|error| Exit::report(&error)) as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn every_verb_is_in_one_group() {
+        let command = super::Cli::command();
+        let mut verbs = Vec::from_iter(command.get_subcommands().map(|verb| verb.get_name()));
+        let mut grouped = super::VERB_GROUPS.map(|(_, names)| names).concat();
+        verbs.sort();
+        grouped.sort();
+        assert_eq!(verbs, grouped);
+    }
 }

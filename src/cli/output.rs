@@ -1,4 +1,4 @@
-//! Where results go: standard output, or a file that appears whole or not at all.
+//! Writes results to standard output, or to a file that appears whole or not at all.
 
 use std::{
     fmt,
@@ -40,9 +40,13 @@ pub(super) enum Output {
 }
 
 impl Output {
-    /// For a short result. It refuses an output that is also one of the inputs, by any name.
+    /// Opens the output for a short result. It must not be one of the inputs, under any name.
     pub(super) fn open(path: Option<&Path>, inputs: &[Source]) -> Result<Self> {
-        Self::open_checked(path, inputs.iter().map(|input| (input.clone(), input.identity())), &Pool::default())
+        Self::open_checked(
+            path,
+            inputs.iter().map(|input| (input.clone(), input.identity())),
+            &Pool::default(),
+        )
     }
 
     fn open_checked(
@@ -121,7 +125,7 @@ pub(super) fn write_file(path: &Path, contents: &[u8]) -> Result<()> {
     Output::file(path, &Pool::default())?.write_whole(contents)
 }
 
-/// Prints a line of a report. A reader that has gone does not change the verdict.
+/// Prints a line of a report. A closed pipe does not change the verdict.
 pub(super) fn say(line: impl fmt::Display) -> Result<()> {
     match writeln!(io::stdout(), "{line}") {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {

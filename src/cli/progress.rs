@@ -1,4 +1,4 @@
-//! A progress bar that appears only in a long run, and only on a terminal.
+//! Draws a progress bar, but only in a long run, and only on a terminal.
 
 use std::{
     io::{self, IsTerminal},
@@ -65,8 +65,7 @@ impl Progress {
     }
 
     pub(super) fn show(&self, position: u64, message: impl FnOnce() -> String) {
-        let Some(elapsed) = self.started.map(|started| started.elapsed()).filter(|&time| time > DELAY)
-        else {
+        let Some(elapsed) = self.started.map(|started| started.elapsed()).filter(|&time| time > DELAY) else {
             return;
         };
         let bar = self.bar.get_or_init(|| {

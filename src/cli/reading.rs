@@ -1,4 +1,4 @@
-//! A run as a verb shows it: the progress bar, the messages on bad cases, and the notes at each input's end.
+//! Drives a run, and reports on it: the progress bar, the messages on bad cases, and the notes at each input's end.
 
 use std::{
     collections::{HashSet, VecDeque},
@@ -22,18 +22,18 @@ pub(super) struct Reading<P> {
     run: Run<P>,
     pub(super) progress: Progress,
     name: Name,
-    /// Until its end has been dealt with.
+    /// This is the current input, until its end has been reported.
     input: Option<Arc<InputInfo>>,
-    /// In the current input, before the latest part.
+    /// The current input has this many cases before the latest part.
     cases_before: u64,
-    /// Of the earlier inputs, for the progress bar.
+    /// The progress bar also counts the bytes and cases of the earlier inputs.
     done: (u64, u64),
     needs_cases: bool,
-    /// The bad cases of the latest part that the verb has not come to, each with its place.
+    /// These bad cases of the latest part are still to be reported. Each comes with its place in the part.
     unreported: VecDeque<(u64, BadCase)>,
     bad_cases: u64,
     max_messages: u64,
-    /// What the choice names, and no input has had so far.
+    /// The selection names these files and fields, but no input has had them so far.
     unseen_files: HashSet<String>,
     unseen_fields: Vec<Field>,
 }
@@ -65,23 +65,23 @@ impl<P: Part> Reading<P> {
         })
     }
 
-    /// An input with no case is then an error, and not worth a warning.
+    /// Makes an input with no case an error. Otherwise it only gets a warning.
     pub(super) fn needing_cases(self) -> Self {
         Self { needs_cases: true, ..self }
     }
 
-    /// Cases are also chosen by this field, so a note says if no input has it.
+    /// Adds a field by which cases are selected, so that a note says if no input has it.
     pub(super) fn with_selecting_field(mut self, field: Option<Field>) -> Self {
         self.unseen_fields.extend(field.filter(|field| !self.unseen_fields.contains(field)));
         self
     }
 
-    /// How many bad cases get a message, where the plan keeps going.
+    /// Sets how many bad cases get a message, where the plan keeps going.
     pub(super) fn with_max_messages(self, max_messages: u64) -> Self {
         Self { max_messages, ..self }
     }
 
-    /// Of the latest input, also if it could not be opened.
+    /// Returns the name of the latest input, even if it could not be opened.
     pub(super) fn name(&self) -> &Name {
         &self.name
     }
@@ -90,7 +90,7 @@ impl<P: Part> Reading<P> {
         self.run.totals
     }
 
-    /// The number of a row of the latest part, if the input has numbers.
+    /// Returns the case number of a place in the latest part, if the input has numbers.
     pub(super) fn number(&self, info: &InputInfo, place: u64) -> Option<u64> {
         info.span.is_none().then_some(self.cases_before + place)
     }
@@ -118,7 +118,7 @@ impl<P: Part> Reading<P> {
         }))
     }
 
-    /// `None` at the input's end, once its notes are printed and all chosen cases have been found.
+    /// Returns `None` at the input's end, once its notes are printed and all chosen cases have been found.
     pub(super) fn next_part(&mut self) -> Result<Option<P>> {
         self.report_up_to(u64::MAX);
         self.cases_before = self.run.totals.cases;
@@ -220,7 +220,7 @@ impl<P: Part> Reading<P> {
         }
     }
 
-    /// Says what is left to say, and gives the verdict on the cases.
+    /// Prints the remaining messages, and returns the verdict on the cases.
     pub(super) fn finish(mut self) -> Result<Exit> {
         self.report_up_to(u64::MAX);
         drop(self.progress);

@@ -1,4 +1,5 @@
-//! Answers as lines, JSON or CSV. The pool's threads write them, millions a second, so all that repeats is spelled once a batch.
+//! Writes answers as lines, JSON or CSV. The pool's threads write millions of records a second, so the text that
+//! repeats is formatted once for each batch.
 
 use std::{borrow::Cow, fmt, io::Write, str::FromStr};
 
@@ -9,11 +10,11 @@ use crate::{
     puzzles::Form,
 };
 
-/// What `--fields` adds to a record.
+/// `--fields` adds these columns to a record.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Column {
     Field(Field),
-    /// The case in the judge's form. No case can be chosen by it.
+    /// This column holds the case in the judge's form. No condition can use it.
     Text,
 }
 
@@ -78,17 +79,17 @@ impl Format {
     }
 }
 
-/// What stands between the values of a record.
+/// Holds the fixed text between the values of a batch's records.
 struct RecordLayout<'a> {
     is_json: bool,
     cases_before: Option<u64>,
     start: String,
     before_offset: &'static str,
     before_answer: String,
-    /// Each field, what comes before it, and its column.
+    /// Each field comes with the text before it, and with its values.
     fields: Vec<(Column, String, Option<&'a [u64]>)>,
     null: &'static str,
-    /// What follows a case in the judge's form.
+    /// These bytes follow a case in the judge's form.
     closer: &'static [u8],
 }
 
@@ -186,7 +187,7 @@ fn is_formula(name: &str) -> bool {
 }
 
 /// A leading apostrophe keeps a spreadsheet from running a name as a formula.
-fn as_spreadsheet_text(name: &str) -> Cow<'_, str> {
+pub(super) fn as_spreadsheet_text(name: &str) -> Cow<'_, str> {
     if is_formula(name) { format!("'{name}").into() } else { name.into() }
 }
 

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::exit::Exit;
 use crate::judge::control;
 
-/// The first Ctrl-C only interrupts the programs that run, and the verb ends by itself.
+/// If this is set, the first Ctrl-C only interrupts the programs that run, and the verb ends by itself.
 static SURVIVES_INTERRUPT: AtomicBool = AtomicBool::new(false);
 
 static IS_TERMINATING: AtomicBool = AtomicBool::new(false);
@@ -16,14 +16,15 @@ pub(super) fn survive_first_interrupt() {
     SURVIVES_INTERRUPT.store(true, Ordering::Relaxed);
 }
 
-/// Lets the watcher end the process, if it has begun to. What fails after that is its doing, and no verdict.
+/// Blocks for ever if the signal thread has begun to end the process. Its clean-up makes other work fail, and such a
+/// failure must not become the exit code.
 pub(super) fn block_if_terminating() {
     while IS_TERMINATING.load(Ordering::Relaxed) {
         std::thread::park();
     }
 }
 
-/// Whether the verb will end by itself after this Ctrl-C.
+/// Returns whether the verb will end by itself after this Ctrl-C.
 fn survives_interrupt() -> bool {
     SURVIVES_INTERRUPT.load(Ordering::Relaxed) && !control::interrupt()
 }
@@ -100,7 +101,7 @@ pub(super) fn watch() -> Result<()> {
     Ok(())
 }
 
-/// The signals that end a process and can be caught, without those that tell of a fault in its own code.
+/// Lists the signals that end a process and can be caught, except those that report a fault in its own code.
 #[cfg(unix)]
 fn terminating_signals() -> impl Iterator<Item = libc::c_int> {
     use libc::*;

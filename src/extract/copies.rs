@@ -1,4 +1,4 @@
-//! The pool's share: the text of each chosen case, and what the caller decides by.
+//! Copies the selected cases on the pool's threads, with the hashes and scores by which the caller filters them.
 
 use std::sync::{
     Arc,
@@ -12,14 +12,15 @@ use crate::{
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum CopyStyle {
+    /// The case is copied as it stands.
     Verbatim,
-    /// The judge's, with a `$` line.
+    /// The case is written in the judge's form, with a `$` line.
     Clean,
-    /// The judge's form of a file with one case.
+    /// The case is written in the judge's form of a file with one case.
     File,
 }
 
-/// What gives a case its score.
+/// This says how a case gets its score for `--top` or `--sample`.
 #[derive(Clone, Copy)]
 pub(crate) enum Scoring {
     By(Field),
@@ -30,7 +31,7 @@ pub(crate) enum Scoring {
 }
 
 impl Scoring {
-    /// `None` for a case that does not have the field.
+    /// Returns `None` for a case that does not have the field.
     fn score(self, batch: &Batch, row: Row) -> Option<u64> {
         match self {
             Self::By(field) => Some(batch.column(field)?[row.index]),
@@ -55,9 +56,9 @@ pub(crate) struct Copier {
 pub(crate) struct CaseMeta {
     pub(crate) place: u64,
     pub(crate) offset: u64,
-    /// It is 0 unless hashes are asked for.
+    /// The hash is 0 unless hashes are asked for.
     pub(super) hash: u128,
-    /// The filter sets it.
+    /// The filter sets this flag, on the caller's thread.
     pub(super) is_duplicate: bool,
     pub(super) score: u64,
     pub(crate) is_bad: bool,
@@ -70,10 +71,10 @@ pub(crate) struct Copies {
     text: Vec<u8>,
 }
 
-/// One case on its way out.
+/// A `CaseCopy` is one case that is ready to be written.
 pub(crate) struct CaseCopy<'a> {
     pub(crate) info: &'a Arc<InputInfo>,
-    /// Its number, or its offset in an input that has no numbers.
+    /// The label is the case's number, or its offset in an input that has no numbers.
     pub(crate) label: u64,
     pub(crate) is_bad: bool,
     pub(crate) text: &'a [u8],

@@ -1,11 +1,11 @@
-//! What depends on the order of all inputs: `--unique`, then `--limit`, and then `--top` or `--sample`.
+//! Applies the flags that depend on the order of all inputs: `--unique`, then `--limit`, and then `--top` or `--sample`.
 
 use std::sync::{Arc, atomic::AtomicU64};
 
 use foldhash::HashSet;
 
 use super::{
-    copies::{CaseCopy, Copies, CaseMeta},
+    copies::{CaseCopy, CaseMeta, Copies},
     top::TopCases,
 };
 
@@ -14,12 +14,12 @@ pub(crate) struct Filter {
     limit: Option<u64>,
     top: Option<TopCases>,
     pub(crate) duplicates: u64,
-    /// The cases that count for the limit.
+    /// This many cases have counted towards the limit.
     pub(crate) taken: u64,
 }
 
 impl Filter {
-    /// With `ranked`, only so many of the best cases are kept.
+    /// With `top_len`, only that number of cases is kept: those with the highest scores.
     pub(crate) fn new(is_unique: bool, limit: Option<u64>, top_len: Option<usize>) -> Self {
         Self {
             seen: is_unique.then(HashSet::default),
@@ -30,21 +30,18 @@ impl Filter {
         }
     }
 
-    /// The score below which a case need not be offered.
+    /// Returns the score below which a case need not be offered.
     pub(crate) fn min_score(&self) -> Arc<AtomicU64> {
         let must_see_all = self.seen.is_some() || self.limit.is_some();
-        self.top
-            .as_ref()
-            .filter(|_| !must_see_all)
-            .map(|top| Arc::clone(&top.min_score))
-            .unwrap_or_default()
+        self.top.as_ref().filter(|_| !must_see_all).map(|top| Arc::clone(&top.min_score)).unwrap_or_default()
     }
 
     pub(crate) fn is_full(&self) -> bool {
         self.limit == Some(self.taken)
     }
 
-    /// Comes before the cases are offered. A large set misses the cache, and in a loop of their own the misses overlap.
+    /// Call this before the cases are offered. Lookups in a large set miss the cache, and in a loop of their own the
+    /// misses overlap.
     pub(crate) fn mark_duplicates(&mut self, copies: &mut Copies) {
         let Some(seen) = &mut self.seen else { return };
         for meta in &mut copies.meta {
@@ -65,7 +62,7 @@ impl Filter {
         None
     }
 
-    /// The cases that could not be written before the end.
+    /// Returns the cases that could not be written before the end.
     pub(crate) fn deferred(&mut self) -> impl Iterator<Item = CaseCopy<'_>> {
         self.top.iter_mut().flat_map(TopCases::cases)
     }

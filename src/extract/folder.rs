@@ -18,7 +18,7 @@ use crate::{
     text::{cannot_write, shown},
 };
 
-/// Where a file of several cases ends.
+/// A file of several cases ends at whichever of these limits comes first.
 #[derive(Clone, Copy)]
 pub(crate) struct FileLimits {
     pub(crate) cases: u64,
@@ -27,20 +27,20 @@ pub(crate) struct FileLimits {
 
 pub(crate) struct TestFolder {
     pub(crate) path: PathBuf,
-    /// Without them each case gets a file.
+    /// Without limits, each case gets a file.
     limits: Option<FileLimits>,
     force: bool,
     inputs: HashMap<Identity, Source>,
     open: Option<TestFile>,
-    /// The name of each file so far, without its extension, and whether it has changed.
+    /// This maps the stem of each file written so far to whether the file has changed.
     written: HashMap<OsString, bool>,
 }
 
-/// What else is in the folder, and could be taken for a part of the new tests.
+/// These other files in the folder could be mistaken for a part of the new tests.
 #[derive(Default)]
 pub(crate) struct Leftovers {
     pub(crate) tests: Vec<PathBuf>,
-    /// They have the name of a test that has changed.
+    /// These files have the name of a test that has changed.
     pub(crate) answers: Vec<PathBuf>,
 }
 
@@ -53,7 +53,7 @@ struct TestFile {
 }
 
 enum FileState {
-    /// So far the file that is there has the same bytes, and may need no writing.
+    /// So far the existing file has the same bytes, and may need no writing.
     Unchanged(BufReader<File>),
     New(BufWriter<AtomicFile>),
 }
@@ -74,7 +74,7 @@ impl TestFolder {
         self.written.len()
     }
 
-    /// Returns the case's file.
+    /// Writes a case, and returns the path of its file.
     pub(crate) fn put(&mut self, case: &CaseCopy) -> Result<PathBuf> {
         let (len, limits) =
             (case.text.len() as u64, self.limits.unwrap_or(FileLimits { cases: 1, bytes: u64::MAX }));
@@ -159,7 +159,7 @@ impl TestFolder {
             .with_context(|| cannot_write(&path))
     }
 
-    /// A new file for the path, which starts with so many bytes of the old one.
+    /// Creates a new file for the path, which starts with the first `prefix_len` bytes of the old one.
     fn rewrite(&self, path: &Path, prefix_len: u64) -> Result<BufWriter<AtomicFile>> {
         match Identity::of_path(path).map(|old| self.inputs.get(&old)) {
             Some(Some(input)) => bail!("{input}: this input is also an output, and would be lost"),

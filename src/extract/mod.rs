@@ -9,7 +9,7 @@ mod folder;
 mod top;
 
 pub(crate) use self::{
-    copies::{CaseCopy, Copier, Copies, Scoring, CopyStyle},
+    copies::{CaseCopy, Copier, Copies, CopyStyle, Scoring},
     filter::Filter,
     folder::{FileLimits, TestFolder},
 };

@@ -1,6 +1,6 @@
 //! Keeps the cases with the highest scores. With random scores, those are a uniform sample.
 //!
-//! Cases are appended to one text, in their order. Whenever that has grown by a quarter, the losers are taken out.
+//! Cases are appended to one text, in their order. Whenever that has grown by a quarter, the lowest are removed.
 
 use std::sync::{
     Arc,
@@ -10,17 +10,17 @@ use std::sync::{
 use super::copies::CaseCopy;
 use crate::batch::InputInfo;
 
-/// Less growth is not worth a pruning.
+/// Pruning is not worth its time until the cases have grown by this many bytes.
 const MIN_GROWTH: usize = 256 << 10;
 
-pub(super) struct TopCases {
-    /// How many cases are wanted.
+pub(crate) struct TopCases {
+    /// This many cases are wanted.
     len: usize,
     entries: Vec<Entry>,
     text: Vec<u8>,
-    /// The inputs of the kept cases, each with how many those are.
+    /// Each input comes with the number of its entries.
     inputs: Vec<(Arc<InputInfo>, usize)>,
-    /// The least score that a later case needs.
+    /// A later case needs at least this score.
     pub(super) min_score: Arc<AtomicU64>,
     bytes_after_pruning: usize,
 }
@@ -34,7 +34,7 @@ struct Entry {
 }
 
 impl TopCases {
-    pub(super) fn new(len: usize) -> Self {
+    pub(crate) fn new(len: usize) -> Self {
         Self {
             len,
             entries: Vec::new(),
@@ -45,7 +45,7 @@ impl TopCases {
         }
     }
 
-    pub(super) fn offer(&mut self, CaseCopy { info, label, is_bad, text }: CaseCopy, score: u64) {
+    pub(crate) fn offer(&mut self, CaseCopy { info, label, is_bad, text }: CaseCopy, score: u64) {
         if score < self.min_score.load(Ordering::Relaxed) {
             return;
         }
@@ -65,8 +65,8 @@ impl TopCases {
         }
     }
 
-    /// The winners, in the order of the input.
-    pub(super) fn cases(&mut self) -> impl Iterator<Item = CaseCopy<'_>> {
+    /// Returns the best cases, in the order of the input.
+    pub(crate) fn cases(&mut self) -> impl Iterator<Item = CaseCopy<'_>> {
         self.prune();
         let infos = self.inputs.iter().flat_map(|(info, cases)| std::iter::repeat_n(info, *cases));
         let mut rest = &self.text[..];

@@ -1,4 +1,4 @@
-//! The pool's share: it adds each batch to a set of spreads, and tells the caller only what depends on order.
+//! Adds each batch to a set of histograms, on the pool's threads. The caller gets only what depends on order.
 
 use std::sync::Mutex;
 
@@ -9,7 +9,7 @@ use crate::{
     parallel::lock,
 };
 
-/// A set that is not in use waits here, so there are never more sets than threads.
+/// A set of histograms that is not in use waits here, so there are never more sets than threads.
 #[derive(Default)]
 pub(super) struct HistogramPool(Mutex<Vec<(Puzzle, Vec<Histogram>)>>);
 
@@ -17,11 +17,11 @@ pub(crate) struct BatchSummary {
     pub(super) cases: u64,
     pub(super) bad_cases: u64,
     pub(super) bytes: u64,
-    /// For each field, unless the batch has no good case.
+    /// There is a maximum for each field, unless the batch has no good case.
     pub(super) maxima: Vec<Maximum>,
 }
 
-/// The first row with a field's greatest value.
+/// A `Maximum` names the first row that has a field's greatest value.
 pub(super) struct Maximum {
     pub(super) value: u64,
     pub(super) place: u64,
@@ -43,9 +43,8 @@ impl HistogramPool {
             let good_values: Option<Vec<_>> =
                 good.as_ref().map(|rows| rows.iter().map(|&row| column[row]).collect());
             let values = good_values.as_deref().unwrap_or(column);
-            let (least, value) = values
-                .iter()
-                .fold((u64::MAX, 0), |(min, max), &value| (min.min(value), max.max(value)));
+            let (least, value) =
+                values.iter().fold((u64::MAX, 0), |(min, max), &value| (min.min(value), max.max(value)));
             let Some(first) = values.iter().position(|&found| found == value) else { break };
             histogram.add(values, least, value);
             let row = batch.row(good.as_ref().map_or(first, |rows| rows[first]));
@@ -69,7 +68,7 @@ impl HistogramPool {
         }
     }
 
-    /// For each of the puzzle's fields, once all batches have been folded.
+    /// Returns a histogram for each of the puzzle's fields. Call it once all batches have been added.
     pub(super) fn merged(&self, puzzle: Puzzle) -> Vec<Histogram> {
         let mut all = self.take(puzzle);
         for (_, set) in lock(&self.0).iter().filter(|(of, _)| *of == puzzle) {

@@ -1,4 +1,4 @@
-//! How one field's values are spread, in constant memory.
+//! Counts the values of one field, in constant memory.
 
 /// A value below this has a bucket of its own. A larger one keeps its first [`KEPT_BITS`] bits.
 const EXACT_BELOW: u64 = 1 << KEPT_BITS;
@@ -17,7 +17,7 @@ impl Default for Histogram {
     }
 }
 
-/// The values from `from` to `to`, both included.
+/// A bin counts the values from `from` to `to`, both included.
 #[derive(serde::Serialize, Debug, PartialEq)]
 pub(crate) struct Bin {
     from: u64,
@@ -25,7 +25,7 @@ pub(crate) struct Bin {
     pub(crate) cases: u64,
 }
 
-/// As in a floating-point number: the exponent, and then the bits after the leading one.
+/// A bucket's index is like a floating-point number: it has the exponent, and then the bits after the leading one.
 #[inline]
 fn bucket(value: u64) -> usize {
     let dropped = (u64::BITS - value.leading_zeros()).saturating_sub(KEPT_BITS);
@@ -51,7 +51,7 @@ impl Histogram {
         self.buckets.resize(bucket(self.greatest) + 1, 0);
     }
 
-    /// The middle of each bucket that is not empty, and its count.
+    /// Yields the middle value and the count of each bucket that is not empty.
     fn counts(&self) -> impl Iterator<Item = (u64, u64)> {
         self.buckets.iter().enumerate().filter(|(_, count)| **count > 0).map(|(index, &count)| {
             let dropped = (index >> (KEPT_BITS - 1)).saturating_sub(1);
@@ -60,7 +60,7 @@ impl Histogram {
         })
     }
 
-    /// The lower of two middle values.
+    /// Returns the median, which is the lower of two middle values.
     pub(super) fn median(&self) -> u64 {
         let mut left = self.buckets.iter().sum::<u64>().div_ceil(2);
         let is_middle = |&(_, count): &(u64, u64)| {
@@ -70,12 +70,12 @@ impl Histogram {
         self.counts().find(is_middle).map_or(0, |(value, _)| value)
     }
 
-    /// Whether the buckets tell values up to this one apart.
+    /// Returns whether the buckets tell values up to this one apart.
     pub(super) fn is_exact_at(&self, value: u64) -> bool {
         value < EXACT_BELOW || self.least == self.greatest
     }
 
-    /// At most so many bins of one width, from the least value to the greatest.
+    /// Returns at most `max_bins` bins of one width, from the least value to the greatest.
     pub(super) fn bins(&self, max_bins: u64) -> Vec<Bin> {
         let width = (self.greatest - self.least) / max_bins + 1;
         let bin = |from: u64| Bin { from, to: self.greatest.min(from + (width - 1)), cases: 0 };

@@ -14,19 +14,19 @@ use crate::{
     batch::{Batch, Field, InputInfo, Needs},
 };
 
-/// The most that a histogram has.
+/// A printed histogram has at most this many bins.
 pub(crate) const MAX_BINS: u64 = 16;
 
-/// Of the chosen cases of one puzzle.
+/// Sums up the selected cases of one puzzle.
 #[derive(Default, Serialize)]
 pub(crate) struct PuzzleSummary {
     pub(crate) puzzle: &'static str,
     pub(crate) files: u64,
-    /// The bad ones too.
+    /// The count includes the bad cases.
     pub(crate) cases: u64,
     pub(crate) bad_cases: u64,
     pub(crate) bytes: u64,
-    /// Of the good cases, if there is any.
+    /// The fields describe the good cases. The list is empty if there is none.
     pub(crate) fields: Vec<FieldSummary>,
 }
 
@@ -42,7 +42,7 @@ pub(crate) struct FieldSummary {
     pub(crate) histogram_is_exact: bool,
 }
 
-/// A case, as records name it.
+/// Names a case as records do.
 #[derive(Default, Serialize)]
 pub(crate) struct CaseRef {
     pub(crate) file: String,
@@ -52,7 +52,7 @@ pub(crate) struct CaseRef {
 
 pub(crate) struct Summary {
     histograms: Arc<HistogramPool>,
-    /// One for each of [`Puzzle::ALL`].
+    /// There is one summary for each of [`Puzzle::ALL`].
     summaries: Vec<PuzzleSummary>,
 }
 
@@ -67,13 +67,13 @@ impl Summary {
         Needs { fields: fields.collect(), ..Needs::default() }
     }
 
-    /// What makes the part of each batch.
+    /// Returns the function that sums up each batch on the pool's threads.
     pub(crate) fn batch_summarizer(&self) -> impl Fn(&Batch) -> BatchSummary + use<> {
         let histograms = Arc::clone(&self.histograms);
         move |batch| histograms.add_batch(batch)
     }
 
-    /// `number` gives the number of a place in the part.
+    /// Adds the next batch. `number` gives the case number of a place in it.
     pub(crate) fn add(&mut self, info: &InputInfo, batch: BatchSummary, number: impl Fn(u64) -> Option<u64>) {
         let summary = self.summary(info.puzzle);
         summary.cases += batch.cases;
@@ -94,7 +94,7 @@ impl Summary {
         self.summary(puzzle).files += 1;
     }
 
-    /// For each puzzle that had a file.
+    /// Returns a summary for each puzzle that had a file.
     pub(crate) fn finish(mut self) -> Vec<PuzzleSummary> {
         for (&puzzle, summary) in Puzzle::ALL.iter().zip(&mut self.summaries) {
             let fields = Field::numbers_of(puzzle).zip(self.histograms.merged(puzzle));

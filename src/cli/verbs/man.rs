@@ -21,7 +21,11 @@ pub(in crate::cli) fn run(args: Args, command: clap::Command) -> Result<Exit> {
     for section in [Man::render_title, Man::render_name_section, Man::render_synopsis_section] {
         section(&man, &mut page)?;
     }
-    page.extend(merge_sections("DESCRIPTION", &man, &[Man::render_description_section, Man::render_extra_section])?);
+    page.extend(merge_sections(
+        "DESCRIPTION",
+        &man,
+        &[Man::render_description_section, Man::render_extra_section],
+    )?);
     for verb in command.get_subcommands() {
         let sections: [Section; 4] = [
             Man::render_synopsis_section,
@@ -37,7 +41,7 @@ pub(in crate::cli) fn run(args: Args, command: clap::Command) -> Result<Exit> {
 
 type Section = fn(&Man, &mut dyn std::io::Write) -> std::io::Result<()>;
 
-/// Several of clap's sections as the paragraphs of one. The last is the examples, whose lines stay as they are.
+/// Renders several of clap's sections as the paragraphs of one. The last holds the examples, whose lines stay as they are.
 fn merge_sections(heading: &str, man: &Man, sections: &[Section]) -> Result<Vec<u8>> {
     let mut page = format!(".SH {heading}\n");
     for (index, section) in sections.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! One file a verb: its flags, and what it prints.
+//! Each verb has a module, which defines its flags and prints its results.
 
 pub(super) mod audit;
 pub(super) mod bench;

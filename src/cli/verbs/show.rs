@@ -18,14 +18,14 @@ use crate::{
         Case,
         judging::{Replay, replay::Budget},
     },
-    replay::{TextOptions, page, write_text},
+    replay::{View, page, write_text},
     text::shown,
 };
 
 /// Whatever the budget, a replay takes about 150 bytes for each piece on the board.
 const MAX_TEXT_LEN: usize = 32 << 20;
 
-/// One cropped frame prints a hundred events, those in its window first. It picks them from so many.
+/// One cropped frame prints a hundred events, those in its viewport first. It picks them from this many.
 const MAX_RECORDED_EVENTS: usize = 100_000;
 
 #[derive(clap::Args)]
@@ -92,13 +92,13 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
 
     let mut stdout = BufWriter::new(anstream::stdout().lock());
     let written: io::Result<()> =
-        write_text(&mut stdout, &replay, &title, TextOptions { step: args.step, all: args.all })
+        write_text(&mut stdout, &replay, &title, View { step: args.step, all: args.all })
             .and_then(|()| stdout.flush());
     written.context("cannot write to standard output")?;
     Ok(Exit::Done)
 }
 
-/// The record holds the step that is asked for, or else reaches the end of the game.
+/// Records a replay that holds the step that is asked for, or else reaches the end of the game.
 fn record(puzzle: Puzzle, case: &dyn Case, args: &Args) -> Replay {
     let budget = if args.all { Budget::UNLIMITED } else { Budget::default() };
     match args.step {
@@ -113,7 +113,7 @@ fn record(puzzle: Puzzle, case: &dyn Case, args: &Args) -> Replay {
     }
 }
 
-/// A page is passed on to others, who have no use for the folders.
+/// Returns the name without its folders, which mean nothing to the people who are sent the page.
 fn file_name(source: &Source) -> String {
     let name = source.0.file_name().filter(|_| !source.is_stdin());
     name.map_or_else(|| source.to_string(), |name| shown(Path::new(name)))

@@ -88,7 +88,7 @@ fn largest(batch: &Batch) -> Size {
     sizes.fold(Size::default(), larger)
 }
 
-/// The first, of two that are as large.
+/// Returns the size with more cells, or the first if they have as many.
 fn larger(first: Size, second: Size) -> Size {
     if second.cells() > first.cells() { second } else { first }
 }

@@ -1,4 +1,4 @@
-//! The game as it travels in the page: a JSON head, then columns of variable-length numbers, all deflated.
+//! Encodes the game for the page: a JSON head, then columns of variable-length numbers, all deflated.
 //! `game.js` reads them in the same order.
 //!
 //! Like values stand together, and most are differences from a value nearby: that is what deflates well.
@@ -112,7 +112,7 @@ impl ColumnWriter {
         self.numbers(values.map(Into::into).map(|value| value - std::mem::replace(&mut before, value)))
     }
 
-    /// Zigzag, then seven bits a byte.
+    /// Writes each number in zigzag encoding, with seven bits in a byte.
     fn numbers(&mut self, values: impl Iterator<Item = impl Into<i64>>) -> io::Result<()> {
         let mut bytes = Vec::new();
         values.map(Into::into).for_each(|value| {

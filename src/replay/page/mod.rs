@@ -1,4 +1,4 @@
-//! A replay as one page that needs no network. No text of the user's is ever part of the markup.
+//! Renders a replay as one page that needs no network. No text of the user's is ever part of the markup.
 
 mod columns;
 
@@ -8,7 +8,7 @@ use base64::prelude::*;
 
 use crate::puzzles::judging::Replay;
 
-/// Each imports only from those before it, and no two have a name in common, so they can be joined into one module.
+/// Each module imports only from those before it, and no two have a name in common, so they can be joined into one module.
 const MODULES: &[&str] = &[
     include_str!("columns.js"),
     include_str!("game.js"),

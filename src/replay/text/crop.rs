@@ -7,8 +7,9 @@ use crate::{
     text::{Cell, Grid},
 };
 
-/// A board up to this side is shown whole, and of a larger one a window of the second side.
+/// A board up to this side is shown whole.
 const MAX_UNCROPPED_SIDE: usize = 40;
+/// A larger board is cropped to this side.
 const VIEWPORT_SIDE: usize = 24;
 
 #[derive(Clone, PartialEq, Eq)]
@@ -31,7 +32,7 @@ impl Viewport {
         Self { rows: span(centre.row, ground.rows), cols: span(centre.col, ground.cols) }
     }
 
-    /// It moves only when it must, so that frames can be compared.
+    /// The viewport moves only when it must, so that frames can be compared.
     pub(super) fn following(self, action: Cell, ground: &Grid) -> Self {
         if self.contains(action) { self } else { Self::centered_on(action, ground) }
     }
@@ -41,7 +42,7 @@ impl Viewport {
     }
 }
 
-/// The first and the last step, then those that change the score, then those with the most events.
+/// Picks the first and the last step, then those that change the score, then those with the most events.
 pub(super) fn key_steps(steps: &[Step], limit: usize) -> Vec<u32> {
     let weight = |index: usize| {
         let is_an_end = index == 0 || index == steps.len() - 1;

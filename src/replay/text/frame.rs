@@ -1,4 +1,4 @@
-//! The board after one step.
+//! Draws the board after one step.
 
 use std::io::{self, Write};
 
@@ -11,7 +11,7 @@ use crate::{
 pub(super) struct Frame<'a> {
     replay: &'a Replay,
     viewport: &'a Viewport,
-    /// For each cell of the window: the ground's look, and the piece on it.
+    /// Each cell of the viewport holds the ground's look, and the piece on it.
     cells: Grid<(u8, Option<u32>)>,
 }
 

@@ -1,4 +1,4 @@
-//! A replay as text. Colour only repeats what the symbols say.
+//! Writes a replay as text. Colour only repeats what the symbols say.
 
 mod crop;
 mod frame;
@@ -13,27 +13,33 @@ use anstyle::{AnsiColor, Style};
 use self::{crop::Viewport, frame::Frame};
 use crate::puzzles::judging::replay::{Look, Replay, Step, Tone};
 
-/// The most frames and the most events of each: for a whole board, and for one that is cropped.
+/// These pairs limit the number of frames, and the number of events in each frame.
 const UNCROPPED_LIMITS: (usize, usize) = (41, 100);
 const CROPPED_LIMITS: (usize, usize) = (12, 10);
 
-/// The most gauges that are listed below a frame.
+/// At most this many gauges are listed below a frame.
 const MAX_GAUGES: usize = 64;
 
 const BOLD: Style = Style::new().bold();
 
 #[derive(Clone, Copy)]
-pub(crate) struct TextOptions {
-    /// Only this frame.
+pub(crate) struct View {
+    /// Only the frame after this step is written.
     pub(crate) step: Option<u32>,
-    /// Crops nothing.
+    /// Nothing is cropped or left out.
     pub(crate) all: bool,
 }
 
-/// A step that `view` names must be in the record.
-pub(crate) fn write_text(out: &mut impl Write, replay: &Replay, title: &str, options: TextOptions) -> io::Result<()> {
+/// A step that `options` names must be in the record.
+pub(crate) fn write_text(
+    out: &mut impl Write,
+    replay: &Replay,
+    title: &str,
+    options: View,
+) -> io::Result<()> {
     let board = &replay.ground.first;
-    let mut viewport = if options.all { Viewport::whole(board) } else { Viewport::centered_on(replay.focus, board) };
+    let mut viewport =
+        if options.all { Viewport::whole(board) } else { Viewport::centered_on(replay.focus, board) };
     let is_whole = viewport == Viewport::whole(board);
     let (max_frames, max_events) = match (options.all, is_whole || options.step.is_some()) {
         (true, _) => (usize::MAX, usize::MAX),
@@ -59,7 +65,8 @@ pub(crate) fn write_text(out: &mut impl Write, replay: &Replay, title: &str, opt
         writeln!(out, "\n{BOLD}step {number}{of_length}: {title}{BOLD:#}")?;
         Frame::new(replay, step, &viewport).write(out)?;
         is_cropped |= write_events(out, replay, step, max_events, &viewport)?;
-        is_cropped |= write_gauges(out, replay, step, if options.all { usize::MAX } else { MAX_GAUGES }, &viewport)?;
+        is_cropped |=
+            write_gauges(out, replay, step, if options.all { usize::MAX } else { MAX_GAUGES }, &viewport)?;
         writeln!(out, "{}: {score}", replay.legend.score)?;
     }
     if is_cropped {
@@ -72,7 +79,7 @@ pub(crate) fn write_text(out: &mut impl Write, replay: &Replay, title: &str, opt
     if options.step.is_none() { write_ending(out, replay) } else { Ok(()) }
 }
 
-/// Returns whether there is a gap.
+/// Writes a line on the steps that are left out, and returns whether there are any.
 fn write_gap(out: &mut impl Write, gap: Range<u32>) -> io::Result<bool> {
     match gap.len() {
         0 => {}
@@ -82,7 +89,7 @@ fn write_gap(out: &mut impl Write, gap: Range<u32>) -> io::Result<bool> {
     Ok(!gap.is_empty())
 }
 
-/// The score of an unfinished game is no answer.
+/// Writes the answer, unless the game is unfinished: its score is then no answer.
 fn write_ending(out: &mut impl Write, replay: &Replay) -> io::Result<()> {
     if replay.is_finished() {
         return writeln!(out, "\n{BOLD}answer: {}{BOLD:#}", replay.steps[replay.last_step() as usize].score);
@@ -101,7 +108,7 @@ fn write_legend(out: &mut impl Write, replay: &Replay) -> io::Result<()> {
     entries.chunks(5).try_for_each(|line| writeln!(out, "{}", line.join("   ")))
 }
 
-/// Where there are too many, those in the window go first. Returns whether any was left out.
+/// Writes a step's events, those in the viewport first. Returns whether any was left out.
 fn write_events(
     out: &mut impl Write,
     replay: &Replay,
@@ -123,7 +130,7 @@ fn write_events(
     Ok(more > 0)
 }
 
-/// Where there are too many, only those in the window. Returns whether any was left out.
+/// Writes the gauges, or only those in the viewport if there are too many. Returns whether any was left out.
 fn write_gauges(
     out: &mut impl Write,
     replay: &Replay,

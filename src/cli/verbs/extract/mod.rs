@@ -14,7 +14,7 @@ use crate::{
         output::Destination,
         reading::Reading,
     },
-    extract::{CaseCopy, Copier, Copies, FileLimits, Filter, Scoring, CopyStyle, TestFolder},
+    extract::{CaseCopy, Copier, Copies, CopyStyle, FileLimits, Filter, Scoring, TestFolder},
     input::Source,
     text::counted,
 };
@@ -95,7 +95,7 @@ pub(in crate::cli) struct Args {
 fn number_field(name: &str) -> Result<Field, String> {
     Some(name.parse()?)
         .filter(|&field| field != Field::Hash)
-        .ok_or("cases cannot be top_len by hash; --sample takes random cases".into())
+        .ok_or("cases cannot be ranked by hash; --sample takes random cases".into())
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {

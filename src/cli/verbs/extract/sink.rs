@@ -1,4 +1,4 @@
-//! Where the taken cases go: into one dump, or into a folder.
+//! Writes the selected cases into one dump, or into a folder.
 
 use std::sync::Arc;
 

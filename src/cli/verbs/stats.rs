@@ -1,0 +1,113 @@
+use anyhow::Result;
+use indicatif::{DecimalBytes, HumanCount};
+
+use crate::{
+    batch::Plan,
+    cli::{choosing::Choosing, exit::Exit, flags::Scan, output::say, reading::Reading},
+    input::Source,
+    stats::{Bin, CaseRef, FieldSummary, MAX_BINS, PuzzleSummary, Summary},
+    text::{counted, printable},
+};
+
+/// More messages on bad cases would push the table off the screen.
+const MAX_MESSAGES: u64 = 2;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  gridbatch stats data
+  gridbatch stats data/knights.in --where 'survivors>1' --format json")]
+pub(in crate::cli) struct Args {
+    /// Dumps, folders and archives; `-` is standard input
+    #[arg(value_name = "PATH", default_value = "-")]
+    paths: Vec<Source>,
+
+    /// How the figures are printed
+    #[arg(long, value_enum, default_value_t = Format::Table)]
+    format: Format,
+
+    #[command(flatten)]
+    choosing: Choosing,
+
+    #[command(flatten)]
+    scan: Scan,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Table,
+    Json,
+}
+
+#[derive(serde::Serialize)]
+struct JsonReport {
+    puzzles: Vec<PuzzleSummary>,
+}
+
+pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
+    let (choice, mut stats) = (args.choosing.choice(&args.paths)?, Summary::new());
+    let plan = Plan { choice, needs: Summary::needs(), keep_going: true, ..args.scan.plan() };
+    let mut reading = Reading::start(args.scan.globs.list(&args.paths), plan, stats.batch_summarizer())?
+        .with_max_messages(MAX_MESSAGES);
+    while let Some(info) = reading.next_input().transpose()? {
+        while let Some(batch) = reading.next_part()? {
+            stats.add(&info, batch, |place| reading.number(&info, place));
+        }
+        // An input with no case is of no puzzle.
+        if reading.totals().cases > 0 {
+            stats.count_file(info.puzzle);
+        }
+    }
+    let (exit, puzzles) = (reading.finish()?, stats.finish());
+    match args.format {
+        Format::Table => print_table(&puzzles)?,
+        Format::Json => say(serde_json::to_string_pretty(&JsonReport { puzzles })?)?,
+    }
+    Ok(exit)
+}
+
+/// Prints the figures for people. All three puzzles together take 24 lines.
+fn print_table(summaries: &[PuzzleSummary]) -> Result<()> {
+    if summaries.is_empty() {
+        return say("no cases");
+    }
+    let names_files = summaries.iter().map(|summary| summary.files).sum::<u64>() > 1;
+    say(format_args!(
+        "{:11} {:>8} {:>9} {:>9}  {:17} greatest in",
+        "", "least", "median", "greatest", "least to greatest"
+    ))?;
+    for PuzzleSummary { puzzle, files, cases, bad_cases, bytes, fields } in summaries {
+        let [files, cases] =
+            [(files, "file"), (cases, "case")].map(|(&count, noun)| counted(HumanCount(count), noun));
+        say(format_args!(
+            "{puzzle}: {files}, {cases}, {} bad, {}",
+            HumanCount(*bad_cases),
+            DecimalBytes(*bytes)
+        ))?;
+        for figures @ FieldSummary { field, least, greatest, .. } in fields {
+            let mark = |is_exact: bool, otherwise| if is_exact { otherwise } else { "~" };
+            let median = format!("{}{}", mark(figures.median_is_exact, ""), figures.median);
+            let (histogram, case_name) =
+                (bars(&figures.histogram), case_name(&figures.greatest_in, names_files));
+            say(format_args!(
+                "  {field:9} {least:8} {median:>9} {greatest:9} {}{histogram:width$}  {case_name}",
+                mark(figures.histogram_is_exact, " "),
+                width = MAX_BINS as usize
+            ))?;
+        }
+    }
+    let is_exact =
+        summaries.iter().flat_map(|summary| &summary.fields).all(|figures| figures.histogram_is_exact);
+    if is_exact { Ok(()) } else { say("~ is approximate: values above 4095 are rounded by up to 0.025%.") }
+}
+
+/// Draws a histogram. A bin with any case is visible, however small its share.
+fn bars(bins: &[Bin]) -> String {
+    const BARS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    let tallest = bins.iter().map(|bin| bin.cases).max().unwrap_or(1);
+    bins.iter().map(|bin| BARS[(bin.cases * 8).div_ceil(tallest) as usize]).collect()
+}
+
+fn case_name(CaseRef { file, case, offset }: &CaseRef, names_file: bool) -> String {
+    let case = case.map_or(format!("offset {offset}"), |case| format!("case {case}"));
+    if names_file { format!("{} {case}", printable(file.as_bytes())) } else { case }
+}
