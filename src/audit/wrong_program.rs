@@ -54,16 +54,26 @@ impl WrongProgram {
     pub(super) fn end_test(&mut self, test: usize) -> io::Result<()> {
         let verdict = self.exam.take().map(Exam::finish).transpose()?;
         let Some(verdict) = verdict.filter(|verdict| !verdict.is_right()) else { return Ok(()) };
-        if let Some(failure) = verdict.failure.filter(|_| test == 0 && !has_answered(&verdict)) {
-            let fault = SetupFault::behind(failure, &self.program, (self.puzzle, self.form), self.threads)?;
-            self.setup_fault = fault.filter(|fault| {
-                let attempt = &fault.find.attempt;
-                fault.always_ends_badly()
-                    || !(attempt.prints_more() || starts_with_number(&attempt.trial.stdout))
-            });
-        }
+        self.setup_fault = self.setup_fault_behind(&verdict, test)?;
         self.caught = Some((test, verdict));
         Ok(())
+    }
+
+    /// The fault for which any test would have caught the program, if there is one.
+    fn setup_fault_behind(&self, verdict: &Verdict, test: usize) -> io::Result<Option<SetupFault>> {
+        let may_never_answer = test == 0 && !has_answered(verdict);
+        // `echo 0` ignores its input on purpose: it asks whether a constant passes the tests.
+        let may_never_read = verdict.has_ignored_input && !self.name.starts_with("echo ");
+        let Some(failure) = verdict.failure.filter(|_| may_never_answer || may_never_read) else {
+            return Ok(None);
+        };
+        let fault = SetupFault::behind(failure, &self.program, (self.puzzle, self.form), self.threads)?;
+        Ok(fault.filter(|fault| {
+            let attempt = &fault.find.attempt;
+            let prints_a_number = attempt.prints_more() || starts_with_number(&attempt.trial.stdout);
+            let never_answers = fault.always_ends_badly() || !prints_a_number;
+            may_never_answer && never_answers || may_never_read && fault.never_reads
+        }))
     }
 
     /// Searches as `stress` does, and then tries the whole suite, which has the largest and slowest cases.

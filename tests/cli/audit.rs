@@ -80,6 +80,27 @@ fn bad_empty_or_mixed_tests_get_no_audit() {
 }
 
 #[test]
+fn an_empty_test_is_called_empty_wherever_it_stands() {
+    for (name, text) in [("t/1.in", ""), ("t/3.in", ""), ("t/1.in", "\n\n"), ("t/3.in", " \r\n")] {
+        let scratch = Scratch::new();
+        scratch.write(name, text).write("t/2.in", scratch.read("data/knights.in"));
+        let ran = scratch.run("gridbatch audit t --where 'commands<=9'");
+        ran.code(1).tells(&format!("{name}: the input is empty"));
+    }
+}
+
+#[test]
+fn a_program_that_never_reads_its_input_is_not_called_caught() {
+    let scratch = Scratch::new();
+    scratch.write("input.txt", "@\n").write("t/1.in", "@\n$\n").write("t/2.in", "@+\n$\n");
+    for tests in ["t", "data/killbots.in", "data/knights.in"] {
+        let ran = scratch.run(&format!("gridbatch audit {tests} --wrong 'gridbatch solve input.txt'"));
+        ran.code(2).prints("").tells("never reads its input");
+    }
+    scratch.run("gridbatch audit t --wrong 'cat > copy; echo 0'").code(1).reports("caught by t/2.in");
+}
+
+#[test]
 fn a_large_case_past_the_limits_is_left_out_and_the_report_says_so() {
     let ran = Scratch::new().run("gridbatch gen knights --side 200 --count 2 | gridbatch audit -").code(1);
     ran.reports("not tried, as past the judge's limits: 2 large cases").reports("catch 0 of");

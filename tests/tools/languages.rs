@@ -30,6 +30,11 @@ fn cpp_has_many_extensions() {
 fn cpp_of_each_standard_compiles() {
     for (declaration, standard) in [
         ("int concept = 1, answer = concept;", "gnu++17"),
+        (
+            "#include <vector>\nusing namespace std; auto one() { return 1; } int data = one(), answer = data;",
+            "gnu++14",
+        ),
+        ("auto unused = sizeof &gets; int answer = 1;", "gnu++11"),
         ("template <class T> concept Any = true; Any auto answer = 1;", "gnu++20"),
         ("#if __cplusplus > 202002\nint answer = 1uz;\n#endif", "gnu++2b"),
     ] {
@@ -59,6 +64,16 @@ fn java_may_have_any_name_a_bom_or_comments_in_another_encoding() {
         [b"// \xb1\xe2\xbb\xe7\n", source.replace("public class", "class").as_bytes()].concat(),
     )
     .code(0);
+}
+
+#[test]
+fn java_does_not_see_the_files_around_it() {
+    let scratch = Scratch::new();
+    let source = "import java.util.*; class A { MAIN { System.out.println(new Stack<Integer>().push(1)); } }";
+    scratch.write("in", "@+\n").write("A.java", java(source)).write("Stack.java", "class Stack {}");
+    for class_path in ["", "CLASSPATH=$PWD"] {
+        scratch.ok(&format!("{class_path} gridbatch check in --timeout 1m -- A.java"));
+    }
 }
 
 #[test]

@@ -106,6 +106,7 @@ impl EachCase {
             trial.tally.cause.filter(|&cause| cause == Cause::Layout && failure == Failure::WrongAnswer);
         if verdict.tally.differing == 1 {
             (verdict.failure, verdict.stderr, verdict.tally.cause) = (Some(failure), trial.stderr, cause);
+            verdict.has_ignored_input = trial.has_ignored_input;
         }
         verdict.tally.cause = verdict.tally.cause.and(cause);
         Ok(())

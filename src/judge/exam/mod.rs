@@ -39,8 +39,11 @@ pub(crate) struct Verdict {
     pub(crate) passing_timeouts: u64,
     /// The first failure did not repeat.
     pub(crate) is_flaky: bool,
-    /// These two are of the first run that failed.
+    /// How the first failing run failed.
     pub(crate) failure: Option<Failure>,
+    /// Whether that run is known not to have read its input.
+    pub(crate) has_ignored_input: bool,
+    /// The end of that run's standard error.
     pub(crate) stderr: Vec<u8>,
     /// Of all runs of the program.
     pub(crate) time: Option<Duration>,

@@ -59,7 +59,7 @@ impl WholeDump {
         };
         let run = || {
             (&answers).rewind()?;
-            self.program.run_on_file(&text, answers::unpack(BufReader::new(&answers)))
+            self.program.run_on_copy(&text, answers::unpack(BufReader::new(&answers)))
         };
         let trial = run()?.with_timeout_confirmed(run)?;
         Ok(Verdict { is_flaky: is_flaky(&trial, run)?, ..verdict(trial)? })
@@ -94,6 +94,7 @@ fn verdict(mut trial: Trial) -> io::Result<Verdict> {
         failure,
         bad_ending,
         passing_timeouts: trial.follows_timeout.into(),
+        has_ignored_input: trial.has_ignored_input,
         time: Some(trial.time),
         stderr: if failure.is_some() { trial.stderr } else { Vec::new() },
         ..trial.tally.into()

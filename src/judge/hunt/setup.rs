@@ -33,7 +33,7 @@ pub(crate) struct SetupFault {
     pub(crate) find: Find,
     symptom: Symptom,
     /// No run has read its standard input.
-    never_reads: bool,
+    pub(crate) never_reads: bool,
     /// How many inputs were tried.
     inputs: usize,
 }
@@ -80,6 +80,10 @@ impl SetupFault {
                 let line = self.find.attempt.trial.stdout.trim_ascii().lines().next().unwrap_or_default();
                 Some(format!("The program prints the same for {all}: {:.80}", printable(line)))
             }
+            Symptom::FailsTheSameWay if self.find.failure == Failure::Timeout => Some(format!(
+                "The program times out on {all}, though they are small.\n  \
+                 If it only starts slowly, raise --timeout."
+            )),
             Symptom::FailsTheSameWay => Some(format!(
                 "The program fails in the same way on {all}.\n  \
                  Check the command, and how the program reads its input. Its source file works as a command too."

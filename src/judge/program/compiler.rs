@@ -13,11 +13,14 @@ pub(super) enum Compiler {
 }
 
 impl Compiler {
-    /// The flag of each version of the language, oldest first. Each takes programs that the others refuse.
+    /// The flag of each version of the language. Each takes programs that the others refuse.
+    ///
+    /// The usual version comes first. The newest comes last, since the last errors are the ones that are shown.
     pub(super) fn standards(self) -> &'static [&'static str] {
         match self {
             Self::C => &["-std=gnu11", "-std=gnu2x"],
-            Self::Cpp => &["-std=gnu++17", "-std=gnu++20", "-std=gnu++2b"],
+            // C++17 took the names `data` and `size`, and C++14 removed `gets`.
+            Self::Cpp => &["-std=gnu++17", "-std=gnu++14", "-std=gnu++11", "-std=gnu++20", "-std=gnu++2b"],
             Self::Rust => &["--edition=2021", "--edition=2024"],
         }
     }

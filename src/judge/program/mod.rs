@@ -24,7 +24,7 @@ mod trial;
 use std::{
     ffi::{OsStr, OsString},
     fs::{File, FileTimes},
-    io::{self, Seek, Write},
+    io::{self, Read, Seek, Write},
     sync::{Arc, atomic::AtomicBool},
     time::{Duration, UNIX_EPOCH},
 };
@@ -84,12 +84,17 @@ impl Program {
         Ok(Self { command, timeout, keeps_mismatches: false, _folder: Some(Arc::new(folder)) })
     }
 
-    /// As [`Self::from_words`], for a line that a shell runs, or the name of a source file.
+    /// As [`Self::from_words`], for a line that a shell runs. A source file at its start is built.
     pub(crate) fn from_shell_line(line: &str, timeout: Timeout, tell: fn(String)) -> io::Result<Self> {
-        if SourceFile::of(line.as_ref()).is_some() {
+        let is_source = |name: &str| SourceFile::of(name.as_ref()).is_some();
+        if is_source(line) {
             return Self::from_words(&[line.into()], timeout, tell);
         }
-        Self::from_words(&shell::running(line), timeout, tell)
+        let Some((source, rest)) = shell::split_first(line).filter(|(first, _)| is_source(first)) else {
+            return Self::from_words(&shell::running(line), timeout, tell);
+        };
+        let built = Self::from_words(&[source.into()], timeout, tell)?;
+        Ok(Self { command: shell::running_after(&built.command, rest), ..built })
     }
 
     /// The program as the last arguments of another, which runs it.
@@ -129,16 +134,24 @@ impl Program {
     pub(super) fn run_on_text(&self, text: &[u8], answers: &[u64]) -> io::Result<Trial> {
         let mut file = temporary_file()?;
         file.write_all(text).map_err(cannot_copy)?;
-        // Reading moves the position. Mapping the file, or opening it anew, only shows in its access time.
-        let is_marked = file.set_times(FileTimes::new().set_accessed(UNIX_EPOCH)).is_ok();
-        let trial = self.run_on_file(&file, answers.iter().map(|&answer| Ok(answer.into())))?;
-        let has_ignored_input = is_marked
-            && file.stream_position()? == 0
-            && file.metadata()?.accessed().is_ok_and(|time| time == UNIX_EPOCH);
-        Ok(Trial { has_ignored_input, ..trial })
+        self.run_on_copy(&file, answers.iter().map(|&answer| Ok(answer.into())))
     }
 
-    pub(super) fn run_on_file(
+    /// As [`Self::run_on_file`], for a temporary file. It also finds out whether the program has ignored the file.
+    pub(super) fn run_on_copy(
+        &self,
+        copy: &File,
+        answers: impl Iterator<Item = io::Result<Answer>>,
+    ) -> io::Result<Trial> {
+        let is_marked = copy.set_times(FileTimes::new().set_accessed(UNIX_EPOCH)).is_ok();
+        let trial = self.run_on_file(copy, answers)?;
+        // A program that was stopped may have been about to read.
+        let has_ended_by_itself =
+            matches!(trial.ending, Ending::Exited(_)) && trial.time <= self.timeout.base;
+        Ok(Trial { has_ignored_input: has_ended_by_itself && is_marked && is_unread(copy)?, ..trial })
+    }
+
+    fn run_on_file(
         &self,
         mut input: &File,
         answers: impl Iterator<Item = io::Result<Answer>>,
@@ -167,6 +180,18 @@ impl Program {
     }
 }
 
+/// Whether it is certain that nobody has read the file since its access time was set to the epoch.
+fn is_unread(mut file: &File) -> io::Result<bool> {
+    // Reading moves the position. Mapping the file, or opening it anew, shows only in its access time.
+    let is_marked =
+        |file: &File| file.metadata().and_then(|it| it.accessed()).is_ok_and(|it| it == UNIX_EPOCH);
+    if file.stream_position()? > 0 || !is_marked(file) {
+        return Ok(false);
+    }
+    // Some file systems keep no access times. There the mark also outlasts a read of our own.
+    Ok(file.read(&mut [0])? > 0 && !is_marked(file))
+}
+
 /// It has no name, so nothing is left of it however the run ends.
 pub(crate) fn temporary_file() -> io::Result<File> {
     tempfile::tempfile().map_err(cannot_copy)
@@ -176,4 +201,23 @@ pub(crate) fn cannot_copy(error: io::Error) -> io::Error {
     io::Error::other(format!(
         "cannot write the program's input to a temporary file (see {TEMPORARY}): {error}"
     ))
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use rustix::fs::{OFlags, fcntl_setfl};
+
+    use super::*;
+
+    #[test]
+    fn without_access_times_no_program_is_known_to_ignore_its_input() {
+        let program = Program::from_shell_line("true", Timeout::GENEROUS, drop).unwrap();
+        let mut copy = temporary_file().unwrap();
+        copy.write_all(b"@\n").unwrap();
+        let is_ignored = || program.run_on_copy(&copy, std::iter::empty()).unwrap().has_ignored_input;
+        assert!(is_ignored());
+        // The flag does to one file what the mount option `noatime` does to all.
+        fcntl_setfl(&copy, OFlags::NOATIME).unwrap();
+        assert!(!is_ignored());
+    }
 }

@@ -12,6 +12,26 @@ pub(super) fn running(line: &str) -> [OsString; 3] {
     if cfg!(windows) { ["cmd", "/C", line] } else { ["sh", "-c", line] }.map(OsString::from)
 }
 
+/// As [`running`], for a line that starts with `command` and goes on with `rest`.
+pub(super) fn running_after(command: &[OsString], rest: &str) -> Vec<OsString> {
+    if cfg!(windows) {
+        return running(&(line(command) + rest)).into();
+    }
+    [&running(&format!(r#""$@"{rest}"#))[..], &["sh".into()], command].concat()
+}
+
+/// The words of a line, without their quotes.
+pub(super) fn split(line: &str) -> Option<Vec<String>> {
+    // On Windows a backslash is part of a path, and escapes nothing.
+    if cfg!(windows) { shlex::split(&line.replace('\\', r"\\")) } else { shlex::split(line) }
+}
+
+/// The first word of a line without its quotes, and the rest of the line as it was typed.
+pub(super) fn split_first(line: &str) -> Option<(String, &str)> {
+    let mut ends = line.match_indices([' ', '\t']).map(|(at, _)| at).chain([line.len()]);
+    ends.find_map(|end| Some((split(&line[..end])?.into_iter().next()?, &line[end..])))
+}
+
 pub(super) fn command(words: &[OsString]) -> Command {
     let mut command = Command::new(&words[0]);
     match words {

@@ -111,10 +111,9 @@ impl SourceFile {
             }
             Language::Java => {
                 let (file, classes) = java::prepare(source, folder)?;
-                self.compile(
-                    told("compiling", words!["javac", "-encoding", "UTF-8", "-d", folder, file]),
-                    folder,
-                )?;
+                // Without `-cp`, a `Stack.java` in the current folder would take the place of `java.util.Stack`.
+                let javac = words!["javac", "-encoding", "UTF-8", "-cp", folder, "-d", folder, file];
+                self.compile(told("compiling", javac), folder)?;
                 let class = classes.main(source).map_err(|fault| self.error(&fault))?;
                 let options =
                     words!["-Xss512m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-DONLINE_JUDGE=true"];

@@ -40,8 +40,7 @@ fn advice(command: &[OsString], error: &io::Error) -> Option<String> {
     if line.contains(['|', '<', '>', ';', '&', '$', '*']) {
         return Some(format!("that is a line for a shell: {}", with(shell::running(line).into())));
     }
-    let escaped = if cfg!(windows) { &line.replace('\\', r"\\") } else { line };
-    if let Some(words) = shlex::split(escaped).filter(|words| words.len() > 1) {
+    if let Some(words) = shell::split(line).filter(|words| words.len() > 1) {
         return Some(format!(
             "leave out the quotes: {}",
             with(words.into_iter().map(OsString::from).collect())

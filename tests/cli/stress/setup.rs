@@ -95,3 +95,29 @@ fn records_and_json_stay_apart_from_the_explanation() {
     let details = report.parse::<serde_json::Value>().unwrap()["workloads"][0]["against"]["details"].take();
     assert!(details.to_string().contains("prints nothing"), "{report}");
 }
+
+#[test]
+fn a_program_that_starts_slowly_is_not_said_to_ignore_its_input() {
+    let scratch = Scratch::new();
+    scratch.write("run", "sleep 600; gridbatch solve");
+    for verb in ["stress knights", "check data/knights.in", "check data/killbots.in"] {
+        let ran = scratch.run(&format!("gridbatch {verb} --timeout 50ms -- sh run")).code(1);
+        assert!(!ran.reports("If it only starts slowly, raise --timeout").stdout.contains("reads its input"));
+    }
+}
+
+#[test]
+fn check_names_the_fault_first_and_once() {
+    let scratch = Scratch::new();
+    scratch.ok("mkdir t; for n in 1 2 3 4 5; do cp data/knights.in t/$n.in; done");
+    for input in ["t", "t/1.in"] {
+        let report = scratch.run(&format!("gridbatch check {input} -- true")).code(1).stdout;
+        assert!(report.starts_with("The fault is in how the program is set up"), "{report}");
+        assert_eq!([report.matches("prints nothing").count(), report.matches("wrong:").count()], [1, 1]);
+    }
+    // A file that fails in another way keeps its row.
+    scratch.write("t/6.in", "1 1 1\n0\n1 1 1 1 777\n1 1\n");
+    let ran =
+        scratch.run("gridbatch check t -- sh -c '! grep -q 777'").code(1).reports("1 of 1 case crashes");
+    ran.reports("the same failure in 4 more files").reports("0 of 6 files right");
+}

@@ -39,6 +39,21 @@ fn a_script_that_was_saved_on_windows_runs() {
 }
 
 #[test]
+fn a_shell_line_may_start_with_a_source_file_or_a_script_from_windows() {
+    let scratch = Scratch::new();
+    scratch
+        .write("my sol", "#!/bin/sh\r\ntest \"$2\" = 'a b' && exec gridbatch $1\r\n")
+        .write("sol.c", "#include <stdlib.h>\nint main(int n, char **words) { return system(words[1]); }")
+        .ok("chmod +x 'my sol'");
+    for line in ["'./my sol' solve 'a b'", r#"./my\ sol $VERB "a b" | cat"#, "sol.c 'gridbatch solve'"] {
+        let run =
+            |verb| scratch.write("line", line).run(&format!(r#"VERB=solve gridbatch {verb} "$(cat line)""#));
+        run("audit data/killbots.in --wrong").code(1).reports("0 of 1 wrong program");
+        run("bench data/killbots.in --rounds 1 -j 1 --against").code(0);
+    }
+}
+
+#[test]
 fn a_file_of_an_unknown_language_needs_its_interpreter() {
     let scratch = Scratch::new();
     scratch.write("sol.rb", "puts 4\n");

@@ -1,7 +1,7 @@
 mod into;
 mod report;
 
-use std::{path::PathBuf, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 
@@ -72,21 +72,22 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     .needing_cases();
     // The audit shows its own, as it is the wrong solvers that take the time.
     reading.progress = Progress::hidden();
-    let first = reading.next_input().context("found no input")??;
-    let mut audit = args.audit(first.puzzle)?;
+    let first = next_test(&mut reading)?.context("found no input")?;
+    let mut audit = args.audit(first.info.puzzle)?;
 
     let (progress, mut files, mut report) =
         (Progress::steps(None), AnswerFiles::default(), AnswerFileReport::default());
     let mut next = Some(first);
-    while let Some(info) = next {
+    while let Some(test) = next {
+        let info = Arc::clone(&test.info);
         let mut stored = StoredAnswers::beside(&info.name, args.extension.given(), &mut files);
-        read_test(&info, &mut reading, &mut audit, &mut stored, &progress)?;
+        read_test(test, &mut reading, &mut audit, &mut stored, &progress)?;
         if audit.end_test(&info.name)? {
             let Source(path) = files.find(&info.name.source.0, Place::Beside, args.extension.given());
             report.add(stored, path.extension() == Some(args.extension.or_default().as_ref()));
         }
         audit.programs.iter().try_for_each(report::ensure_tested)?;
-        next = reading.next_input().transpose()?;
+        next = progress.suspend(|| next_test(&mut reading))?;
     }
     drop(progress);
     ensure!(
@@ -117,25 +118,43 @@ impl Args {
     }
 }
 
+/// A test that has been read up to its first cases. Only they show that its puzzle is more than a guess.
+struct OpenTest {
+    info: Arc<InputInfo>,
+    first_part: Surveyed,
+}
+
+fn next_test(reading: &mut Reading<Surveyed>) -> Result<Option<OpenTest>> {
+    let Some(info) = reading.next_input().transpose()? else { return Ok(None) };
+    loop {
+        let part = reading.next_part()?.expect("an input without a case ends in an error");
+        if !part.cases.answers.is_empty() {
+            return Ok(Some(OpenTest { info, first_part: part }));
+        }
+    }
+}
+
 fn read_test(
-    InputInfo { name, puzzle, .. }: &InputInfo,
+    OpenTest { info, first_part }: OpenTest,
     reading: &mut Reading<Surveyed>,
     audit: &mut Audit,
     stored: &mut Option<StoredAnswers>,
     progress: &Progress,
 ) -> Result<()> {
-    while let Some(part) = progress.suspend(|| reading.next_part())? {
-        let first = audit.subtask.puzzle();
-        ensure!(
-            *puzzle == first,
-            "{name}: found {puzzle} after {first}, but an audit is of one puzzle; --glob picks files"
-        );
+    let (InputInfo { name, puzzle, .. }, first) = (&*info, audit.subtask.puzzle());
+    ensure!(
+        *puzzle == first,
+        "{name}: found {puzzle} after {first}, but an audit is of one puzzle; --glob picks files"
+    );
+    let mut next = Some(first_part);
+    while let Some(part) = next {
         stored.iter_mut().for_each(|stored| stored.expect(&part.cases.answers));
         audit.push(&part)?;
         progress.show(0, || {
             let left = counted(audit.coverage.survivors().count(), "wrong solver");
             format!("{name}: {}; {left} left", counted(reading.totals().cases, "case"))
         });
+        next = progress.suspend(|| reading.next_part())?;
     }
     Ok(())
 }

@@ -45,19 +45,11 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         answer_files: AnswerFiles::default(),
         has_told_of_bom: false,
     };
-    let (exit, first_wrong) = match checker.reading.next_input().context("found no input")? {
-        Ok(info) if info.is_alone => checker.check_one(&info)?,
-        Err(error) if checker.reading.name().source.0 == args.input.0 => return Err(error),
-        first => checker.check_many(first, table)?,
-    };
-    if let Some(finding) = first_wrong {
-        let kind = (finding.puzzle, Form::chosen(finding.puzzle, args.batch.batch));
-        let probe =
-            |(failure, program)| SetupFault::behind(failure, program, kind, args.scan.threads.count());
-        let fault = finding.verdict.failure.zip(program.as_ref()).map(probe).transpose()?.flatten();
-        report::advice(&args, &finding, fault.as_ref())?;
+    match checker.reading.next_input().context("found no input")? {
+        Ok(info) if info.is_alone => checker.check_one(&info),
+        Err(error) if checker.reading.name().source.0 == args.input.0 => Err(error),
+        first => checker.check_many(first, table),
     }
-    Ok(exit)
 }
 
 struct Checker<'a> {
@@ -68,21 +60,23 @@ struct Checker<'a> {
     has_told_of_bom: bool,
 }
 
-/// The exit code, and the first input that got a wrong answer.
-type Outcome = (Exit, Option<Finding>);
-
 impl Checker<'_> {
-    fn check_one(mut self, info: &InputInfo) -> Result<Outcome> {
+    fn check_one(mut self, info: &InputInfo) -> Result<Exit> {
         let finding =
             Finding { input: self.args.input.clone(), ..self.check(info, self.args.output.as_ref())? };
         self.reading.expect_no_more()?;
+        let has_setup_fault = self.report_setup_fault(&finding)?;
         let exit = self.reading.finish()?.max(Exit::verdict(finding.verdict.is_right()));
         report::alone(self.args, &finding)?;
-        Ok((exit, Some(finding).filter(|finding| !finding.verdict.is_right())))
+        if !has_setup_fault {
+            report::advice(self.args, &finding)?;
+        }
+        Ok(exit)
     }
 
-    fn check_many(mut self, first: Result<Arc<InputInfo>>, mut table: Table) -> Result<Outcome> {
-        let (args, mut next, mut exit, mut first_wrong) = (self.args, Some(first), Exit::Done, None);
+    fn check_many(mut self, first: Result<Arc<InputInfo>>, mut table: Table) -> Result<Exit> {
+        let (args, mut next, mut exit) = (self.args, Some(first), Exit::Done);
+        let (mut first_wrong, mut has_setup_fault) = (None, false);
         while let Some(input) = next {
             let (name, started, is_open) = (self.reading.name().clone(), Instant::now(), input.is_ok());
             let member = name.source.0.strip_prefix(&args.input.0).ok().or(name.member.as_deref());
@@ -98,17 +92,40 @@ impl Checker<'_> {
                 }
                 result => result,
             };
+            let is_first_wrong = |it: &&Finding| first_wrong.is_none() && !it.verdict.is_right();
+            if let Some(finding) = result.as_ref().ok().filter(is_first_wrong) {
+                has_setup_fault = self.report_setup_fault(finding)?;
+            }
             self.reading.progress.suspend(|| table.row(&name, result.as_ref().ok(), started.elapsed()))?;
             match result {
-                Ok(finding) if finding.verdict.is_right() => {}
-                Ok(finding) => (exit, first_wrong) = (exit.max(Exit::Wrong), first_wrong.or(Some(finding))),
+                Ok(finding) if finding.verdict.is_right() || first_wrong.is_some() => {}
+                Ok(finding) => {
+                    if has_setup_fault {
+                        table.fold_rows_like(&finding);
+                    }
+                    (exit, first_wrong) = (exit.max(Exit::Wrong), Some(finding));
+                }
                 Err(error) => exit = exit.max(Exit::report(&error)),
             }
             next = self.reading.next_input();
         }
         exit = exit.max(self.reading.finish()?);
         table.finish()?;
-        Ok((exit, first_wrong))
+        if let Some(finding) = first_wrong.filter(|_| !has_setup_fault) {
+            report::advice(args, &finding)?;
+        }
+        Ok(exit)
+    }
+
+    /// If a program has failed, looks for a fault of its set-up. Returns whether one was found and printed.
+    fn report_setup_fault(&self, finding: &Finding) -> Result<bool> {
+        let (args, puzzle) = (self.args, finding.puzzle);
+        let Some((failure, program)) = finding.verdict.failure.zip(self.program) else { return Ok(false) };
+        let kind = (puzzle, Form::chosen(puzzle, args.batch.batch));
+        let Some(fault) = SetupFault::behind(failure, program, kind, args.scan.threads.count())? else {
+            return Ok(false);
+        };
+        self.reading.progress.suspend(|| report::setup_fault(args, &fault)).map(|()| true)
     }
 
     fn check(&mut self, info: &InputInfo, output: Option<&Source>) -> Result<Finding> {

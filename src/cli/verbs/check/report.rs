@@ -16,7 +16,7 @@ use crate::{
         progress::Progress,
     },
     input::{Name, Source},
-    judge::{Difference, Mismatch, SetupFault, Tally, Verdict},
+    judge::{Difference, Failure, Mismatch, SetupFault, Tally, Verdict},
     text::counted,
 };
 
@@ -35,6 +35,10 @@ pub(super) struct Finding {
 }
 
 impl Finding {
+    fn kind(&self) -> (Puzzle, Option<Failure>) {
+        (self.puzzle, self.verdict.failure)
+    }
+
     fn summary(&self) -> String {
         let summary = findings::summary(&self.verdict);
         match self.bad_cases {
@@ -109,13 +113,21 @@ pub(super) struct Table<'a> {
     files: usize,
     right: usize,
     slowest: Option<(Duration, String)>,
+    /// The kind of failure that a fault of the set-up has explained. Its rows are only counted, in `folded`.
+    explained: Option<(Puzzle, Option<Failure>)>,
+    folded: usize,
 }
 
 impl<'a> Table<'a> {
     /// `names` are those that are known ahead.
     pub(super) fn new(args: &'a Args, names: impl Iterator<Item = Name>) -> Self {
         let width = names.map(|name| name.to_string().chars().count()).max().unwrap_or(0);
-        Self { args, width, files: 0, right: 0, slowest: None }
+        Self { args, width, files: 0, right: 0, slowest: None, explained: None, folded: 0 }
+    }
+
+    /// From now on, inputs that fail as this one did get no row of their own.
+    pub(super) fn fold_rows_like(&mut self, finding: &Finding) {
+        self.explained = Some(finding.kind());
     }
 
     /// A program's own time is shown in place of `time`.
@@ -127,14 +139,21 @@ impl<'a> Table<'a> {
             finding.summary() + &detail.map_or(String::new(), |detail| format!("; {detail}"))
         });
         let width = self.width.max(name.chars().count()).min(200);
-        self.args.line(is_right, format_args!("{name:width$} {:7.2} s  {words}", time.as_secs_f64()))?;
+        if finding.is_some_and(|finding| Some(finding.kind()) == self.explained) {
+            self.folded += 1;
+        } else {
+            self.args.line(is_right, format_args!("{name:width$} {:7.2} s  {words}", time.as_secs_f64()))?;
+        }
         (self.width, self.files, self.right) = (width, self.files + 1, self.right + usize::from(is_right));
         self.slowest = self.slowest.take().max(finding.map(|_| (time, name)));
         Ok(())
     }
 
     pub(super) fn finish(self) -> Result<()> {
-        let Self { args, files, right, .. } = self;
+        let Self { args, files, right, folded, .. } = self;
+        if folded > 0 {
+            args.line(false, format_args!("the same failure in {}", counted(folded, "more file")))?;
+        }
         if let Some((time, name)) = self.slowest {
             args.line(true, format_args!("slowest: {name}, {:.2} s", time.as_secs_f64()))?;
         }
@@ -142,12 +161,14 @@ impl<'a> Table<'a> {
     }
 }
 
-/// What to do about a wrong answer. After a fault of the set-up, no case is worth a look.
-pub(super) fn advice(args: &Args, finding: &Finding, fault: Option<&SetupFault>) -> Result<()> {
-    let Finding { input, verdict, .. } = finding;
-    let lines = fault.map_or_else(|| findings::stderr_tail(&verdict.stderr), findings::setup_fault);
-    lines.into_iter().try_for_each(|line| args.line(false, line))?;
-    let is_wanted = args.format == Format::Text && !args.quiet && fault.is_none();
+pub(super) fn setup_fault(args: &Args, fault: &SetupFault) -> Result<()> {
+    findings::setup_fault(fault).into_iter().try_for_each(|line| args.line(false, line))
+}
+
+/// Says what to do about a wrong answer. After a fault of the set-up no case is worth a look, and this is left out.
+pub(super) fn advice(args: &Args, Finding { input, verdict, .. }: &Finding) -> Result<()> {
+    findings::stderr_tail(&verdict.stderr).into_iter().try_for_each(|line| args.line(false, line))?;
+    let is_wanted = args.format == Format::Text && !args.quiet;
     let Some(case) = verdict.tally.first_wrong().filter(|_| is_wanted) else { return Ok(()) };
     let file = if input.is_stdin() { Path::new("FILE") } else { &input.0 };
     let puzzle = args.scan.puzzle.map_or(String::new(), |puzzle| format!(" --puzzle {puzzle}"));
