@@ -2,7 +2,7 @@
 
 mod new_tests;
 mod small_tests;
-mod survey;
+mod test_stats;
 mod wrong_program;
 
 use std::io;
@@ -10,7 +10,7 @@ use std::io;
 pub(crate) use self::{
     new_tests::NewTests,
     small_tests::SmallTests,
-    survey::{Reach, Survey, Surveyed},
+    test_stats::{AuditBatch, LimitCoverage, TestStats},
     wrong_program::WrongProgram,
 };
 use crate::{
@@ -28,7 +28,7 @@ pub(crate) struct Audit {
     /// How many tests have a case outside the subtask.
     pub(crate) outside: usize,
     pub(crate) coverage: Coverage,
-    pub(crate) survey: Survey,
+    pub(crate) test_stats: TestStats,
     pub(crate) programs: Vec<WrongProgram>,
     threads: usize,
     /// How many cases the current test has had, as long as it is inside the subtask.
@@ -39,7 +39,7 @@ impl Audit {
     pub(crate) fn new(subtask: Subtask, limits: Limits, programs: Vec<WrongProgram>, threads: usize) -> Self {
         Self {
             coverage: Coverage::new(subtask.puzzle(), threads),
-            survey: Survey::new(&limits),
+            test_stats: TestStats::new(&limits),
             subtask,
             limits,
             tests: Vec::new(),
@@ -51,18 +51,18 @@ impl Audit {
     }
 
     /// Takes the next part of the current test.
-    pub(crate) fn push(&mut self, part: &Surveyed) -> io::Result<()> {
+    pub(crate) fn push(&mut self, part: &AuditBatch) -> io::Result<()> {
         let Some(before) = self.cases else { return Ok(()) };
         if !part.is_inside {
             // A judge gives a program the whole test, so none of its cases can stand in the subtask.
             self.cases = None;
             self.coverage.forget_test();
-            self.survey.forget_test(self.tests.len());
+            self.test_stats.forget_test(self.tests.len());
             self.programs.iter_mut().for_each(WrongProgram::forget_test);
             return Ok(());
         }
         self.cases = Some(before + part.cases.answers.len() as u64);
-        self.survey.add(self.tests.len(), before, part);
+        self.test_stats.add(self.tests.len(), before, part);
         for (text, answer) in part.cases.iter() {
             self.coverage.push(text, answer);
             self.programs.iter_mut().try_for_each(|program| program.push(text, answer))?;
@@ -77,7 +77,7 @@ impl Audit {
             return Ok(false);
         };
         self.coverage.end_test();
-        self.survey.end_test(test);
+        self.test_stats.end_test(test);
         self.programs.iter_mut().try_for_each(|program| program.end_test(test))?;
         self.tests.push((name.clone(), cases));
         Ok(true)

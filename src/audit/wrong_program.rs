@@ -4,7 +4,8 @@ use std::{io, time::Duration};
 
 use crate::{
     judge::{
-        Exam, Failure, Find, Hunt, Program, Schedule, SetupFault, Verdict, control::Stopwatch, suite::Limits,
+        FailingRun, Failure, Program, ProgramCheck, Schedule, SetupFault, StressTester, Verdict,
+        control::Stopwatch, suite::Limits,
     },
     puzzles::{Form, Puzzle},
 };
@@ -13,7 +14,7 @@ const SEED: u64 = 1;
 const SHRINK_TIME: Duration = Duration::from_secs(30);
 
 /// How many runs are made between two looks at the clock.
-const RUNS_IN_A_ROUND: usize = 8;
+const RUNS_PER_ROUND: usize = 8;
 
 pub(crate) struct WrongProgram {
     /// Safe to print.
@@ -27,32 +28,32 @@ pub(crate) struct WrongProgram {
     puzzle: Puzzle,
     threads: usize,
     /// On the current test.
-    exam: Option<Exam>,
+    check: Option<ProgramCheck>,
 }
 
 impl WrongProgram {
     pub(crate) fn new(name: String, program: Program, puzzle: Puzzle, form: Form, threads: usize) -> Self {
-        Self { name, form, caught: None, setup_fault: None, program, puzzle, threads, exam: None }
+        Self { name, form, caught: None, setup_fault: None, program, puzzle, threads, check: None }
     }
 
     pub(super) fn push(&mut self, text: &[u8], answer: u64) -> io::Result<()> {
-        let exam = match &mut self.exam {
+        let check = match &mut self.check {
             _ if self.caught.is_some() => return Ok(()),
-            Some(exam) => exam,
-            None => self.exam.insert(Exam::new(&self.program, self.form, self.threads)?),
+            Some(check) => check,
+            None => self.check.insert(ProgramCheck::new(&self.program, self.form, self.threads)?),
         };
-        if exam.tally().is_none_or(|tally| tally.agrees()) {
-            exam.push(text, answer)?;
+        if check.tally().is_none_or(|tally| tally.agrees()) {
+            check.push(text, answer)?;
         }
         Ok(())
     }
 
     pub(super) fn forget_test(&mut self) {
-        self.exam = None;
+        self.check = None;
     }
 
     pub(super) fn end_test(&mut self, test: usize) -> io::Result<()> {
-        let verdict = self.exam.take().map(Exam::finish).transpose()?;
+        let verdict = self.check.take().map(ProgramCheck::finish).transpose()?;
         let Some(verdict) = verdict.filter(|verdict| !verdict.is_right()) else { return Ok(()) };
         self.setup_fault = self.setup_fault_behind(&verdict, test)?;
         self.caught = Some((test, verdict));
@@ -69,8 +70,8 @@ impl WrongProgram {
         };
         let fault = SetupFault::behind(failure, &self.program, (self.puzzle, self.form), self.threads)?;
         Ok(fault.filter(|fault| {
-            let attempt = &fault.find.attempt;
-            let prints_a_number = attempt.prints_more() || starts_with_number(&attempt.trial.stdout);
+            let attempt = &fault.failing.attempt;
+            let prints_a_number = attempt.prints_more() || starts_with_number(&attempt.result.stdout);
             let never_answers = fault.always_ends_badly() || !prints_a_number;
             may_never_answer && never_answers || may_never_read && fault.never_reads
         }))
@@ -83,26 +84,29 @@ impl WrongProgram {
         limits: &Limits,
         time: Duration,
         show: impl Fn(String),
-    ) -> io::Result<Option<Find>> {
+    ) -> io::Result<Option<FailingRun>> {
         let (puzzle, stopwatch) = (self.puzzle, Stopwatch::start());
-        let hunt =
-            Hunt::new(puzzle, self.program.clone(), self.form, self.threads).within(limits.subtask.clone());
+        let tester = StressTester::new(puzzle, self.program.clone(), self.form, self.threads)
+            .within(limits.subtask.clone());
         let schedule =
             Schedule::within(limits.subtask.clone(), self.form, SEED, None).map_err(io::Error::other)?;
         let (mut runs, mut found) = (0.., None);
         while found.is_none() && stopwatch.elapsed() < time {
             show(format!("searching for a test that catches {}", self.name));
-            let round = Vec::from_iter(runs.by_ref().take(RUNS_IN_A_ROUND));
-            found =
-                hunt.first_failure(&round, |&run| Some(schedule.input(run)).filter(|run| limits.allow(run)))?;
+            let round = Vec::from_iter(runs.by_ref().take(RUNS_PER_ROUND));
+            found = tester
+                .first_failure(&round, |&run| Some(schedule.input(run)).filter(|run| limits.allow(run)))?;
         }
         if found.is_none() {
             let suite = limits.suite(SEED, self.threads);
-            found = hunt.first_failure(&suite, |test| Some(test.cases.clone()))?;
+            found = tester.first_failure(&suite, |test| Some(test.cases.clone()))?;
         }
         // The smallest input that times out would do so only now and then.
-        if let Some(find) = found.as_mut().filter(|find| !find.is_flaky && find.failure != Failure::Timeout) {
-            hunt.shrink(find, SHRINK_TIME, |best| show(format!("shrinking: {} bytes", best.text.len())))?;
+        if let Some(failing) =
+            found.as_mut().filter(|failing| !failing.is_flaky && failing.failure != Failure::Timeout)
+        {
+            tester
+                .shrink(failing, SHRINK_TIME, |best| show(format!("shrinking: {} bytes", best.text.len())))?;
         }
         Ok(found)
     }

@@ -11,8 +11,8 @@ use crate::{
 pub(super) const FLAKY_CAUSES: &str =
     "look for a variable that is never set, or an index past an array's end";
 
-const SHOWN_LINES: usize = 10;
-const SHOWN_WIDTH: usize = 200;
+const MAX_SHOWN_LINES: usize = 10;
+const MAX_SHOWN_WIDTH: usize = 200;
 
 /// The verdict in a few words, which start with `ok` or `wrong`.
 pub(super) fn summary(verdict: &Verdict) -> String {
@@ -56,31 +56,31 @@ pub(super) fn passing_timeouts(count: u64) -> String {
 }
 
 /// Why a run is wrong, in one line, if it is.
-pub(super) fn fault(trial: &Trial) -> Option<String> {
-    trial.failure()?;
-    Some(match trial.bad_ending() {
-        Some(ending) => ending + &last_words(&trial.stderr),
-        None => differences(&trial.tally).join("; "),
+pub(super) fn fault(result: &Trial) -> Option<String> {
+    result.failure()?;
+    Some(match result.bad_ending() {
+        Some(ending) => ending + &last_error_line(&result.stderr),
+        None => differences(&result.tally).join("; "),
     })
 }
 
 pub(super) fn ensure_started(command: &str, failure: Option<Failure>, stderr: &[u8]) -> Result<()> {
     let has_started = !failure.is_some_and(Failure::is_failure_to_start);
-    ensure!(has_started, "cannot start `{}`{}", printable(command.as_bytes()), last_words(stderr));
+    ensure!(has_started, "cannot start `{}`{}", printable(command.as_bytes()), last_error_line(stderr));
     Ok(())
 }
 
 /// What the program printed on a small input, and why that is a fault of its set-up. A line for each item.
 pub(super) fn setup_fault(fault: &SetupFault) -> Vec<String> {
-    let Trial { stdout, stderr, .. } = &fault.find.attempt.trial;
+    let Trial { stdout, stderr, .. } = &fault.failing.attempt.result;
     let heading =
-        format!("The fault is in how the program is set up: a small input gives {}.", fault.find.failure);
+        format!("The fault is in how the program is set up: a small input gives {}.", fault.failing.failure);
     let explanation = fault.explanation().flat_map(|text| Vec::from_iter(text.lines().map(String::from)));
     [heading].into_iter().chain(stdout_head(stdout)).chain(stderr_tail(stderr)).chain(explanation).collect()
 }
 
 /// The last line of the program's standard error after a colon, if it wrote any.
-fn last_words(stderr: &[u8]) -> String {
+fn last_error_line(stderr: &[u8]) -> String {
     stderr_tail(stderr).pop().map_or(String::new(), |line| format!(": {}", line.trim()))
 }
 
@@ -112,22 +112,22 @@ fn cause(tally: &Tally) -> Option<String> {
 /// The last lines of the program's standard error under a heading, if it wrote any.
 pub(super) fn stderr_tail(stderr: &[u8]) -> Vec<String> {
     let lines: Vec<_> = stderr.trim_ascii_end().lines().collect();
-    under("the end of its standard error:", &lines[lines.len().saturating_sub(SHOWN_LINES)..])
+    with_heading("the end of its standard error:", &lines[lines.len().saturating_sub(MAX_SHOWN_LINES)..])
 }
 
 /// The first lines of its output, likewise.
 pub(super) fn stdout_head(stdout: &[u8]) -> Vec<String> {
-    let mut lines: Vec<_> = stdout.trim_ascii_end().lines().take(SHOWN_LINES + 1).collect();
-    if let Some(one_more) = lines.get_mut(SHOWN_LINES) {
+    let mut lines: Vec<_> = stdout.trim_ascii_end().lines().take(MAX_SHOWN_LINES + 1).collect();
+    if let Some(one_more) = lines.get_mut(MAX_SHOWN_LINES) {
         *one_more = "…".as_bytes();
     }
-    under("it printed:", &lines)
+    with_heading("it printed:", &lines)
 }
 
-fn under(heading: &str, lines: &[&[u8]]) -> Vec<String> {
+fn with_heading(heading: &str, lines: &[&[u8]]) -> Vec<String> {
     let shown = |line: &&[u8]| {
-        let start = printable(&line[..line.len().min(SHOWN_WIDTH)].replace("\t", "    "));
-        format!("  {start}{}", if line.len() > SHOWN_WIDTH { "…" } else { "" })
+        let start = printable(&line[..line.len().min(MAX_SHOWN_WIDTH)].replace("\t", "    "));
+        format!("  {start}{}", if line.len() > MAX_SHOWN_WIDTH { "…" } else { "" })
     };
     lines.first().map(|_| heading.to_owned()).into_iter().chain(lines.iter().map(shown)).collect()
 }

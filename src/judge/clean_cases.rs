@@ -29,12 +29,12 @@ impl CleanCases {
         self.texts().zip(self.answers.iter().copied())
     }
 
-    pub(super) fn texts(&self) -> impl Iterator<Item = &[u8]> {
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &[u8]> {
         let starts = [0].into_iter().chain(self.ends.iter().copied());
         starts.zip(&self.ends).map(|(start, &end)| &self.text[start..end])
     }
 
-    pub(super) fn right_answers(&self) -> impl Iterator<Item = Answer> {
+    pub(crate) fn right_answers(&self) -> impl Iterator<Item = Answer> {
         let is_bad = |place| self.bad.binary_search(&place).is_ok();
         (0..)
             .zip(&self.answers)

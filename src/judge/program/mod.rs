@@ -14,12 +14,12 @@ mod job;
 #[cfg(target_os = "linux")]
 mod orphans;
 mod process_tree;
+mod run_result;
 mod running;
 mod script;
 pub(crate) mod shell;
 mod source;
 mod start_advice;
-mod trial;
 
 use std::{
     ffi::{OsStr, OsString},
@@ -29,8 +29,8 @@ use std::{
     time::{Duration, UNIX_EPOCH},
 };
 
-pub(crate) use self::trial::{Ending, Failure, Trial};
-use self::{build_folder::BuildFolder, running::Running, source::SourceFile};
+pub(crate) use self::run_result::{Ending, Failure, Trial};
+use self::{build_folder::BuildFolder, running::RunningProgram, source::SourceFile};
 use super::{Answer, Comparison};
 use crate::files::TEMPORARY;
 
@@ -144,11 +144,11 @@ impl Program {
         answers: impl Iterator<Item = io::Result<Answer>>,
     ) -> io::Result<Trial> {
         let is_marked = copy.set_times(FileTimes::new().set_accessed(UNIX_EPOCH)).is_ok();
-        let trial = self.run_on_file(copy, answers)?;
+        let result = self.run_on_file(copy, answers)?;
         // A program that was stopped may have been about to read.
         let has_ended_by_itself =
-            matches!(trial.ending, Ending::Exited(_)) && trial.time <= self.timeout.base;
-        Ok(Trial { has_ignored_input: has_ended_by_itself && is_marked && is_unread(copy)?, ..trial })
+            matches!(result.ending, Ending::Exited(_)) && result.time <= self.timeout.base;
+        Ok(Trial { has_ignored_input: has_ended_by_itself && is_marked && is_unread(copy)?, ..result })
     }
 
     fn run_on_file(
@@ -166,8 +166,8 @@ impl Program {
         input: ProgramInput,
         answers: impl Iterator<Item = io::Result<Answer>>,
     ) -> io::Result<Trial> {
-        let mut comparison =
-            Comparison::of_program(Running::start(self, input)?).keeping_mismatches(self.keeps_mismatches);
+        let mut comparison = Comparison::of_program(RunningProgram::start(self, input)?)
+            .keeping_mismatches(self.keeps_mismatches);
         for answer in answers {
             match answer? {
                 Answer::Error => comparison.tally().left_out += 1,

@@ -23,31 +23,31 @@ use super::{
 use crate::judge::Tally;
 
 /// How often a silent program is looked at.
-const TICK: Duration = Duration::from_millis(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 /// How long the pipes may stay open once the program and its children are gone.
-const LINGER: Duration = Duration::from_secs(1);
+const PIPE_GRACE_PERIOD: Duration = Duration::from_secs(1);
 
 const PIPE_LEN: usize = 64 << 10;
-const STDOUT_KEPT: usize = 64 << 10;
-const STDERR_KEPT: usize = 4 << 10;
+const STDOUT_HEAD_LEN: usize = 64 << 10;
+const STDERR_TAIL_LEN: usize = 4 << 10;
 
-enum Printed {
+enum OutputChunk {
     Stdout(Vec<u8>),
     Stderr(Vec<u8>),
 }
 
 /// Reads as the program's standard output, which ends at the time-out at the latest.
-pub(super) struct Running {
+pub(super) struct RunningProgram {
     timeout: Timeout,
     tree: ProcessTree,
     stopwatch: Stopwatch,
     /// How many bytes of input it has been given.
-    fed: Arc<AtomicU64>,
+    input_len: Arc<AtomicU64>,
     is_abandoned: Arc<AtomicBool>,
     /// While answers are due and the output is open, they may come from a child that outlives the program.
     awaits_answers: bool,
-    printed: Receiver<Printed>,
+    output: Receiver<OutputChunk>,
     /// What has come and is not yet read, and the start of all that has come.
     stdout: VecDeque<u8>,
     stdout_head: Vec<u8>,
@@ -55,9 +55,9 @@ pub(super) struct Running {
     ended: Option<(Ending, Duration)>,
 }
 
-impl Running {
+impl RunningProgram {
     pub(super) fn start(program: &Program, input: ProgramInput) -> io::Result<Self> {
-        let (fed, stdin, blocks, is_abandoned) = match input {
+        let (input_len, stdin, blocks, is_abandoned) = match input {
             ProgramInput::File(file) => (file.metadata()?.len(), Stdio::from(file), None, Arc::default()),
             ProgramInput::Pipe { blocks, is_abandoned } => (0, Stdio::piped(), Some(blocks), is_abandoned),
         };
@@ -67,22 +67,22 @@ impl Running {
         let mut tree =
             ProcessTree::start(&mut command).map_err(|error| cannot_start(&program.command, &error))?;
 
-        let (fed, (sender, printed)) = (Arc::new(AtomicU64::new(fed)), sync_channel(4));
+        let (input_len, (sender, output)) = (Arc::new(AtomicU64::new(input_len)), sync_channel(4));
         let leader = &mut tree.leader;
         if let Some((stdin, blocks)) = leader.stdin.take().zip(blocks) {
-            let fed = Arc::clone(&fed);
-            thread::Builder::new().spawn(move || write_all(stdin, blocks.into_iter(), &fed))?;
+            let input_len = Arc::clone(&input_len);
+            thread::Builder::new().spawn(move || write_all(stdin, blocks.into_iter(), &input_len))?;
         }
-        forward(leader.stdout.take(), Printed::Stdout, sender.clone())?;
-        forward(leader.stderr.take(), Printed::Stderr, sender)?;
+        forward(leader.stdout.take(), OutputChunk::Stdout, sender.clone())?;
+        forward(leader.stderr.take(), OutputChunk::Stderr, sender)?;
         Ok(Self {
             timeout: program.timeout,
             tree,
             stopwatch,
-            fed,
+            input_len,
             is_abandoned,
             awaits_answers: true,
-            printed,
+            output,
             stdout: VecDeque::new(),
             stdout_head: Vec::new(),
             stderr: VecDeque::new(),
@@ -100,13 +100,13 @@ impl Running {
         // A program closes its pipes a moment before it can be reaped.
         let mut pause = Duration::from_micros(20);
         let (ending, time) = loop {
-            self.look()?;
+            self.poll()?;
             match self.ended {
                 _ if tally.flooded => break (Ending::Flooded, self.stopwatch.elapsed()),
                 Some(ended) => break ended,
                 None => thread::sleep(pause),
             }
-            pause = TICK.min(pause * 5 / 4);
+            pause = POLL_INTERVAL.min(pause * 5 / 4);
         };
         Ok(Trial {
             tally,
@@ -120,11 +120,11 @@ impl Running {
     }
 
     /// Ends the program and its children, if it has exited or its time is up.
-    fn look(&mut self) -> io::Result<()> {
+    fn poll(&mut self) -> io::Result<()> {
         if self.ended.is_some() {
             return Ok(());
         }
-        let megabytes = (self.fed.load(Ordering::Relaxed) / 1_000_000) as u32;
+        let megabytes = (self.input_len.load(Ordering::Relaxed) / 1_000_000) as u32;
         let limit = self.timeout.base + self.timeout.per_megabyte * megabytes;
         let time = self.stopwatch.elapsed();
         let ending = match self.tree.leader.try_wait()? {
@@ -140,24 +140,26 @@ impl Running {
     }
 }
 
-impl Read for Running {
+impl Read for RunningProgram {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut gone_since = None;
         while self.stdout.is_empty() {
-            self.look()?;
-            match self.printed.recv_timeout(TICK) {
-                Ok(Printed::Stdout(bytes)) => {
-                    self.stdout_head.extend(bytes.iter().take(STDOUT_KEPT - self.stdout_head.len()));
+            self.poll()?;
+            match self.output.recv_timeout(POLL_INTERVAL) {
+                Ok(OutputChunk::Stdout(bytes)) => {
+                    self.stdout_head.extend(bytes.iter().take(STDOUT_HEAD_LEN - self.stdout_head.len()));
                     self.stdout = bytes.into();
                 }
-                Ok(Printed::Stderr(bytes)) => {
+                Ok(OutputChunk::Stderr(bytes)) => {
                     self.stderr.extend(bytes);
-                    self.stderr.drain(..self.stderr.len().saturating_sub(STDERR_KEPT));
+                    self.stderr.drain(..self.stderr.len().saturating_sub(STDERR_TAIL_LEN));
                 }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break,
             }
-            if self.ended.is_some() && gone_since.get_or_insert_with(Instant::now).elapsed() > LINGER {
+            if self.ended.is_some()
+                && gone_since.get_or_insert_with(Instant::now).elapsed() > PIPE_GRACE_PERIOD
+            {
                 break;
             }
         }
@@ -169,10 +171,10 @@ impl Read for Running {
 fn write_all(
     mut stdin: ChildStdin,
     blocks: impl Iterator<Item = Vec<u8>>,
-    fed: &AtomicU64,
+    input_len: &AtomicU64,
 ) -> io::Result<()> {
     for block in blocks {
-        fed.fetch_add(block.len() as u64, Ordering::Relaxed);
+        input_len.fetch_add(block.len() as u64, Ordering::Relaxed);
         stdin.write_all(&block)?;
     }
     Ok(())
@@ -180,8 +182,8 @@ fn write_all(
 
 fn forward(
     pipe: Option<impl Read + Send + 'static>,
-    kind: fn(Vec<u8>) -> Printed,
-    sender: SyncSender<Printed>,
+    kind: fn(Vec<u8>) -> OutputChunk,
+    sender: SyncSender<OutputChunk>,
 ) -> io::Result<()> {
     let mut pipe = pipe.expect("the output is piped");
     let copy = move || {

@@ -16,7 +16,7 @@ use crate::text::blank::BOM;
 const HEAD_BYTES: u64 = 256;
 
 /// How a file starts.
-pub(super) enum Head {
+pub(super) enum FileKind {
     Binary,
     /// With no `#!` line.
     Text,
@@ -28,7 +28,7 @@ pub(super) enum Head {
 /// The program of a `#!` line, and its one argument if it has one.
 pub(super) struct Interpreter(Vec<String>);
 
-impl Head {
+impl FileKind {
     /// A file that cannot be read may still run.
     pub(super) fn of(path: &Path) -> Self {
         let mut head = Vec::new();

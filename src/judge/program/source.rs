@@ -15,14 +15,14 @@ use super::{
     compiler::Compiler,
     java,
     process_tree::ProcessTree,
-    script::{self, Head, Interpreter},
+    script::{self, FileKind, Interpreter},
     shell,
 };
 use crate::{files::TEMPORARY, text::printable};
 
 /// How much of a compiler's complaint is shown.
-const ERROR_LINES: usize = 30;
-const ERROR_BYTES: u64 = 8 << 10;
+const MAX_ERROR_LINES: usize = 30;
+const MAX_ERROR_BYTES: u64 = 8 << 10;
 
 enum Language {
     /// By the first of these that takes it.
@@ -59,17 +59,18 @@ impl SourceFile {
     /// `None` for anything but a source file that cannot be run as it is.
     pub(super) fn of(name: &Path) -> Option<Self> {
         let executable = script::executable(name);
-        match executable.as_ref().map(|path| (path, Head::of(path))) {
-            Some((_, Head::Script | Head::Binary)) => return None,
-            Some((path, Head::WindowsScript(interpreter))) => {
+        match executable.as_ref().map(|path| (path, FileKind::of(path))) {
+            Some((_, FileKind::Script | FileKind::Binary)) => return None,
+            Some((path, FileKind::WindowsScript(interpreter))) => {
                 return Some(Self { path: path.clone(), language: Language::Script(interpreter) });
             }
             _ => {}
         }
         let extension = name.extension().filter(|_| name.is_file())?.to_str()?;
         // Unix would hand it to `sh`, whose complaints would look like the program's crash.
-        let is_unknown =
-            || cfg!(unix) && !["sh", "bash"].contains(&extension) && matches!(Head::of(name), Head::Text);
+        let is_unknown = || {
+            cfg!(unix) && !["sh", "bash"].contains(&extension) && matches!(FileKind::of(name), FileKind::Text)
+        };
         let language =
             Language::of_extension(extension).or_else(|| is_unknown().then_some(Language::Unknown))?;
         // Or a compiler would take it for an option, or for a file of options.
@@ -80,7 +81,7 @@ impl SourceFile {
     /// The command that runs it. `tell` gets each command that the user would have typed.
     pub(super) fn build(&self, folder: &BuildFolder, tell: fn(String)) -> io::Result<Vec<OsString>> {
         let (source, folder) = (&self.path, folder.path());
-        let told = |doing: &str, command: Vec<OsString>| {
+        let announced = |doing: &str, command: Vec<OsString>| {
             tell(format!("gridbatch: {doing}: {}", shell::line(&command)));
             command
         };
@@ -91,13 +92,14 @@ impl SourceFile {
                 for (compiler, standard) in
                     compilers.iter().flat_map(|it| it.standards().iter().map(move |flag| (it, flag)))
                 {
-                    match self
-                        .complaint(told("compiling", compiler.command(standard, source, &built)), folder)?
-                    {
+                    match self.run_tool(
+                        announced("compiling", compiler.command(standard, source, &built)),
+                        folder,
+                    )? {
                         None => return Ok(words![built]),
                         // The compiler is older than this standard.
-                        Some(said) if said.contains_str(standard) && errors.is_some() => {}
-                        said => errors = said,
+                        Some(messages) if messages.contains_str(standard) && errors.is_some() => {}
+                        messages => errors = messages,
                     }
                 }
                 return Err(self.does_not_compile(&errors.unwrap_or_default()));
@@ -113,7 +115,7 @@ impl SourceFile {
                 let (file, classes) = java::prepare(source, folder)?;
                 // Without `-cp`, a `Stack.java` in the current folder would take the place of `java.util.Stack`.
                 let javac = words!["javac", "-encoding", "UTF-8", "-cp", folder, "-d", folder, file];
-                self.compile(told("compiling", javac), folder)?;
+                self.compile(announced("compiling", javac), folder)?;
                 let class = classes.main(source).map_err(|fault| self.error(&fault))?;
                 let options =
                     words!["-Xss512m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-DONLINE_JUDGE=true"];
@@ -128,15 +130,15 @@ impl SourceFile {
                 )));
             }
         };
-        Ok(told("running", command))
+        Ok(announced("running", command))
     }
 
     fn compile(&self, words: Vec<OsString>, folder: &Path) -> io::Result<()> {
-        self.complaint(words, folder)?.map_or(Ok(()), |said| Err(self.does_not_compile(&said)))
+        self.run_tool(words, folder)?.map_or(Ok(()), |messages| Err(self.does_not_compile(&messages)))
     }
 
     /// Runs a tool, and gives what it said if it failed.
-    fn complaint(&self, words: Vec<OsString>, folder: &Path) -> io::Result<Option<Vec<u8>>> {
+    fn run_tool(&self, words: Vec<OsString>, folder: &Path) -> io::Result<Option<Vec<u8>>> {
         let (tool, mut log) = (words[0].display(), tempfile::tempfile_in(folder)?);
         let mut command = Command::new(&words[0]);
         command
@@ -154,15 +156,17 @@ impl SourceFile {
         if tree.leader.wait()?.success() {
             return Ok(None);
         }
-        let mut said = Vec::new();
+        let mut messages = Vec::new();
         log.rewind()?;
-        log.take(ERROR_BYTES).read_to_end(&mut said)?;
-        Ok(Some(said))
+        log.take(MAX_ERROR_BYTES).read_to_end(&mut messages)?;
+        Ok(Some(messages))
     }
 
-    fn does_not_compile(&self, said: &[u8]) -> io::Error {
-        let lines =
-            said.lines().take(ERROR_LINES).map(|line| format!("\n  {}", printable(&line.replace("\t", " "))));
+    fn does_not_compile(&self, messages: &[u8]) -> io::Error {
+        let lines = messages
+            .lines()
+            .take(MAX_ERROR_LINES)
+            .map(|line| format!("\n  {}", printable(&line.replace("\t", " "))));
         self.error(&format!("does not compile:{}", String::from_iter(lines)))
     }
 

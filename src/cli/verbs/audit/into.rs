@@ -34,13 +34,13 @@ pub(super) fn write(args: &Args, folder: &Path, audit: &Audit, small_tests: &Sma
         let (name, progress) = (&program.name, Progress::steps(None));
         let found = program.search(&audit.limits, args.time, |doing| progress.show(0, || doing))?;
         drop(progress);
-        let Some(find) = found else {
+        let Some(failing) = found else {
             say(format_args!("`{name}` is perhaps right: no test was found for it; --time searches longer"))?;
             continue;
         };
-        let wrote = save(&format!("program-{number}"), program.form, &find.attempt.cases)?;
-        let luck = if find.is_flaky { ", though not in every run" } else { "" };
-        say(format_args!("{wrote}: `{name}` has {} on it{luck}", find.failure))?;
+        let wrote = save(&format!("program-{number}"), program.form, &failing.attempt.cases)?;
+        let luck = if failing.is_flaky { ", though not in every run" } else { "" };
+        say(format_args!("{wrote}: `{name}` has {} on it{luck}", failing.failure))?;
     }
     Ok(())
 }

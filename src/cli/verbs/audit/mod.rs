@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use self::report::AnswerFileReport;
 use crate::{
     Puzzle,
-    audit::{Audit, Surveyed, WrongProgram},
+    audit::{Audit, AuditBatch, WrongProgram},
     batch::{InputInfo, Plan},
     cli::{
         conditions::Conditions,
@@ -65,9 +65,9 @@ pub(in crate::cli) struct Args {
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let conditions = args.conditions.conditions.clone();
-    let plan = Plan { needs: Surveyed::needs(&conditions), ..args.scan.plan() };
+    let plan = Plan { needs: AuditBatch::needs(&conditions), ..args.scan.plan() };
     let mut reading = Reading::start(args.scan.globs.list(&args.paths), plan, move |batch| {
-        Surveyed::of(batch, &conditions)
+        AuditBatch::of(batch, &conditions)
     })?
     .needing_cases();
     // The audit shows its own, as it is the wrong solvers that take the time.
@@ -121,10 +121,10 @@ impl Args {
 /// A test that has been read up to its first cases. Only they show that its puzzle is more than a guess.
 struct OpenTest {
     info: Arc<InputInfo>,
-    first_part: Surveyed,
+    first_part: AuditBatch,
 }
 
-fn next_test(reading: &mut Reading<Surveyed>) -> Result<Option<OpenTest>> {
+fn next_test(reading: &mut Reading<AuditBatch>) -> Result<Option<OpenTest>> {
     let Some(info) = reading.next_input().transpose()? else { return Ok(None) };
     loop {
         let part = reading.next_part()?.expect("an input without a case ends in an error");
@@ -136,7 +136,7 @@ fn next_test(reading: &mut Reading<Surveyed>) -> Result<Option<OpenTest>> {
 
 fn read_test(
     OpenTest { info, first_part }: OpenTest,
-    reading: &mut Reading<Surveyed>,
+    reading: &mut Reading<AuditBatch>,
     audit: &mut Audit,
     stored: &mut Option<StoredAnswers>,
     progress: &Progress,

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use crate::{
-    audit::{Audit, Reach, Survey, WrongProgram},
+    audit::{Audit, LimitCoverage, TestStats, WrongProgram},
     cli::{
         findings,
         output::{say, say_indented},
@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// So many duplicate tests are named.
-const MOST_NAMED: usize = 10;
+const MAX_LISTED_DUPLICATES: usize = 10;
 
 #[derive(Default)]
 pub(super) struct AnswerFileReport {
@@ -48,7 +48,7 @@ pub(super) fn ensure_tested(WrongProgram { name, caught, setup_fault, .. }: &Wro
 }
 
 pub(super) fn print(audit: &Audit, answer_files: &AnswerFileReport, extension: &str) -> Result<()> {
-    let Audit { subtask, tests, coverage, survey, programs, .. } = audit;
+    let Audit { subtask, tests, coverage, test_stats, programs, .. } = audit;
     let name = |test: usize| tests[test].0.to_string();
     let place = |TestCase { test, case }| match tests[test] {
         (ref name, 1) => name.to_string(),
@@ -58,7 +58,7 @@ pub(super) fn print(audit: &Audit, answer_files: &AnswerFileReport, extension: &
         true => String::new(),
         false => format!(" with {subtask}; {} left out", counted(audit.outside, "other test")),
     };
-    let (puzzle, cases) = (subtask.puzzle(), counted(survey.sums.cases, "case"));
+    let (puzzle, cases) = (subtask.puzzle(), counted(test_stats.totals.cases, "case"));
     say(format_args!("{puzzle}: {}, {cases}{of_subtask}\n", counted(tests.len(), "test")))?;
     test_sets::print_catches(coverage, place, |others| counted(others.len(), "test"))?;
     if let count @ 1.. = coverage.left_out {
@@ -67,7 +67,7 @@ pub(super) fn print(audit: &Audit, answer_files: &AnswerFileReport, extension: &
     say("")?;
     programs.iter().try_for_each(|program| say(program_row(program, name)))?;
     say(if subtask.is_whole() { "the judge's limits:" } else { "the subtask's limits:" })?;
-    print_survey(survey, name, place)?;
+    print_test_stats(test_stats, name, place)?;
 
     let (wrong, missing) = (answer_files.wrong.len(), answer_files.missing);
     let kind = if answer_files.has_other_names {
@@ -102,26 +102,27 @@ fn program_row(
     format!("program `{name}`: caught by {}{luck}: {}", name_of(*test), how.unwrap_or_default())
 }
 
-fn print_survey(
-    survey: &Survey,
+fn print_test_stats(
+    test_stats: &TestStats,
     name: impl Fn(usize) -> String,
     place: impl Fn(TestCase) -> String,
 ) -> Result<()> {
-    let Survey { sums, copied_tests, .. } = survey;
-    say_indented(sums.reaches.iter().map(reach_row))?;
+    let TestStats { totals, duplicate_tests, .. } = test_stats;
+    say_indented(totals.limits_reached.iter().map(limit_row))?;
 
-    let at_least = if survey.remembers_all_cases() { "" } else { "at least " };
-    let (tests, cases) = (counted(copied_tests.len(), "test"), counted(sums.copied_cases, "case"));
+    let at_least = if test_stats.remembers_all_cases() { "" } else { "at least " };
+    let (tests, cases) = (counted(duplicate_tests.len(), "test"), counted(totals.duplicate_cases, "case"));
     say(format_args!("duplicates: {tests}, {at_least}{cases}"))?;
-    let tests = copied_tests.iter().take(MOST_NAMED).map(|pair| pair.map(&name));
-    let case = sums.first_copied_case.filter(|_| copied_tests.is_empty()).map(|pair| pair.map(&place));
+    let tests = duplicate_tests.iter().take(MAX_LISTED_DUPLICATES).map(|pair| pair.map(&name));
+    let case =
+        totals.first_duplicate_case.filter(|_| duplicate_tests.is_empty()).map(|pair| pair.map(&place));
     say_indented(tests.chain(case).map(|[copy, original]| format!("{copy} is the same as {original}")))?;
 
-    let share = 100.0 * sums.zeros as f64 / sums.cases as f64;
-    say(format_args!("answers that are 0: {} of {} ({share:.0}%)", sums.zeros, sums.cases))
+    let share = 100.0 * totals.zeros as f64 / totals.cases as f64;
+    say(format_args!("answers that are 0: {} of {} ({share:.0}%)", totals.zeros, totals.cases))
 }
 
-fn reach_row(Reach { name, allowed, found, ends, .. }: &Reach) -> String {
+fn limit_row(LimitCoverage { name, allowed, found, ends, .. }: &LimitCoverage) -> String {
     let (least, most) = (*allowed.start(), *allowed.end());
     let verdict = match ends {
         [true, true] => "both ends are reached".into(),

@@ -1,4 +1,5 @@
 mod args;
+mod input_check;
 mod report;
 
 use std::{io, sync::Arc, time::Instant};
@@ -8,6 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 pub(in crate::cli) use self::args::Args;
 use self::{
     args::Format,
+    input_check::InputCheck,
     report::{Finding, Table},
 };
 use crate::{
@@ -18,7 +20,7 @@ use crate::{
         stored::StoredAnswers,
     },
     input::{AnswerFiles, Place, Source},
-    judge::{Check, CleanCases, Comparison, Exam, Program, SetupFault, Timeout},
+    judge::{CleanCases, Comparison, Program, ProgramCheck, SetupFault, Timeout},
     puzzles::Form,
 };
 
@@ -160,11 +162,11 @@ impl Checker<'_> {
         Ok(Finding { input: name.source.clone(), puzzle: info.puzzle, verdict, bad_cases })
     }
 
-    fn start(&mut self, info: &InputInfo, output: Option<&Source>) -> Result<Check> {
+    fn start(&mut self, info: &InputInfo, output: Option<&Source>) -> Result<InputCheck> {
         let args = self.args;
         if let Some(program) = self.program {
             let form = Form::chosen(info.puzzle, args.batch.batch);
-            return Ok(Check::Program(Exam::new(program, form, args.scan.threads.count())?));
+            return Ok(InputCheck::Program(ProgramCheck::new(program, form, args.scan.threads.count())?));
         }
         let output = output.context("expected an output or a program")?;
         let text = self.answer_files.open(output).map_err(|error| match error.kind() {
@@ -173,7 +175,9 @@ impl Checker<'_> {
             }
             _ => anyhow!(error).context(output.to_string()),
         })?;
-        Ok(Check::Answers(Comparison::of_file(text).keeping_mismatches(args.format == Format::Jsonl).into()))
+        Ok(InputCheck::Answers(
+            Comparison::of_file(text).keeping_mismatches(args.format == Format::Jsonl).into(),
+        ))
     }
 }
 

@@ -19,7 +19,7 @@ use crate::{
         signals,
     },
     input::{Source, Sources},
-    judge::{Find, Hunt, KnownTest, Patience, Program, Schedule, control::is_interrupted},
+    judge::{FailingRun, Program, Schedule, StartingTest, StressTester, TimeLimits, control::is_interrupted},
     puzzles::{Form, Sides},
     text::counted,
 };
@@ -97,34 +97,34 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let subtask = args.conditions.subtask(puzzle)?;
     let schedule = Schedule::within(subtask.clone(), form, seed, args.side)?;
     let program = Program::from_words(&args.command, args.timeout.into(), tell)?;
-    let hunt = Hunt::new(puzzle, program, form, args.threads.count()).within(subtask);
+    let tester = StressTester::new(puzzle, program, form, args.threads.count()).within(subtask);
 
     // The file comes first, so that a bad one is an error whatever the program does.
     let (from, scan) = (
         args.from.as_ref(),
         Scan { puzzle: None, globs: args.globs, threads: args.threads, mapping: args.mapping },
     );
-    let known = from.map(|source| failure_in(source, &hunt, &scan)).transpose()?.flatten();
+    let known = from.map(|source| failure_in(source, &tester, &scan)).transpose()?.flatten();
     signals::survive_first_interrupt();
-    let patience = Patience {
+    let time_limits = TimeLimits {
         search: args.time,
         shrink: args.shrink_time.unwrap_or(SHRINK_TIME),
         shrink_timeout: args.shrink_time.unwrap_or(args.timeout.saturating_mul(SHRINK_TIMEOUTS)),
     };
     let mut report = Report { puzzle, seed, from, output, saved: None, progress: Progress::steps(None) };
-    Ok(match hunt.run(&schedule, known, &patience, &mut report)? {
+    Ok(match tester.run(&schedule, known, &time_limits, &mut report)? {
         true => Exit::Wrong,
         false if is_interrupted() => Exit::Interrupted,
         false => Exit::Done,
     })
 }
 
-fn failure_in(source: &Source, hunt: &Hunt, scan: &Scan) -> Result<Option<Find>> {
-    let mut test = KnownTest::new(hunt);
-    let found = each_case(source, hunt.puzzle, scan, |case| {
+fn failure_in(source: &Source, tester: &StressTester, scan: &Scan) -> Result<Option<FailingRun>> {
+    let mut test = StartingTest::new(tester);
+    let found = each_case(source, tester.puzzle, scan, |case| {
         Ok(test.push(case)?.map_or(ControlFlow::Continue(()), ControlFlow::Break))
     })?;
-    let found = if found.is_some() { found } else { test.try_held()? };
+    let found = if found.is_some() { found } else { test.flush()? };
     match test.left_out {
         _ if found.is_some() => {}
         0 => tell(format_args!("{source}: note: the program passes this test; trying others")),

@@ -16,7 +16,7 @@ use crate::{
         progress::Progress,
     },
     input::Source,
-    judge::{Activity, Event, Failure, Find, Reporter, SetupFault, control::is_interrupted},
+    judge::{Activity, Event, FailingRun, Failure, Reporter, SetupFault, control::is_interrupted},
     text::{counted, shown},
 };
 
@@ -46,7 +46,7 @@ impl Reporter for Report<'_> {
         match event {
             Event::SetupFault(fault) => {
                 words::setup_fault(fault)?;
-                let saved = save(&fault.find.attempt, self.puzzle, self.output.take())?;
+                let saved = save(&fault.failing.attempt, self.puzzle, self.output.take())?;
                 saved.map_or(Ok(()), |path| say(format_args!("\nsaved as {}", shown(&path))))
             }
             Event::PassingTimeouts(count) => say(format_args!("note: {}", findings::passing_timeouts(count))),
@@ -58,26 +58,26 @@ impl Reporter for Report<'_> {
                 }
             },
             Event::Shrunk(shrunk) => words::shrunk(&shrunk),
-            Event::Input(find) => self.input(find),
-            Event::Clue(clue) => words::clue(&clue),
+            Event::Input(failing) => self.input(failing),
+            Event::Hint(hint) => words::hint(&hint),
             Event::Naming if is_interrupted() => Ok(()),
             Event::Naming => say("\nLooking for known mistakes. That takes a few hundred short runs."),
-            Event::Named(find, named) => {
+            Event::Named(failing, named) => {
                 if !named.is_empty() || !is_interrupted() {
                     words::mistakes(named)?;
                 }
-                if find.failure == Failure::Timeout && !named.iter().any(|named| named.explains_find) {
+                if failing.failure == Failure::Timeout && !named.iter().any(|named| named.explains_input) {
                     say("If the program is only slow, raise --timeout or lower --side.")?;
                 }
                 Ok(())
             }
-            Event::End(find) => self.end(find),
+            Event::End(failing) => self.end(failing),
         }
     }
 }
 
 impl Report<'_> {
-    fn input(&mut self, Find { attempt, is_flaky, .. }: &Find) -> Result<()> {
+    fn input(&mut self, FailingRun { attempt, is_flaky, .. }: &FailingRun) -> Result<()> {
         words::attempt(attempt)?;
         self.saved = save(attempt, self.puzzle, self.output.take())?;
         if *is_flaky {
@@ -92,12 +92,12 @@ impl Report<'_> {
         }
     }
 
-    fn end(&self, find: &Find) -> Result<()> {
+    fn end(&self, failing: &FailingRun) -> Result<()> {
         say(format_args!("\nseed: {}", self.seed))?;
         if let Some(path) = &self.saved {
             say(format_args!("saved as {}", shown(path)))?;
         }
-        let Some(command) = replay_command(&find.attempt, self.puzzle, self.saved.as_ref()) else {
+        let Some(command) = replay_command(&failing.attempt, self.puzzle, self.saved.as_ref()) else {
             return Ok(());
         };
         say("To see the right answer step by step:")?;

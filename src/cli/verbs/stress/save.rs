@@ -33,7 +33,7 @@ pub(super) fn save(
 }
 
 pub(super) fn replay_command(attempt: &Attempt, puzzle: Puzzle, saved: Option<&PathBuf>) -> Option<String> {
-    let case = match attempt.trial.tally.first_wrong() {
+    let case = match attempt.result.tally.first_wrong() {
         Some(number @ 2..) => format!(" --case {number}"),
         _ => String::new(),
     };

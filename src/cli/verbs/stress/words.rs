@@ -11,23 +11,25 @@ use crate::{
         findings,
         output::{say, say_indented},
     },
-    judge::{Attempt, Clue, Failure, Named, SetupFault, Shrunk, Tried, control::is_interrupted},
+    judge::{
+        Attempt, Failure, Hint, NamedMistake, SearchStats, SetupFault, ShrinkStats, control::is_interrupted,
+    },
     puzzles::judging::replay::Budget,
     replay::{View, write_text},
     text::counted,
 };
 
 /// A longer input is saved, and not printed.
-const READABLE_BYTES: usize = 512;
+const MAX_PRINTED_BYTES: usize = 512;
 
 /// A longer replay is left to `show`.
-const READABLE_STEPS: u32 = 12;
+const MAX_PRINTED_STEPS: u32 = 12;
 
 /// How many right answers are listed.
-const LISTED: usize = 10;
+const MAX_LISTED_ANSWERS: usize = 10;
 
 pub(super) fn is_readable(attempt: &Attempt) -> bool {
-    attempt.text.len() <= READABLE_BYTES
+    attempt.text.len() <= MAX_PRINTED_BYTES
 }
 
 /// The input, and what the program made of it.
@@ -37,36 +39,39 @@ pub(super) fn attempt(attempt: &Attempt) -> Result<()> {
     } else {
         say("\n(the input is too long to print)\n")?;
     }
-    let trial = &attempt.trial;
+    let result = &attempt.result;
     let is_only_wrong =
-        trial.failure() == Some(Failure::WrongAnswer) && trial.tally.missing + trial.tally.extra == 0;
+        result.failure() == Some(Failure::WrongAnswer) && result.tally.missing + result.tally.extra == 0;
     let printed = if is_only_wrong && !attempt.prints_more() {
         Vec::new()
     } else {
-        findings::stdout_head(&trial.stdout)
+        findings::stdout_head(&result.stdout)
     };
-    [outcome(attempt), printed, findings::stderr_tail(&trial.stderr)].concat().into_iter().try_for_each(say)
+    [outcome(attempt), printed, findings::stderr_tail(&result.stderr)].concat().into_iter().try_for_each(say)
 }
 
-fn outcome(Attempt { answers, trial, .. }: &Attempt) -> Vec<String> {
-    let Some(ending) = trial.bad_ending() else { return findings::differences(&trial.tally) };
-    let listed = Vec::from_iter(answers.iter().take(LISTED).map(u64::to_string)).join(" ");
-    vec![format!("expected {listed}{}, got {ending}", if answers.len() > LISTED { " …" } else { "" })]
+fn outcome(Attempt { answers, result, .. }: &Attempt) -> Vec<String> {
+    let Some(ending) = result.bad_ending() else { return findings::differences(&result.tally) };
+    let listed = Vec::from_iter(answers.iter().take(MAX_LISTED_ANSWERS).map(u64::to_string)).join(" ");
+    vec![format!(
+        "expected {listed}{}, got {ending}",
+        if answers.len() > MAX_LISTED_ANSWERS { " …" } else { "" }
+    )]
 }
 
 pub(super) fn setup_fault(fault: &SetupFault) -> Result<()> {
-    say(format_args!("found {} at once: the fault is in how the program is set up", fault.find.failure))?;
-    attempt(&fault.find.attempt)?;
+    say(format_args!("found {} at once: the fault is in how the program is set up", fault.failing.failure))?;
+    attempt(&fault.failing.attempt)?;
     fault.explanation().try_for_each(|text| say(format_args!("\n{text}")))
 }
 
-pub(super) fn no_failure_in(tried: &Tried) -> String {
+pub(super) fn no_failure_in(tried: &SearchStats) -> String {
     format!("no failure in {} and {}", counted(tried.cases, "case"), counted(tried.runs, "run"))
 }
 
 /// What was tried, and what was not.
-pub(super) fn no_failure(tried: &Tried, seed: u64) -> Result<()> {
-    let Tried { longest_side, tests, tests_unreached, tests_unfit, naming_unreached, .. } = *tried;
+pub(super) fn no_failure(tried: &SearchStats, seed: u64) -> Result<()> {
+    let SearchStats { longest_side, tests, tests_unreached, tests_unfit, naming_unreached, .. } = *tried;
     say(format_args!("{}, with sides up to {longest_side}; seed: {seed}", no_failure_in(tried)))?;
     let unreached = [
         (tests_unreached, format!("{tests_unreached} of the {tests} tests of `suite`")),
@@ -85,7 +90,7 @@ pub(super) fn no_failure(tried: &Tried, seed: u64) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn shrunk(&Shrunk { from, to, time, is_smallest }: &Shrunk) -> Result<()> {
+pub(super) fn shrunk(&ShrinkStats { from, to, time, is_smallest }: &ShrinkStats) -> Result<()> {
     let how = match is_smallest {
         true => "no single step makes it smaller",
         false if is_interrupted() => "interrupted, so this is the best so far",
@@ -96,12 +101,12 @@ pub(super) fn shrunk(&Shrunk { from, to, time, is_smallest }: &Shrunk) -> Result
 
 /// The right game of the first case that the program got wrong, if it is short.
 pub(super) fn replay(attempt: &Attempt, puzzle: Puzzle) -> Result<()> {
-    let Some(number) = attempt.trial.tally.first_wrong().filter(|_| is_readable(attempt)) else {
+    let Some(number) = attempt.result.tally.first_wrong().filter(|_| is_readable(attempt)) else {
         return Ok(());
     };
     let case = &attempt.cases[number as usize - 1];
     let replay = puzzle.judging().replay(&**case, Budget::default());
-    if replay.last_step() > READABLE_STEPS {
+    if replay.last_step() > MAX_PRINTED_STEPS {
         return Ok(());
     }
     let title = format!("The right answer, step by step (case {number}: {puzzle}, {})", case.size());
@@ -113,22 +118,22 @@ pub(super) fn replay(attempt: &Attempt, puzzle: Puzzle) -> Result<()> {
     }
 }
 
-pub(super) fn clue(clue: &Clue) -> Result<()> {
-    match *clue {
-        Clue::RightAfter(step) => say(format_args!(
+pub(super) fn hint(hint: &Hint) -> Result<()> {
+    match *hint {
+        Hint::RightAfter(step) => say(format_args!(
             "\nLook at step {step}: the program is right if it starts from the right position after that step.\n  So the mistake is probably in that step, though it may show only later."
         )),
-        Clue::AtLimit { noun, count, most } => say(format_args!(
+        Hint::AtLimit { noun, count, most } => say(format_args!(
             "\nOnly the largest sizes fail: this input needs {}, and the judge allows {most}.\n  Check the array bounds, above all where you count from 1 or add a border.",
             counted(count, noun)
         )),
     }
 }
 
-pub(super) fn mistakes(named: &[Named]) -> Result<()> {
-    for Named { mistake, example, explains_find } in named {
+pub(super) fn mistakes(named: &[NamedMistake]) -> Result<()> {
+    for NamedMistake { mistake, example, explains_input } in named {
         say(format_args!("\nThe answers match a known mistake, {}:", mistake.name))?;
-        let example_intro = match explains_find {
+        let example_intro = match explains_input {
             true => "It explains the input above, and also shows on this one:",
             false => "It does not explain the input above by itself, but shows on this one:",
         };

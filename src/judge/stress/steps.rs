@@ -3,18 +3,18 @@
 use std::{io, time::Duration};
 
 use super::{
-    attempts::{Find, Hunt},
-    clues::Clue,
-    names::Named,
+    hints::Hint,
+    mistakes::NamedMistake,
     schedule::Schedule,
-    search::Tried,
-    setup::{Setup, SetupFault},
-    shrink::Shrunk,
+    search::SearchStats,
+    setup::{SetupCheck, SetupFault},
+    shrink::ShrinkStats,
+    tester::{FailingRun, StressTester},
 };
 use crate::judge::{Failure, control::Stopwatch};
 
 /// How long the steps may take.
-pub(crate) struct Patience {
+pub(crate) struct TimeLimits {
     pub(crate) search: Duration,
     pub(crate) shrink: Duration,
     pub(crate) shrink_timeout: Duration,
@@ -30,7 +30,7 @@ pub(crate) trait Reporter {
 
 /// What the hunt is busy with.
 pub(crate) enum Activity<'a> {
-    Searching(&'a Tried),
+    Searching(&'a SearchStats),
     Shrinking { bytes: usize },
     Naming { runs: usize },
 }
@@ -40,68 +40,71 @@ pub(crate) enum Event<'a> {
     SetupFault(&'a SetupFault),
     /// So many time-outs did not repeat.
     PassingTimeouts(u64),
-    NoFailure(&'a Tried),
+    NoFailure(&'a SearchStats),
     /// It has no time if it was known at the start.
     Found(Failure, Option<Duration>),
-    Shrunk(Shrunk),
+    Shrunk(ShrinkStats),
     /// The failing input as it stays.
-    Input(&'a Find),
-    Clue(Clue),
+    Input(&'a FailingRun),
+    Hint(Hint),
     Naming,
-    Named(&'a Find, &'a [Named]),
-    End(&'a Find),
+    Named(&'a FailingRun, &'a [NamedMistake]),
+    End(&'a FailingRun),
 }
 
-impl Hunt {
+impl StressTester {
     /// Returns whether the program has failed.
     pub(crate) fn run<R: Reporter>(
         &self,
         schedule: &Schedule,
-        known: Option<Find>,
-        patience: &Patience,
+        known: Option<FailingRun>,
+        time_limits: &TimeLimits,
         reporter: &mut R,
     ) -> Result<bool, R::Error> {
         let (stopwatch, is_known) = (Stopwatch::start(), known.is_some());
-        let early = match self.try_setup(schedule)? {
-            Setup::Faulty(fault) => return reporter.report(Event::SetupFault(&fault)).map(|()| true),
-            Setup::Sound(early) => known.or(early),
+        let early = match self.check_setup(schedule)? {
+            SetupCheck::Faulty(fault) => return reporter.report(Event::SetupFault(&fault)).map(|()| true),
+            SetupCheck::Sound(early) => known.or(early),
         };
         let found = match early {
-            Some(find) => Ok(find),
+            Some(failing) => Ok(failing),
             None => {
-                self.search(schedule, patience.search, |tried| reporter.show(Activity::Searching(tried)))?
+                self.search(schedule, time_limits.search, |tried| reporter.show(Activity::Searching(tried)))?
             }
         };
         if let count @ 1.. = self.passing_timeouts() {
             reporter.report(Event::PassingTimeouts(count))?;
         }
-        let mut find = match found {
-            Ok(find) => find,
+        let mut failing = match found {
+            Ok(failing) => failing,
             Err(tried) => return reporter.report(Event::NoFailure(&tried)).map(|()| false),
         };
-        reporter.report(Event::Found(find.failure, (!is_known).then(|| stopwatch.elapsed())))?;
+        reporter.report(Event::Found(failing.failure, (!is_known).then(|| stopwatch.elapsed())))?;
 
         let mut is_smallest = false;
-        if !find.is_flaky {
-            let time =
-                if find.failure == Failure::Timeout { patience.shrink_timeout } else { patience.shrink };
-            let shrunk = self.shrink(&mut find, time, |best| {
+        if !failing.is_flaky {
+            let time = if failing.failure == Failure::Timeout {
+                time_limits.shrink_timeout
+            } else {
+                time_limits.shrink
+            };
+            let shrunk = self.shrink(&mut failing, time, |best| {
                 reporter.show(Activity::Shrinking { bytes: best.text.len() })
             })?;
             is_smallest = shrunk.is_smallest;
             reporter.report(Event::Shrunk(shrunk))?;
         }
-        reporter.report(Event::Input(&find))?;
+        reporter.report(Event::Input(&failing))?;
 
-        if !find.is_flaky && !find.attempt.prints_more() {
-            self.clues(&find, is_smallest)?
+        if !failing.is_flaky && !failing.attempt.prints_more() {
+            self.hints(&failing, is_smallest)?
                 .into_iter()
-                .try_for_each(|clue| reporter.report(Event::Clue(clue)))?;
+                .try_for_each(|hint| reporter.report(Event::Hint(hint)))?;
             reporter.report(Event::Naming)?;
             let named =
-                self.name_mistakes(&find.attempt, &|runs| reporter.show(Activity::Naming { runs }))?;
-            reporter.report(Event::Named(&find, &named))?;
+                self.name_mistakes(&failing.attempt, &|runs| reporter.show(Activity::Naming { runs }))?;
+            reporter.report(Event::Named(&failing, &named))?;
         }
-        reporter.report(Event::End(&find)).map(|()| true)
+        reporter.report(Event::End(&failing)).map(|()| true)
     }
 }

@@ -18,13 +18,13 @@ const RUNS_TO_DOUBLE: usize = 12;
 const USUAL_SIDE: usize = 48;
 
 /// A run of several cases has about so many cells, so that their number does not make a slow program time out.
-const CELLS_IN_A_RUN: usize = 10_000;
+const MAX_CELLS_PER_RUN: usize = 10_000;
 
 /// Starting a program costs far more than making a case, so a lone case is the most eventful of so many.
-const DRAWS: u64 = 4;
+const EVENTFUL_DRAWS: u64 = 4;
 
 /// So many cases of any profile are drawn in the hope that one is inside the subtask, before one is built.
-const DRAWS_FOR_A_SUBTASK: usize = 4;
+const SUBTASK_DRAWS: usize = 4;
 
 pub(crate) struct Schedule {
     subtask: Subtask,
@@ -41,10 +41,10 @@ pub(crate) struct Schedule {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Origin {
+pub(super) enum InputOrigin {
     Test,
     /// A random run, as the test is too large, or outside the sides or the subtask.
-    InPlaceOfTest,
+    UnfitTest,
     NamingSet,
     Random,
 }
@@ -80,7 +80,7 @@ impl Schedule {
             let Size { rows, cols } = case.size();
             self.sides.contains(&rows) && self.sides.contains(&cols) && self.subtask.is_met_by(&**case)
         };
-        run.iter().map(|case| case.size().cells()).sum::<usize>() <= CELLS_IN_A_RUN
+        run.iter().map(|case| case.size().cells()).sum::<usize>() <= MAX_CELLS_PER_RUN
             && run.iter().all(is_within)
     }
 
@@ -92,10 +92,10 @@ impl Schedule {
         self.input_and_origin(run).0
     }
 
-    pub(super) fn input_and_origin(&self, run: u64) -> (Cases, Origin) {
+    pub(super) fn input_and_origin(&self, run: u64) -> (Cases, InputOrigin) {
         let test = |test: &Test| match test.cases(self.subtask.puzzle(), self.seed) {
-            cases if self.fits(&cases) => (cases, Origin::Test),
-            _ => (self.random(run, 0), Origin::InPlaceOfTest),
+            cases if self.fits(&cases) => (cases, InputOrigin::Test),
+            _ => (self.random(run, 0), InputOrigin::UnfitTest),
         };
         let Some(later) = (run as usize).checked_sub(self.written.len()) else {
             return test(self.written[run as usize]);
@@ -103,9 +103,9 @@ impl Schedule {
         let (turn, fixed) = (later / 2, self.others.len() + self.naming.len());
         match turn.checked_sub(self.others.len()) {
             _ if turn >= fixed || later % 2 == 0 => {
-                (self.random(run, later - turn.min(fixed)), Origin::Random)
+                (self.random(run, later - turn.min(fixed)), InputOrigin::Random)
             }
-            Some(naming) => (self.naming[naming].clone(), Origin::NamingSet),
+            Some(naming) => (self.naming[naming].clone(), InputOrigin::NamingSet),
             None => test(self.others[turn]),
         }
     }
@@ -115,16 +115,16 @@ impl Schedule {
         let mut dice = Dice::new(self.seed, run);
         let sides = self.sides_of(before, &mut dice);
         if self.form == Form::Dump {
-            let count = (CELLS_IN_A_RUN / sides.end().pow(2)).clamp(1, 100);
+            let count = (MAX_CELLS_PER_RUN / sides.end().pow(2)).clamp(1, 100);
             // A subtask may ask for larger cases.
             let mut cells = 0;
             let has_room = |case: &Arc<dyn Case>| {
                 cells += case.size().cells();
-                cells - case.size().cells() < CELLS_IN_A_RUN
+                cells - case.size().cells() < MAX_CELLS_PER_RUN
             };
             (0..count).map(|_| self.draw(&mut dice, &sides)).take_while(has_room).collect()
         } else if *sides.end() <= USUAL_SIDE && dice.one_in(2) {
-            vec![self.most_eventful((0..DRAWS).map(|_| self.draw(&mut dice, &sides)))]
+            vec![self.most_eventful((0..EVENTFUL_DRAWS).map(|_| self.draw(&mut dice, &sides)))]
         } else {
             vec![self.draw(&mut dice, &sides)]
         }
@@ -132,7 +132,7 @@ impl Schedule {
 
     fn most_eventful(&self, mut cases: impl Iterator<Item = Arc<dyn Case>>) -> Arc<dyn Case> {
         let first = cases.next().expect("there are draws");
-        match first.size().cells() <= CELLS_IN_A_RUN {
+        match first.size().cells() <= MAX_CELLS_PER_RUN {
             true => self.subtask.puzzle().most_eventful([first].into_iter().chain(cases)),
             false => first,
         }
@@ -153,7 +153,7 @@ impl Schedule {
 
     fn draw(&self, dice: &mut Dice, sides: &Sides) -> Arc<dyn Case> {
         let Some(example) = &self.example else { return self.draw_any(dice, sides) };
-        let mut drawn = (0..DRAWS_FOR_A_SUBTASK).map(|_| self.draw_any(dice, sides));
+        let mut drawn = (0..SUBTASK_DRAWS).map(|_| self.draw_any(dice, sides));
         drawn.find(|case| self.subtask.is_met_by(&**case)).unwrap_or_else(|| {
             let Size { rows, cols } = example.size();
             let sides = *sides.start()..=rows.max(cols).min(*self.sides.end()).max(*sides.end());

@@ -6,7 +6,7 @@ use std::io;
 
 use bstr::ByteSlice;
 
-use super::{Attempt, Find, Hunt, Schedule};
+use super::{Attempt, FailingRun, Schedule, StressTester};
 use crate::{
     judge::{Failure, Program, Trial, control::is_interrupted, parallel},
     puzzles::{Form, Puzzle, judging::Cases},
@@ -17,20 +17,20 @@ use crate::{
 const FIRST_RUNS: u64 = 6;
 
 /// How many inputs must time out. Each takes the whole time limit.
-const TIMEOUTS: u64 = 3;
+const TIMEOUT_RUNS: u64 = 3;
 
 /// How many must fail alike in any other way.
 const ALIKE_RUNS: u64 = 48;
 
-pub(crate) enum Setup {
+pub(crate) enum SetupCheck {
     Faulty(SetupFault),
     /// With the first ordinary failure that was met on the way.
-    Sound(Option<Find>),
+    Sound(Option<FailingRun>),
 }
 
 pub(crate) struct SetupFault {
     /// The first run that shows it.
-    pub(crate) find: Find,
+    pub(crate) failing: FailingRun,
     symptom: Symptom,
     /// No run has read its standard input.
     pub(crate) never_reads: bool,
@@ -60,12 +60,12 @@ impl SetupFault {
         (puzzle, form): (Puzzle, Form),
         threads: usize,
     ) -> io::Result<Option<Self>> {
-        let hunt = Hunt::new(puzzle, program.for_small_inputs(), form, threads);
+        let tester = StressTester::new(puzzle, program.for_small_inputs(), form, threads);
         let schedule = Schedule::new(puzzle, form, 1, puzzle.rules().judge_sides());
-        let Setup::Faulty(fault) = hunt.try_setup(&schedule)? else { return Ok(None) };
+        let SetupCheck::Faulty(fault) = tester.check_setup(&schedule)? else { return Ok(None) };
         // These runs may have had less time than the user gave, and a program for one subtask may refuse their inputs.
-        let must_match = fault.always_ends_badly() || fault.find.failure == Failure::Timeout;
-        Ok((!must_match || fault.find.failure == failure).then_some(fault))
+        let must_match = fault.always_ends_badly() || fault.failing.failure == Failure::Timeout;
+        Ok((!must_match || fault.failing.failure == failure).then_some(fault))
     }
 
     /// What is wrong and what mends it, in paragraphs.
@@ -77,10 +77,10 @@ impl SetupFault {
                  The answer must go to standard output, and not to a file such as output.txt."
             )),
             Symptom::PrintsTheSame => {
-                let line = self.find.attempt.trial.stdout.trim_ascii().lines().next().unwrap_or_default();
+                let line = self.failing.attempt.result.stdout.trim_ascii().lines().next().unwrap_or_default();
                 Some(format!("The program prints the same for {all}: {:.80}", printable(line)))
             }
-            Symptom::FailsTheSameWay if self.find.failure == Failure::Timeout => Some(format!(
+            Symptom::FailsTheSameWay if self.failing.failure == Failure::Timeout => Some(format!(
                 "The program times out on {all}, though they are small.\n  \
                  If it only starts slowly, raise --timeout."
             )),
@@ -108,26 +108,27 @@ impl SetupFault {
     }
 }
 
-impl Hunt {
-    pub(crate) fn try_setup(&self, schedule: &Schedule) -> io::Result<Setup> {
+impl StressTester {
+    pub(crate) fn check_setup(&self, schedule: &Schedule) -> io::Result<SetupCheck> {
         let first = self.attempt(schedule.input(0))?;
-        let is_timeout = first.trial.failure() == Some(Failure::Timeout);
+        let is_timeout = first.result.failure() == Some(Failure::Timeout);
         let inputs = |runs: std::ops::Range<u64>| Vec::from_iter(runs.map(|run| schedule.input(run)));
         let mut attempts = vec![first];
         if !attempts[0].prints_more() {
-            let few = inputs(1..if is_timeout { TIMEOUTS } else { FIRST_RUNS });
+            let few = inputs(1..if is_timeout { TIMEOUT_RUNS } else { FIRST_RUNS });
             self.attempt_until(&few, &mut attempts, |first, next| {
                 next.prints_more() || next.is_unlike_timeout(first)
             })?;
         }
         if let Some(index) = attempts.iter().position(Attempt::prints_more) {
-            return self.setup_from(attempts, index, Some(Symptom::PrintsMore));
+            return self.conclude(attempts, index, Some(Symptom::PrintsMore));
         }
 
         let are_alike = |attempts: &[Attempt]| attempts.iter().all(|next| next.is_like(&attempts[0]));
         let is_unlike = |first: &Attempt, next: &Attempt| !next.is_like(first);
         // More inputs would tell nothing about a program that looks at none.
-        let is_settled = is_timeout || never_read(&attempts) && attempts.iter().any(Attempt::is_blind);
+        let is_settled =
+            is_timeout || never_read(&attempts) && attempts.iter().any(Attempt::fails_without_reading);
         if are_alike(&attempts) && !is_settled {
             self.attempt_until(&inputs(FIRST_RUNS..ALIKE_RUNS), &mut attempts, is_unlike)?;
         }
@@ -137,7 +138,7 @@ impl Hunt {
             self.attempt_until(&naming, &mut attempts, is_unlike)?;
         }
         let symptom = (are_alike(&attempts) && !is_interrupted()).then(|| symptom(&attempts));
-        self.setup_from(attempts, 0, symptom)
+        self.conclude(attempts, 0, symptom)
     }
 
     /// Adds attempts until one `is_enough` beside the first.
@@ -157,35 +158,35 @@ impl Hunt {
     }
 
     /// The symptom stands if the first failure, from this attempt on, repeats.
-    fn setup_from(
+    fn conclude(
         &self,
         attempts: Vec<Attempt>,
         start: usize,
         mut symptom: Option<Symptom>,
-    ) -> io::Result<Setup> {
+    ) -> io::Result<SetupCheck> {
         let never_reads = never_read(&attempts);
         let inputs = attempts.len();
-        for find in attempts.into_iter().skip(start).filter_map(Attempt::failed) {
-            match (self.confirmed(find)?, symptom) {
-                (Some(find), Some(symptom)) if !find.is_flaky => {
-                    return Ok(Setup::Faulty(SetupFault { find, symptom, never_reads, inputs }));
+        for failing in attempts.into_iter().skip(start).filter_map(Attempt::failed) {
+            match (self.confirmed(failing)?, symptom) {
+                (Some(failing), Some(symptom)) if !failing.is_flaky => {
+                    return Ok(SetupCheck::Faulty(SetupFault { failing, symptom, never_reads, inputs }));
                 }
-                (Some(find), _) => return Ok(Setup::Sound(Some(find))),
+                (Some(failing), _) => return Ok(SetupCheck::Sound(Some(failing))),
                 (None, _) => symptom = None,
             }
         }
-        Ok(Setup::Sound(None))
+        Ok(SetupCheck::Sound(None))
     }
 }
 
 fn never_read(attempts: &[Attempt]) -> bool {
-    attempts.iter().all(|attempt| attempt.trial.has_ignored_input)
+    attempts.iter().all(|attempt| attempt.result.has_ignored_input)
 }
 
 /// Of attempts that are alike.
 fn symptom(attempts: &[Attempt]) -> Symptom {
-    let first = &attempts[0].trial;
-    if !attempts.iter().all(|attempt| has_same_result(&attempt.trial, first)) {
+    let first = &attempts[0].result;
+    if !attempts.iter().all(|attempt| has_same_result(&attempt.result, first)) {
         Symptom::PrintsAnything
     } else if first.bad_ending().is_some() {
         Symptom::FailsTheSameWay
@@ -203,24 +204,26 @@ fn has_same_result(a: &Trial, b: &Trial) -> bool {
 impl Attempt {
     /// Whether the input has made no difference.
     fn is_like(&self, first: &Self) -> bool {
-        has_same_result(&self.trial, &first.trial) || self.is_blind() && first.is_blind()
+        has_same_result(&self.result, &first.result)
+            || self.fails_without_reading() && first.fails_without_reading()
     }
 
     /// Whether it has failed without a look at its input.
-    fn is_blind(&self) -> bool {
-        self.trial.has_ignored_input && self.trial.failure().is_some()
+    fn fails_without_reading(&self) -> bool {
+        self.result.has_ignored_input && self.result.failure().is_some()
     }
 
     /// Whether just one of the two has timed out. That settles it, and more time-outs would be slow.
     fn is_unlike_timeout(&self, first: &Self) -> bool {
-        let has_timed_out = |attempt: &Self| attempt.trial.failure() == Some(Failure::Timeout);
+        let has_timed_out = |attempt: &Self| attempt.result.failure() == Some(Failure::Timeout);
         has_timed_out(self) != has_timed_out(first)
     }
 
     /// Whether it failed only by printing more: the right answers are lines among others, or end each line.
     pub(crate) fn prints_more(&self) -> bool {
-        let lines =
-            Vec::from_iter(self.trial.stdout.lines().map(<[u8]>::trim_ascii).filter(|line| !line.is_empty()));
+        let lines = Vec::from_iter(
+            self.result.stdout.lines().map(<[u8]>::trim_ascii).filter(|line| !line.is_empty()),
+        );
         let answers = Vec::from_iter(self.answers.iter().map(u64::to_string));
         let mut rest = lines.iter();
         let are_lines = answers.iter().all(|answer| rest.any(|line| *line == answer.as_bytes()));
@@ -233,6 +236,6 @@ impl Attempt {
         } else {
             lines.len() == answers.len() && lines.iter().zip(&answers).all(ends)
         };
-        is_more && self.trial.failure().is_some() && self.trial.bad_ending().is_none()
+        is_more && self.result.failure().is_some() && self.result.bad_ending().is_none()
     }
 }

@@ -6,35 +6,35 @@ use super::{Verdict, is_flaky};
 use crate::judge::{Answer, Cause, Failure, Program, Tally, Trial, parallel};
 
 /// After so many time-outs the other cases are not run: a million more would take for ever.
-const MOST_TIMEOUTS: u64 = 3;
+const MAX_TIMEOUTS: u64 = 3;
 
 /// Cases wait until each thread has so many, or so many bytes.
-const WAITING_CASES: usize = 64;
-const WAITING_BYTES: usize = 4 << 20;
+const QUEUED_CASES_PER_THREAD: usize = 64;
+const QUEUED_BYTES_PER_THREAD: usize = 4 << 20;
 
-pub(super) struct EachCase {
+pub(super) struct PerCaseCheck {
     program: Program,
     threads: usize,
-    waiting: Vec<Waiting>,
-    waiting_bytes: usize,
+    queue: Vec<QueuedCase>,
+    queued_bytes: usize,
     bad_cases: u64,
     pub(super) verdict: Verdict,
 }
 
-struct Waiting {
+struct QueuedCase {
     text: Vec<u8>,
     answer: u64,
     bad_cases_before: u64,
 }
 
-impl EachCase {
+impl PerCaseCheck {
     pub(super) fn new(program: Program, threads: usize) -> Self {
         let verdict = Tally::new(program.keeps_mismatches).into();
         Self {
             program: program.keeping_mismatches(false),
             threads,
-            waiting: Vec::new(),
-            waiting_bytes: 0,
+            queue: Vec::new(),
+            queued_bytes: 0,
             bad_cases: 0,
             verdict,
         }
@@ -49,36 +49,36 @@ impl EachCase {
             self.verdict.not_run += 1;
             return Ok(());
         }
-        self.waiting.push(Waiting { text: text.to_vec(), answer, bad_cases_before: self.bad_cases });
-        self.waiting_bytes += text.len();
-        let is_full = self.waiting.len() >= WAITING_CASES * self.threads
-            || self.waiting_bytes >= WAITING_BYTES * self.threads;
-        if is_full { self.run_waiting() } else { Ok(()) }
+        self.queue.push(QueuedCase { text: text.to_vec(), answer, bad_cases_before: self.bad_cases });
+        self.queued_bytes += text.len();
+        let is_full = self.queue.len() >= QUEUED_CASES_PER_THREAD * self.threads
+            || self.queued_bytes >= QUEUED_BYTES_PER_THREAD * self.threads;
+        if is_full { self.run_queue() } else { Ok(()) }
     }
 
     pub(super) fn finish(mut self) -> io::Result<Verdict> {
-        self.run_waiting()?;
+        self.run_queue()?;
         Ok(self.verdict)
     }
 
     fn has_given_up(&self) -> bool {
-        self.verdict.timeouts >= MOST_TIMEOUTS
+        self.verdict.timeouts >= MAX_TIMEOUTS
     }
 
-    fn run_waiting(&mut self) -> io::Result<()> {
-        let (program, cases) = (self.program.clone(), std::mem::take(&mut self.waiting));
-        let run = |case: &Waiting| program.run_on_text(&case.text, &[case.answer]);
+    fn run_queue(&mut self) -> io::Result<()> {
+        let (program, cases) = (self.program.clone(), std::mem::take(&mut self.queue));
+        let run = |case: &QueuedCase| program.run_on_text(&case.text, &[case.answer]);
         // The others pause after a time-out, so that it can be confirmed.
-        let calls_for_a_pause = |trial: &io::Result<Trial>| {
-            !trial.as_ref().is_ok_and(|trial| trial.failure() != Some(Failure::Timeout))
+        let needs_pause = |result: &io::Result<Trial>| {
+            !result.as_ref().is_ok_and(|result| result.failure() != Some(Failure::Timeout))
         };
         let mut done = 0;
         while done < cases.len() && !self.has_given_up() {
-            for trial in parallel::map_until(self.threads, &cases[done..], run, calls_for_a_pause) {
+            for result in parallel::map_until(self.threads, &cases[done..], run, needs_pause) {
                 let case = &cases[done];
-                let trial = trial?.with_timeout_confirmed(|| run(case))?;
-                self.verdict.is_flaky |= self.verdict.is_right() && is_flaky(&trial, || run(case))?;
-                self.count(case, trial)?;
+                let result = result?.with_timeout_confirmed(|| run(case))?;
+                self.verdict.is_flaky |= self.verdict.is_right() && is_flaky(&result, || run(case))?;
+                self.count(case, result)?;
                 done += 1;
                 if self.has_given_up() {
                     break;
@@ -86,27 +86,27 @@ impl EachCase {
             }
         }
         self.verdict.not_run += (cases.len() - done) as u64;
-        self.waiting_bytes = 0;
+        self.queued_bytes = 0;
         Ok(())
     }
 
-    fn count(&mut self, case: &Waiting, trial: Trial) -> io::Result<()> {
+    fn count(&mut self, case: &QueuedCase, result: Trial) -> io::Result<()> {
         let verdict = &mut self.verdict;
         verdict.tally.cases += 1;
         verdict.tally.left_out = case.bad_cases_before;
-        verdict.passing_timeouts += u64::from(trial.follows_timeout);
-        *verdict.time.get_or_insert(Duration::ZERO) += trial.time;
-        verdict.tally.has_bom |= trial.tally.has_bom;
-        let Some(failure) = trial.failure() else { return Ok(()) };
+        verdict.passing_timeouts += u64::from(result.follows_timeout);
+        *verdict.time.get_or_insert(Duration::ZERO) += result.time;
+        verdict.tally.has_bom |= result.tally.has_bom;
+        let Some(failure) = result.failure() else { return Ok(()) };
         verdict.timeouts += u64::from(failure == Failure::Timeout);
         verdict.crashes += u64::from(matches!(failure, Failure::Crash(_)));
-        verdict.tally.add_difference(failure, case.answer.into(), || trial.got())?;
+        verdict.tally.add_difference(failure, case.answer.into(), || result.got())?;
         // A line too many or too few shifts nothing into the next run.
         let cause =
-            trial.tally.cause.filter(|&cause| cause == Cause::Layout && failure == Failure::WrongAnswer);
+            result.tally.cause.filter(|&cause| cause == Cause::Layout && failure == Failure::WrongAnswer);
         if verdict.tally.differing == 1 {
-            (verdict.failure, verdict.stderr, verdict.tally.cause) = (Some(failure), trial.stderr, cause);
-            verdict.has_ignored_input = trial.has_ignored_input;
+            (verdict.failure, verdict.stderr, verdict.tally.cause) = (Some(failure), result.stderr, cause);
+            verdict.has_ignored_input = result.has_ignored_input;
         }
         verdict.tally.cause = verdict.tally.cause.and(cause);
         Ok(())

@@ -9,14 +9,14 @@ use super::evidence::{Evidence, Observation, Shown, is_telling};
 use crate::puzzles::judging::{Breakdown, Cases, Mistake, NamingSet, WrongSolver, right_reply};
 
 /// The fewest runs that must agree.
-const LEAST_AGREED: usize = 4;
+const MIN_AGREED: usize = 4;
 
 /// One run in so many may get another reply than the mistake's: a second mistake may disturb it, or the program may
 /// make this one in a way of its own. A right answer speaks more against the mistake, and counts twice.
 const RUNS_PER_STRAY: usize = 5;
 
 /// A rival that gives the same replies on a set must lose on so many other runs, and on two more for each that it wins.
-const LEAST_WINS: usize = 2;
+const MIN_WINS: usize = 2;
 
 enum Weight<'a> {
     /// The program must be tried on this run first.
@@ -29,11 +29,11 @@ enum Weight<'a> {
 impl Evidence<'_> {
     pub(super) fn name_by_stored_sets(&mut self) -> io::Result<Vec<Shown>> {
         let mut sets = self.puzzle.naming_sets();
-        sets.iter_mut().for_each(|set| set.runs.retain(|run| self.subject.takes(run)));
+        sets.iter_mut().for_each(|set| set.runs.retain(|run| self.program.accepts(run)));
         // The written tests have each rule at work, so they are controls for all sets.
         let written = self.puzzle.judging().suite().iter().filter(|test| test.is_written());
         let written = written.map(|test| test.cases(self.puzzle, 1));
-        self.gather(written.filter(|run| self.subject.takes(run)).collect())?;
+        self.gather(written.filter(|run| self.program.accepts(run)).collect())?;
 
         let mut shown: Vec<Shown> = Vec::new();
         loop {
@@ -63,7 +63,7 @@ impl Evidence<'_> {
         let is_usable = |run: &&Cases| is_telling(&(set.variant)(run)) && is_undisturbed(run);
         let (controls, telling): (Vec<_>, Vec<_>) =
             set.runs.iter().filter(is_usable).partition(|run| (set.variant)(run) == right_reply(run));
-        if telling.len() < LEAST_AGREED {
+        if telling.len() < MIN_AGREED {
             return Weight::TooLight;
         }
         let (mut agreed, mut strays) = (Vec::new(), 0);
@@ -81,11 +81,12 @@ impl Evidence<'_> {
             return Weight::Needs(control);
         }
 
-        let explains_as_much = |rival: WrongSolver| agreed.iter().all(|run| rival(run) == (set.variant)(run));
-        let has_rival = self
+        let explains_as_much =
+            |alternative: WrongSolver| agreed.iter().all(|run| alternative(run) == (set.variant)(run));
+        let has_alternative = self
             .puzzle
             .rivals_of(set.mistake)
-            .any(|rival| explains_as_much(rival) && !self.favours(set.variant, rival));
+            .any(|alternative| explains_as_much(alternative) && !self.favours(set.variant, alternative));
         // All crashes look alike, so one that the mistake does not explain may have the same cause as these.
         let is_unexplained = |Observation { run, reply }: &Observation| {
             let is_alike =
@@ -94,7 +95,7 @@ impl Evidence<'_> {
                 && is_undisturbed(run)
                 && set.mistake.variants().all(|variant| variant(run) == right_reply(run))
         };
-        if has_rival || self.seen.iter().any(is_unexplained) {
+        if has_alternative || self.seen.iter().any(is_unexplained) {
             Weight::TooLight
         } else {
             Weight::Shows(agreed)
@@ -102,14 +103,14 @@ impl Evidence<'_> {
     }
 
     /// Whether the runs on which the two differ speak clearly for the variant.
-    fn favours(&self, variant: WrongSolver, rival: WrongSolver) -> bool {
+    fn favours(&self, variant: WrongSolver, alternative: WrongSolver) -> bool {
         let wins = |winner: WrongSolver, loser: WrongSolver| {
             self.seen
                 .iter()
                 .filter(|seen| seen.is_explained_by(winner) && !seen.is_explained_by(loser))
                 .count()
         };
-        wins(variant, rival) >= LEAST_WINS + 2 * wins(rival, variant)
+        wins(variant, alternative) >= MIN_WINS + 2 * wins(alternative, variant)
     }
 
     /// The variants that give the program's reply on the most runs.

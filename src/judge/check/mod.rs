@@ -1,13 +1,13 @@
 //! Runs a program on all the cases of an input, which it is handed one by one and only once.
 
-mod answers;
-mod each_case;
+mod packed_answers;
+mod per_case;
 mod piped;
 mod whole_dump;
 
 use std::{io, time::Duration};
 
-use self::{each_case::EachCase, whole_dump::WholeDump};
+use self::{per_case::PerCaseCheck, whole_dump::WholeDumpCheck};
 use super::{Answer, Failure, Program, Tally, Trial};
 use crate::puzzles::Form;
 
@@ -17,11 +17,11 @@ const LONGEST_REPEATED: Duration = Duration::from_secs(2);
 /// Neither its memory nor its files grow with the input. If it is dropped, nothing is left running.
 ///
 /// A time-out is confirmed by a run on its own, so there should be one exam at a time.
-pub(crate) struct Exam(Runs);
+pub(crate) struct ProgramCheck(Runs);
 
 enum Runs {
-    EachCase(Box<EachCase>),
-    WholeDump(Box<WholeDump>),
+    PerCase(Box<PerCaseCheck>),
+    WholeDump(Box<WholeDumpCheck>),
 }
 
 /// What became of one input.
@@ -49,11 +49,11 @@ pub(crate) struct Verdict {
     pub(crate) time: Option<Duration>,
 }
 
-impl Exam {
+impl ProgramCheck {
     pub(crate) fn new(program: &Program, form: Form, threads: usize) -> io::Result<Self> {
         Ok(Self(match form {
-            Form::OneCase => Runs::EachCase(EachCase::new(program.clone(), threads).into()),
-            Form::Dump => Runs::WholeDump(WholeDump::new(program.clone())?.into()),
+            Form::OneCase => Runs::PerCase(PerCaseCheck::new(program.clone(), threads).into()),
+            Form::Dump => Runs::WholeDump(WholeDumpCheck::new(program.clone())?.into()),
         }))
     }
 
@@ -62,19 +62,19 @@ impl Exam {
     /// A bad case only keeps its number: no judge would give it to a program.
     pub(crate) fn push(&mut self, text: &[u8], answer: impl Into<Answer>) -> io::Result<()> {
         match &mut self.0 {
-            Runs::EachCase(runs) => runs.push(text, answer.into()),
+            Runs::PerCase(runs) => runs.push(text, answer.into()),
             Runs::WholeDump(run) => run.push(text, answer.into()),
         }
     }
 
     /// What is known before the end. Of a run on a whole dump, nothing is.
     pub(crate) fn tally(&mut self) -> Option<&mut Tally> {
-        if let Runs::EachCase(runs) = &mut self.0 { Some(&mut runs.verdict.tally) } else { None }
+        if let Runs::PerCase(runs) = &mut self.0 { Some(&mut runs.verdict.tally) } else { None }
     }
 
     pub(crate) fn finish(self) -> io::Result<Verdict> {
         match self.0 {
-            Runs::EachCase(runs) => runs.finish(),
+            Runs::PerCase(runs) => runs.finish(),
             Runs::WholeDump(run) => run.finish(),
         }
     }
@@ -94,7 +94,7 @@ impl From<Tally> for Verdict {
 }
 
 /// Whether the trial failed, and a second run does not.
-fn is_flaky(trial: &Trial, repeat: impl FnOnce() -> io::Result<Trial>) -> io::Result<bool> {
-    let is_doubtful = trial.failure().is_some_and(|failure| failure != Failure::Timeout);
-    Ok(is_doubtful && trial.time <= LONGEST_REPEATED && repeat()?.failure().is_none())
+fn is_flaky(result: &Trial, repeat: impl FnOnce() -> io::Result<Trial>) -> io::Result<bool> {
+    let is_doubtful = result.failure().is_some_and(|failure| failure != Failure::Timeout);
+    Ok(is_doubtful && result.time <= LONGEST_REPEATED && repeat()?.failure().is_none())
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{Observation, Subject, name_mistakes};
+use super::{Observation, ProgramUnderTest, name_mistakes};
 use crate::puzzles::{
     Dice, Puzzle,
     judging::{Cases, CombinedSolver, Reply, right_reply},
@@ -10,8 +10,8 @@ use crate::puzzles::{
 
 struct Simulated(CombinedSolver);
 
-impl Subject for Simulated {
-    fn takes(&self, _: &Cases) -> bool {
+impl ProgramUnderTest for Simulated {
+    fn accepts(&self, _: &Cases) -> bool {
         true
     }
 

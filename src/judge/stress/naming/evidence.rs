@@ -8,15 +8,15 @@ use crate::puzzles::{
 };
 
 /// A program that hangs on tiny runs gets no more of them after so many time-outs.
-const MOST_TIMEOUTS: usize = 8;
+const MAX_TIMEOUTS: usize = 8;
 
 /// Thousands of solvers can be tried on a run of so many bytes.
 const SHORT: usize = 450;
 
 /// The program whose mistakes are to be named.
-pub(crate) trait Subject {
+pub(crate) trait ProgramUnderTest {
     /// Whether the program is meant to work on the run.
-    fn takes(&self, run: &Cases) -> bool;
+    fn accepts(&self, run: &Cases) -> bool;
 
     /// Its replies to the first runs: `None` for one that no solver would give. None at all means that it is time to stop.
     fn replies(&self, runs: &[Cases]) -> io::Result<Vec<Option<Reply>>>;
@@ -25,7 +25,7 @@ pub(crate) trait Subject {
 pub(super) struct Evidence<'a> {
     pub(super) puzzle: Puzzle,
     pub(super) suspects: Vec<Suspect>,
-    pub(super) subject: &'a dyn Subject,
+    pub(super) program: &'a dyn ProgramUnderTest,
     pub(super) seen: Vec<Observation>,
     /// The place in `seen` of each run, by its text.
     places: HashMap<Vec<u8>, usize>,
@@ -57,17 +57,17 @@ impl Observation {
 }
 
 impl<'a> Evidence<'a> {
-    pub(super) fn new(puzzle: Puzzle, subject: &'a dyn Subject) -> Self {
-        Self { puzzle, suspects: puzzle.suspects(), subject, seen: Vec::new(), places: HashMap::new() }
+    pub(super) fn new(puzzle: Puzzle, program: &'a dyn ProgramUnderTest) -> Self {
+        Self { puzzle, suspects: puzzle.suspects(), program, seen: Vec::new(), places: HashMap::new() }
     }
 
     /// Tries the program on the runs, or on the first of them. Returns whether it has tried any.
     pub(super) fn gather(&mut self, runs: Vec<Cases>) -> io::Result<bool> {
         let timeouts = self.seen.iter().filter(|seen| seen.reply == Some(Err(Breakdown::Timeout))).count();
-        if runs.is_empty() || timeouts >= MOST_TIMEOUTS {
+        if runs.is_empty() || timeouts >= MAX_TIMEOUTS {
             return Ok(false);
         }
-        let replies = self.subject.replies(&runs)?;
+        let replies = self.program.replies(&runs)?;
         let has_tried = !replies.is_empty();
         for (run, reply) in runs.into_iter().zip(replies) {
             self.add(Observation { run, reply });

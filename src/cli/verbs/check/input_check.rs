@@ -2,38 +2,40 @@
 
 use std::io;
 
-use super::{CleanCases, Comparison, Exam, Tally, Verdict};
-use crate::compression::Stream;
+use crate::{
+    compression::Stream,
+    judge::{CleanCases, Comparison, ProgramCheck, Tally, Verdict},
+};
 
-pub(crate) enum Check {
+pub(super) enum InputCheck {
     Answers(Box<Comparison<Stream<'static>>>),
-    Program(Exam),
+    Program(ProgramCheck),
 }
 
-impl Check {
+impl InputCheck {
     /// A program needs their text.
-    pub(crate) fn push(&mut self, cases: &CleanCases) -> io::Result<()> {
+    pub(super) fn push(&mut self, cases: &CleanCases) -> io::Result<()> {
         let mut answers = cases.right_answers();
         match self {
             Self::Answers(comparison) => answers.try_for_each(|answer| comparison.expect(answer)),
-            Self::Program(exam) => {
-                cases.texts().zip(answers).try_for_each(|(text, answer)| exam.push(text, answer))
+            Self::Program(check) => {
+                cases.texts().zip(answers).try_for_each(|(text, answer)| check.push(text, answer))
             }
         }
     }
 
     /// What is known before the end.
-    pub(crate) fn tally(&mut self) -> Option<&mut Tally> {
+    pub(super) fn tally(&mut self) -> Option<&mut Tally> {
         match self {
             Self::Answers(comparison) => Some(comparison.tally()),
-            Self::Program(exam) => exam.tally(),
+            Self::Program(check) => check.tally(),
         }
     }
 
-    pub(crate) fn finish(self) -> io::Result<Verdict> {
+    pub(super) fn finish(self) -> io::Result<Verdict> {
         match self {
             Self::Answers(comparison) => comparison.finish().map(Verdict::from),
-            Self::Program(exam) => exam.finish(),
+            Self::Program(check) => check.finish(),
         }
     }
 }

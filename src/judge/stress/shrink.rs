@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use super::attempts::{Attempt, Find, Hunt};
+use super::tester::{Attempt, FailingRun, StressTester};
 use crate::{
     judge::{
         Failure,
@@ -21,10 +21,10 @@ use crate::{
     },
 };
 
-type RunStep<'a> = Box<dyn Fn() -> Option<Cases> + 'a>;
-type RunPass<'a> = Box<dyn Iterator<Item = RunStep<'a>> + 'a>;
+type ShrinkStep<'a> = Box<dyn Fn() -> Option<Cases> + 'a>;
+type ShrinkPass<'a> = Box<dyn Iterator<Item = ShrinkStep<'a>> + 'a>;
 
-pub(crate) struct Shrunk {
+pub(crate) struct ShrinkStats {
     /// The bytes before and after.
     pub(crate) from: usize,
     pub(crate) to: usize,
@@ -33,23 +33,27 @@ pub(crate) struct Shrunk {
     pub(crate) is_smallest: bool,
 }
 
-impl Hunt {
+impl StressTester {
     /// `show` sees the best so far.
     pub(crate) fn shrink(
         &self,
-        best: &mut Find,
+        best: &mut FailingRun,
         time: Duration,
         show: impl Fn(&Attempt),
-    ) -> io::Result<Shrunk> {
+    ) -> io::Result<ShrinkStats> {
         let (stopwatch, tried, hasher) = (Stopwatch::start(), HashSet::new(), RandomState::new());
         let from = best.attempt.text.len();
         let is_smallest =
-            self.take_steps(best, Shrinker { hunt: self, stopwatch, time, tried, hasher, show })?;
-        Ok(Shrunk { from, to: best.attempt.text.len(), time: stopwatch.elapsed(), is_smallest })
+            self.take_steps(best, Shrinker { tester: self, stopwatch, time, tried, hasher, show })?;
+        Ok(ShrinkStats { from, to: best.attempt.text.len(), time: stopwatch.elapsed(), is_smallest })
     }
 
     /// Returns whether none is left.
-    fn take_steps(&self, best: &mut Find, mut shrinker: Shrinker<impl Fn(&Attempt)>) -> io::Result<bool> {
+    fn take_steps(
+        &self,
+        best: &mut FailingRun,
+        mut shrinker: Shrinker<impl Fn(&Attempt)>,
+    ) -> io::Result<bool> {
         let (mut pass, mut first) = (0, None);
         while pass < passes(self.puzzle, &best.attempt).len() && shrinker.has_time() {
             // After a step has worked, the pass goes on from there: the steps before it have just failed.
@@ -77,7 +81,7 @@ impl Hunt {
 }
 
 struct Shrinker<'a, F> {
-    hunt: &'a Hunt,
+    tester: &'a StressTester,
     stopwatch: Stopwatch,
     time: Duration,
     /// The inputs that are known not to fail in the same way.
@@ -92,26 +96,31 @@ impl<F: Fn(&Attempt)> Shrinker<'_, F> {
     }
 
     /// The first step of the pass that keeps the failure, and what it gives.
-    fn first_smaller(&mut self, best: &Find, pass: usize, from: usize) -> io::Result<Option<(usize, Find)>> {
-        let Some(steps) = passes(self.hunt.puzzle, &best.attempt).into_iter().nth(pass) else {
+    fn first_smaller(
+        &mut self,
+        best: &FailingRun,
+        pass: usize,
+        from: usize,
+    ) -> io::Result<Option<(usize, FailingRun)>> {
+        let Some(steps) = passes(self.tester.puzzle, &best.attempt).into_iter().nth(pass) else {
             return Ok(None);
         };
-        let (hunt, mut steps) = (self.hunt, steps.enumerate().skip(from).peekable());
+        let (tester, mut steps) = (self.tester, steps.enumerate().skip(from).peekable());
         while steps.peek().is_some() && self.has_time() {
             (self.show)(&best.attempt);
             let inputs = steps.by_ref().take_while(|_| self.has_time()).filter_map(|(index, step)| {
-                let cases = step().filter(|cases| hunt.takes(cases))?;
-                let hash = self.hasher.hash_one(hunt.form.text(&cases));
+                let cases = step().filter(|cases| tester.accepts(cases))?;
+                let hash = self.hasher.hash_one(tester.form.text(&cases));
                 (!self.tried.contains(&hash)).then_some((index, hash, cases))
             });
-            let round: Vec<_> = inputs.take(hunt.threads).collect();
+            let round: Vec<_> = inputs.take(tester.threads).collect();
             let attempt =
-                |(index, hash, cases): &(_, _, Cases)| Ok((*index, *hash, hunt.failure_on(cases.clone())?));
-            for (index, hash, find) in
-                parallel::map(hunt.threads, &round, attempt).into_iter().collect::<io::Result<Vec<_>>>()?
+                |(index, hash, cases): &(_, _, Cases)| Ok((*index, *hash, tester.failure_on(cases.clone())?));
+            for (index, hash, failing) in
+                parallel::map(tester.threads, &round, attempt).into_iter().collect::<io::Result<Vec<_>>>()?
             {
-                match find.filter(|find| find.failure == best.failure) {
-                    Some(find) => return Ok(Some((index, find))),
+                match failing.filter(|failing| failing.failure == best.failure) {
+                    Some(failing) => return Ok(Some((index, failing))),
                     None => self.tried.insert(hash),
                 };
             }
@@ -121,27 +130,27 @@ impl<F: Fn(&Attempt)> Shrinker<'_, F> {
 }
 
 /// Fewer cases first, then each case's own passes.
-fn passes(puzzle: Puzzle, attempt: &Attempt) -> Vec<RunPass<'_>> {
+fn passes(puzzle: Puzzle, attempt: &Attempt) -> Vec<ShrinkPass<'_>> {
     let cases = &attempt.cases[..];
-    let wrong = attempt.trial.tally.first_wrong().map(|number| number as usize);
+    let wrong = attempt.result.tally.first_wrong().map(|number| number as usize);
     let around_wrong =
         wrong.into_iter().flat_map(|wrong| [wrong - 1..wrong, wrong.saturating_sub(2)..wrong, 0..wrong]);
     let fewer = move |kept: Cases| (1..cases.len()).contains(&kept.len()).then_some(kept);
     let keeping =
-        around_wrong.map(move |span| Box::new(move || fewer(cases[span.clone()].to_vec())) as RunStep);
+        around_wrong.map(move |span| Box::new(move || fewer(cases[span.clone()].to_vec())) as ShrinkStep);
     let dropping = spans(cases.len()).map(move |span| {
-        Box::new(move || fewer([&cases[..span.start], &cases[span.end..]].concat())) as RunStep
+        Box::new(move || fewer([&cases[..span.start], &cases[span.end..]].concat())) as ShrinkStep
     });
 
-    let mut passes: Vec<RunPass> = vec![Box::new(keeping.chain(dropping))];
-    for (index, case) in cases.iter().enumerate().rev().take(MOST_CASES) {
+    let mut passes: Vec<ShrinkPass> = vec![Box::new(keeping.chain(dropping))];
+    for (index, case) in cases.iter().enumerate().rev().take(MAX_CASES) {
         let replaced = move |case: Arc<dyn Case>| [&cases[..index], &[case], &cases[index + 1..]].concat();
         passes.extend(puzzle.judging().shrinking(&**case).into_iter().map(|pass| {
-            Box::new(pass.map(move |step| Box::new(move || step().map(replaced)) as RunStep)) as RunPass
+            Box::new(pass.map(move |step| Box::new(move || step().map(replaced)) as ShrinkStep)) as ShrinkPass
         }));
     }
     passes
 }
 
 /// A failure that needs more cases than this in one run comes from their number, not from what they hold.
-const MOST_CASES: usize = 64;
+const MAX_CASES: usize = 64;

@@ -8,7 +8,7 @@ use std::{collections::HashSet, io};
 
 use super::{
     evidence::{Evidence, Observation, is_telling, text_of},
-    theory::Claim,
+    variant_set::Hypothesis,
 };
 use crate::puzzles::{
     Dice,
@@ -17,42 +17,42 @@ use crate::puzzles::{
 
 /// So many fresh runs must get the claim's reply, and [`PER_STRAY`] more for each that does not. As for a stored set,
 /// a stray counts twice if the mistake is missing from it.
-const LEAST_AGREED: usize = 10;
+const MIN_AGREED: usize = 10;
 const PER_STRAY: usize = 2;
-const MOST_STRAYS: usize = 6;
+const MAX_STRAYS: usize = 6;
 
 /// The claim's answers take at least so many values.
-const LEAST_ANSWERS: usize = 3;
+const MIN_ANSWERS: usize = 3;
 
 /// The claim must be right on so many runs where a rival is not, and on two more for each where it is wrong itself.
-const LEAST_WINS: usize = 3;
+const MIN_WINS: usize = 3;
 
 /// Of all runs so far, the program may be free of the mistake on one for each so many that show it.
 const SHOWN_PER_MISSING: usize = 3;
 
 const ROUNDS: usize = 14;
-const RUNS_IN_A_ROUND: usize = 4;
+const RUNS_PER_ROUND: usize = 4;
 
 /// How many changes are tried on the way to one run.
 const STEPS: usize = 60;
 
-struct Rival {
+struct Alternative {
     solver: CombinedSolver,
     wins: usize,
     losses: usize,
 }
 
-impl Rival {
+impl Alternative {
     fn is_beaten(&self) -> bool {
-        self.wins >= LEAST_WINS + 2 * self.losses
+        self.wins >= MIN_WINS + 2 * self.losses
     }
 }
 
 struct Test<'a> {
-    claim: &'a Claim,
+    hypothesis: &'a Hypothesis,
     /// Then a reply is only a crash or none. All crashes look alike, so there are more controls.
     is_crash: bool,
-    rivals: Vec<Rival>,
+    alternatives: Vec<Alternative>,
     /// The runs that show the mistake in the program, old and fresh.
     shown: Vec<Cases>,
     answers: HashSet<Reply>,
@@ -67,14 +67,14 @@ impl Evidence<'_> {
     /// The runs that show the mistake, if the claim holds.
     pub(super) fn test(
         &mut self,
-        claim: &Claim,
-        theory: &[usize],
+        hypothesis: &Hypothesis,
+        variant_set: &[usize],
         dice: &mut Dice,
     ) -> io::Result<Option<Vec<Cases>>> {
-        let mut test = Test::new(self, claim, theory);
+        let mut test = Test::new(self, hypothesis, variant_set);
         for _ in 0..ROUNDS {
             let mut runs = Vec::<Cases>::new();
-            for nth in 0..RUNS_IN_A_ROUND {
+            for nth in 0..RUNS_PER_ROUND {
                 let run = test.next_run(self, nth == 0 || test.is_crash && nth == 1, dice);
                 runs.extend(run.filter(|run| runs.iter().all(|other| text_of(other) != text_of(run))));
             }
@@ -94,37 +94,41 @@ impl Evidence<'_> {
 }
 
 impl<'a> Test<'a> {
-    fn new(evidence: &Evidence, claim: &'a Claim, theory: &[usize]) -> Self {
+    fn new(evidence: &Evidence, hypothesis: &'a Hypothesis, variant_set: &[usize]) -> Self {
         let is_crash = |&at: &usize| evidence.seen[at].reply == Some(Err(Breakdown::Crash));
-        let support = claim.support.iter().filter(|at| is_crash(at) == is_crash(&claim.support[0]));
+        let support = hypothesis.support.iter().filter(|at| is_crash(at) == is_crash(&hypothesis.support[0]));
         let shown = support.map(|&at| &evidence.seen[at].run);
 
         // A rival takes the suspect's place, in the claim or in the theory, or stands alone.
-        let is_other = |suspect: &usize| !evidence.suspects[*suspect].makes(claim.mistake);
-        let rest = evidence.rest_of(theory, claim.mistake);
+        let is_other = |suspect: &usize| !evidence.suspects[*suspect].makes(hypothesis.mistake);
+        let rest = evidence.rest_of(variant_set, hypothesis.mistake);
         let others = || (0..evidence.suspects.len()).filter(is_other);
         let beside = others().filter(|_| !rest.is_empty()).map(|other| [&rest[..], &[other]].concat());
-        let rivals = others().map(|other| vec![other]).chain(beside).chain([rest.clone()]);
-        let rivals = rivals.filter_map(|rival| evidence.puzzle.solver_with(&rival));
+        let alternatives = others().map(|other| vec![other]).chain(beside).chain([rest.clone()]);
+        let alternatives = alternatives.filter_map(|alternative| evidence.puzzle.solver_with(&alternative));
         let mut test = Self {
-            claim,
-            is_crash: is_crash(&claim.support[0]),
-            rivals: rivals.map(|solver| Rival { solver, wins: 0, losses: 0 }).collect(),
+            hypothesis,
+            is_crash: is_crash(&hypothesis.support[0]),
+            alternatives: alternatives.map(|solver| Alternative { solver, wins: 0, losses: 0 }).collect(),
             shown: Vec::new(),
             answers: HashSet::new(),
             agreed: [0; 2],
             strays: 0,
-            missing: claim.against,
+            missing: hypothesis.against,
         };
-        shown.take(LEAST_AGREED).for_each(|run| test.count(run, Some(&(claim.with)(run))));
+        shown.take(MIN_AGREED).for_each(|run| test.count(run, Some(&(hypothesis.with)(run))));
         if test.is_crash {
             // A run without a crash speaks against a rival that crashes on it.
-            let is_calm =
-                |seen: &&Observation| matches!(seen.reply, Some(Ok(_))) && (claim.with)(&seen.run).is_ok();
+            let is_calm = |seen: &&Observation| {
+                matches!(seen.reply, Some(Ok(_))) && (hypothesis.with)(&seen.run).is_ok()
+            };
             let calm = Vec::from_iter(evidence.seen.iter().filter(is_calm));
-            for rival in test.rivals.iter_mut().filter(|rival| !rival.is_beaten()) {
-                rival.wins +=
-                    calm.iter().filter(|seen| (rival.solver)(&seen.run).is_err()).take(LEAST_WINS).count();
+            for alternative in test.alternatives.iter_mut().filter(|alternative| !alternative.is_beaten()) {
+                alternative.wins += calm
+                    .iter()
+                    .filter(|seen| (alternative.solver)(&seen.run).is_err())
+                    .take(MIN_WINS)
+                    .count();
             }
         }
         Self { agreed: [0; 2], answers: HashSet::new(), ..test }
@@ -135,13 +139,14 @@ impl<'a> Test<'a> {
     }
 
     fn count(&mut self, run: &Cases, reply: Option<&Reply>) {
-        let (with, without) = ((self.claim.with)(run), (self.claim.without)(run));
+        let (with, without) = ((self.hypothesis.with)(run), (self.hypothesis.without)(run));
         let is_like = |expected| reply.is_some_and(|reply| self.are_alike(reply, expected));
         let (agrees, is_missing, is_control) =
             (is_like(&with), is_like(&without), self.are_alike(&with, &without));
-        for at in 0..self.rivals.len() {
-            if !self.are_alike(&(self.rivals[at].solver)(run), &with) {
-                *if agrees { &mut self.rivals[at].wins } else { &mut self.rivals[at].losses } += 1;
+        for at in 0..self.alternatives.len() {
+            if !self.are_alike(&(self.alternatives[at].solver)(run), &with) {
+                *if agrees { &mut self.alternatives[at].wins } else { &mut self.alternatives[at].losses } +=
+                    1;
             }
         }
         if !agrees {
@@ -157,28 +162,31 @@ impl<'a> Test<'a> {
     }
 
     fn has_failed(&self) -> bool {
-        self.strays > MOST_STRAYS
+        self.strays > MAX_STRAYS
     }
 
     fn has_passed(&self) -> bool {
         let [shown, controls] = self.agreed;
         let is_varied =
-            if self.is_crash { controls >= LEAST_AGREED } else { self.answers.len() >= LEAST_ANSWERS };
+            if self.is_crash { controls >= MIN_AGREED } else { self.answers.len() >= MIN_ANSWERS };
         is_varied
-            && shown + self.claim.support.len() >= SHOWN_PER_MISSING * self.missing
-            && shown >= LEAST_AGREED + PER_STRAY * self.strays
-            && self.rivals.iter().all(Rival::is_beaten)
+            && shown + self.hypothesis.support.len() >= SHOWN_PER_MISSING * self.missing
+            && shown >= MIN_AGREED + PER_STRAY * self.strays
+            && self.alternatives.iter().all(Alternative::is_beaten)
     }
 
     /// Climbs from a run that shows the mistake to a new one that tells more. A control is one step away from such a run.
     fn next_run(&self, evidence: &Evidence, is_control: bool, dice: &mut Dice) -> Option<Cases> {
-        let Claim { with, without, mistake, .. } = self.claim;
+        let Hypothesis { with, without, mistake, .. } = self.hypothesis;
         let mut run = self.shown.get(dice.below(self.shown.len()))?.clone();
         let start = with(&run);
-        let is_close = |rival: &&Rival| !rival.is_beaten() && self.are_alike(&(rival.solver)(&run), &start);
-        let close = Vec::from_iter(self.rivals.iter().filter(is_close));
+        let is_close = |alternative: &&Alternative| {
+            !alternative.is_beaten() && self.are_alike(&(alternative.solver)(&run), &start)
+        };
+        let close = Vec::from_iter(self.alternatives.iter().filter(is_close));
         let merit = |run: &Cases, reply: &Reply| {
-            let parted = close.iter().filter(|rival| !self.are_alike(&(rival.solver)(run), reply)).count();
+            let parted =
+                close.iter().filter(|alternative| !self.are_alike(&(alternative.solver)(run), reply)).count();
             let fragility: f64 = run.iter().map(|case| evidence.puzzle.judging().fragility(&**case)).sum();
             let novelty =
                 f64::from(is_telling(reply)) * (3.0 + 2.0 * f64::from(!self.answers.contains(reply)));
@@ -231,6 +239,6 @@ impl Evidence<'_> {
         } else {
             self.puzzle.rules().parse(&judging.nudged(&*run[at], dice)).ok()?.case.into()
         };
-        (self.puzzle.is_within_limits(&*run[at]) && self.subject.takes(&run)).then_some(run)
+        (self.puzzle.is_within_limits(&*run[at]) && self.program.accepts(&run)).then_some(run)
     }
 }

@@ -5,7 +5,7 @@ use std::{
     io::{self, BufReader, Seek, Write},
 };
 
-use super::{Verdict, answers, is_flaky, piped::Piped};
+use super::{Verdict, is_flaky, packed_answers, piped::PipedRun};
 use crate::{
     judge::{
         Answer, Program, Trial,
@@ -15,29 +15,29 @@ use crate::{
 };
 
 /// A longer dump is piped.
-const LONGEST_COPY: u64 = 256 << 20;
+const MAX_COPY_LEN: u64 = 256 << 20;
 
 /// Cases are handed on in blocks of about this many bytes.
 const BLOCK_BYTES: usize = 64 << 10;
 
-pub(super) struct WholeDump {
+pub(super) struct WholeDumpCheck {
     program: Program,
     /// The cases that are not yet handed on, and their packed answers.
     text: Vec<u8>,
     answers: Vec<u8>,
     route: Route,
-    longest_copy: u64,
+    max_copy_len: u64,
 }
 
 enum Route {
     Files { text: File, answers: File, len: u64 },
-    Program(Piped),
+    Program(PipedRun),
 }
 
-impl WholeDump {
+impl WholeDumpCheck {
     pub(super) fn new(program: Program) -> io::Result<Self> {
         let route = Route::Files { text: temporary_file()?, answers: temporary_file()?, len: 0 };
-        Ok(Self { program, text: Vec::new(), answers: Vec::new(), route, longest_copy: LONGEST_COPY })
+        Ok(Self { program, text: Vec::new(), answers: Vec::new(), route, max_copy_len: MAX_COPY_LEN })
     }
 
     pub(super) fn push(&mut self, text: &[u8], answer: Answer) -> io::Result<()> {
@@ -45,12 +45,12 @@ impl WholeDump {
             self.text.extend_from_slice(text);
             self.text.extend_from_slice(Form::Dump.closer());
         }
-        answers::pack(&mut self.answers, answer);
-        if self.text.len().max(self.answers.len()) < BLOCK_BYTES { Ok(()) } else { self.hand_on() }
+        packed_answers::pack(&mut self.answers, answer);
+        if self.text.len().max(self.answers.len()) < BLOCK_BYTES { Ok(()) } else { self.flush() }
     }
 
     pub(super) fn finish(mut self) -> io::Result<Verdict> {
-        self.hand_on()?;
+        self.flush()?;
         let (text, answers) = match self.route {
             // Every case was bad.
             Route::Files { len: 0, .. } => return Ok(Verdict::default()),
@@ -59,17 +59,17 @@ impl WholeDump {
         };
         let run = || {
             (&answers).rewind()?;
-            self.program.run_on_copy(&text, answers::unpack(BufReader::new(&answers)))
+            self.program.run_on_copy(&text, packed_answers::unpack(BufReader::new(&answers)))
         };
-        let trial = run()?.with_timeout_confirmed(run)?;
-        Ok(Verdict { is_flaky: is_flaky(&trial, run)?, ..verdict(trial)? })
+        let result = run()?.with_timeout_confirmed(run)?;
+        Ok(Verdict { is_flaky: is_flaky(&result, run)?, ..verdict(result)? })
     }
 
-    fn hand_on(&mut self) -> io::Result<()> {
+    fn flush(&mut self) -> io::Result<()> {
         match &mut self.route {
-            Route::Files { text, answers, len } if *len + self.text.len() as u64 > self.longest_copy => {
-                self.route = Route::Program(Piped::start(self.program.clone(), text, answers)?);
-                return self.hand_on();
+            Route::Files { text, answers, len } if *len + self.text.len() as u64 > self.max_copy_len => {
+                self.route = Route::Program(PipedRun::start(self.program.clone(), text, answers)?);
+                return self.flush();
             }
             Route::Files { text, answers, len } => {
                 text.write_all(&self.text)
@@ -85,19 +85,19 @@ impl WholeDump {
     }
 }
 
-fn verdict(mut trial: Trial) -> io::Result<Verdict> {
-    let (failure, bad_ending) = (trial.failure(), trial.bad_ending());
+fn verdict(mut result: Trial) -> io::Result<Verdict> {
+    let (failure, bad_ending) = (result.failure(), result.bad_ending());
     if let Some((failure, ending)) = failure.zip(bad_ending.clone()) {
-        trial.tally.keep(failure, None, || Some(ending))?;
+        result.tally.keep(failure, None, || Some(ending))?;
     }
     Ok(Verdict {
         failure,
         bad_ending,
-        passing_timeouts: trial.follows_timeout.into(),
-        has_ignored_input: trial.has_ignored_input,
-        time: Some(trial.time),
-        stderr: if failure.is_some() { trial.stderr } else { Vec::new() },
-        ..trial.tally.into()
+        passing_timeouts: result.follows_timeout.into(),
+        has_ignored_input: result.has_ignored_input,
+        time: Some(result.time),
+        stderr: if failure.is_some() { result.stderr } else { Vec::new() },
+        ..result.tally.into()
     })
 }
 
@@ -110,9 +110,9 @@ mod tests {
     const CASES: u64 = 150_000;
 
     /// Each case is its own answer, and all but the first few are past the limit of a copy.
-    fn piped_to(line: &str, timeout: Duration) -> WholeDump {
+    fn piped_to(line: &str, timeout: Duration) -> WholeDumpCheck {
         let program = Program::from_shell_line(line, timeout.into(), drop).unwrap();
-        let mut run = WholeDump { longest_copy: 300_000, ..WholeDump::new(program).unwrap() };
+        let mut run = WholeDumpCheck { max_copy_len: 300_000, ..WholeDumpCheck::new(program).unwrap() };
         (1..=CASES).for_each(|case| run.push(format!("{case}\n").as_bytes(), case.into()).unwrap());
         run
     }

@@ -14,10 +14,10 @@ use crate::{
 };
 
 /// So many different cases are remembered.
-const MOST_CASES: usize = 1_000_000;
+const MAX_CASES: usize = 1_000_000;
 
 /// What a worker finds out about a batch.
-pub(crate) struct Surveyed {
+pub(crate) struct AuditBatch {
     pub(crate) cases: CleanCases,
     /// Whether every case meets the conditions.
     pub(super) is_inside: bool,
@@ -26,7 +26,7 @@ pub(crate) struct Surveyed {
     values: HashMap<&'static str, Vec<u64>>,
 }
 
-impl Surveyed {
+impl AuditBatch {
     fn fields(conditions: &[Condition]) -> Vec<Field> {
         let has_condition = |field| conditions.iter().any(|condition| condition.field == field);
         let is_wanted =
@@ -62,7 +62,7 @@ impl Surveyed {
     }
 }
 
-impl Part for Surveyed {
+impl Part for AuditBatch {
     fn bytes(&self) -> usize {
         self.cases.bytes() + self.hashes.bytes() + self.values.values().map(Part::bytes).sum::<usize>()
     }
@@ -70,8 +70,8 @@ impl Part for Surveyed {
 
 /// How far the cases go in something that has a limit.
 #[derive(Clone)]
-pub(crate) struct Reach {
-    /// As in [`Surveyed::values`].
+pub(crate) struct LimitCoverage {
+    /// As in [`AuditBatch::values`].
     key: &'static str,
     pub(crate) name: String,
     pub(crate) allowed: RangeInclusive<u64>,
@@ -81,7 +81,7 @@ pub(crate) struct Reach {
     pub(crate) ends: [bool; 2],
 }
 
-impl Reach {
+impl LimitCoverage {
     fn add(&mut self, value: u64) {
         self.found =
             Some(self.found.map_or((value, value), |(least, most)| (least.min(value), most.max(value))));
@@ -92,86 +92,91 @@ impl Reach {
 
 /// What is summed over the cases.
 #[derive(Clone, Default)]
-pub(crate) struct Sums {
+pub(crate) struct CaseTotals {
     pub(crate) cases: u64,
     pub(crate) zeros: u64,
-    pub(crate) reaches: Vec<Reach>,
-    pub(crate) copied_cases: u64,
+    pub(crate) limits_reached: Vec<LimitCoverage>,
+    pub(crate) duplicate_cases: u64,
     /// A copy and its original.
-    pub(crate) first_copied_case: Option<[TestCase; 2]>,
+    pub(crate) first_duplicate_case: Option<[TestCase; 2]>,
 }
 
 #[derive(Default)]
-pub(crate) struct Survey {
+pub(crate) struct TestStats {
     /// Of the tests that have ended.
-    pub(crate) sums: Sums,
+    pub(crate) totals: CaseTotals,
     /// Each is a copy and its original.
-    pub(crate) copied_tests: Vec<[usize; 2]>,
+    pub(crate) duplicate_tests: Vec<[usize; 2]>,
     /// With the current test.
-    running: Sums,
+    running: CaseTotals,
     /// By their hashes. A test's is that of its cases' hashes, so spelling makes no difference.
     seen_cases: HashMap<u128, TestCase>,
     seen_tests: HashMap<u128, usize>,
     test_hash: Xxh3Default,
 }
 
-impl Survey {
+impl TestStats {
     pub(super) fn new(limits: &Limits) -> Self {
-        let reach = |key, name, allowed| Reach { key, name, allowed, found: None, ends: [false; 2] };
+        let limit_coverage =
+            |key, name, allowed| LimitCoverage { key, name, allowed, found: None, ends: [false; 2] };
         let fields = limits.ranges().filter(|(.., has_both_ends)| *has_both_ends);
-        let mut reaches = Vec::from_iter(fields.map(|(field, allowed, _)| {
-            reach(field.name(), if field == Field::Cols { "columns" } else { field.name() }.into(), allowed)
+        let mut limits_reached = Vec::from_iter(fields.map(|(field, allowed, _)| {
+            limit_coverage(
+                field.name(),
+                if field == Field::Cols { "columns" } else { field.name() }.into(),
+                allowed,
+            )
         }));
         for limit in limits.puzzle().judging().judge_limits() {
             let name = format!("{}s", limit.noun);
-            match reaches.iter_mut().find(|reach| reach.name == name) {
+            match limits_reached.iter_mut().find(|limit_coverage| limit_coverage.name == name) {
                 Some(same) => same.key = limit.noun,
-                None => reaches.push(reach(
+                None => limits_reached.push(limit_coverage(
                     limit.noun,
                     name,
                     *limit.allowed.start() as u64..=*limit.allowed.end() as u64,
                 )),
             }
         }
-        let sums = Sums { reaches, ..Sums::default() };
-        Self { running: sums.clone(), sums, ..Self::default() }
+        let totals = CaseTotals { limits_reached, ..CaseTotals::default() };
+        Self { running: totals.clone(), totals, ..Self::default() }
     }
 
-    pub(super) fn add(&mut self, test: usize, cases_before: u64, part: &Surveyed) {
-        let sums = &mut self.running;
-        sums.cases += part.hashes.len() as u64;
-        sums.zeros += part.cases.answers.iter().filter(|&&answer| answer == 0).count() as u64;
-        for reach in &mut sums.reaches {
-            part.values[reach.key].iter().for_each(|&value| reach.add(value));
+    pub(super) fn add(&mut self, test: usize, cases_before: u64, part: &AuditBatch) {
+        let totals = &mut self.running;
+        totals.cases += part.hashes.len() as u64;
+        totals.zeros += part.cases.answers.iter().filter(|&&answer| answer == 0).count() as u64;
+        for limit_coverage in &mut totals.limits_reached {
+            part.values[limit_coverage.key].iter().for_each(|&value| limit_coverage.add(value));
         }
         for (&hash, case) in part.hashes.iter().zip(cases_before + 1..) {
             self.test_hash.update(&hash.to_le_bytes());
             if let Some(&original) = self.seen_cases.get(&hash) {
-                sums.copied_cases += 1;
-                sums.first_copied_case.get_or_insert([TestCase { test, case }, original]);
-            } else if self.seen_cases.len() < MOST_CASES {
+                totals.duplicate_cases += 1;
+                totals.first_duplicate_case.get_or_insert([TestCase { test, case }, original]);
+            } else if self.seen_cases.len() < MAX_CASES {
                 self.seen_cases.insert(hash, TestCase { test, case });
             }
         }
     }
 
     pub(super) fn forget_test(&mut self, test: usize) {
-        if self.running.cases > self.sums.cases {
+        if self.running.cases > self.totals.cases {
             self.seen_cases.retain(|_, seen| seen.test != test);
-            (self.running, self.test_hash) = (self.sums.clone(), Xxh3Default::new());
+            (self.running, self.test_hash) = (self.totals.clone(), Xxh3Default::new());
         }
     }
 
     pub(super) fn end_test(&mut self, test: usize) {
-        self.sums = self.running.clone();
+        self.totals = self.running.clone();
         match self.seen_tests.entry(std::mem::take(&mut self.test_hash).digest128()) {
-            Entry::Occupied(original) => self.copied_tests.push([test, *original.get()]),
+            Entry::Occupied(original) => self.duplicate_tests.push([test, *original.get()]),
             Entry::Vacant(entry) => _ = entry.insert(test),
         }
     }
 
     /// If not, there may be more copied cases than were counted.
     pub(crate) fn remembers_all_cases(&self) -> bool {
-        self.seen_cases.len() < MOST_CASES
+        self.seen_cases.len() < MAX_CASES
     }
 }

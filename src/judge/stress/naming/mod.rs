@@ -9,14 +9,14 @@ mod fresh;
 mod stored;
 #[cfg(test)]
 mod tests;
-mod theory;
+mod variant_set;
 
 use std::{cmp::Reverse, io};
 
-pub(super) use self::evidence::{Observation, Subject};
+pub(super) use self::evidence::{Observation, ProgramUnderTest};
 use self::{
     evidence::{Evidence, Shown, text_of},
-    theory::Claim,
+    variant_set::Hypothesis,
 };
 use crate::puzzles::{
     Dice, Puzzle,
@@ -24,14 +24,14 @@ use crate::puzzles::{
 };
 
 /// How many claims are tested, and how many of them for one mistake.
-const MOST_TESTS: usize = 6;
+const MAX_TESTS: usize = 6;
 const TESTS_OF_A_MISTAKE: usize = 3;
 
 /// To explain the failing input is worth so many other runs.
 const FAILURE_WEIGHT: usize = 4;
 
 /// The wrong solvers are not asked about an input with more cells.
-const MOST_CELLS: usize = 10_000;
+const MAX_CELLS: usize = 10_000;
 
 pub(super) struct Name {
     pub(super) mistake: &'static Mistake,
@@ -44,23 +44,23 @@ pub(super) struct Name {
 /// Those that explain the failure come first.
 pub(super) fn name_mistakes(
     puzzle: Puzzle,
-    subject: &dyn Subject,
+    program: &dyn ProgramUnderTest,
     failure: Observation,
 ) -> io::Result<Vec<Name>> {
-    let mut evidence = Evidence::new(puzzle, subject);
+    let mut evidence = Evidence::new(puzzle, program);
     let mut shown = evidence.name_by_stored_sets()?;
-    let is_small = failure.run.iter().map(|case| case.size().cells()).sum::<usize>() <= MOST_CELLS;
+    let is_small = failure.run.iter().map(|case| case.size().cells()).sum::<usize>() <= MAX_CELLS;
     let mut explaining = puzzle.suspects();
     explaining.retain(|suspect| is_small && failure.is_explained_by(suspect.solver));
     let explains = |shown: &Shown| explaining.iter().any(|suspect| suspect.makes(shown.mistake));
 
     evidence.forget_long_runs();
     let failure = failure.is_short().then(|| evidence.add(failure));
-    let theory = evidence.contested_theory()?;
+    let variant_set = evidence.best_variant_set()?;
     // Several mistakes together can look like another on its set.
-    shown.retain(|shown| !evidence.does_without(&theory, shown));
+    shown.retain(|shown| !evidence.does_without(&variant_set, shown));
     if !shown.iter().any(explains) {
-        name_by_fresh_runs(&mut evidence, theory, failure, &mut shown)?;
+        name_by_fresh_runs(&mut evidence, variant_set, failure, &mut shown)?;
     }
 
     let name = |shown: Shown| {
@@ -76,39 +76,44 @@ pub(super) fn name_mistakes(
 /// Tests the best claims, until one explains the `failure`, which is a place in the evidence.
 fn name_by_fresh_runs(
     evidence: &mut Evidence,
-    mut theory: Vec<usize>,
+    mut variant_set: Vec<usize>,
     failure: Option<usize>,
     shown: &mut Vec<Shown>,
 ) -> io::Result<()> {
-    let (mut tested, mut dice) = (Vec::<Claim>::new(), Dice::new(0, 0));
-    while tested.len() < MOST_TESTS {
+    let (mut tested, mut dice) = (Vec::<Hypothesis>::new(), Dice::new(0, 0));
+    while tested.len() < MAX_TESTS {
         let is_open = |mistake: &&Mistake| {
-            tested.iter().filter(|claim| claim.mistake.name == mistake.name).count() < TESTS_OF_A_MISTAKE
+            tested.iter().filter(|hypothesis| hypothesis.mistake.name == mistake.name).count()
+                < TESTS_OF_A_MISTAKE
                 && shown.iter().all(|shown| shown.mistake.name != mistake.name)
         };
         let open = Vec::from_iter(evidence.puzzle.judging().mistakes().iter().filter(is_open));
-        let explains = |claim: &Claim| failure.is_some_and(|failure| claim.support.contains(&failure));
-        let merit = |claim: &Claim| {
-            let telling = claim.support.iter().filter(|&&at| evidence.seen[at].is_telling()).count();
-            (telling + FAILURE_WEIGHT * usize::from(explains(claim))).saturating_sub(claim.against)
+        let explains =
+            |hypothesis: &Hypothesis| failure.is_some_and(|failure| hypothesis.support.contains(&failure));
+        let merit = |hypothesis: &Hypothesis| {
+            let telling = hypothesis.support.iter().filter(|&&at| evidence.seen[at].is_telling()).count();
+            (telling + FAILURE_WEIGHT * usize::from(explains(hypothesis))).saturating_sub(hypothesis.against)
         };
         // Beside a name, only one for the failure is worth more runs, and the risk.
-        let is_worth_a_test = |claim: &Claim| {
-            merit(claim) > 0
-                && (explains(claim) || shown.is_empty() && evidence.rest_of(&theory, claim.mistake) != theory)
-                && tested.iter().all(|old| old.suspects != claim.suspects)
+        let is_worth_a_test = |hypothesis: &Hypothesis| {
+            merit(hypothesis) > 0
+                && (explains(hypothesis)
+                    || shown.is_empty() && evidence.rest_of(&variant_set, hypothesis.mistake) != variant_set)
+                && tested.iter().all(|old| old.suspects != hypothesis.suspects)
         };
-        let claims = evidence.claims(&theory, &open).into_iter().filter(is_worth_a_test);
-        let Some(mut claim) = claims.min_by_key(|claim| Reverse(merit(claim))) else { break };
-        claim.support.sort_by_key(|&at| Some(at) != failure);
-        if let Some(runs) = evidence.test(&claim, &theory, &mut dice)? {
-            shown.push(Shown { mistake: claim.mistake, runs });
-            if explains(&claim) {
+        let hypotheses = evidence.hypotheses(&variant_set, &open).into_iter().filter(is_worth_a_test);
+        let Some(mut hypothesis) = hypotheses.min_by_key(|hypothesis| Reverse(merit(hypothesis))) else {
+            break;
+        };
+        hypothesis.support.sort_by_key(|&at| Some(at) != failure);
+        if let Some(runs) = evidence.test(&hypothesis, &variant_set, &mut dice)? {
+            shown.push(Shown { mistake: hypothesis.mistake, runs });
+            if explains(&hypothesis) {
                 break;
             }
         }
-        tested.push(claim);
-        theory = evidence.refine(theory);
+        tested.push(hypothesis);
+        variant_set = evidence.refine(variant_set);
     }
     Ok(())
 }

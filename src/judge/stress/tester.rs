@@ -14,7 +14,7 @@ use crate::{
     puzzles::{Case, Form, Puzzle, Solver, judging::Cases},
 };
 
-pub(crate) struct Hunt {
+pub(crate) struct StressTester {
     pub(crate) puzzle: Puzzle,
     pub(crate) form: Form,
     /// The program is tried on no case outside it.
@@ -30,11 +30,11 @@ pub(crate) struct Attempt {
     pub(crate) cases: Cases,
     pub(crate) text: Vec<u8>,
     pub(crate) answers: Vec<u64>,
-    pub(crate) trial: Trial,
+    pub(crate) result: Trial,
 }
 
 /// An attempt that failed.
-pub(crate) struct Find {
+pub(crate) struct FailingRun {
     pub(crate) attempt: Attempt,
     pub(crate) failure: Failure,
     /// The program was right on the same input in another run.
@@ -42,12 +42,12 @@ pub(crate) struct Find {
 }
 
 impl Attempt {
-    pub(super) fn failed(self) -> Option<Find> {
-        Some(Find { failure: self.trial.failure()?, attempt: self, is_flaky: false })
+    pub(super) fn failed(self) -> Option<FailingRun> {
+        Some(FailingRun { failure: self.result.failure()?, attempt: self, is_flaky: false })
     }
 }
 
-impl Hunt {
+impl StressTester {
     pub(crate) fn new(puzzle: Puzzle, program: Program, form: Form, threads: usize) -> Self {
         Self {
             puzzle,
@@ -67,13 +67,18 @@ impl Hunt {
         self.subtask.is_whole()
     }
 
-    pub(super) fn takes(&self, run: &[Arc<dyn Case>]) -> bool {
+    pub(super) fn accepts(&self, run: &[Arc<dyn Case>]) -> bool {
         run.iter().all(|case| self.subtask.is_met_by(&**case))
     }
 
     /// The runs of all naming sets.
     pub(super) fn naming_runs(&self) -> Vec<Cases> {
-        self.puzzle.naming_sets().into_iter().flat_map(|set| set.runs).filter(|run| self.takes(run)).collect()
+        self.puzzle
+            .naming_sets()
+            .into_iter()
+            .flat_map(|set| set.runs)
+            .filter(|run| self.accepts(run))
+            .collect()
     }
 
     /// How many time-outs did not repeat, and so did not count.
@@ -86,14 +91,14 @@ impl Hunt {
         &self,
         mut jobs: &[T],
         input: impl Fn(&T) -> Option<Cases> + Sync,
-    ) -> io::Result<Option<Find>> {
+    ) -> io::Result<Option<FailingRun>> {
         let attempt = |job: &T| self.failure_on(input(job)?).transpose();
         while !jobs.is_empty() && !is_interrupted() {
             let results = parallel::map_until(self.threads, jobs, attempt, Option::is_some);
             jobs = &jobs[results.len()..];
-            for find in results.into_iter().flatten() {
-                if let Some(find) = self.confirmed(find?)? {
-                    return Ok(Some(find));
+            for failing in results.into_iter().flatten() {
+                if let Some(failing) = self.confirmed(failing?)? {
+                    return Ok(Some(failing));
                 }
             }
         }
@@ -101,10 +106,10 @@ impl Hunt {
     }
 
     /// Repeats the run on its own. A time-out that does not repeat is none; any other failure is then flaky.
-    pub(super) fn confirmed(&self, first: Find) -> io::Result<Option<Find>> {
+    pub(super) fn confirmed(&self, first: FailingRun) -> io::Result<Option<FailingRun>> {
         let second = self.failure_on(first.attempt.cases.clone())?;
         if first.failure != Failure::Timeout {
-            return Ok(Some(Find { is_flaky: second.is_none() && !is_interrupted(), ..first }));
+            return Ok(Some(FailingRun { is_flaky: second.is_none() && !is_interrupted(), ..first }));
         }
         if is_interrupted() || second.as_ref().is_some_and(|second| second.failure == Failure::Timeout) {
             return Ok(second);
@@ -113,7 +118,7 @@ impl Hunt {
         second.map_or(Ok(None), |second| self.confirmed(second))
     }
 
-    pub(super) fn failure_on(&self, cases: Cases) -> io::Result<Option<Find>> {
+    pub(super) fn failure_on(&self, cases: Cases) -> io::Result<Option<FailingRun>> {
         Ok(self.attempt(cases)?.failed())
     }
 
@@ -121,7 +126,7 @@ impl Hunt {
         let mut solver = Solver::new(self.puzzle);
         let answers: Vec<_> = cases.iter().map(|case| solver.answer(&**case)).collect();
         let text = self.form.text(&cases);
-        let trial = self.program.run_on_text(&text, &answers)?;
-        Ok(Attempt { cases, text, answers, trial })
+        let result = self.program.run_on_text(&text, &answers)?;
+        Ok(Attempt { cases, text, answers, result })
     }
 }

@@ -16,49 +16,54 @@ use std::{
 
 use crossbeam_channel::{SendTimeoutError, Sender};
 
-use super::answers;
+use super::packed_answers;
 use crate::judge::{Program, Trial, program::ProgramInput};
 
 /// The most bytes of packed answers that wait in memory.
-const MOST_WAITING: usize = 128 << 20;
+const MAX_PENDING_BYTES: usize = 128 << 20;
 
 /// How much of the copied text is fed at a time.
 const BLOCK_BYTES: u64 = 64 << 10;
 
 /// How often a program that does not read is looked at.
-const TICK: Duration = Duration::from_millis(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
-pub(super) struct Piped {
+pub(super) struct PipedRun {
     text: Option<Sender<Vec<u8>>>,
     answers: Option<Sender<Vec<u8>>>,
     /// The bytes of answers that are not yet compared. The copied ones count as 1.
-    waiting: Arc<AtomicUsize>,
+    pending_bytes: Arc<AtomicUsize>,
     is_abandoned: Arc<AtomicBool>,
     comparer: Option<JoinHandle<io::Result<Trial>>>,
 }
 
-impl Piped {
+impl PipedRun {
     /// Starts the program, and feeds it the cases that were copied so far.
     pub(super) fn start(program: Program, mut text: &File, mut answers: &File) -> io::Result<Self> {
         text.rewind()?;
         answers.rewind()?;
         let (text_sender, blocks) = crossbeam_channel::bounded(2);
         let (answer_sender, later) = crossbeam_channel::unbounded::<Vec<u8>>();
-        let (waiting, is_abandoned) = (Arc::new(AtomicUsize::new(1)), Arc::<AtomicBool>::default());
+        let (pending_bytes, is_abandoned) = (Arc::new(AtomicUsize::new(1)), Arc::<AtomicBool>::default());
 
-        let (uncompared, mut compared) = (Arc::clone(&waiting), 1);
+        let (uncompared, mut compared) = (Arc::clone(&pending_bytes), 1);
         let later = std::iter::from_fn(move || {
             uncompared.fetch_sub(std::mem::take(&mut compared), Relaxed);
             let packed = later.recv().ok()?;
             compared = packed.len();
-            Some(answers::unpack(Cursor::new(packed)))
+            Some(packed_answers::unpack(Cursor::new(packed)))
         });
-        let answers = answers::unpack(BufReader::new(answers.try_clone()?)).chain(later.flatten());
+        let answers = packed_answers::unpack(BufReader::new(answers.try_clone()?)).chain(later.flatten());
         let input = ProgramInput::Pipe { blocks, is_abandoned: Arc::clone(&is_abandoned) };
         let comparer = Some(thread::Builder::new().spawn(move || program.run(input, answers))?);
 
-        let mut piped =
-            Self { text: Some(text_sender), answers: Some(answer_sender), waiting, is_abandoned, comparer };
+        let mut piped = Self {
+            text: Some(text_sender),
+            answers: Some(answer_sender),
+            pending_bytes,
+            is_abandoned,
+            comparer,
+        };
         loop {
             let mut block = Vec::new();
             if text.take(BLOCK_BYTES).read_to_end(&mut block)? == 0 {
@@ -70,17 +75,17 @@ impl Piped {
 
     pub(super) fn push(&mut self, text: Vec<u8>, packed: Vec<u8>) -> io::Result<()> {
         // A program that takes no more input can be waited for.
-        while self.waiting.load(Relaxed) > MOST_WAITING && self.is_comparing() {
+        while self.pending_bytes.load(Relaxed) > MAX_PENDING_BYTES && self.is_comparing() {
             if self.text.is_some() {
                 return Err(io::Error::other(format!(
                     "the program has read so many cases without answering that their answers fill {} MiB; \
                      check the dump in parts",
-                    MOST_WAITING >> 20
+                    MAX_PENDING_BYTES >> 20
                 )));
             }
-            thread::sleep(TICK);
+            thread::sleep(POLL_INTERVAL);
         }
-        self.waiting.fetch_add(packed.len(), Relaxed);
+        self.pending_bytes.fetch_add(packed.len(), Relaxed);
         // If the comparer has failed, `finish` tells why.
         let _ = self.answers.as_ref().map(|answers| answers.send(packed));
         self.feed(text);
@@ -95,10 +100,10 @@ impl Piped {
     /// may be waiting for its output to be read, and that needs the later cases.
     fn feed(&mut self, mut block: Vec<u8>) {
         while let Some(text) = &self.text {
-            match text.send_timeout(block, TICK) {
+            match text.send_timeout(block, POLL_INTERVAL) {
                 Ok(()) => return,
                 Err(SendTimeoutError::Timeout(unsent))
-                    if self.waiting.load(Relaxed) > 0 && self.is_comparing() =>
+                    if self.pending_bytes.load(Relaxed) > 0 && self.is_comparing() =>
                 {
                     block = unsent;
                 }
@@ -117,7 +122,7 @@ impl Piped {
     }
 }
 
-impl Drop for Piped {
+impl Drop for PipedRun {
     fn drop(&mut self) {
         self.is_abandoned.store(true, Relaxed);
         self.join();

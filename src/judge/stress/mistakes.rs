@@ -3,77 +3,81 @@
 use std::{cell::RefCell, collections::HashMap, io};
 
 use super::{
-    attempts::{Attempt, Hunt},
-    naming::{self, Name, Observation, Subject},
+    naming::{self, Name, Observation, ProgramUnderTest},
+    tester::{Attempt, StressTester},
 };
 use crate::{
     judge::{Failure, control::is_interrupted, parallel},
     puzzles::judging::{Breakdown, Cases, Mistake, Reply},
 };
 
-pub(crate) struct Named {
+pub(crate) struct NamedMistake {
     pub(crate) mistake: &'static Mistake,
     /// A short run that shows it.
     pub(crate) example: Attempt,
     /// Whether it gives just what the program gave on the failing input.
-    pub(crate) explains_find: bool,
+    pub(crate) explains_input: bool,
 }
 
-struct Suspected<'a> {
-    hunt: &'a Hunt,
+struct RecordingRunner<'a> {
+    tester: &'a StressTester,
     /// By their text.
     attempts: RefCell<HashMap<Vec<u8>, Attempt>>,
     show: &'a dyn Fn(usize),
 }
 
-impl Hunt {
+impl StressTester {
     /// Those that explain the failing attempt come first. `show` gets the number of runs so far.
-    pub(super) fn name_mistakes(&self, failed: &Attempt, show: &dyn Fn(usize)) -> io::Result<Vec<Named>> {
-        let program = Suspected { hunt: self, attempts: RefCell::default(), show };
+    pub(super) fn name_mistakes(
+        &self,
+        failed: &Attempt,
+        show: &dyn Fn(usize),
+    ) -> io::Result<Vec<NamedMistake>> {
+        let program = RecordingRunner { tester: self, attempts: RefCell::default(), show };
         let failure = Observation { run: failed.cases.clone(), reply: reply(failed) };
         let names = naming::name_mistakes(self.puzzle, &program, failure)?;
         let mut attempts = program.attempts.into_inner();
         let named = |Name { mistake, example, explains_failure }| {
             let example =
                 attempts.remove(&self.form.text(&example)).map_or_else(|| self.attempt(example), Ok)?;
-            Ok(Named { mistake, example, explains_find: explains_failure })
+            Ok(NamedMistake { mistake, example, explains_input: explains_failure })
         };
         names.into_iter().map(named).collect()
     }
 }
 
-impl Subject for Suspected<'_> {
-    fn takes(&self, run: &Cases) -> bool {
-        self.hunt.takes(run)
+impl ProgramUnderTest for RecordingRunner<'_> {
+    fn accepts(&self, run: &Cases) -> bool {
+        self.tester.accepts(run)
     }
 
     fn replies(&self, runs: &[Cases]) -> io::Result<Vec<Option<Reply>>> {
-        let (hunt, mut attempts) = (self.hunt, self.attempts.borrow_mut());
+        let (tester, mut attempts) = (self.tester, self.attempts.borrow_mut());
         (self.show)(attempts.len());
         if is_interrupted() {
             return Ok(Vec::new());
         }
         let is_enough = |attempt: &io::Result<Attempt>| {
             is_interrupted()
-                || attempt.as_ref().map_or(true, |it| it.trial.failure() == Some(Failure::Timeout))
+                || attempt.as_ref().map_or(true, |it| it.result.failure() == Some(Failure::Timeout))
         };
         let keep = |attempt: io::Result<Attempt>| {
             let attempt = attempt?;
             Ok(reply(attempts.entry(attempt.text.clone()).or_insert(attempt)))
         };
-        let made = parallel::map_until(hunt.threads, runs, |run| hunt.attempt(run.clone()), is_enough);
+        let made = parallel::map_until(tester.threads, runs, |run| tester.attempt(run.clone()), is_enough);
         made.into_iter().map(keep).collect()
     }
 }
 
 /// What the program made of the cases, if a wrong solver could have made that.
-fn reply(Attempt { trial, answers, .. }: &Attempt) -> Option<Reply> {
-    match trial.failure() {
-        None => Some(Ok(answers.clone())).filter(|_| trial.tally.agrees()),
+fn reply(Attempt { result, answers, .. }: &Attempt) -> Option<Reply> {
+    match result.failure() {
+        None => Some(Ok(answers.clone())).filter(|_| result.tally.agrees()),
         Some(Failure::Crash(_)) => Some(Err(Breakdown::Crash)),
         Some(Failure::Timeout) => Some(Err(Breakdown::Timeout)),
         Some(_) => {
-            let words = str::from_utf8(&trial.stdout).ok()?.split_whitespace();
+            let words = str::from_utf8(&result.stdout).ok()?.split_whitespace();
             words.map(|word| word.parse().ok()).collect::<Option<_>>().map(Ok)
         }
     }

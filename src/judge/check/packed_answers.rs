@@ -5,13 +5,13 @@ use std::io::{self, BufRead};
 use crate::judge::Answer;
 
 /// Set in each byte of an answer but its last.
-const GOES_ON: u8 = 0x80;
+const CONTINUATION_BIT: u8 = 0x80;
 
 /// `error` is packed as 0, and a number as the next one.
 pub(super) fn pack(packed: &mut Vec<u8>, answer: Answer) {
     let mut code = answer.number().map_or(0, |number| u128::from(number) + 1);
-    while code >= u128::from(GOES_ON) {
-        packed.push(code as u8 | GOES_ON);
+    while code >= u128::from(CONTINUATION_BIT) {
+        packed.push(code as u8 | CONTINUATION_BIT);
         code >>= 7;
     }
     packed.push(code as u8);
@@ -25,7 +25,7 @@ pub(super) fn unpack(packed: impl BufRead) -> impl Iterator<Item = io::Result<An
         let mut code = 0;
         for (byte, shift) in bytes.by_ref().zip((0..u64::BITS).step_by(7)) {
             match byte {
-                Ok(byte @ GOES_ON..) => code |= u128::from(byte - GOES_ON) << shift,
+                Ok(byte @ CONTINUATION_BIT..) => code |= u128::from(byte - CONTINUATION_BIT) << shift,
                 last => return Some(last.map(|byte| answer(code | u128::from(byte) << shift))),
             }
         }
