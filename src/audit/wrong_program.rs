@@ -4,7 +4,7 @@ use std::{io, time::Duration};
 
 use crate::{
     judge::{
-        FailingRun, Failure, Program, ProgramCheck, Schedule, SetupFault, StressTester, Verdict,
+        Attempt, FailingRun, Failure, Program, ProgramCheck, Schedule, SetupFault, StressTester, Verdict,
         control::Stopwatch, suite::Limits,
     },
     puzzles::{Form, Puzzle},
@@ -101,14 +101,14 @@ impl WrongProgram {
             let suite = limits.suite(SEED, self.threads);
             found = tester.first_failure(&suite, |test| Some(test.cases.clone()))?;
         }
-        // The smallest input that times out would do so only now and then.
-        if let Some(failing) =
-            found.as_mut().filter(|failing| !failing.is_flaky && failing.failure != Failure::Timeout)
-        {
-            tester
-                .shrink(failing, SHRINK_TIME, |best| show(format!("shrinking: {} bytes", best.text.len())))?;
+        match found {
+            // The smallest input that times out would do so only now and then.
+            Some(failing) if !failing.is_flaky() && failing.failure != Failure::Timeout => {
+                let show = |best: &Attempt| show(format!("shrinking: {} bytes", best.text.len()));
+                Ok(Some(tester.shrink(failing, SHRINK_TIME, show)?.0))
+            }
+            found => Ok(found),
         }
-        Ok(found)
     }
 }
 

@@ -8,11 +8,8 @@ mod whole_dump;
 use std::{io, time::Duration};
 
 use self::{per_case::PerCaseCheck, whole_dump::WholeDumpCheck};
-use super::{Answer, Failure, Program, Tally, Trial};
+use super::{Answer, Failure, Program, Tally};
 use crate::puzzles::Form;
-
-/// A run that fails is repeated, to see whether it always does, unless it took longer than this.
-const LONGEST_REPEATED: Duration = Duration::from_secs(2);
 
 /// Neither its memory nor its files grow with the input. If it is dropped, nothing is left running.
 ///
@@ -91,10 +88,4 @@ impl From<Tally> for Verdict {
     fn from(tally: Tally) -> Self {
         Self { tally, ..Self::default() }
     }
-}
-
-/// Whether the trial failed, and a second run does not.
-fn is_flaky(result: &Trial, repeat: impl FnOnce() -> io::Result<Trial>) -> io::Result<bool> {
-    let is_doubtful = result.failure().is_some_and(|failure| failure != Failure::Timeout);
-    Ok(is_doubtful && result.time <= LONGEST_REPEATED && repeat()?.failure().is_none())
 }

@@ -2,8 +2,8 @@
 
 use std::{io, time::Duration};
 
-use super::{Verdict, is_flaky};
-use crate::judge::{Answer, Cause, Failure, Program, Tally, Trial, parallel};
+use super::Verdict;
+use crate::judge::{Answer, Cause, Failure, Program, Tally, Trial, parallel, program::Repeat};
 
 /// After so many time-outs the other cases are not run: a million more would take for ever.
 const MAX_TIMEOUTS: u64 = 3;
@@ -76,9 +76,8 @@ impl PerCaseCheck {
         while done < cases.len() && !self.has_given_up() {
             for result in parallel::map_until(self.threads, &cases[done..], run, needs_pause) {
                 let case = &cases[done];
-                let result = result?.with_timeout_confirmed(|| run(case))?;
-                self.verdict.is_flaky |= self.verdict.is_right() && is_flaky(&result, || run(case))?;
-                self.count(case, result)?;
+                let which = if self.verdict.is_right() { Repeat::QuickFailures } else { Repeat::Timeouts };
+                self.count(case, result?.confirmed(which, || run(case))?)?;
                 done += 1;
                 if self.has_given_up() {
                     break;
@@ -96,6 +95,7 @@ impl PerCaseCheck {
         verdict.tally.left_out = case.bad_cases_before;
         verdict.passing_timeouts += u64::from(result.follows_timeout);
         *verdict.time.get_or_insert(Duration::ZERO) += result.time;
+        verdict.is_flaky |= result.is_flaky;
         verdict.tally.has_bom |= result.tally.has_bom;
         let Some(failure) = result.failure() else { return Ok(()) };
         verdict.timeouts += u64::from(failure == Failure::Timeout);

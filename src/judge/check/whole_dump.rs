@@ -5,11 +5,11 @@ use std::{
     io::{self, BufReader, Seek, Write},
 };
 
-use super::{Verdict, is_flaky, packed_answers, piped::PipedRun};
+use super::{Verdict, packed_answers, piped::PipedRun};
 use crate::{
     judge::{
         Answer, Program, Trial,
-        program::{cannot_copy, temporary_file},
+        program::{Repeat, cannot_copy, temporary_file},
     },
     puzzles::Form,
 };
@@ -61,8 +61,7 @@ impl WholeDumpCheck {
             (&answers).rewind()?;
             self.program.run_on_copy(&text, packed_answers::unpack(BufReader::new(&answers)))
         };
-        let result = run()?.with_timeout_confirmed(run)?;
-        Ok(Verdict { is_flaky: is_flaky(&result, run)?, ..verdict(result)? })
+        verdict(run()?.confirmed(Repeat::QuickFailures, run)?)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -95,6 +94,7 @@ fn verdict(mut result: Trial) -> io::Result<Verdict> {
         bad_ending,
         passing_timeouts: result.follows_timeout.into(),
         has_ignored_input: result.has_ignored_input,
+        is_flaky: result.is_flaky,
         time: Some(result.time),
         stderr: if failure.is_some() { result.stderr } else { Vec::new() },
         ..result.tally.into()

@@ -29,7 +29,7 @@ use std::{
     time::{Duration, UNIX_EPOCH},
 };
 
-pub(crate) use self::run_result::{Ending, Failure, Trial};
+pub(crate) use self::run_result::{Ending, Failure, Repeat, Trial};
 use self::{build_folder::BuildFolder, running::RunningProgram, source::SourceFile};
 use super::{Answer, Comparison};
 use crate::files::TEMPORARY;
@@ -122,12 +122,12 @@ impl Program {
     /// Runs it on a file from its start. A time-out counts only if it repeats, so nothing else should be running.
     pub(crate) fn run_alone(&self, input: &File, answers: &[u64]) -> io::Result<Trial> {
         let run = || self.run_on_file(input, answers.iter().map(|&answer| Ok(answer.into())));
-        run()?.with_timeout_confirmed(run)
+        run()?.confirmed(Repeat::Timeouts, run)
     }
 
     pub(crate) fn run_alone_on_text(&self, text: &[u8], answers: &[u64]) -> io::Result<Trial> {
         let run = || self.run_on_text(text, answers);
-        run()?.with_timeout_confirmed(run)
+        run()?.confirmed(Repeat::Timeouts, run)
     }
 
     /// One run, which may have others beside it.

@@ -17,7 +17,20 @@ pub(crate) struct Trial {
     pub(crate) has_ignored_input: bool,
     /// An earlier run on the same input timed out, and this one did not.
     pub(crate) follows_timeout: bool,
+    /// This run failed, and another on the same input did not.
+    pub(crate) is_flaky: bool,
 }
+
+/// Which failed runs are worth making again. A time-out always is.
+#[derive(Clone, Copy)]
+pub(crate) enum Repeat {
+    Timeouts,
+    /// Other failures are repeated too, if they took at most [`MAX_QUICK_RUN`].
+    QuickFailures,
+    AllFailures,
+}
+
+const MAX_QUICK_RUN: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ending {
@@ -74,16 +87,26 @@ impl Trial {
         }
     }
 
-    /// A busy machine can cause a time-out. So a run that `repeat` makes on its own takes the place of one.
-    pub(crate) fn with_timeout_confirmed(
-        self,
-        repeat: impl FnOnce() -> io::Result<Self>,
-    ) -> io::Result<Self> {
-        if self.ending != Ending::TimedOut {
-            return Ok(self);
+    /// The rule for running a program again. `repeat` makes one more run on the same input, with no other beside it.
+    ///
+    /// A busy machine can cause a time-out, so the second run takes its place. Any other failure stands, and is
+    /// flaky if the second run is right.
+    pub(crate) fn confirmed(self, which: Repeat, repeat: impl Fn() -> io::Result<Self>) -> io::Result<Self> {
+        let mut result = self;
+        if result.ending == Ending::TimedOut {
+            result = repeat()?;
+            result.follows_timeout = !matches!(result.ending, Ending::TimedOut | Ending::Interrupted);
         }
-        let second = repeat()?;
-        Ok(Self { follows_timeout: second.ending != Ending::TimedOut, ..second })
+        let is_due = match which {
+            Repeat::Timeouts => false,
+            Repeat::QuickFailures => result.time <= MAX_QUICK_RUN,
+            Repeat::AllFailures => true,
+        };
+        if is_due && result.failure().is_some_and(|failure| failure != Failure::Timeout) {
+            let second = repeat()?;
+            result.is_flaky = second.failure().is_none() && second.ending != Ending::Interrupted;
+        }
+        Ok(result)
     }
 }
 

@@ -116,6 +116,7 @@ impl RunningProgram {
             has_ignored_input: false,
             time,
             follows_timeout: false,
+            is_flaky: false,
         })
     }
 

@@ -168,7 +168,7 @@ impl StressTester {
         let inputs = attempts.len();
         for failing in attempts.into_iter().skip(start).filter_map(Attempt::failed) {
             match (self.confirmed(failing)?, symptom) {
-                (Some(failing), Some(symptom)) if !failing.is_flaky => {
+                (Some(failing), Some(symptom)) if !failing.is_flaky() => {
                     return Ok(SetupCheck::Faulty(SetupFault { failing, symptom, never_reads, inputs }));
                 }
                 (Some(failing), _) => return Ok(SetupCheck::Sound(Some(failing))),

@@ -34,49 +34,29 @@ pub(crate) struct ShrinkStats {
 }
 
 impl StressTester {
-    /// `show` sees the best so far.
+    /// Returns the smallest failing run that it finds in this time. `show` sees the best so far.
     pub(crate) fn shrink(
         &self,
-        best: &mut FailingRun,
+        start: FailingRun,
         time: Duration,
         show: impl Fn(&Attempt),
-    ) -> io::Result<ShrinkStats> {
+    ) -> io::Result<(FailingRun, ShrinkStats)> {
         let (stopwatch, tried, hasher) = (Stopwatch::start(), HashSet::new(), RandomState::new());
-        let from = best.attempt.text.len();
-        let is_smallest =
-            self.take_steps(best, Shrinker { tester: self, stopwatch, time, tried, hasher, show })?;
-        Ok(ShrinkStats { from, to: best.attempt.text.len(), time: stopwatch.elapsed(), is_smallest })
-    }
-
-    /// Returns whether none is left.
-    fn take_steps(
-        &self,
-        best: &mut FailingRun,
-        mut shrinker: Shrinker<impl Fn(&Attempt)>,
-    ) -> io::Result<bool> {
-        let (mut pass, mut first) = (0, None);
-        while pass < passes(self.puzzle, &best.attempt).len() && shrinker.has_time() {
-            // After a step has worked, the pass goes on from there: the steps before it have just failed.
-            let (mut from, mut has_shrunk) = (0, false);
-            while let Some((step, smaller)) = shrinker.first_smaller(best, pass, from)? {
-                first.get_or_insert(std::mem::replace(best, smaller));
-                (from, has_shrunk) = (step, true);
-            }
-            pass = if has_shrunk { 0 } else { pass + 1 };
-        }
-        let is_smallest = shrinker.has_time();
-
-        // Only the first input was confirmed. The last may have failed by chance, or on a busy machine.
-        let Some(first) = first.filter(|_| !is_interrupted()) else { return Ok(is_smallest) };
-        match self.failure_on(best.attempt.cases.clone())?.map(|again| again.failure) {
-            again if again == Some(best.failure) || is_interrupted() => {}
-            _ if best.failure == Failure::Timeout => {
-                *best = first;
-                return Ok(false);
-            }
-            again => best.is_flaky = again.is_none(),
-        }
-        Ok(is_smallest)
+        let mut shrinker = Shrinker { tester: self, stopwatch, time, tried, hasher, show };
+        let from = start.attempt.text.len();
+        let smallest = shrinker.smallest(&start)?;
+        let has_finished = shrinker.has_time();
+        let (best, is_smallest) = match smallest {
+            None => (start, has_finished),
+            Some(smallest) if is_interrupted() => (smallest, false),
+            // Only the start was confirmed. The smallest input may have failed by chance, or on a busy machine.
+            Some(smallest) => match self.confirmed(smallest)? {
+                Some(smallest) if smallest.failure == start.failure => (smallest, has_finished),
+                _ => (start, false),
+            },
+        };
+        let stats = ShrinkStats { from, to: best.attempt.text.len(), time: stopwatch.elapsed(), is_smallest };
+        Ok((best, stats))
     }
 }
 
@@ -93,6 +73,24 @@ struct Shrinker<'a, F> {
 impl<F: Fn(&Attempt)> Shrinker<'_, F> {
     fn has_time(&self) -> bool {
         self.stopwatch.elapsed() < self.time && !is_interrupted()
+    }
+
+    /// Takes steps until none is left or the time is up. Returns `None` if not one has kept the failure.
+    fn smallest(&mut self, start: &FailingRun) -> io::Result<Option<FailingRun>> {
+        let (mut pass, mut best) = (0, None);
+        while pass < passes(self.tester.puzzle, &best.as_ref().unwrap_or(start).attempt).len()
+            && self.has_time()
+        {
+            // After a step has worked, the pass goes on from there: the steps before it have just failed.
+            let (mut from, mut has_shrunk) = (0, false);
+            while let Some((step, smaller)) =
+                self.first_smaller(best.as_ref().unwrap_or(start), pass, from)?
+            {
+                (best, from, has_shrunk) = (Some(smaller), step, true);
+            }
+            pass = if has_shrunk { 0 } else { pass + 1 };
+        }
+        Ok(best)
     }
 
     /// The first step of the pass that keeps the failure, and what it gives.

@@ -9,7 +9,7 @@ use super::{
     search::SearchStats,
     setup::{SetupCheck, SetupFault},
     shrink::ShrinkStats,
-    tester::{FailingRun, StressTester},
+    tester::{Attempt, FailingRun, StressTester},
 };
 use crate::judge::{Failure, control::Stopwatch};
 
@@ -82,21 +82,20 @@ impl StressTester {
         reporter.report(Event::Found(failing.failure, (!is_known).then(|| stopwatch.elapsed())))?;
 
         let mut is_smallest = false;
-        if !failing.is_flaky {
+        if !failing.is_flaky() {
             let time = if failing.failure == Failure::Timeout {
                 time_limits.shrink_timeout
             } else {
                 time_limits.shrink
             };
-            let shrunk = self.shrink(&mut failing, time, |best| {
-                reporter.show(Activity::Shrinking { bytes: best.text.len() })
-            })?;
-            is_smallest = shrunk.is_smallest;
-            reporter.report(Event::Shrunk(shrunk))?;
+            let show = |best: &Attempt| reporter.show(Activity::Shrinking { bytes: best.text.len() });
+            let (smallest, stats) = self.shrink(failing, time, show)?;
+            (failing, is_smallest) = (smallest, stats.is_smallest);
+            reporter.report(Event::Shrunk(stats))?;
         }
         reporter.report(Event::Input(&failing))?;
 
-        if !failing.is_flaky && !failing.attempt.prints_more() {
+        if !failing.is_flaky() && !failing.attempt.prints_more() {
             self.hints(&failing, is_smallest)?
                 .into_iter()
                 .try_for_each(|hint| reporter.report(Event::Hint(hint)))?;

@@ -10,7 +10,7 @@ use std::{
 
 use crate::{
     generate::Subtask,
-    judge::{Failure, Program, Trial, control::is_interrupted, parallel},
+    judge::{Failure, Program, Trial, control::is_interrupted, parallel, program::Repeat},
     puzzles::{Case, Form, Puzzle, Solver, judging::Cases},
 };
 
@@ -37,13 +37,18 @@ pub(crate) struct Attempt {
 pub(crate) struct FailingRun {
     pub(crate) attempt: Attempt,
     pub(crate) failure: Failure,
-    /// The program was right on the same input in another run.
-    pub(crate) is_flaky: bool,
+}
+
+impl FailingRun {
+    /// Whether the program was right on the same input in another run.
+    pub(crate) fn is_flaky(&self) -> bool {
+        self.attempt.result.is_flaky
+    }
 }
 
 impl Attempt {
     pub(super) fn failed(self) -> Option<FailingRun> {
-        Some(FailingRun { failure: self.result.failure()?, attempt: self, is_flaky: false })
+        Some(FailingRun { failure: self.result.failure()?, attempt: self })
     }
 }
 
@@ -105,17 +110,12 @@ impl StressTester {
         Ok(None)
     }
 
-    /// Repeats the run on its own. A time-out that does not repeat is none; any other failure is then flaky.
-    pub(super) fn confirmed(&self, first: FailingRun) -> io::Result<Option<FailingRun>> {
-        let second = self.failure_on(first.attempt.cases.clone())?;
-        if first.failure != Failure::Timeout {
-            return Ok(Some(FailingRun { is_flaky: second.is_none() && !is_interrupted(), ..first }));
-        }
-        if is_interrupted() || second.as_ref().is_some_and(|second| second.failure == Failure::Timeout) {
-            return Ok(second);
-        }
-        self.passing_timeouts.fetch_add(1, Relaxed);
-        second.map_or(Ok(None), |second| self.confirmed(second))
+    /// Repeats the run on its own. Returns `None` if it was only a time-out that does not repeat.
+    pub(super) fn confirmed(&self, FailingRun { attempt, .. }: FailingRun) -> io::Result<Option<FailingRun>> {
+        let repeat = || self.program.run_on_text(&attempt.text, &attempt.answers);
+        let result = attempt.result.confirmed(Repeat::AllFailures, repeat)?;
+        self.passing_timeouts.fetch_add(result.follows_timeout.into(), Relaxed);
+        Ok(Attempt { result, ..attempt }.failed())
     }
 
     pub(super) fn failure_on(&self, cases: Cases) -> io::Result<Option<FailingRun>> {

@@ -39,7 +39,7 @@ pub(super) fn write(args: &Args, folder: &Path, audit: &Audit, small_tests: &Sma
             continue;
         };
         let wrote = save(&format!("program-{number}"), program.form, &failing.attempt.cases)?;
-        let luck = if failing.is_flaky { ", though not in every run" } else { "" };
+        let luck = if failing.is_flaky() { ", though not in every run" } else { "" };
         say(format_args!("{wrote}: `{name}` has {} on it{luck}", failing.failure))?;
     }
     Ok(())

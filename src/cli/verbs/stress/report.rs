@@ -77,10 +77,10 @@ impl Reporter for Report<'_> {
 }
 
 impl Report<'_> {
-    fn input(&mut self, FailingRun { attempt, is_flaky, .. }: &FailingRun) -> Result<()> {
+    fn input(&mut self, FailingRun { attempt, .. }: &FailingRun) -> Result<()> {
         words::attempt(attempt)?;
         self.saved = save(attempt, self.puzzle, self.output.take())?;
-        if *is_flaky {
+        if attempt.result.is_flaky {
             let causes = findings::FLAKY_CAUSES;
             say(format_args!(
                 "\nThe program is flaky: another run on this input was right.\n  To find the cause, {causes}."
