@@ -1,6 +1,5 @@
 //! Finds out what a set of tests catches, and makes the tests that it lacks.
 
-mod new_tests;
 mod small_tests;
 mod test_stats;
 mod wrong_program;
@@ -8,7 +7,6 @@ mod wrong_program;
 use std::io;
 
 pub(crate) use self::{
-    new_tests::NewTests,
     small_tests::SmallTests,
     test_stats::{AuditBatch, LimitCoverage, TestStats},
     wrong_program::WrongProgram,

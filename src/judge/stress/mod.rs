@@ -1,4 +1,6 @@
-//! Looks for an input on which a program fails, makes it small, and names the mistakes. `steps.rs` has the steps.
+//! Looks for an input on which a program fails, makes it small, and names the mistakes.
+//!
+//! [`StressTester::run`] has these steps in order. They take a while, so each result is reported as soon as it is there.
 
 mod hints;
 mod mistakes;
@@ -7,9 +9,11 @@ mod schedule;
 mod search;
 mod setup;
 mod shrink;
-mod steps;
 mod tester;
 
+use std::{io, time::Duration};
+
+use self::setup::SetupCheck;
 pub(crate) use self::{
     hints::Hint,
     mistakes::NamedMistake,
@@ -17,6 +21,101 @@ pub(crate) use self::{
     search::{SearchStats, StartingTest},
     setup::SetupFault,
     shrink::ShrinkStats,
-    steps::{Activity, Event, Reporter, TimeLimits},
     tester::{Attempt, FailingRun, StressTester},
 };
+use super::{Failure, control::Stopwatch};
+
+/// How long the steps may take.
+pub(crate) struct TimeLimits {
+    pub(crate) search: Duration,
+    pub(crate) shrink: Duration,
+    pub(crate) shrink_timeout: Duration,
+}
+
+pub(crate) trait Reporter {
+    type Error: From<io::Error>;
+
+    fn show(&self, activity: Activity);
+
+    fn report(&mut self, event: Event) -> Result<(), Self::Error>;
+}
+
+/// What the hunt is busy with.
+pub(crate) enum Activity<'a> {
+    Searching(&'a SearchStats),
+    Shrinking { bytes: usize },
+    Naming { runs: usize },
+}
+
+/// In the order in which they can come.
+pub(crate) enum Event<'a> {
+    SetupFault(&'a SetupFault),
+    /// So many time-outs did not repeat.
+    PassingTimeouts(u64),
+    NoFailure(&'a SearchStats),
+    /// It has no time if it was known at the start.
+    Found(Failure, Option<Duration>),
+    Shrunk(ShrinkStats),
+    /// The failing input as it stays.
+    Input(&'a FailingRun),
+    Hint(Hint),
+    Naming,
+    Named(&'a FailingRun, &'a [NamedMistake]),
+    End(&'a FailingRun),
+}
+
+impl StressTester {
+    /// Returns whether the program has failed.
+    pub(crate) fn run<R: Reporter>(
+        &self,
+        schedule: &Schedule,
+        known: Option<FailingRun>,
+        time_limits: &TimeLimits,
+        reporter: &mut R,
+    ) -> Result<bool, R::Error> {
+        let (stopwatch, is_known) = (Stopwatch::start(), known.is_some());
+        let early = match self.check_setup(schedule)? {
+            SetupCheck::Faulty(fault) => return reporter.report(Event::SetupFault(&fault)).map(|()| true),
+            SetupCheck::Sound(early) => known.or(early),
+        };
+        let found = match early {
+            Some(failing) => Ok(failing),
+            None => {
+                self.search(schedule, time_limits.search, |tried| reporter.show(Activity::Searching(tried)))?
+            }
+        };
+        if let count @ 1.. = self.passing_timeouts() {
+            reporter.report(Event::PassingTimeouts(count))?;
+        }
+        let mut failing = match found {
+            Ok(failing) => failing,
+            Err(tried) => return reporter.report(Event::NoFailure(&tried)).map(|()| false),
+        };
+        reporter.report(Event::Found(failing.failure, (!is_known).then(|| stopwatch.elapsed())))?;
+
+        let mut is_smallest = false;
+        if !failing.is_flaky() {
+            let time = if failing.failure == Failure::Timeout {
+                time_limits.shrink_timeout
+            } else {
+                time_limits.shrink
+            };
+            let show = |best: &Attempt| reporter.show(Activity::Shrinking { bytes: best.text.len() });
+            let (smallest, stats) = self.shrink(failing, time, show)?;
+            (failing, is_smallest) = (smallest, stats.is_smallest);
+            reporter.report(Event::Shrunk(stats))?;
+        }
+        reporter.report(Event::Input(&failing))?;
+
+        if !failing.is_flaky() && !failing.attempt.prints_more() {
+            self.hints(&failing, is_smallest)?
+                .into_iter()
+                .try_for_each(|hint| reporter.report(Event::Hint(hint)))?;
+            reporter.report(Event::Naming)?;
+            let named =
+                self.name_mistakes(&failing.attempt, &|runs| reporter.show(Activity::Naming { runs }))?;
+            reporter.report(Event::Named(&failing, &named))?;
+        }
+        reporter.report(Event::End(&failing)).map(|()| true)
+    }
+}

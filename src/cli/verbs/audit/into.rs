@@ -1,12 +1,15 @@
 //! Writes a small test for each survivor, and says so.
 
-use std::path::Path;
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 
 use super::Args;
 use crate::{
-    audit::{Audit, NewTests, SmallTests},
+    audit::{Audit, SmallTests},
     cli::{output::say, progress::Progress, test_sets},
     judge::suite::answers,
     puzzles::{Form, judging::Cases},
@@ -43,4 +46,37 @@ pub(super) fn write(args: &Args, folder: &Path, audit: &Audit, small_tests: &Sma
         say(format_args!("{wrote}: `{name}` has {} on it{luck}", failing.failure))?;
     }
     Ok(())
+}
+
+/// No test is added twice, and no file is replaced.
+struct NewTests<'a> {
+    folder: &'a Path,
+    /// Of the answer files.
+    extension: &'a str,
+    by_text: HashMap<Vec<u8>, PathBuf>,
+}
+
+impl<'a> NewTests<'a> {
+    fn new(folder: &'a Path, extension: &'a str) -> Self {
+        Self { folder, extension, by_text: HashMap::new() }
+    }
+
+    /// Where this test has been added, if it has.
+    fn path_of(&self, text: &[u8]) -> Option<&Path> {
+        self.by_text.get(text).map(PathBuf::as_path)
+    }
+
+    /// Gives it the paths of `STEM.in` and its answer file, or `STEM-2.in` if one of them exists, and so on.
+    fn add(&mut self, stem: &str, text: &[u8]) -> [PathBuf; 2] {
+        let stems = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
+        let path = |stem: &str, extension: &str| self.folder.join(format!("{stem}.{extension}"));
+        // An answer file that is left from another test would be taken for this one's.
+        let is_free = |stem: &String| {
+            ["in", "ans", "out", self.extension].iter().all(|end| path(stem, end).symlink_metadata().is_err())
+        };
+        let stem = stems.into_iter().find(is_free).expect("the numbers have no end");
+        let paths = ["in", self.extension].map(|extension| path(&stem, extension));
+        self.by_text.insert(text.to_vec(), paths[0].clone());
+        paths
+    }
 }

@@ -1,5 +1,4 @@
 mod report;
-mod save;
 mod words;
 
 use std::{ffi::OsString, ops::ControlFlow, path::PathBuf, time::Duration};

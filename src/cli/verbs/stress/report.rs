@@ -1,22 +1,20 @@
 //! Reports a hunt as it goes on, so that the reader needs nothing else.
 
-use std::path::PathBuf;
+use std::{io::Write, path::PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::{
-    save::{replay_command, save},
-    words,
-};
+use super::words::{self, is_readable};
 use crate::{
     Puzzle,
     cli::{
+        advice::path_word,
         findings,
         output::{Output, say, say_indented},
         progress::Progress,
     },
     input::Source,
-    judge::{Activity, Event, FailingRun, Failure, Reporter, SetupFault, control::is_interrupted},
+    judge::{Activity, Attempt, Event, FailingRun, Failure, Reporter, SetupFault, control::is_interrupted},
     text::{counted, shown},
 };
 
@@ -102,5 +100,35 @@ impl Report<'_> {
         };
         say("To see the right answer step by step:")?;
         say_indented([command])
+    }
+}
+
+/// Writes the input to `--output`, or else to a temporary file that stays if it is too long to print.
+fn save(attempt: &Attempt, puzzle: Puzzle, output: Option<(Output, PathBuf)>) -> Result<Option<PathBuf>> {
+    if let Some((output, path)) = output {
+        output.write_whole(&attempt.text)?;
+        return Ok(Some(path).filter(|path| path.as_os_str() != "-"));
+    } else if is_readable(attempt) && cfg!(unix) {
+        // Windows has no `printf` for the hint, so it always gets a file.
+        return Ok(None);
+    }
+    let keep = || {
+        let mut file = tempfile::Builder::new().prefix(&format!("{puzzle}-")).suffix(".in").tempfile()?;
+        file.write_all(&attempt.text)?;
+        anyhow::Ok(file.keep()?.1)
+    };
+    keep().map(Some).context("cannot save the input in a temporary file; -o FILE picks another place")
+}
+
+fn replay_command(attempt: &Attempt, puzzle: Puzzle, saved: Option<&PathBuf>) -> Option<String> {
+    let case = match attempt.result.tally.first_wrong() {
+        Some(number @ 2..) => format!(" --case {number}"),
+        _ => String::new(),
+    };
+    match saved {
+        Some(path) => Some(format!("gridbatch show {}{case}", path_word(path))),
+        None => is_readable(attempt).then(|| {
+            format!("printf -- '{}' | gridbatch show - --puzzle {puzzle}{case}", attempt.text.escape_ascii())
+        }),
     }
 }
