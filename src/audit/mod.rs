@@ -17,11 +17,11 @@ use crate::{
     judge::{Coverage, suite::Limits},
 };
 
-/// It is handed the tests one after another, each in parts. Its memory does not grow with a test.
+/// An audit is handed the tests one after another, each in parts. Its memory does not grow with a test.
 pub(crate) struct Audit {
     pub(crate) subtask: Subtask,
     pub(crate) limits: Limits,
-    /// Those that have been judged, each with its number of cases.
+    /// The tests that have been judged, each with its number of cases.
     pub(crate) tests: Vec<(Name, u64)>,
     /// How many tests have a case outside the subtask.
     pub(crate) outside: usize,

@@ -10,11 +10,11 @@ use crate::{
     },
 };
 
-/// Each with its answers. The smallest is the last.
+/// Small tests, each with its answers. The smallest is the last.
 pub(crate) struct SmallTests(Vec<(Cases, Reply)>);
 
 impl SmallTests {
-    /// Tests inside the limits that catch as many of these solvers as can be caught there.
+    /// Finds tests inside the limits that catch as many of these solvers as can be caught there.
     pub(super) fn new(limits: &Limits, solvers: &[WrongSolver], threads: usize) -> Self {
         let (puzzle, mut tests) = (limits.puzzle(), Self(Vec::new()));
         // A subtask gets only what its suite has too, or an audit of that suite could find a survivor.
@@ -38,7 +38,7 @@ impl SmallTests {
         self.0.sort_by_cached_key(|(run, _)| Reverse(form.text(run).len()));
     }
 
-    /// A few that between them catch all these solvers. Each is the smallest that catches the most of those left.
+    /// Chooses a few tests that together catch these solvers. Each is the smallest that catches the most of those left.
     pub(crate) fn catching(&self, solvers: &[WrongSolver]) -> Vec<&Cases> {
         let (mut survivors, mut chosen) = (solvers.to_vec(), Vec::new());
         loop {

@@ -13,7 +13,7 @@ use crate::{
     puzzles::Condition,
 };
 
-/// So many different cases are remembered.
+/// At most this many different cases are remembered.
 const MAX_CASES: usize = 1_000_000;
 
 /// What a worker finds out about a batch.
@@ -22,7 +22,7 @@ pub(crate) struct AuditBatch {
     /// Whether every case meets the conditions.
     pub(super) is_inside: bool,
     hashes: Vec<u128>,
-    /// The values of all that may have a limit, by its name.
+    /// The cases' values for each quantity that may have a limit, by that quantity's name.
     values: HashMap<&'static str, Vec<u64>>,
 }
 
@@ -68,10 +68,10 @@ impl Part for AuditBatch {
     }
 }
 
-/// How far the cases go in something that has a limit.
+/// How near the cases come to the two ends of one limit.
 #[derive(Clone)]
 pub(crate) struct LimitCoverage {
-    /// As in [`AuditBatch::values`].
+    /// The quantity's key in [`AuditBatch::values`].
     key: &'static str,
     pub(crate) name: String,
     pub(crate) allowed: RangeInclusive<u64>,
@@ -97,19 +97,19 @@ pub(crate) struct CaseTotals {
     pub(crate) zeros: u64,
     pub(crate) limits_reached: Vec<LimitCoverage>,
     pub(crate) duplicate_cases: u64,
-    /// A copy and its original.
+    /// The first case that repeats an earlier one, and that earlier one.
     pub(crate) first_duplicate_case: Option<[TestCase; 2]>,
 }
 
 #[derive(Default)]
 pub(crate) struct TestStats {
-    /// Of the tests that have ended.
+    /// The totals of the tests that have ended.
     pub(crate) totals: CaseTotals,
-    /// Each is a copy and its original.
+    /// Each pair is a test that repeats an earlier one, and that earlier one.
     pub(crate) duplicate_tests: Vec<[usize; 2]>,
-    /// With the current test.
+    /// The totals with the current test included.
     running: CaseTotals,
-    /// By their hashes. A test's is that of its cases' hashes, so spelling makes no difference.
+    /// Cases and tests are known by their hashes. A test's hash comes from those of its cases, so spelling makes no difference.
     seen_cases: HashMap<u128, TestCase>,
     seen_tests: HashMap<u128, usize>,
     test_hash: Xxh3Default,
@@ -175,7 +175,7 @@ impl TestStats {
         }
     }
 
-    /// If not, there may be more copied cases than were counted.
+    /// Whether every different case is remembered. If not, there may be more duplicates than were counted.
     pub(crate) fn remembers_all_cases(&self) -> bool {
         self.seen_cases.len() < MAX_CASES
     }

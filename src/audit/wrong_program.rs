@@ -13,21 +13,21 @@ use crate::{
 const SEED: u64 = 1;
 const SHRINK_TIME: Duration = Duration::from_secs(30);
 
-/// How many runs are made between two looks at the clock.
+/// How many runs are made before the clock is read again.
 const RUNS_PER_ROUND: usize = 8;
 
 pub(crate) struct WrongProgram {
-    /// Safe to print.
+    /// The command as the user gave it, made safe to print.
     pub(crate) name: String,
     pub(crate) form: Form,
-    /// By which test, and how.
+    /// The index of the test that caught the program, and the verdict on that test.
     pub(crate) caught: Option<(usize, Verdict)>,
-    /// Why any test would have caught it. The catch then says nothing about the tests.
+    /// Why any test would have caught the program. The catch then says nothing about the tests.
     pub(crate) setup_fault: Option<SetupFault>,
     program: Program,
     puzzle: Puzzle,
     threads: usize,
-    /// On the current test.
+    /// The check on the current test.
     check: Option<ProgramCheck>,
 }
 
@@ -60,7 +60,7 @@ impl WrongProgram {
         Ok(())
     }
 
-    /// The fault for which any test would have caught the program, if there is one.
+    /// Returns the fault for which any test would have caught the program, if there is one.
     fn setup_fault_behind(&self, verdict: &Verdict, test: usize) -> io::Result<Option<SetupFault>> {
         let may_never_answer = test == 0 && !has_answered(verdict);
         // `echo 0` ignores its input on purpose: it asks whether a constant passes the tests.

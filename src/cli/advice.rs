@@ -4,7 +4,7 @@ use std::path::Path;
 
 pub(super) use crate::judge::shell::word;
 
-/// A path as a word that is neither an option nor anything that a shell or a terminal would obey.
+/// Quotes a path as a word that is neither an option nor anything that a shell or a terminal would obey.
 pub(super) fn path_word(path: &Path) -> String {
     let name = path.as_os_str().as_encoded_bytes();
     word(&[if name.starts_with(b"-") { &b"./"[..] } else { b"" }, name].concat())

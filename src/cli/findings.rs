@@ -14,7 +14,7 @@ pub(super) const FLAKY_CAUSES: &str =
 const MAX_SHOWN_LINES: usize = 10;
 const MAX_SHOWN_WIDTH: usize = 200;
 
-/// The verdict in a few words, which start with `ok` or `wrong`.
+/// Sums up the verdict in a few words, which start with `ok` or `wrong`.
 pub(super) fn summary(verdict: &Verdict) -> String {
     let Verdict { tally, timeouts, crashes, .. } = verdict;
     let cases = counted(tally.cases, "case");
@@ -39,7 +39,7 @@ pub(super) fn summary(verdict: &Verdict) -> String {
     }
 }
 
-/// The lines under the summary, the most important first. A right verdict has none.
+/// Returns the lines under the summary, the most important first. A right verdict has none.
 pub(super) fn details(verdict: &Verdict) -> Vec<String> {
     let Verdict { timeouts, not_run, passing_timeouts: passing, .. } = *verdict;
     let notes = [
@@ -55,7 +55,7 @@ pub(super) fn passing_timeouts(count: u64) -> String {
     format!("{} did not repeat on a second run", counted(count, "time-out"))
 }
 
-/// Why a run is wrong, in one line, if it is.
+/// Says in one line why a run is wrong, if it is.
 pub(super) fn fault(result: &Trial) -> Option<String> {
     result.failure()?;
     Some(match result.bad_ending() {
@@ -70,7 +70,7 @@ pub(super) fn ensure_started(command: &str, failure: Option<Failure>, stderr: &[
     Ok(())
 }
 
-/// What the program printed on a small input, and why that is a fault of its set-up. A line for each item.
+/// Returns the lines that show what the program printed on a small input, and why that is a fault of its set-up.
 pub(super) fn setup_fault(fault: &SetupFault) -> Vec<String> {
     let Trial { stdout, stderr, .. } = &fault.failing.attempt.result;
     let heading =
@@ -79,12 +79,12 @@ pub(super) fn setup_fault(fault: &SetupFault) -> Vec<String> {
     [heading].into_iter().chain(stdout_head(stdout)).chain(stderr_tail(stderr)).chain(explanation).collect()
 }
 
-/// The last line of the program's standard error after a colon, if it wrote any.
+/// Returns a colon and the last line of the program's standard error, if it wrote any.
 fn last_error_line(stderr: &[u8]) -> String {
     stderr_tail(stderr).pop().map_or(String::new(), |line| format!(": {}", line.trim()))
 }
 
-/// A line for their one cause, if there is one, for each of the first differences, and for missing or extra lines.
+/// Returns a line each for a common cause, for the first differences, and for missing or extra output.
 pub(super) fn differences(tally: &Tally) -> Vec<String> {
     let line = |difference @ Difference { case, expected, .. }: &Difference| {
         format!("case {case}: expected {expected}, got {}", difference.got_in_words())
@@ -109,13 +109,13 @@ fn cause(tally: &Tally) -> Option<String> {
     })
 }
 
-/// The last lines of the program's standard error under a heading, if it wrote any.
+/// Returns the last lines of the program's standard error under a heading, if it wrote any.
 pub(super) fn stderr_tail(stderr: &[u8]) -> Vec<String> {
     let lines: Vec<_> = stderr.trim_ascii_end().lines().collect();
     with_heading("the end of its standard error:", &lines[lines.len().saturating_sub(MAX_SHOWN_LINES)..])
 }
 
-/// The first lines of its output, likewise.
+/// Returns the first lines of the program's output under a heading, if it printed any.
 pub(super) fn stdout_head(stdout: &[u8]) -> Vec<String> {
     let mut lines: Vec<_> = stdout.trim_ascii_end().lines().take(MAX_SHOWN_LINES + 1).collect();
     if let Some(one_more) = lines.get_mut(MAX_SHOWN_LINES) {

@@ -3,11 +3,11 @@
 use super::Answer;
 use crate::batch::{Batch, Part};
 
-/// The answers of a batch and, if the plan needs text, its cases in the judge's spelling.
+/// Holds the answers of a batch and, if the plan needs text, its cases in the judge's spelling.
 pub(crate) struct CleanCases {
-    /// A bad case has 0.
+    /// The right answer of each case. A bad case has 0.
     pub(crate) answers: Vec<u64>,
-    /// The places of the bad cases, where the plan keeps going.
+    /// The indices of the bad cases. There are some only if the plan keeps going.
     pub(crate) bad: Vec<usize>,
     text: Vec<u8>,
     ends: Vec<usize>,
@@ -24,7 +24,7 @@ impl CleanCases {
         Self { answers: batch.answers().to_vec(), bad: bad.map(|row| row.index).collect(), text, ends }
     }
 
-    /// Each case's text, without a `$`, and its answer.
+    /// Yields each case's text, without a `$`, and its answer.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&[u8], u64)> {
         self.texts().zip(self.answers.iter().copied())
     }

@@ -23,7 +23,7 @@ pub(crate) struct Coverage {
     /// How many tests have ended.
     tests: usize,
     stretch: Untried,
-    /// Large cases past the judge's limits. The wrong solvers are plain ones, and would take hours on them.
+    /// How many large cases past the judge's limits were not tried. The wrong solvers are made only for the judge's sizes.
     pub(crate) left_out: u64,
 }
 

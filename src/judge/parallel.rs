@@ -6,12 +6,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::{ThreadBuilder, ThreadPoolBuilder, prelude::*};
 
-/// The result of each job, in their order.
+/// Returns the result of each job, in the jobs' order.
 pub(crate) fn map<T: Sync, R: Send>(threads: usize, jobs: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     map_until(threads, jobs, work, |_| false)
 }
 
-/// The results of the first jobs, in their order. No job starts after a result that `is_enough`.
+/// Returns the results of the first jobs, in order. No job starts after a result that `is_enough`.
 pub(crate) fn map_until<T: Sync, R: Send>(
     threads: usize,
     jobs: &[T],

@@ -11,9 +11,9 @@ use self::{per_case::PerCaseCheck, whole_dump::WholeDumpCheck};
 use super::{Answer, Failure, Program, Tally};
 use crate::puzzles::Form;
 
-/// Neither its memory nor its files grow with the input. If it is dropped, nothing is left running.
+/// Checks a program on one input, with bounded memory and files. If it is dropped, nothing is left running.
 ///
-/// A time-out is confirmed by a run on its own, so there should be one exam at a time.
+/// A time-out is confirmed by a run on its own, so there should be one check at a time.
 pub(crate) struct ProgramCheck(Runs);
 
 enum Runs {
@@ -21,7 +21,7 @@ enum Runs {
     WholeDump(Box<WholeDumpCheck>),
 }
 
-/// What became of one input.
+/// The result of checking one input.
 #[derive(Default)]
 pub(crate) struct Verdict {
     /// A case whose own run timed out or crashed is among the `differing` ones.
@@ -30,19 +30,19 @@ pub(crate) struct Verdict {
     pub(crate) crashes: u64,
     /// How the one run on a whole dump ended, if that is a failure in itself.
     pub(crate) bad_ending: Option<String>,
-    /// Cases that were left out after too many time-outs.
+    /// How many cases were left out after too many time-outs.
     pub(crate) not_run: u64,
-    /// Time-outs that did not repeat, and so do not count.
+    /// How many time-outs did not repeat, and so do not count.
     pub(crate) passing_timeouts: u64,
     /// The first failure did not repeat.
     pub(crate) is_flaky: bool,
     /// How the first failing run failed.
     pub(crate) failure: Option<Failure>,
-    /// Whether that run is known not to have read its input.
+    /// Whether the first failing run is known not to have read its input.
     pub(crate) has_ignored_input: bool,
-    /// The end of that run's standard error.
+    /// The end of the first failing run's standard error.
     pub(crate) stderr: Vec<u8>,
-    /// Of all runs of the program.
+    /// The time of all runs together. A file of answers has none.
     pub(crate) time: Option<Duration>,
 }
 
@@ -64,7 +64,7 @@ impl ProgramCheck {
         }
     }
 
-    /// What is known before the end. Of a run on a whole dump, nothing is.
+    /// Returns the tally so far. A run on a whole dump has none before its end.
     pub(crate) fn tally(&mut self) -> Option<&mut Tally> {
         if let Runs::PerCase(runs) = &mut self.0 { Some(&mut runs.verdict.tally) } else { None }
     }

@@ -4,10 +4,10 @@ use std::io::{self, BufRead};
 
 use crate::judge::Answer;
 
-/// Set in each byte of an answer but its last.
+/// This bit is set in each byte of an answer but its last.
 const CONTINUATION_BIT: u8 = 0x80;
 
-/// `error` is packed as 0, and a number as the next one.
+/// Packs `error` as 0, and the number n as n + 1.
 pub(super) fn pack(packed: &mut Vec<u8>, answer: Answer) {
     let mut code = answer.number().map_or(0, |number| u128::from(number) + 1);
     while code >= u128::from(CONTINUATION_BIT) {

@@ -1,14 +1,14 @@
-//! One run for each case, some at a time.
+//! Checks a program with one run for each case. Several runs go on at once.
 
 use std::{io, time::Duration};
 
 use super::Verdict;
 use crate::judge::{Answer, Cause, Failure, Program, Tally, Trial, parallel, program::Repeat};
 
-/// After so many time-outs the other cases are not run: a million more would take for ever.
+/// After this many time-outs the other cases are not run: a million more would take for ever.
 const MAX_TIMEOUTS: u64 = 3;
 
-/// Cases wait until each thread has so many, or so many bytes.
+/// The queue is run when it has this many cases, or this many bytes, for each thread.
 const QUEUED_CASES_PER_THREAD: usize = 64;
 const QUEUED_BYTES_PER_THREAD: usize = 4 << 20;
 
@@ -68,7 +68,7 @@ impl PerCaseCheck {
     fn run_queue(&mut self) -> io::Result<()> {
         let (program, cases) = (self.program.clone(), std::mem::take(&mut self.queue));
         let run = |case: &QueuedCase| program.run_on_text(&case.text, &[case.answer]);
-        // The others pause after a time-out, so that it can be confirmed.
+        // No run starts after a time-out, so that it can be confirmed on a quiet machine.
         let needs_pause = |result: &io::Result<Trial>| {
             !result.as_ref().is_ok_and(|result| result.failure() != Some(Failure::Timeout))
         };

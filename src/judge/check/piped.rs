@@ -25,13 +25,13 @@ const MAX_PENDING_BYTES: usize = 128 << 20;
 /// How much of the copied text is fed at a time.
 const BLOCK_BYTES: u64 = 64 << 10;
 
-/// How often a program that does not read is looked at.
+/// How often a program that does not read is checked again.
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 pub(super) struct PipedRun {
     text: Option<Sender<Vec<u8>>>,
     answers: Option<Sender<Vec<u8>>>,
-    /// The bytes of answers that are not yet compared. The copied ones count as 1.
+    /// How many bytes of answers are not yet compared. Those in the temporary file count as one byte.
     pending_bytes: Arc<AtomicUsize>,
     is_abandoned: Arc<AtomicBool>,
     comparer: Option<JoinHandle<io::Result<Trial>>>,

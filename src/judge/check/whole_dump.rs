@@ -1,4 +1,4 @@
-//! One run for a whole dump. It is copied to a file first, as a judge's input is one, unless it is too large.
+//! Checks a program with one run for a whole dump. As at a judge, the program reads a file, unless the dump is too large.
 
 use std::{
     fs::File,
@@ -14,7 +14,7 @@ use crate::{
     puzzles::Form,
 };
 
-/// A longer dump is piped.
+/// A dump of more than this many bytes is piped, and not copied to a file.
 const MAX_COPY_LEN: u64 = 256 << 20;
 
 /// Cases are handed on in blocks of about this many bytes.
@@ -22,7 +22,7 @@ const BLOCK_BYTES: usize = 64 << 10;
 
 pub(super) struct WholeDumpCheck {
     program: Program,
-    /// The cases that are not yet handed on, and their packed answers.
+    /// The cases that are not yet handed on. `answers` has their packed answers.
     text: Vec<u8>,
     answers: Vec<u8>,
     route: Route,

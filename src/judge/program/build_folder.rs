@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use crate::files::TEMPORARY;
 
-/// All that were ever made.
+/// Every build folder that this process has made.
 static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn folders() -> MutexGuard<'static, Vec<PathBuf>> {
@@ -54,7 +54,7 @@ fn remove(folder: &Path) {
     }
 }
 
-/// Removes them all and lets no new one be made. For a process that is about to die of a signal.
+/// Removes all build folders, and lets no new one be made. Call it only when the process is about to die of a signal.
 pub(super) fn remove_all() {
     let folders = folders();
     folders.iter().for_each(|folder| remove(folder));

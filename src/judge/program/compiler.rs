@@ -13,7 +13,7 @@ pub(super) enum Compiler {
 }
 
 impl Compiler {
-    /// The flag of each version of the language. Each takes programs that the others refuse.
+    /// Returns a flag for each version of the language. Each version accepts programs that the others refuse.
     ///
     /// The usual version comes first. The newest comes last, since the last errors are the ones that are shown.
     pub(super) fn standards(self) -> &'static [&'static str] {

@@ -10,7 +10,7 @@ use std::{
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// How long the programs have been paused. It is locked during a pause, so no clock is read until that is counted.
+/// How long the programs have been paused. The lock is held during a pause, so no clock is read until that is counted.
 static PAUSED: Mutex<Duration> = Mutex::new(Duration::ZERO);
 
 fn paused() -> MutexGuard<'static, Duration> {
@@ -27,7 +27,7 @@ pub(crate) fn is_interrupted() -> bool {
 }
 
 /// Kills all programs, removes those that were compiled, and lets no new one start.
-/// For a process that is about to die of a signal.
+/// Call it only when the process is about to die of a signal.
 pub(crate) fn end_all() {
     super::process_tree::end_all();
     super::build_folder::remove_all();
@@ -41,7 +41,7 @@ pub(crate) fn pause_all(wait: impl FnOnce()) {
     *paused += started.elapsed();
 }
 
-/// It stands still during a pause.
+/// A clock that stands still while the programs are paused.
 #[derive(Clone, Copy)]
 pub(crate) struct Stopwatch {
     started: Instant,

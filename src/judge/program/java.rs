@@ -12,17 +12,17 @@ use crate::text::blank::BOM;
 /// What a source file declares.
 #[derive(Default)]
 pub(super) struct Classes {
-    /// With its closing dot, if there is one.
+    /// The package's name and a dot, or nothing if there is no package.
     package: String,
     /// The public class that is inside no other.
     public: Option<String>,
-    /// The class that it extends.
+    /// The class that the public class extends.
     parent: Option<String>,
-    /// Those with a `main` method. One inside another is `Outer$Inner`.
+    /// The classes that have a `main` method. A nested one is written `Outer$Inner`.
     runnable: Vec<String>,
 }
 
-/// A file that `javac` takes: the source, or a copy in the folder that has the right name, no BOM, and only UTF-8.
+/// Returns a file that `javac` accepts: the source, or a copy in the folder with the right name, no BOM, and only UTF-8.
 pub(super) fn prepare(source: &Path, folder: &Path) -> io::Result<(PathBuf, Classes)> {
     let bytes = fs::read(source)?;
     let text = bytes.strip_prefix(BOM.as_bytes()).unwrap_or(&bytes).to_str_lossy();
@@ -40,7 +40,7 @@ pub(super) fn prepare(source: &Path, folder: &Path) -> io::Result<(PathBuf, Clas
 impl Classes {
     fn of(text: &str) -> Self {
         let (tokens, mut classes) = (Vec::from_iter(tokens(text)), Self::default());
-        // For each open brace, the class whose body it starts.
+        // `open` has an entry for each open brace: the class whose body it starts, if any.
         let (mut open, mut declared, mut is_public) = (Vec::new(), None, false);
         for start in 0..tokens.len() {
             match tokens[start..] {
@@ -70,7 +70,7 @@ impl Classes {
         classes
     }
 
-    /// The class to run, with its package. To guess would be to judge some other program, such as a brute force.
+    /// Returns the class to run, with its package. It never guesses, as that could judge a brute force in the same file.
     pub(super) fn main(&self, source: &Path) -> Result<String, String> {
         let is_public = |class: &str| self.public.as_deref() == Some(class);
         let is_parent = |class: &str| self.parent.as_deref() == Some(class);
@@ -106,7 +106,7 @@ fn is_in_name(c: char) -> bool {
     c.is_alphanumeric() || "_$".contains(c)
 }
 
-/// Names, literals and single signs.
+/// Splits the text into names, literals and single signs, and drops the comments.
 fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
     let next = move || {
         rest = rest.trim_start();

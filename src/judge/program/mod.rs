@@ -1,6 +1,6 @@
 //! Runs somebody's program, which may hang, flood its output, ignore its input or leave children.
 
-/// A command, from words of any kind of text.
+/// Makes the words of a command from strings and paths.
 macro_rules! words {
     ($($word:expr),*) => { vec![$(std::ffi::OsString::from($word)),*] };
 }
@@ -39,9 +39,9 @@ pub(crate) struct Program {
     /// The program and its arguments.
     command: Vec<OsString>,
     timeout: Timeout,
-    /// Whether the tally of a run has every mismatch.
+    /// Whether the tally of a run keeps every mismatch.
     pub(super) keeps_mismatches: bool,
-    /// Where it is, if it was compiled.
+    /// The folder of a compiled program. It is removed when the last clone is dropped.
     _folder: Option<Arc<BuildFolder>>,
 }
 
@@ -49,12 +49,12 @@ pub(crate) struct Program {
 #[derive(Clone, Copy)]
 pub(crate) struct Timeout {
     pub(crate) base: Duration,
-    /// Added for each megabyte of input.
+    /// The time that is added for each megabyte of input.
     pub(crate) per_megabyte: Duration,
 }
 
 impl Timeout {
-    /// Enough for a slow language on a slow machine.
+    /// This limit is enough for a slow language on a slow machine.
     pub(crate) const GENEROUS: Self =
         Self { base: Duration::from_secs(10), per_megabyte: Duration::from_secs(1) };
 }
@@ -74,7 +74,7 @@ pub(super) enum ProgramInput {
 }
 
 impl Program {
-    /// The program that the words after `--` stand for. A source file is built, and `tell` gets the commands.
+    /// Makes the program that the words after `--` stand for. A source file is built, and `tell` gets the commands.
     pub(crate) fn from_words(words: &[OsString], timeout: Timeout, tell: fn(String)) -> io::Result<Self> {
         let Some(source) = SourceFile::of(words[0].as_ref()) else {
             return Ok(Self { command: words.to_vec(), timeout, keeps_mismatches: false, _folder: None });
@@ -84,7 +84,7 @@ impl Program {
         Ok(Self { command, timeout, keeps_mismatches: false, _folder: Some(Arc::new(folder)) })
     }
 
-    /// As [`Self::from_words`], for a line that a shell runs. A source file at its start is built.
+    /// Makes a program of a line that a shell runs. A source file at its start is built, as by [`Self::from_words`].
     pub(crate) fn from_shell_line(line: &str, timeout: Timeout, tell: fn(String)) -> io::Result<Self> {
         let is_source = |name: &str| SourceFile::of(name.as_ref()).is_some();
         if is_source(line) {
@@ -97,19 +97,19 @@ impl Program {
         Ok(Self { command: shell::running_after(&built.command, rest), ..built })
     }
 
-    /// The program as the last arguments of another, which runs it.
+    /// Puts these words before the command, so that another program runs this one.
     pub(crate) fn under(&self, words: &[impl AsRef<OsStr>]) -> Self {
         let command = words.iter().map(OsString::from).chain(self.command.iter().cloned()).collect();
         Self { command, ..self.clone() }
     }
 
-    /// On Unix it is then started by exactly one shell, whether it was a shell's line or not.
+    /// Makes sure that on Unix exactly one shell starts the program, whether it was a shell's line or not.
     pub(crate) fn through_shell(&self) -> Self {
         let needs_one = cfg!(unix) && self.command[0] != "sh";
         self.under(if needs_one { &["sh", "-c", r#"exec "$0" "$@""#][..] } else { &[] })
     }
 
-    /// For inputs that are far smaller than the user's, whose time-out may be many minutes.
+    /// Caps the time-out for small inputs. The user's may be many minutes, as it is meant for far larger ones.
     pub(super) fn for_small_inputs(&self) -> Self {
         let timeout = self.timeout.base.min(Timeout::GENEROUS.base).into();
         Self { timeout, keeps_mismatches: false, ..self.clone() }
@@ -119,7 +119,7 @@ impl Program {
         Self { keeps_mismatches, ..self }
     }
 
-    /// Runs it on a file from its start. A time-out counts only if it repeats, so nothing else should be running.
+    /// Runs the program on a file from its start. A time-out counts only if it repeats, so nothing else should run.
     pub(crate) fn run_alone(&self, input: &File, answers: &[u64]) -> io::Result<Trial> {
         let run = || self.run_on_file(input, answers.iter().map(|&answer| Ok(answer.into())));
         run()?.confirmed(Repeat::Timeouts, run)
@@ -130,14 +130,14 @@ impl Program {
         run()?.confirmed(Repeat::Timeouts, run)
     }
 
-    /// One run, which may have others beside it.
+    /// Runs the program once. Other runs may go on at the same time.
     pub(super) fn run_on_text(&self, text: &[u8], answers: &[u64]) -> io::Result<Trial> {
         let mut file = temporary_file()?;
         file.write_all(text).map_err(cannot_copy)?;
         self.run_on_copy(&file, answers.iter().map(|&answer| Ok(answer.into())))
     }
 
-    /// As [`Self::run_on_file`], for a temporary file. It also finds out whether the program has ignored the file.
+    /// Runs the program on a temporary file, and finds out whether it has ignored that file.
     pub(super) fn run_on_copy(
         &self,
         copy: &File,
@@ -160,7 +160,7 @@ impl Program {
         self.run(ProgramInput::File(input.try_clone()?), answers)
     }
 
-    /// The answers may tell of bad cases, which the input must not have.
+    /// Runs the program, and compares its output. An `Answer::Error` stands for a bad case that the input leaves out.
     pub(super) fn run(
         &self,
         input: ProgramInput,
@@ -192,7 +192,7 @@ fn is_unread(mut file: &File) -> io::Result<bool> {
     Ok(file.read(&mut [0])? > 0 && !is_marked(file))
 }
 
-/// It has no name, so nothing is left of it however the run ends.
+/// Makes a file without a name, so that nothing is left of it however gridbatch ends.
 pub(crate) fn temporary_file() -> io::Result<File> {
     tempfile::tempfile().map_err(cannot_copy)
 }

@@ -11,9 +11,9 @@ use rustix::{
 };
 
 pub(super) struct Orphans {
-    /// Children that came with an `exec`, such as a shell's `>(tee log)`. They are not ours to kill.
+    /// The children that this process had at its start, such as a shell's `>(tee log)`. They are not ours to kill.
     inherited: Option<Vec<u32>>,
-    /// For each orphan, how many runs had started when it was first seen.
+    /// Maps each orphan to the number of runs that had started when it was first seen.
     seen_after: BTreeMap<u32, u64>,
 }
 
@@ -29,7 +29,7 @@ impl Orphans {
         });
     }
 
-    /// `leaders` has the runs that go on, of all that have `started`.
+    /// Kills the orphans that can belong to no live run. `leaders` has the live runs, and `started` counts all runs.
     pub(super) fn kill_those_of_ended_runs(&mut self, leaders: &BTreeMap<u64, u32>, started: u64) {
         let oldest_run = leaders.keys().next().copied().unwrap_or(started);
         let mut has_killed = true;
@@ -45,7 +45,7 @@ impl Orphans {
         }
     }
 
-    /// Parents first, so that one that is stopped starts no child that would be missed.
+    /// Signals parents before their children, so that no process starts a child that would be missed.
     pub(super) fn signal_descendants(&self, signal: Signal) {
         let mut waiting: Vec<_> = self.children().collect();
         while let Some(process) = waiting.pop() {
@@ -63,7 +63,7 @@ impl Orphans {
     }
 }
 
-/// Returns whether it is gone, though another thread may have reaped it.
+/// Returns whether the process is gone. Another thread may have reaped it.
 fn kill_and_reap(process: u32) -> bool {
     Pid::from_raw(process as i32).is_some_and(|pid| {
         let reaped = kill_process(pid, Signal::KILL).and_then(|()| waitpid(Some(pid), WaitOptions::empty()));

@@ -16,7 +16,7 @@ use std::{
 #[cfg(unix)]
 use rustix::process::{Pid, Signal};
 
-/// It is locked while a program starts, so that a new one is not taken for an orphan.
+/// The registry is locked while a program starts, so that the new process is not taken for an orphan.
 static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
     started: 0,
     leaders: BTreeMap::new(),
@@ -48,7 +48,7 @@ pub(super) struct ProcessTree {
 
 impl ProcessTree {
     pub(super) fn start(command: &mut Command) -> io::Result<Self> {
-        // Programs look for it, and read a file of their author's if it is not there.
+        // Programs look for this variable, and read a file of their author's if it is not set.
         command.env("ONLINE_JUDGE", "1");
         #[cfg(unix)]
         start_as_at_a_judge(command);
@@ -89,7 +89,7 @@ impl Drop for ProcessTree {
 }
 
 pub(super) fn end_all() {
-    // It stays locked, so no program starts any more.
+    // The registry stays locked, so no program starts any more.
     let registry = &mut **Box::leak(Box::new(registry()));
     #[cfg(unix)]
     registry.signal(Signal::KILL);
@@ -123,7 +123,7 @@ fn signal_group(leader: u32, signal: Signal) {
     }
 }
 
-/// A large stack, no core file, and no signal that is ignored or blocked, whatever this process has inherited.
+/// Gives the program a large stack, no core file, and no ignored or blocked signal, whatever this process has inherited.
 #[cfg(unix)]
 #[allow(unsafe_code)]
 fn start_as_at_a_judge(command: &mut Command) {

@@ -1,4 +1,4 @@
-//! What became of one run.
+//! The result of one run of a program, and the rule for running it again.
 
 use std::{fmt, io, process::ExitStatus, time::Duration};
 
@@ -8,12 +8,12 @@ use crate::{judge::Tally, text::counted};
 pub(crate) struct Trial {
     pub(crate) tally: Tally,
     pub(crate) ending: Ending,
-    /// The start of it.
+    /// The start of the program's standard output.
     pub(crate) stdout: Vec<u8>,
-    /// The end of it.
+    /// The end of the program's standard error.
     pub(crate) stderr: Vec<u8>,
     pub(crate) time: Duration,
-    /// It is known not to have read its standard input.
+    /// The program is known not to have read its standard input.
     pub(crate) has_ignored_input: bool,
     /// An earlier run on the same input timed out, and this one did not.
     pub(crate) follows_timeout: bool,
@@ -52,7 +52,7 @@ pub(crate) enum Failure {
 }
 
 impl Trial {
-    /// An interrupted run has not failed.
+    /// Returns how the run has failed, if it has. An interrupted run has not.
     pub(crate) fn failure(&self) -> Option<Failure> {
         let Tally { differing, missing, extra, .. } = self.tally;
         match self.ending {
@@ -66,7 +66,7 @@ impl Trial {
         }
     }
 
-    /// How the run ended, if that is a failure in itself.
+    /// Describes how the run ended, if that is a failure in itself.
     pub(crate) fn bad_ending(&self) -> Option<String> {
         match self.failure()? {
             Failure::Timeout => {
@@ -77,7 +77,7 @@ impl Trial {
         }
     }
 
-    /// What a failed run gave in place of the right answer.
+    /// Describes what a failed run gave in place of the right answer.
     pub(crate) fn got(&self) -> String {
         match (self.bad_ending(), self.tally.examples.first()) {
             (Some(ending), _) => ending,
@@ -87,7 +87,7 @@ impl Trial {
         }
     }
 
-    /// The rule for running a program again. `repeat` makes one more run on the same input, with no other beside it.
+    /// Confirms a failure. `repeat` makes one more run on the same input, with no other beside it.
     ///
     /// A busy machine can cause a time-out, so the second run takes its place. Any other failure stands, and is
     /// flaky if the second run is right.
@@ -111,7 +111,7 @@ impl Trial {
 }
 
 impl Failure {
-    /// As records have it.
+    /// Returns the `verdict` of a JSON record.
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::WrongAnswer => "wrong-answer",

@@ -22,7 +22,7 @@ use super::{
 };
 use crate::judge::Tally;
 
-/// How often a silent program is looked at.
+/// How often a silent program is checked for its exit or its time-out.
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 /// How long the pipes may stay open once the program and its children are gone.
@@ -37,19 +37,20 @@ enum OutputChunk {
     Stderr(Vec<u8>),
 }
 
-/// Reads as the program's standard output, which ends at the time-out at the latest.
+/// Reading from this gives the program's standard output, which ends at the time-out at the latest.
 pub(super) struct RunningProgram {
     timeout: Timeout,
     tree: ProcessTree,
     stopwatch: Stopwatch,
-    /// How many bytes of input it has been given.
+    /// How many bytes of input the program has been given.
     input_len: Arc<AtomicU64>,
     is_abandoned: Arc<AtomicBool>,
     /// While answers are due and the output is open, they may come from a child that outlives the program.
     awaits_answers: bool,
     output: Receiver<OutputChunk>,
-    /// What has come and is not yet read, and the start of all that has come.
+    /// The output that has arrived and is not yet read.
     stdout: VecDeque<u8>,
+    /// The start of the whole output, for a report.
     stdout_head: Vec<u8>,
     stderr: VecDeque<u8>,
     ended: Option<(Ending, Duration)>,
@@ -95,7 +96,7 @@ impl RunningProgram {
         self.awaits_answers = false;
     }
 
-    /// `tally` is of all the output that is wanted.
+    /// Waits for the program's end. `tally` is the result of comparing its output.
     pub(super) fn finish(mut self, tally: Tally) -> io::Result<Trial> {
         // A program closes its pipes a moment before it can be reaped.
         let mut pause = Duration::from_micros(20);

@@ -15,10 +15,10 @@ use crate::text::blank::BOM;
 /// Linux reads no more of a `#!` line.
 const HEAD_BYTES: u64 = 256;
 
-/// How a file starts.
+/// What the start of a file says about it.
 pub(super) enum FileKind {
     Binary,
-    /// With no `#!` line.
+    /// Text with no `#!` line.
     Text,
     Script,
     /// A script whose `#!` line the system cannot follow, as it has a BOM before it or a CR after it.
@@ -50,7 +50,7 @@ impl FileKind {
 }
 
 impl Interpreter {
-    /// Shells take a CR for a letter, so they get a copy without. Other languages may look for files beside the script.
+    /// A shell takes a CR for a letter, so it gets a copy without any. Other scripts stay in place, beside their modules.
     pub(super) fn command(&self, script: &Path, folder: &Path) -> io::Result<Vec<OsString>> {
         let mut script = script.to_owned();
         if self.0.iter().flat_map(|word| word.split(' ')).any(|word| word.ends_with("sh")) {
@@ -62,7 +62,7 @@ impl Interpreter {
     }
 }
 
-/// The file that the system would run under this name. A bare name is looked for on the `PATH`.
+/// Returns the file that the system would run under this name. A bare name is looked for on the `PATH`.
 pub(super) fn executable(name: &Path) -> Option<PathBuf> {
     if name.parent() != Some(Path::new("")) {
         return is_executable(name).then(|| name.into());

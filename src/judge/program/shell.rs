@@ -7,12 +7,12 @@ use std::{
 
 use crate::text::printable;
 
-/// The words of a command that has the shell run the line.
+/// Returns the command that has the shell run the line.
 pub(super) fn running(line: &str) -> [OsString; 3] {
     if cfg!(windows) { ["cmd", "/C", line] } else { ["sh", "-c", line] }.map(OsString::from)
 }
 
-/// As [`running`], for a line that starts with `command` and goes on with `rest`.
+/// Returns the command that has the shell run `command`, followed by the rest of a line.
 pub(super) fn running_after(command: &[OsString], rest: &str) -> Vec<OsString> {
     if cfg!(windows) {
         return running(&(line(command) + rest)).into();
@@ -20,13 +20,13 @@ pub(super) fn running_after(command: &[OsString], rest: &str) -> Vec<OsString> {
     [&running(&format!(r#""$@"{rest}"#))[..], &["sh".into()], command].concat()
 }
 
-/// The words of a line, without their quotes.
+/// Splits a line into words, and removes their quotes.
 pub(super) fn split(line: &str) -> Option<Vec<String>> {
     // On Windows a backslash is part of a path, and escapes nothing.
     if cfg!(windows) { shlex::split(&line.replace('\\', r"\\")) } else { shlex::split(line) }
 }
 
-/// The first word of a line without its quotes, and the rest of the line as it was typed.
+/// Returns the first word of a line without its quotes, and the rest of the line as it was typed.
 pub(super) fn split_first(line: &str) -> Option<(String, &str)> {
     let mut ends = line.match_indices([' ', '\t']).map(|(at, _)| at).chain([line.len()]);
     ends.find_map(|end| Some((split(&line[..end])?.into_iter().next()?, &line[end..])))
@@ -46,7 +46,7 @@ pub(super) fn command(words: &[OsString]) -> Command {
     command
 }
 
-/// The text as a word that is nothing that a shell or a terminal would obey.
+/// Quotes the text as one word, in which neither a shell nor a terminal finds anything to obey.
 pub(crate) fn word(text: &[u8]) -> String {
     if cfg!(windows) { windows_word(text) } else { unix_word(text) }
 }
@@ -59,7 +59,7 @@ fn unix_word(text: &[u8]) -> String {
     }
 }
 
-/// For both `cmd` and PowerShell. What one of them obeys even in quotes becomes the wildcard `?`.
+/// Quotes for both `cmd` and PowerShell. What one of them obeys even in quotes becomes the wildcard `?`.
 fn windows_word(text: &[u8]) -> String {
     let is_obeyed = |c: char| "\"%!$`“”„".contains(c) || printable(c.to_string().as_bytes()) != c.to_string();
     let text = String::from_utf8_lossy(text).replace(is_obeyed, "?");

@@ -25,7 +25,7 @@ const MAX_ERROR_LINES: usize = 30;
 const MAX_ERROR_BYTES: u64 = 8 << 10;
 
 enum Language {
-    /// By the first of these that takes it.
+    /// The source is built by the first of these compilers that accepts it.
     Compiled(&'static [Compiler]),
     Python,
     Java,
@@ -38,7 +38,7 @@ pub(super) const EXTENSIONS: [&str; 8] = ["cpp", "cc", "cxx", "c++", "c", "py", 
 impl Language {
     fn of_extension(extension: &str) -> Option<Self> {
         Some(match &*extension.to_ascii_lowercase() {
-            // That is C++ on Unix, and C where names are in capitals.
+            // `.C` means C++ on Unix, and C on systems that write names in capitals.
             "c" if extension == "C" => Self::Compiled(&[Compiler::C, Compiler::Cpp]),
             "c" => Self::Compiled(&[Compiler::C]),
             "cpp" | "cc" | "cxx" | "c++" => Self::Compiled(&[Compiler::Cpp]),
@@ -56,7 +56,7 @@ pub(super) struct SourceFile {
 }
 
 impl SourceFile {
-    /// `None` for anything but a source file that cannot be run as it is.
+    /// Returns `None` unless the name is that of a source file which cannot be run as it is.
     pub(super) fn of(name: &Path) -> Option<Self> {
         let executable = script::executable(name);
         match executable.as_ref().map(|path| (path, FileKind::of(path))) {
@@ -73,12 +73,12 @@ impl SourceFile {
         };
         let language =
             Language::of_extension(extension).or_else(|| is_unknown().then_some(Language::Unknown))?;
-        // Or a compiler would take it for an option, or for a file of options.
+        // Without `./`, a compiler would take such a name for an option, or for a file of options.
         let needs_folder = matches!(name.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
         Some(Self { path: if needs_folder { Path::new(".").join(name) } else { name.into() }, language })
     }
 
-    /// The command that runs it. `tell` gets each command that the user would have typed.
+    /// Builds the program, and returns the command that runs it. `tell` gets each command that the user would have typed.
     pub(super) fn build(&self, folder: &BuildFolder, tell: fn(String)) -> io::Result<Vec<OsString>> {
         let (source, folder) = (&self.path, folder.path());
         let announced = |doing: &str, command: Vec<OsString>| {
@@ -137,7 +137,7 @@ impl SourceFile {
         self.run_tool(words, folder)?.map_or(Ok(()), |messages| Err(self.does_not_compile(&messages)))
     }
 
-    /// Runs a tool, and gives what it said if it failed.
+    /// Runs a compiler or a checker. Returns its messages if it failed.
     fn run_tool(&self, words: Vec<OsString>, folder: &Path) -> io::Result<Option<Vec<u8>>> {
         let (tool, mut log) = (words[0].display(), tempfile::tempfile_in(folder)?);
         let mut command = Command::new(&words[0]);

@@ -1,4 +1,4 @@
-//! What mends a command that cannot start.
+//! Advice for a command that cannot start.
 
 use std::{env, ffi::OsString, io, path::Path};
 

@@ -8,7 +8,7 @@ use crate::{
     puzzles::Case,
 };
 
-/// So many steps of a replay are tried as a fresh start.
+/// At most this many steps of a replay are tried as a fresh start.
 const MAX_STEPS: usize = 12;
 
 /// An array that is a little too short fails this near the limit.
@@ -22,7 +22,7 @@ pub(crate) enum Hint {
 }
 
 impl StressTester {
-    /// `is_smallest`: no single step makes the input smaller.
+    /// Returns the hints for a shrunk input. `is_smallest` says that no single step makes it smaller.
     pub(super) fn hints(&self, failing: &FailingRun, is_smallest: bool) -> io::Result<Vec<Hint>> {
         let cases = &failing.attempt.cases[..];
         let mut hints = Vec::new();

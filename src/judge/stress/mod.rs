@@ -40,23 +40,23 @@ pub(crate) trait Reporter {
     fn report(&mut self, event: Event) -> Result<(), Self::Error>;
 }
 
-/// What the hunt is busy with.
+/// What the tester is busy with.
 pub(crate) enum Activity<'a> {
     Searching(&'a SearchStats),
     Shrinking { bytes: usize },
     Naming { runs: usize },
 }
 
-/// In the order in which they can come.
+/// The results of the steps, in the order in which they can come.
 pub(crate) enum Event<'a> {
     SetupFault(&'a SetupFault),
-    /// So many time-outs did not repeat.
+    /// This many time-outs did not repeat.
     PassingTimeouts(u64),
     NoFailure(&'a SearchStats),
-    /// It has no time if it was known at the start.
+    /// A failure, and how long the search took. One in the user's own test has no time.
     Found(Failure, Option<Duration>),
     Shrunk(ShrinkStats),
-    /// The failing input as it stays.
+    /// The failing input in its final form.
     Input(&'a FailingRun),
     Hint(Hint),
     Naming,
@@ -65,7 +65,7 @@ pub(crate) enum Event<'a> {
 }
 
 impl StressTester {
-    /// Returns whether the program has failed.
+    /// Takes all the steps, from the `known` failure if there is one. Returns whether the program has failed.
     pub(crate) fn run<R: Reporter>(
         &self,
         schedule: &Schedule,

@@ -14,16 +14,16 @@ use crate::{
 const FIRST_SIDE: usize = 4;
 const RUNS_TO_DOUBLE: usize = 12;
 
-/// Most runs stay within this side: there a case is cheap, and nearly every slip shows.
+/// Most runs stay within this side: there a case is cheap, and nearly every mistake shows.
 const USUAL_SIDE: usize = 48;
 
-/// A run of several cases has about so many cells, so that their number does not make a slow program time out.
+/// A run of several cases has about this many cells, so that their number does not make a slow program time out.
 const MAX_CELLS_PER_RUN: usize = 10_000;
 
-/// Starting a program costs far more than making a case, so a lone case is the most eventful of so many.
+/// Starting a program costs far more than making a case, so a lone case is the most eventful of this many.
 const EVENTFUL_DRAWS: u64 = 4;
 
-/// So many cases of any profile are drawn in the hope that one is inside the subtask, before one is built.
+/// This many cases of any profile are drawn in the hope that one is inside the subtask, before one is built.
 const SUBTASK_DRAWS: usize = 4;
 
 pub(crate) struct Schedule {
@@ -31,11 +31,11 @@ pub(crate) struct Schedule {
     seed: u64,
     sides: Sides,
     form: Form,
-    /// A case that is inside the subtask, unless that is the whole puzzle. So others of its size can be built.
+    /// A case of the subtask, which shows that others of its size can be built. The whole puzzle needs none.
     example: Option<Arc<dyn Case>>,
     /// The suite's small tests, which come first.
     written: Vec<&'static Test>,
-    /// Its other tests, and then a run of each naming set. They take turns with the random runs.
+    /// The suite's other tests. They, and then the inputs in `naming`, take turns with the random runs.
     others: Vec<&'static Test>,
     naming: Vec<Cases>,
 }
@@ -43,7 +43,7 @@ pub(crate) struct Schedule {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum InputOrigin {
     Test,
-    /// A random run, as the test is too large, or outside the sides or the subtask.
+    /// A random input stands in for a test that is too large, or outside the sides or the subtask.
     UnfitTest,
     NamingSet,
     Random,
@@ -54,7 +54,7 @@ impl Schedule {
         Self::of(Subtask::whole(puzzle), form, seed, sides, None)
     }
 
-    /// Without `sides`, those that the judge allows or the conditions ask for.
+    /// Makes the schedule of a subtask. The default sides are those that the judge allows or the conditions ask for.
     pub(crate) fn within(
         subtask: Subtask,
         form: Form,
@@ -110,7 +110,7 @@ impl Schedule {
         }
     }
 
-    /// `before`: how many random runs have come before it. The sides grow with them.
+    /// Makes a random input. Its sides grow with `before`, the number of earlier random runs.
     fn random(&self, run: u64, before: usize) -> Cases {
         let mut dice = Dice::new(self.seed, run);
         let sides = self.sides_of(before, &mut dice);

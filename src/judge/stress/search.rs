@@ -15,15 +15,15 @@ use crate::{
     puzzles::{Case, Form, judging::Cases},
 };
 
-/// So many bytes of a test's cases are held at a time. A program that reads dumps gets them in one run, and the
+/// This many bytes of a test's cases are held at a time. A program that reads dumps gets them in one run, and the
 /// judge's largest tests fit.
 const MAX_BUFFERED_DUMP_BYTES: usize = 32 << 20;
 const MAX_BUFFERED_CASE_BYTES: usize = 4 << 20;
 
-/// What a parsed case takes beside its text.
+/// The memory that a parsed case takes beside its text.
 const BYTES_PER_CASE: usize = 256;
 
-/// How many runs each thread makes between two looks at the progress.
+/// How many runs each thread makes between two updates of the progress.
 const RUNS_PER_ROUND: usize = 8;
 
 /// A test that the program is said to fail. It is tried part by part, as its cases come.
@@ -66,10 +66,13 @@ pub(crate) struct SearchStats {
     pub(crate) runs: usize,
     pub(crate) cases: usize,
     pub(crate) longest_side: usize,
-    /// The suite's tests: how many there are, how many were not reached, and how many are no input for this search.
+    /// How many tests the suite has.
     pub(crate) tests: usize,
+    /// How many of the suite's tests the search has not come to.
     pub(crate) tests_unreached: usize,
+    /// How many of the suite's tests are too large, or outside the sides or the subtask.
     pub(crate) tests_unfit: usize,
+    /// How many naming inputs the search has not come to.
     pub(crate) naming_unreached: usize,
 }
 

@@ -1,6 +1,6 @@
 //! Finds a fault that has nothing to do with the puzzle. Shrinking it would only give a meaningless case.
 //!
-//! A hunt starts with this. Whoever else sees a program fail asks [`SetupFault::behind`].
+//! `stress` starts with this check. The other verbs call [`SetupFault::behind`] when a program has failed.
 
 use std::io;
 
@@ -19,17 +19,17 @@ const FIRST_RUNS: u64 = 6;
 /// How many inputs must time out. Each takes the whole time limit.
 const TIMEOUT_RUNS: u64 = 3;
 
-/// How many must fail alike in any other way.
+/// How many inputs must fail alike, if the failure is no time-out.
 const ALIKE_RUNS: u64 = 48;
 
 pub(crate) enum SetupCheck {
     Faulty(SetupFault),
-    /// With the first ordinary failure that was met on the way.
+    /// The set-up is sound. This holds the first ordinary failure, if the check has met one.
     Sound(Option<FailingRun>),
 }
 
 pub(crate) struct SetupFault {
-    /// The first run that shows it.
+    /// The first run that shows the fault.
     pub(crate) failing: FailingRun,
     symptom: Symptom,
     /// No run has read its standard input.
@@ -43,9 +43,9 @@ enum Symptom {
     PrintsNothing,
     PrintsTheSame,
     FailsTheSameWay,
-    /// It prints the right answers among other text.
+    /// The program prints the right answers among other text.
     PrintsMore,
-    /// What it prints varies, but cannot come from the input.
+    /// The output varies, but cannot come from the input.
     PrintsAnything,
 }
 
@@ -53,7 +53,7 @@ impl SetupFault {
     pub(crate) const PRINTS_MORE: &str = "The program prints the right answer among other text, such as debug lines.\n  \
         Print only the answer, and send the rest to standard error.";
 
-    /// The fault, if there is one, of a program that has failed on the user's input. It is run on some small inputs.
+    /// Looks for a fault behind a failure on the user's input, by running the program on some small inputs.
     pub(crate) fn behind(
         failure: Failure,
         program: &Program,
@@ -68,7 +68,7 @@ impl SetupFault {
         Ok((!must_match || fault.failing.failure == failure).then_some(fault))
     }
 
-    /// What is wrong and what mends it, in paragraphs.
+    /// Says what is wrong and what mends it, in paragraphs.
     pub(crate) fn explanation(&self) -> impl Iterator<Item = String> {
         let all = format!("all {} inputs that were tried", self.inputs);
         let symptom = match self.symptom {
@@ -92,7 +92,7 @@ impl SetupFault {
             Symptom::PrintsAnything => None,
         };
         let unread = match self.symptom {
-            // It may not even have started.
+            // The program may not even have started.
             Symptom::FailsTheSameWay => "It never reads its input, which comes on standard input.",
             _ => {
                 "The program never reads its input.\n  \
@@ -141,7 +141,7 @@ impl StressTester {
         self.conclude(attempts, 0, symptom)
     }
 
-    /// Adds attempts until one `is_enough` beside the first.
+    /// Tries the inputs, until `is_enough` holds of the first attempt and the latest.
     fn attempt_until(
         &self,
         inputs: &[Cases],
@@ -157,7 +157,7 @@ impl StressTester {
         Ok(())
     }
 
-    /// The symptom stands if the first failure, from this attempt on, repeats.
+    /// Turns the symptom into a fault, if the first failure from `start` on repeats.
     fn conclude(
         &self,
         attempts: Vec<Attempt>,
@@ -183,7 +183,7 @@ fn never_read(attempts: &[Attempt]) -> bool {
     attempts.iter().all(|attempt| attempt.result.has_ignored_input)
 }
 
-/// Of attempts that are alike.
+/// Returns what these attempts have in common. They must be alike.
 fn symptom(attempts: &[Attempt]) -> Symptom {
     let first = &attempts[0].result;
     if !attempts.iter().all(|attempt| has_same_result(&attempt.result, first)) {
@@ -208,7 +208,7 @@ impl Attempt {
             || self.fails_without_reading() && first.fails_without_reading()
     }
 
-    /// Whether it has failed without a look at its input.
+    /// Whether the program has failed without reading its input.
     fn fails_without_reading(&self) -> bool {
         self.result.has_ignored_input && self.result.failure().is_some()
     }
@@ -219,7 +219,7 @@ impl Attempt {
         has_timed_out(self) != has_timed_out(first)
     }
 
-    /// Whether it failed only by printing more: the right answers are lines among others, or end each line.
+    /// Whether the program failed only by printing more: the right answers are lines among others, or end each line.
     pub(crate) fn prints_more(&self) -> bool {
         let lines = Vec::from_iter(
             self.result.stdout.lines().map(<[u8]>::trim_ascii).filter(|line| !line.is_empty()),

@@ -25,11 +25,12 @@ type ShrinkStep<'a> = Box<dyn Fn() -> Option<Cases> + 'a>;
 type ShrinkPass<'a> = Box<dyn Iterator<Item = ShrinkStep<'a>> + 'a>;
 
 pub(crate) struct ShrinkStats {
-    /// The bytes before and after.
+    /// The input's length in bytes before shrinking.
     pub(crate) from: usize,
+    /// The input's length in bytes after shrinking.
     pub(crate) to: usize,
     pub(crate) time: Duration,
-    /// It came to an end before the time was up or Ctrl-C.
+    /// No single step makes the input smaller. This is false if the time ran out, or after Ctrl-C.
     pub(crate) is_smallest: bool,
 }
 
@@ -64,7 +65,7 @@ struct Shrinker<'a, F> {
     tester: &'a StressTester,
     stopwatch: Stopwatch,
     time: Duration,
-    /// The inputs that are known not to fail in the same way.
+    /// The hashes of the inputs that are known not to fail in the same way.
     tried: HashSet<u64>,
     hasher: RandomState,
     show: F,
@@ -93,7 +94,7 @@ impl<F: Fn(&Attempt)> Shrinker<'_, F> {
         Ok(best)
     }
 
-    /// The first step of the pass that keeps the failure, and what it gives.
+    /// Returns the index and the run of the first step of the pass, from `from` on, that keeps the failure.
     fn first_smaller(
         &mut self,
         best: &FailingRun,
@@ -127,7 +128,7 @@ impl<F: Fn(&Attempt)> Shrinker<'_, F> {
     }
 }
 
-/// Fewer cases first, then each case's own passes.
+/// Lists the ways to shrink the input: first with fewer cases, and then with each case's own passes.
 fn passes(puzzle: Puzzle, attempt: &Attempt) -> Vec<ShrinkPass<'_>> {
     let cases = &attempt.cases[..];
     let wrong = attempt.result.tally.first_wrong().map(|number| number as usize);

@@ -1,4 +1,4 @@
-//! Runs the program that is hunted.
+//! Runs the program under test on cases that gridbatch has made.
 
 use std::{
     io,
@@ -17,7 +17,7 @@ use crate::{
 pub(crate) struct StressTester {
     pub(crate) puzzle: Puzzle,
     pub(crate) form: Form,
-    /// The program is tried on no case outside it.
+    /// The program is tried on no case outside this subtask.
     subtask: Subtask,
     program: Program,
     /// How many runs are made at once.
@@ -76,7 +76,7 @@ impl StressTester {
         run.iter().all(|case| self.subtask.is_met_by(&**case))
     }
 
-    /// The runs of all naming sets.
+    /// Returns the inputs of all naming sets that are inside the subtask.
     pub(super) fn naming_runs(&self) -> Vec<Cases> {
         self.puzzle
             .naming_sets()
@@ -91,7 +91,7 @@ impl StressTester {
         self.passing_timeouts.load(Relaxed)
     }
 
-    /// Runs the program on each job's input, if it has one. Gives the first failure in their order that counts.
+    /// Runs the program on each job's input, if it has one. Returns the first confirmed failure, in the jobs' order.
     pub(crate) fn first_failure<T: Sync>(
         &self,
         mut jobs: &[T],

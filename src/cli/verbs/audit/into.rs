@@ -48,10 +48,10 @@ pub(super) fn write(args: &Args, folder: &Path, audit: &Audit, small_tests: &Sma
     Ok(())
 }
 
-/// No test is added twice, and no file is replaced.
+/// The tests that an audit adds to a folder. No test is added twice, and no file is replaced.
 struct NewTests<'a> {
     folder: &'a Path,
-    /// Of the answer files.
+    /// The extension of the answer files.
     extension: &'a str,
     by_text: HashMap<Vec<u8>, PathBuf>,
 }
@@ -61,12 +61,12 @@ impl<'a> NewTests<'a> {
         Self { folder, extension, by_text: HashMap::new() }
     }
 
-    /// Where this test has been added, if it has.
+    /// Returns where this test has been added, if it has.
     fn path_of(&self, text: &[u8]) -> Option<&Path> {
         self.by_text.get(text).map(PathBuf::as_path)
     }
 
-    /// Gives it the paths of `STEM.in` and its answer file, or `STEM-2.in` if one of them exists, and so on.
+    /// Reserves the paths of `STEM.in` and its answer file, or of `STEM-2.in` if one of them exists, and so on.
     fn add(&mut self, stem: &str, text: &[u8]) -> [PathBuf; 2] {
         let stems = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
         let path = |stem: &str, extension: &str| self.folder.join(format!("{stem}.{extension}"));

@@ -1,4 +1,4 @@
-//! Words what an audit has found.
+//! Prints what an audit has found.
 
 use anyhow::{Result, bail};
 
@@ -15,15 +15,15 @@ use crate::{
     text::{counted, printable},
 };
 
-/// So many duplicate tests are named.
+/// At most this many duplicate tests are named.
 const MAX_LISTED_DUPLICATES: usize = 10;
 
 #[derive(Default)]
 pub(super) struct AnswerFileReport {
     missing: usize,
-    /// Whether one has another extension than the usual one, or that of `--ext`.
+    /// Whether some answer file has another extension than `.ans`, or than that of `--ext`.
     has_other_names: bool,
-    /// Each with its fault.
+    /// The wrong answer files, each with its first fault.
     pub(super) wrong: Vec<(Source, String)>,
 }
 
@@ -35,7 +35,7 @@ impl AnswerFileReport {
     }
 }
 
-/// A program that any test would catch ends the audit.
+/// Ends the audit with an error if any test at all would have caught the program.
 pub(super) fn ensure_tested(WrongProgram { name, caught, setup_fault, .. }: &WrongProgram) -> Result<()> {
     if let Some((_, verdict)) = caught {
         findings::ensure_started(name, verdict.failure, &verdict.stderr)?;

@@ -1,4 +1,4 @@
-//! Reports a hunt as it goes on, so that the reader needs nothing else.
+//! Prints the report of `stress` step by step, and saves the failing input.
 
 use std::{io::Write, path::PathBuf};
 
@@ -24,7 +24,7 @@ pub(super) struct Report<'a> {
     pub(super) from: Option<&'a Source>,
     pub(super) output: Option<(Output, PathBuf)>,
     pub(super) saved: Option<PathBuf>,
-    /// Of the step that is under way.
+    /// The progress line of the step that is under way.
     pub(super) progress: Progress,
 }
 

@@ -1,4 +1,4 @@
-//! The words for what a hunt has found.
+//! Prints the parts of the report of `stress`.
 
 use std::io::{self, Write};
 
@@ -19,10 +19,10 @@ use crate::{
     text::counted,
 };
 
-/// A longer input is saved, and not printed.
+/// An input of more than this many bytes is saved, and not printed.
 const MAX_PRINTED_BYTES: usize = 512;
 
-/// A longer replay is left to `show`.
+/// A replay of more than this many steps is left to `show`.
 const MAX_PRINTED_STEPS: u32 = 12;
 
 /// How many right answers are listed.
@@ -32,7 +32,7 @@ pub(super) fn is_readable(attempt: &Attempt) -> bool {
     attempt.text.len() <= MAX_PRINTED_BYTES
 }
 
-/// The input, and what the program made of it.
+/// Prints the input, and what the program made of it.
 pub(super) fn attempt(attempt: &Attempt) -> Result<()> {
     if is_readable(attempt) {
         say(format_args!("\n{}", attempt.text.as_bstr()))?;
@@ -69,7 +69,7 @@ pub(super) fn no_failure_in(tried: &SearchStats) -> String {
     format!("no failure in {} and {}", counted(tried.cases, "case"), counted(tried.runs, "run"))
 }
 
-/// What was tried, and what was not.
+/// Prints what was tried, and what was not.
 pub(super) fn no_failure(tried: &SearchStats, seed: u64) -> Result<()> {
     let SearchStats { longest_side, tests, tests_unreached, tests_unfit, naming_unreached, .. } = *tried;
     say(format_args!("{}, with sides up to {longest_side}; seed: {seed}", no_failure_in(tried)))?;
@@ -99,7 +99,7 @@ pub(super) fn shrunk(&ShrinkStats { from, to, time, is_smallest }: &ShrinkStats)
     say(format_args!("shrunk from {from} to {} in {:.1} s: {how}", counted(to, "byte"), time.as_secs_f64()))
 }
 
-/// The right game of the first case that the program got wrong, if it is short.
+/// Prints the right game of the first case that the program got wrong, if it is short.
 pub(super) fn replay(attempt: &Attempt, puzzle: Puzzle) -> Result<()> {
     let Some(number) = attempt.result.tally.first_wrong().filter(|_| is_readable(attempt)) else {
         return Ok(());
