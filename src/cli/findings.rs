@@ -73,8 +73,7 @@ pub(super) fn ensure_started(command: &str, failure: Option<Failure>, stderr: &[
 /// Returns the lines that show what the program printed on a small input, and why that is a fault of its set-up.
 pub(super) fn setup_fault(fault: &SetupFault) -> Vec<String> {
     let Trial { stdout, stderr, .. } = &fault.failing.attempt.result;
-    let heading =
-        format!("The fault is in how the program is set up: a small input gives {}.", fault.failing.failure);
+    let heading = format!("The fault {}: a small input gives {}.", fault.place(), fault.failing.failure);
     let explanation = fault.explanation().flat_map(|text| Vec::from_iter(text.lines().map(String::from)));
     [heading].into_iter().chain(stdout_head(stdout)).chain(stderr_tail(stderr)).chain(explanation).collect()
 }

@@ -7,16 +7,28 @@ mod signals;
 mod sources;
 mod subtasks;
 
-use crate::scratch::{Scratch, wait_until};
+use crate::scratch::{Ran, Scratch, wait_until};
 
 const PATIENT: &str = "--time 2m --shrink-time 5m --timeout 1m";
 
+/// Runs `stress` on a right program for longer and longer, until the search has made this many runs.
+/// A fixed time would let a busy machine pass the test with a single run.
+#[track_caller]
+fn passes_runs(scratch: &Scratch, min_runs: usize, args: &str) -> Ran {
+    for millis in (0..10).map(|doublings| 100 << doublings) {
+        let ran = scratch.run(&format!("gridbatch stress --time {millis}ms --timeout 1m {args}"));
+        let ran = ran.code(0).reports("no failure in ");
+        let runs = ran.stdout.split(" and ").nth(1).and_then(|rest| rest.split(' ').next());
+        if runs.unwrap().parse::<usize>().unwrap() >= min_runs {
+            return ran;
+        }
+    }
+    panic!("`stress {args}` never made {min_runs} runs");
+}
+
 #[test]
 fn a_right_program_passes() {
-    Scratch::new()
-        .run("gridbatch stress knights --time 300ms --timeout 1m -- gridbatch solve")
-        .code(0)
-        .reports("no failure");
+    passes_runs(&Scratch::new(), 100, "knights -- gridbatch solve");
 }
 
 #[test]

@@ -100,6 +100,18 @@ fn python_runs_however_it_was_saved() {
 }
 
 #[test]
+fn a_python_error_is_shown_without_a_guess() {
+    for (source, error) in [("print(anser)", "NameError"), ("input().stirp()", "AttributeError")] {
+        let report = check("sol.py", source).code(1).reports(error).stdout;
+        assert!(!report.contains("reads its input") && !report.contains("set up"), "{report}");
+    }
+    check("sol.py", "open('input.txt')")
+        .code(1)
+        .reports("FileNotFoundError")
+        .reports("never reads its input");
+}
+
+#[test]
 fn rust_of_each_edition_compiles() {
     let old = r#"fn main() { let gen = cfg!(ONLINE_JUDGE); println!("{}", u8::from(gen)); }"#;
     let new = r#"fn main() { if let Some(word) = std::env::args().nth(1) && true { println!("{word}"); } }"#;

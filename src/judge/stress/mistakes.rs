@@ -1,4 +1,4 @@
-//! Puts a running program before [`naming`].
+//! Lets [`naming`] run the real program, and picks an example for each mistake that it names.
 
 use std::{cell::RefCell, collections::HashMap, io};
 
@@ -13,21 +13,22 @@ use crate::{
 
 pub(crate) struct NamedMistake {
     pub(crate) mistake: &'static Mistake,
-    /// A short run that shows it.
-    pub(crate) example: Attempt,
-    /// Whether it gives just what the program gave on the failing input.
+    /// The shortest other run that shows the mistake and that the program has failed. No two names share one.
+    pub(crate) example: Option<Attempt>,
+    /// Whether the mistake alone gives just what the program gave on the failing input.
     pub(crate) explains_input: bool,
 }
 
+/// Runs the program for [`naming`], and keeps the runs as possible examples.
 struct RecordingRunner<'a> {
     tester: &'a StressTester,
-    /// By their text.
+    /// The runs so far, by their input's text.
     attempts: RefCell<HashMap<Vec<u8>, Attempt>>,
     show: &'a dyn Fn(usize),
 }
 
 impl StressTester {
-    /// Those that explain the failing attempt come first. `show` gets the number of runs so far.
+    /// Names the program's mistakes, first those that explain the failing attempt. `show` gets the number of runs so far.
     pub(super) fn name_mistakes(
         &self,
         failed: &Attempt,
@@ -37,12 +38,15 @@ impl StressTester {
         let failure = Observation { run: failed.cases.clone(), reply: reply(failed) };
         let names = naming::name_mistakes(self.puzzle, &program, failure)?;
         let mut attempts = program.attempts.into_inner();
-        let named = |Name { mistake, example, explains_failure }| {
-            let example =
-                attempts.remove(&self.form.text(&example)).map_or_else(|| self.attempt(example), Ok)?;
-            Ok(NamedMistake { mistake, example, explains_input: explains_failure })
+        let named = |Name { mistake, examples, explains_failure }| {
+            let mut texts =
+                examples.iter().map(|cases| self.form.text(cases)).filter(|text| *text != failed.text);
+            let example = texts.find_map(|text| {
+                attempts.get(&text).is_some_and(is_wrong).then(|| attempts.remove(&text))?
+            });
+            NamedMistake { mistake, example, explains_input: explains_failure }
         };
-        names.into_iter().map(named).collect()
+        Ok(names.into_iter().map(named).collect())
     }
 }
 
@@ -70,7 +74,12 @@ impl ProgramUnderTest for RecordingRunner<'_> {
     }
 }
 
-/// What the program made of the cases, if a wrong solver could have made that.
+/// Whether the run has failed by more than the layout of its output.
+fn is_wrong(attempt: &Attempt) -> bool {
+    reply(attempt).is_some_and(|reply| reply.as_ref() != Ok(&attempt.answers))
+}
+
+/// Returns what the program made of the cases, if a wrong solver could have made that.
 fn reply(Attempt { result, answers, .. }: &Attempt) -> Option<Reply> {
     match result.failure() {
         None => Some(Ok(answers.clone())).filter(|_| result.tally.agrees()),

@@ -84,6 +84,9 @@ impl SetupFault {
                 "The program times out on {all}, though they are small.\n  \
                  If it only starts slowly, raise --timeout."
             )),
+            Symptom::FailsTheSameWay if self.own_error().is_some() => {
+                Some(format!("The program fails in the same way on {all}. Its error is shown above."))
+            }
             Symptom::FailsTheSameWay => Some(format!(
                 "The program fails in the same way on {all}.\n  \
                  Check the command, and how the program reads its input. Its source file works as a command too."
@@ -99,7 +102,25 @@ impl SetupFault {
                  That comes on standard input: remove any freopen, and open no file such as input.txt."
             }
         };
-        symptom.into_iter().chain(self.never_reads.then(|| unread.into()))
+        // An error may come before the program gets to its input. Only one about a missing file points at the input.
+        let is_cause =
+            self.never_reads && self.own_error().is_none_or(|error| error.contains_str("FileNotFound"));
+        symptom.into_iter().chain(is_cause.then(|| unread.into()))
+    }
+
+    /// Completes a sentence that starts with "the fault".
+    pub(crate) fn place(&self) -> &'static str {
+        if self.own_error().is_some() {
+            "does not depend on the input"
+        } else {
+            "is in how the program is set up"
+        }
+    }
+
+    /// Returns the message of a program that always crashes with one, such as a `NameError`. It beats any guess.
+    fn own_error(&self) -> Option<&[u8]> {
+        let crashes = self.always_ends_badly() && matches!(self.failing.failure, Failure::Crash(_));
+        Some(self.failing.attempt.result.stderr.trim_ascii()).filter(|error| crashes && !error.is_empty())
     }
 
     /// Whether every run ended in the same crash, time-out or flood. Such a program says nothing about an input.

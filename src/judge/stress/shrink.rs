@@ -11,7 +11,6 @@ use std::{
 use super::tester::{Attempt, FailingRun, StressTester};
 use crate::{
     judge::{
-        Failure,
         control::{Stopwatch, is_interrupted},
         parallel,
     },

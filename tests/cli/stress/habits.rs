@@ -1,11 +1,11 @@
 //! Right programs with the habits of contestants get no false verdict, and failures are called what they are.
 
-use super::PATIENT;
+use super::{PATIENT, passes_runs};
 use crate::scratch::Scratch;
 
 /// Each verb that runs a program, on a command that must pass.
 fn passes_everywhere(scratch: &Scratch, command: &str) {
-    scratch.ok(&format!("gridbatch stress killbots --time 100ms --timeout 1m --side 1-9 -- {command}"));
+    passes_runs(scratch, 5, &format!("killbots --side 1-9 -- {command}"));
     scratch.ok(&format!("cat data/killbots.in | gridbatch check - -- {command}"));
     scratch.ok(&format!("gridbatch check data/knights.in -- {command}"));
     scratch.ok(&format!("gridbatch bench data/killbots.in --rounds 1 -j 1 --against '{command}'"));
@@ -63,7 +63,7 @@ fn a_child_that_answers_is_not_ended_by_another_run() {
     scratch.ok("gridbatch gen knights --count 40 --side 6 -o in");
     for threads in [1, 4] {
         scratch.ok(&format!("gridbatch check in -j {threads} --timeout 1m -- ./late"));
-        scratch.ok(&format!("gridbatch stress knights -j {threads} --time 300ms --timeout 1m -- ./late"));
+        passes_runs(&scratch, 12, &format!("knights -j {threads} -- ./late"));
     }
 }
 
@@ -130,5 +130,5 @@ fn a_timeout_or_a_crash_is_no_differing_answer() {
 fn more_threads_than_work_do_no_harm() {
     let scratch = Scratch::new();
     scratch.ok("gridbatch check data/knights.in -j 2048 -- gridbatch solve");
-    scratch.ok("gridbatch stress knights --time 100ms --timeout 1m -j 2048 -- gridbatch solve");
+    passes_runs(&scratch, 20, "knights -j 2048 -- gridbatch solve");
 }

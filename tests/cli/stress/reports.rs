@@ -31,6 +31,41 @@ fn every_mistake_is_named_and_one_explains_the_input() {
     assert_eq!(ran.stdout.matches("    case 1: expected").count(), 2);
 }
 
+/// The input of each example in the report, with the line that gives the right and the wrong answer.
+fn examples(ran: &Ran) -> Vec<(String, &str)> {
+    let example = |text| {
+        let mut lines = Vec::from_iter(str::lines(text).filter_map(|line| line.strip_prefix("    ")));
+        let outcome = lines.pop().unwrap();
+        (lines.join("\n") + "\n", outcome)
+    };
+    ran.stdout.split("known mistake, ").skip(1).map(example).collect()
+}
+
+#[test]
+fn every_example_is_another_input_that_the_program_fails() {
+    let scratch = Scratch::new();
+    let edits = [("if (alive(commanded)) obey", "obey"), ("alive(i) ? damage[i] : 0", "damage[i]")];
+    let ran = report(&scratch, &format!("{PATIENT} -o small"), &edits);
+    assert!(examples(&ran).len() >= 2, "{}", ran.stdout);
+    for (input, outcome) in examples(&ran) {
+        assert_ne!(input, scratch.read("small"));
+        scratch.write("in", input).run("gridbatch check in -- sol.c").code(1).reports(outcome);
+    }
+}
+
+#[test]
+fn a_mistake_that_does_not_explain_the_input_is_listed_apart() {
+    let scratch = Scratch::new();
+    scratch.write("in", "3 1 1\n0 0 0\n0 0 0\n0 0 0\n1 1 1 1 77\n1 1\n");
+    let edit = ("int total = 0;", "int total = health[1] == 77;");
+    let ran = report(&scratch, &format!("{PATIENT} --from in"), &[edit]).reports(
+        "No known mistake explains the input above by itself.\n\n\
+         Apart from that, other inputs show 1 mistake.\n\n\
+         The answers match a known mistake, dead-still-block:",
+    );
+    assert!(!ran.stdout.contains("It explains"));
+}
+
 #[test]
 fn a_program_that_prints_0_for_most_small_duels_is_not_called_constant() {
     let ran = report(&Scratch::new(), PATIENT, &[MENDED, ("r > side || c > side", "r > count || c > count")]);

@@ -5,6 +5,10 @@ use crate::scratch::Scratch;
 
 /// What each verb printed.
 fn told(scratch: &Scratch, program: &str, parts: &[&str]) -> String {
+    told_as("how the program is set up", scratch, program, parts)
+}
+
+fn told_as(heading: &str, scratch: &Scratch, program: &str, parts: &[&str]) -> String {
     scratch.write("run", program);
     let scripts = [
         &format!("stress knights {PATIENT} -- sh run"),
@@ -12,7 +16,7 @@ fn told(scratch: &Scratch, program: &str, parts: &[&str]) -> String {
         "bench data/knights.in -j 1 --rounds 1 --per-case --against 'sh run'",
     ];
     let report = |script| {
-        let ran = scratch.run(&format!("gridbatch {script}")).code(1).reports("how the program is set up");
+        let ran = scratch.run(&format!("gridbatch {script}")).code(1).reports(heading);
         let report = parts.iter().fold(ran, |ran, part| ran.reports(part)).stdout;
         assert!(["shrunk", "known mistake", "extract"].iter().all(|part| !report.contains(part)), "{report}");
         report
@@ -48,11 +52,14 @@ fn output_that_cannot_come_from_the_input() {
 #[test]
 fn a_crash_on_every_input_is_shown_with_all_its_output() {
     let program = "echo usage: sol FILE; printf 'no such class\\n  at line 1\\n' >&2; exit 3";
-    told(
-        &Scratch::new(),
-        program,
-        &["fails in the same way", "usage: sol FILE", "no such class", "at line 1"],
-    );
+    let parts = ["fails in the same way", "usage: sol FILE", "no such class", "at line 1"];
+    let report = told_as("does not depend on the input", &Scratch::new(), program, &parts);
+    assert!(!report.contains("reads its input") && !report.contains("set up"), "{report}");
+}
+
+#[test]
+fn a_crash_without_a_message_gets_advice() {
+    told(&Scratch::new(), "exit 3", &["fails in the same way", "Check the command", "never reads its input"]);
 }
 
 #[test]

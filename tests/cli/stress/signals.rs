@@ -4,6 +4,7 @@
 
 use std::fs;
 
+use super::passes_runs;
 use crate::scratch::{Scratch, wait_until};
 
 /// Runs its arguments beside two children that wait, one of which has left the group, and lists all three.
@@ -45,7 +46,7 @@ fn states(scratch: &Scratch) -> String {
 #[test]
 fn no_process_is_left_behind() {
     let scratch = with_parent();
-    scratch.ok("gridbatch stress killbots --time 200ms --timeout 1m -j 1 -- ./parent gridbatch solve");
+    passes_runs(&scratch, 10, "killbots -j 1 -- ./parent gridbatch solve");
     assert_eq!(states(&scratch), "");
     scratch.run("gridbatch check data/killbots.in --timeout 200ms -- ./parent sleep 600").code(1);
     assert_eq!(states(&scratch), "");

@@ -1,6 +1,6 @@
 //! With `--where`, a program gets no case outside the conditions.
 
-use super::PATIENT;
+use super::{PATIENT, passes_runs};
 use crate::scratch::Scratch;
 
 /// It adds each input to the dump `seen`.
@@ -37,8 +37,8 @@ fn a_program_that_is_right_for_its_subtask_passes() {
     {
         let scratch = Scratch::new();
         write_spy(&scratch, "gridbatch solve");
-        let flags = format!("{conditions} --from data/{puzzle}.in --time 100ms --timeout 1m -j 1");
-        scratch.run(&format!("gridbatch stress {puzzle} {flags} -- sh spy")).code(0).tells("outside --where");
+        let args = format!("{puzzle} {conditions} --from data/{puzzle}.in -j 1 -- sh spy");
+        passes_runs(&scratch, 40, &args).tells("outside --where");
         assert_all_seen_meet(&scratch, conditions);
     }
 }

@@ -61,9 +61,7 @@ impl Reporter for Report<'_> {
             Event::Naming if is_interrupted() => Ok(()),
             Event::Naming => say("\nLooking for known mistakes. That takes a few hundred short runs."),
             Event::Named(failing, named) => {
-                if !named.is_empty() || !is_interrupted() {
-                    words::mistakes(named)?;
-                }
+                words::mistakes(named)?;
                 if failing.failure == Failure::Timeout && !named.iter().any(|named| named.explains_input) {
                     say("If the program is only slow, raise --timeout or lower --side.")?;
                 }

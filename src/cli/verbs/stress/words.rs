@@ -60,7 +60,7 @@ fn outcome(Attempt { answers, result, .. }: &Attempt) -> Vec<String> {
 }
 
 pub(super) fn setup_fault(fault: &SetupFault) -> Result<()> {
-    say(format_args!("found {} at once: the fault is in how the program is set up", fault.failing.failure))?;
+    say(format_args!("found {} at once: the fault {}", fault.failing.failure, fault.place()))?;
     attempt(&fault.failing.attempt)?;
     fault.explanation().try_for_each(|text| say(format_args!("\n{text}")))
 }
@@ -130,16 +130,32 @@ pub(super) fn hint(hint: &Hint) -> Result<()> {
     }
 }
 
+/// Prints what explains the failing input, and then apart from that the program's other mistakes.
 pub(super) fn mistakes(named: &[NamedMistake]) -> Result<()> {
-    for NamedMistake { mistake, example, explains_input } in named {
-        say(format_args!("\nThe answers match a known mistake, {}:", mistake.name))?;
-        let example_intro = match explains_input {
-            true => "It explains the input above, and also shows on this one:",
-            false => "It does not explain the input above by itself, but shows on this one:",
-        };
-        say_indented([mistake.sentence, example_intro])?;
-        let lines = example.text.lines().map(|line| line.as_bstr().to_string()).chain(outcome(example));
-        say_indented(lines.map(|line| format!("  {line}")))?;
+    let (causes, others): (Vec<_>, Vec<_>) = named.iter().partition(|named| named.explains_input);
+    match (&causes[..], &others[..]) {
+        // The search for a name was cut short.
+        ([], _) if is_interrupted() => {}
+        ([], []) => say("\nNo known mistake matches the answers.")?,
+        ([], _) => say("\nNo known mistake explains the input above by itself.")?,
+        _ => causes.into_iter().try_for_each(mistake)?,
     }
-    if named.is_empty() { say("\nNo known mistake matches the answers.") } else { Ok(()) }
+    if !others.is_empty() {
+        say(format_args!("\nApart from that, other inputs show {}.", counted(others.len(), "mistake")))?;
+    }
+    others.into_iter().try_for_each(mistake)
+}
+
+fn mistake(NamedMistake { mistake, example, explains_input }: &NamedMistake) -> Result<()> {
+    say(format_args!("\nThe answers match a known mistake, {}:", mistake.name))?;
+    let evidence = match (explains_input, example) {
+        (true, Some(_)) => Some("It explains the input above, and also shows on this one:"),
+        (true, None) => Some("It explains the input above."),
+        (false, Some(_)) => Some("It shows on this input:"),
+        (false, None) => None,
+    };
+    say_indented([mistake.sentence].into_iter().chain(evidence))?;
+    let Some(example) = example else { return Ok(()) };
+    let lines = example.text.lines().map(|line| line.as_bstr().to_string()).chain(outcome(example));
+    say_indented(lines.map(|line| format!("  {line}")))
 }

@@ -35,8 +35,8 @@ const MAX_CELLS: usize = 10_000;
 
 pub(super) struct Name {
     pub(super) mistake: &'static Mistake,
-    /// A short run that shows it.
-    pub(super) example: Cases,
+    /// The runs that speak for the mistake, shortest first. Beside another mistake, the program may be right on some.
+    pub(super) examples: Vec<Cases>,
     /// Whether it alone gives just what the program gave on the failing input.
     pub(super) explains_failure: bool,
 }
@@ -63,12 +63,11 @@ pub(super) fn name_mistakes(
         name_by_fresh_runs(&mut evidence, variant_set, failure, &mut shown)?;
     }
 
-    let name = |shown: Shown| {
-        let (mistake, explains_failure) = (shown.mistake, explains(&shown));
-        let example = shown.runs.into_iter().min_by_key(|run| text_of(run).len())?;
-        Some(Name { mistake, example, explains_failure })
+    let name = |mut shown: Shown| {
+        shown.runs.sort_by_cached_key(|run| text_of(run).len());
+        Name { mistake: shown.mistake, explains_failure: explains(&shown), examples: shown.runs }
     };
-    let mut names = Vec::from_iter(shown.into_iter().filter_map(name));
+    let mut names = Vec::from_iter(shown.into_iter().map(name));
     names.sort_by_key(|name| !name.explains_failure);
     Ok(names)
 }
