@@ -133,6 +133,8 @@ impl Answers {
     }
 
     /// Whether the last case had no `$` though others had. Ask once the iterator has ended.
+    ///
+    /// Such a grid is a [`BadCase`], as it may have lost rows. A whole duel has its answer, but later duels may be lost.
     pub fn may_be_cut_off(&self) -> bool {
         self.run.totals.open_end
     }

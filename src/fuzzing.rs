@@ -67,8 +67,10 @@ pub fn scanner(block_len: u8, text: &[u8]) {
     }
     if let Some(first) = uncut.first().filter(|_| cases.len() > 1 && block_len < 128) {
         let rules = first.as_ref().unwrap().puzzle.rules();
-        cases.pop_if(|last| rules.is_blank(last));
-        let expected = cases.iter().map(|case| rules.parse(case).ok().map(|it| it.case.answer()));
+        let answer = |case: &Vec<u8>| rules.parse(case).ok().map(|it| it.case.answer());
+        let unclosed = cases.pop().filter(|last| !rules.is_blank(last));
+        let last = unclosed.map(|last| answer(&last).filter(|_| rules.states_case_len()));
+        let expected = cases.iter().map(answer).chain(last);
         assert_eq!(
             Vec::from_iter(uncut.into_iter().map(|case| case.unwrap().result.ok())),
             Vec::from_iter(expected)

@@ -50,9 +50,26 @@ impl<'a> Cursor<'a> {
     /// How much of what is below a case belongs to it, if that is only blanks, or nothing.
     fn end_without_dollar(&self, below: &[u8]) -> Option<usize> {
         if below.iter().all(|byte| b" \t\r\n".contains(byte)) {
-            return Some(below.len());
+            return (self.no_dollars || self.is_at_the_start() || self.puzzle.rules().states_case_len())
+                .then_some(below.len());
         }
         self.no_dollars.then(|| self.puzzle.rules().next_case(below))?.filter(|&start| start == 0)
+    }
+
+    /// Whether the case that has just been taken lacks the `$` line that the cases before it have.
+    #[inline(always)]
+    pub(super) fn is_unclosed(&self, raw: RawCase) -> bool {
+        let is_first = self.starts_input && self.at == raw.len();
+        raw.closer.is_empty() && !self.no_dollars && !is_first
+    }
+
+    /// Whether the case that has just been taken is an unclosed grid. One that has lost rows looks whole.
+    pub(super) fn may_be_cut_off(&self, raw: RawCase) -> bool {
+        let rules = self.puzzle.rules();
+        self.is_unclosed(raw)
+            && !rules.states_case_len()
+            && !raw.is_past(self.limit)
+            && !rules.is_blank(raw.text)
     }
 
     /// Whether the case that has just been taken ends a series of cases with no `$` between them. If it is bad, it has

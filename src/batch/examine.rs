@@ -126,6 +126,16 @@ impl Examiner {
         self.check_required(raw, &case).map(|()| case)
     }
 
+    /// The fault of a last grid that has no `$` line, whatever the verb checks.
+    pub(super) fn cut_off(&self, raw: RawCase) -> Fault {
+        let mut fault =
+            self.solver.puzzle.rules().parse(raw.text).err().unwrap_or_else(|| {
+                Fault::new(raw.text.len(), "found the end of the input, expected a `$` line")
+            });
+        fault.cause += "; the input may be cut off: if it is whole, add a `$` line after this case";
+        fault
+    }
+
     fn check_required(&mut self, raw: RawCase, case: &Examined) -> Result<(), Fault> {
         self.required.iter().try_for_each(|condition @ &Condition { field, .. }| {
             let puzzle = self.solver.puzzle;

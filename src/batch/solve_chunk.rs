@@ -107,7 +107,7 @@ impl<'a> ChunkSolver<'a> {
             let (raw, case) = match quick {
                 // Small cases take 50 ns each, so even a trip through memory shows.
                 Some((raw, case)) if wants_only_answers => {
-                    self.count(raw, case.skipped, place.1);
+                    self.count(raw, case.skipped);
                     columns.push_answer(place, case.answer);
                     continue;
                 }
@@ -121,7 +121,7 @@ impl<'a> ChunkSolver<'a> {
                     Err(end) => return Err((end, place.1)),
                 },
             };
-            self.count(raw, case.skipped, place.1);
+            self.count(raw, case.skipped);
             let holds = |condition: &Condition| condition.holds(examiner.field(condition.field, raw, &case));
             if can_hold && choice.conditions.iter().all(holds) {
                 columns.push(needs, place, raw, &case, examiner);
@@ -167,7 +167,7 @@ impl<'a> ChunkSolver<'a> {
     }
 
     #[inline(always)]
-    fn count(&mut self, raw: RawCase, skipped: Skipped, start: usize) {
+    fn count(&mut self, raw: RawCase, skipped: Skipped) {
         self.totals.cases += 1;
         self.totals.examined += 1;
         if skipped.title {
@@ -176,7 +176,7 @@ impl<'a> ChunkSolver<'a> {
         if skipped.note {
             self.totals.first_note.get_or_insert(self.totals.cases);
         }
-        if raw.closer.is_empty() && !self.cursor.no_dollars && self.offset(start) > 0 {
+        if self.cursor.is_unclosed(raw) {
             self.totals.open_end = true;
         }
     }
@@ -222,10 +222,13 @@ impl<'a> ChunkSolver<'a> {
         if examiner.is_too_long(raw) {
             return Err(io::Error::from(io::ErrorKind::FileTooLarge).into());
         }
-        let series = self.check_series(raw);
-        let is_whole = !raw.is_past(self.plan.limit)
+        let (series, is_cut) = (self.check_series(raw), self.cursor.may_be_cut_off(raw));
+        let is_whole = !is_cut
+            && !raw.is_past(self.plan.limit)
             && (series.is_ok() || !self.info.puzzle.rules().holds_several(raw.text));
-        let bad = match series.and_then(|()| examiner.slowly(raw)) {
+        let result =
+            if is_cut { Err(examiner.cut_off(raw)) } else { series.and_then(|()| examiner.slowly(raw)) };
+        let bad = match result {
             Ok(case) => return Ok(Some((raw, case))),
             Err(fault) => self.bad_case(fault, place.1, raw),
         };
@@ -235,6 +238,7 @@ impl<'a> ChunkSolver<'a> {
         columns.push_bad(&self.plan.needs, place, raw, is_whole, bad);
         self.totals.cases += 1;
         self.totals.examined += 1;
+        self.totals.open_end |= is_cut;
         Ok(None)
     }
 

@@ -25,6 +25,11 @@ pub(crate) trait Rules: Sync {
         lines(text).all(|line| line.is_ok_and(|line| line.text.is_empty()))
     }
 
+    /// Whether a case says how long it is. If not, only its `$` line shows that it has not been cut off.
+    fn states_case_len(&self) -> bool {
+        false
+    }
+
     /// The length of the first case in an input without any `$`.
     fn first_case_len(&self, text: &[u8]) -> usize {
         text.len()

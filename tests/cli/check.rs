@@ -59,7 +59,7 @@ fn a_program_gets_the_judges_form() {
     for (text, flag, seen) in [
         ("| - |\r\n$\r\n||\r\n$\r\n", "", "|-|\n.\n||\n.\n"),
         ("| - |\r\n$\r\n||\r\n$\r\n", "--batch", "|-|\n$\n||\n$\n.\n"),
-        ("Title\n@ +\n$\n#@", "", "@+\n$\n#@\n$\n.\n"),
+        ("Title\n@ +\n$\n#@\n$", "", "@+\n$\n#@\n$\n.\n"),
     ] {
         for script in ["gridbatch check in", "cat in | gridbatch check -"] {
             scratch.write("in", text).write("log", "").ok(&format!("{script} {flag} -j 1 -- sh spy"));

@@ -122,9 +122,9 @@ fn a_clash_in_an_archive_is_refused_before_any_file_is_written() {
 }
 
 #[test]
-fn a_dump_that_may_be_cut_gets_its_answers_only_with_force() {
+fn duels_that_may_be_cut_off_get_their_answers_only_with_force() {
     let scratch = Scratch::new();
-    scratch.write("t/cut.in", "@.+\n$\n@..\n").write("t/one.in", "@.+\n");
+    scratch.write("t/cut.in", "1 0 0\n0\n$\n1 0 0\n0\n").write("t/one.in", "@.+\n");
     scratch
         .run("gridbatch expect t")
         .code(1)

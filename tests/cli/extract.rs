@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use crate::scratch::Scratch;
 
-const UNTIDY: &str = "@+\n$\n @ ?\r\n $\r\nTitle\n1 # @";
+const UNTIDY: &str = "@+\n$\n @ ?\r\n $\r\nTitle\n1 # @\n$";
 
 #[test]
 fn cases_are_printed_as_they_stand() {
@@ -46,7 +46,7 @@ fn a_bad_case_is_kept_as_it_stands() {
 #[test]
 fn many_inputs_become_one_dump_of_one_puzzle() {
     let scratch = Scratch::new();
-    scratch.write("t/2.in", "| - |\r\n").write("t/10.in", "Title\n|-|\n$\n|?|\n$\n||\n");
+    scratch.write("t/2.in", "| - |\r\n").write("t/10.in", "Title\n|-|\n$\n|?|\n$\n||\n$");
     scratch.run("gridbatch extract t").code(0).prints("| - |\r\n$\nTitle\n|-|\n$\n|?|\n$\n||\n$\n");
     scratch.run("gridbatch extract t --clean").code(1).prints("|-|\n$\n|-|\n$\n").tells("t/10.in:4:2");
     scratch
@@ -169,7 +169,7 @@ fn a_shortfall_gets_both_numbers() {
 fn kept_cases_keep_no_file_open() {
     let scratch = Scratch::new();
     // Large enough to be mapped.
-    let case = format!("{}\n", "#".repeat(1000)).repeat(270) + "$\n|-|\n";
+    let case = format!("{}\n", "#".repeat(1000)).repeat(270) + "$\n|-|\n$\n";
     scratch.write("t/0.in", case).ok("for name in {1..79}; do ln t/0.in t/$name.in; done");
     let sample = "ulimit -n 64; gridbatch extract t -j 2 --sample 150 2> /dev/null | grep -c '^\\$'";
     scratch.run(sample).code(0).prints("150\n");

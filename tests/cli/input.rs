@@ -13,7 +13,8 @@ fn typed_forms_give_the_clean_answers_and_their_notes() {
     for (text, answers, note) in [
         ("\u{feff}+ . @\r\n\r\n. . #\t\r\n $ \r\n", "2\n", ""),
         ("1 +.@\n2 ..#", "2\n", ""),
-        ("+@\n$\n#@#", "1\n2\n", "may be cut off"),
+        ("+@\n$\n#@#\n$", "1\n2\n", ""),
+        (&format!("{duel}$\n{duel}"), "1\n1\n", "may be cut off"),
         ("Case 1:\n|-|\n$\nCase 2:\n|--|\n$\n", "1\n1\n", "titles above cases were skipped"),
         ("###\n", "0\n", ""),
         (&format!("# a duel\n{}", duel.replace(' ', ", ")), "1\n", ""),
@@ -79,6 +80,40 @@ fn each_fault_has_its_place_and_its_cause() {
             .code(1)
             .tells(&format!("in:{place}: case "))
             .tells(cause);
+    }
+}
+
+#[test]
+fn a_grid_that_may_have_lost_rows_gets_no_answer_from_any_verb() {
+    let scratch = Scratch::new();
+    for (whole, cut) in
+        [("@+\n$\n", ".@.\n"), ("|-|\n$\n", "|-|\r\n\r\n"), ("@+\n$\n", "...\n."), ("@+\n$\n", "@")]
+    {
+        scratch.write("t/1.in", [whole, cut].concat()).write("own", "1\n0\n");
+        scratch.ok("gzip < t/1.in > in.gz; tar cf t.tar t");
+        for verb in [
+            "solve t/1.in -o out",
+            "solve in.gz -o out",
+            "solve t.tar -o out",
+            "solve < <(cat t/1.in) -o out",
+            "solve t/1.in --shard 1/1 -o out",
+            "solve t/1.in --case 2 -o out",
+            "extract t/1.in -o out",
+            "extract t/1.in --at 8 --clean -o out",
+            "expect t --force",
+            "check t/1.in own",
+            "stats t/1.in",
+            "validate --dump t/1.in",
+            "show t/1.in --case 2",
+        ] {
+            let verb = verb.replace("--at 8", &format!("--at {}", whole.len()));
+            scratch.run(&format!("gridbatch {verb}")).code(1).tells("may be cut off").tells("add a `$` line");
+            assert!(!scratch.path("out").exists() && !scratch.path("t/1.ans").exists(), "{verb}");
+        }
+        scratch.run("gridbatch solve t/1.in --keep-going").code(1).prints("1\nerror\n");
+        scratch.run("gridbatch extract t/1.in --keep-going").code(1).prints(whole);
+        scratch.run("rm -rf into; gridbatch extract t/1.in --into into").code(1);
+        assert_eq!(scratch.ok("ls into").lines().count(), 1);
     }
 }
 

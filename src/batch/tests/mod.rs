@@ -50,7 +50,7 @@ const AWKWARD: &[u8] =
 #[test]
 fn a_cut_at_any_byte_changes_nothing() {
     let expected = outcomes(piped(AWKWARD), &Plan { keep_going: true, ..Plan::default() });
-    assert_eq!(answers(&expected), [Some(1), Some(2), None, None, Some(5), Some(0), Some(1)]);
+    assert_eq!(answers(&expected), [Some(1), Some(2), None, None, Some(5), Some(0), None]);
     for block_len in 1..=AWKWARD.len() {
         for found in every_way(AWKWARD, &cut(Puzzle::Killbots, block_len)) {
             assert_eq!(found, expected, "{block_len}");

@@ -77,7 +77,12 @@ fn dump(puzzle: Puzzle, dice: &mut Dice) -> (Vec<u8>, Vec<Option<u64>>) {
         expected.push(Some(case.answer()));
     }
     match dice.below(4) {
-        0 => text.truncate(text.rfind_byte(b'$').unwrap()),
+        0 => {
+            text.truncate(text.rfind_byte(b'$').unwrap());
+            if expected.len() > 1 && puzzle != Puzzle::Knights {
+                *expected.last_mut().unwrap() = None;
+            }
+        }
         1 => drop(text.pop()),
         _ => {}
     }

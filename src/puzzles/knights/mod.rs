@@ -45,6 +45,10 @@ impl Rules for Knights {
         words::content(text).next().is_none()
     }
 
+    fn states_case_len(&self) -> bool {
+        true
+    }
+
     fn first_case_len(&self, text: &[u8]) -> usize {
         parse::first_duel_len(text).unwrap_or(text.len())
     }
