@@ -1,6 +1,6 @@
 //! Criterion benchmarks of the scanner and of each solver, on generated cases that fit the cache, and of `gen --where`.
 
-mod orders;
+mod generating;
 
 use std::{hint::black_box, path::Path, process::Command};
 
@@ -89,8 +89,8 @@ criterion_group!(
     benches,
     scanner,
     solvers,
-    orders::rare_answers,
-    orders::sizes_and_counts,
-    orders::even_answers
+    generating::rare_answers,
+    generating::sizes_and_counts,
+    generating::even_answers
 );
 criterion_main!(benches);

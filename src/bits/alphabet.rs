@@ -7,7 +7,7 @@ use super::equal;
 /// A grid's symbols, which must differ in their low four bits.
 ///
 /// Those bits pick an entry, which is its symbol XOR the symbol's class. XORed with the byte, that leaves the class
-/// for the symbol itself, and at least [`Self::STRANGE`] for any other byte.
+/// for the symbol itself, and at least [`Self::INVALID`] for any other byte.
 ///
 /// ```text
 /// byte    '+' 0010_1011    ';' 0011_1011    ',' 0010_1100
@@ -27,12 +27,12 @@ impl Alphabet {
     pub(crate) const SECOND: u8 = 4;
     pub(crate) const MARKED: u8 = 8;
     /// More than any union of classes.
-    const STRANGE: u8 = 15;
+    const INVALID: u8 = 15;
 
     pub(crate) const fn new(mut classes: &[(u8, u8)]) -> Self {
         let (mut table, mut nibble, mut has_mark) = ([0; 16], 0, false);
         while nibble < 16 {
-            table[nibble] = nibble as u8 ^ Self::STRANGE;
+            table[nibble] = nibble as u8 ^ Self::INVALID;
             nibble += 1;
         }
         while let [(symbol, class), rest @ ..] = classes {
@@ -68,13 +68,13 @@ impl<S: Simd> Classes<S> {
     }
 
     #[inline(always)]
-    pub(crate) fn has_strange_byte(self) -> bool {
-        self.0.simd_ge(Alphabet::STRANGE).any_true()
+    pub(crate) fn has_invalid_byte(self) -> bool {
+        self.0.simd_ge(Alphabet::INVALID).any_true()
     }
 
     #[inline(always)]
     pub(super) fn cells(self) -> u64 {
-        self.0.simd_lt(Alphabet::STRANGE).to_bitmask()
+        self.0.simd_lt(Alphabet::INVALID).to_bitmask()
     }
 
     #[inline(always)]

@@ -38,7 +38,7 @@ pub(crate) struct NarrowRows<S: Simd> {
 
 impl<S: Simd> NarrowRows<S> {
     /// So many rows are shuffled out of one load. Two always lie within 16 bytes, where any CPU shuffles quickly.
-    const ROWS_A_LOAD: u16 = if is_full_width::<S>() { 8 } else { 2 };
+    const ROWS_PER_LOAD: u16 = if is_full_width::<S>() { 8 } else { 2 };
 
     pub(crate) fn new(simd: S) -> Self {
         let (bytes, shifts) = (u8x64::splat(simd, 0), u64x8::splat(simd, 0));
@@ -66,7 +66,7 @@ impl<S: Simd> NarrowRows<S> {
         (self.width, self.stride) = (width, stride);
         // In 16 bits, which multiply soonest: each lane of a band is four of these, and each of these two bytes.
         let lanes = u16x32::from_fn(simd, |quarter| quarter as u16 / 4);
-        let (starts, loads) = (lanes * stride as u16, (lanes & !(Self::ROWS_A_LOAD - 1)) * stride as u16);
+        let (starts, loads) = (lanes * stride as u16, (lanes & !(Self::ROWS_PER_LOAD - 1)) * stride as u16);
         let first_bytes = (starts >> 3) - (loads >> 3);
         let first_bytes: u8x64<S> = (first_bytes | first_bytes << 8).bitcast();
         self.bytes = first_bytes + u8x64::from_fn(simd, |byte| byte as u8 % 8);
@@ -86,20 +86,20 @@ impl<S: Simd> NarrowRows<S> {
     }
 
     /// Packs up to the first byte that does not belong where it stands, and returns its position.
-    /// `None` if there is none near the first `most` bytes.
+    /// `None` if there is none near the first `max_len` bytes.
     #[inline(always)]
     fn pack_string<const PADDED: bool>(
         &mut self,
         alphabet: &Alphabet,
         text: &[u8],
-        most: usize,
+        max_len: usize,
     ) -> Option<usize> {
         let (simd, stride) = (self.bytes.simd, self.stride as u32);
-        let (comb, slip) = COMBS[self.stride];
-        let in_next_word = |places: u64| places >> slip | places << (stride - slip);
+        let (row_starts, drift) = STRIDE_MASKS[self.stride];
+        let in_next_word = |places: u64| places >> drift | places << (stride - drift);
         // Where the LFs and the padding must be.
-        let mut feeds = comb << (stride - 1);
-        let mut pads = if PADDED { feeds.wrapping_sub(comb << self.width) } else { 0 };
+        let mut feeds = row_starts << (stride - 1);
+        let mut pads = if PADDED { feeds.wrapping_sub(row_starts << self.width) } else { 0 };
         let (mut word, mut marks) = (0, Marks::default());
         loop {
             let [first, second] = &mut self.planes;
@@ -126,7 +126,7 @@ impl<S: Simd> NarrowRows<S> {
                 marks.add(word, marked);
                 (word, feeds, pads) = (word + 1, in_next_word(feeds), in_next_word(pads));
             }
-            if word * 64 > most {
+            if word * 64 > max_len {
                 return None;
             }
             self.grow();
@@ -210,7 +210,7 @@ impl Marks {
 }
 
 /// For each stride: a word with every such bit set, and by how much that pattern slips from word to word.
-const COMBS: [(u64, u32); MAX_STRIDE + 1] = {
+const STRIDE_MASKS: [(u64, u32); MAX_STRIDE + 1] = {
     let (mut combs, mut stride) = ([(0, 0); _], 1);
     while stride < combs.len() {
         let mut bit = 0;

@@ -14,7 +14,7 @@ pub(crate) fn join<S: Simd>(simd: S, [a, b, c, d]: [WordPair; 4]) -> u64x8<S> {
 }
 
 #[inline(always)]
-fn part<S: Simd>(pairs: u64x8<S>) -> [WordPair; 4] {
+fn split<S: Simd>(pairs: u64x8<S>) -> [WordPair; 4] {
     let (low, high) = pairs.split();
     let ((a, b), (c, d)) = (low.split(), high.split());
     [a.to_array(), b.to_array(), c.to_array(), d.to_array()]
@@ -48,15 +48,15 @@ pub(crate) fn transpose<S: Simd>(
     row: impl Fn(usize) -> WordPair,
     mut column: impl FnMut(usize, WordPair),
 ) {
-    let upper = turn_squares(simd, low_bits(height) as u32, &row, 0);
+    let upper = transpose_squares(simd, low_bits(height) as u32, &row, 0);
     let lower = match height > HALF_BLOCK {
-        true => turn_squares(simd, (low_bits(height) >> HALF_BLOCK) as u32, &row, HALF_BLOCK),
+        true => transpose_squares(simd, (low_bits(height) >> HALF_BLOCK) as u32, &row, HALF_BLOCK),
         false => [u64x8::splat(simd, 0); VECTORS],
     };
     for index in 0..VECTORS {
         let (left, right) = swap_quarters::<S, HALF_BLOCK>(upper[index], lower[index]);
         for (col, columns) in [(4 * index, left), (4 * index + HALF_BLOCK, right)] {
-            let [a, b, c, d] = part(columns);
+            let [a, b, c, d] = split(columns);
             column(col, a);
             column(col + 1, b);
             column(col + 2, c);
@@ -72,7 +72,7 @@ const VECTORS: usize = HALF_BLOCK / 4;
 
 /// Turns the two squares that the `kept` ones of 32 rows make, each in its place.
 #[inline(always)]
-fn turn_squares<S: Simd>(
+fn transpose_squares<S: Simd>(
     simd: S,
     kept: u32,
     row: &impl Fn(usize) -> WordPair,
@@ -138,7 +138,7 @@ mod tests {
     use super::*;
     use crate::bits::SimdLevel;
 
-    fn turned<S: Simd>(simd: S, height: usize, rows: &[WordPair; 64]) -> [WordPair; 64] {
+    fn transposed<S: Simd>(simd: S, height: usize, rows: &[WordPair; 64]) -> [WordPair; 64] {
         let mut columns = [[0; 2]; 64];
         transpose(simd, height, |row| rows[row], |col, pair| columns[col] = pair);
         columns
@@ -152,7 +152,11 @@ mod tests {
                 (rows[row][plane], expected[col][plane]) = (1 << col, 1 << row);
                 let height = (row + 1 + col % 3).min(64);
                 rows[height..].fill([u64::MAX; 2]);
-                assert_eq!(dispatch!(level.level, simd => turned(simd, height, &rows)), expected, "{level}");
+                assert_eq!(
+                    dispatch!(level.level, simd => transposed(simd, height, &rows)),
+                    expected,
+                    "{level}"
+                );
             }
         }
     }

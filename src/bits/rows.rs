@@ -96,12 +96,12 @@ mod tests {
         while !rows.finished() {
             rows.pack(1, &mut seen, |_, planes| last = planes).unwrap();
         }
-        assert!(!(seen.is_plain() && seen.has_strange_byte()));
-        (!seen.has_strange_byte()).then_some((last, !seen.is_plain()))
+        assert!(!(seen.is_plain() && seen.has_invalid_byte()));
+        (!seen.has_invalid_byte()).then_some((last, !seen.is_plain()))
     }
 
     #[test]
-    fn every_byte_has_its_class_or_is_strange() {
+    fn every_byte_has_its_class_or_is_invalid() {
         for level in SimdLevel::available() {
             for byte in 0..=u8::MAX {
                 let expected = CLASSES.iter().find(|(symbol, _)| *symbol == byte).map(|(_, class)| {

@@ -28,8 +28,8 @@ const MAX_STRIDE: usize = MAX_SIDE + MAX_LINE_END;
 pub(crate) const REACH: usize = 128;
 
 /// A stretch ends after so many bytes, or so many grids. All then stays in the first-level cache.
-const MOST_BYTES: usize = 8 << 10;
-const MOST_GRIDS: usize = 256;
+const MAX_BYTES: usize = 8 << 10;
+const MAX_GRIDS: usize = 256;
 
 const LANES: usize = 8;
 
@@ -53,8 +53,8 @@ pub(crate) struct TinyGrid {
 
 pub(crate) struct TinyGrids {
     count: usize,
-    grids: [TinyGrid; MOST_GRIDS],
-    planes: Planes<[u64; MOST_GRIDS]>,
+    grids: [TinyGrid; MAX_GRIDS],
+    planes: Planes<[u64; MAX_GRIDS]>,
 }
 
 impl Default for TinyGrids {
@@ -99,10 +99,10 @@ impl TinyGrids {
 
     #[inline(always)]
     fn pack_all<S: Simd>(&mut self, simd: S, alphabet: &Alphabet, text: &[u8]) -> Option<usize> {
-        let text = &text[..text.len().min(MOST_BYTES + REACH)];
+        let text = &text[..text.len().min(MAX_BYTES + REACH)];
         let line_end = LineEnd::starting(&text[memchr::memchr(b'$', text)? + 1..])?;
         let (mut at, mut count) = (0, 0);
-        while count < MOST_GRIDS
+        while count < MAX_GRIDS
             && let Some(bytes) = text.get(at..at + REACH).and_then(<[u8]>::first_chunk)
         {
             read_ahead(text, at);

@@ -5,69 +5,71 @@ use std::cmp::Ordering::{Equal, Greater, Less};
 use crate::puzzles::{Condition, Span};
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Allowed {
-    least: Option<usize>,
-    most: Option<usize>,
+pub(super) struct AllowedValues {
+    low: Option<usize>,
+    high: Option<usize>,
     /// Left out by `!=`, in order.
-    holes: Vec<usize>,
+    excluded: Vec<usize>,
     is_none: bool,
 }
 
-impl Allowed {
+impl AllowedValues {
     pub(super) fn narrow(&mut self, condition: &Condition) {
         // No case comes near so large a value, and there must be room for one more.
         let value = condition.value().min(usize::MAX as u128 - 2) as usize;
         let step = usize::from(!condition.accepts(Equal));
         if !condition.accepts(Less) {
-            self.least = self.least.max(Some(value + step));
+            self.low = self.low.max(Some(value + step));
         }
         if !condition.accepts(Greater) {
             self.is_none |= value < step;
-            self.most = Some(value.saturating_sub(step).min(self.most.unwrap_or(usize::MAX)));
+            self.high = Some(value.saturating_sub(step).min(self.high.unwrap_or(usize::MAX)));
         }
         if let (true, true, Err(at)) =
-            (condition.accepts(Less), condition.accepts(Greater), self.holes.binary_search(&value))
+            (condition.accepts(Less), condition.accepts(Greater), self.excluded.binary_search(&value))
         {
-            self.holes.insert(at, value);
+            self.excluded.insert(at, value);
         }
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.is_none || self.span_or(Span::ANY).is_empty()
+        self.is_none || self.interval_or(Span::ANY).is_empty()
     }
 
     /// Whether both ends are given.
     pub(super) fn is_closed(&self) -> bool {
-        self.least.is_some() && self.most.is_some()
+        self.low.is_some() && self.high.is_some()
     }
 
-    pub(super) fn is_hole(&self, value: usize) -> bool {
-        self.holes.contains(&value)
+    pub(super) fn is_excluded(&self, value: usize) -> bool {
+        self.excluded.contains(&value)
     }
 
     /// From the least value to the greatest. An end that is not given is the usual one, as far as the other lets it.
-    pub(super) fn span_or(&self, usual: Span) -> Span {
-        let given = self.without_holes(Span::new(self.least.unwrap_or(0), self.most.unwrap_or(usize::MAX)));
-        let least = self.least.map_or(usual.least.min(given.most), |_| given.least);
-        let most = self.most.map_or(usual.most.max(given.least), |_| given.most);
-        self.without_holes(Span::new(least, most))
+    pub(super) fn interval_or(&self, usual: Span) -> Span {
+        let given =
+            self.without_excluded_ends(Span::new(self.low.unwrap_or(0), self.high.unwrap_or(usize::MAX)));
+        let low = self.low.map_or(usual.low.min(given.high), |_| given.low);
+        let high = self.high.map_or(usual.high.max(given.low), |_| given.high);
+        self.without_excluded_ends(Span::new(low, high))
     }
 
     /// The span, less the holes at its ends.
-    pub(super) fn without_holes(&self, mut span: Span) -> Span {
-        while self.is_hole(span.least) {
-            span.least += 1;
+    pub(super) fn without_excluded_ends(&self, mut interval: Span) -> Span {
+        while self.is_excluded(interval.low) {
+            interval.low += 1;
         }
-        while !span.is_empty() && self.is_hole(span.most) {
-            span.most -= 1;
+        while !interval.is_empty() && self.is_excluded(interval.high) {
+            interval.high -= 1;
         }
-        span
+        interval
     }
 
     /// One of the span's values, which `choose` picks by its place among so many. The span has one at least.
-    pub(super) fn pick(&self, span: Span, choose: impl FnOnce(usize) -> usize) -> usize {
-        let holes = self.holes.iter().filter(|&&hole| span.contains(hole));
-        let nth = choose(span.most - span.least + 1 - holes.clone().count());
-        holes.fold(span.least + nth, |value, &hole| value + usize::from(hole <= value))
+    pub(super) fn pick(&self, interval: Span, choose: impl FnOnce(usize) -> usize) -> usize {
+        let excluded = self.excluded.iter().filter(|&&excluded_value| interval.contains(excluded_value));
+        let nth = choose(interval.high - interval.low + 1 - excluded.clone().count());
+        excluded
+            .fold(interval.low + nth, |value, &excluded_value| value + usize::from(excluded_value <= value))
     }
 }

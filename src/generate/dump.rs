@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// About how many cells one job makes.
-const JOB_CELLS: usize = 1 << 20;
+const CELLS_PER_JOB: usize = 1 << 20;
 /// A case that is searched for is taken to cost as much as so many that are not.
 const SEARCH_COST: usize = 256;
 
@@ -96,7 +96,7 @@ impl Order {
         pool: &Pool,
         mut write: impl FnMut(&Generated) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (order, per_job) = (Arc::new(self.clone()), self.cases_per_job());
+        let (spec, per_job) = (Arc::new(self.clone()), self.cases_per_job());
         let mut jobs = selection.ranges.iter().flat_map(|range| {
             range
                 .clone()
@@ -108,8 +108,8 @@ impl Order {
         let (mut window, mut written) = (Window::new(pool), None);
         loop {
             let next = jobs.by_ref().find_map(|indices| {
-                let (order, old) = (Arc::clone(&order), written.take().unwrap_or_default());
-                window.push(move || order.make(indices, old))
+                let (spec, old) = (Arc::clone(&spec), written.take().unwrap_or_default());
+                window.push(move || spec.make(indices, old))
             });
             let Some(mut generated) = next.or_else(|| window.next()) else { return Ok(()) };
             let is_open = generated.first >= open_from;
@@ -129,12 +129,12 @@ impl Order {
     fn cases_per_job(&self) -> usize {
         // A large count or answer needs a case of at least that many cells or lines, whatever its first sides are.
         let asked = |&field| {
-            if self.subtask.is_closed(field) { self.tight[field].most } else { self.tight[field].least }
+            if self.subtask.is_closed(field) { self.tight[field].high } else { self.tight[field].low }
         };
-        let most_asked = self.subtask.fields.iter().map(asked).max().unwrap_or(0);
-        let cells = (self.sides[0].most * self.sides[1].most).max(most_asked.saturating_mul(4));
+        let max_asked = self.subtask.fields.iter().map(asked).max().unwrap_or(0);
+        let cells = (self.sides[0].high * self.sides[1].high).max(max_asked.saturating_mul(4));
         let cost = if self.subtask.needs_solving() { SEARCH_COST } else { 1 };
-        (JOB_CELLS / cost / cells).clamp(1, 4096 / cost)
+        (CELLS_PER_JOB / cost / cells).clamp(1, 4096 / cost)
     }
 
     fn make(&self, indices: Range<u64>, mut generated: Generated) -> Generated {

@@ -74,14 +74,14 @@ impl Generator {
         &self,
         numbers: I,
     ) -> Result<impl Iterator<Item = Result<String, Refusal>> + use<I>, Refusal> {
-        let (order, mut solver) = (self.order()?, None);
+        let (spec, mut solver) = (self.spec()?, None);
         Ok(numbers.into_iter().map(move |number| {
             let index = number.checked_sub(1).ok_or_else(|| Refusal("cases are numbered from 1".into()))?;
-            Ok(String::from_utf8(order.case(index, &mut solver)?.text()).expect("a case is ASCII"))
+            Ok(String::from_utf8(spec.case(index, &mut solver)?.text()).expect("a case is ASCII"))
         }))
     }
 
-    fn order(&self) -> Result<Order, Refusal> {
+    fn spec(&self) -> Result<Order, Refusal> {
         if let Some(sides) = &self.sides
             && (sides.is_empty() || *sides.start() == 0 || *sides.end() > MAX_GENERATED_SIDE)
         {

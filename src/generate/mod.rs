@@ -4,13 +4,13 @@
 //! dump: `search` builds any one case of it, and `dump` many in parallel.
 
 mod allowed;
-mod deal;
 #[cfg(feature = "cli")]
 mod dump;
 mod generator;
-mod order;
 mod refusal;
 mod search;
+mod spec;
+mod stratified;
 mod subtask;
 #[cfg(test)]
 mod tests;
@@ -19,6 +19,6 @@ mod tests;
 pub(crate) use self::dump::{Amount, Selection};
 pub use self::{generator::Generator, refusal::Refusal};
 pub(crate) use self::{
-    order::{Order, profile_named},
+    spec::{Order, profile_named},
     subtask::{MAX_GENERATED_SIDE, Subtask},
 };

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Refusal, allowed::Allowed};
+use super::{Refusal, allowed::AllowedValues};
 use crate::puzzles::{Bounds, Case, Condition, Field, PerField, Puzzle, Solver, Span};
 
 /// Up to this side, a generated case of any profile stays within the limit on a case's text.
@@ -15,7 +15,7 @@ pub(crate) struct Subtask {
     conditions: Vec<Condition>,
     /// Those that have a condition, in the order of [`Field::all`].
     pub(super) fields: Vec<Field>,
-    pub(super) allowed: PerField<Allowed>,
+    pub(super) allowed: PerField<AllowedValues>,
 }
 
 impl Subtask {
@@ -85,8 +85,9 @@ impl Subtask {
     pub(crate) fn range(&self, field: Field) -> std::ops::RangeInclusive<u64> {
         let sides = Span::from(&self.puzzle.rules().judge_sides());
         let bounds = self.bounds(sides, sides);
-        let span = self.allowed[field].without_holes(self.puzzle.building().tightened(bounds)[field]);
-        span.least as u64..=span.most.max(span.least) as u64
+        let interval =
+            self.allowed[field].without_excluded_ends(self.puzzle.builder().tightened(bounds)[field]);
+        interval.low as u64..=interval.high.max(interval.low) as u64
     }
 
     /// Whether a case has to be solved to tell if it meets the conditions.
@@ -96,7 +97,7 @@ impl Subtask {
 
     pub(super) fn is_result(&self, field: Field) -> bool {
         match field {
-            Field::Count(_, index) => self.puzzle.building().is_result(index),
+            Field::Count(_, index) => self.puzzle.builder().is_result(index),
             _ => field == Field::Answer,
         }
     }
@@ -121,7 +122,7 @@ impl Subtask {
     /// What the judge allows of a count.
     fn judge_count(&self, field: Field) -> Option<Span> {
         let Field::Count(_, index) = field else { return None };
-        self.puzzle.building().judge_count(index)
+        self.puzzle.builder().judge_count(index)
     }
 
     /// Whether the field's range has both its ends, from the conditions or from the judge.
@@ -135,7 +136,7 @@ impl Subtask {
         let mut bounds = Bounds { rows: sides, cols: sides, ..Bounds::ANY };
         for &field in &self.fields {
             let ends = if is_side(field) { ends } else { self.judge_count(field).unwrap_or(Span::ANY) };
-            bounds[field] = self.allowed[field].span_or(ends);
+            bounds[field] = self.allowed[field].interval_or(ends);
         }
         for side in [&mut bounds.rows, &mut bounds.cols] {
             side.raise_to(1);
@@ -150,8 +151,10 @@ impl Subtask {
         if bounds.rows.is_empty() || bounds.cols.is_empty() {
             return Err(refusal(format!("a side is 1 to {MAX_GENERATED_SIDE}")));
         }
-        let mut tight = self.puzzle.building().tightened(bounds);
-        self.fields.iter().for_each(|&field| tight[field] = self.allowed[field].without_holes(tight[field]));
+        let mut tight = self.puzzle.builder().tightened(bounds);
+        self.fields
+            .iter()
+            .for_each(|&field| tight[field] = self.allowed[field].without_excluded_ends(tight[field]));
         if !tight.is_empty() {
             return Ok(tight);
         }
@@ -162,17 +165,17 @@ impl Subtask {
             String::new()
         };
         let blamed = self.fields.iter().find_map(|&field| match (bounds[field], tight[field]) {
-            (asked, left) if left.most < asked.least => {
-                Some(format!("{up_to}{field} is at most {}", left.most))
+            (asked, left) if left.high < asked.low => {
+                Some(format!("{up_to}{field} is at most {}", left.high))
             }
-            (asked, left) if left.least > asked.most => Some(format!("{field} is at least {}", left.least)),
+            (asked, left) if left.low > asked.high => Some(format!("{field} is at least {}", left.low)),
             _ => None,
         });
         Err(refusal(blamed.unwrap_or_else(|| "these contradict each other".into())))
     }
 
     /// The refusal of a search that came no nearer than this.
-    pub(super) fn missed(&self, nearest: PerField<usize>) -> Refusal {
+    pub(super) fn not_found(&self, nearest: PerField<usize>) -> Refusal {
         let (fields, PerField { rows, cols, .. }) =
             (self.fields.iter().filter(|&&field| !is_side(field)), nearest);
         let reached = Vec::from_iter(fields.map(|&field| format!("{field}={}", nearest[field]))).join(", ");
@@ -185,7 +188,7 @@ impl Subtask {
 
     fn is_about(&self, condition: &Condition, field: Field) -> bool {
         condition.field == field
-            || (is_side(condition.field) && is_side(field) && self.puzzle.building().is_square())
+            || (is_side(condition.field) && is_side(field) && self.puzzle.builder().is_square())
     }
 }
 

@@ -63,8 +63,8 @@ fn is_refused_only_if_no_case_meets(puzzle: Puzzle, space: &[&str], texts: impl 
     assert!((15..135).contains(&refused), "{refused}");
 }
 
-fn grids(symbols: &[u8], most_rows: usize, most_cols: usize) -> impl Iterator<Item = String> {
-    let sizes = (1..=most_rows).flat_map(move |rows| (1..=most_cols).map(move |cols| (rows, cols)));
+fn grids(symbols: &[u8], max_rows: usize, max_cols: usize) -> impl Iterator<Item = String> {
+    let sizes = (1..=max_rows).flat_map(move |rows| (1..=max_cols).map(move |cols| (rows, cols)));
     sizes.flat_map(move |(rows, cols)| {
         (0..symbols.len().pow((rows * cols) as u32)).map(move |number| {
             let cell = |at: usize| char::from(symbols[number / symbols.len().pow(at as u32) % symbols.len()]);
@@ -110,10 +110,10 @@ fn what_one_case_of_a_profile_meets_is_made_within_the_judges_limits() {
             let mut conditions = conditions_near(dice, puzzle, &witness);
             conditions.retain(|condition| meet(puzzle, &witness, &[*condition]));
             let subtask = Subtask::new(puzzle, &conditions).unwrap();
-            let order = Order::new(subtask.clone(), profile, seed, Some(&sides)).unwrap();
+            let spec = Order::new(subtask.clone(), profile, seed, Some(&sides)).unwrap();
             for index in 0..3 {
                 let case =
-                    order.case(index, &mut solver).unwrap_or_else(|why| panic!("{}: {why}", profile.name));
+                    spec.case(index, &mut solver).unwrap_or_else(|why| panic!("{}: {why}", profile.name));
                 confirm(&subtask, &*case);
                 // A condition may ask for no commands, or for more than the judge allows.
                 let is_asked = conditions.iter().any(|it| matches!(it.field.name(), "knights" | "commands"));

@@ -4,18 +4,18 @@ use std::ops::{Index, IndexMut, RangeInclusive};
 
 use super::{Dice, Field, Size};
 
-/// A range with both its ends. It is empty if `least` is above `most`.
+/// A range with both its ends. It is empty if `low` is above `high`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Span {
-    pub(crate) least: usize,
-    pub(crate) most: usize,
+    pub(crate) low: usize,
+    pub(crate) high: usize,
 }
 
 impl Span {
     pub(crate) const ANY: Self = Self::new(0, usize::MAX);
 
-    pub(crate) const fn new(least: usize, most: usize) -> Self {
-        Self { least, most }
+    pub(crate) const fn new(low: usize, high: usize) -> Self {
+        Self { low, high }
     }
 
     pub(crate) const fn only(value: usize) -> Self {
@@ -23,11 +23,11 @@ impl Span {
     }
 
     pub(crate) fn is_empty(self) -> bool {
-        self.least > self.most
+        self.low > self.high
     }
 
     pub(crate) fn is_single(self) -> bool {
-        self.least == self.most
+        self.low == self.high
     }
 
     pub(crate) fn contains(self, value: usize) -> bool {
@@ -36,28 +36,28 @@ impl Span {
 
     /// How far outside the value is.
     pub(crate) fn gap(self, value: usize) -> usize {
-        self.least.saturating_sub(value).max(value.saturating_sub(self.most))
+        self.low.saturating_sub(value).max(value.saturating_sub(self.high))
     }
 
-    pub(crate) fn raise_to(&mut self, least: usize) {
-        self.least = self.least.max(least);
+    pub(crate) fn raise_to(&mut self, low: usize) {
+        self.low = self.low.max(low);
     }
 
-    pub(crate) fn cap_at(&mut self, most: usize) {
-        self.most = self.most.min(most);
+    pub(crate) fn cap_at(&mut self, high: usize) {
+        self.high = self.high.min(high);
     }
 
     pub(crate) fn draw(self, dice: &mut Dice) -> usize {
-        dice.among(&(self.least..=self.most))
+        dice.among(&(self.low..=self.high))
     }
 
     /// The value itself if it is inside, and else one that is inside and no harder to reach than need be. It is not
     /// always the nearest end, at which the cases would pile up.
     pub(crate) fn settle(self, value: usize, dice: &mut Dice) -> usize {
         match value {
-            _ if value > self.most => self.draw(dice),
-            _ if value < self.least => {
-                self.least + dice.below((self.least / 8).min((self.most - self.least) / 2) + 1)
+            _ if value > self.high => self.draw(dice),
+            _ if value < self.low => {
+                self.low + dice.below((self.low / 8).min((self.high - self.low) / 2) + 1)
             }
             _ => value,
         }
@@ -87,11 +87,11 @@ impl Bounds {
         Self { answer: Span::ANY, rows: Span::ANY, cols: Span::ANY, counts: [Span::ANY; 3] };
 
     pub(crate) fn largest(&self) -> Size {
-        Size { rows: self.rows.most, cols: self.cols.most }
+        Size { rows: self.rows.high, cols: self.cols.high }
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        [self.answer, self.rows, self.cols].iter().chain(&self.counts).any(|span| span.is_empty())
+        [self.answer, self.rows, self.cols].iter().chain(&self.counts).any(|interval| interval.is_empty())
     }
 }
 

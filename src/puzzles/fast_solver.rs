@@ -5,7 +5,7 @@ use crate::bits::tiny::TinyGrids;
 
 /// The vector path: it checks, packs and solves in one pass, and keeps its buffers from case to case.
 ///
-/// The methods from [`Self::size`] to [`Self::has_judges_numbers`] describe the case that it has just taken, and work
+/// The methods from [`Self::size`] to [`Self::has_numbers_within_limits`] describe the case that it has just taken, and work
 /// only when they are called. After a `None` they mean nothing.
 pub(crate) trait FastSolver: Send {
     /// Solves the case that starts the text, and gives its answer and its length, which is at a line's end.
@@ -27,7 +27,7 @@ pub(crate) trait FastSolver: Send {
     }
 
     /// Whether the case keeps to the judge's limits, the sides apart.
-    fn has_judges_numbers(&self) -> bool {
+    fn has_numbers_within_limits(&self) -> bool {
         true
     }
 

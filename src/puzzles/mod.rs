@@ -2,7 +2,7 @@
 //! solves, through [`Building`], which makes cases to order, and through `Judging`, which only the command has.
 
 mod bounds;
-mod building;
+mod builder;
 mod fast_solver;
 mod field;
 mod form;
@@ -16,7 +16,7 @@ mod solver;
 pub(crate) mod tests;
 
 pub(crate) use bounds::{Bounds, PerField, Span};
-pub(crate) use building::{Building, Change};
+pub(crate) use builder::{Building, Mutation};
 pub(crate) use fast_solver::FastSolver;
 pub(crate) use field::{Condition, Field};
 pub(crate) use form::Form;
@@ -56,7 +56,7 @@ macro_rules! puzzles {
                 }
             }
 
-            pub(crate) fn building(self) -> &'static dyn Building {
+            pub(crate) fn builder(self) -> &'static dyn Building {
                 match self {
                     $(Self::$variant => &$folder::$variant,)*
                 }

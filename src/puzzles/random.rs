@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use rand_xoshiro::{
     SplitMix64, Xoshiro256PlusPlus,
-    rand_core::{Rng, SeedableRng},
+    rand_core::{Rng as _, SeedableRng},
 };
 
 use super::Case;
@@ -36,11 +36,11 @@ impl Profile {
 
 /// The highest roll that hits.
 #[derive(Clone, Copy)]
-pub(super) struct Odds(u64);
+pub(super) struct Chance(u64);
 
-impl Odds {
-    pub(super) const fn one_in(odds: u64) -> Self {
-        Self(u64::MAX / odds)
+impl Chance {
+    pub(super) const fn one_in(count: u64) -> Self {
+        Self(u64::MAX / count)
     }
 }
 
@@ -65,13 +65,13 @@ impl Dice {
     }
 
     #[inline]
-    pub(crate) fn one_in(&mut self, odds: usize) -> bool {
-        self.below(odds) == 0
+    pub(crate) fn one_in(&mut self, count: usize) -> bool {
+        self.below(count) == 0
     }
 
     /// As [`one_in`](Self::one_in), without its multiplication.
     #[inline]
-    pub(super) fn hits(&mut self, Odds(highest): Odds) -> bool {
+    pub(super) fn happens(&mut self, Chance(highest): Chance) -> bool {
         self.0.next_u64() <= highest
     }
 
@@ -157,14 +157,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn odds_hit_with_the_same_rolls_as_one_in() {
-        for odds in 1..=100 {
-            let product = |roll: u128| (roll * u128::from(odds)) >> 64;
-            let highest = u128::from(Odds::one_in(odds).0);
+    fn a_chance_happens_on_the_same_numbers_as_one_in() {
+        for count in 1..=100 {
+            let product = |roll: u128| (roll * u128::from(count)) >> 64;
+            let highest = u128::from(Chance::one_in(count).0);
             assert_eq!([product(highest), product(highest + 1)], [0, 1]);
 
-            let [mut quick, mut plain] = [(); 2].map(|()| Dice::new(odds, 0));
-            assert!((0..500).all(|_| quick.hits(Odds::one_in(odds)) == plain.one_in(odds as usize)));
+            let [mut quick, mut plain] = [(); 2].map(|()| Dice::new(count, 0));
+            assert!((0..500).all(|_| quick.happens(Chance::one_in(count)) == plain.one_in(count as usize)));
         }
     }
 }

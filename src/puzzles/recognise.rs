@@ -20,8 +20,8 @@ pub(crate) fn recognise(text: &[u8]) -> Option<Puzzle> {
 
     let mut tally: Vec<(Puzzle, usize)> = Vec::new();
     for line in lines(text).flatten() {
-        let claims = Puzzle::ALL.iter().map(|&puzzle| (puzzle.rules().claim(line), puzzle));
-        let Some((1.., vote)) = claims.max_by_key(|&(claim, _)| claim) else { continue };
+        let weights = Puzzle::ALL.iter().map(|&puzzle| (puzzle.rules().vote_weight(line), puzzle));
+        let Some((1.., vote)) = weights.max_by_key(|&(vote_weight, _)| vote_weight) else { continue };
         match tally.iter_mut().find(|(puzzle, _)| *puzzle == vote) {
             _ if is_unopposed => return Some(vote),
             Some((_, votes)) => *votes += 1,

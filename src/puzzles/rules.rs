@@ -9,7 +9,7 @@ use crate::text::{Fault, Grid, Line, Parsed, Preamble, lines};
 
 pub(crate) trait Rules: Sync {
     /// How surely the line belongs to this puzzle; 0 for not at all. The surest puzzle gets the line's vote.
-    fn claim(&self, line: Line) -> u8;
+    fn vote_weight(&self, line: Line) -> u8;
 
     /// A line has a claim only if it has one of these bytes.
     fn telling_bytes(&self) -> &'static [u8];

@@ -10,7 +10,7 @@ use crate::{
 
 /// More blank lines and titles than this are left to the tolerant parser, which first finds the case's end. They may
 /// have none.
-const LONGEST_PREAMBLE: usize = 64 << 10;
+const MAX_PREAMBLE_LEN: usize = 64 << 10;
 
 /// Which of a puzzle's two solvers to use. They give the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,7 +70,7 @@ impl Solver {
     #[inline(always)]
     pub(crate) fn solve_quickly(&mut self, text: &[u8]) -> Option<Taken> {
         let (fast, mut start, mut preamble) = (self.fast.as_mut()?, 0, Preamble::default());
-        while start <= LONGEST_PREAMBLE {
+        while start <= MAX_PREAMBLE_LEN {
             let rest = &text[start..];
             match rest {
                 [b'\n', ..] => start += 1,
@@ -139,7 +139,7 @@ impl Solver {
         let (sides, Size { rows, cols }) = (self.rules.judge_sides(), self.size());
         sides.contains(&rows)
             && sides.contains(&cols)
-            && self.fast.as_ref().is_some_and(|fast| fast.has_judges_numbers())
+            && self.fast.as_ref().is_some_and(|fast| fast.has_numbers_within_limits())
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{blank::BOM, printable};
 
 /// How many characters of a line are shown on each side of a fault.
-const WINDOW: usize = 36;
+const EXCERPT_RADIUS: usize = 36;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Fault {
@@ -48,10 +48,10 @@ impl Position {
         let (above, below) = text.split_at(at);
         let before = &above[above.rfind_byte(b'\n').map_or(0, |newline| newline + 1)..];
         let before = before.strip_prefix(BOM.as_bytes()).unwrap_or(before);
-        let after = below[..below.len().min(4 * WINDOW + 4)].lines().next().unwrap_or_default();
+        let after = below[..below.len().min(4 * EXCERPT_RADIUS + 4)].lines().next().unwrap_or_default();
 
-        let start = before.char_indices().nth_back(WINDOW).map_or(0, |(_, end, _)| end);
-        let end = after.char_indices().nth(WINDOW).map_or(after.len(), |(start, ..)| start);
+        let start = before.char_indices().nth_back(EXCERPT_RADIUS).map_or(0, |(_, end, _)| end);
+        let end = after.char_indices().nth(EXCERPT_RADIUS).map_or(after.len(), |(start, ..)| start);
         let cut = |is_cut| if is_cut { "…" } else { "" };
         let left = format!("{}{}", cut(start > 0), printable(&before[start..]));
         Self {

@@ -7,10 +7,10 @@ use super::{
 };
 
 /// With more rows than this among its titles a case is refused, as each row is tried.
-const MOST_DOUBTS: usize = 8;
+const MAX_POSSIBLE_ROWS: usize = 8;
 
 /// Room for the judge's largest grid is taken at once. Growing step by step makes threads wait for the allocator.
-const RESERVED: usize = 1 << 20;
+const MAX_RESERVED_CELLS: usize = 1 << 20;
 
 /// How one puzzle's grids are written.
 pub(crate) struct GridForm {
@@ -48,14 +48,14 @@ impl GridForm {
             }
         };
         let (mut reader, bom) = (RowReader::new(self, first, text.len()), Bom::after(first, text));
-        let mut doubts = Vec::new();
+        let mut possible_rows = Vec::new();
         for title in lines(&text[..first.at]).flatten() {
             reader.check_title(title)?;
-            doubts.extend(
+            possible_rows.extend(
                 title
                     .rows_among_words(&self.set, reader.grid.cols)
                     .into_iter()
-                    .take(MOST_DOUBTS + 1 - doubts.len()),
+                    .take(MAX_POSSIBLE_ROWS + 1 - possible_rows.len()),
             );
         }
 
@@ -74,7 +74,7 @@ impl GridForm {
                 gap = None;
             }
         }
-        match (self.unique, doubts.first()) {
+        match (self.unique, possible_rows.first()) {
             (Some(_), Some(&row)) if !reader.seen_unique => return Err(row_among_words(row)),
             (Some((symbol, name)), _) if !reader.seen_unique => {
                 return Err(Fault::new(
@@ -82,7 +82,7 @@ impl GridForm {
                     format!("found no {name}, expected exactly one '{}'", char::from(symbol)),
                 ));
             }
-            _ => self.check_doubts(&doubts, &reader.grid, answer)?,
+            _ => self.check_possible_rows(&possible_rows, &reader.grid, answer)?,
         }
         Ok(Parsed { case: reader.grid, skipped: Skipped { title: title.is_some(), note: note.is_some() } })
     }
@@ -112,14 +112,14 @@ impl GridForm {
     }
 
     /// Rows among the words of titles may be skipped only if they change nothing, one by one or together.
-    fn check_doubts(
+    fn check_possible_rows(
         &self,
         rows: &[Line],
         grid: &Grid,
         mut answer: impl FnMut(&Grid) -> u64,
     ) -> Result<(), Fault> {
         let Some(&first) = rows.first() else { return Ok(()) };
-        if rows.len() > MOST_DOUBTS || grid.rows + rows.len() > MAX_SIDE {
+        if rows.len() > MAX_POSSIBLE_ROWS || grid.rows + rows.len() > MAX_SIDE {
             return Err(row_among_words(first));
         }
         let without = answer(grid);
@@ -163,7 +163,7 @@ impl<'a> RowReader<'a> {
         let grid = Grid {
             rows: 0,
             cols: cells.unwrap_or(first).width(),
-            cells: Vec::with_capacity(text_len.min(RESERVED)),
+            cells: Vec::with_capacity(text_len.min(MAX_RESERVED_CELLS)),
         };
         Self { form, is_common, numbered: cells.is_some(), seen_unique: false, grid }
     }
@@ -173,9 +173,9 @@ impl<'a> RowReader<'a> {
         if !title.is_shaped_like_a_row(&self.form.set) || title.width() != self.grid.cols {
             return Ok(());
         }
-        let strange =
+        let invalid =
             title.text.iter().position(|&byte| !self.form.set.has(byte) && byte != b' ').unwrap_or(0);
-        let mut fault = self.strange_cell(title.rest(&title.text[strange..]));
+        let mut fault = self.invalid_cell(title.rest(&title.text[invalid..]));
         fault.cause += "; a line as wide as the grid is a row, not a title";
         Err(fault)
     }
@@ -239,11 +239,11 @@ impl<'a> RowReader<'a> {
                     false => Ok(()),
                 }
             }
-            _ => Err(self.strange_cell(here)),
+            _ => Err(self.invalid_cell(here)),
         }
     }
 
-    fn strange_cell(&self, here: Line) -> Fault {
+    fn invalid_cell(&self, here: Line) -> Fault {
         let symbols: Vec<_> =
             self.form.symbols.iter().map(|&symbol| char::from(symbol).to_string()).collect();
         let (found, puzzle) = (describe(here.text), self.form.puzzle);

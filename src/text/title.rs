@@ -40,7 +40,7 @@ impl Symbols {
 
     /// How many letters, cells, blanks, controls and other bytes than ASCII the text has.
     #[inline]
-    fn census(&self, text: &[u8]) -> [usize; 5] {
+    fn count_kinds(&self, text: &[u8]) -> [usize; 5] {
         let mut counts = [0; 5];
         for part in text.chunks(u8::MAX.into()) {
             let sum: u64 = part.iter().map(|&byte| self.0[usize::from(byte)]).sum();
@@ -55,23 +55,23 @@ impl Symbols {
 pub(crate) struct Preamble {
     pub(crate) has_title: bool,
     /// Bit `w` is set if the line might hold a row of a grid that is `w` wide. The last bit stands for the rest.
-    doubtful_widths: u64,
+    possible_row_widths: u64,
 }
 
 impl Preamble {
     /// One that can be no part of the case.
-    pub(crate) const TITLE: Self = Self { has_title: true, doubtful_widths: 0 };
+    pub(crate) const TITLE: Self = Self { has_title: true, possible_row_widths: 0 };
 
     pub(crate) fn and(self, other: Self) -> Self {
         Self {
             has_title: self.has_title | other.has_title,
-            doubtful_widths: self.doubtful_widths | other.doubtful_widths,
+            possible_row_widths: self.possible_row_widths | other.possible_row_widths,
         }
     }
 
     /// Whether it may be skipped above a grid of this width, without a closer look.
     pub(crate) fn is_harmless(self, width: usize) -> bool {
-        self.doubtful_widths & width_bit(width) == 0
+        self.possible_row_widths & width_bit(width) == 0
     }
 }
 
@@ -93,7 +93,7 @@ impl<'a> Line<'a> {
         if !self.text.first()?.is_ascii_alphabetic() && (self.text[0].is_ascii_digit() || has_no_letter()) {
             return None;
         }
-        let [mut letters, cells, blanks, controls, not_ascii] = symbols.census(self.text);
+        let [mut letters, cells, blanks, controls, not_ascii] = symbols.count_kinds(self.text);
         let mut width = self.text.len() - blanks;
         // Only one word, or single characters with a blank between each two, can be shaped like a row.
         let mut may_be_row = blanks == 0 || width <= blanks + 1;
@@ -103,8 +103,8 @@ impl<'a> Line<'a> {
             width = if may_be_row { self.width() } else { 0 };
         }
         let up_to_cells = (width_bit(cells) - 1) | width_bit(cells);
-        let doubtful_widths = up_to_cells & !0b11 | if may_be_row { width_bit(width) } else { 0 };
-        (letters > cells && controls == 0).then_some(Preamble { has_title: true, doubtful_widths })
+        let possible_row_widths = up_to_cells & !0b11 | if may_be_row { width_bit(width) } else { 0 };
+        (letters > cells && controls == 0).then_some(Preamble { has_title: true, possible_row_widths })
     }
 
     /// Whether it is one word, or single characters with a cell among them.

@@ -69,7 +69,7 @@ pub(in crate::cli) struct Args {
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let Some(puzzle) = args.puzzle.filter(|_| !args.list) else { return list(args.puzzle) };
     let profile = profile_named(puzzle, args.profile.as_deref())?;
-    let order = Order::exact(args.conditions.subtask(puzzle)?, profile, args.seed.seed, args.side.as_ref())?;
+    let spec = Order::exact(args.conditions.subtask(puzzle)?, profile, args.seed.seed, args.side.as_ref())?;
     let selection = Selection::new(args.case, args.size.map_or(Amount::Cases(args.count), Amount::Bytes));
     let amount = selection.amount();
     let progress = match amount {
@@ -80,7 +80,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let pool = args.threads.pool();
     let mut output = args.destination.open(std::iter::empty(), &pool)?;
     let (mut bytes, mut cases) = (0, 0);
-    order.generate(&selection, &pool, |generated| {
+    spec.generate(&selection, &pool, |generated| {
         output.write(&generated.text, &progress)?;
         bytes += generated.text.len() as u64;
         cases += generated.cases() as u64;

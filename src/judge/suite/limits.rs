@@ -21,11 +21,11 @@ impl Limits {
         for field in Field::numbers_of(puzzle) {
             let Some(judge) = judge_span(puzzle, field) else { continue };
             let asked = inside.range(field);
-            if *asked.start() < judge.least as u64 {
-                inside = inside.narrowed(&[Condition::at_least(field, judge.least as u64)])?;
+            if *asked.start() < judge.low as u64 {
+                inside = inside.narrowed(&[Condition::at_least(field, judge.low as u64)])?;
             }
-            if *asked.end() > judge.most as u64 {
-                inside = inside.narrowed(&[Condition::at_most(field, judge.most as u64)])?;
+            if *asked.end() > judge.high as u64 {
+                inside = inside.narrowed(&[Condition::at_most(field, judge.high as u64)])?;
             }
         }
         let model = inside.case(&puzzle.rules().profiles()[0], 1, 0, None)?.into();
@@ -88,7 +88,7 @@ impl Limits {
     /// Whether the field is known only once a case is solved, and so cannot simply be set.
     pub(super) fn is_result(&self, field: Field) -> bool {
         match field {
-            Field::Count(_, index) => self.puzzle().building().is_result(index),
+            Field::Count(_, index) => self.puzzle().builder().is_result(index),
             _ => field == Field::Answer,
         }
     }
@@ -103,7 +103,7 @@ impl Limits {
 fn judge_span(puzzle: Puzzle, field: Field) -> Option<Span> {
     match field {
         Field::Rows | Field::Cols => Some(Span::from(&puzzle.rules().judge_sides())),
-        Field::Count(_, index) => puzzle.building().judge_count(index),
+        Field::Count(_, index) => puzzle.builder().judge_count(index),
         _ => None,
     }
 }

@@ -1,6 +1,6 @@
 //! Fenceposts: `|--|` along a row, or the same turned upright, is a candidate. How many overlap no other?
 
-mod building;
+mod builder;
 mod fast;
 #[cfg(feature = "cli")]
 mod judging;
@@ -24,9 +24,9 @@ pub(super) struct Fenceposts;
 struct Yard(Grid);
 
 impl Rules for Fenceposts {
-    fn claim(&self, line: Line) -> u8 {
-        let is_telling = line.text.iter().any(|byte| self.telling_bytes().contains(byte));
-        u8::from(is_telling && FORM.title(line).is_none())
+    fn vote_weight(&self, line: Line) -> u8 {
+        let has_signature = line.text.iter().any(|byte| self.telling_bytes().contains(byte));
+        u8::from(has_signature && FORM.title(line).is_none())
     }
 
     fn telling_bytes(&self) -> &'static [u8] {

@@ -2,7 +2,7 @@
 
 use super::{Arena, EMPTY, FASTBOT, HERO, JUNK, ROBOT};
 use crate::{
-    puzzles::{Dice, Span, building::any_of},
+    puzzles::{Dice, Span, builder::random_index_of},
     text::{Cell, Grid},
 };
 
@@ -40,14 +40,14 @@ impl Editor {
         });
         if after.iter().zip(self.allowed).all(|(&count, allowed)| allowed.contains(count)) {
             (self.grid.cells[at], self.counts) = (new, after);
-        } else if let Some(other) = any_of(dice, &self.grid.cells, new) {
+        } else if let Some(other) = random_index_of(dice, &self.grid.cells, new) {
             self.grid.cells.swap(at, other);
         }
     }
 
     pub(super) fn any_piece(&self, dice: &mut Dice) -> usize {
         let piece = dice.pick(&PIECES);
-        any_of(dice, &self.grid.cells, piece).unwrap_or(0)
+        random_index_of(dice, &self.grid.cells, piece).unwrap_or(0)
     }
 
     /// How many cells lie that way from the hero.
@@ -93,7 +93,7 @@ impl Editor {
     /// A place and a bot that will crash into one of this kind: a twin as far away, or one of the other kind that
     /// is caught up or catches up.
     pub(super) fn rival(&self, dice: &mut Dice, bot: u8) -> Option<(usize, u8)> {
-        let at = any_of(dice, &self.grid.cells, bot)?;
+        let at = random_index_of(dice, &self.grid.cells, bot)?;
         let down = (at / self.grid.cols) as isize - self.hero.row as isize;
         let right = (at % self.grid.cols) as isize - self.hero.col as isize;
         let distance = down.abs().max(right.abs());

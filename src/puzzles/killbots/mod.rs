@@ -1,6 +1,6 @@
 //! Killbots: bots close in on a hero who stands still, and crash on the way. How many reach the hero?
 
-mod building;
+mod builder;
 mod editor;
 mod fast;
 #[cfg(feature = "cli")]
@@ -34,9 +34,9 @@ impl Arena {
 }
 
 impl Rules for Killbots {
-    fn claim(&self, line: Line) -> u8 {
-        let is_telling = line.text.iter().any(|byte| self.telling_bytes().contains(byte));
-        if is_telling && FORM.title(line).is_none() { 2 } else { 0 }
+    fn vote_weight(&self, line: Line) -> u8 {
+        let has_signature = line.text.iter().any(|byte| self.telling_bytes().contains(byte));
+        if has_signature && FORM.title(line).is_none() { 2 } else { 0 }
     }
 
     fn telling_bytes(&self) -> &'static [u8] {

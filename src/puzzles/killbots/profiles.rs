@@ -2,7 +2,7 @@
 
 use super::{Arena, EMPTY, FASTBOT, HERO, JUNK, ROBOT};
 use crate::{
-    puzzles::{Case, Dice, Profile, random::Odds},
+    puzzles::{Case, Dice, Profile, random::Chance},
     text::{Cell, Grid},
 };
 
@@ -57,7 +57,7 @@ pub(super) const PROFILES: &[Profile] = &[
         sides: 1000..=1000,
         is_workload: true,
         make: |dice, sides| {
-            let mut arena = Parade::anywhere(dice.size(sides), dice);
+            let mut arena = ArenaBuilder::anywhere(dice.size(sides), dice);
             for side in SIDES {
                 let bot = dice.pick(&[ROBOT, FASTBOT]);
                 arena.file(dice, side, |_, _| bot);
@@ -80,7 +80,7 @@ pub(super) const PROFILES: &[Profile] = &[
         about: "robots and fastbots from all eight directions, and every one reaches the hero",
         sides: 20..=200,
         is_workload: false,
-        make: |dice, sides| Parade::anywhere(dice.size(sides), dice).survivors(dice).finish(),
+        make: |dice, sides| ArenaBuilder::anywhere(dice.size(sides), dice).survivors(dice).finish(),
     },
     Profile {
         name: "corner",
@@ -90,7 +90,7 @@ pub(super) const PROFILES: &[Profile] = &[
         make: |dice, sides| {
             let (rows, cols) = dice.size(sides);
             let hero = Cell::new(dice.pick(&[0, rows - 1]), dice.pick(&[0, cols - 1]));
-            Parade { grid: Grid::filled(rows, cols, EMPTY), hero }.survivors(dice).strays(dice).finish()
+            ArenaBuilder { grid: Grid::filled(rows, cols, EMPTY), hero }.survivors(dice).strays(dice).finish()
         },
     },
     Profile {
@@ -110,7 +110,7 @@ const SIDES: [(isize, isize); 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
 const DIAGONALS: [(isize, isize); 4] = [(1, 1), (1, -1), (-1, -1), (-1, 1)];
 
 pub(super) fn mixed(dice: &mut Dice, size: (usize, usize)) -> Box<dyn Case> {
-    Parade::anywhere(size, dice).survivors(dice).strays(dice).finish()
+    ArenaBuilder::anywhere(size, dice).survivors(dice).strays(dice).finish()
 }
 
 fn scattered(dice: &mut Dice, size: (usize, usize), [robots, fastbots, junk]: [u8; 3]) -> Box<dyn Case> {
@@ -123,12 +123,12 @@ fn with_hero(hero: Cell, mut grid: Grid) -> Box<dyn Case> {
     Box::new(Arena(grid))
 }
 
-struct Parade {
+struct ArenaBuilder {
     grid: Grid,
     hero: Cell,
 }
 
-impl Parade {
+impl ArenaBuilder {
     fn anywhere((rows, cols): (usize, usize), dice: &mut Dice) -> Self {
         let grid = Grid::filled(rows, cols, EMPTY);
         Self { hero: dice.cell(&grid), grid }
@@ -169,12 +169,12 @@ impl Parade {
     fn survivors(mut self, dice: &mut Dice) -> Self {
         for &direction in [SIDES, DIAGONALS].as_flattened() {
             let (gaps, turns) =
-                (dice.pick(&[1, 2, 3, 4].map(Odds::one_in)), dice.pick(&[2, 8, 64].map(Odds::one_in)));
+                (dice.pick(&[1, 2, 3, 4].map(Chance::one_in)), dice.pick(&[2, 8, 64].map(Chance::one_in)));
             let (mut is_robot, mut ahead_due) = (dice.one_in(2), 0);
             self.file(dice, direction, move |dice, distance| {
-                is_robot ^= dice.hits(turns);
+                is_robot ^= dice.happens(turns);
                 let due = distance + usize::from(is_robot) * (distance - 1);
-                if due <= ahead_due || !dice.hits(gaps) {
+                if due <= ahead_due || !dice.happens(gaps) {
                     return EMPTY;
                 }
                 ahead_due = due;
@@ -185,9 +185,9 @@ impl Parade {
     }
 
     fn strays(mut self, dice: &mut Dice) -> Self {
-        let most = dice.pick(&[1, 3, 1 + self.grid.cells.len().isqrt() / 2]);
+        let max_count = dice.pick(&[1, 3, 1 + self.grid.cells.len().isqrt() / 2]);
         for symbol in [ROBOT, FASTBOT, JUNK] {
-            let count = dice.below(most + 1);
+            let count = dice.below(max_count + 1);
             dice.sprinkle(&mut self.grid, symbol, count);
         }
         self

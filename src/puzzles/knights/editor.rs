@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::duel::{Command, Duel, EMPTY, Knight, WALL, Way};
 use crate::{
-    puzzles::{Dice, building::any_of},
+    puzzles::{Dice, builder::random_index_of},
     text::{Cell, Grid},
 };
 
@@ -54,7 +54,7 @@ impl Editor {
             let (height, width) = dice.size(&(1..=longest));
             let (height, width) = if height * width + others <= self.free { (height, width) } else { (1, 1) };
             let health = dice.among(&(1..=health)) as u32;
-            let knight = self.seated(dice, Knight { corner: Cell::default(), height, width, health });
+            let knight = self.placed(dice, Knight { corner: Cell::default(), height, width, health });
             self.duel.knights.push(knight);
         }
     }
@@ -98,13 +98,13 @@ impl Editor {
             let knight = self.duel.knights[index];
             if !Way::ALL.into_iter().any(|way| self.touches(knight, way)) {
                 self.mark(knight, FREE);
-                self.duel.knights[index] = self.seated(dice, knight);
+                self.duel.knights[index] = self.placed(dice, knight);
             }
         }
     }
 
     /// Gives a knight a slightly different shape, a different place, or both.
-    pub(super) fn reseat(&mut self, dice: &mut Dice, index: usize) {
+    pub(super) fn move_knight(&mut self, dice: &mut Dice, index: usize) {
         let (old, side) = (self.duel.knights[index], self.duel.side());
         self.mark(old, FREE);
         let mut near = |value: usize| (value + dice.below(3)).saturating_sub(1);
@@ -112,11 +112,11 @@ impl Editor {
         let new =
             Knight { corner: Cell::new(near(old.corner.row), near(old.corner.col)), height, width, ..old };
         self.duel.knights[index] =
-            if self.has_room(new) && dice.one_in(2) { self.put(new) } else { self.seated(dice, new) };
+            if self.has_room(new) && dice.one_in(2) { self.put(new) } else { self.placed(dice, new) };
     }
 
     /// Lays traps, or clears the ground, in a patch near the knight whose sides are `longest` at most.
-    pub(super) fn pave(&mut self, dice: &mut Dice, index: usize, symbol: u8, longest: usize) {
+    pub(super) fn fill_patch(&mut self, dice: &mut Dice, index: usize, symbol: u8, longest: usize) {
         let (knight, side, margin) = (self.duel.knights[index], self.duel.side(), dice.pick(&[1, 2, 4]));
         let mut stretch = |start: usize, len: usize| {
             let middle = dice.among(&(start.saturating_sub(margin)..=(start + len + margin).min(side) - 1));
@@ -131,7 +131,7 @@ impl Editor {
     }
 
     /// Puts the knight beside another if it can, and else anywhere, if need be on one cell.
-    fn seated(&mut self, dice: &mut Dice, knight: Knight) -> Knight {
+    fn placed(&mut self, dice: &mut Dice, knight: Knight) -> Knight {
         let (side, others) = (self.duel.side(), self.duel.knights.len());
         for attempt in 0..8 {
             let corner = match attempt < 6 && others > 0 {
@@ -142,7 +142,7 @@ impl Editor {
                 return self.put(Knight { corner, ..knight });
             }
         }
-        let at = any_of(dice, &self.ground.cells, FREE).expect("there is a cell for each knight");
+        let at = random_index_of(dice, &self.ground.cells, FREE).expect("there is a cell for each knight");
         self.put(Knight { corner: Cell::new(at / side, at % side), height: 1, width: 1, ..knight })
     }
 

@@ -1,6 +1,6 @@
 //! The Knights' duel: rectangular knights push each other over traps. How much damage do the survivors take?
 
-mod building;
+mod builder;
 mod duel;
 mod editor;
 mod fast;
@@ -25,7 +25,7 @@ const JUDGE_HEALTH: u32 = 100;
 pub(super) struct Knights;
 
 impl Rules for Knights {
-    fn claim(&self, line: Line) -> u8 {
+    fn vote_weight(&self, line: Line) -> u8 {
         if words::is_numbers(line) || words::is_commented_out(line) { 3 } else { 0 }
     }
 
@@ -100,9 +100,9 @@ impl Case for Duel {
     }
 
     fn past_judge_limit(&self) -> Option<(usize, String)> {
-        let outside = |line, found: usize, most: usize, what: &str| {
-            (!(1..=most).contains(&found))
-                .then(|| (line, format!("found {found} {what}, the judge allows 1 to {most}")))
+        let outside = |line, found: usize, max: usize, what: &str| {
+            (!(1..=max).contains(&found))
+                .then(|| (line, format!("found {found} {what}, the judge allows 1 to {max}")))
         };
         outside(0, self.knights.len(), JUDGE_KNIGHTS, "knights")
             .or_else(|| outside(0, self.commands.len(), JUDGE_COMMANDS, "commands"))

@@ -40,7 +40,7 @@ pub(super) fn duel(text: &[u8]) -> Result<Parsed<Duel>, Fault> {
     };
 
     // Nothing is allocated on the header's word alone: a cell, a knight and a command each take some text.
-    let room = |count: usize, least_bytes: usize| count.min(text.len() / least_bytes);
+    let room = |count: usize, min_bytes: usize| count.min(text.len() / min_bytes);
     let mut board = Grid { rows: side, cols: side, cells: Vec::with_capacity(room(side * side, 2)) };
     for row in 0..side {
         read_row(next_line(row, side, "board row")?, side, &mut board.cells)?;
@@ -212,11 +212,11 @@ fn read_numbers<const N: usize>(
 }
 
 fn unexpected(token: Line, expected: &str) -> Fault {
-    let strange = token.text.iter().position(|byte| !byte.is_ascii_graphic() || *byte == b'$');
-    let found = match strange {
+    let invalid = token.text.iter().position(|byte| !byte.is_ascii_graphic() || *byte == b'$');
+    let found = match invalid {
         Some(at) => describe(&token.text[at..]),
         None if token.text.len() > 24 => format!("'{}…'", printable(&token.text[..24])),
         None => format!("'{}'", printable(token.text)),
     };
-    Fault::new(token.at + strange.unwrap_or(0), format!("found {found}, expected {expected}"))
+    Fault::new(token.at + invalid.unwrap_or(0), format!("found {found}, expected {expected}"))
 }

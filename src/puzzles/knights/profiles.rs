@@ -16,11 +16,11 @@ pub(super) const PROFILES: &[Profile] = &[
         sides: 6..=40,
         is_workload: false,
         make: |dice, sides| {
-            let (side, longest, wall_odds) =
+            let (side, longest, cells_per_wall) =
                 (dice.among(sides), dice.among(&(1..=4)), dice.pick(&[20, 60, 400]));
-            let mut duel = Draft::new(dice, side, wall_odds);
+            let mut duel = DuelBuilder::new(dice, side, cells_per_wall);
             duel.health = dice.pick(&[3, 10, 30, 100]);
-            let count = 1 + (side * side / (longest + 1).pow(2)).min(duel.most_knights() - 1);
+            let count = 1 + (side * side / (longest + 1).pow(2)).min(duel.max_knights() - 1);
             let crowd = ((count * (longest + 1).pow(2)).isqrt() * 3 / 4 + 1).min(side);
             let corner = Cell::new(dice.below(side - crowd + 1), dice.below(side - crowd + 1));
             duel.scatter_knights(dice, count, longest, corner, crowd);
@@ -34,7 +34,7 @@ pub(super) const PROFILES: &[Profile] = &[
         is_workload: true,
         make: |dice, sides| {
             let side = dice.among(sides);
-            Draft::new(dice, side, 100).at_random(dice, 7)
+            DuelBuilder::new(dice, side, 100).at_random(dice, 7)
         },
     },
     Profile {
@@ -44,7 +44,7 @@ pub(super) const PROFILES: &[Profile] = &[
         is_workload: true,
         make: |dice, sides| {
             let side = dice.among(sides);
-            Draft::new(dice, side, 1000).at_random(dice, 12)
+            DuelBuilder::new(dice, side, 1000).at_random(dice, 12)
         },
     },
     Profile {
@@ -54,7 +54,7 @@ pub(super) const PROFILES: &[Profile] = &[
         is_workload: false,
         make: |dice, sides| {
             let side = dice.among(sides);
-            let mut duel = Draft::new(dice, side, 200);
+            let mut duel = DuelBuilder::new(dice, side, 200);
             let (line, upright, len) = (dice.below(side), dice.one_in(2), dice.among(&(side / 2..=side - 1)));
             let first = dice.below(side - len);
             for along in first..=first + len {
@@ -78,8 +78,8 @@ pub(super) const PROFILES: &[Profile] = &[
         is_workload: false,
         make: |dice, sides| {
             let side = dice.among(sides);
-            let mut duel = Draft::new(dice, side, 100);
-            let (upright, bricks) = (dice.one_in(2), (side / 3).clamp(1, duel.most_knights().isqrt()));
+            let mut duel = DuelBuilder::new(dice, side, 100);
+            let (upright, bricks) = (dice.one_in(2), (side / 3).clamp(1, duel.max_knights().isqrt()));
             let margin = side.saturating_sub(2 * bricks + 1) / 2;
             duel.add(dice, Cell::new(side - 1, side - 1), 1, 1);
             for (course, brick) in
@@ -101,35 +101,35 @@ pub(super) const PROFILES: &[Profile] = &[
         is_workload: false,
         make: |dice, sides| {
             let side = dice.among(sides);
-            let mut duel = Draft::new(dice, side, 1 + side * side / 2);
+            let mut duel = DuelBuilder::new(dice, side, 1 + side * side / 2);
             duel.scatter_knights(dice, 8, side.div_ceil(2), Cell::default(), side);
             duel.charges(dice, side.div_ceil(2))
         },
     },
 ];
 
-struct Draft {
+struct DuelBuilder {
     duel: Duel,
     taken: Grid<bool>,
     /// The most that a knight gets.
     health: usize,
 }
 
-impl Draft {
+impl DuelBuilder {
     /// A board that is a quarter traps.
-    fn new(dice: &mut Dice, side: usize, wall_odds: usize) -> Self {
+    fn new(dice: &mut Dice, side: usize, cells_per_wall: usize) -> Self {
         let mut board = dice.scatter((side, side), EMPTY, [(TRAP, 64)]);
-        dice.sprinkle(&mut board, WALL, (side * side).div_ceil(wall_odds));
+        dice.sprinkle(&mut board, WALL, (side * side).div_ceil(cells_per_wall));
         let duel = Duel { board, knights: Vec::with_capacity(JUDGE_KNIGHTS), commands: Vec::new() };
         Self { duel, taken: Grid::filled(side, side, false), health: JUDGE_HEALTH as usize }
     }
 
-    fn most_knights(&self) -> usize {
+    fn max_knights(&self) -> usize {
         JUDGE_KNIGHTS.max(self.duel.board.cells.len() / 100)
     }
 
-    fn most_commands(&self) -> usize {
-        if self.duel.side() <= *JUDGE_SIDES.end() { JUDGE_COMMANDS } else { 10 * self.most_knights() }
+    fn max_commands(&self) -> usize {
+        if self.duel.side() <= *JUDGE_SIDES.end() { JUDGE_COMMANDS } else { 10 * self.max_knights() }
     }
 
     /// Adds a knight if there is room for it, and clears the walls under it.
@@ -139,7 +139,7 @@ impl Draft {
             || (corner.row..corner.row + height).map(|row| row * side + corner.col).map(|at| at..at + width);
         let fits = (corner.row + height).max(corner.col + width) <= side;
         if !fits
-            || self.duel.knights.len() == self.most_knights()
+            || self.duel.knights.len() == self.max_knights()
             || rows().any(|row| self.taken.cells[row].contains(&true))
         {
             return;
@@ -178,8 +178,8 @@ impl Draft {
     }
 
     fn at_random(mut self, dice: &mut Dice, longest: usize) -> Box<dyn Case> {
-        self.scatter_knights(dice, self.most_knights(), longest, Cell::default(), self.duel.side());
-        self.duel.commands = (0..self.most_commands()).map(|_| self.any_command(dice)).collect();
+        self.scatter_knights(dice, self.max_knights(), longest, Cell::default(), self.duel.side());
+        self.duel.commands = (0..self.max_commands()).map(|_| self.any_command(dice)).collect();
         Box::new(self.duel)
     }
 
@@ -189,10 +189,10 @@ impl Draft {
     }
 
     fn pushed_from_the_ends(self, dice: &mut Dice, [forwards, backwards]: [Way; 2]) -> Box<dyn Case> {
-        self.commanded(dice, 4, |draft, dice| match dice.below(5) {
+        self.commanded(dice, 4, |builder, dice| match dice.below(5) {
             0 | 1 => Command { knight: 0, way: forwards },
-            2 | 3 => Command { knight: draft.duel.knights.len() - 1, way: backwards },
-            _ => draft.any_command(dice),
+            2 | 3 => Command { knight: builder.duel.knights.len() - 1, way: backwards },
+            _ => builder.any_command(dice),
         })
     }
 
@@ -202,8 +202,8 @@ impl Draft {
         longest: usize,
         next: impl Fn(&Self, &mut Dice) -> Command,
     ) -> Box<dyn Case> {
-        let most = self.most_commands();
-        let count = if dice.one_in(2) { most } else { dice.among(&(most / 10..=most)) };
+        let max_count = self.max_commands();
+        let count = if dice.one_in(2) { max_count } else { dice.among(&(max_count / 10..=max_count)) };
         self.duel.commands.reserve(count + longest);
         while self.duel.commands.len() < count {
             let (command, times) = (next(&self, dice), dice.among(&(1..=longest)));

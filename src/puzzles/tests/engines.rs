@@ -50,7 +50,7 @@ struct Description {
     size: Size,
     counts: Vec<u64>,
     is_tidy: bool,
-    has_judges_numbers: bool,
+    has_numbers_within_limits: bool,
 }
 
 impl Description {
@@ -62,7 +62,7 @@ impl Description {
             size: case.size(),
             counts: (0..puzzle.rules().counts().len()).map(|index| case.count(index)).collect(),
             is_tidy: case.text() == text,
-            has_judges_numbers: case.past_judge_limit().is_none(),
+            has_numbers_within_limits: case.past_judge_limit().is_none(),
         })
     }
 
@@ -75,7 +75,7 @@ impl Description {
             size: solver.size(),
             counts: (0..puzzle.rules().counts().len()).map(|index| solver.count(index)).collect(),
             is_tidy: solver.is_tidy(&text[..len]),
-            has_judges_numbers: solver.has_judges_numbers(),
+            has_numbers_within_limits: solver.has_numbers_within_limits(),
         })
     }
 }

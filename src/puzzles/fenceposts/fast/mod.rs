@@ -31,7 +31,7 @@ use crate::{
 const ALPHABET: Alphabet = Alphabet::new(&[(PIPE, Alphabet::FIRST), (DASH, Alphabet::SECOND), (RUBBLE, 0)]);
 
 /// The pass back up reads no text, and memory would stand idle. So it asks for this much of the next grid with each tile.
-const AHEAD_A_TILE: usize = 192;
+const PREFETCH_BYTES_PER_TILE: usize = 192;
 
 /// 64 columns of a band of eight rows.
 #[derive(Clone, Copy)]
@@ -46,13 +46,13 @@ struct Tile<S: Simd> {
 
 /// The vertical sweeps through one column of tiles.
 #[derive(Clone, Copy)]
-struct Stack<S: Simd> {
+struct ColumnSweeps<S: Simd> {
     led: Sweep<S>,
     trailed: Sweep<S>,
     unshared: Sweep<S>,
 }
 
-impl<S: Simd> Stack<S> {
+impl<S: Simd> ColumnSweeps<S> {
     #[inline(always)]
     fn new(simd: S) -> Self {
         let sweep = Sweep::new(simd);
@@ -64,7 +64,7 @@ pub(super) struct YardSolver<S: Simd> {
     simd: S,
     narrow: NarrowRows<S>,
     tiles: Vec<Tile<S>>,
-    stacks: Vec<Stack<S>>,
+    columns: Vec<ColumnSweeps<S>>,
     /// Of the last grid.
     size: Size,
 }
@@ -75,7 +75,7 @@ impl<S: Simd> YardSolver<S> {
             simd,
             narrow: NarrowRows::new(simd),
             tiles: Vec::new(),
-            stacks: Vec::new(),
+            columns: Vec::new(),
             size: Size::default(),
         }
     }
@@ -84,16 +84,16 @@ impl<S: Simd> YardSolver<S> {
     #[inline(always)]
     fn solve_narrow(&mut self, text: &[u8]) -> Option<(u64, usize)> {
         let simd = self.simd;
-        let (len, mut stack) = (self.narrow.pack(&ALPHABET, text, MAX_SIDE)?, [Stack::new(simd)]);
+        let (len, mut column) = (self.narrow.pack(&ALPHABET, text, MAX_SIDE)?, [ColumnSweeps::new(simd)]);
         self.size = Size { rows: self.narrow.height(), cols: self.narrow.width };
         self.tiles.clear();
         for band in self.narrow.bands() {
             let [pipes, dashes] = self.narrow.band(band);
             let mut band = [Tile { pipes, dashes, led: pipes, closing: pipes }];
-            sweep_down(simd, &mut band, &mut stack);
+            sweep_down(simd, &mut band, &mut column);
             self.tiles.push(band[0]);
         }
-        Some((count_up(simd, &self.tiles, &mut stack, || {}), len))
+        Some((count_up(simd, &self.tiles, &mut column, || {}), len))
     }
 
     #[inline(always)]
@@ -102,20 +102,20 @@ impl<S: Simd> YardSolver<S> {
         let mut rows = CleanRows::new(simd, &ALPHABET, text, MAX_SIDE)?;
         let words = rows.words();
         self.size = Size { rows: pack(simd, &mut rows, &mut self.tiles, words)?, cols: rows.width };
-        self.stacks.clear();
-        self.stacks.resize(words, Stack::new(simd));
+        self.columns.clear();
+        self.columns.resize(words, ColumnSweeps::new(simd));
         let tiles = &mut self.tiles[..self.size.rows.div_ceil(8) * words];
         for band in tiles.chunks_exact_mut(words) {
-            sweep_down(simd, band, &mut self.stacks);
+            sweep_down(simd, band, &mut self.columns);
         }
         let mut asked = 0;
         let read_ahead = || {
-            for _ in 0..AHEAD_A_TILE / 64 {
+            for _ in 0..PREFETCH_BYTES_PER_TILE / 64 {
                 prefetch(rows.rest, asked);
                 asked += 64;
             }
         };
-        Some((count_up(simd, tiles, &mut self.stacks, read_ahead), text.len() - rows.rest.len()))
+        Some((count_up(simd, tiles, &mut self.columns, read_ahead), text.len() - rows.rest.len()))
     }
 }
 
@@ -172,12 +172,12 @@ impl<S: Simd> FastSolver for YardSolver<S> {
 fn count_up<S: Simd>(
     simd: S,
     tiles: &[Tile<S>],
-    stacks: &mut [Stack<S>],
+    columns: &mut [ColumnSweeps<S>],
     mut each_tile: impl FnMut(),
 ) -> u64 {
     let mut real = u64x8::splat(simd, 0);
-    for band in tiles.rchunks_exact(stacks.len()) {
-        real += sweep_up(simd, band, stacks, &mut each_tile);
+    for band in tiles.rchunks_exact(columns.len()) {
+        real += sweep_up(simd, band, columns, &mut each_tile);
     }
     real.reduce_sum()
 }
@@ -210,11 +210,11 @@ fn pack<S: Simd>(simd: S, rows: &mut CleanRows<S>, tiles: &mut Vec<Tile<S>>, wor
 }
 
 #[inline(always)]
-fn sweep_down<S: Simd>(simd: S, band: &mut [Tile<S>], stacks: &mut [Stack<S>]) {
+fn sweep_down<S: Simd>(simd: S, band: &mut [Tile<S>], columns: &mut [ColumnSweeps<S>]) {
     let mut along = Sweep::new(simd);
-    for (tile, stack) in band.iter_mut().zip(stacks) {
+    for (tile, column) in band.iter_mut().zip(columns) {
         let horizontal = along.along(tile.pipes, tile.dashes);
-        let vertical = stack.led.down(tile.dashes, tile.pipes);
+        let vertical = column.led.down(tile.dashes, tile.pipes);
         tile.led = horizontal.crossed | vertical.crossed;
         tile.closing = (horizontal.beyond & tile.pipes) | (vertical.beyond & tile.dashes);
     }
@@ -225,18 +225,18 @@ fn sweep_down<S: Simd>(simd: S, band: &mut [Tile<S>], stacks: &mut [Stack<S>]) {
 fn sweep_up<S: Simd>(
     simd: S,
     band: &[Tile<S>],
-    stacks: &mut [Stack<S>],
+    columns: &mut [ColumnSweeps<S>],
     each_tile: &mut impl FnMut(),
 ) -> u64x8<S> {
     let (mut trailed, mut unshared) = (Sweep::new(simd), Sweep::new(simd));
     let mut real = u64x8::splat(simd, 0);
-    for (&Tile { pipes, dashes, led, closing }, stack) in band.iter().zip(stacks).rev() {
+    for (&Tile { pipes, dashes, led, closing }, column) in band.iter().zip(columns).rev() {
         each_tile();
         // A carry runs only towards higher bits, so the leftward sweeps work on mirrored rows.
         let (mirrored_pipes, mirrored_dashes) = (pipes.reverse_bits(), dashes.reverse_bits());
         let mirrored = trailed.along(mirrored_pipes, mirrored_dashes);
         let horizontal = (mirrored.crossed | (mirrored.beyond & mirrored_pipes)).reverse_bits();
-        let vertical = stack.trailed.up(dashes, pipes);
+        let vertical = column.trailed.up(dashes, pipes);
 
         let middles = led & ((horizontal & dashes) | vertical.crossed);
         let opening = (horizontal & pipes) | (vertical.beyond & dashes);
@@ -246,7 +246,7 @@ fn sweep_up<S: Simd>(
         let (ends, runs) = (mirrored_pipes & mirrored_alone, mirrored_dashes & mirrored_alone);
         let lying = unshared.along(ends, runs).beyond & ends;
         let (ends, runs) = (dashes & alone, pipes & alone);
-        let standing = stack.unshared.up(ends, runs).beyond & ends;
+        let standing = column.unshared.up(ends, runs).beyond & ends;
         real += lying.count_ones() + standing.count_ones();
     }
     real

@@ -12,8 +12,8 @@ const OUTER_COLUMNS: u64 = FIRST_COLUMN | FIRST_COLUMN << 7;
 /// How many real posts each grid has, and how many candidates.
 #[inline(always)]
 pub(super) fn tally<S: Simd>([pipes, dashes, ..]: Planes<u64x8<S>>) -> [u64x8<S>; 2] {
-    let lying = Parts::<S, 1> { ends: pipes, runs: dashes & !OUTER_COLUMNS };
-    let standing = Parts::<S, 8> { ends: dashes, runs: pipes };
+    let lying = PostCells::<S, 1> { ends: pipes, runs: dashes & !OUTER_COLUMNS };
+    let standing = PostCells::<S, 8> { ends: dashes, runs: pipes };
     let (horizontal, vertical) = (lying.roles(), standing.roles());
     let middles = horizontal.middles | vertical.middles;
     let (opening, closing) = (horizontal.opening | vertical.opening, horizontal.closing | vertical.closing);
@@ -24,7 +24,7 @@ pub(super) fn tally<S: Simd>([pipes, dashes, ..]: Planes<u64x8<S>>) -> [u64x8<S>
 
 /// What the posts of one direction are made of. A post's next cell is `STEP` bits higher.
 #[derive(Clone, Copy)]
-struct Parts<S: Simd, const STEP: u32> {
+struct PostCells<S: Simd, const STEP: u32> {
     ends: u64x8<S>,
     runs: u64x8<S>,
 }
@@ -36,7 +36,7 @@ struct Roles<S: Simd> {
     closing: u64x8<S>,
 }
 
-impl<S: Simd, const STEP: u32> Parts<S, STEP> {
+impl<S: Simd, const STEP: u32> PostCells<S, STEP> {
     #[inline(always)]
     fn within(self, cells: u64x8<S>) -> Self {
         Self { ends: self.ends & cells, runs: self.runs & cells }

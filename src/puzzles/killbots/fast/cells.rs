@@ -84,5 +84,5 @@ pub(super) fn pack_row<S: Simd>(
             }
         }
     }
-    (!seen.has_strange_byte()).then_some(())
+    (!seen.has_invalid_byte()).then_some(())
 }

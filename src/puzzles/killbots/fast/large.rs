@@ -21,9 +21,9 @@ use crate::{
 /// A [`RibCells`] as it is gathered: the east and south lanes, then the west and north lanes, not yet mirrored.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Gathered([[WordPair; 4]; 2]);
+pub(super) struct GatheredLine([[WordPair; 4]; 2]);
 
-impl Gathered {
+impl GatheredLine {
     #[inline(always)]
     pub(super) fn line<S: Simd>(&self, simd: S) -> RibCells<S> {
         let [rising, falling] = &self.0;
@@ -41,7 +41,7 @@ pub(super) struct LargeGrid {
     pub(super) hero: Cell,
     columns: Lines,
     /// Which blocks of `columns` hold this grid.
-    turned: Vec<bool>,
+    is_transposed: Vec<bool>,
 }
 
 impl LargeGrid {
@@ -106,8 +106,8 @@ impl LargeGrid {
         for lines in [&mut self.rows, &mut self.columns] {
             lines.reserve(lines.count.next_multiple_of(64));
         }
-        self.turned.clear();
-        self.turned.resize(self.rows.stride() * self.columns.stride(), false);
+        self.is_transposed.clear();
+        self.is_transposed.resize(self.rows.stride() * self.columns.stride(), false);
     }
 
     /// A main diagonal is a single file, and often delivers bots long after junk has closed the axes.
@@ -132,7 +132,7 @@ impl LargeGrid {
         arrivals
     }
 
-    /// Fills the `run` with the lines of stretch `word`, from `offset` on. A lane has junk where it leaves the grid.
+    /// Fills the `burst` with the lines of stretch `word`, from `offset` on. A lane has junk where it leaves the grid.
     /// After that it may hold anything, and so may the lanes that are not `wanted`.
     ///
     /// A rib slants, so each lane's window slides outwards by one cell a line. With words of four bits, for the
@@ -150,14 +150,14 @@ impl LargeGrid {
         word: usize,
         offset: usize,
         wanted: u64,
-        run: &mut [Gathered],
+        burst: &mut [GatheredLine],
     ) {
         simd.vectorize(
             #[inline(always)]
             || {
                 for lane in ones(wanted) {
-                    let count = self.gather_lane(simd, Lane(lane % 8), word, offset, run);
-                    if let Some(outside) = run.get_mut(count) {
+                    let count = self.gather_lane(simd, Lane(lane % 8), word, offset, burst);
+                    if let Some(outside) = burst.get_mut(count) {
                         *Lane(lane % 8).of(outside) = ALL_JUNK;
                     }
                 }
@@ -173,7 +173,7 @@ impl LargeGrid {
         lane: Lane,
         word: usize,
         offset: usize,
-        run: &mut [Gathered],
+        burst: &mut [GatheredLine],
     ) -> usize {
         let Cell { row, col } = self.hero;
         let (lines, across, along) =
@@ -181,33 +181,38 @@ impl LargeGrid {
         let Some(line) = Ray::new(across, offset, lane.is_far_side(), lines.count) else { return 0 };
         let distance = NEAREST + 64 * word + offset;
         let Some(nearest) = Ray::new(along, distance, !lane.is_mirrored(), lines.len) else { return 0 };
-        let count = line.room.min(nearest.room).min(run.len());
+        let count = line.room.min(nearest.room).min(burst.len());
         let to_end = if lane.is_mirrored() { 1 } else { 64 };
         if lane.is_vertical() {
             let (first, last) = nearest.span(count).into_inner();
             let rows = (first + to_end).saturating_sub(64)..=(last + to_end).min(lines.len) - 1;
-            self.turn(simd, rows, line.span(count));
+            self.ensure_transposed(simd, rows, line.span(count));
         }
         let lines = if lane.is_vertical() { &self.columns } else { &self.rows };
-        let windows = run[..count].iter_mut().map(|windows| lane.of(windows));
+        let windows = burst[..count].iter_mut().map(|windows| lane.of(windows));
         lines.slide(simd, &line, &nearest, nearest.at(0) + to_end, windows);
         count
     }
 
     /// Makes sure that `columns` holds these cells.
     #[inline(always)]
-    fn turn<S: Simd>(&mut self, simd: S, rows: RangeInclusive<usize>, cols: RangeInclusive<usize>) {
+    fn ensure_transposed<S: Simd>(
+        &mut self,
+        simd: S,
+        rows: RangeInclusive<usize>,
+        cols: RangeInclusive<usize>,
+    ) {
         for band in rows.start() / 64..rows.end() / 64 + 1 {
             for word in cols.start() / 64..cols.end() / 64 + 1 {
-                if !std::mem::replace(&mut self.turned[band * self.rows.stride() + word], true) {
-                    self.turn_block(simd, band, word);
+                if !std::mem::replace(&mut self.is_transposed[band * self.rows.stride() + word], true) {
+                    self.transpose_block(simd, band, word);
                 }
             }
         }
     }
 
     #[inline(never)]
-    fn turn_block<S: Simd>(&mut self, simd: S, band: usize, word: usize) {
+    fn transpose_block<S: Simd>(&mut self, simd: S, band: usize, word: usize) {
         let Self { rows, columns, .. } = self;
         let (row_stride, col_stride) = (rows.stride(), columns.stride());
         let (source, height) = (&rows.words[rows.index(64 * band, word)..], rows.count - 64 * band);
@@ -255,7 +260,7 @@ impl Lane {
     }
 
     #[inline(always)]
-    fn of(self, windows: &mut Gathered) -> &mut WordPair {
+    fn of(self, windows: &mut GatheredLine) -> &mut WordPair {
         &mut windows.0[self.0 % 2][self.0 / 2]
     }
 }

@@ -8,7 +8,7 @@ use super::cells::{ALL_JUNK, Cells};
 use crate::bits::{pairs::WordPair, prefetch};
 
 /// How many lines ahead a window's words are asked for: those of the next run.
-const LOOKAHEAD: isize = 32;
+const PREFETCH_LINES: isize = 32;
 
 /// Rows or columns of bits. Each has a word of junk before it, and the last has one after it.
 #[derive(Default)]
@@ -74,7 +74,7 @@ impl Lines {
             let (low, high) = (u64x2::load_array_ref(simd, low), u64x2::load_array_ref(simd, high));
             (low >> shift | high << 1 << (shift ^ 63)).store_array(window);
             shift = (shift + along.step as u64) & 63;
-            prefetch(words, bit.wrapping_add_signed(LOOKAHEAD * step) / 64);
+            prefetch(words, bit.wrapping_add_signed(PREFETCH_LINES * step) / 64);
             bit = bit.wrapping_add_signed(step);
         }
     }

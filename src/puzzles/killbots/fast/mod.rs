@@ -22,8 +22,8 @@
 
 mod cells;
 mod large;
+mod large_game;
 mod lines;
-mod relay;
 mod ribs;
 mod single_file;
 mod small;
@@ -37,7 +37,7 @@ use fearless_simd::{prelude::*, u8x64, u64x8};
 use self::{
     cells::{ALPHABET, Cells},
     large::LargeGrid,
-    relay::Relay,
+    large_game::LargeGame,
     small::SmallGrid,
 };
 use crate::{
@@ -54,7 +54,7 @@ pub(super) struct ArenaSolver<S: Simd> {
     narrow: NarrowRows<S>,
     small: Box<SmallGrid<S>>,
     large: LargeGrid,
-    relay: Relay<S>,
+    large_game: LargeGame<S>,
     /// Whether the last grid was packed into `narrow`, and not into `large`.
     is_narrow: bool,
 }
@@ -62,7 +62,14 @@ pub(super) struct ArenaSolver<S: Simd> {
 impl<S: Simd> ArenaSolver<S> {
     pub(super) fn new(simd: S) -> Self {
         let (narrow, small) = (NarrowRows::new(simd), Box::new(SmallGrid::new(simd)));
-        Self { simd, narrow, small, large: LargeGrid::default(), relay: Relay::new(), is_narrow: true }
+        Self {
+            simd,
+            narrow,
+            small,
+            large: LargeGrid::default(),
+            large_game: LargeGame::new(),
+            is_narrow: true,
+        }
     }
 
     #[inline(always)]
@@ -110,7 +117,7 @@ impl<S: Simd> ArenaSolver<S> {
         self.large.forget_columns();
         self.simd.vectorize(
             #[inline(always)]
-            || self.large.diagonal_arrivals() + self.relay.play(self.simd, &mut self.large),
+            || self.large.diagonal_arrivals() + self.large_game.play(self.simd, &mut self.large),
         )
     }
 

@@ -23,13 +23,13 @@ use super::cells::Cells;
 
 /// The robots of one offset.
 #[derive(Clone, Copy)]
-pub(super) struct Waiting<S: Simd> {
+pub(super) struct WaitingRobots<S: Simd> {
     robots: u64x8<S>,
     /// In the front part: the ribs with a robot at a later offset of that part.
     followed: u64x8<S>,
 }
 
-impl<S: Simd> Waiting<S> {
+impl<S: Simd> WaitingRobots<S> {
     #[inline(always)]
     pub(super) fn nobody(simd: S) -> Self {
         Self { robots: u64x8::splat(simd, 0), followed: u64x8::splat(simd, 0) }
@@ -71,7 +71,7 @@ impl<S: Simd> Ribs<S> {
 
     /// Takes the next line, which may hold anything on closed ribs, and returns the fastbots that join now.
     #[inline(always)]
-    pub(super) fn read(&mut self, line: Cells<u64x8<S>>, queue: &mut [Waiting<S>]) -> u64x8<S> {
+    pub(super) fn read(&mut self, line: Cells<u64x8<S>>, queue: &mut [WaitingRobots<S>]) -> u64x8<S> {
         debug_assert!(
             self.tail <= 2 * self.head + 1 && 2 * self.head <= self.tail + 1,
             "two lines to a turn"
@@ -89,7 +89,7 @@ impl<S: Simd> Ribs<S> {
 
     /// Returns the robots that join now. Call it once in each turn, after the turn's first line.
     #[inline(always)]
-    pub(super) fn robots_due(&mut self, queue: &mut [Waiting<S>]) -> u64x8<S> {
+    pub(super) fn robots_due(&mut self, queue: &mut [WaitingRobots<S>]) -> u64x8<S> {
         let none = u64x8::splat(self.open.simd, 0);
         if self.head == self.back_start {
             if self.head == self.tail {

@@ -7,8 +7,8 @@ use fearless_simd::{prelude::*, u64x4, u64x8};
 use super::{
     cells::{self, ALL_JUNK},
     lines::Lines,
-    ribs::Waiting,
-    stretch::{self, AxisStretch, Ends, RibCells},
+    ribs::WaitingRobots,
+    stretch::{self, AxisStretch, RibCells, StretchEnds},
 };
 use crate::{
     bits::{
@@ -28,12 +28,12 @@ const MARGIN: usize = MAX_SIDE;
 pub(super) struct SmallGrid<S: Simd> {
     rows: [WordPair; MAX_SIDE + 2 * MARGIN],
     columns: [WordPair; MAX_SIDE + 2 * MARGIN],
-    queue: [Waiting<S>; MAX_SIDE],
+    queue: [WaitingRobots<S>; MAX_SIDE],
 }
 
 impl<S: Simd> SmallGrid<S> {
     pub(super) fn new(simd: S) -> Self {
-        Self { rows: [ALL_JUNK; _], columns: [ALL_JUNK; _], queue: [Waiting::nobody(simd); _] }
+        Self { rows: [ALL_JUNK; _], columns: [ALL_JUNK; _], queue: [WaitingRobots::nobody(simd); _] }
     }
 
     #[inline(always)]
@@ -90,16 +90,16 @@ impl<S: Simd> SmallGrid<S> {
 }
 
 /// The hero's line, in the middle.
-type Around = [WordPair; 2 * MARGIN + 1];
+type LinesAroundHero = [WordPair; 2 * MARGIN + 1];
 
 #[inline(always)]
-fn around(lines: &[WordPair], hero: usize) -> &Around {
+fn around(lines: &[WordPair], hero: usize) -> &LinesAroundHero {
     lines[hero..].first_chunk().expect("the hero is inside the grid")
 }
 
 struct HeroView<'a, S: Simd> {
-    rows: &'a Around,
-    columns: &'a Around,
+    rows: &'a LinesAroundHero,
+    columns: &'a LinesAroundHero,
     /// Where the hero stands in each lane's line, once the west and north lanes are mirrored.
     hero_bit: u64x8<S>,
 }
@@ -126,7 +126,7 @@ struct Arrivals<S: Simd> {
     along_diagonals: u64x8<S>,
 }
 
-impl<S: Simd> Ends<S> for Arrivals<S> {
+impl<S: Simd> StretchEnds<S> for Arrivals<S> {
     const HERO: u64 = HERO;
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use fearless_simd::{prelude::*, u64x4, u64x8};
 
 use super::{
     cells::Cells,
-    ribs::{Ribs, Waiting},
+    ribs::{Ribs, WaitingRobots},
     single_file::SingleFile,
 };
 use crate::bits::any;
@@ -15,7 +15,7 @@ use crate::bits::any;
 pub(super) type RibCells<S> = Cells<u64x8<S>>;
 
 /// What lies at the ends of a stretch.
-pub(super) trait Ends<S: Simd> {
+pub(super) trait StretchEnds<S: Simd> {
     /// The hero's cell, if it is in the stretch. Nobody crashes or stays there.
     const HERO: u64;
 
@@ -100,10 +100,10 @@ impl<S: Simd> AxisStretch<S> {
 
     /// Plays two phases. It takes the next two `lines`, until there are no open ribs.
     #[inline(always)]
-    pub(super) fn turn<E: Ends<S>>(
+    pub(super) fn turn<E: StretchEnds<S>>(
         &mut self,
         lines: Option<[RibCells<S>; 2]>,
-        queue: &mut [Waiting<S>],
+        queue: &mut [WaitingRobots<S>],
         ends: &mut E,
     ) {
         debug_assert!(lines.is_some() || !any(self.open_ribs()));
@@ -125,7 +125,7 @@ impl<S: Simd> AxisStretch<S> {
         self.settle(self.robots, fastbots, crashes, E::HERO);
     }
 
-    /// Ends a phase. Bots of one kind have met at the `crashes`.
+    /// StretchEnds a phase. Bots of one kind have met at the `crashes`.
     #[inline(always)]
     fn settle(&mut self, robots: u64x4<S>, fastbots: u64x4<S>, crashes: u64x4<S>, hero: u64) {
         self.reach &= before_first((crashes | robots & fastbots) & !hero);

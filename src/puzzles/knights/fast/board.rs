@@ -16,7 +16,7 @@ const TRAP: u16 = 1;
 const WALL: u16 = 2;
 
 /// How many cells are read at once.
-pub(super) const PART: usize = 32;
+pub(super) const CELLS_PER_PART: usize = 32;
 
 /// A bit for each cell of a part of a row.
 pub(super) struct Terrain {
@@ -24,7 +24,7 @@ pub(super) struct Terrain {
     pub(super) walls: u64,
 }
 
-pub(super) struct Board<'a, S: Simd> {
+pub(super) struct BoardReader<'a, S: Simd> {
     /// The text from the current row on.
     pub(super) rest: &'a [u8],
     pub(super) side: usize,
@@ -33,11 +33,11 @@ pub(super) struct Board<'a, S: Simd> {
     greatest: u16x32<S>,
 }
 
-impl<'a, S: Simd> Board<'a, S> {
+impl<'a, S: Simd> BoardReader<'a, S> {
     /// `None` if the text is too short for such a board.
     #[inline(always)]
     pub(super) fn new(simd: S, text: &'a [u8], side: usize) -> Option<Self> {
-        let (lanes, last) = (u16x32::from_fn(simd, |lane| lane as u16), ((side - 1) % PART) as u16);
+        let (lanes, last) = (u16x32::from_fn(simd, |lane| lane as u16), ((side - 1) % CELLS_PER_PART) as u16);
         let (none, first_byte) = (u16x32::splat(simd, 0), u16x32::splat(simd, u8::MAX.into()));
         let inside_last = lanes.simd_lt(last).select(!none, lanes.simd_eq(last).select(first_byte, none));
         (text.len() / 2 >= side * side).then_some(Self { rest: text, side, inside_last, greatest: none })
@@ -46,7 +46,7 @@ impl<'a, S: Simd> Board<'a, S> {
     /// How many parts a row has before its last.
     #[inline(always)]
     pub(super) fn whole_parts(&self) -> usize {
-        (self.side - 1) / PART
+        (self.side - 1) / CELLS_PER_PART
     }
 
     /// A part of the current row, other than the last.
@@ -72,7 +72,7 @@ impl<'a, S: Simd> Board<'a, S> {
 
     #[inline(always)]
     fn cells(&self, part: usize) -> u16x32<S> {
-        let pairs = u16x32::from_bytes(load(self.greatest.simd, self.rest, 2 * PART * part));
+        let pairs = u16x32::from_bytes(load(self.greatest.simd, self.rest, 2 * CELLS_PER_PART * part));
         (if cfg!(target_endian = "big") { pairs.swap_bytes() } else { pairs }) ^ EMPTY
     }
 

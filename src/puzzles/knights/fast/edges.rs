@@ -9,22 +9,22 @@ use fearless_simd::{i8x64, mask8x64, prelude::*};
 pub(super) const LINES: usize = 64;
 
 /// How many knights there is room for.
-pub(super) const SEATS: usize = 64;
+pub(super) const LANES: usize = 64;
 
 /// Where a vector of edges starts. The one after the first lines of an axis holds its last lines.
-pub(super) type Side = u8;
-pub(super) const TOPS: Side = 0;
-const BOTTOMS: Side = TOPS + SEATS as Side;
-pub(super) const LEFTS: Side = BOTTOMS + SEATS as Side;
-const RIGHTS: Side = LEFTS + SEATS as Side;
+pub(super) type EdgeOffset = u8;
+pub(super) const TOPS: EdgeOffset = 0;
+const BOTTOMS: EdgeOffset = TOPS + LANES as EdgeOffset;
+pub(super) const LEFTS: EdgeOffset = BOTTOMS + LANES as EdgeOffset;
+const RIGHTS: EdgeOffset = LEFTS + LANES as EdgeOffset;
 
 /// What a direction means for the edges.
 #[derive(Clone, Copy)]
 pub(super) struct Facing {
-    fronts: Side,
-    backs: Side,
+    fronts: EdgeOffset,
+    backs: EdgeOffset,
     /// The first lines of the other axis.
-    pub(super) across: Side,
+    pub(super) across: EdgeOffset,
     pub(super) sign: i8,
 }
 
@@ -39,7 +39,7 @@ pub(super) static FACINGS: [Facing; 4] = [
 impl Facing {
     /// The first lines of its own axis.
     #[inline(always)]
-    pub(super) fn along(&self) -> Side {
+    pub(super) fn along(&self) -> EdgeOffset {
         self.across ^ LEFTS
     }
 }
@@ -55,9 +55,9 @@ impl Extent {
     }
 }
 
-/// With so much room after the four vectors that no `Side` needs a bounds check.
+/// With so much room after the four vectors that no `EdgeOffset` needs a bounds check.
 #[repr(align(64))]
-pub(super) struct Edges([i8; 7 * SEATS]);
+pub(super) struct Edges([i8; 7 * LANES]);
 
 impl Edges {
     pub(super) fn new() -> Self {
@@ -72,35 +72,35 @@ impl Edges {
         for (side, line) in
             [(TOPS, row), (BOTTOMS, row + height - 1), (LEFTS, left), (RIGHTS, left + width - 1)]
         {
-            self.0[usize::from(side) + knight % SEATS] = line as i8;
+            self.0[usize::from(side) + knight % LANES] = line as i8;
         }
     }
 
     #[inline(always)]
     pub(super) fn front(&self, knight: usize, facing: &Facing) -> u8 {
-        self.0[usize::from(facing.fronts) + knight % SEATS] as u8
+        self.0[usize::from(facing.fronts) + knight % LANES] as u8
     }
 
     #[inline(always)]
-    pub(super) fn extent(&self, knight: usize, firsts: Side) -> Extent {
-        let first = usize::from(firsts) + knight % SEATS;
-        Extent([self.0[first] as u8, self.0[first + SEATS] as u8])
+    pub(super) fn extent(&self, knight: usize, firsts: EdgeOffset) -> Extent {
+        let first = usize::from(firsts) + knight % LANES;
+        Extent([self.0[first] as u8, self.0[first + LANES] as u8])
     }
 
     #[inline(always)]
     fn vector<S: Simd>(&self, simd: S, start: usize) -> i8x64<S> {
-        i8x64::from_slice(simd, &self.0[start..start + SEATS])
+        i8x64::from_slice(simd, &self.0[start..start + LANES])
     }
 
     /// The first and the last lines of the knights from seat `skipped` on.
     #[inline(always)]
-    fn extents<S: Simd>(&self, simd: S, firsts: Side, skipped: usize) -> [i8x64<S>; 2] {
-        let start = usize::from(firsts) + skipped % SEATS;
-        [self.vector(simd, start), self.vector(simd, start + SEATS)]
+    fn extents<S: Simd>(&self, simd: S, firsts: EdgeOffset, skipped: usize) -> [i8x64<S>; 2] {
+        let start = usize::from(firsts) + skipped % LANES;
+        [self.vector(simd, start), self.vector(simd, start + LANES)]
     }
 
     #[inline(always)]
-    fn meeting<S: Simd>(&self, simd: S, firsts: Side, [first, last]: [i8x64<S>; 2]) -> mask8x64<S> {
+    fn meeting<S: Simd>(&self, simd: S, firsts: EdgeOffset, [first, last]: [i8x64<S>; 2]) -> mask8x64<S> {
         let [firsts, lasts] = self.extents(simd, firsts, 0);
         firsts.simd_le(last) & lasts.simd_ge(first)
     }
@@ -110,7 +110,7 @@ impl Edges {
     pub(super) fn within<S: Simd>(
         &self,
         simd: S,
-        firsts: Side,
+        firsts: EdgeOffset,
         Extent([first, last]): Extent,
     ) -> mask8x64<S> {
         self.meeting(simd, firsts, [i8x64::splat(simd, first as i8), i8x64::splat(simd, last as i8)])
@@ -118,7 +118,7 @@ impl Edges {
 
     /// The knights that have exactly this extent.
     #[inline(always)]
-    pub(super) fn sharing<S: Simd>(&self, simd: S, firsts: Side, Extent([first, last]): Extent) -> u64 {
+    pub(super) fn sharing<S: Simd>(&self, simd: S, firsts: EdgeOffset, Extent([first, last]): Extent) -> u64 {
         let [firsts, lasts] = self.extents(simd, firsts, 0);
         (firsts.simd_eq(first as i8) & lasts.simd_eq(last as i8)).to_bitmask()
     }
@@ -147,19 +147,19 @@ impl Edges {
     /// As [`Self::step`], but the vector to add is only a load away.
     #[inline(always)]
     pub(super) fn step_one<S: Simd>(&mut self, simd: S, knight: usize, facing: &Facing) {
-        static SIGNS: [i8; 3 * SEATS] = {
+        static SIGNS: [i8; 3 * LANES] = {
             let mut signs = [0; _];
-            (signs[SEATS], signs[2 * SEATS]) = (-1, 1);
+            (signs[LANES], signs[2 * LANES]) = (-1, 1);
             signs
         };
-        let sign = SEATS + usize::from(facing.fronts & BOTTOMS);
-        self.add(i8x64::from_slice(simd, &SIGNS[sign - knight % SEATS..][..SEATS]), facing);
+        let sign = LANES + usize::from(facing.fronts & BOTTOMS);
+        self.add(i8x64::from_slice(simd, &SIGNS[sign - knight % LANES..][..LANES]), facing);
     }
 
     #[inline(always)]
     fn add<S: Simd>(&mut self, by: i8x64<S>, facing: &Facing) {
         for start in [usize::from(facing.fronts), usize::from(facing.backs)] {
-            (self.vector(by.simd, start) + by).store_slice(&mut self.0[start..start + SEATS]);
+            (self.vector(by.simd, start) + by).store_slice(&mut self.0[start..start + LANES]);
         }
     }
 }

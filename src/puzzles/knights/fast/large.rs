@@ -15,21 +15,21 @@
 use fearless_simd::prelude::*;
 
 use super::{
-    Played, Referee,
-    board::Board,
-    fighter::{Bearing, Fighter, Tag},
+    DuelEngine, PlayedDuel,
+    board::BoardReader,
+    packed_knight::{DirectionCode, PackedKnight, Tag},
     strips::{STRIP, Strips, flip_all, spot},
 };
 use crate::bits::{low_bits, prefetch};
 
 /// How many commands ahead a knight's cells are asked for.
-const LOOKAHEAD: usize = 4;
+const PREFETCH_DISTANCE: usize = 4;
 
 #[derive(Default)]
 pub(super) struct LargeDuel<T> {
     strips: Strips,
     tags: Vec<T>,
-    knights: Vec<Fighter>,
+    knights: Vec<PackedKnight>,
     /// The commanded knight and those that it pushes.
     chain: Vec<u32>,
     is_pushed: Vec<bool>,
@@ -43,27 +43,27 @@ impl<T: Tag> LargeDuel<T> {
         let (knights, tags) = (&mut self.knights[..], &mut self.tags[..]);
         while let [[knight, way], later @ ..] = commands {
             // The tags are too far apart for the cache, but the commands are known in advance.
-            if let Some(&[after_that, _]) = commands.get(2 * LOOKAHEAD) {
-                let [coming, way] = commands[LOOKAHEAD];
+            if let Some(&[after_that, _]) = commands.get(2 * PREFETCH_DISTANCE) {
+                let [coming, way] = commands[PREFETCH_DISTANCE];
                 prefetch(knights, after_that as usize - 1);
-                let down = if Bearing(way).axis() == 0 { Bearing(way).sign() } else { 0 };
+                let down = if DirectionCode(way).axis() == 0 { DirectionCode(way).sign() } else { 0 };
                 for corner in knights[coming as usize - 1].corners() {
                     let cell = layout.cell(corner).wrapping_add_signed(isize::from(down) * STRIP as isize);
                     prefetch(tags, cell);
                     prefetch(taken, cell / STRIP);
                 }
             }
-            let (knight, bearing) = (*knight as usize - 1, Bearing(*way));
-            let fighter = &mut knights[knight];
-            if fighter.is_alive() {
-                let has_stepped = match bearing.axis() {
-                    0 => fighter.step_alone::<S, 0>(simd, bearing, layout, taken),
-                    _ => fighter.step_alone::<S, 1>(simd, bearing, layout, taken),
+            let (knight, direction) = (*knight as usize - 1, DirectionCode(*way));
+            let packed = &mut knights[knight];
+            if packed.is_alive() {
+                let has_stepped = match direction.axis() {
+                    0 => packed.step_alone::<S, 0>(simd, direction, layout, taken),
+                    _ => packed.step_alone::<S, 1>(simd, direction, layout, taken),
                 };
                 if !has_stepped {
                     break;
                 }
-                fighter.tag(knight, layout, tags);
+                packed.tag(knight, layout, tags);
             }
             commands = later;
         }
@@ -72,22 +72,22 @@ impl<T: Tag> LargeDuel<T> {
 
     /// Obeys any command to a knight that is alive.
     #[inline(always)]
-    fn push<S: Simd, const AXIS: usize>(&mut self, simd: S, commanded: usize, bearing: Bearing) {
+    fn push<S: Simd, const AXIS: usize>(&mut self, simd: S, commanded: usize, direction: DirectionCode) {
         self.chain.clear();
         self.chain.push(commanded as u32);
         let (mut seen, mut is_free) = (0, true);
         while is_free && let Some(&knight) = self.chain.get(seen) {
-            is_free = self.look_ahead::<S, AXIS>(simd, knight as usize, bearing);
+            is_free = self.look_ahead::<S, AXIS>(simd, knight as usize, direction);
             seen += 1;
         }
         if is_free {
-            self.step::<S, AXIS>(simd, commanded, bearing);
+            self.step::<S, AXIS>(simd, commanded, direction);
         }
         for link in 1..self.chain.len() {
             let pushed = self.chain[link] as usize;
             self.is_pushed[pushed] = false;
             if is_free {
-                self.step::<S, AXIS>(simd, pushed, bearing);
+                self.step::<S, AXIS>(simd, pushed, direction);
                 self.hurt(simd, pushed);
             }
         }
@@ -95,14 +95,19 @@ impl<T: Tag> LargeDuel<T> {
 
     /// Adds those in the knight's way to the chain. Returns whether that way is free of walls.
     #[inline(always)]
-    fn look_ahead<S: Simd, const AXIS: usize>(&mut self, simd: S, knight: usize, bearing: Bearing) -> bool {
-        let (fighter, layout) = (self.knights[knight], self.strips.layout);
-        for part in 0..fighter.parts::<AXIS>() {
-            let [front, _] = fighter.fringe::<AXIS>(part, bearing);
+    fn look_ahead<S: Simd, const AXIS: usize>(
+        &mut self,
+        simd: S,
+        knight: usize,
+        direction: DirectionCode,
+    ) -> bool {
+        let (packed, layout) = (self.knights[knight], self.strips.layout);
+        for part in 0..packed.parts::<AXIS>() {
+            let [front, _] = packed.edge_segments::<AXIS>(part, direction);
             let mut hits = front.read(simd, layout, &self.strips.taken);
             while hits != 0 {
                 let hit = front.start + hits.trailing_zeros() as usize;
-                let Some(other) = self.owner::<AXIS>(front.line, hit, bearing) else { return false };
+                let Some(other) = self.owner::<AXIS>(front.line, hit, direction) else { return false };
                 if !std::mem::replace(&mut self.is_pushed[other], true) {
                     self.chain.push(other as u32);
                 }
@@ -115,12 +120,17 @@ impl<T: Tag> LargeDuel<T> {
 
     /// Who stands on a cell that a step hits. `None` is a wall.
     #[inline(always)]
-    fn owner<const AXIS: usize>(&mut self, line: usize, hit: usize, bearing: Bearing) -> Option<usize> {
+    fn owner<const AXIS: usize>(
+        &mut self,
+        line: usize,
+        hit: usize,
+        direction: DirectionCode,
+    ) -> Option<usize> {
         let (layout, mut along) = (self.strips.layout, hit);
         self.strips.prefetch_traps(spot::<AXIS>(line, hit));
         loop {
             let knight = self.tags[layout.cell(spot::<AXIS>(line, along))].into() as usize;
-            if self.knights.get(knight).is_some_and(|fighter| fighter.covers(spot::<AXIS>(line, hit))) {
+            if self.knights.get(knight).is_some_and(|packed| packed.covers(spot::<AXIS>(line, hit))) {
                 // Many may hit one long edge. They must not all walk the length of it.
                 if along.abs_diff(hit) > STRIP {
                     for along in along.min(hit)..=along.max(hit) {
@@ -132,43 +142,43 @@ impl<T: Tag> LargeDuel<T> {
             if along == hit && self.strips.is_wall(spot::<AXIS>(line, hit)) {
                 return None;
             }
-            along = along.wrapping_add_signed(-isize::from(bearing.sign()));
+            along = along.wrapping_add_signed(-isize::from(direction.sign()));
         }
     }
 
     /// It only flips cells, so the knights of a chain can step in any order.
     #[inline(always)]
-    fn step<S: Simd, const AXIS: usize>(&mut self, simd: S, knight: usize, bearing: Bearing) {
-        let fighter = &mut self.knights[knight];
-        for part in 0..fighter.parts::<AXIS>() {
-            for edge in fighter.fringe::<AXIS>(part, bearing) {
+    fn step<S: Simd, const AXIS: usize>(&mut self, simd: S, knight: usize, direction: DirectionCode) {
+        let packed = &mut self.knights[knight];
+        for part in 0..packed.parts::<AXIS>() {
+            for edge in packed.edge_segments::<AXIS>(part, direction) {
                 edge.flip(simd, self.strips.layout, &mut self.strips.taken);
             }
         }
-        fighter.shift::<AXIS>(bearing);
-        fighter.tag(knight, self.strips.layout, &mut self.tags);
+        packed.shift::<AXIS>(direction);
+        packed.tag(knight, self.strips.layout, &mut self.tags);
     }
 
     #[inline(always)]
     fn hurt<S: Simd>(&mut self, simd: S, knight: usize) {
-        let fighter = &mut self.knights[knight];
-        fighter.damage = fighter.damage.saturating_add(self.strips.traps_under(simd, fighter.corners()));
-        if !fighter.is_alive() {
-            flip_all(simd, self.strips.layout, &mut self.strips.taken, fighter.corners());
+        let packed = &mut self.knights[knight];
+        packed.damage = packed.damage.saturating_add(self.strips.traps_under(simd, packed.corners()));
+        if !packed.is_alive() {
+            flip_all(simd, self.strips.layout, &mut self.strips.taken, packed.corners());
         }
     }
 }
 
-impl<S: Simd, T: Tag> Referee<S> for LargeDuel<T> {
+impl<S: Simd, T: Tag> DuelEngine<S> for LargeDuel<T> {
     #[inline(always)]
-    fn read_board(&mut self, board: &mut Board<S>) -> Option<()> {
+    fn read_board(&mut self, board: &mut BoardReader<S>) -> Option<()> {
         self.knights.clear();
         self.strips.read_board(board)
     }
 
     #[inline(always)]
     fn add_knight(&mut self, knight: [u32; 5]) {
-        self.knights.push(Fighter::new(knight));
+        self.knights.push(PackedKnight::new(knight));
     }
 
     #[inline(always)]
@@ -178,17 +188,17 @@ impl<S: Simd, T: Tag> Referee<S> for LargeDuel<T> {
             self.tags = vec![T::default(); layout.words * STRIP];
         }
         self.is_pushed.resize(self.knights.len(), false);
-        for (knight, fighter) in self.knights.iter().enumerate() {
-            if let Some(coming) = self.knights.get(knight + LOOKAHEAD) {
+        for (knight, packed) in self.knights.iter().enumerate() {
+            if let Some(coming) = self.knights.get(knight + PREFETCH_DISTANCE) {
                 for corner in coming.corners() {
                     prefetch(&self.tags, layout.cell(corner));
                     prefetch(&self.strips.taken, layout.cell(corner) / STRIP);
                 }
             }
-            if !flip_all(simd, layout, &mut self.strips.taken, fighter.corners()) {
+            if !flip_all(simd, layout, &mut self.strips.taken, packed.corners()) {
                 return None;
             }
-            fighter.tag(knight, layout, &mut self.tags);
+            packed.tag(knight, layout, &mut self.tags);
         }
         Some(())
     }
@@ -196,10 +206,10 @@ impl<S: Simd, T: Tag> Referee<S> for LargeDuel<T> {
     #[inline(always)]
     fn obey(&mut self, simd: S, mut commands: &[[u32; 2]], _: &[u8]) {
         while let &[[knight, way], ref later @ ..] = self.obey_alone(simd, commands) {
-            let (knight, bearing) = (knight as usize - 1, Bearing(way));
-            match bearing.axis() {
-                0 => self.push::<S, 0>(simd, knight, bearing),
-                _ => self.push::<S, 1>(simd, knight, bearing),
+            let (knight, direction) = (knight as usize - 1, DirectionCode(way));
+            match direction.axis() {
+                0 => self.push::<S, 0>(simd, knight, direction),
+                _ => self.push::<S, 1>(simd, knight, direction),
             }
             commands = later;
         }
@@ -207,19 +217,16 @@ impl<S: Simd, T: Tag> Referee<S> for LargeDuel<T> {
 
     #[inline(always)]
     fn damage_of_survivors(&self) -> u64 {
-        self.knights
-            .iter()
-            .map(|fighter| if fighter.is_alive() { u64::from(fighter.damage) } else { 0 })
-            .sum()
+        self.knights.iter().map(|packed| if packed.is_alive() { u64::from(packed.damage) } else { 0 }).sum()
     }
 }
 
-impl<T> Played for LargeDuel<T> {
+impl<T> PlayedDuel for LargeDuel<T> {
     fn survivors(&self) -> u64 {
-        self.knights.iter().filter(|fighter| fighter.is_alive()).count() as u64
+        self.knights.iter().filter(|packed| packed.is_alive()).count() as u64
     }
 
-    fn most_health(&self) -> u32 {
-        self.knights.iter().fold(0, |most, fighter| most.max(fighter.health))
+    fn max_health(&self) -> u32 {
+        self.knights.iter().fold(0, |max, packed| max.max(packed.health))
     }
 }

@@ -2,22 +2,22 @@
 
 mod board;
 mod edges;
-mod fighter;
 mod large;
 mod numbers;
+mod packed_knight;
 mod small;
 mod strips;
 
 use fearless_simd::prelude::*;
 
-use self::{board::Board, large::LargeDuel, numbers::Numbers, small::SmallDuel};
+use self::{board::BoardReader, large::LargeDuel, numbers::NumberReader, small::SmallDuel};
 use super::{JUDGE_COMMANDS, JUDGE_HEALTH, JUDGE_KNIGHTS, duel::MAX_NUMBER};
 use crate::puzzles::{FastSolver, Size};
 
 /// A way to play a duel. A method that returns `None` has found the duel to be invalid.
-trait Referee<S: Simd> {
+trait DuelEngine<S: Simd> {
     /// Starts a new duel on this board.
-    fn read_board(&mut self, board: &mut Board<S>) -> Option<()>;
+    fn read_board(&mut self, board: &mut BoardReader<S>) -> Option<()>;
 
     /// Adds a knight that lies inside the board: row, column, height, width, health.
     fn add_knight(&mut self, knight: [u32; 5]);
@@ -32,11 +32,11 @@ trait Referee<S: Simd> {
 }
 
 /// What a referee knows of the duel that it has played. As a `dyn` the whole referee would be compiled twice.
-trait Played {
+trait PlayedDuel {
     fn survivors(&self) -> u64;
 
     /// The most health that any knight started with.
-    fn most_health(&self) -> u32;
+    fn max_health(&self) -> u32;
 }
 
 /// A duel's first line.
@@ -53,13 +53,13 @@ impl Header {
     }
 
     fn is_crowded(self) -> bool {
-        self.knights > fighter::MAX_KNIGHTS_IN_16_BITS
+        self.knights > packed_knight::MAX_KNIGHTS_IN_16_BITS
     }
 }
 
 pub(super) struct DuelSolver<S: Simd> {
     simd: S,
-    numbers: Box<Numbers>,
+    numbers: Box<NumberReader>,
     small: Box<SmallDuel>,
     large: LargeDuel<u16>,
     crowded: LargeDuel<u32>,
@@ -74,7 +74,7 @@ impl<S: Simd> DuelSolver<S> {
     }
 
     /// The referee that played the last duel.
-    fn played(&self) -> &dyn Played {
+    fn played(&self) -> &dyn PlayedDuel {
         match self.header {
             header if header.is_small() => &*self.small,
             header if header.is_crowded() => &self.crowded,
@@ -94,7 +94,7 @@ impl<S: Simd> FastSolver for DuelSolver<S> {
         )?;
         let header = Header { side, knights, commands };
         self.header = header;
-        if !(1..=fighter::MAX_SIDE).contains(&side) || knights.max(commands) > MAX_NUMBER {
+        if !(1..=packed_knight::MAX_SIDE).contains(&side) || knights.max(commands) > MAX_NUMBER {
             None
         } else if header.is_small() {
             play(*simd, &mut *self.small, numbers, header, text, at)
@@ -121,18 +121,18 @@ impl<S: Simd> FastSolver for DuelSolver<S> {
         !self.numbers.met_padding
     }
 
-    fn has_judges_numbers(&self) -> bool {
+    fn has_numbers_within_limits(&self) -> bool {
         (1..=JUDGE_KNIGHTS).contains(&(self.header.knights as usize))
             && (1..=JUDGE_COMMANDS).contains(&(self.header.commands as usize))
-            && self.played().most_health() <= JUDGE_HEALTH
+            && self.played().max_health() <= JUDGE_HEALTH
     }
 }
 
 /// Reads and plays all that follows the header.
 fn play<S: Simd>(
     simd: S,
-    referee: &mut impl Referee<S>,
-    numbers: &mut Numbers,
+    engine: &mut impl DuelEngine<S>,
+    numbers: &mut NumberReader,
     Header { side, knights, commands }: Header,
     text: &[u8],
     at: usize,
@@ -140,8 +140,8 @@ fn play<S: Simd>(
     simd.vectorize(
         #[inline(always)]
         || {
-            let mut board = Board::new(simd, &text[at..], side as usize)?;
-            referee.read_board(&mut board).filter(|()| board.is_clean())?;
+            let mut board = BoardReader::new(simd, &text[at..], side as usize)?;
+            engine.read_board(&mut board).filter(|()| board.is_clean())?;
             let board_len = text.len() - board.rest.len() - at;
             numbers.met_padding |= board_len != 2 * board.side * board.side;
             let mut at = at + board_len;
@@ -155,11 +155,11 @@ fn play<S: Simd>(
                     if !(fits(row, height) && fits(col, width) && (1..=MAX_NUMBER).contains(&health)) {
                         return None;
                     }
-                    referee.add_knight(knight);
+                    engine.add_knight(knight);
                 }
                 left -= batch.len();
             }
-            referee.begin(simd)?;
+            engine.begin(simd)?;
 
             let mut left = commands as usize;
             while left > 0 {
@@ -171,19 +171,19 @@ fn play<S: Simd>(
                 if !valid {
                     return None;
                 }
-                obey(simd, referee, batch, &text[at..]);
+                obey(simd, engine, batch, &text[at..]);
                 left -= batch.len();
             }
-            Some((referee.damage_of_survivors(), at))
+            Some((engine.damage_of_survivors(), at))
         },
     )
 }
 
 /// A function of its own, so that the loop has all registers to itself.
 #[inline(never)]
-fn obey<S: Simd>(simd: S, referee: &mut impl Referee<S>, commands: &[[u32; 2]], rest: &[u8]) {
+fn obey<S: Simd>(simd: S, engine: &mut impl DuelEngine<S>, commands: &[[u32; 2]], rest: &[u8]) {
     simd.vectorize(
         #[inline(always)]
-        || referee.obey(simd, commands, rest),
+        || engine.obey(simd, commands, rest),
     );
 }

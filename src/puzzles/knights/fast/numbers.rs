@@ -18,10 +18,10 @@ use crate::{
 };
 
 /// Few enough to stay in the first-level cache.
-const BATCH: usize = 1024;
+const BATCH_LEN: usize = 1024;
 
 /// 64 bytes hold at most this many numbers.
-const PER_WINDOW: usize = 32;
+const MAX_NUMBERS_PER_BLOCK: usize = 32;
 
 /// The largest number has five pairs of digits, and this is the first of them. Up to it, 32 bits cannot overflow.
 const TOP_PAIR: u8 = (MAX_NUMBER / 100u32.pow(PAIRS - 1)) as u8;
@@ -30,43 +30,44 @@ const PAIRS: u32 = MAX_NUMBER.ilog10() / 2 + 1;
 /// A bit that no pair of digits has. With it, one compression gives both the numbers and what follows each.
 const BEFORE_SPACE: u8 = 128;
 
-pub(super) struct Numbers {
-    batch: [u32; BATCH + PER_WINDOW],
+pub(super) struct NumberReader {
+    batch: [u32; BATCH_LEN + MAX_NUMBERS_PER_BLOCK],
     /// Whether any line end was more than an LF.
     pub(super) met_padding: bool,
 }
 
-impl Default for Numbers {
+impl Default for NumberReader {
     fn default() -> Self {
         Self { batch: [0; _], met_padding: false }
     }
 }
 
-impl Numbers {
-    /// Reads a batch of 1 to `most` lines of `K` numbers each. `None` if one is not in the judge's form, padding apart.
+impl NumberReader {
+    /// Reads a batch of 1 to `max_lines` lines of `K` numbers each. `None` if one is not in the judge's form, padding apart.
     #[inline(always)]
     pub(super) fn read<S: Simd, const K: usize>(
         &mut self,
         simd: S,
         text: &[u8],
         at: &mut usize,
-        most: usize,
+        max_lines: usize,
     ) -> Option<&[[u32; K]]> {
         let mut lines = 0;
-        while lines < most && lines * K <= BATCH {
-            let window = NumberWindow::new::<K>(load(simd, text, *at), most - lines, &mut self.met_padding)?;
-            let [first, second] = window.values::<K>()?;
+        while lines < max_lines && lines * K <= BATCH_LEN {
+            let block =
+                NumberBlock::new::<K>(load(simd, text, *at), max_lines - lines, &mut self.met_padding)?;
+            let [first, second] = block.values::<K>()?;
             first.store_slice(&mut self.batch[lines * K..][..16]);
             second.store_slice(&mut self.batch[lines * K + 16..][..16]);
-            lines += window.lines;
-            *at += window.len;
+            lines += block.lines;
+            *at += block.len;
         }
         Some(&self.batch.as_chunks().0[..lines])
     }
 }
 
 /// The whole lines at the start of 64 bytes. A valid line is shorter than that, unless it has much padding.
-struct NumberWindow<S: Simd> {
+struct NumberBlock<S: Simd> {
     bytes: u8x64<S>,
     digits: u64,
     last_digits: u64,
@@ -76,13 +77,13 @@ struct NumberWindow<S: Simd> {
     len: usize,
 }
 
-impl<S: Simd> NumberWindow<S> {
+impl<S: Simd> NumberBlock<S> {
     #[inline(always)]
-    fn new<const K: usize>(bytes: u8x64<S>, most: usize, met_padding: &mut bool) -> Option<Self> {
+    fn new<const K: usize>(bytes: u8x64<S>, max_lines: usize, met_padding: &mut bool) -> Option<Self> {
         let mut newlines = equal(bytes, b'\n');
-        if newlines.count_ones() as usize > most {
+        if newlines.count_ones() as usize > max_lines {
             let positions = compress(u8x64::from_fn(bytes.simd, |lane| lane as u8), newlines);
-            newlines &= low_bits(usize::from(positions[most % 64]));
+            newlines &= low_bits(usize::from(positions[max_lines % 64]));
         }
         let (lines, len) = (newlines.count_ones() as usize, 64 - newlines.leading_zeros() as usize);
         let inside = low_bits(len);
@@ -173,7 +174,7 @@ mod tests {
 
     /// The lines of three numbers, and their length.
     fn read_all<S: Simd>(simd: S, text: &str, count: usize) -> Option<(Vec<[u32; 3]>, usize)> {
-        let (mut numbers, mut lines, mut at) = (Numbers::default(), Vec::new(), 0);
+        let (mut numbers, mut lines, mut at) = (NumberReader::default(), Vec::new(), 0);
         while lines.len() < count {
             lines.extend(numbers.read::<S, 3>(simd, text.as_bytes(), &mut at, count - lines.len())?);
         }

@@ -5,9 +5,9 @@ use std::hint::select_unpredictable;
 use fearless_simd::{mask64x8, prelude::*, u64x8};
 
 use super::{
-    Played, Referee,
-    board::{Board, PART, Terrain},
-    edges::{Edges, Extent, FACINGS, Facing, LEFTS, LINES, SEATS, TOPS},
+    DuelEngine, PlayedDuel,
+    board::{BoardReader, CELLS_PER_PART, Terrain},
+    edges::{Edges, Extent, FACINGS, Facing, LANES, LEFTS, LINES, TOPS},
 };
 use crate::bits::{
     any, is_full_width, low_bits, ones,
@@ -16,13 +16,13 @@ use crate::bits::{
 };
 
 pub(super) const MAX_SIDE: u32 = LINES as u32 - 2;
-pub(super) const MAX_KNIGHTS: u32 = SEATS as u32;
+pub(super) const MAX_KNIGHTS: u32 = LANES as u32;
 
 /// From so many knights on, it is quicker to find the end of a file than to go from knight to knight.
-const LONG_FILE: u32 = 6;
+const MIN_LONG_FILE: u32 = 6;
 
 /// So many bytes of the next duels are asked for with each command. They then come from memory while this one is played.
-const AHEAD_A_COMMAND: usize = 32;
+const PREFETCH_BYTES_PER_COMMAND: usize = 32;
 
 pub(super) struct SmallDuel {
     /// A word for each row, and room to read eight from any row on.
@@ -30,8 +30,8 @@ pub(super) struct SmallDuel {
     /// A word for each line.
     walls: [u64; 2 * LINES],
     edges: Edges,
-    health: [u32; SEATS],
-    damage: [u32; SEATS],
+    health: [u32; LANES],
+    damage: [u32; LANES],
     count: usize,
     alive: u64,
 }
@@ -52,9 +52,9 @@ impl Default for SmallDuel {
 
 impl SmallDuel {
     #[inline(always)]
-    fn read_rows<S: Simd, const WHOLE_PARTS: usize>(&mut self, board: &mut Board<S>) -> Option<()> {
+    fn read_rows<S: Simd, const WHOLE_PARTS: usize>(&mut self, board: &mut BoardReader<S>) -> Option<()> {
         let side = board.side.min(MAX_SIDE as usize);
-        let (outside, shift) = (!(low_bits(side) << 1), 1 + WHOLE_PARTS * PART);
+        let (outside, shift) = (!(low_bits(side) << 1), 1 + WHOLE_PARTS * CELLS_PER_PART);
         for (traps, walls) in self.traps[1..=side].iter_mut().zip(&mut self.walls[1..=side]) {
             let first = if WHOLE_PARTS == 1 { board.part(0) } else { Terrain { traps: 0, walls: 0 } };
             let last = board.last_part()?;
@@ -131,7 +131,7 @@ impl SmallDuel {
             let (mut front, across) =
                 (self.edges.front(knight, facing), self.edges.extent(knight, facing.across));
             let file = self.edges.sharing(simd, facing.across, across) & self.alive;
-            if file.count_ones() >= LONG_FILE {
+            if file.count_ones() >= MIN_LONG_FILE {
                 let followers;
                 (front, followers) = self.follow_file(simd, file, front, facing);
                 pushed |= followers;
@@ -179,9 +179,9 @@ impl SmallDuel {
     }
 }
 
-impl<S: Simd> Referee<S> for SmallDuel {
+impl<S: Simd> DuelEngine<S> for SmallDuel {
     #[inline(always)]
-    fn read_board(&mut self, board: &mut Board<S>) -> Option<()> {
+    fn read_board(&mut self, board: &mut BoardReader<S>) -> Option<()> {
         match board.whole_parts() {
             0 => self.read_rows::<S, 0>(board)?,
             _ => self.read_rows::<S, 1>(board)?,
@@ -193,7 +193,7 @@ impl<S: Simd> Referee<S> for SmallDuel {
     #[inline(always)]
     fn add_knight(&mut self, [row, col, height, width, health]: [u32; 5]) {
         self.edges.set(self.count, [row, col], [height, width]);
-        self.health[self.count % SEATS] = health;
+        self.health[self.count % LANES] = health;
         self.count += 1;
     }
 
@@ -231,8 +231,8 @@ impl<S: Simd> Referee<S> for SmallDuel {
     #[inline(always)]
     fn obey(&mut self, simd: S, commands: &[[u32; 2]], rest: &[u8]) {
         for (index, &[knight, way]) in commands.iter().enumerate() {
-            read_ahead(rest, index * AHEAD_A_COMMAND);
-            let (knight, facing) = ((knight as usize - 1) % SEATS, &FACINGS[way as usize % 4]);
+            read_ahead(rest, index * PREFETCH_BYTES_PER_COMMAND);
+            let (knight, facing) = ((knight as usize - 1) % LANES, &FACINGS[way as usize % 4]);
             if self.alive >> knight & 1 == 0 {
                 continue;
             }
@@ -255,12 +255,12 @@ impl<S: Simd> Referee<S> for SmallDuel {
     }
 }
 
-impl Played for SmallDuel {
+impl PlayedDuel for SmallDuel {
     fn survivors(&self) -> u64 {
         self.alive.count_ones().into()
     }
 
-    fn most_health(&self) -> u32 {
+    fn max_health(&self) -> u32 {
         self.health[..self.count].iter().fold(0, |most, &health| most.max(health))
     }
 }

@@ -10,7 +10,7 @@
 
 use fearless_simd::{mask16x16, mask32x16, prelude::*, u16x16, u32x16};
 
-use super::board::{Board, PART, Terrain};
+use super::board::{BoardReader, CELLS_PER_PART, Terrain};
 use crate::bits::{low_bits, prefetch};
 
 /// A strip's width, and the most cells of a line that are read or flipped at once.
@@ -30,18 +30,18 @@ pub(super) fn spot<const AXIS: usize>(line: usize, along: usize) -> RowCol {
 
 /// Where the words lie.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Layout {
+pub(super) struct StripLayout {
     /// From one strip to the next.
     stride: usize,
     pub(super) words: usize,
 }
 
-impl Layout {
+impl StripLayout {
     fn new(side: usize) -> Self {
-        const WORDS_A_CACHE_LINE: usize = 32;
+        const WORDS_PER_CACHE_LINE: usize = 32;
         // An odd number of cache lines, so that a row's words fall into different sets of the cache.
-        let stride = ((ORIGIN + side + STRIP).div_ceil(WORDS_A_CACHE_LINE) | 1) * WORDS_A_CACHE_LINE;
-        Self { stride, words: (side.next_multiple_of(PART) / STRIP + 2) * stride }
+        let stride = ((ORIGIN + side + STRIP).div_ceil(WORDS_PER_CACHE_LINE) | 1) * WORDS_PER_CACHE_LINE;
+        Self { stride, words: (side.next_multiple_of(CELLS_PER_PART) / STRIP + 2) * stride }
     }
 
     #[inline(always)]
@@ -59,7 +59,7 @@ impl Layout {
 /// Only the board and the wall round it are set. Further out, the words may hold anything.
 #[derive(Default)]
 pub(super) struct Strips {
-    pub(super) layout: Layout,
+    pub(super) layout: StripLayout,
     walls: Vec<u16>,
     /// Walls and knights.
     pub(super) taken: Vec<u16>,
@@ -69,9 +69,9 @@ pub(super) struct Strips {
 
 impl Strips {
     #[inline(always)]
-    pub(super) fn read_board<S: Simd>(&mut self, board: &mut Board<S>) -> Option<()> {
-        self.layout = Layout::new(board.side);
-        let (Layout { stride, words }, end) = (self.layout, ORIGIN + board.side);
+    pub(super) fn read_board<S: Simd>(&mut self, board: &mut BoardReader<S>) -> Option<()> {
+        self.layout = StripLayout::new(board.side);
+        let (StripLayout { stride, words }, end) = (self.layout, ORIGIN + board.side);
         if self.walls.len() < words {
             (self.walls, self.traps) = (vec![0; words], vec![0; words]);
         }
@@ -88,11 +88,11 @@ impl Strips {
                 }
             };
             for part in 0..board.whole_parts() {
-                store(board.part(part), PART / STRIP);
+                store(board.part(part), CELLS_PER_PART / STRIP);
             }
             // The wall after the last part may start a strip of its own.
-            let (last, wall) = (board.last_part()?, 1 << (board.side - board.whole_parts() * PART));
-            store(Terrain { walls: last.walls | wall, ..last }, PART / STRIP + 1);
+            let (last, wall) = (board.last_part()?, 1 << (board.side - board.whole_parts() * CELLS_PER_PART));
+            store(Terrain { walls: last.walls | wall, ..last }, CELLS_PER_PART / STRIP + 1);
         }
         for strip in walls.chunks_exact_mut(stride) {
             (strip[ORIGIN - 1], strip[end]) = (u16::MAX, u16::MAX);
@@ -146,7 +146,7 @@ pub(super) struct Segment<const AXIS: usize> {
 impl<const AXIS: usize> Segment<AXIS> {
     /// Those of the cells that are set in the `plane`.
     #[inline(always)]
-    pub(super) fn read<S: Simd>(self, simd: S, layout: Layout, plane: &[u16]) -> u16 {
+    pub(super) fn read<S: Simd>(self, simd: S, layout: StripLayout, plane: &[u16]) -> u16 {
         let word = layout.word(spot::<AXIS>(self.line, self.start));
         let set = if AXIS == 0 {
             ((u32::from(plane[word + layout.stride]) << STRIP | u32::from(plane[word]))
@@ -161,7 +161,7 @@ impl<const AXIS: usize> Segment<AXIS> {
     }
 
     #[inline(always)]
-    pub(super) fn flip<S: Simd>(self, simd: S, layout: Layout, plane: &mut [u16]) {
+    pub(super) fn flip<S: Simd>(self, simd: S, layout: StripLayout, plane: &mut [u16]) {
         let word = layout.word(spot::<AXIS>(self.line, self.start));
         if AXIS == 0 {
             let cells = u32::from(self.cells) << (self.start % STRIP);
@@ -177,7 +177,7 @@ impl<const AXIS: usize> Segment<AXIS> {
 #[inline(always)]
 pub(super) fn flip_all<S: Simd>(
     simd: S,
-    layout: Layout,
+    layout: StripLayout,
     plane: &mut [u16],
     [[top, left], [bottom, right]]: [RowCol; 2],
 ) -> bool {

@@ -5,11 +5,11 @@ use super::{
     duel::{Duel, EMPTY, TRAP, WALL},
     editor::Editor,
 };
-use crate::puzzles::{Bounds, Building, Case, Change, Dice, Field, Profile, Span};
+use crate::puzzles::{Bounds, Building, Case, Dice, Field, Mutation, Profile, Span};
 
 /// With these, a duel on the largest board stays within the limit on a case's text.
-const MOST_KNIGHTS: usize = 1_000_000;
-const MOST_COMMANDS: usize = 10_000_000;
+const MAX_KNIGHTS: usize = 1_000_000;
+const MAX_COMMANDS: usize = 10_000_000;
 
 impl Building for Knights {
     fn is_square(&self) -> bool {
@@ -17,7 +17,7 @@ impl Building for Knights {
     }
 
     fn judge_count(&self, index: usize) -> Option<Span> {
-        [JUDGE_KNIGHTS, JUDGE_COMMANDS].get(index).map(|&most| Span::new(1, most))
+        [JUDGE_KNIGHTS, JUDGE_COMMANDS].get(index).map(|&high| Span::new(1, high))
     }
 
     fn is_result(&self, index: usize) -> bool {
@@ -32,22 +32,22 @@ impl Building for Knights {
             *knights = Span::new(1, usual);
         }
         if *commands == Span::ANY {
-            let most = if bounds.rows.most <= *JUDGE_SIDES.end() { JUDGE_COMMANDS } else { 10 * usual };
-            *commands = Span::new(usize::from(knights.most > 0 && survivors.most > 0), most);
+            let high = if bounds.rows.high <= *JUDGE_SIDES.end() { JUDGE_COMMANDS } else { 10 * usual };
+            *commands = Span::new(usize::from(knights.high > 0 && survivors.high > 0), high);
         }
-        knights.cap_at(cells.min(MOST_KNIGHTS));
-        commands.cap_at(if knights.most == 0 { 0 } else { MOST_COMMANDS });
-        survivors.cap_at(knights.most);
+        knights.cap_at(cells.min(MAX_KNIGHTS));
+        commands.cap_at(if knights.high == 0 { 0 } else { MAX_COMMANDS });
+        survivors.cap_at(knights.high);
 
         // The knight who pushes takes no damage.
-        let pushed = if knights.most < 2 { 0 } else { commands.most.saturating_mul(cells - 1) };
-        bounds.answer.cap_at(pushed.min(survivors.most * (JUDGE_HEALTH as usize - 1)));
-        if bounds.answer.least > 0 {
+        let pushed = if knights.high < 2 { 0 } else { commands.high.saturating_mul(cells - 1) };
+        bounds.answer.cap_at(pushed.min(survivors.high * (JUDGE_HEALTH as usize - 1)));
+        if bounds.answer.low > 0 {
             knights.raise_to(2);
             commands.raise_to(1);
         }
-        knights.raise_to(survivors.least.max(commands.least.min(1)));
-        survivors.raise_to(knights.least.min(1));
+        knights.raise_to(survivors.low.max(commands.low.min(1)));
+        survivors.raise_to(knights.low.min(1));
         bounds
     }
 
@@ -55,13 +55,18 @@ impl Building for Knights {
         8
     }
 
-    fn draft(&self, dice: &mut Dice, profile: &Profile, bounds: &Bounds) -> Box<dyn Case> {
-        let (side, [mut knights, commands, survivors]) = (bounds.rows.most, self.tightened(*bounds).counts);
+    fn initial_case(&self, dice: &mut Dice, profile: &Profile, bounds: &Bounds) -> Box<dyn Case> {
+        let (side, [mut knights, commands, survivors]) = (bounds.rows.high, self.tightened(*bounds).counts);
         // The knights who are to die should be few.
-        knights.cap_at(knights.least.max(survivors.most + survivors.most.min(1) + survivors.most / 2));
+        knights.cap_at(knights.low.max(survivors.high + survivors.high.min(1) + survivors.high / 2));
         if profile.name == "mixed" && (bounds.counts[0].is_single() || bounds.counts[2].is_single()) {
             let knights = knights.draw(dice);
-            return Box::new(crowd(dice, side, knights, if knights == 0 { Span::only(0) } else { commands }));
+            return Box::new(mixed_with_counts(
+                dice,
+                side,
+                knights,
+                if knights == 0 { Span::only(0) } else { commands },
+            ));
         }
 
         let mut duel: Duel = (profile.make)(dice, &(side..=side)).into_known();
@@ -86,44 +91,44 @@ impl Building for Knights {
         Box::new(duel)
     }
 
-    fn changed(&self, dice: &mut Dice, case: &dyn Case, change: &Change) -> Box<dyn Case> {
+    fn mutated(&self, dice: &mut Dice, case: &dyn Case, mutation: &Mutation) -> Box<dyn Case> {
         let mut editor = Editor::new(case.known_as::<Duel>().clone());
-        let [knights, commands, _] = self.tightened(*change.bounds).counts;
-        let is_answer = change.field == Field::Answer;
+        let [knights, commands, _] = self.tightened(*mutation.bounds).counts;
+        let is_answer = mutation.field == Field::Answer;
         // More survivors take less harm, and a greater answer more.
-        let is_harm_wanted = change.is_up == is_answer;
-        let step = if is_answer { change.amount.div_ceil(8) } else { change.amount };
+        let is_harm_wanted = mutation.is_up == is_answer;
+        let step = if is_answer { mutation.amount.div_ceil(8) } else { mutation.amount };
         let stepped = |count: usize, is_up: bool, allowed: Span| {
-            (if is_up { count + step } else { count.saturating_sub(step) }).clamp(allowed.least, allowed.most)
+            (if is_up { count + step } else { count.saturating_sub(step) }).clamp(allowed.low, allowed.high)
         };
         let ground = if is_harm_wanted { TRAP } else { EMPTY };
 
         let kind = if !is_answer && !knights.is_single() && dice.one_in(2) { 0 } else { dice.below(12) };
         match kind {
-            _ if editor.duel.knights.is_empty() => editor.set_knights(dice, knights.most.min(1)),
+            _ if editor.duel.knights.is_empty() => editor.set_knights(dice, knights.high.min(1)),
             0 if !knights.is_single() => {
-                editor.set_knights(dice, stepped(editor.duel.knights.len(), change.is_up, knights).max(1));
+                editor.set_knights(dice, stepped(editor.duel.knights.len(), mutation.is_up, knights).max(1));
             }
             1 if !commands.is_single() => {
                 editor.set_commands(dice, stepped(editor.duel.commands.len(), is_harm_wanted, commands));
             }
-            8 if change.is_hard => {
+            8 if mutation.allows_coarse => {
                 let (knight, longest) = (dice.below(editor.duel.knights.len()), 2 * editor.duel.side());
-                editor.pave(dice, knight, ground, longest);
+                editor.fill_patch(dice, knight, ground, longest);
             }
             _ => {
-                for _ in 0..change.amount.min(editor.duel.knights.len() + editor.duel.commands.len()) {
+                for _ in 0..mutation.amount.min(editor.duel.knights.len() + editor.duel.commands.len()) {
                     let knight = dice.below(editor.duel.knights.len());
                     match kind {
                         0..4 => editor.redirect(dice),
-                        4 => editor.reseat(dice, knight),
-                        5..7 => editor.pave(dice, knight, ground, 1),
-                        7..9 => editor.pave(dice, knight, ground, 4),
+                        4 => editor.move_knight(dice, knight),
+                        5..7 => editor.fill_patch(dice, knight, ground, 1),
+                        7..9 => editor.fill_patch(dice, knight, ground, 4),
                         _ => {
-                            let most =
-                                if change.is_up { JUDGE_HEALTH as usize } else { dice.pick(&[1, 3, 10]) };
+                            let high =
+                                if mutation.is_up { JUDGE_HEALTH as usize } else { dice.pick(&[1, 3, 10]) };
                             editor.duel.knights[knight].health =
-                                dice.among(&(most.div_ceil(2)..=most)) as u32;
+                                dice.among(&(high.div_ceil(2)..=high)) as u32;
                         }
                     }
                 }
@@ -134,7 +139,7 @@ impl Building for Knights {
 }
 
 /// As the profile `mixed`, without making a whole crowd for the sake of a few knights.
-fn crowd(dice: &mut Dice, side: usize, knights: usize, allowed: Span) -> Duel {
+fn mixed_with_counts(dice: &mut Dice, side: usize, knights: usize, allowed: Span) -> Duel {
     let mut board = dice.scatter((side, side), EMPTY, [(TRAP, 64)]);
     let walls = (side * side).div_ceil(dice.pick(&[20, 60, 400]));
     dice.sprinkle(&mut board, WALL, walls);

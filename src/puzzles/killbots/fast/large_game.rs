@@ -6,26 +6,26 @@
 use fearless_simd::{prelude::*, u64x4, u64x8};
 
 use super::{
-    large::{Gathered, LargeGrid, NEAREST},
-    ribs::Waiting,
-    stretch::{self, AxisStretch, Ends},
+    large::{GatheredLine, LargeGrid, NEAREST},
+    ribs::WaitingRobots,
+    stretch::{self, AxisStretch, StretchEnds},
 };
 use crate::bits::any;
 
 /// The first run is short, because most games end early or lose their outer stretches.
-const FIRST_RUN: usize = 2;
-const LONGEST_RUN: usize = 16;
+const FIRST_BURST_TURNS: usize = 2;
+const MAX_BURST_TURNS: usize = 16;
 
-pub(super) struct Relay<S: Simd> {
+pub(super) struct LargeGame<S: Simd> {
     stretches: Vec<AxisStretch<S>>,
-    queues: Vec<Vec<Waiting<S>>>,
+    queues: Vec<Vec<WaitingRobots<S>>>,
     /// The lines of one stretch for one run.
-    run: Box<[Gathered; 2 * LONGEST_RUN]>,
+    burst: Box<[GatheredLine; 2 * MAX_BURST_TURNS]>,
 }
 
-impl<S: Simd> Relay<S> {
+impl<S: Simd> LargeGame<S> {
     pub(super) fn new() -> Self {
-        Self { stretches: Vec::new(), queues: Vec::new(), run: Box::new([Gathered::default(); _]) }
+        Self { stretches: Vec::new(), queues: Vec::new(), burst: Box::new([GatheredLine::default(); _]) }
     }
 
     /// How many bots reach the hero along the axes.
@@ -34,14 +34,14 @@ impl<S: Simd> Relay<S> {
         self.make_stretches(simd, grid);
         let (mut played, mut arrivals) = (0, u64x4::splat(simd, 0));
         loop {
-            let turns = played.clamp(FIRST_RUN, LONGEST_RUN);
+            let turns = played.clamp(FIRST_BURST_TURNS, MAX_BURST_TURNS);
             let mut flow = Flow { robots: u64x4::splat(simd, 0), fastbots: u64x4::splat(simd, 0) };
             for word in (0..self.stretches.len()).rev() {
-                flow = self.play_run(simd, grid, word, played, turns, flow);
+                flow = self.play_burst(simd, grid, word, played, turns, flow);
             }
             arrivals += flow.robots.count_ones() + flow.fastbots.count_ones();
             played += turns;
-            if !self.drop_the_lost(simd) {
+            if !self.drop_unreachable(simd) {
                 return arrivals.reduce_sum() + stretch::finish(&self.stretches, NEAREST);
             }
         }
@@ -57,10 +57,10 @@ impl<S: Simd> Relay<S> {
                 self.stretches.len(),
                 0,
                 lanes(stretch::both_sides(onward)),
-                &mut self.run[..2],
+                &mut self.burst[..2],
             );
-            let mut stretch = AxisStretch::new(self.run[0].line(simd), onward);
-            stretch.end_at_first_crashes(self.run[1].line(simd));
+            let mut stretch = AxisStretch::new(self.burst[0].line(simd), onward);
+            stretch.end_at_first_crashes(self.burst[1].line(simd));
             onward = stretch.onward();
             self.stretches.push(stretch);
         }
@@ -69,7 +69,7 @@ impl<S: Simd> Relay<S> {
 
     /// Plays `turns` more on one stretch. Takes the bots that enter it meanwhile, and returns those that leave.
     #[inline(always)]
-    fn play_run(
+    fn play_burst(
         &mut self,
         simd: S,
         grid: &mut LargeGrid,
@@ -79,21 +79,21 @@ impl<S: Simd> Relay<S> {
         mut flow: Flow<S>,
     ) -> Flow<S> {
         let (wanted, queue) = (lanes(self.stretches[word].open_ribs()), &mut self.queues[word]);
-        let run = &mut self.run[..2 * turns];
+        let burst = &mut self.burst[..2 * turns];
         if wanted != 0 {
             debug_assert_eq!(
                 self.stretches[word].ribs.next_offset(),
                 2 * played + 1,
                 "no line may be skipped"
             );
-            grid.gather(simd, word, 2 * played + 1, wanted, run);
+            grid.gather(simd, word, 2 * played + 1, wanted, burst);
             if queue.len() < 2 * (played + turns) {
-                queue.resize(2 * (played + turns), Waiting::nobody(simd));
+                queue.resize(2 * (played + turns), WaitingRobots::nobody(simd));
             }
         }
         let (mut stretch, queue) = (self.stretches[word], &mut queue[..]);
         if wanted != 0 {
-            for [first, second] in run.as_chunks().0 {
+            for [first, second] in burst.as_chunks().0 {
                 stretch.turn(Some([first.line(simd), second.line(simd)]), queue, &mut flow);
             }
         } else {
@@ -110,7 +110,7 @@ impl<S: Simd> Relay<S> {
 
     /// Gives up all that is behind junk, and the outer stretches that are empty. Returns whether any rib is busy.
     #[inline(always)]
-    fn drop_the_lost(&mut self, simd: S) -> bool {
+    fn drop_unreachable(&mut self, simd: S) -> bool {
         let (mut onward, mut needed, mut is_busy) = (u64x4::splat(simd, !0), 0, false);
         for (word, stretch) in self.stretches.iter_mut().enumerate() {
             stretch.keep(onward);
@@ -146,9 +146,9 @@ struct Flow<S: Simd> {
     fastbots: u64x4<S>,
 }
 
-const _: () = assert!(2 * LONGEST_RUN <= 64, "a flow has a bit for each phase");
+const _: () = assert!(2 * MAX_BURST_TURNS <= 64, "a flow has a bit for each phase");
 
-impl<S: Simd> Ends<S> for Flow<S> {
+impl<S: Simd> StretchEnds<S> for Flow<S> {
     const HERO: u64 = 0;
 
     #[inline(always)]

@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{
     puzzles::{
-        Bounds, Building, Case, Change, Dice, Profile, Sides, Size, Span,
-        building::{any_of, cut_out, reflowed},
+        Bounds, Building, Case, Dice, Mutation, Profile, Sides, Size, Span,
+        builder::{cropped_from_square, random_index_of, reshaped_from_square},
     },
     text::Grid,
 };
@@ -20,8 +20,8 @@ impl Building for Killbots {
 
     fn tightened(&self, mut bounds: Bounds) -> Bounds {
         let Size { rows, cols } = bounds.largest();
-        let (room, [robots, fastbots, junk]) = (rows * cols - 1, bounds.counts.map(|count| count.least));
-        let bots = robots.saturating_add(fastbots).max(bounds.answer.least);
+        let (room, [robots, fastbots, junk]) = (rows * cols - 1, bounds.counts.map(|count| count.low));
+        let bots = robots.saturating_add(fastbots).max(bounds.answer.low);
         bounds.counts[0].cap_at(room.saturating_sub(fastbots).saturating_sub(junk));
         bounds.counts[1].cap_at(room.saturating_sub(robots).saturating_sub(junk));
         bounds.counts[2].cap_at(room.saturating_sub(bots));
@@ -29,20 +29,22 @@ impl Building for Killbots {
         // One bot arrives from a direction in a phase. Along an axis, robots may follow the last fastbot.
         let (axes, diagonals) = (rows + cols - 2, 2 * (rows.min(cols) - 1));
         bounds.answer.cap_at(axes + axes / 2 + 2 + diagonals);
-        bounds.answer.cap_at(room.saturating_sub(junk).min(bounds.counts[0].most + bounds.counts[1].most));
+        bounds.answer.cap_at(room.saturating_sub(junk).min(bounds.counts[0].high + bounds.counts[1].high));
         bounds
     }
 
-    fn draft(&self, dice: &mut Dice, profile: &Profile, bounds: &Bounds) -> Box<dyn Case> {
+    fn initial_case(&self, dice: &mut Dice, profile: &Profile, bounds: &Bounds) -> Box<dyn Case> {
         let size = bounds.largest();
         let make = |dice: &mut Dice, sides: &Sides| (profile.make)(dice, sides).into_known::<Arena>().0;
         let made = match profile.name {
             "mixed" if size.rows.min(size.cols) <= 2 && size.rows.max(size.cols) > 64 => {
-                Some(lane(dice, size))
+                Some(thin_arena(dice, size))
             }
             "mixed" => None,
-            "dense" | "swarm" | "sparse" | "small" => Some(reflowed(dice, size, Some(HERO), make)),
-            _ => cut_out(dice, bounds, Some(HERO), make),
+            "dense" | "swarm" | "sparse" | "small" => {
+                Some(reshaped_from_square(dice, size, Some(HERO), make))
+            }
+            _ => cropped_from_square(dice, bounds, Some(HERO), make),
         };
         let mut grid =
             made.unwrap_or_else(|| profiles::mixed(dice, (size.rows, size.cols)).into_known::<Arena>().0);
@@ -52,17 +54,17 @@ impl Building for Killbots {
         Box::new(Arena(grid))
     }
 
-    fn changed(&self, dice: &mut Dice, case: &dyn Case, change: &Change) -> Box<dyn Case> {
-        let mut editor = Editor::new(case.known_as(), change.values.counts, change.bounds.counts);
+    fn mutated(&self, dice: &mut Dice, case: &dyn Case, mutation: &Mutation) -> Box<dyn Case> {
+        let mut editor = Editor::new(case.known_as(), mutation.values.counts, mutation.bounds.counts);
         let kind = dice.below(8);
-        if change.is_up && kind < 2 {
-            editor.line_up(dice, change.amount);
+        if mutation.is_up && kind < 2 {
+            editor.line_up(dice, mutation.amount);
             return Box::new(Arena(editor.grid));
         }
         // One crash, or one piece of junk, can stop many bots.
-        for _ in 0..if change.is_up { change.amount } else { change.amount.div_ceil(4) } {
+        for _ in 0..if mutation.is_up { mutation.amount } else { mutation.amount.div_ceil(4) } {
             let bot = dice.pick(&BOTS);
-            let (at, symbol) = match (kind, change.is_up) {
+            let (at, symbol) = match (kind, mutation.is_up) {
                 (..5, true) => (editor.on_the_way(dice, false), bot),
                 (..2, false) => editor.rival(dice, bot).unwrap_or((0, EMPTY)),
                 (2 | 3, false) => (editor.on_the_way(dice, true), bot),
@@ -79,7 +81,7 @@ impl Building for Killbots {
 
 /// As the profile `mixed`, for a long and thin arena. That profile draws for each distance from the hero, which here
 /// would be each cell. Fastbots near the hero and robots behind them never meet, until strays come between.
-fn lane(dice: &mut Dice, Size { rows, cols }: Size) -> Grid {
+fn thin_arena(dice: &mut Dice, Size { rows, cols }: Size) -> Grid {
     let (len, width) = (rows.max(cols), rows.min(cols));
     let (hero, mut line) = (dice.below(len), Vec::with_capacity(len));
     let fast = dice.below(hero + 1)..dice.among(&(hero..=len));
@@ -95,9 +97,9 @@ fn lane(dice: &mut Dice, Size { rows, cols }: Size) -> Grid {
             grid.cells[at * along + dice.below(width) * across] = symbol;
         }
     }
-    let most = dice.pick(&[1, 3, len.isqrt() / 2]);
+    let high = dice.pick(&[1, 3, len.isqrt() / 2]);
     for piece in PIECES {
-        let strays = dice.below(most + 1);
+        let strays = dice.below(high + 1);
         dice.sprinkle(&mut grid, piece, strays);
     }
     grid.cells[hero * along + dice.below(width) * across] = HERO;
@@ -111,7 +113,7 @@ fn count(grid: &Grid, symbol: u8) -> usize {
 fn set_counts(dice: &mut Dice, grid: &mut Grid, allowed: [Span; 3]) {
     let (found, mut room) = (PIECES.map(|piece| count(grid, piece)), grid.cells.len() - 1);
     let wanted: [usize; 3] = std::array::from_fn(|index| {
-        let reserved = allowed[index + 1..].iter().map(|later| later.least).sum();
+        let reserved = allowed[index + 1..].iter().map(|later| later.low).sum();
         let wanted = allowed[index].settle(found[index], dice).min(room.saturating_sub(reserved));
         room -= wanted;
         wanted
@@ -142,7 +144,7 @@ fn replace(dice: &mut Dice, grid: &mut Grid, old: u8, new: u8, mut left: usize) 
         left -= done;
     }
     for _ in 0..left {
-        let at = any_of(dice, &grid.cells, old).expect("there are enough");
+        let at = random_index_of(dice, &grid.cells, old).expect("there are enough");
         grid.cells[at] = new;
     }
 }

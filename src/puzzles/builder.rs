@@ -17,7 +17,7 @@ pub(crate) trait Building: Sync {
         None
     }
 
-    /// Whether the count is known only once the case is solved. [`Self::draft`] sets the others.
+    /// Whether the count is known only once the case is solved. [`Self::initial_case`] sets the others.
     fn is_result(&self, index: usize) -> bool;
 
     /// Takes away values that no case inside the bounds can have. It need not find them all.
@@ -29,21 +29,21 @@ pub(crate) trait Building: Sync {
     }
 
     /// A case of the profile, as large as the bounds allow, with the counts inside them that are not results.
-    fn draft(&self, dice: &mut Dice, profile: &Profile, bounds: &Bounds) -> Box<dyn Case>;
+    fn initial_case(&self, dice: &mut Dice, profile: &Profile, bounds: &Bounds) -> Box<dyn Case>;
 
     /// The case with a few changes that may bring it nearer. Its size stays, and no count that
-    /// [`Self::draft`] sets leaves the bounds.
-    fn changed(&self, dice: &mut Dice, case: &dyn Case, change: &Change) -> Box<dyn Case>;
+    /// [`Self::initial_case`] sets leaves the bounds.
+    fn mutated(&self, dice: &mut Dice, case: &dyn Case, mutation: &Mutation) -> Box<dyn Case>;
 }
 
 /// What the search wants of the next change.
-pub(crate) struct Change<'a> {
+pub(crate) struct Mutation<'a> {
     pub(crate) field: Field,
     pub(crate) is_up: bool,
     /// By about how much; at least 1.
     pub(crate) amount: usize,
     /// Gentle changes have long failed. A coarse one may be tried, though it leaves less of the profile.
-    pub(crate) is_hard: bool,
+    pub(crate) allows_coarse: bool,
     pub(crate) bounds: &'a Bounds,
     /// What the case has now, in the fields that are bounded.
     pub(crate) values: &'a PerField<usize>,
@@ -51,7 +51,7 @@ pub(crate) struct Change<'a> {
 
 /// A profile takes one range for both sides. So a grid of any shape is cut from a square one that `make` gives, around
 /// the symbol that must be `kept`. A profile of strips may give none that is large enough.
-pub(super) fn cut_out(
+pub(super) fn cropped_from_square(
     dice: &mut Dice,
     bounds: &Bounds,
     kept: Option<u8>,
@@ -62,14 +62,14 @@ pub(super) fn cut_out(
     // Of a strip that lies the wrong way, only a stub would be left.
     let fits = |&Grid { rows, cols, .. }: &Grid| {
         let is_long = rows.min(size.rows).max(cols.min(size.cols)) >= side.min(4);
-        is_long && rows >= bounds.rows.least && cols >= bounds.cols.least
+        is_long && rows >= bounds.rows.low && cols >= bounds.cols.low
     };
     let grid = (0..16).map(|_| make(dice, &(side..=side))).find(fits)?;
-    Some(window(dice, grid, size, kept))
+    Some(crop(dice, grid, size, kept))
 }
 
-/// As [`cut_out`], for a profile that draws each cell by itself: a square of the same area will do.
-pub(super) fn reflowed(
+/// As [`cropped_from_square`], for a profile that draws each cell by itself: a square of the same area will do.
+pub(super) fn reshaped_from_square(
     dice: &mut Dice,
     size: Size,
     kept: Option<u8>,
@@ -77,14 +77,10 @@ pub(super) fn reflowed(
 ) -> Grid {
     let side = (size.cells() - 1).isqrt() + 1;
     let line = Grid { rows: 1, cols: side * side, cells: make(dice, &(side..=side)).cells };
-    Grid {
-        rows: size.rows,
-        cols: size.cols,
-        ..window(dice, line, Size { rows: 1, cols: size.cells() }, kept)
-    }
+    Grid { rows: size.rows, cols: size.cols, ..crop(dice, line, Size { rows: 1, cols: size.cells() }, kept) }
 }
 
-fn window(dice: &mut Dice, grid: Grid, size: Size, kept: Option<u8>) -> Grid {
+fn crop(dice: &mut Dice, grid: Grid, size: Size, kept: Option<u8>) -> Grid {
     let (rows, cols) = (size.rows.min(grid.rows), size.cols.min(grid.cols));
     if (rows, cols) == (grid.rows, grid.cols) {
         return grid;
@@ -98,7 +94,7 @@ fn window(dice: &mut Dice, grid: Grid, size: Size, kept: Option<u8>) -> Grid {
 }
 
 /// The place of a random cell that holds the symbol: the first after a random place.
-pub(super) fn any_of(dice: &mut Dice, cells: &[u8], symbol: u8) -> Option<usize> {
+pub(super) fn random_index_of(dice: &mut Dice, cells: &[u8], symbol: u8) -> Option<usize> {
     let from = dice.below(cells.len());
     let (before, after) = cells.split_at(from);
     if after[0] == symbol {

@@ -3,8 +3,8 @@
 use super::{DASH, Fenceposts, PIPE, RUBBLE, Yard, profiles, reference::Candidate};
 use crate::{
     puzzles::{
-        Bounds, Building, Case, Change, Dice, Field, Profile, Sides, Size,
-        building::{cut_out, reflowed},
+        Bounds, Building, Case, Dice, Field, Mutation, Profile, Sides, Size,
+        builder::{cropped_from_square, reshaped_from_square},
     },
     text::{Cell, Grid},
 };
@@ -17,8 +17,8 @@ impl Building for Fenceposts {
     fn tightened(&self, mut bounds: Bounds) -> Bounds {
         let (Size { rows, cols }, candidates) = (bounds.largest(), &mut bounds.counts[0]);
         candidates.cap_at(rows * ((cols - 1) / 2) + cols * ((rows - 1) / 2));
-        bounds.answer.cap_at(candidates.most.min(rows * cols / 3));
-        candidates.raise_to(bounds.answer.least);
+        bounds.answer.cap_at(candidates.high.min(rows * cols / 3));
+        candidates.raise_to(bounds.answer.low);
         bounds
     }
 
@@ -26,28 +26,32 @@ impl Building for Fenceposts {
         4
     }
 
-    fn draft(&self, dice: &mut Dice, profile: &Profile, bounds: &Bounds) -> Box<dyn Case> {
+    fn initial_case(&self, dice: &mut Dice, profile: &Profile, bounds: &Bounds) -> Box<dyn Case> {
         let size = bounds.largest();
         let make = |dice: &mut Dice, sides: &Sides| (profile.make)(dice, sides).into_known::<Yard>().0;
         let made = match profile.name {
             "mixed" => None,
-            "large" | "small" => Some(reflowed(dice, size, None, make)),
-            _ => cut_out(dice, bounds, None, make),
+            "large" | "small" => Some(reshaped_from_square(dice, size, None, make)),
+            _ => cropped_from_square(dice, bounds, None, make),
         };
         made.map_or_else(|| profiles::mixed(dice, (size.rows, size.cols)), |grid| Box::new(Yard(grid)))
     }
 
-    fn changed(&self, dice: &mut Dice, case: &dyn Case, change: &Change) -> Box<dyn Case> {
+    fn mutated(&self, dice: &mut Dice, case: &dyn Case, mutation: &Mutation) -> Box<dyn Case> {
         let mut grid = case.known_as::<Yard>().0.clone();
-        let (is_blind, longest) =
-            (dice.one_in(if change.is_hard { 3 } else { 8 }), dice.pick(&[3, 4, 8, 16]));
-        match (change.field, change.is_up) {
-            _ if is_blind => (0..change.amount).for_each(|_| stir(dice, &mut grid)),
-            (Field::Answer, true) if change.is_hard && dice.one_in(2) => pack(dice, &mut grid, change.amount),
-            (Field::Answer, true) => (0..change.amount).for_each(|_| add_real_post(dice, &mut grid, longest)),
-            (Field::Answer, false) => spoil(dice, &mut grid, change.amount, true),
-            (_, true) => add_candidates(dice, &mut grid, change.amount, longest),
-            (_, false) => spoil(dice, &mut grid, change.amount, false),
+        let (is_random, longest) =
+            (dice.one_in(if mutation.allows_coarse { 3 } else { 8 }), dice.pick(&[3, 4, 8, 16]));
+        match (mutation.field, mutation.is_up) {
+            _ if is_random => (0..mutation.amount).for_each(|_| mutate_at_random(dice, &mut grid)),
+            (Field::Answer, true) if mutation.allows_coarse && dice.one_in(2) => {
+                fill_with_posts(dice, &mut grid, mutation.amount)
+            }
+            (Field::Answer, true) => {
+                (0..mutation.amount).for_each(|_| add_real_post(dice, &mut grid, longest))
+            }
+            (Field::Answer, false) => remove_posts(dice, &mut grid, mutation.amount, true),
+            (_, true) => add_candidates(dice, &mut grid, mutation.amount, longest),
+            (_, false) => remove_posts(dice, &mut grid, mutation.amount, false),
         }
         Box::new(Yard(grid))
     }
@@ -59,7 +63,7 @@ fn symbols(vertical: bool) -> (u8, u8) {
 }
 
 /// The candidates of one direction that have this cell. The end of one may start the next.
-fn through(grid: &Grid, cell: Cell, vertical: bool) -> impl Iterator<Item = Candidate> + use<> {
+fn candidates_through(grid: &Grid, cell: Cell, vertical: bool) -> impl Iterator<Item = Candidate> + use<> {
     let (end, middle) = symbols(vertical);
     let (start, here, len) = match vertical {
         true => (Cell::new(0, cell.col), cell.row, grid.rows),
@@ -80,11 +84,13 @@ fn through(grid: &Grid, cell: Cell, vertical: bool) -> impl Iterator<Item = Cand
 }
 
 fn is_real(grid: &Grid, post: Candidate) -> bool {
-    [0, post.len - 1].into_iter().all(|end| through(grid, post.cell(end), post.vertical).count() == 1)
-        && post.cells().all(|cell| through(grid, cell, !post.vertical).next().is_none())
+    [0, post.len - 1]
+        .into_iter()
+        .all(|end| candidates_through(grid, post.cell(end), post.vertical).count() == 1)
+        && post.cells().all(|cell| candidates_through(grid, cell, !post.vertical).next().is_none())
 }
 
-fn any_place(dice: &mut Dice, grid: &Grid, longest: usize) -> Option<Candidate> {
+fn random_post(dice: &mut Dice, grid: &Grid, longest: usize) -> Option<Candidate> {
     let vertical = grid.cols < 3 || (grid.rows >= 3 && dice.one_in(2));
     let (along, across) = if vertical { (grid.rows, grid.cols) } else { (grid.cols, grid.rows) };
     let len = (along >= 3).then(|| dice.among(&(3..=longest.min(along))))?;
@@ -101,8 +107,8 @@ fn draw(grid: &mut Grid, post: Candidate) {
 }
 
 /// A change whose effect is not known, which gets a search out of a dead end.
-fn stir(dice: &mut Dice, grid: &mut Grid) {
-    match any_place(dice, grid, 4) {
+fn mutate_at_random(dice: &mut Dice, grid: &mut Grid) {
+    match random_post(dice, grid, 4) {
         Some(post) if dice.one_in(2) => draw(grid, post),
         _ => {
             let cell = dice.cell(grid);
@@ -114,9 +120,10 @@ fn stir(dice: &mut Dice, grid: &mut Grid) {
 /// Tries a few places for a post that is real, and harms no other real one.
 fn add_real_post(dice: &mut Dice, grid: &mut Grid, longest: usize) {
     for _ in 0..4 {
-        let Some(post) = any_place(dice, grid, longest) else { return };
-        let mut met =
-            post.cells().flat_map(|cell| through(grid, cell, false).chain(through(grid, cell, true)));
+        let Some(post) = random_post(dice, grid, longest) else { return };
+        let mut met = post.cells().flat_map(|cell| {
+            candidates_through(grid, cell, false).chain(candidates_through(grid, cell, true))
+        });
         if met.any(|other| is_real(grid, other)) {
             continue;
         }
@@ -131,8 +138,8 @@ fn add_real_post(dice: &mut Dice, grid: &mut Grid, longest: usize) {
 }
 
 /// Fills a patch with the shortest posts, end to end and side by side: the most real posts that there can be.
-fn pack(dice: &mut Dice, grid: &mut Grid, posts: usize) {
-    let Some(mut line) = any_place(dice, grid, 3) else { return };
+fn fill_with_posts(dice: &mut Dice, grid: &mut Grid, posts: usize) {
+    let Some(mut line) = random_post(dice, grid, 3) else { return };
     let (posts, lines) = (dice.among(&(1..=4 * posts)), dice.among(&(1..=posts.isqrt() + 1)));
     for _ in 0..lines {
         let firsts = (0..posts.div_ceil(lines)).map(|nth| line.cell(3 * nth));
@@ -149,21 +156,21 @@ fn pack(dice: &mut Dice, grid: &mut Grid, posts: usize) {
 fn add_candidates(dice: &mut Dice, grid: &mut Grid, count: usize, longest: usize) {
     if dice.one_in(2) {
         for _ in 0..count {
-            if let Some(post) = any_place(dice, grid, longest) {
+            if let Some(post) = random_post(dice, grid, longest) {
                 draw(grid, post);
             }
         }
         return;
     }
     for _ in 0..count.div_ceil(longest / 2) {
-        for cell in any_place(dice, grid, 2 * longest).into_iter().flat_map(Candidate::cells) {
+        for cell in random_post(dice, grid, 2 * longest).into_iter().flat_map(Candidate::cells) {
             grid[cell] = [PIPE, DASH][(cell.row + cell.col) % 2];
         }
     }
 }
 
 /// Spoils some candidates, or real posts. A real one is as often joined to a new candidate as it is broken.
-fn spoil(dice: &mut Dice, grid: &mut Grid, count: usize, only_real: bool) {
+fn remove_posts(dice: &mut Dice, grid: &mut Grid, count: usize, only_real: bool) {
     // The looking has an end, so that a step does not cost much more when there is little to find.
     let (cols, cells) = (grid.cols, grid.cells.len());
     let mut looks = 64 * count + 2048.max(cells / 4);
@@ -173,8 +180,8 @@ fn spoil(dice: &mut Dice, grid: &mut Grid, count: usize, only_real: bool) {
             let vertical = grid.cells[at] == DASH;
             let next = *grid.cells.get(at + if vertical { cols } else { 1 })?;
             let may_start = grid.cells[at] ^ next == PIPE ^ DASH;
-            let post =
-                may_start.then(|| through(grid, Cell::new(at / cols, at % cols), vertical).last())??;
+            let post = may_start
+                .then(|| candidates_through(grid, Cell::new(at / cols, at % cols), vertical).last())??;
             (!only_real || is_real(grid, post)).then_some((looked, post))
         });
         let Some((looked, post)) = found else { return };

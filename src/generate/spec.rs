@@ -45,17 +45,17 @@ impl Order {
     ) -> Result<Self, Refusal> {
         let usual = Span::from(sides.unwrap_or(&profile.sides));
         let judge = Span::from(&subtask.puzzle().rules().judge_sides());
-        let largest = if sides.is_some() { usual.most } else { usual.most.max(judge.most) };
-        let mut bounds = subtask.bounds(Span::new(usual.least, largest), judge);
+        let largest = if sides.is_some() { usual.high } else { usual.high.max(judge.high) };
+        let mut bounds = subtask.bounds(Span::new(usual.low, largest), judge);
         let sides = [Field::Rows, Field::Cols].map(|field| {
             if !subtask.fields.contains(&field) {
                 return usual;
             }
             if sides.is_some() {
                 let allowed = &subtask.allowed[field];
-                let given = allowed.span_or(Span::ANY);
-                let inside = |side: usize| side.clamp(given.least, given.most);
-                let shared = allowed.without_holes(Span::new(inside(usual.least), inside(usual.most)));
+                let given = allowed.interval_or(Span::ANY);
+                let inside = |side: usize| side.clamp(given.low, given.high);
+                let shared = allowed.without_excluded_ends(Span::new(inside(usual.low), inside(usual.high)));
                 bounds[field] = if shared.is_empty() { bounds[field] } else { shared };
             }
             bounds[field]
@@ -73,12 +73,12 @@ impl Order {
     ) -> Result<Self, Refusal> {
         for field in [Field::Rows, Field::Cols] {
             let allowed = &subtask.allowed[field];
-            let given = allowed.span_or(Span::ANY);
+            let given = allowed.interval_or(Span::ANY);
             if let Some(sides) = sides
-                && !sides.clone().any(|side| given.contains(side) && !allowed.is_hole(side))
+                && !sides.clone().any(|side| given.contains(side) && !allowed.is_excluded(side))
             {
-                let (least, most) = (sides.start(), sides.end());
-                let sides = if least == most { format!("{most}") } else { format!("{least} to {most}") };
+                let (low, high) = (sides.start(), sides.end());
+                let sides = if low == high { format!("{high}") } else { format!("{low} to {high}") };
                 return Err(Refusal(format!(
                     "no case can have {subtask}: its rows and cols are to be {sides}"
                 )));
@@ -90,7 +90,7 @@ impl Order {
     /// Case `index`, from 0. It depends on no other case. Keep the solver for the next call: it only saves time.
     pub(crate) fn case(&self, index: u64, solver: &mut Option<Solver>) -> Result<Box<dyn Case>, Refusal> {
         if self.subtask.is_whole() {
-            return Ok(self.profile.case(self.seed, index, &(self.sides[0].least..=self.sides[0].most)));
+            return Ok(self.profile.case(self.seed, index, &(self.sides[0].low..=self.sides[0].high)));
         }
         Search::new(self, index, solver).run()
     }

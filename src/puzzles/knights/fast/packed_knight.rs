@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use fearless_simd::prelude::*;
 
-use super::strips::{Layout, ORIGIN, RowCol, STRIP, Segment};
+use super::strips::{ORIGIN, RowCol, STRIP, Segment, StripLayout};
 use crate::bits::low_bits;
 
 /// Rows and columns must fit 16 bits. A larger board would be far past the limit of a case's text.
@@ -32,9 +32,9 @@ pub(super) const MAX_KNIGHTS_IN_16_BITS: u32 = 1 << 16;
 
 /// A command's direction: up, right, down or left.
 #[derive(Clone, Copy)]
-pub(super) struct Bearing(pub(super) u32);
+pub(super) struct DirectionCode(pub(super) u32);
 
-impl Bearing {
+impl DirectionCode {
     /// 0 if it changes the row, 1 if the column.
     #[inline(always)]
     pub(super) fn axis(self) -> usize {
@@ -54,14 +54,14 @@ impl Bearing {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Fighter {
+pub(super) struct PackedKnight {
     /// Its top left cell, and its bottom right one.
     corners: [[u16; 2]; 2],
     pub(super) damage: u32,
     pub(super) health: u32,
 }
 
-impl Fighter {
+impl PackedKnight {
     /// From its line in the text.
     #[inline(always)]
     pub(super) fn new([row, col, height, width, health]: [u32; 5]) -> Self {
@@ -97,19 +97,23 @@ impl Fighter {
 
     /// A part of the cells that a step enters, and of those that it leaves.
     #[inline(always)]
-    pub(super) fn fringe<const AXIS: usize>(&self, part: usize, bearing: Bearing) -> [Segment<AXIS>; 2] {
+    pub(super) fn edge_segments<const AXIS: usize>(
+        &self,
+        part: usize,
+        direction: DirectionCode,
+    ) -> [Segment<AXIS>; 2] {
         let [first, last] = self.corners();
-        let front = select_unpredictable(bearing.is_rising(), last[AXIS] + 1, first[AXIS] - 1);
-        let back = select_unpredictable(bearing.is_rising(), first[AXIS], last[AXIS]);
+        let front = select_unpredictable(direction.is_rising(), last[AXIS] + 1, first[AXIS] - 1);
+        let back = select_unpredictable(direction.is_rising(), first[AXIS], last[AXIS]);
         let start = first[1 - AXIS] + part * STRIP;
         let cells = low_bits((last[1 - AXIS] + 1 - start).min(STRIP)) as u16;
         [Segment { line: front, start, cells }, Segment { line: back, start, cells }]
     }
 
     #[inline(always)]
-    pub(super) fn shift<const AXIS: usize>(&mut self, bearing: Bearing) {
+    pub(super) fn shift<const AXIS: usize>(&mut self, direction: DirectionCode) {
         for corner in &mut self.corners {
-            corner[AXIS] = corner[AXIS].wrapping_add_signed(bearing.sign().into());
+            corner[AXIS] = corner[AXIS].wrapping_add_signed(direction.sign().into());
         }
     }
 
@@ -118,23 +122,23 @@ impl Fighter {
     pub(super) fn step_alone<S: Simd, const AXIS: usize>(
         &mut self,
         simd: S,
-        bearing: Bearing,
-        layout: Layout,
+        direction: DirectionCode,
+        layout: StripLayout,
         taken: &mut [u16],
     ) -> bool {
-        let [front, back] = self.fringe::<AXIS>(0, bearing);
+        let [front, back] = self.edge_segments::<AXIS>(0, direction);
         if self.parts::<AXIS>() > 1 || front.read(simd, layout, taken) != 0 {
             return false;
         }
         front.flip(simd, layout, taken);
         back.flip(simd, layout, taken);
-        self.shift::<AXIS>(bearing);
+        self.shift::<AXIS>(direction);
         true
     }
 
     /// Leaves its number on its first and its last cell.
     #[inline(always)]
-    pub(super) fn tag<T: Tag>(&self, knight: usize, layout: Layout, tags: &mut [T]) {
+    pub(super) fn tag<T: Tag>(&self, knight: usize, layout: StripLayout, tags: &mut [T]) {
         for corner in self.corners() {
             tags[layout.cell(corner)] = T::of(knight);
         }
