@@ -8,7 +8,7 @@ use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use gridbatch::{Dump, Engine};
 use tempfile::NamedTempFile;
 
-/// A profile, and the sides if they are not its own.
+/// A profile's name, and the sides if they are not the profile's own.
 type Workload = (&'static str, Option<&'static str>);
 
 const WORKLOADS: [(&str, &[Workload]); 3] = [

@@ -13,7 +13,7 @@ use super::equal;
 /// byte    '+' 0010_1011    ';' 0011_1011    ',' 0010_1100
 /// entry       0010_1001        0010_1001        0000_0011    no symbol ends in 1100
 /// XOR         0000_0010        0001_0010        0010_1111
-///             FIRST            strange          strange
+///             FIRST            invalid          invalid
 /// ```
 pub(crate) struct Alphabet {
     table: [u8; 16],
@@ -21,12 +21,12 @@ pub(crate) struct Alphabet {
 }
 
 impl Alphabet {
-    /// Bits of a class: the two planes, and a mark for a symbol that the caller must find.
+    /// These are the bits of a class: the two planes, and a mark for a symbol that the caller must find.
     /// The lowest bit stays free, because LLVM may test that one a byte at a time on AVX2.
     pub(crate) const FIRST: u8 = 2;
     pub(crate) const SECOND: u8 = 4;
     pub(crate) const MARKED: u8 = 8;
-    /// More than any union of classes.
+    /// The least class of a byte that is no symbol. It is greater than any union of valid classes.
     const INVALID: u8 = 15;
 
     pub(crate) const fn new(mut classes: &[(u8, u8)]) -> Self {
@@ -61,7 +61,7 @@ impl<S: Simd> Classes<S> {
         Self(u8x64::splat(simd, 0))
     }
 
-    /// Whether all are cells, and none of them is marked.
+    /// Whether all the bytes are cells, and none of them is marked.
     #[inline(always)]
     pub(crate) fn is_plain(self) -> bool {
         !self.0.simd_ge(Alphabet::MARKED).any_true()

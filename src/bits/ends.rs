@@ -2,7 +2,7 @@
 
 use fearless_simd::{prelude::*, u8x16, u8x64};
 
-/// Each byte of padding, at the place of its low four bits. No other entry has the low bits of its place.
+/// A table with each byte of padding at the index of its low four bits. No other entry has the low bits of its index.
 const PADDING: [u8; 16] = *b" \0\0\0\0\0\0\0\0\t\0\0\0\r\0\0";
 
 /// The text after the line end that it starts with.
@@ -29,7 +29,7 @@ pub(crate) fn padding<S: Simd>(bytes: u8x64<S>) -> u64 {
 /// Whether a grid is over before this text, which starts a line.
 #[inline(always)]
 pub(crate) fn ends_grid(text: &[u8]) -> bool {
-    // A table, because comparisons would branch on whether the row starts with `#`, the byte before `$`.
+    // This is a table, because comparisons would branch on whether the row starts with `#`, the byte before `$`.
     const ENDS: [bool; 256] = {
         let (mut table, mut byte) = ([false; 256], 0);
         while byte < 256 {

@@ -12,7 +12,7 @@ pub(crate) struct SimdLevel {
 }
 
 impl SimdLevel {
-    /// All that the CPU has, widest first.
+    /// All instruction sets that the CPU has, widest first.
     pub(crate) fn available() -> impl Iterator<Item = Self> {
         let best = Level::new();
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

@@ -76,7 +76,7 @@ pub(crate) fn any<S: Simd, V: SimdBase<S, Element = u64>>(lanes: V) -> bool {
     lanes.simd_ne(0).any_true()
 }
 
-/// A word with its lowest `count` bits set; all of them from 64 on.
+/// A word with its lowest `count` bits set. All are set if `count` is 64 or more.
 #[inline(always)]
 pub(crate) const fn low_bits(count: usize) -> u64 {
     if count < 64 { (1 << count) - 1 } else { u64::MAX }

@@ -17,27 +17,28 @@ use super::{Alphabet, ends_grid, equal, is_full_width, load, low_bits, padding};
 /// A row must fit a word even if it starts at the last bit of a byte.
 const MAX_WIDTH: usize = 56;
 
-/// A row and its line end.
+/// The greatest length of a row with its line end.
 const MAX_STRIDE: usize = 63;
 
-/// A band is loaded as a whole vector, which reaches so many words past the last.
+/// A band is loaded as a whole vector, which reaches this many words past the last.
 const MARGIN: usize = 8;
 
 /// The two planes of the last grid that [`Self::pack`] took.
 pub(crate) struct NarrowRows<S: Simd> {
     planes: [Vec<[u8; 8]>; 2],
     stride: usize,
-    /// For each lane of a band: the bytes of its load that hold its row, and where in the first of them the row starts.
+    /// For each lane of a band, `bytes` names the bytes of its load that hold its row, and `shifts` says where in the
+    /// first of them the row starts.
     bytes: u8x64<S>,
     shifts: u64x8<S>,
-    /// Of the text.
+    /// The length of the grid's text.
     len: usize,
     pub(crate) width: usize,
     marks: Marks,
 }
 
 impl<S: Simd> NarrowRows<S> {
-    /// So many rows are shuffled out of one load. Two always lie within 16 bytes, where any CPU shuffles quickly.
+    /// This many rows are shuffled out of one load. Two always lie within 16 bytes, where any CPU shuffles quickly.
     const ROWS_PER_LOAD: u16 = if is_full_width::<S>() { 8 } else { 2 };
 
     pub(crate) fn new(simd: S) -> Self {
@@ -53,7 +54,7 @@ impl<S: Simd> NarrowRows<S> {
         }
     }
 
-    /// Returns the grid's length. `None` if it is not narrow, not clean, or has line ends of several lengths.
+    /// Returns the grid's length, or `None` if it is not narrow, not clean, or has line ends of several lengths.
     #[inline(always)]
     pub(crate) fn pack(&mut self, alphabet: &Alphabet, text: &[u8], max_height: usize) -> Option<usize> {
         let simd = self.bytes.simd;
@@ -64,7 +65,8 @@ impl<S: Simd> NarrowRows<S> {
             return None;
         }
         (self.width, self.stride) = (width, stride);
-        // In 16 bits, which multiply soonest: each lane of a band is four of these, and each of these two bytes.
+        // The products have 16 bits, which multiply soonest. Each lane of a band is four of these, and each of these is
+        // two bytes.
         let lanes = u16x32::from_fn(simd, |quarter| quarter as u16 / 4);
         let (starts, loads) = (lanes * stride as u16, (lanes & !(Self::ROWS_PER_LOAD - 1)) * stride as u16);
         let first_bytes = (starts >> 3) - (loads >> 3);
@@ -86,7 +88,7 @@ impl<S: Simd> NarrowRows<S> {
     }
 
     /// Packs up to the first byte that does not belong where it stands, and returns its position.
-    /// `None` if there is none near the first `max_len` bytes.
+    /// Returns `None` if there is no such byte near the first `max_len` bytes.
     #[inline(always)]
     fn pack_string<const PADDED: bool>(
         &mut self,
@@ -97,7 +99,7 @@ impl<S: Simd> NarrowRows<S> {
         let (simd, stride) = (self.bytes.simd, self.stride as u32);
         let (row_starts, drift) = STRIDE_MASKS[self.stride];
         let in_next_word = |places: u64| places >> drift | places << (stride - drift);
-        // Where the LFs and the padding must be.
+        // These masks say where the LFs and the padding must be.
         let mut feeds = row_starts << (stride - 1);
         let mut pads = if PADDED { feeds.wrapping_sub(row_starts << self.width) } else { 0 };
         let (mut word, mut marks) = (0, Marks::default());
@@ -153,7 +155,7 @@ impl<S: Simd> NarrowRows<S> {
         (self.len as u32 / self.stride as u32) as usize
     }
 
-    /// Known sooner than [`Self::height`], which divides.
+    /// Whether the grid has this row. That is known sooner than [`Self::height`], which divides.
     #[inline(always)]
     pub(crate) fn has_row(&self, row: usize) -> bool {
         row * self.stride < self.len
@@ -192,7 +194,7 @@ impl<S: Simd> NarrowRows<S> {
     }
 }
 
-/// The marked cells of a string. If there is one, the rest says where it is.
+/// The marked cells of a string. If there is exactly one, `word` and `bits` say where it is.
 #[derive(Clone, Copy, Default)]
 struct Marks {
     count: u32,
@@ -209,7 +211,8 @@ impl Marks {
     }
 }
 
-/// For each stride: a word with every such bit set, and by how much that pattern slips from word to word.
+/// For each stride, this has a word with a bit at every multiple of it, and how far that pattern drifts from word to
+/// word.
 const STRIDE_MASKS: [(u64, u32); MAX_STRIDE + 1] = {
     let (mut combs, mut stride) = ([(0, 0); _], 1);
     while stride < combs.len() {

@@ -30,7 +30,7 @@ pub(crate) fn planes<S: Simd>(even: u64x8<S>, odd: u64x8<S>) -> [u64x8<S>; 2] {
     ]
 }
 
-/// Turns up to 64×64 cells about their diagonal: bit `c` of row `r` becomes bit `r` of column `c`, in both planes.
+/// Transposes up to 64×64 cells: bit `c` of row `r` becomes bit `r` of column `c`, in both planes.
 /// It may ask for rows from `height` to the next multiple of [`HALF_BLOCK`], and those may hold anything.
 ///
 /// Each of six rounds swaps the off-diagonal quarters of all squares of one size, and their order does not matter.
@@ -67,10 +67,10 @@ pub(crate) fn transpose<S: Simd>(
 
 pub(crate) const HALF_BLOCK: usize = 32;
 
-/// So many hold half a block. Each has four lines in a row, so that lines side by side are one load or store.
+/// This many vectors hold half a block. Each has four lines in a row, so that lines side by side are one load or store.
 const VECTORS: usize = HALF_BLOCK / 4;
 
-/// Turns the two squares that the `kept` ones of 32 rows make, each in its place.
+/// Transposes the two squares that the `kept` ones of 32 rows make, each in its place.
 #[inline(always)]
 fn transpose_squares<S: Simd>(
     simd: S,
@@ -93,7 +93,7 @@ fn transpose_squares<S: Simd>(
     lines
 }
 
-/// For the squares of side 2 or 4, whose lines are in one vector.
+/// Does the round for the squares of side 2 or 4, whose lines are in one vector.
 #[inline(always)]
 fn round_within<S: Simd, const HALF: usize>(lines: u64x8<S>) -> u64x8<S> {
     let (simd, (low, high)) = (lines.simd, lines.split());
@@ -107,7 +107,7 @@ fn round_within<S: Simd, const HALF: usize>(lines: u64x8<S>) -> u64x8<S> {
     lines & staying | is_upper.select(partners << HALF as u32, partners >> HALF as u32) & !staying
 }
 
-/// For the squares of side `2 * HALF`, from 8 on.
+/// Does the round for the squares of side `2 * HALF`, which is 8 or more.
 #[inline(always)]
 fn round<S: Simd, const HALF: usize>(lines: &mut [u64x8<S>; VECTORS]) {
     let apart = HALF / 4;
@@ -117,7 +117,7 @@ fn round<S: Simd, const HALF: usize>(lines: &mut [u64x8<S>; VECTORS]) {
     }
 }
 
-/// Of all squares of side `2 * half` in a word.
+/// The bits of a word that lie in the left half of a square of side `2 * half`.
 const fn left_halves(half: usize) -> u64 {
     u64::MAX / ((1 << half) + 1)
 }

@@ -49,7 +49,7 @@ impl<'a, S: Simd> CleanRows<'a, S> {
     }
 
     /// Hands each word of the next row to `store`, as two planes, and adds its cells to `seen`.
-    /// `None` if the row does not end where it should; a row that is too short shows as a strange byte.
+    /// Returns `None` if the row does not end where it should. A row that is too short shows as an invalid byte.
     ///
     /// `words` is [`Self::words`], given again so that a caller can make it a constant.
     #[inline(always)]
@@ -87,7 +87,7 @@ mod tests {
         (b'@', Alphabet::FIRST | Alphabet::SECOND | Alphabet::MARKED),
     ];
 
-    /// The planes of a row that holds `byte`, and whether it is marked. `None` if it is refused.
+    /// Returns the planes of a row that holds `byte` and whether it is marked, or `None` if the row is refused.
     fn packed<S: Simd>(simd: S, byte: u8) -> Option<([u64; 2], bool)> {
         let text = [b'*', b'*', b'\n', b'*', byte, b'\n'];
         let alphabet = Alphabet::new(&CLASSES);

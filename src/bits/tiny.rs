@@ -24,10 +24,10 @@ pub(crate) const FIRST_COLUMN: u64 = u64::from_le_bytes([1; 8]);
 const MAX_LINE_END: usize = 4;
 const MAX_STRIDE: usize = MAX_SIDE + MAX_LINE_END;
 
-/// So many bytes are read from a grid's start. A grid that is nearer to the end of the text is left out.
+/// This many bytes are read from a grid's start. A grid that is nearer to the end of the text is left out.
 pub(crate) const REACH: usize = 128;
 
-/// A stretch ends after so many bytes, or so many grids. All then stays in the first-level cache.
+/// A stretch ends after this many bytes, or this many grids. All its data then stays in the first-level cache.
 const MAX_BYTES: usize = 8 << 10;
 const MAX_GRIDS: usize = 256;
 
@@ -40,14 +40,15 @@ pub(crate) type Planes<T> = [T; 4];
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(align(16))]
 pub(crate) struct TinyGrid {
-    /// In the text.
+    /// The grid's offset in the text.
     pub(crate) start: u16,
-    /// Of its own lines, and of the `$` line.
+    /// The length of the grid's own lines.
     pub(crate) len: u8,
+    /// The length of the `$` line.
     pub(crate) closer_len: u8,
     pub(crate) rows: u8,
     pub(crate) cols: u8,
-    /// What the puzzle has worked out. No number can be more than the 64 cells.
+    /// The numbers that the puzzle has worked out. None can be more than the 64 cells.
     pub(crate) tallies: [u8; 8],
 }
 
@@ -127,11 +128,11 @@ impl TinyGrids {
     }
 }
 
-/// All lines of a stretch's grids must end as its first `$` line does.
+/// The line end of a stretch's first `$` line. All lines of its grids must end in the same way.
 #[derive(Clone, Copy)]
 struct LineEnd {
     len: usize,
-    /// In a word that starts with it.
+    /// A word of text that starts with the line end.
     bytes: u64,
     mask: u64,
 }
@@ -199,7 +200,7 @@ fn word_at(bytes: &[u8], at: usize) -> u64 {
     u64::from_le_bytes(*bytes[at..].first_chunk().expect("the word is within reach"))
 }
 
-/// For each stride: where the 8×8 bytes are in the text.
+/// For each stride, this says where the 8×8 bytes are in the text.
 static PLACES: [[u8; 64]; MAX_STRIDE + 1] = {
     let (mut places, mut index) = ([[0; 64]; _], 0);
     while index < 64 * places.len() {
@@ -210,7 +211,7 @@ static PLACES: [[u8; 64]; MAX_STRIDE + 1] = {
     places
 };
 
-/// For each stride and each length: how many rows that makes, if they are whole and not too many.
+/// For each stride and each length, this gives the number of rows, if they are whole and not too many.
 static HEIGHTS: [[Option<NonZero<u8>>; MAX_SIDE * MAX_STRIDE + 1]; MAX_STRIDE + 1] = {
     let (mut heights, mut index) = ([[None; _]; _], 0);
     while index < MAX_SIDE * heights.len() {

@@ -8,7 +8,7 @@ use crate::puzzles::{Condition, Span};
 pub(super) struct AllowedValues {
     low: Option<usize>,
     high: Option<usize>,
-    /// Left out by `!=`, in order.
+    /// The values that `!=` conditions exclude, in rising order.
     excluded: Vec<usize>,
     is_none: bool,
 }
@@ -36,7 +36,7 @@ impl AllowedValues {
         self.is_none || self.interval_or(Span::ANY).is_empty()
     }
 
-    /// Whether both ends are given.
+    /// Whether the conditions give both a lower and an upper end.
     pub(super) fn is_closed(&self) -> bool {
         self.low.is_some() && self.high.is_some()
     }
@@ -45,7 +45,8 @@ impl AllowedValues {
         self.excluded.contains(&value)
     }
 
-    /// From the least value to the greatest. An end that is not given is the usual one, as far as the other lets it.
+    /// The interval from the least allowed value to the greatest. An end that no condition gives comes from `usual`, as
+    /// far as the other end permits.
     pub(super) fn interval_or(&self, usual: Span) -> Span {
         let given =
             self.without_excluded_ends(Span::new(self.low.unwrap_or(0), self.high.unwrap_or(usize::MAX)));
@@ -54,7 +55,7 @@ impl AllowedValues {
         self.without_excluded_ends(Span::new(low, high))
     }
 
-    /// The span, less the holes at its ends.
+    /// Shrinks the interval until neither of its ends is an excluded value.
     pub(super) fn without_excluded_ends(&self, mut interval: Span) -> Span {
         while self.is_excluded(interval.low) {
             interval.low += 1;
@@ -65,7 +66,8 @@ impl AllowedValues {
         interval
     }
 
-    /// One of the span's values, which `choose` picks by its place among so many. The span has one at least.
+    /// Returns an allowed value of the interval, which must have at least one. `choose` gets the number of such values,
+    /// and returns the index of one.
     pub(super) fn pick(&self, interval: Span, choose: impl FnOnce(usize) -> usize) -> usize {
         let excluded = self.excluded.iter().filter(|&&excluded_value| interval.contains(excluded_value));
         let nth = choose(interval.high - interval.low + 1 - excluded.clone().count());

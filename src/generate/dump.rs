@@ -13,10 +13,10 @@ use crate::{
 
 /// About how many cells one job makes.
 const CELLS_PER_JOB: usize = 1 << 20;
-/// A case that is searched for is taken to cost as much as so many that are not.
+/// A case that needs a search is assumed to cost as much as this many plain ones.
 const SEARCH_COST: usize = 256;
 
-/// How much a dump is to have.
+/// The size of a dump, in cases or in bytes.
 #[derive(Clone, Copy)]
 pub(crate) enum Amount {
     Cases(u64),
@@ -26,14 +26,14 @@ pub(crate) enum Amount {
 
 /// Which cases a dump has, counted from 0.
 pub(crate) struct Selection {
-    /// In order, and apart from each other.
+    /// The ranges of case indices, which are sorted and do not overlap.
     ranges: Vec<Range<u64>>,
-    /// From this case on, the dump ends at this size.
+    /// The first index of an open range, and the size in bytes at which the dump ends in it.
     open: Option<(u64, u64)>,
 }
 
 impl Selection {
-    /// The cases with these numbers, from 1. The amount ends only a range that is open.
+    /// Selects the cases with these numbers, which count from 1. The amount ends only an open range.
     pub(crate) fn new(mut numbers: Vec<RangeInclusive<u64>>, amount: Amount) -> Self {
         numbers.sort_by_key(|range| *range.start());
         let mut ranges = Vec::<Range<u64>>::new();
@@ -57,7 +57,7 @@ impl Selection {
         Self::new(vec![1..=u64::MAX], amount)
     }
 
-    /// What the dump will have in all.
+    /// The size of the whole dump.
     pub(crate) fn amount(&self) -> Amount {
         self.open.map_or_else(|| Amount::Cases(Self::len(&self.ranges)), |(_, size)| Amount::Bytes(size))
     }
@@ -67,13 +67,13 @@ impl Selection {
     }
 }
 
-/// Whole cases, each with its `$` line.
+/// The text of consecutive cases, each with its `$` line.
 #[derive(Default)]
 pub(crate) struct Generated {
     pub(crate) text: Vec<u8>,
     ends: Vec<usize>,
     first: u64,
-    /// Of the case after these. It counts only if the dump gets so far.
+    /// Why the case after these could not be made. It matters only if the dump reaches that case.
     refusal: Option<Refusal>,
 }
 

@@ -1,4 +1,4 @@
-//! The library's way to generated cases.
+//! The public interface for generating cases.
 
 use std::ops::RangeInclusive;
 
@@ -28,27 +28,27 @@ pub struct Generator {
 }
 
 impl Generator {
-    /// The profile `mixed` with its own sides, the seed 1, and no condition.
+    /// Creates a generator with the profile `mixed`, that profile's sides, the seed 1, and no condition.
     pub fn new(puzzle: Puzzle) -> Self {
         Self { puzzle, profile: None, seed: 1, sides: None, conditions: Vec::new() }
     }
 
-    /// As `--profile`: the kind of case.
+    /// Sets the kind of case, as `--profile` does.
     pub fn profile(self, name: impl Into<String>) -> Self {
         Self { profile: Some(name.into()), ..self }
     }
 
-    /// As `--seed`.
+    /// Sets the seed, as `--seed` does.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// As `--side`: the rows and the columns of a case.
+    /// Sets the range of a case's rows and columns, as `--side` does.
     pub fn sides(self, sides: RangeInclusive<usize>) -> Self {
         Self { sides: Some(sides), ..self }
     }
 
-    /// As `--where`: one more condition that every case meets, such as `answer>=8`.
+    /// Adds a condition that every case meets, such as `answer>=8`, as `--where` does.
     pub fn condition(mut self, condition: impl Into<String>) -> Self {
         self.conditions.push(condition.into());
         self
@@ -58,7 +58,7 @@ impl Generator {
     ///
     /// # Errors
     ///
-    /// As for [`Self::cases`] and its items.
+    /// Fails for the same reasons as [`Self::cases`] and its items.
     pub fn case(&self, number: u64) -> Result<String, Refusal> {
         self.cases([number])?.next().expect("there is an item for each number")
     }
@@ -68,8 +68,8 @@ impl Generator {
     ///
     /// # Errors
     ///
-    /// If the profile, the sides or a condition makes no sense, or they plainly contradict each other. An item is an
-    /// error if its number is 0, or if the search for it runs out of steps, which takes a few seconds at most.
+    /// Fails if the profile, the sides or a condition is invalid, or if they plainly contradict each other. An item is
+    /// an error if its number is 0, or if the search for it runs out of steps, which takes a few seconds at most.
     pub fn cases<I: IntoIterator<Item = u64>>(
         &self,
         numbers: I,

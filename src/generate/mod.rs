@@ -1,4 +1,4 @@
-//! Makes random cases, as a profile gives them or to order.
+//! Makes random cases, which may have to meet conditions.
 //!
 //! A [`Subtask`] is a puzzle with conditions. An [`Order`] adds a profile, a seed and sides, and so stands for an endless
 //! dump: `search` builds any one case of it, and `dump` many in parallel.

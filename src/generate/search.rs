@@ -1,9 +1,9 @@
 //! Builds one case that meets the conditions.
 //!
-//! Each closed range deals the case a value. An attempt draws a size, has the puzzle draft a case with that size and
-//! those counts, and then climbs: it makes a small change, solves the case, and keeps the change if it has come nearer.
-//! An attempt that is stuck makes way for one of another size. Later attempts are more patient, and give up what was dealt:
-//! first the size, then the counts, and the answer last.
+//! Each closed range gives the case a target value. An attempt picks a size, gets an initial case with that size and
+//! those counts from the puzzle, and then climbs: it mutates the case, solves it, and keeps the mutation if the case
+//! has come nearer. An attempt that is stuck makes way for one of another size. Later attempts may stall for longer,
+//! and give up their targets: first the size, then the counts, and the answer last.
 //!
 //! Effort is counted in steps and bytes, never in time, so a case is the same on every machine.
 
@@ -12,21 +12,24 @@ use std::cmp::Ordering;
 use super::{Order, Refusal, stratified::stratified};
 use crate::puzzles::{Bounds, Building, Case, Dice, Field, Mutation, PerField, Size, Solver, Span};
 
-/// What one case may cost, in bytes of a grid that are changed, written and solved. It is a few seconds' work.
+/// The most that the search for one case may cost, in bytes that are changed, written and solved. That is a few
+/// seconds' work.
 const MAX_COST: u64 = 8 << 30;
-/// A step, and each change in it, costs as much as so many bytes.
+/// A step, and each mutation in it, costs as much as this many bytes.
 const MUTATION_COST: u64 = 512;
 
-/// The first attempts with coarse changes, without the dealt counts, with a new answer, and with any answer; and their end.
+/// These are the first attempts that may mutate coarsely, drop the target counts, take a new target answer, and accept
+/// any allowed answer.
 const COARSE_FROM: usize = 4;
 const FREE_COUNTS_FROM: usize = 6;
 const NEW_ANSWER_FROM: usize = 24;
 const ANY_ANSWER_FROM: usize = 30;
 const MAX_ATTEMPTS: usize = 40;
 
-/// A draft costs only a few steps, so an attempt starts from the nearest of some.
+/// An initial case costs only a few steps, so an attempt starts from the nearest of this many.
 const INITIAL_CASES: usize = 4;
-/// After so many steps without a gain, a change that does no harm is kept too. Sooner, it would only blur the profile.
+/// After this many steps without a gain, a harmless mutation is kept too. Keeping it sooner would only blur the
+/// profile.
 const PLATEAU_STEPS: usize = 12;
 
 pub(super) struct Search<'a> {
@@ -35,7 +38,7 @@ pub(super) struct Search<'a> {
     index: u64,
     dice: Dice,
     solver: &'a mut Option<Solver>,
-    /// From 0.
+    /// The number of the current attempt, from 0.
     attempt: usize,
     spent: u64,
 }
@@ -81,12 +84,12 @@ impl<'a> Search<'a> {
         Err(self.spec.subtask.not_found(nearest.expect("an attempt was made")))
     }
 
-    /// The case's value of a field whose range is to be covered evenly.
+    /// The case's target value in a field, if that field's range is to be covered evenly.
     fn target_of(&self, field: Field) -> Option<usize> {
         let Order { subtask, bounds, tight, seed, .. } = self.spec;
         let (place, allowed) =
             (subtask.fields.iter().position(|&own| own == field)?, &subtask.allowed[field]);
-        // Each field has a pack of its own, and none shares its dice with a case.
+        // Each field has a permutation of its own, and none shares its random numbers with a case.
         let seed = seed ^ (place as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let interval = Span::new(bounds[field].low, tight[field].high);
         subtask
@@ -94,7 +97,7 @@ impl<'a> Search<'a> {
             .then(|| allowed.pick(interval, |values| stratified(seed, self.index, values)))
     }
 
-    /// The first attempt has the dealt sides.
+    /// Picks a size. The first attempt gets the target sides.
     fn any_size(&mut self) -> Size {
         let (Order { subtask, sides: [rows, cols], .. }, is_square) = (self.spec, self.builder.is_square());
         let mut side = |field, interval| {
@@ -105,8 +108,8 @@ impl<'a> Search<'a> {
         Size { rows, cols: if is_square { rows } else { side(Field::Cols, *cols) } }
     }
 
-    /// What a small case can have, a larger one can have too. A side leaves its first range only when both are at
-    /// their ends.
+    /// Picks a larger size, since a larger case can have whatever a small one can. A side leaves its first range only
+    /// when both sides are at their ends.
     fn grown(&mut self, size: Size) -> Size {
         let Order { subtask, sides: [rows, cols], bounds, .. } = self.spec;
         let is_at_end = size.rows >= rows.high && size.cols >= cols.high;
@@ -125,7 +128,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// What an attempt must reach: the dealt values that go together, in a size that has room for them.
+    /// The bounds that an attempt must reach: those target values that go together, in a size that has room for them.
     fn goal(&mut self, size: &mut Size, answer: Option<usize>) -> Bounds {
         let (Order { subtask, bounds, .. }, builder) = (self.spec, self.builder);
         let (mut goal, is_possible) = (*bounds, |goal: Bounds| !builder.tightened(goal).is_empty());
@@ -153,7 +156,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// A new answer, on the near side of where the search is stuck.
+    /// Picks a new target answer, on the near side of where the search is stuck.
     fn within_reach(&mut self, wanted: usize, reached: usize) -> usize {
         let (all, allowed) = (self.spec.tight.answer, &self.spec.subtask.allowed.answer);
         let reached = reached.clamp(all.low, all.high);
@@ -211,7 +214,7 @@ impl<'a> Search<'a> {
         best
     }
 
-    /// After a gain it tries for the whole gap at once, and else for a part of any order of size.
+    /// Chooses the next mutation. After a gain it aims at the whole gap, and otherwise at a part of any order of size.
     fn next_mutation<'b>(
         &mut self,
         aim: &'b Bounds,

@@ -1,4 +1,4 @@
-//! All that the bytes of a case depend on, but for its number.
+//! Everything that the bytes of a generated case depend on, except its number.
 
 use super::{Refusal, Subtask, search::Search};
 use crate::{
@@ -12,17 +12,17 @@ pub(crate) struct Order {
     pub(super) subtask: Subtask,
     pub(super) profile: &'static Profile,
     pub(super) seed: u64,
-    /// The rows and the columns that a case starts with. It grows past them only if it must.
+    /// The ranges of rows and columns that a search starts in. A case grows past them only if it must.
     pub(super) sides: [Span; 2],
-    /// What every case keeps to.
+    /// The bounds that every case keeps to.
     pub(super) bounds: Bounds,
-    /// The same, as the puzzle has tightened them.
+    /// The bounds without the values that the puzzle knows to be impossible.
     pub(super) tight: Bounds,
 }
 
 #[cfg(any(feature = "cli", test))]
 impl Subtask {
-    /// Case `index` of [`Order::new`], from 0.
+    /// Makes case `index`, from 0, of the dump that [`Order::new`] describes.
     pub(crate) fn case(
         &self,
         profile: &'static Profile,
@@ -64,7 +64,7 @@ impl Order {
         Ok(Self { subtask, profile, seed, sides, bounds, tight })
     }
 
-    /// As [`Self::new`], but it refuses sides that contradict the conditions.
+    /// Works like [`Self::new`], but refuses sides that contradict the conditions.
     pub(crate) fn exact(
         subtask: Subtask,
         profile: &'static Profile,
@@ -87,7 +87,7 @@ impl Order {
         Self::new(subtask, profile, seed, sides)
     }
 
-    /// Case `index`, from 0. It depends on no other case. Keep the solver for the next call: it only saves time.
+    /// Makes case `index`, from 0, which depends on no other case. Passing the same solver again only saves time.
     pub(crate) fn case(&self, index: u64, solver: &mut Option<Solver>) -> Result<Box<dyn Case>, Refusal> {
         if self.subtask.is_whole() {
             return Ok(self.profile.case(self.seed, index, &(self.sides[0].low..=self.sides[0].high)));
@@ -96,7 +96,7 @@ impl Order {
     }
 }
 
-/// Without a name, the default. The name may have the puzzle's before it, as `bench` prints it.
+/// Finds a profile by its name, or the default without one. The name may start with the puzzle's, as `bench` prints it.
 pub(crate) fn profile_named(puzzle: Puzzle, name: Option<&str>) -> Result<&'static Profile, Refusal> {
     let profiles = puzzle.rules().profiles();
     let Some(name) = name else { return Ok(&profiles[0]) };

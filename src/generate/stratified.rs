@@ -1,10 +1,10 @@
-//! Covers a range evenly, with no case knowing of another.
+//! Stratified sampling: covers a range evenly, although no case knows of another.
 //!
-//! The values are dealt like cards: each round of as many cases as there are values has every one once, in a new order.
+//! For a range of `n` values, each round of `n` cases has every value once, in a new order.
 
 use crate::puzzles::Dice;
 
-/// The card of case `index`, below `count`. Cases 0 and 1 get the two ends, so that even a few cases have them.
+/// The value of case `index`, below `count`. Cases 0 and 1 get the two ends, so that even a small dump has them.
 pub(super) fn stratified(seed: u64, index: u64, count: usize) -> usize {
     let (round, offset) = (index / count as u64, (index % count as u64) as usize);
     match (round, offset) {
@@ -16,7 +16,7 @@ pub(super) fn stratified(seed: u64, index: u64, count: usize) -> usize {
     }
 }
 
-/// Where the dice's permutation of `0..len` sends `place`.
+/// Where a random permutation of `0..len` sends `place`.
 fn shuffled(mut dice: Dice, place: usize, len: usize) -> usize {
     let (mask, offset) = ((len as u64).next_power_of_two() - 1, dice.below(len));
     let keys = [(); 3].map(|()| dice.below(1 << 30) as u64);

@@ -13,7 +13,7 @@ pub(crate) const MAX_GENERATED_SIDE: usize = 8192;
 pub(crate) struct Subtask {
     puzzle: Puzzle,
     conditions: Vec<Condition>,
-    /// Those that have a condition, in the order of [`Field::all`].
+    /// The fields that have a condition, in the order of [`Field::all`].
     pub(super) fields: Vec<Field>,
     pub(super) allowed: PerField<AllowedValues>,
 }
@@ -28,7 +28,7 @@ impl Subtask {
         Self::whole(puzzle).narrowed(conditions)
     }
 
-    /// The subtask with these conditions too.
+    /// Returns the subtask with these conditions added.
     pub(crate) fn narrowed(&self, conditions: &[Condition]) -> Result<Self, Refusal> {
         let (puzzle, mut narrower) = (self.puzzle, self.clone());
         let usable = || Field::numbers_of(puzzle).filter(|&field| field != Field::Bytes);
@@ -72,7 +72,7 @@ impl Subtask {
         self.conditions.is_empty()
     }
 
-    /// Whether the case meets the conditions. The judge's limits are not asked.
+    /// Whether the case meets the conditions. The judge's limits are not checked.
     #[cfg(any(feature = "cli", test))]
     pub(crate) fn is_met_by(&self, case: &dyn Case) -> bool {
         let values = self.measure(case, &mut None);
@@ -119,7 +119,7 @@ impl Subtask {
         values
     }
 
-    /// What the judge allows of a count.
+    /// The values that the judge allows for a count, if it limits that count.
     fn judge_count(&self, field: Field) -> Option<Span> {
         let Field::Count(_, index) = field else { return None };
         self.puzzle.builder().judge_count(index)
@@ -130,8 +130,8 @@ impl Subtask {
         self.allowed[field].is_closed() || is_side(field) || self.judge_count(field).is_some()
     }
 
-    /// The conditions as ranges. A side without a condition gets `sides`; one with a condition takes from `ends`
-    /// the end that is not given.
+    /// Turns the conditions into intervals. A side without a condition gets `sides`. A side with a condition takes its
+    /// missing end from `ends`.
     pub(super) fn bounds(&self, sides: Span, ends: Span) -> Bounds {
         let mut bounds = Bounds { rows: sides, cols: sides, ..Bounds::ANY };
         for &field in &self.fields {
@@ -145,7 +145,7 @@ impl Subtask {
         bounds
     }
 
-    /// The bounds as the puzzle tightens them, unless nothing is left.
+    /// Has the puzzle tighten the bounds, and refuses if no value is left.
     pub(super) fn tightened(&self, bounds: Bounds) -> Result<Bounds, Refusal> {
         let refusal = |cause| Refusal(format!("no case can have {self}: {cause}"));
         if bounds.rows.is_empty() || bounds.cols.is_empty() {
@@ -174,7 +174,7 @@ impl Subtask {
         Err(refusal(blamed.unwrap_or_else(|| "these contradict each other".into())))
     }
 
-    /// The refusal of a search that came no nearer than this.
+    /// The refusal for a search whose nearest case had these values.
     pub(super) fn not_found(&self, nearest: PerField<usize>) -> Refusal {
         let (fields, PerField { rows, cols, .. }) =
             (self.fields.iter().filter(|&&field| !is_side(field)), nearest);

@@ -1,4 +1,4 @@
-//! Random conditions. The tolerant parser and the reference engine confirm every case.
+//! Tests with random conditions. The tolerant parser and the reference engine confirm every case.
 
 use std::collections::BTreeSet;
 
@@ -27,7 +27,7 @@ fn meet(puzzle: Puzzle, values: &[u64], conditions: &[Condition]) -> bool {
     })
 }
 
-/// One to four, each about a value near one of these.
+/// Makes one to four conditions, each with a value near one of `values`.
 fn conditions_near(dice: &mut Dice, puzzle: Puzzle, values: &[u64]) -> Vec<Condition> {
     let condition = |dice: &mut Dice| {
         let place = dice.below(values.len());
@@ -44,7 +44,7 @@ fn confirm(subtask: &Subtask, case: &dyn Case) {
     assert!(is_met && subtask.is_met_by(case), "{subtask}:\n{}", text.escape_ascii());
 }
 
-/// Every case of the space is among the texts, or one that has the same values.
+/// `texts` must hold every case that meets the conditions of `space`, or one with the same values.
 fn is_refused_only_if_no_case_meets(puzzle: Puzzle, space: &[&str], texts: impl Iterator<Item = String>) {
     let all = BTreeSet::from_iter(texts.filter_map(|text| values(puzzle, text.as_bytes())));
     let (all, mut refused) = (Vec::from_iter(all), 0);

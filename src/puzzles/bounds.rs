@@ -1,10 +1,10 @@
-//! Ranges of the fields of a case.
+//! Intervals for the fields of a case.
 
 use std::ops::{Index, IndexMut, RangeInclusive};
 
 use super::{Dice, Field, Size};
 
-/// A range with both its ends. It is empty if `low` is above `high`.
+/// An interval that includes both its ends. It is empty if `low` is above `high`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Span {
     pub(crate) low: usize,
@@ -34,7 +34,7 @@ impl Span {
         self.gap(value) == 0
     }
 
-    /// How far outside the value is.
+    /// How far the value lies outside the interval.
     pub(crate) fn gap(self, value: usize) -> usize {
         self.low.saturating_sub(value).max(value.saturating_sub(self.high))
     }
@@ -51,7 +51,7 @@ impl Span {
         dice.among(&(self.low..=self.high))
     }
 
-    /// The value itself if it is inside, and else one that is inside and no harder to reach than need be. It is not
+    /// Returns the value if it is inside the interval, and otherwise an inside value that is easy to reach. That is not
     /// always the nearest end, at which the cases would pile up.
     pub(crate) fn settle(self, value: usize, dice: &mut Dice) -> usize {
         match value {
@@ -76,7 +76,7 @@ pub(crate) struct PerField<T> {
     pub(crate) answer: T,
     pub(crate) rows: T,
     pub(crate) cols: T,
-    /// In the order of [`Rules::counts`](super::Rules::counts).
+    /// The puzzle's own counts, in the order of [`Rules::counts`](super::Rules::counts).
     pub(crate) counts: [T; 3],
 }
 

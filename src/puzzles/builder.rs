@@ -1,18 +1,18 @@
-//! What a puzzle provides for making cases to order: its sizes, and its small changes.
+//! What a puzzle provides for building cases that meet conditions: bounds, an initial case, and mutations.
 //!
 //! As with the profiles, a seed's bytes are a promise, and a golden test pins them.
 
 use super::{Bounds, Case, Dice, Field, PerField, Profile, Sides, Size, Span};
 use crate::text::Grid;
 
-/// Every case that it gets is of its own puzzle.
+/// Builds and mutates the cases of one puzzle. Every case that it is given must be of that puzzle.
 pub(crate) trait Building: Sync {
     /// Whether a case has as many rows as columns.
     fn is_square(&self) -> bool {
         false
     }
 
-    /// What the judge allows of the count that has this place in [`Rules::counts`](super::Rules::counts).
+    /// The values that the judge allows for the count with this index in [`Rules::counts`](super::Rules::counts).
     fn judge_count(&self, _index: usize) -> Option<Span> {
         None
     }
@@ -23,34 +23,35 @@ pub(crate) trait Building: Sync {
     /// Takes away values that no case inside the bounds can have. It need not find them all.
     fn tightened(&self, bounds: Bounds) -> Bounds;
 
-    /// About what a step of the search costs, beside one on an equally long case of the quickest puzzle.
+    /// The rough cost of a search step, relative to one on an equally long case of the quickest puzzle.
     fn step_cost(&self) -> u64 {
         1
     }
 
-    /// A case of the profile, as large as the bounds allow, with the counts inside them that are not results.
+    /// Makes a case of the profile that is as large as the bounds allow. Its counts are inside the bounds, except those
+    /// that are results.
     fn initial_case(&self, dice: &mut Dice, profile: &Profile, bounds: &Bounds) -> Box<dyn Case>;
 
-    /// The case with a few changes that may bring it nearer. Its size stays, and no count that
+    /// Returns the case with a few changes that may bring it nearer. Its size stays, and no count that
     /// [`Self::initial_case`] sets leaves the bounds.
     fn mutated(&self, dice: &mut Dice, case: &dyn Case, mutation: &Mutation) -> Box<dyn Case>;
 }
 
-/// What the search wants of the next change.
+/// What the search asks of the next mutation.
 pub(crate) struct Mutation<'a> {
     pub(crate) field: Field,
     pub(crate) is_up: bool,
-    /// By about how much; at least 1.
+    /// About how much the field should change, which is at least 1.
     pub(crate) amount: usize,
-    /// Gentle changes have long failed. A coarse one may be tried, though it leaves less of the profile.
+    /// Whether gentle mutations have long failed. A coarse one may then be tried, though it leaves less of the profile.
     pub(crate) allows_coarse: bool,
     pub(crate) bounds: &'a Bounds,
-    /// What the case has now, in the fields that are bounded.
+    /// The case's current values in the fields that are bounded.
     pub(crate) values: &'a PerField<usize>,
 }
 
-/// A profile takes one range for both sides. So a grid of any shape is cut from a square one that `make` gives, around
-/// the symbol that must be `kept`. A profile of strips may give none that is large enough.
+/// Crops a grid of any shape from a square one that `make` gives, around the symbol that must be `kept`. This is needed
+/// because a profile takes one range for both sides. A profile of strips may give no grid that is large enough.
 pub(super) fn cropped_from_square(
     dice: &mut Dice,
     bounds: &Bounds,
@@ -68,7 +69,8 @@ pub(super) fn cropped_from_square(
     Some(crop(dice, grid, size, kept))
 }
 
-/// As [`cropped_from_square`], for a profile that draws each cell by itself: a square of the same area will do.
+/// Works like [`cropped_from_square`] for a profile that draws each cell by itself, where a square of the same area
+/// will do.
 pub(super) fn reshaped_from_square(
     dice: &mut Dice,
     size: Size,
@@ -93,7 +95,7 @@ fn crop(dice: &mut Dice, grid: Grid, size: Size, kept: Option<u8>) -> Grid {
     Grid { rows, cols, cells: Vec::from_iter(parts).concat() }
 }
 
-/// The place of a random cell that holds the symbol: the first after a random place.
+/// The index of a random cell that holds the symbol: the first such cell after a random index.
 pub(super) fn random_index_of(dice: &mut Dice, cells: &[u8], symbol: u8) -> Option<usize> {
     let from = dice.below(cells.len());
     let (before, after) = cells.split_at(from);

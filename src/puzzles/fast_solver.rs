@@ -17,7 +17,7 @@ pub(crate) trait FastSolver: Send {
 
     fn size(&self) -> Size;
 
-    /// The count that has this place in [`Rules::counts`](super::Rules::counts).
+    /// The count with this index in [`Rules::counts`].
     fn count(&self, index: usize) -> u64;
 
     /// Whether the case's text, as far as `solve` took it, is exactly the judge's form. The default is for grids.
@@ -26,7 +26,7 @@ pub(crate) trait FastSolver: Send {
         case.len() == rows * (cols + 1)
     }
 
-    /// Whether the case keeps to the judge's limits, the sides apart.
+    /// Whether the case keeps to the judge's limits, apart from those on its sides.
     fn has_numbers_within_limits(&self) -> bool {
         true
     }

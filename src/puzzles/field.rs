@@ -13,16 +13,16 @@ pub(crate) enum Field {
     Answer,
     Rows,
     Cols,
-    /// Of the case as it stands, with its `$` line.
+    /// The length of the case as it stands in the input, with its `$` line.
     Bytes,
-    /// XXH3, 128 bits, of the case in the judge's form. Users store it, so it never changes.
+    /// The 128-bit XXH3 hash of the case in the judge's form. Users store it, so it never changes.
     Hash,
     /// One of a puzzle's own counts.
     Count(Puzzle, usize),
 }
 
 impl Field {
-    /// All but the hash.
+    /// The numeric fields of a puzzle, which are all its fields but the hash.
     pub(crate) fn numbers_of(puzzle: Puzzle) -> impl Iterator<Item = Self> {
         Self::all().filter(move |&field| field != Self::Hash && field.applies_to(puzzle))
     }
@@ -69,7 +69,7 @@ impl FromStr for Field {
     }
 }
 
-/// Such as `answer>=8`.
+/// A comparison of a field with a value, such as `answer>=8`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Condition {
     pub(crate) field: Field,
@@ -110,7 +110,7 @@ impl Condition {
         self.accepts(found.cmp(&self.value))
     }
 
-    /// Whether it holds for a field that compares so with the value.
+    /// Whether the condition holds for a field that has this ordering against the value.
     #[inline]
     pub(crate) fn accepts(&self, ordering: Ordering) -> bool {
         self.holds_if.contains(&ordering)

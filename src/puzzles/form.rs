@@ -5,9 +5,9 @@ use super::Puzzle;
 /// What a program reads in one run.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Form {
-    /// One case, and no `$`.
+    /// The program reads one case, without a `$` line.
     OneCase,
-    /// Any number of cases, each closed by a `$` line.
+    /// The program reads any number of cases, each closed by a `$` line.
     Dump,
 }
 
@@ -16,17 +16,17 @@ impl Form {
         if puzzle.rules().judge_reads_dumps() { Self::Dump } else { Self::OneCase }
     }
 
-    /// The judge's, unless a flag asks for a dump.
+    /// The judge's form, unless a flag asks for a dump.
     pub(crate) fn chosen(puzzle: Puzzle, is_dump: bool) -> Self {
         if is_dump { Self::Dump } else { Self::of_judge(puzzle) }
     }
 
-    /// What follows each case.
+    /// The bytes that follow each case.
     pub(crate) fn closer(self) -> &'static [u8] {
         if self == Self::Dump { b"$\n" } else { b"" }
     }
 
-    /// The cases as a program gets them.
+    /// The text of the cases, as a program gets it.
     #[cfg(feature = "cli")]
     pub(crate) fn text(self, cases: &[impl AsRef<dyn super::Case>]) -> Vec<u8> {
         let mut text = Vec::new();

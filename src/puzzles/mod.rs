@@ -1,5 +1,5 @@
-//! The puzzles. Each has a folder of its own, and the rest of the crate knows it only through [`Rules`], which
-//! solves, through [`Building`], which makes cases to order, and through `Judging`, which only the command has.
+//! The puzzles. Each has a folder of its own, and the rest of the crate knows it only through three traits. [`Rules`]
+//! solves, [`Building`] builds cases that meet conditions, and `Judging` is only for the command.
 
 mod bounds;
 mod builder;

@@ -1,4 +1,4 @@
-//! Random cases.
+//! Random numbers, and the profiles that make random cases from them.
 //!
 //! A seed's bytes are a promise: every release draws the same numbers in the same order, and a golden test pins
 //! them. To make other cases, add a profile.
@@ -20,21 +20,21 @@ pub(crate) type Sides = RangeInclusive<usize>;
 pub(crate) struct Profile {
     pub(crate) name: &'static str,
     pub(crate) about: &'static str,
-    /// Unless others are asked for.
+    /// The sides that the cases have, unless others are asked for.
     pub(crate) sides: Sides,
-    /// Whether it is one of the standard workloads of `bench`.
+    /// Whether the profile is one of the standard workloads of `bench`.
     pub(crate) is_workload: bool,
     pub(super) make: fn(&mut Dice, &Sides) -> Box<dyn Case>,
 }
 
 impl Profile {
-    /// Case `index` of a seed. It depends on no other case.
+    /// Makes case `index` of a seed, which depends on no other case.
     pub(crate) fn case(&self, seed: u64, index: u64, sides: &Sides) -> Box<dyn Case> {
         (self.make)(&mut Dice::new(seed, index), sides)
     }
 }
 
-/// The highest roll that hits.
+/// A probability, stored as the highest random number at which the event happens.
 #[derive(Clone, Copy)]
 pub(super) struct Chance(u64);
 
@@ -44,12 +44,12 @@ impl Chance {
     }
 }
 
-/// Random numbers from integer arithmetic alone, and so the same on every platform.
+/// A random number generator that uses only integer arithmetic, and so is the same on every platform.
 pub(crate) struct Dice(Xoshiro256PlusPlus);
 
 impl Dice {
     pub(crate) fn new(seed: u64, index: u64) -> Self {
-        // Mixed first, so that neighbouring seeds do not share cases.
+        // The seed is mixed first, so that neighbouring seeds do not share cases.
         let start = SplitMix64::seed_from_u64(seed).next_u64();
         Self(Xoshiro256PlusPlus::seed_from_u64(start.wrapping_add(index)))
     }
@@ -69,7 +69,7 @@ impl Dice {
         self.below(count) == 0
     }
 
-    /// As [`one_in`](Self::one_in), without its multiplication.
+    /// Gives the same result as [`one_in`](Self::one_in), without its multiplication.
     #[inline]
     pub(super) fn happens(&mut self, Chance(highest): Chance) -> bool {
         self.0.next_u64() <= highest
@@ -85,26 +85,26 @@ impl Dice {
         Cell::new(self.below(grid.rows), self.below(grid.cols))
     }
 
-    /// Rows and columns.
+    /// Picks the numbers of rows and of columns.
     #[inline]
     pub(super) fn size(&mut self, sides: &Sides) -> (usize, usize) {
         (self.among(sides), self.among(sides))
     }
 
-    /// One side from `sides`, and the other 1 to 3.
+    /// Picks a size with one side from `sides`, and the other from 1 to 3.
     pub(super) fn strip(&mut self, sides: &Sides) -> (usize, usize) {
         let (long, short) = (self.among(sides), self.among(&(1..=3.min(*sides.end()))));
         if self.one_in(2) { (long, short) } else { (short, long) }
     }
 
-    /// A grid in which each symbol has its share in 256 of the cells, and `ground` the rest.
+    /// Makes a grid in which each symbol has its share of every 256 cells, and `ground` has the rest.
     pub(super) fn scatter<const N: usize>(
         &mut self,
         (rows, cols): (usize, usize),
         ground: u8,
         shares: [(u8, u8); N],
     ) -> Grid {
-        // Whole vectors, so that the second loop has no tail of single bytes.
+        // The length is rounded up to whole vectors, so that the second loop has no tail of single bytes.
         let mut cells = vec![0; (rows * cols).next_multiple_of(32)];
         for rolls in &mut cells.as_chunks_mut().0[..(rows * cols).div_ceil(8)] {
             *rolls = self.0.next_u64().to_le_bytes();
@@ -143,7 +143,7 @@ impl Dice {
         text
     }
 
-    /// Puts the symbol on so many random cells.
+    /// Puts the symbol on `count` random cells, which need not differ.
     pub(super) fn sprinkle(&mut self, grid: &mut Grid, symbol: u8, count: usize) {
         for _ in 0..count {
             let at = self.below(grid.cells.len());

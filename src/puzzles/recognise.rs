@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 use super::Puzzle;
 use crate::text::lines;
 
-/// How much of an input votes.
+/// How many bytes from the start of an input take part in the vote.
 pub(crate) const VOTING_BYTES: usize = 64 << 10;
 
-/// The puzzle with the most votes; the earliest vote breaks a tie. `None` if no line votes.
+/// Returns the puzzle with the most votes, or `None` if no line votes. The earliest vote breaks a tie.
 pub(crate) fn recognise(text: &[u8]) -> Option<Puzzle> {
     // Among thousands of small files, counting every vote would take longer than solving.
     let has_bytes_of = |puzzle: &&Puzzle| {
@@ -32,7 +32,7 @@ pub(crate) fn recognise(text: &[u8]) -> Option<Puzzle> {
 }
 
 impl Puzzle {
-    /// What an input is when no line votes: a grid of `#` alone has no hero, so it is all rubble.
+    /// The puzzle of an input in which no line votes. A grid of `#` alone has no hero, so it is all rubble.
     pub(crate) const WITHOUT_VOTES: Self = Self::Fenceposts;
 }
 

@@ -8,16 +8,16 @@ use super::{FastSolver, Profile, Sides};
 use crate::text::{Fault, Grid, Line, Parsed, Preamble, lines};
 
 pub(crate) trait Rules: Sync {
-    /// How surely the line belongs to this puzzle; 0 for not at all. The surest puzzle gets the line's vote.
+    /// How surely the line belongs to this puzzle, where 0 means not at all. The surest puzzle gets the line's vote.
     fn vote_weight(&self, line: Line) -> u8;
 
-    /// A line has a claim only if it has one of these bytes.
+    /// The bytes of which a line must have one to vote for this puzzle.
     fn telling_bytes(&self) -> &'static [u8];
 
     /// Reads exactly one case, however it is typed.
     fn parse(&self, text: &[u8]) -> Result<Parsed<Box<dyn Case>>, Fault>;
 
-    /// What the line is, if the parser steps over it above a case. It is not blank.
+    /// Describes a line that is not blank, if the parser steps over it above a case.
     fn preamble(&self, line: Line) -> Option<Preamble>;
 
     /// Whether the text holds nothing that the parser would read.
@@ -74,10 +74,11 @@ pub(crate) trait Case: Any + fmt::Debug + Send + Sync {
 
     fn size(&self) -> Size;
 
-    /// The count that has this place in [`Rules::counts`].
+    /// The count with this index in [`Rules::counts`].
     fn count(&self, index: usize) -> u64;
 
-    /// The first of the judge's limits, the sides apart, that the case passes: its line from 0, and the cause.
+    /// Finds the first of the judge's limits that the case breaks, apart from those on its sides. Returns the line,
+    /// from 0, and the cause.
     fn past_judge_limit(&self) -> Option<(usize, String)> {
         None
     }

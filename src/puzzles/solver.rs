@@ -8,18 +8,18 @@ use crate::{
     text::{Fault, Line, Parsed, Preamble, Skipped, blank},
 };
 
-/// More blank lines and titles than this are left to the tolerant parser, which first finds the case's end. They may
-/// have none.
+/// More bytes of blank lines and titles than this are left to the tolerant parser, which first finds the case's end.
+/// They may never end.
 const MAX_PREAMBLE_LEN: usize = 64 << 10;
 
 /// Which of a puzzle's two solvers to use. They give the same answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Bitsets and vectors.
+    /// The solver that uses bitsets and vectors.
     #[default]
     Fast,
-    /// The rules, word for word. It is far slower.
+    /// The solver that follows the rules word for word. It is far slower.
     Reference,
 }
 
@@ -39,7 +39,7 @@ pub struct Solver {
     pub(crate) puzzle: Puzzle,
     rules: &'static dyn Rules,
     fast: Option<Box<dyn FastSolver>>,
-    /// Kept by the reference engine alone.
+    /// The last case that was parsed. Only the reference engine keeps it.
     parsed: Option<Box<dyn Case>>,
     tidied: Vec<u8>,
 }
@@ -47,7 +47,7 @@ pub struct Solver {
 /// A case that the vector path has taken.
 pub(crate) struct Taken {
     pub(crate) answer: u64,
-    /// Where its own lines are in the text.
+    /// Where the case's own lines are in the text.
     pub(crate) lines: Range<usize>,
     pub(crate) skipped: Skipped,
 }
@@ -96,7 +96,7 @@ impl Solver {
         None
     }
 
-    /// See [`FastSolver::solve_tiny`]. The reference engine finds none.
+    /// Calls [`FastSolver::solve_tiny`]. The reference engine finds no tiny grids.
     pub(crate) fn solve_tiny(&self, text: &[u8], grids: &mut TinyGrids) {
         if let Some(fast) = &self.fast {
             fast.solve_tiny(text, grids);
@@ -124,17 +124,17 @@ impl Solver {
         fast.solve(&self.tidied).expect("the fast solver takes every valid case in the judge's form").0
     }
 
-    /// After [`Self::solve_tolerantly`], the case in the judge's spelling.
+    /// The case in the judge's spelling. Call this after [`Self::solve_tolerantly`].
     pub(crate) fn tidied(&self) -> &[u8] {
         &self.tidied
     }
 
-    /// After [`Self::solve_quickly`], whether the case's own lines are in the judge's spelling.
+    /// Whether the case's own lines are in the judge's spelling. Call this after [`Self::solve_quickly`].
     pub(crate) fn is_tidy(&self, lines: &[u8]) -> bool {
         self.fast.as_ref().is_some_and(|fast| fast.is_tidy(lines))
     }
 
-    /// After [`Self::solve_quickly`], whether the case keeps to the judge's limits.
+    /// Whether the case keeps to the judge's limits. Call this after [`Self::solve_quickly`].
     pub(crate) fn is_within_limits(&self) -> bool {
         let (sides, Size { rows, cols }) = (self.rules.judge_sides(), self.size());
         sides.contains(&rows)

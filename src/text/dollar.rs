@@ -30,7 +30,7 @@ pub(crate) fn next(text: &[u8]) -> Option<Range<usize>> {
 
 /// A few bytes that stand for the start of a line: whatever follows, both become a `$` line or neither does.
 pub(crate) fn squeezed(start: &[u8]) -> Vec<u8> {
-    /// Enough for a wide blank that has not ended yet.
+    /// This many bytes are enough for a wide blank that has not ended yet.
     const KEPT: usize = 3;
     let (dollar, rest) = match blank::trim_start(start) {
         [b'$', rest @ ..] => (&b"$"[..], after_blanks(rest)),

@@ -29,15 +29,15 @@ impl Fault {
     }
 }
 
-/// An offset as a person looks for it.
+/// An offset in a text, in the form in which a person looks for it.
 #[derive(Clone, Debug)]
 #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command shows the line"))]
 pub(crate) struct Position {
     /// How many lines of the text lie above.
     pub(crate) lines_above: u64,
-    /// In characters, from 1.
+    /// The column in characters, from 1.
     pub(crate) column: usize,
-    /// The line, safe to print and cut to a window round the offset.
+    /// The part of the line around the offset, made safe to print.
     pub(crate) excerpt: String,
     /// How many terminal cells of the excerpt lie before the offset.
     pub(crate) caret: usize,

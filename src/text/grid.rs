@@ -17,7 +17,7 @@ impl Cell {
         Self { row, col }
     }
 
-    /// A, B … Z, AA, AB …
+    /// The name of a column as in a spreadsheet: A, B … Z, AA, AB …
     pub(crate) fn column_name(col: usize) -> String {
         let mut name = if col < 26 { String::new() } else { Self::column_name(col / 26 - 1) };
         name.push(char::from(b'A' + (col % 26) as u8));
@@ -35,7 +35,7 @@ impl fmt::Display for Cell {
 pub(crate) struct Grid<T = u8> {
     pub(crate) rows: usize,
     pub(crate) cols: usize,
-    /// Row after row.
+    /// The cells, row after row.
     pub(crate) cells: Vec<T>,
 }
 

@@ -35,7 +35,7 @@ impl GridForm {
         line.as_title(&self.set)
     }
 
-    /// `answer` solves a grid. It tells whether it matters if cells in a title are a row.
+    /// Reads one grid. `answer` solves a grid, which shows whether it matters if the cells in a title are a row.
     pub(crate) fn read(&self, text: &[u8], answer: impl FnMut(&Grid) -> u64) -> Result<Parsed<Grid>, Fault> {
         let mut below = lines(text);
         let mut title = None;

@@ -34,7 +34,7 @@ pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = Result<Line<'_>, Fault>
 }
 
 impl<'a> Line<'a> {
-    /// The part of this line that `suffix` is.
+    /// Returns the end of this line that `suffix` covers, with its position.
     pub(crate) fn rest(self, suffix: &'a [u8]) -> Self {
         Self { at: self.end() - suffix.len(), text: suffix }
     }

@@ -38,7 +38,7 @@ impl Symbols {
         self.0[usize::from(byte)] == CELL
     }
 
-    /// How many letters, cells, blanks, controls and other bytes than ASCII the text has.
+    /// Counts the text's letters, cells, blanks, controls and bytes outside ASCII.
     #[inline]
     fn count_kinds(&self, text: &[u8]) -> [usize; 5] {
         let mut counts = [0; 5];
@@ -59,7 +59,7 @@ pub(crate) struct Preamble {
 }
 
 impl Preamble {
-    /// One that can be no part of the case.
+    /// A title that can be no part of the case.
     pub(crate) const TITLE: Self = Self { has_title: true, possible_row_widths: 0 };
 
     pub(crate) fn and(self, other: Self) -> Self {
@@ -69,7 +69,7 @@ impl Preamble {
         }
     }
 
-    /// Whether it may be skipped above a grid of this width, without a closer look.
+    /// Whether the preamble may be skipped above a grid of this width, without a closer look.
     pub(crate) fn is_harmless(self, width: usize) -> bool {
         self.possible_row_widths & width_bit(width) == 0
     }
@@ -84,7 +84,8 @@ impl<'a> Line<'a> {
         self.as_title(symbols).is_some()
     }
 
-    /// A title does not start with a digit, and has more letters than cell `symbols`.
+    /// Describes the line if it is a title, which does not start with a digit, and has more letters than cell
+    /// `symbols`.
     #[inline]
     pub(crate) fn as_title(self, symbols: &Symbols) -> Option<Preamble> {
         // Most lines are rows, and this finds that out a vector at a time.
@@ -107,7 +108,7 @@ impl<'a> Line<'a> {
         (letters > cells && controls == 0).then_some(Preamble { has_title: true, possible_row_widths })
     }
 
-    /// Whether it is one word, or single characters with a cell among them.
+    /// Whether the line is one word, or single characters with a cell among them.
     #[inline]
     pub(super) fn is_shaped_like_a_row(self, symbols: &Symbols) -> bool {
         let mut words = blank::words(self.text);
@@ -122,7 +123,7 @@ impl<'a> Line<'a> {
         }
     }
 
-    /// How many characters are not blanks.
+    /// How many characters of the line are not blanks.
     pub(super) fn width(self) -> usize {
         blank::words(self.text).map(|word| word.chars().count()).sum()
     }

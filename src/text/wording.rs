@@ -29,7 +29,7 @@ pub(crate) fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", shown(path))
 }
 
-/// Controls, and the marks that have no width or turn the text round.
+/// Whether the character is a control, or a mark that has no width or changes the text's direction.
 fn is_invisible(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
@@ -58,7 +58,7 @@ pub(crate) fn describe(text: &[u8]) -> String {
     format!("'{}' (U+{:04X}, {name})", printable(c.to_string().as_bytes()), u32::from(c))
 }
 
-/// "1 cell", "2 cells".
+/// Puts a count before its noun, as in "1 cell" and "2 cells".
 pub(crate) fn counted(count: impl Display, noun: &str) -> String {
     let count = count.to_string();
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })

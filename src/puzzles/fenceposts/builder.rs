@@ -1,4 +1,5 @@
-//! Yards to order. Whether a post is real shows in its surroundings, so most changes know their effect.
+//! Builds yards that meet conditions. Whether a post is real shows in its surroundings, so most mutations know their
+//! effect.
 
 use super::{DASH, Fenceposts, PIPE, RUBBLE, Yard, profiles, reference::Candidate};
 use crate::{
@@ -57,7 +58,7 @@ impl Building for Fenceposts {
     }
 }
 
-/// A post's ends, and its middle.
+/// The symbol of a post's ends, and the symbol of its middle.
 fn symbols(vertical: bool) -> (u8, u8) {
     if vertical { (DASH, PIPE) } else { (PIPE, DASH) }
 }
@@ -106,7 +107,7 @@ fn draw(grid: &mut Grid, post: Candidate) {
     }
 }
 
-/// A change whose effect is not known, which gets a search out of a dead end.
+/// Makes a change whose effect is not known, which gets a search out of a dead end.
 fn mutate_at_random(dice: &mut Dice, grid: &mut Grid) {
     match random_post(dice, grid, 4) {
         Some(post) if dice.one_in(2) => draw(grid, post),
@@ -169,9 +170,9 @@ fn add_candidates(dice: &mut Dice, grid: &mut Grid, count: usize, longest: usize
     }
 }
 
-/// Spoils some candidates, or real posts. A real one is as often joined to a new candidate as it is broken.
+/// Removes some candidates, or real posts. A real one is as often joined to a new candidate as it is broken.
 fn remove_posts(dice: &mut Dice, grid: &mut Grid, count: usize, only_real: bool) {
-    // The looking has an end, so that a step does not cost much more when there is little to find.
+    // The scan is limited, so that a step does not cost much more when there is little to find.
     let (cols, cells) = (grid.cols, grid.cells.len());
     let mut looks = 64 * count + 2048.max(cells / 4);
     for _ in 0..count {

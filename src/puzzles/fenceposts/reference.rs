@@ -1,4 +1,4 @@
-//! Fenceposts as the rules tell it.
+//! The reference solver, which follows the rules of Fenceposts word for word.
 
 use super::{DASH, PIPE};
 use crate::text::{Cell, Grid};
@@ -13,7 +13,7 @@ pub(super) fn answer(grid: &Grid) -> u64 {
 pub(super) struct Candidate {
     pub(super) start: Cell,
     pub(super) vertical: bool,
-    /// Both ends included.
+    /// The number of cells, with both ends.
     pub(super) len: usize,
 }
 
@@ -27,7 +27,7 @@ impl Candidate {
         (0..self.len).map(move |index| self.cell(index))
     }
 
-    /// The first cell that it shares with another candidate. A real post has none.
+    /// The first cell that this candidate shares with another. A real post has none.
     pub(super) fn first_shared(self, cover: &Grid<u8>) -> Option<Cell> {
         self.cells().find(|&cell| cover[cell] > 1)
     }

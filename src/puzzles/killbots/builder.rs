@@ -1,4 +1,4 @@
-//! Arenas to order.
+//! Builds arenas that meet conditions.
 
 use super::{
     Arena, EMPTY, FASTBOT, HERO, JUNK, Killbots, ROBOT,
@@ -79,8 +79,8 @@ impl Building for Killbots {
     }
 }
 
-/// As the profile `mixed`, for a long and thin arena. That profile draws for each distance from the hero, which here
-/// would be each cell. Fastbots near the hero and robots behind them never meet, until strays come between.
+/// Makes a long and thin arena like the profile `mixed`. That profile draws a number for each distance from the hero,
+/// which here would be each cell. Fastbots near the hero and robots behind them never meet, until strays come between.
 fn thin_arena(dice: &mut Dice, Size { rows, cols }: Size) -> Grid {
     let (len, width) = (rows.max(cols), rows.min(cols));
     let (hero, mut line) = (dice.below(len), Vec::with_capacity(len));
@@ -127,7 +127,7 @@ fn set_counts(dice: &mut Dice, grid: &mut Grid, allowed: [Span; 3]) {
     }
 }
 
-/// Turns so many of the cells that hold `old` into `new`. There must be enough of them.
+/// Turns `left` of the cells that hold `old` into `new`. There must be enough of them.
 fn replace(dice: &mut Dice, grid: &mut Grid, old: u8, new: u8, mut left: usize) {
     // A pass over all cells gets near the number at the cost of a few single ones.
     if left > 8 + grid.cells.len() / 64 {

@@ -1,4 +1,4 @@
-//! Changes to an arena, made where they matter. A place is an index into its cells.
+//! Changes an arena in the places that matter. A place is an index into its cells.
 
 use super::{Arena, EMPTY, FASTBOT, HERO, JUNK, ROBOT};
 use crate::{
@@ -6,7 +6,7 @@ use crate::{
     text::{Cell, Grid},
 };
 
-/// In the order of the counts.
+/// The symbols of the pieces, in the order of the counts.
 pub(super) const PIECES: [u8; 3] = [ROBOT, FASTBOT, JUNK];
 pub(super) const BOTS: [u8; 2] = [ROBOT, FASTBOT];
 
@@ -18,7 +18,7 @@ const DIRECTIONS: [(isize, isize); 8] =
 pub(super) struct Editor {
     pub(super) grid: Grid,
     hero: Cell,
-    /// Only those that are bounded are right.
+    /// The numbers of the pieces. Only the counts that are bounded are accurate.
     counts: [usize; 3],
     allowed: [Span; 3],
 }
@@ -28,7 +28,7 @@ impl Editor {
         Self { grid: arena.0.clone(), hero: arena.hero(), counts, allowed }
     }
 
-    /// Where a count may not change, the symbol comes from another cell in exchange.
+    /// Puts the symbol on a cell. If a count may not change, the symbol is swapped in from another cell.
     pub(super) fn put(&mut self, dice: &mut Dice, at: usize, new: u8) {
         let old = self.grid.cells[at];
         if old == HERO || old == new {
@@ -50,7 +50,7 @@ impl Editor {
         random_index_of(dice, &self.grid.cells, piece).unwrap_or(0)
     }
 
-    /// How many cells lie that way from the hero.
+    /// How many cells lie in this direction from the hero.
     fn reach(&self, (down, right): (isize, isize)) -> usize {
         let room = |at: usize, len: usize, step| match step {
             0 => usize::MAX,
@@ -67,8 +67,8 @@ impl Editor {
             .find(|&(_, reach)| reach > 0)
     }
 
-    /// The cell at this distance on the axis or diagonal, and the places of all cells as far away whose bots come in
-    /// by it: the first, their step and their number.
+    /// Returns the cell at this distance on the axis or diagonal. With it come all cells that are as far away and whose
+    /// bots pass through it, as their first place, their step and their number.
     fn rank(&self, (down, right): (isize, isize), distance: usize) -> (usize, [usize; 3]) {
         let Grid { rows, cols, .. } = self.grid;
         let away = |from: usize, step: isize| from.wrapping_add_signed(step * distance as isize);
@@ -82,7 +82,7 @@ impl Editor {
         (middle, [middle - before * step, step, before + distance.min(len - at)])
     }
 
-    /// A place where a piece matters. All bots pass the axes and diagonals near the hero.
+    /// Picks a place where a piece matters. All bots pass the axes and diagonals near the hero.
     pub(super) fn on_the_way(&self, dice: &mut Dice, is_near: bool) -> usize {
         let Some((direction, reach)) = self.any_direction(dice) else { return 0 };
         let reach = if is_near { reach >> dice.below(reach.ilog2() as usize + 1) } else { reach };
@@ -90,8 +90,8 @@ impl Editor {
         if dice.one_in(if is_near { 2 } else { 8 }) { middle } else { first + step * dice.below(len) }
     }
 
-    /// A place and a bot that will crash into one of this kind: a twin as far away, or one of the other kind that
-    /// is caught up or catches up.
+    /// Picks a place and a bot that will crash into a bot of this kind. That is a twin that is as far away, or a bot of
+    /// the other kind that is caught up or catches up.
     pub(super) fn rival(&self, dice: &mut Dice, bot: u8) -> Option<(usize, u8)> {
         let at = random_index_of(dice, &self.grid.cells, bot)?;
         let down = (at / self.grid.cols) as isize - self.hero.row as isize;

@@ -165,7 +165,7 @@ impl ArenaBuilder {
         });
     }
 
-    /// Bots that are each due at the hero later than all nearer ones never meet.
+    /// Places bots that never meet, because each is due at the hero later than all nearer ones.
     fn survivors(mut self, dice: &mut Dice) -> Self {
         for &direction in [SIDES, DIAGONALS].as_flattened() {
             let (gaps, turns) =
@@ -198,8 +198,8 @@ impl ArenaBuilder {
     }
 }
 
-/// Visits the distances from 1 to `len`. Most of the time goes here, and alone in a function the loop keeps the dice in
-/// registers.
+/// Visits the distances from 1 to `len`. Most of the time goes here, and in a function of its own the loop keeps the
+/// generator's state in registers.
 #[inline(never)]
 fn walk(dice: &mut Dice, len: usize, mut visit: impl FnMut(&mut Dice, usize)) {
     for distance in 1..len + 1 {

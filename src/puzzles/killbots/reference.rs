@@ -1,4 +1,4 @@
-//! Killbots as the rules tell it.
+//! The reference solver, which follows the rules of Killbots word for word.
 
 use super::{Arena, FASTBOT, JUNK, ROBOT};
 use crate::text::{Cell, Grid};
@@ -13,7 +13,7 @@ pub(super) fn answer(arena: &Arena) -> u64 {
 
 #[derive(Clone, Copy)]
 pub(super) struct Bot {
-    /// Its rank in reading order at the start.
+    /// The bot's rank in reading order at the start.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "replays read it"))]
     pub(super) id: usize,
     pub(super) at: Cell,
@@ -34,7 +34,7 @@ pub(super) struct Game {
     pub(super) destroyed_by_hero: u64,
     pub(super) junk: Grid<bool>,
     hero: Cell,
-    /// How many bots stand in each cell. All zero between phases.
+    /// How many bots stand in each cell. All counts are zero between phases.
     crowd: Grid<u8>,
 }
 
@@ -91,7 +91,7 @@ impl Game {
     }
 }
 
-/// One step from `cell` towards the hero.
+/// The cell that is one step from `cell` towards the hero.
 pub(super) fn step(cell: Cell, hero: Cell) -> Cell {
     let towards = |from: usize, to: usize| from + usize::from(to > from) - usize::from(to < from);
     Cell::new(towards(cell.row, hero.row), towards(cell.col, hero.col))

@@ -1,4 +1,4 @@
-//! Duels to order.
+//! Builds duels that meet conditions.
 
 use super::{
     JUDGE_COMMANDS, JUDGE_HEALTH, JUDGE_KNIGHTS, JUDGE_SIDES, Knights,
@@ -7,7 +7,7 @@ use super::{
 };
 use crate::puzzles::{Bounds, Building, Case, Dice, Field, Mutation, Profile, Span};
 
-/// With these, a duel on the largest board stays within the limit on a case's text.
+/// With these limits, a duel on the largest board stays within the limit on a case's text.
 const MAX_KNIGHTS: usize = 1_000_000;
 const MAX_COMMANDS: usize = 10_000_000;
 
@@ -138,7 +138,7 @@ impl Building for Knights {
     }
 }
 
-/// As the profile `mixed`, without making a whole crowd for the sake of a few knights.
+/// Makes a duel like the profile `mixed`, without making a whole crowd for the sake of a few knights.
 fn mixed_with_counts(dice: &mut Dice, side: usize, knights: usize, allowed: Span) -> Duel {
     let mut board = dice.scatter((side, side), EMPTY, [(TRAP, 64)]);
     let walls = (side * side).div_ceil(dice.pick(&[20, 60, 400]));

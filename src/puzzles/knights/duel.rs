@@ -9,7 +9,7 @@ pub(super) const WALL: u8 = b'2';
 /// The largest number in a duel.
 pub(super) const MAX_NUMBER: u32 = i32::MAX as u32;
 
-/// No knight overlaps another, a wall or the board's edge, and every command names a knight.
+/// A valid duel: no knight overlaps another, a wall or the board's edge, and every command names a knight.
 #[derive(Clone, Debug)]
 pub(super) struct Duel {
     pub(super) board: Grid,
@@ -27,7 +27,7 @@ pub(super) struct Knight {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Command {
-    /// Counted from 0.
+    /// The index of the commanded knight, from 0.
     pub(super) knight: usize,
     pub(super) way: Way,
 }
@@ -43,7 +43,7 @@ pub(super) enum Way {
 impl Way {
     pub(super) const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
 
-    /// The next cell this way. Above and left of the board it wraps round, and so lies outside too.
+    /// The next cell in this direction. Above and left of the board the number wraps round, and so lies outside too.
     pub(super) fn step(self, Cell { row, col }: Cell) -> Cell {
         match self {
             Self::Up => Cell::new(row.wrapping_sub(1), col),

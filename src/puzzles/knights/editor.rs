@@ -1,4 +1,4 @@
-//! Changes to a duel that keep it valid.
+//! Changes a duel in ways that keep it valid.
 
 use std::ops::Range;
 
@@ -13,7 +13,7 @@ const TAKEN: u8 = 1;
 
 pub(super) struct Editor {
     pub(super) duel: Duel,
-    /// Where knights stand at the start. A wall counts as free, as it gives way to a new knight.
+    /// The cells that knights stand on at the start. A wall counts as free, as it gives way to a new knight.
     ground: Grid,
     free: usize,
 }
@@ -71,7 +71,7 @@ impl Editor {
         self.duel.commands.truncate(count);
     }
 
-    /// A command that more often than not would push, if it came first.
+    /// Makes a command that would usually push another knight, if it came first.
     pub(super) fn aimed_command(&self, dice: &mut Dice) -> Command {
         let (knight, first) = (dice.below(self.duel.knights.len()), dice.below(4));
         let mut ways = (first..first + 3).map(|turn| Way::ALL[turn % 4]);
@@ -187,7 +187,7 @@ impl Editor {
     }
 }
 
-/// A corner at which the knight faces the other, mostly with no gap. It may lie outside the board.
+/// Picks a corner at which the knight faces the other, mostly with no gap. It may lie outside the board.
 fn beside(other: Knight, knight: Knight, dice: &mut Dice) -> Cell {
     let (Cell { row, col }, gap) = (other.corner, usize::from(dice.one_in(4)));
     let way = dice.pick(&Way::ALL);

@@ -102,7 +102,7 @@ pub(super) fn first_duel_len(text: &[u8]) -> Option<usize> {
     duel(&text[..len]).is_ok().then_some(len)
 }
 
-/// The last title, and the line below it.
+/// Returns the last title above the header, and the header's line.
 fn find_header<'a>(
     text: &[u8],
     content: impl Iterator<Item = Result<Line<'a>, Fault>>,

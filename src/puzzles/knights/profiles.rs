@@ -111,12 +111,12 @@ pub(super) const PROFILES: &[Profile] = &[
 struct DuelBuilder {
     duel: Duel,
     taken: Grid<bool>,
-    /// The most that a knight gets.
+    /// The greatest health that a knight gets.
     health: usize,
 }
 
 impl DuelBuilder {
-    /// A board that is a quarter traps.
+    /// Starts with a board of which a quarter is traps.
     fn new(dice: &mut Dice, side: usize, cells_per_wall: usize) -> Self {
         let mut board = dice.scatter((side, side), EMPTY, [(TRAP, 64)]);
         dice.sprinkle(&mut board, WALL, (side * side).div_ceil(cells_per_wall));

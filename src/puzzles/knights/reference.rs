@@ -1,4 +1,4 @@
-//! The duel as the rules tell it.
+//! The reference solver, which follows the rules of the duel word for word.
 
 use super::duel::{Command, Duel, Knight, TRAP, WALL};
 use crate::text::{Cell, Grid};

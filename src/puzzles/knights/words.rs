@@ -38,7 +38,7 @@ pub(super) fn is_commented_out(line: Line) -> bool {
     without_comment(line).text.is_empty() && is_numbers(inner) && Tokens(without_comment(inner)).count() > 1
 }
 
-/// A line that starts with a word is a title however large its number, as in `Case 1000`.
+/// Whether the line is a title. One that starts with a word is, however large its number, as in `Case 1000`.
 pub(super) fn is_title(line: Line) -> bool {
     let starts_with_word = line.text.chars().take(2).filter(|c| c.is_alphabetic()).count() == 2;
     line.is_title(if starts_with_word {

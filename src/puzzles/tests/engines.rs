@@ -1,4 +1,4 @@
-//! The fast solvers against their plain twins, at every SIMD level that the CPU has.
+//! Tests the fast solvers against their plain twins, at every SIMD level that the CPU has.
 
 use std::{
     cell::RefCell,
@@ -17,7 +17,8 @@ use crate::{
     text::{Cell, Grid, MAX_SIDE},
 };
 
-/// Shared by all cases of a test, so that what one case leaves in a buffer meets the next.
+/// Runs `check` on the solver of each SIMD level. All cases of a test share the solvers, so that what one case leaves
+/// in a buffer meets the next.
 pub(super) fn with_fast_solvers(puzzle: Puzzle, mut check: impl FnMut(&mut dyn FastSolver, SimdLevel)) {
     type Solvers = HashMap<(Puzzle, usize), Box<dyn FastSolver>>;
     static LEVELS: LazyLock<Vec<SimdLevel>> = LazyLock::new(|| SimdLevel::available().collect());
@@ -94,7 +95,8 @@ fn padded(dice: &mut Dice, text: &[u8]) -> Vec<u8> {
     text.lines().enumerate().flat_map(with_end).collect()
 }
 
-/// On a case in the judge's form, and on the same with other line ends; alone, and with more text after it.
+/// Compares the engines on a case in the judge's form, and on the same with other line ends. Each is tried alone, and
+/// with more text after it.
 fn assert_engines_agree(puzzle: Puzzle, text: &[u8]) {
     let tidy = Description::plain(puzzle, text).unwrap();
     let mut dice = Dice::new(tidy.answer, text.len() as u64);
@@ -110,7 +112,7 @@ fn assert_engines_agree(puzzle: Puzzle, text: &[u8]) {
     }
 }
 
-/// Knights in lanes, so that many have the same sides, and commands that drive them into each other.
+/// Makes a duel with knights in lanes, so that many have the same sides, and commands that drive them into each other.
 fn hardy_duel(dice: &mut Dice, side: usize, longest: usize) -> String {
     let (mut board, mut knights) = (Grid::filled(side, side, b'0'), Vec::new());
     let (upright, most) = (dice.one_in(2), dice.pick(&[30, 64, 300]));
@@ -186,7 +188,8 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(40))]
 
-    /// Several stretches, runs and blocks for Killbots; for the others, many tiles and strips.
+    /// Long sides take several stretches, bursts and blocks in Killbots, and many tiles and strips in the other
+    /// puzzles.
     #[test]
     fn engines_agree_on_long_sides(seed: u64) {
         for &puzzle in Puzzle::ALL {

@@ -7,7 +7,7 @@ use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 
 use super::{Case, Puzzle, Sides};
 
-/// Seeded, so that a failure repeats. `PROPTEST_CASES` sets another number of cases.
+/// A configuration with a fixed seed, so that a failure repeats. `PROPTEST_CASES` sets another number of cases.
 pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     let default =
         ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };

@@ -1,4 +1,4 @@
-//! Many tiny grids at once against the reference, at every SIMD level that the CPU has.
+//! Tests the solving of many tiny grids at once against the reference, at every SIMD level that the CPU has.
 
 use bstr::ByteSlice;
 
@@ -11,7 +11,7 @@ use crate::{
 
 pub(crate) const GRID_PUZZLES: [Puzzle; 2] = [Puzzle::Killbots, Puzzle::Fenceposts];
 
-/// With its `$` line.
+/// Makes the text of a random grid, with its `$` line.
 fn grid_of(puzzle: Puzzle, rows: usize, cols: usize, dice: &mut Dice) -> Vec<u8> {
     let symbols: &[u8] = match puzzle {
         Puzzle::Killbots => dice.pick(&[&b"..++##*"[..], b".......+#", b"......................+#"]),
@@ -46,7 +46,7 @@ pub(crate) fn other_cases(puzzle: Puzzle, dice: &mut Dice) -> Vec<Vec<u8>> {
     cases
 }
 
-/// Where the grids start that are taken. Each is checked against the tolerant parser and the reference.
+/// Returns where the accepted grids start. Each is checked against the tolerant parser and the reference.
 fn taken(puzzle: Puzzle, text: &[u8]) -> Vec<usize> {
     let (mut grids, mut widest) = (TinyGrids::default(), None);
     with_fast_solvers(puzzle, |solver, level| {

@@ -30,10 +30,10 @@ use crate::{
 
 const ALPHABET: Alphabet = Alphabet::new(&[(PIPE, Alphabet::FIRST), (DASH, Alphabet::SECOND), (RUBBLE, 0)]);
 
-/// The pass back up reads no text, and memory would stand idle. So it asks for this much of the next grid with each tile.
+/// The pass back up reads no text, and memory would stand idle. So each tile prefetches this much of the next grid.
 const PREFETCH_BYTES_PER_TILE: usize = 192;
 
-/// 64 columns of a band of eight rows.
+/// A tile is 64 columns of a band of eight rows.
 #[derive(Clone, Copy)]
 struct Tile<S: Simd> {
     pipes: u64x8<S>,
@@ -65,7 +65,7 @@ pub(super) struct YardSolver<S: Simd> {
     narrow: NarrowRows<S>,
     tiles: Vec<Tile<S>>,
     columns: Vec<ColumnSweeps<S>>,
-    /// Of the last grid.
+    /// The size of the last grid.
     size: Size,
 }
 
@@ -80,7 +80,7 @@ impl<S: Simd> YardSolver<S> {
         }
     }
 
-    /// One stack, so the sweeps stay in registers.
+    /// Solves a grid with one column of tiles, whose sweeps stay in registers.
     #[inline(always)]
     fn solve_narrow(&mut self, text: &[u8]) -> Option<(u64, usize)> {
         let simd = self.simd;
@@ -138,7 +138,7 @@ impl<S: Simd> FastSolver for YardSolver<S> {
         self.size
     }
 
-    /// Each candidate has a closing end of its own.
+    /// Counts the candidates by their closing ends, since each has one of its own.
     fn count(&self, _: usize) -> u64 {
         self.simd.vectorize(
             #[inline(always)]

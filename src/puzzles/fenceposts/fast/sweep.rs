@@ -5,11 +5,11 @@ use fearless_simd::{prelude::*, u64x8};
 pub(super) struct Swept<S: Simd> {
     /// The cells of the runs that begin right after a start.
     pub(super) crossed: u64x8<S>,
-    /// The cells one step on from those.
+    /// The cells that lie one step on from the crossed ones.
     pub(super) beyond: u64x8<S>,
 }
 
-/// What the previous tile hands on. Each method takes `starts` and `runs` that have no cell in common.
+/// The state that the previous tile hands on. Each method takes `starts` and `runs` that have no cell in common.
 #[derive(Clone, Copy)]
 pub(super) struct Sweep<S: Simd> {
     starts: u64x8<S>,
@@ -22,7 +22,7 @@ impl<S: Simd> Sweep<S> {
         Self { starts: u64x8::splat(simd, 0), crossed: u64x8::splat(simd, 0) }
     }
 
-    /// Towards higher bits: the carry of an addition clears the run that it enters.
+    /// Sweeps towards higher bits: the carry of an addition clears the run that it enters.
     #[inline(always)]
     pub(super) fn along(&mut self, starts: u64x8<S>, runs: u64x8<S>) -> Swept<S> {
         let entered = starts << 1 | (self.starts | self.crossed) >> 63;
@@ -30,7 +30,7 @@ impl<S: Simd> Sweep<S> {
         self.hand_on(starts, crossed, crossed << 1 | self.crossed >> 63)
     }
 
-    /// Towards higher lanes, in strides of one, two and four rows. What the tile above hands on comes in last,
+    /// Sweeps towards higher lanes, in strides of one, two and four rows. What the tile above hands on comes in last,
     /// so that tiles do not wait for each other.
     #[inline(always)]
     pub(super) fn down(&mut self, starts: u64x8<S>, mut runs: u64x8<S>) -> Swept<S> {
@@ -44,7 +44,7 @@ impl<S: Simd> Sweep<S> {
         self.hand_on(starts, crossed, self.crossed.slide::<7>(crossed))
     }
 
-    /// Towards lower lanes.
+    /// Sweeps towards lower lanes.
     #[inline(always)]
     pub(super) fn up(&mut self, starts: u64x8<S>, mut runs: u64x8<S>) -> Swept<S> {
         let mut reached = starts | (runs & starts.shift_elements_left::<1>(0));

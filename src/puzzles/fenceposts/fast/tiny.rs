@@ -6,7 +6,8 @@ use fearless_simd::{prelude::*, u64x8};
 
 use crate::bits::tiny::{FIRST_COLUMN, Planes};
 
-/// No middle of a horizontal post is here. Without these cells, no sweep runs on into another row.
+/// The first and last columns, which hold no middle of a horizontal post. Without them, no sweep runs on into another
+/// row.
 const OUTER_COLUMNS: u64 = FIRST_COLUMN | FIRST_COLUMN << 7;
 
 /// How many real posts each grid has, and how many candidates.
@@ -22,14 +23,14 @@ pub(super) fn tally<S: Simd>([pipes, dashes, ..]: Planes<u64x8<S>>) -> [u64x8<S>
     [real.count_ones(), closing.count_ones()]
 }
 
-/// What the posts of one direction are made of. A post's next cell is `STEP` bits higher.
+/// The cells that can make up the posts of one direction. A post's next cell is `STEP` bits higher.
 #[derive(Clone, Copy)]
 struct PostCells<S: Simd, const STEP: u32> {
     ends: u64x8<S>,
     runs: u64x8<S>,
 }
 
-/// The cells of candidates.
+/// The cells of the candidates, by their role in a post.
 struct Roles<S: Simd> {
     opening: u64x8<S>,
     middles: u64x8<S>,

@@ -63,7 +63,7 @@ pub(super) const ALPHABET: Alphabet = Alphabet::new(&[
 ]);
 
 /// Packs the next row into `line`, and notes the hero, whose cell counts as empty.
-/// `None` for a byte that is no cell, or a second hero.
+/// Returns `None` for a byte that is no cell, or for a second hero.
 #[inline(always)]
 pub(super) fn pack_row<S: Simd>(
     simd: S,

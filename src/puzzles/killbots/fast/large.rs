@@ -45,7 +45,7 @@ pub(super) struct LargeGrid {
 }
 
 impl LargeGrid {
-    /// `None` if the grid is not clean.
+    /// Checks and packs the rows. Returns `None` if the grid is not clean.
     #[inline(always)]
     pub(super) fn pack<S: Simd>(&mut self, simd: S, rows: &mut CleanRows<S>) -> Option<()> {
         // A constant takes the loop over the words away.
@@ -99,7 +99,7 @@ impl LargeGrid {
         }
     }
 
-    /// Call it between filling the rows and the first [`Self::gather`].
+    /// Marks all columns as out of date. Call this between filling the rows and the first [`Self::gather`].
     #[inline(always)]
     pub(super) fn forget_columns(&mut self) {
         (self.columns.count, self.columns.len) = (self.rows.len, self.rows.count);
@@ -110,7 +110,8 @@ impl LargeGrid {
         self.is_transposed.resize(self.rows.stride() * self.columns.stride(), false);
     }
 
-    /// A main diagonal is a single file, and often delivers bots long after junk has closed the axes.
+    /// Counts the bots that reach the hero on the main diagonals. Each is a single file, and often delivers bots long
+    /// after junk has closed the axes.
     #[inline(always)]
     pub(super) fn diagonal_arrivals(&self) -> u64 {
         let mut arrivals = 0;
@@ -244,17 +245,17 @@ impl LargeGrid {
 struct Lane(usize);
 
 impl Lane {
-    /// West or north.
+    /// Whether the axis is the west or the north one.
     fn is_mirrored(self) -> bool {
         self.0 % 2 == 1
     }
 
-    /// South or north.
+    /// Whether the axis is the south or the north one.
     fn is_vertical(self) -> bool {
         self.0 % 4 >= 2
     }
 
-    /// Below or right of its axis.
+    /// Whether the lane lies below or right of its axis.
     fn is_far_side(self) -> bool {
         self.0 >= 4
     }

@@ -1,6 +1,6 @@
 //! The game on a large grid, whose axes take several stretches.
 //!
-//! Bots only move inwards. So the outermost stretch can play a whole *run* of turns by itself, in registers, and note
+//! Bots only move inwards. So the outermost stretch can play a whole *burst* of turns by itself, in registers, and note
 //! who leaves it when. The next one then plays the same turns, and takes those bots in.
 
 use fearless_simd::{prelude::*, u64x4, u64x8};
@@ -12,14 +12,14 @@ use super::{
 };
 use crate::bits::any;
 
-/// The first run is short, because most games end early or lose their outer stretches.
+/// The first burst is short, because most games end early or lose their outer stretches.
 const FIRST_BURST_TURNS: usize = 2;
 const MAX_BURST_TURNS: usize = 16;
 
 pub(super) struct LargeGame<S: Simd> {
     stretches: Vec<AxisStretch<S>>,
     queues: Vec<Vec<WaitingRobots<S>>>,
-    /// The lines of one stretch for one run.
+    /// The lines of one stretch for one burst.
     burst: Box<[GatheredLine; 2 * MAX_BURST_TURNS]>,
 }
 
@@ -132,10 +132,10 @@ fn lanes<S: Simd>(ribs: u64x8<S>) -> u64 {
     ribs.simd_ne(0).to_bitmask()
 }
 
-/// The bots that pass from one stretch to the next in a run: bit `i` is for their step `i`.
+/// The bots that pass from one stretch to the next in a burst: bit `i` is for their step `i`.
 ///
-/// During the run, a word of it and a word of the stretch turn as one ring. Those who enter go from its low end,
-/// and those who leave collect at its high end.
+/// During the burst, a word of the flow and a word of the stretch turn as one ring. Bots that enter go from the flow's
+/// low end, and bots that leave collect at its high end.
 ///
 /// ```text
 ///   ┌─▶ flow: left … entering ─▶ stretch: outermost … innermost ─┐

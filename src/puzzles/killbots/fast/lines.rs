@@ -7,7 +7,7 @@ use fearless_simd::{prelude::*, u64x2};
 use super::cells::{ALL_JUNK, Cells};
 use crate::bits::{pairs::WordPair, prefetch};
 
-/// How many lines ahead a window's words are asked for: those of the next run.
+/// A window's words are prefetched this many lines ahead, which is in the next burst of turns.
 const PREFETCH_LINES: isize = 32;
 
 /// Rows or columns of bits. Each has a word of junk before it, and the last has one after it.
@@ -34,7 +34,7 @@ impl Lines {
         self.words[self.index(line, word)]
     }
 
-    /// Makes room for so many lines, which hold anything.
+    /// Makes room for `count` lines, which may hold anything.
     #[inline(always)]
     pub(super) fn reserve(&mut self, count: usize) {
         if self.words.len() < self.index(count, 0) {
@@ -84,7 +84,7 @@ impl Lines {
 pub(super) struct Ray {
     first: usize,
     step: isize,
-    /// How many lie inside the grid.
+    /// How many of the lines lie inside the grid.
     pub(super) room: usize,
 }
 

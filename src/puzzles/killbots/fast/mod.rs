@@ -138,7 +138,7 @@ impl<S: Simd> ArenaSolver<S> {
     }
 }
 
-/// The kinds of cell that are counted. Junk is not among them, because all round the grid is junk too.
+/// These are the kinds of cell that are counted. Junk is not among them, because all round the grid is junk too.
 const ROBOTS: usize = 0;
 const FASTBOTS: usize = 1;
 const ALL_BUT_JUNK: usize = 2;

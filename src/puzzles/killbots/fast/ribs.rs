@@ -25,7 +25,7 @@ use super::cells::Cells;
 #[derive(Clone, Copy)]
 pub(super) struct WaitingRobots<S: Simd> {
     robots: u64x8<S>,
-    /// In the front part: the ribs with a robot at a later offset of that part.
+    /// The ribs with a robot at a later offset of the front part. Only entries of the front part have this.
     followed: u64x8<S>,
 }
 
@@ -36,7 +36,8 @@ impl<S: Simd> WaitingRobots<S> {
     }
 }
 
-/// The caller keeps the queue, with room for each line that is read. It need not be cleared between games.
+/// The state of the ribs. The caller keeps the queue, with room for each line that is read, and need not clear it
+/// between games.
 #[derive(Clone, Copy)]
 pub(super) struct Ribs<S: Simd> {
     /// The ribs that may still deliver a bot that has not been read.

@@ -20,8 +20,8 @@ use crate::{
 
 pub(super) const MAX_SIDE: usize = 64;
 
-/// The grid's lines have so many others before and after them, so that no offset needs a bounds check. The nearest two
-/// are junk. That closes the ribs, so it does not matter what the others hold.
+/// The grid's lines have this many others before and after them, so that no offset needs a bounds check. The nearest
+/// two are junk. That closes the ribs, so it does not matter what the others hold.
 const MARGIN: usize = MAX_SIDE;
 
 #[repr(C)]
@@ -38,7 +38,7 @@ impl<S: Simd> SmallGrid<S> {
 
     #[inline(always)]
     pub(super) fn fill_from_bands(&mut self, narrow: &NarrowRows<S>) {
-        // As many as are turned anyway, which is easier to predict than the grid's own number.
+        // This copies as many rows as are transposed anyway, which is easier to predict than the grid's own number.
         let rows = if narrow.has_row(HALF_BLOCK) { MAX_SIDE } else { HALF_BLOCK };
         for (band, rows) in self.rows[MARGIN..][..rows].as_chunks_mut::<8>().0.iter_mut().enumerate() {
             let [first, second] = narrow.band(band);
@@ -89,7 +89,7 @@ impl<S: Simd> SmallGrid<S> {
     }
 }
 
-/// The hero's line, in the middle.
+/// The lines of one plane pair, with the hero's line in the middle.
 type LinesAroundHero = [WordPair; 2 * MARGIN + 1];
 
 #[inline(always)]

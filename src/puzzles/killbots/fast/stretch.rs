@@ -30,7 +30,8 @@ pub(super) trait StretchEnds<S: Simd> {
         fastbots >> 1
     }
 
-    /// Hears, once in a phase, of all who have stepped along the axes and of all who have joined from the ribs.
+    /// Is called once in a phase, with all bots that have stepped along the axes and all that have joined from the
+    /// ribs.
     #[inline(always)]
     fn note(&mut self, _stepped: u64x4<S>, _joined: u64x8<S>) {}
 }
@@ -41,12 +42,12 @@ pub(super) struct AxisStretch<S: Simd> {
     fastbots: u64x4<S>,
     /// The cells before the axis' nearest junk.
     reach: u64x4<S>,
-    /// Those out of reach may go on: what they deliver is dropped.
+    /// The ribs of the stretch. Those out of reach may go on, as what they deliver is dropped.
     pub(super) ribs: Ribs<S>,
 }
 
 impl<S: Simd> AxisStretch<S> {
-    /// Of the `axes`, only the cells `within` count.
+    /// Starts a stretch in which only the cells of the `axes` that are `within` count.
     #[inline(always)]
     pub(super) fn new(axes: RibCells<S>, within: u64x4<S>) -> Self {
         let reach = before_first(axes.junk().split().0) & within;
@@ -71,7 +72,7 @@ impl<S: Simd> AxisStretch<S> {
         self.fastbots &= self.reach;
     }
 
-    /// All ones in the lanes whose axis reaches past this stretch.
+    /// A mask that is all ones in the lanes whose axis reaches past this stretch.
     #[inline(always)]
     pub(super) fn onward(&self) -> u64x4<S> {
         (self.reach.cast_signed() >> 63).cast_unsigned()

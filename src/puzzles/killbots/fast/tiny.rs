@@ -29,7 +29,8 @@ pub(super) fn play_one(cells: Cells<u64>, hero: Cell) -> u64 {
     (arrivals + game.bots.count_ones()).into()
 }
 
-/// For each of eight grids: how many bots reach the hero, and the robots, fastbots and junk that it starts with.
+/// Counts, for each of eight grids, the bots that reach the hero, and the robots, fastbots and junk that it starts
+/// with.
 #[inline(always)]
 pub(super) fn tally<S: Simd>([first, second, hero, inside]: Planes<u64x8<S>>) -> [u64x8<S>; 4] {
     let (simd, cells, place) = (hero.simd, Cells::from([first, second]), (hero - 1).count_ones());
@@ -66,7 +67,7 @@ impl Plane for u64 {}
 impl<S: Simd> Plane for u64x8<S> {}
 
 struct Game<T> {
-    /// Of both kinds.
+    /// The bots of both kinds.
     bots: T,
     fastbots: T,
     junk: T,
@@ -89,7 +90,7 @@ impl<T: Plane> Game<T> {
         }
     }
 
-    /// Those that are not yet next to the hero. All others reach the hero in the next phase.
+    /// The bots that are not yet next to the hero. All others reach the hero in the next phase.
     #[inline(always)]
     fn far_bots(&self) -> T {
         self.bots & !self.near_hero

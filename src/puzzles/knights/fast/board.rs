@@ -34,7 +34,7 @@ pub(super) struct BoardReader<'a, S: Simd> {
 }
 
 impl<'a, S: Simd> BoardReader<'a, S> {
-    /// `None` if the text is too short for such a board.
+    /// Returns `None` if the text is too short for such a board.
     #[inline(always)]
     pub(super) fn new(simd: S, text: &'a [u8], side: usize) -> Option<Self> {
         let (lanes, last) = (u16x32::from_fn(simd, |lane| lane as u16), ((side - 1) % CELLS_PER_PART) as u16);
@@ -49,14 +49,14 @@ impl<'a, S: Simd> BoardReader<'a, S> {
         (self.side - 1) / CELLS_PER_PART
     }
 
-    /// A part of the current row, other than the last.
+    /// Reads a part of the current row, other than the last.
     #[inline(always)]
     pub(super) fn part(&mut self, part: usize) -> Terrain {
         debug_assert!(part < self.whole_parts());
         self.terrain(self.cells(part))
     }
 
-    /// The last part of the current row, with empty cells past its end. Steps to the next row.
+    /// Reads the last part of the current row, with empty cells past its end, and steps to the next row.
     #[inline(always)]
     pub(super) fn last_part(&mut self) -> Option<Terrain> {
         let terrain = self.terrain(self.cells(self.whole_parts()) & self.inside_last);

@@ -5,10 +5,10 @@
 
 use fearless_simd::{i8x64, mask8x64, prelude::*};
 
-/// With the wall round it, the board has so many rows, and so many columns.
+/// With the wall round it, the board has this many rows, and as many columns.
 pub(super) const LINES: usize = 64;
 
-/// How many knights there is room for.
+/// How many knights there is room for, one in each lane.
 pub(super) const LANES: usize = 64;
 
 /// Where a vector of edges starts. The one after the first lines of an axis holds its last lines.
@@ -23,12 +23,12 @@ const RIGHTS: EdgeOffset = LEFTS + LANES as EdgeOffset;
 pub(super) struct Facing {
     fronts: EdgeOffset,
     backs: EdgeOffset,
-    /// The first lines of the other axis.
+    /// The offset of the first lines of the other axis.
     pub(super) across: EdgeOffset,
     pub(super) sign: i8,
 }
 
-/// Up, right, down and left.
+/// The facings for up, right, down and left.
 pub(super) static FACINGS: [Facing; 4] = [
     Facing { fronts: TOPS, backs: BOTTOMS, across: LEFTS, sign: -1 },
     Facing { fronts: RIGHTS, backs: LEFTS, across: TOPS, sign: 1 },
@@ -37,7 +37,7 @@ pub(super) static FACINGS: [Facing; 4] = [
 ];
 
 impl Facing {
-    /// The first lines of its own axis.
+    /// The offset of the first lines of the axis of movement.
     #[inline(always)]
     pub(super) fn along(&self) -> EdgeOffset {
         self.across ^ LEFTS
@@ -55,7 +55,7 @@ impl Extent {
     }
 }
 
-/// With so much room after the four vectors that no `EdgeOffset` needs a bounds check.
+/// The four vectors, with enough room after them that no [`EdgeOffset`] needs a bounds check.
 #[repr(align(64))]
 pub(super) struct Edges([i8; 7 * LANES]);
 
@@ -64,7 +64,7 @@ impl Edges {
         Self([0; _])
     }
 
-    /// Rows and columns count from 1, as the wall is at 0.
+    /// Stores a knight's edges. Rows and columns count from 1, as the wall is at 0.
     #[inline(always)]
     pub(super) fn set(&mut self, knight: usize, [row, col]: [u32; 2], [height, width]: [u32; 2]) {
         debug_assert!(row.min(col) > 0 && (row + height).max(col + width) < LINES as u32);
@@ -92,7 +92,7 @@ impl Edges {
         i8x64::from_slice(simd, &self.0[start..start + LANES])
     }
 
-    /// The first and the last lines of the knights from seat `skipped` on.
+    /// The first and the last lines of the knights from lane `skipped` on.
     #[inline(always)]
     fn extents<S: Simd>(&self, simd: S, firsts: EdgeOffset, skipped: usize) -> [i8x64<S>; 2] {
         let start = usize::from(firsts) + skipped % LANES;
@@ -130,7 +130,7 @@ impl Edges {
             & self.within(simd, facing.across, across).to_bitmask()
     }
 
-    /// The knights that overlap the one so many seats after them.
+    /// The knights that overlap the one that is `apart` lanes after them.
     #[inline(always)]
     pub(super) fn overlapping_later<S: Simd>(&self, simd: S, apart: usize) -> u64 {
         let in_rows = self.meeting(simd, TOPS, self.extents(simd, TOPS, apart));
@@ -144,7 +144,7 @@ impl Edges {
         self.add(by, facing);
     }
 
-    /// As [`Self::step`], but the vector to add is only a load away.
+    /// Works like [`Self::step`] for one knight, where the vector to add is only a load away.
     #[inline(always)]
     pub(super) fn step_one<S: Simd>(&mut self, simd: S, knight: usize, facing: &Facing) {
         static SIGNS: [i8; 3 * LANES] = {

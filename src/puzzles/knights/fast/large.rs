@@ -22,7 +22,7 @@ use super::{
 };
 use crate::bits::{low_bits, prefetch};
 
-/// How many commands ahead a knight's cells are asked for.
+/// A knight's cells are prefetched this many commands ahead.
 const PREFETCH_DISTANCE: usize = 4;
 
 #[derive(Default)]
@@ -93,7 +93,7 @@ impl<T: Tag> LargeDuel<T> {
         }
     }
 
-    /// Adds those in the knight's way to the chain. Returns whether that way is free of walls.
+    /// Adds the knights in this knight's way to the chain. Returns whether that way is free of walls.
     #[inline(always)]
     fn look_ahead<S: Simd, const AXIS: usize>(
         &mut self,
@@ -118,7 +118,7 @@ impl<T: Tag> LargeDuel<T> {
         true
     }
 
-    /// Who stands on a cell that a step hits. `None` is a wall.
+    /// Returns the knight that stands on a cell that a step hits, or `None` for a wall.
     #[inline(always)]
     fn owner<const AXIS: usize>(
         &mut self,
@@ -146,7 +146,7 @@ impl<T: Tag> LargeDuel<T> {
         }
     }
 
-    /// It only flips cells, so the knights of a chain can step in any order.
+    /// Moves one knight. This only flips cells, so the knights of a chain can step in any order.
     #[inline(always)]
     fn step<S: Simd, const AXIS: usize>(&mut self, simd: S, knight: usize, direction: DirectionCode) {
         let packed = &mut self.knights[knight];

@@ -1,4 +1,4 @@
-//! The duel on the vector path: one reader, and a referee each for small and large boards.
+//! The duel on the vector path has one reader, and an engine each for small and large boards.
 
 mod board;
 mod edges;
@@ -22,7 +22,7 @@ trait DuelEngine<S: Simd> {
     /// Adds a knight that lies inside the board: row, column, height, width, health.
     fn add_knight(&mut self, knight: [u32; 5]);
 
-    /// Called between the last knight and the first command.
+    /// Prepares the game. It is called between the last knight and the first command.
     fn begin(&mut self, simd: S) -> Option<()>;
 
     /// Obeys commands that name a knight, from 1, and a direction. The `rest` of the text is what follows them.
@@ -31,7 +31,7 @@ trait DuelEngine<S: Simd> {
     fn damage_of_survivors(&self) -> u64;
 }
 
-/// What a referee knows of the duel that it has played. As a `dyn` the whole referee would be compiled twice.
+/// What an engine knows of the duel that it has played. As a `dyn`, the whole engine would be compiled twice.
 trait PlayedDuel {
     fn survivors(&self) -> u64;
 
@@ -63,7 +63,7 @@ pub(super) struct DuelSolver<S: Simd> {
     small: Box<SmallDuel>,
     large: LargeDuel<u16>,
     crowded: LargeDuel<u32>,
-    /// Of the last duel.
+    /// The header of the last duel.
     header: Header,
 }
 
@@ -73,7 +73,7 @@ impl<S: Simd> DuelSolver<S> {
         Self { simd, numbers, small, large, crowded, header }
     }
 
-    /// The referee that played the last duel.
+    /// The engine that played the last duel.
     fn played(&self) -> &dyn PlayedDuel {
         match self.header {
             header if header.is_small() => &*self.small,
@@ -179,7 +179,7 @@ fn play<S: Simd>(
     )
 }
 
-/// A function of its own, so that the loop has all registers to itself.
+/// Obeys the commands. This is a function of its own, so that the loop has all registers to itself.
 #[inline(never)]
 fn obey<S: Simd>(simd: S, engine: &mut impl DuelEngine<S>, commands: &[[u32; 2]], rest: &[u8]) {
     simd.vectorize(

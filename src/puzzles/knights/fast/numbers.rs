@@ -4,7 +4,7 @@
 //! last digit gives its units and tens; the same two bytes earlier gives its hundreds and thousands, and so on.
 //!
 //! ```text
-//! text           1  2  3  ␣  7  ⏎  4  5  ␣  0  ⏎  8     the window ends at its last LF
+//! text           1  2  3  ␣  7  ⏎  4  5  ␣  0  ⏎  8     the block ends at its last LF
 //! last digits    .  .  1  .  1  .  .  1  .  1  .
 //! pairs          1 12 23  .  7  .  4 45  .  0  .        compressed: 23  7 45  0
 //! two earlier    .  .  1  .  .  .  .  .  .  .  .        compressed:  1  0  0  0, times 100
@@ -17,7 +17,7 @@ use crate::{
     puzzles::knights::duel::MAX_NUMBER,
 };
 
-/// Few enough to stay in the first-level cache.
+/// How many numbers a batch holds. They are few enough to stay in the first-level cache.
 const BATCH_LEN: usize = 1024;
 
 /// 64 bytes hold at most this many numbers.
@@ -43,7 +43,8 @@ impl Default for NumberReader {
 }
 
 impl NumberReader {
-    /// Reads a batch of 1 to `max_lines` lines of `K` numbers each. `None` if one is not in the judge's form, padding apart.
+    /// Reads a batch of 1 to `max_lines` lines of `K` numbers each. Returns `None` if a line is not in the judge's
+    /// form, apart from its padding.
     #[inline(always)]
     pub(super) fn read<S: Simd, const K: usize>(
         &mut self,
@@ -71,7 +72,7 @@ struct NumberBlock<S: Simd> {
     bytes: u8x64<S>,
     digits: u64,
     last_digits: u64,
-    /// The single ones between two numbers.
+    /// The single spaces between two numbers.
     spaces: u64,
     lines: usize,
     len: usize,
@@ -104,7 +105,7 @@ impl<S: Simd> NumberBlock<S> {
         clean.then_some(Self { bytes, digits, last_digits: separators >> 1, spaces, lines, len })
     }
 
-    /// `None` if a line has not `K` numbers, or if a number is too large for 32 bits to be safe.
+    /// Returns the numbers, or `None` if a line has not `K` of them, or if one is too large for 32 bits to be safe.
     #[inline(always)]
     fn values<const K: usize>(&self) -> Option<[u32x16<S>; 2]> {
         let units = keep(self.bytes - b'0', self.digits);
@@ -158,7 +159,7 @@ fn keep<S: Simd>(bytes: u8x64<S>, lanes: u64) -> u8x64<S> {
     mask8x64::from_bitmask(bytes.simd, lanes).select(bytes, u8x64::splat(bytes.simd, 0))
 }
 
-/// The first 32 bytes.
+/// Widens the first 32 bytes to 32 bits each.
 #[inline(always)]
 fn widen<S: Simd>(bytes: u8x64<S>) -> [u32x16<S>; 2] {
     bytes.widen().0.widen().into()

@@ -35,13 +35,13 @@ pub(super) const MAX_KNIGHTS_IN_16_BITS: u32 = 1 << 16;
 pub(super) struct DirectionCode(pub(super) u32);
 
 impl DirectionCode {
-    /// 0 if it changes the row, 1 if the column.
+    /// Returns 0 if the direction changes the row, and 1 if it changes the column.
     #[inline(always)]
     pub(super) fn axis(self) -> usize {
         self.0 as usize % 2
     }
 
-    /// Right or down.
+    /// Whether the direction is right or down.
     #[inline(always)]
     pub(super) fn is_rising(self) -> bool {
         (self.0 + 1) & 2 != 0
@@ -55,14 +55,14 @@ impl DirectionCode {
 
 #[derive(Clone, Copy)]
 pub(super) struct PackedKnight {
-    /// Its top left cell, and its bottom right one.
+    /// The knight's top left cell, and its bottom right one.
     corners: [[u16; 2]; 2],
     pub(super) damage: u32,
     pub(super) health: u32,
 }
 
 impl PackedKnight {
-    /// From its line in the text.
+    /// Makes a knight from the numbers of its line in the text.
     #[inline(always)]
     pub(super) fn new([row, col, height, width, health]: [u32; 5]) -> Self {
         let (top, left) = (ORIGIN as u32 + row - 1, ORIGIN as u32 + col - 1);
@@ -88,7 +88,7 @@ impl PackedKnight {
         self.is_alive() & (top <= row) & (row <= bottom) & (left <= col) & (col <= right)
     }
 
-    /// How many segments its front has.
+    /// How many segments the knight's front has.
     #[inline(always)]
     pub(super) fn parts<const AXIS: usize>(&self) -> usize {
         let [first, last] = self.corners();
@@ -117,7 +117,7 @@ impl PackedKnight {
         }
     }
 
-    /// Steps if its front is one segment, and none of that is `taken`. Returns whether it has stepped.
+    /// Steps if the knight's front is one segment, and none of that is `taken`. Returns whether it has stepped.
     #[inline(always)]
     pub(super) fn step_alone<S: Simd, const AXIS: usize>(
         &mut self,
@@ -136,7 +136,7 @@ impl PackedKnight {
         true
     }
 
-    /// Leaves its number on its first and its last cell.
+    /// Leaves the knight's number on its first and its last cell.
     #[inline(always)]
     pub(super) fn tag<T: Tag>(&self, knight: usize, layout: StripLayout, tags: &mut [T]) {
         for corner in self.corners() {

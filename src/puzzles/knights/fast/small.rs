@@ -18,16 +18,16 @@ use crate::bits::{
 pub(super) const MAX_SIDE: u32 = LINES as u32 - 2;
 pub(super) const MAX_KNIGHTS: u32 = LANES as u32;
 
-/// From so many knights on, it is quicker to find the end of a file than to go from knight to knight.
+/// From this many knights on, it is quicker to find the end of a file than to go from knight to knight.
 const MIN_LONG_FILE: u32 = 6;
 
-/// So many bytes of the next duels are asked for with each command. They then come from memory while this one is played.
+/// Each command prefetches this many bytes of the next duels. They then come from memory while this duel is played.
 const PREFETCH_BYTES_PER_COMMAND: usize = 32;
 
 pub(super) struct SmallDuel {
-    /// A word for each row, and room to read eight from any row on.
+    /// The traps, with a word for each row, and room to read eight words from any row on.
     traps: [u64; 2 * LINES],
-    /// A word for each line.
+    /// The walls, with a word for each line.
     walls: [u64; 2 * LINES],
     edges: Edges,
     health: [u32; LANES],
@@ -87,7 +87,8 @@ impl SmallDuel {
         }
     }
 
-    /// Who stands right before an edge that is on the line `front`, and reaches `across`. `None` if a wall does.
+    /// Returns the knights right before an edge that is on the line `front` and reaches `across`, or `None` if a wall
+    /// is there.
     #[inline(always)]
     fn ahead<S: Simd>(&self, simd: S, front: u8, across: Extent, facing: &Facing) -> Option<u64> {
         let line = front.wrapping_add_signed(facing.sign);
@@ -122,7 +123,7 @@ impl SmallDuel {
         )
     }
 
-    /// The `pushed` and all whom they push. `None` if one of them would enter a wall.
+    /// Returns the `pushed` knights and all whom they push, or `None` if one of them would enter a wall.
     #[inline(always)]
     fn chain<S: Simd>(&self, simd: S, mut pushed: u64, facing: &Facing) -> Option<u64> {
         let mut unseen = pushed;

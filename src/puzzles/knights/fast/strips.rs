@@ -28,10 +28,10 @@ pub(super) fn spot<const AXIS: usize>(line: usize, along: usize) -> RowCol {
     if AXIS == 0 { [line, along] } else { [along, line] }
 }
 
-/// Where the words lie.
+/// Where the words of the strips lie in memory.
 #[derive(Clone, Copy, Default)]
 pub(super) struct StripLayout {
-    /// From one strip to the next.
+    /// The number of words from one strip to the next.
     stride: usize,
     pub(super) words: usize,
 }
@@ -39,7 +39,7 @@ pub(super) struct StripLayout {
 impl StripLayout {
     fn new(side: usize) -> Self {
         const WORDS_PER_CACHE_LINE: usize = 32;
-        // An odd number of cache lines, so that a row's words fall into different sets of the cache.
+        // The stride is an odd number of cache lines, so that a row's words fall into different sets of the cache.
         let stride = ((ORIGIN + side + STRIP).div_ceil(WORDS_PER_CACHE_LINE) | 1) * WORDS_PER_CACHE_LINE;
         Self { stride, words: (side.next_multiple_of(CELLS_PER_PART) / STRIP + 2) * stride }
     }
@@ -56,14 +56,14 @@ impl StripLayout {
     }
 }
 
-/// Only the board and the wall round it are set. Further out, the words may hold anything.
+/// The planes of a board. Only the board and the wall round it are set. Further out, the words may hold anything.
 #[derive(Default)]
 pub(super) struct Strips {
     pub(super) layout: StripLayout,
     walls: Vec<u16>,
-    /// Walls and knights.
+    /// The cells that hold a wall or a knight.
     pub(super) taken: Vec<u16>,
-    /// Traps in the low half, and in the high half how many the row has in the strips before.
+    /// Each word has the traps in its low half, and in its high half how many the row has in the strips before.
     traps: Vec<u32>,
 }
 
@@ -107,7 +107,7 @@ impl Strips {
         self.walls[self.layout.word(spot)] >> (spot[1] % STRIP) & 1 == 1
     }
 
-    /// In each row of the rectangle: the traps before its end, less those before its start.
+    /// Counts the traps in a rectangle. In each row, that is the traps before its end, less those before its start.
     #[inline(always)]
     pub(super) fn traps_under<S: Simd>(&self, simd: S, [[top, left], [bottom, right]]: [RowCol; 2]) -> u32 {
         let (mut traps, mut row) = (u32x16::splat(simd, 0), top);
@@ -119,7 +119,7 @@ impl Strips {
         traps.reduce_sum()
     }
 
-    /// For 16 rows.
+    /// Counts the traps left of the spot's column, in each of the 16 rows from the spot down.
     #[inline(always)]
     fn traps_before<S: Simd>(&self, simd: S, spot: RowCol) -> u32x16<S> {
         let words = u32x16::from_slice(simd, &self.traps[self.layout.word(spot)..][..STRIP]);
@@ -144,7 +144,7 @@ pub(super) struct Segment<const AXIS: usize> {
 }
 
 impl<const AXIS: usize> Segment<AXIS> {
-    /// Those of the cells that are set in the `plane`.
+    /// Returns those of the segment's cells that are set in the `plane`.
     #[inline(always)]
     pub(super) fn read<S: Simd>(self, simd: S, layout: StripLayout, plane: &[u16]) -> u16 {
         let word = layout.word(spot::<AXIS>(self.line, self.start));
