@@ -7,7 +7,6 @@ mod allowed;
 #[cfg(feature = "cli")]
 mod dump;
 mod generator;
-mod refusal;
 mod search;
 mod spec;
 mod stratified;
@@ -17,8 +16,14 @@ mod tests;
 
 #[cfg(feature = "cli")]
 pub(crate) use self::dump::{Amount, Selection};
-pub use self::{generator::Generator, refusal::Refusal};
+pub use self::generator::Generator;
 pub(crate) use self::{
     spec::{Order, profile_named},
     subtask::{MAX_GENERATED_SIDE, Subtask},
 };
+
+/// Why cases cannot be made: a condition makes no sense, the conditions contradict each other or the
+/// limits, or the search for a case has run out of steps. The message says which.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(String);

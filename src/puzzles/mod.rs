@@ -3,7 +3,6 @@
 
 mod bounds;
 mod builder;
-mod fast_solver;
 mod field;
 mod form;
 #[cfg(feature = "cli")]
@@ -17,12 +16,11 @@ pub(crate) mod tests;
 
 pub(crate) use bounds::{Bounds, PerField, Span};
 pub(crate) use builder::{Building, Mutation};
-pub(crate) use fast_solver::FastSolver;
 pub(crate) use field::{Condition, Field};
 pub(crate) use form::Form;
 pub(crate) use random::{Dice, Profile, Sides};
 pub(crate) use recognise::{VOTING_BYTES, recognise};
-pub(crate) use rules::{Case, Rules, Size};
+pub(crate) use rules::{Case, FastSolver, Rules, Size};
 pub(crate) use solver::Taken;
 pub use solver::{Engine, Solver};
 
