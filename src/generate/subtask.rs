@@ -119,15 +119,9 @@ impl Subtask {
         values
     }
 
-    /// The values that the judge allows for a count, if it limits that count.
-    fn judge_count(&self, field: Field) -> Option<Span> {
-        let Field::Count(_, index) = field else { return None };
-        self.puzzle.builder().judge_count(index)
-    }
-
     /// Whether the field's range has both its ends, from the conditions or from the judge.
     pub(super) fn is_closed(&self, field: Field) -> bool {
-        self.allowed[field].is_closed() || is_side(field) || self.judge_count(field).is_some()
+        self.allowed[field].is_closed() || self.puzzle.judge_interval(field).is_some()
     }
 
     /// Turns the conditions into intervals. A side without a condition gets `sides`. A side with a condition takes its
@@ -135,7 +129,8 @@ impl Subtask {
     pub(super) fn bounds(&self, sides: Span, ends: Span) -> Bounds {
         let mut bounds = Bounds { rows: sides, cols: sides, ..Bounds::ANY };
         for &field in &self.fields {
-            let ends = if is_side(field) { ends } else { self.judge_count(field).unwrap_or(Span::ANY) };
+            let ends =
+                if is_side(field) { ends } else { self.puzzle.judge_interval(field).unwrap_or(Span::ANY) };
             bounds[field] = self.allowed[field].interval_or(ends);
         }
         for side in [&mut bounds.rows, &mut bounds.cols] {

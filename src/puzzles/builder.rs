@@ -2,7 +2,7 @@
 //!
 //! As with the profiles, a seed's bytes are a promise, and a golden test pins them.
 
-use super::{Bounds, Case, Dice, Field, PerField, Profile, Sides, Size, Span};
+use super::{Bounds, Case, Dice, Field, PerField, Profile, Sides, Size};
 use crate::text::Grid;
 
 /// Builds and mutates the cases of one puzzle. Every case that it is given must be of that puzzle.
@@ -10,11 +10,6 @@ pub(crate) trait Building: Sync {
     /// Whether a case has as many rows as columns.
     fn is_square(&self) -> bool {
         false
-    }
-
-    /// The values that the judge allows for the count with this index in [`Rules::counts`](super::Rules::counts).
-    fn judge_count(&self, _index: usize) -> Option<Span> {
-        None
     }
 
     /// Whether the count is known only once the case is solved. [`Self::initial_case`] sets the others.

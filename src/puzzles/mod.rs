@@ -7,6 +7,7 @@ mod field;
 mod form;
 #[cfg(feature = "cli")]
 pub(crate) mod judging;
+mod limits;
 mod random;
 mod recognise;
 mod rules;
@@ -18,6 +19,7 @@ pub(crate) use bounds::{Bounds, PerField, Span};
 pub(crate) use builder::{Building, Mutation};
 pub(crate) use field::{Condition, Field};
 pub(crate) use form::Form;
+pub(crate) use limits::Limit;
 pub(crate) use random::{Dice, Profile, Sides};
 pub(crate) use recognise::{VOTING_BYTES, recognise};
 pub(crate) use rules::{Case, FastSolver, Rules, Size};

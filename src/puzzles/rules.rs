@@ -4,7 +4,7 @@ use std::{any::Any, fmt};
 
 use fearless_simd::Level;
 
-use super::{Profile, Sides};
+use super::{Limit, Profile, Sides};
 use crate::{
     bits::tiny::TinyGrids,
     text::{Fault, Grid, Line, Parsed, Preamble, lines},
@@ -61,6 +61,11 @@ pub(crate) trait Rules: Sync {
     /// The sides that the judge allows.
     fn judge_sides(&self) -> Sides {
         1..=1000
+    }
+
+    /// The judge's other limits.
+    fn judge_limits(&self) -> &'static [Limit] {
+        &[]
     }
 
     /// The kinds of random case. The first is the default.

@@ -1,7 +1,6 @@
 //! What the command needs to judge programs and tests: known mistakes, shrinking, suites and replays.
 //! Solving needs none of it. Each puzzle has its share in its own `judging/`.
 
-mod limits;
 mod mistake;
 mod naming;
 pub(crate) mod replay;
@@ -12,7 +11,6 @@ pub(super) mod suite;
 mod tests;
 
 pub(crate) use self::{
-    limits::Limit,
     mistake::{Breakdown, CombinedSolver, Lookalike, Mistake, Reply, WrongSolver, right_reply},
     naming::{NamingSet, Suspect},
     replay::Replay,

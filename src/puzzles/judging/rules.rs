@@ -2,16 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{CombinedSolver, Limit, Lookalike, Mistake, Pass, Replay, Suite, replay::Budget};
+use super::{CombinedSolver, Lookalike, Mistake, Pass, Replay, Suite, replay::Budget};
 use crate::puzzles::{Case, Dice};
 
 /// Every case that it gets is of its own puzzle.
 pub(crate) trait Judging: Sync {
-    /// What the judge limits beside the sides.
-    fn judge_limits(&self) -> &'static [Limit] {
-        &[]
-    }
-
     /// The mistakes that people are known to make.
     fn mistakes(&self) -> &'static [Mistake];
 

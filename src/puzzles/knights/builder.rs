@@ -16,10 +16,6 @@ impl Building for Knights {
         true
     }
 
-    fn judge_count(&self, index: usize) -> Option<Span> {
-        [JUDGE_KNIGHTS, JUDGE_COMMANDS].get(index).map(|&high| Span::new(1, high))
-    }
-
     fn is_result(&self, index: usize) -> bool {
         index == 2
     }

@@ -14,13 +14,34 @@ mod words;
 use fearless_simd::{Level, dispatch};
 
 use self::duel::Duel;
-use super::{Case, FastSolver, Profile, Rules, Sides, Size};
+use super::{Case, FastSolver, Limit, Profile, Rules, Sides, Size};
 use crate::text::{Fault, Line, Parsed, Preamble};
 
 const JUDGE_SIDES: Sides = 3..=40;
 const JUDGE_KNIGHTS: usize = 30;
 const JUDGE_COMMANDS: usize = 100;
 const JUDGE_HEALTH: u32 = 100;
+
+static JUDGE_LIMITS: [Limit; 3] = [
+    Limit {
+        name: "knights",
+        noun: "knight",
+        allowed: 1..=JUDGE_KNIGHTS,
+        counts: |case| vec![case.known_as::<Duel>().knights.len()],
+    },
+    Limit {
+        name: "commands",
+        noun: "command",
+        allowed: 1..=JUDGE_COMMANDS,
+        counts: |case| vec![case.known_as::<Duel>().commands.len()],
+    },
+    Limit {
+        name: "health",
+        noun: "health point",
+        allowed: 1..=JUDGE_HEALTH as usize,
+        counts: |case| case.known_as::<Duel>().knights.iter().map(|knight| knight.health as usize).collect(),
+    },
+];
 
 pub(super) struct Knights;
 
@@ -69,6 +90,10 @@ impl Rules for Knights {
         JUDGE_SIDES
     }
 
+    fn judge_limits(&self) -> &'static [Limit] {
+        &JUDGE_LIMITS
+    }
+
     fn counts(&self) -> &'static [&'static str] {
         &["knights", "commands", "survivors"]
     }
@@ -100,17 +125,7 @@ impl Case for Duel {
     }
 
     fn past_judge_limit(&self) -> Option<(usize, String)> {
-        let outside = |line, found: usize, max: usize, what: &str| {
-            (!(1..=max).contains(&found))
-                .then(|| (line, format!("found {found} {what}, the judge allows 1 to {max}")))
-        };
-        outside(0, self.knights.len(), JUDGE_KNIGHTS, "knights")
-            .or_else(|| outside(0, self.commands.len(), JUDGE_COMMANDS, "commands"))
-            .or_else(|| {
-                let mut lines = self.knights.iter().zip(self.side() + 1..);
-                lines.find_map(|(knight, line)| {
-                    outside(line, knight.health as usize, JUDGE_HEALTH as usize, "health")
-                })
-            })
+        let first_lines = [0, 0, self.side() + 1];
+        JUDGE_LIMITS.iter().zip(first_lines).find_map(|(limit, line)| limit.first_breach(self, line))
     }
 }

@@ -11,7 +11,7 @@ mod strips;
 use fearless_simd::prelude::*;
 
 use self::{board::BoardReader, large::LargeDuel, numbers::NumberReader, small::SmallDuel};
-use super::{JUDGE_COMMANDS, JUDGE_HEALTH, JUDGE_KNIGHTS, duel::MAX_NUMBER};
+use super::{JUDGE_LIMITS, duel::MAX_NUMBER};
 use crate::puzzles::{FastSolver, Size};
 
 /// A way to play a duel. A method that returns `None` has found the duel to be invalid.
@@ -122,9 +122,8 @@ impl<S: Simd> FastSolver for DuelSolver<S> {
     }
 
     fn has_numbers_within_limits(&self) -> bool {
-        (1..=JUDGE_KNIGHTS).contains(&(self.header.knights as usize))
-            && (1..=JUDGE_COMMANDS).contains(&(self.header.commands as usize))
-            && self.played().max_health() <= JUDGE_HEALTH
+        let numbers = [self.header.knights, self.header.commands, self.played().max_health()];
+        JUDGE_LIMITS.iter().zip(numbers).all(|(limit, number)| limit.allowed.contains(&(number as usize)))
     }
 }
 

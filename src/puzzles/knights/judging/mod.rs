@@ -9,35 +9,13 @@ mod suite;
 
 use std::sync::Arc;
 
-use super::{JUDGE_COMMANDS, JUDGE_HEALTH, JUDGE_KNIGHTS, Knights, duel::Duel};
+use super::{Knights, duel::Duel};
 use crate::puzzles::{
     Case, Dice,
-    judging::{CombinedSolver, Judging, Limit, Lookalike, Mistake, Pass, Replay, Suite, replay::Budget},
+    judging::{CombinedSolver, Judging, Lookalike, Mistake, Pass, Replay, Suite, replay::Budget},
 };
 
 impl Judging for Knights {
-    fn judge_limits(&self) -> &'static [Limit] {
-        &[
-            Limit {
-                noun: "knight",
-                allowed: 1..=JUDGE_KNIGHTS,
-                counts: |case| vec![case.known_as::<Duel>().knights.len()],
-            },
-            Limit {
-                noun: "command",
-                allowed: 1..=JUDGE_COMMANDS,
-                counts: |case| vec![case.known_as::<Duel>().commands.len()],
-            },
-            Limit {
-                noun: "health point",
-                allowed: 1..=JUDGE_HEALTH as usize,
-                counts: |case| {
-                    case.known_as::<Duel>().knights.iter().map(|knight| knight.health as usize).collect()
-                },
-            },
-        ]
-    }
-
     fn mistakes(&self) -> &'static [Mistake] {
         mistakes::MISTAKES
     }

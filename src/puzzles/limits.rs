@@ -1,0 +1,47 @@
+//! The judge's limits. A puzzle states them once, in [`Rules`](super::Rules), and all checks and ranges read them there.
+
+use std::ops::RangeInclusive;
+
+use super::{Case, Field, Puzzle, Span};
+
+/// One of the judge's limits on something other than the sides.
+pub(crate) struct Limit {
+    /// The name in messages. A limit on a field has that field's name.
+    pub(super) name: &'static str,
+    /// What is counted, in the singular.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command's reports use it"))]
+    pub(crate) noun: &'static str,
+    pub(crate) allowed: RangeInclusive<usize>,
+    /// Lists the numbers in a case that the limit applies to.
+    pub(crate) counts: fn(&dyn Case) -> Vec<usize>,
+}
+
+impl Limit {
+    /// Finds the first number that breaks the limit, and returns its line and the cause. The numbers stand one on each
+    /// line, from `first_line` on.
+    pub(super) fn first_breach(&self, case: &dyn Case, first_line: usize) -> Option<(usize, String)> {
+        let Self { name, allowed, counts, .. } = self;
+        let (line, found) = (first_line..).zip(counts(case)).find(|(_, found)| !allowed.contains(found))?;
+        Some((
+            line,
+            format!("found {found} {name}, the judge allows {} to {}", allowed.start(), allowed.end()),
+        ))
+    }
+}
+
+impl Puzzle {
+    /// The values that the judge allows for a field, if it limits that field.
+    pub(crate) fn judge_interval(self, field: Field) -> Option<Span> {
+        if matches!(field, Field::Rows | Field::Cols) {
+            return Some(Span::from(&self.rules().judge_sides()));
+        }
+        let limit = self.rules().judge_limits().iter().find(|limit| limit.name == field.name())?;
+        Some(Span::from(&limit.allowed))
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_within_limits(self, case: &dyn Case) -> bool {
+        let (sides, size) = (self.rules().judge_sides(), case.size());
+        sides.contains(&size.rows) && sides.contains(&size.cols) && case.past_judge_limit().is_none()
+    }
+}
