@@ -5,13 +5,14 @@ mod generating;
 use std::{hint::black_box, path::Path, process::Command};
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use gridbatch::{Dump, Engine};
+use gridbatch::{Dump, Engine, Puzzle};
 use tempfile::NamedTempFile;
 
 /// A profile's name, and the sides if they are not the profile's own.
 type Workload = (&'static str, Option<&'static str>);
 
-const WORKLOADS: [(&str, &[Workload]); 3] = [
+/// The length comes from the library, so that a new puzzle cannot be left out.
+const WORKLOADS: [(&str, &[Workload]); Puzzle::ALL.len()] = [
     (
         "killbots",
         &[

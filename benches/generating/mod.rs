@@ -3,6 +3,7 @@
 use std::process::{Command, Stdio};
 
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput, measurement::WallTime};
+use gridbatch::Puzzle;
 
 fn gridbatch(words: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_gridbatch"));
@@ -58,8 +59,9 @@ pub fn sizes_and_counts(criterion: &mut Criterion) {
 pub fn even_answers(criterion: &mut Criterion) {
     let mut group = group(criterion, "gen-even-answers");
     group.throughput(Throughput::Elements(2000));
-    for (puzzle, most) in [("killbots", 30), ("fenceposts", 15), ("knights", 15)] {
-        let words = format!("gen {puzzle} --side 12 --where answer>=0 --where answer<={most} --count 2000");
-        group.bench_function(puzzle, |bencher| bencher.iter(|| run(&mut gridbatch(&words))));
+    for &puzzle in Puzzle::ALL {
+        let max = if puzzle == Puzzle::Killbots { 30 } else { 15 };
+        let words = format!("gen {puzzle} --side 12 --where answer>=0 --where answer<={max} --count 2000");
+        group.bench_function(puzzle.name(), |bencher| bencher.iter(|| run(&mut gridbatch(&words))));
     }
 }

@@ -11,7 +11,8 @@ use std::{
 
 use tempfile::TempDir;
 
-pub const PUZZLES: [&str; 3] = ["killbots", "fenceposts", "knights"];
+/// The length comes from the library, so that a new puzzle cannot be left out.
+pub const PUZZLES: [&str; gridbatch::Puzzle::ALL.len()] = ["killbots", "fenceposts", "knights"];
 
 pub struct Scratch(TempDir);
 

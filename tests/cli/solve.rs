@@ -141,7 +141,7 @@ fn a_case_just_past_the_limit_loses_no_other() {
 #[test]
 fn a_pipe_gets_each_answer_before_it_sends_the_next_case() {
     let scratch = Scratch::new();
-    for (puzzle, threads) in PUZZLES.into_iter().zip([1, 2, 3]) {
+    for (puzzle, threads) in PUZZLES.into_iter().zip(1..) {
         let mut running = scratch.start(&format!("exec gridbatch solve -j {threads}"));
         let mut output = BufReader::new(running.child.stdout.take().unwrap()).lines();
         let (cases, answers) =

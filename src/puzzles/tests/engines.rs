@@ -32,15 +32,26 @@ pub(super) fn with_fast_solvers(puzzle: Puzzle, mut check: impl FnMut(&mut dyn F
     });
 }
 
-/// Another CPU tests other code, so a run says what it has covered.
+/// Another CPU tests other code, so a test run prints the levels that it covers. They must be all that the CPU has: with
+/// a level missing, the other tests would pass without running its code.
 #[test]
-fn the_engine_tests_name_their_simd_levels() {
+fn the_engine_tests_cover_every_simd_level_of_the_cpu() {
     let mut levels = Vec::new();
     with_fast_solvers(Puzzle::ALL[0], |_, level| levels.push(level.to_string()));
-    assert_eq!(levels[0], SimdLevel::default().to_string());
     // Unlike `eprintln!`, this is not captured by the test harness.
     let line = format!("the engine tests run at these SIMD levels: {}\n", levels.join(", "));
     io::stderr().write_all(line.as_bytes()).unwrap();
+
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let expected = [
+        ("avx512", is_x86_feature_detected!("avx512vbmi2") && is_x86_feature_detected!("gfni")),
+        ("avx2", is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2")),
+        ("sse4.2", is_x86_feature_detected!("sse4.2")),
+        ("sse2", true),
+    ];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let expected = [("neon", cfg!(target_arch = "aarch64")), ("portable", !cfg!(target_arch = "aarch64"))];
+    assert_eq!(levels, Vec::from_iter(expected.iter().filter(|(_, has)| *has).map(|(name, _)| *name)));
 }
 
 /// All that either engine can say of a case.
