@@ -49,7 +49,7 @@ impl AuditBatch {
         };
         let is_inside = conditions.iter().all(holds);
 
-        let limits = puzzle.judging().judge_limits();
+        let limits = puzzle.rules().judge_limits();
         let mut counts = vec![Vec::new(); limits.len()];
         for (text, _) in cases.iter().take_while(|_| !limits.is_empty()) {
             let case = puzzle.rules().parse(text).expect("a solved case is valid").case;
@@ -127,7 +127,7 @@ impl TestStats {
                 allowed,
             )
         }));
-        for limit in limits.puzzle().judging().judge_limits() {
+        for limit in limits.puzzle().rules().judge_limits() {
             let name = format!("{}s", limit.noun);
             match limits_reached.iter_mut().find(|limit_coverage| limit_coverage.name == name) {
                 Some(same) => same.key = limit.noun,

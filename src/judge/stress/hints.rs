@@ -39,7 +39,7 @@ impl StressTester {
 
     fn at_limit(&self, case: &dyn Case) -> Option<Hint> {
         let (size, side) = (case.size(), *self.puzzle.rules().judge_sides().end());
-        let limits = self.puzzle.judging().judge_limits().iter();
+        let limits = self.puzzle.rules().judge_limits().iter();
         let others = limits.filter_map(|limit| {
             Some((limit.noun, (limit.counts)(case).into_iter().max()?, *limit.allowed.end()))
         });

@@ -5,7 +5,7 @@ use std::{ops::RangeInclusive, sync::Arc};
 use super::cases::NamedTest;
 use crate::{
     generate::{Refusal, Subtask},
-    puzzles::{Case, Condition, Field, PerField, Profile, Puzzle, Span, judging::Cases},
+    puzzles::{Case, Condition, Field, PerField, Profile, Puzzle, judging::Cases},
 };
 
 /// The part of a subtask that lies inside the judge's limits. It is known to have a case.
@@ -19,7 +19,7 @@ impl Limits {
     pub(crate) fn new(subtask: &Subtask) -> Result<Self, Refusal> {
         let (puzzle, mut inside) = (subtask.puzzle(), subtask.clone());
         for field in Field::numbers_of(puzzle) {
-            let Some(judge) = judge_span(puzzle, field) else { continue };
+            let Some(judge) = puzzle.judge_interval(field) else { continue };
             let asked = inside.range(field);
             if *asked.start() < judge.low as u64 {
                 inside = inside.narrowed(&[Condition::at_least(field, judge.low as u64)])?;
@@ -50,7 +50,7 @@ impl Limits {
         fields.sort_by_key(|&field| field == Field::Answer);
         fields.into_iter().filter_map(|field| {
             let mut conditions = self.subtask.conditions().iter().filter(|it| it.field == field).peekable();
-            let is_the_judges = judge_span(self.puzzle(), field).is_some();
+            let is_the_judges = self.puzzle().judge_interval(field).is_some();
             let is_limited = is_the_judges || conditions.peek().is_some();
             let has_both_ends = is_the_judges || conditions.any(|it| !it.holds(u128::MAX));
             is_limited.then(|| (field, self.subtask.range(field), has_both_ends))
@@ -97,13 +97,5 @@ impl Limits {
     pub(super) fn profiles(&self) -> impl Iterator<Item = &'static Profile> + Clone + use<> {
         let rules = self.puzzle().rules();
         rules.profiles().iter().filter(move |profile| rules.judge_sides().contains(profile.sides.end()))
-    }
-}
-
-fn judge_span(puzzle: Puzzle, field: Field) -> Option<Span> {
-    match field {
-        Field::Rows | Field::Cols => Some(Span::from(&puzzle.rules().judge_sides())),
-        Field::Count(_, index) => puzzle.builder().judge_count(index),
-        _ => None,
     }
 }
