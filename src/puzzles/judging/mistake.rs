@@ -4,41 +4,43 @@ use std::sync::Arc;
 
 use crate::puzzles::Case;
 
-/// What a wrong solver makes of the cases of one run.
+/// A solver with one known bug. It gets the cases that a program would read in one run.
 pub(crate) type WrongSolver = fn(&[Arc<dyn Case>]) -> Reply;
 
-/// A solver with any number of mistakes.
+/// A solver with any number of bugs, or with none.
 pub(crate) type CombinedSolver = Box<dyn Fn(&[Arc<dyn Case>]) -> Reply>;
 
 pub(crate) type Reply = Result<Vec<u64>, Breakdown>;
 
-/// Why there are no answers.
+/// The reason why a solver or a program has given no answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Breakdown {
     Crash,
-    /// For a wrong solver: it has passed a fixed budget of work.
+    /// A program has passed its time limit, or a wrong solver has passed a fixed budget of work.
     Timeout,
 }
 
 pub(crate) struct Mistake {
     pub(crate) name: &'static str,
-    /// What the program does, and what the rules say.
+    /// Two sentences for the report: what the program does, and what the rules say.
     pub(crate) sentence: &'static str,
-    /// The variants that choose a suite's eventful tests. Users store those, so these never change.
+    /// These variants rank the random cases from which a suite's eventful tests are chosen. Users store suites, so this
+    /// list never changes.
     pub(in crate::puzzles) first_variants: &'static [WrongSolver],
     pub(in crate::puzzles) later_variants: &'static [WrongSolver],
 }
 
 impl Mistake {
-    /// The ways to make it. They differ in what follows from it.
+    /// Returns a wrong solver for each way to make this mistake.
     pub(crate) fn variants(&self) -> impl Iterator<Item = WrongSolver> + Clone + use<> {
         self.first_variants.iter().chain(self.later_variants).copied()
     }
 }
 
-/// A wrong solver that only naming knows. No test set has to catch it.
+/// A wrong solver that is used only to name mistakes. No test set has to catch it.
 pub(crate) struct Lookalike {
-    /// The mistake, if this is a rare way to make one. Without a name it only keeps a program from getting a false one.
+    /// The name of the mistake, if this is a rare way to make one. A solver without a name only keeps a program from
+    /// getting a false name.
     pub(in crate::puzzles) name: Option<&'static str>,
     pub(in crate::puzzles) solver: WrongSolver,
 }

@@ -1,4 +1,5 @@
-//! The tiny runs by which a mistake is known. Each puzzle stores its own, and `tests/naming/` finds them.
+//! The tiny inputs by which a mistake is recognised. Each puzzle stores its own in `naming.txt`, and the search in
+//! `tests/naming/` writes that file.
 //!
 //! A set starts with a line `= NAME VARIANT`, where the mistake's variants are counted from 1. An empty line ends each
 //! run, and a `$` line stands between the cases of one.
@@ -6,16 +7,16 @@
 use super::{Cases, CombinedSolver, Mistake, WrongSolver, right_reply};
 use crate::puzzles::Puzzle;
 
-/// Runs on which one variant of a mistake shows, and other mistakes do as little as possible.
+/// The inputs on which one variant of a mistake is wrong, and other mistakes show as little as possible.
 ///
-/// A run on which that variant is right is a control: much like the others, but without the cause.
+/// An input on which that variant is right is a control: it is much like the others, but lacks the mistake's cause.
 pub(crate) struct NamingSet {
     pub(crate) mistake: &'static Mistake,
     pub(crate) variant: WrongSolver,
     pub(crate) runs: Vec<Cases>,
 }
 
-/// One way in which a program may be wrong.
+/// One way in which a program may be wrong: a wrong solver, and the known mistake that it makes, if any.
 #[derive(Clone, Copy)]
 pub(crate) struct Suspect {
     pub(crate) mistake: Option<&'static Mistake>,
@@ -41,7 +42,7 @@ impl Puzzle {
         self.judging().naming_text().split("= ").skip(1).map(|text| set(text).expect("a valid set")).collect()
     }
 
-    /// The variants of all mistakes, and then the lookalikes.
+    /// Returns the variants of all mistakes, followed by those that only naming uses.
     pub(crate) fn suspects(self) -> Vec<Suspect> {
         let mistakes = self.judging().mistakes();
         let variants = mistakes.iter().flat_map(|mistake| {
@@ -54,7 +55,7 @@ impl Puzzle {
         variants.chain(lookalikes).collect()
     }
 
-    /// A solver that is wrong in the ways of all these suspects, if the puzzle has one.
+    /// Returns a solver with the bugs of all these variants, given by their indices, if the puzzle can combine them.
     pub(crate) fn solver_with(self, suspects: &[usize]) -> Option<CombinedSolver> {
         match *suspects {
             [] => Some(Box::new(right_reply)),
@@ -63,7 +64,7 @@ impl Puzzle {
         }
     }
 
-    /// The wrong solvers that this mistake must not be taken for.
+    /// Returns the wrong solvers that this mistake must not be confused with.
     pub(crate) fn rivals_of(self, mistake: &Mistake) -> impl Iterator<Item = WrongSolver> {
         self.suspects().into_iter().filter(|suspect| !suspect.makes(mistake)).map(|suspect| suspect.solver)
     }

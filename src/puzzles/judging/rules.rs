@@ -5,47 +5,48 @@ use std::sync::Arc;
 use super::{CombinedSolver, Lookalike, Mistake, Pass, Replay, Suite, replay::Budget};
 use crate::puzzles::{Case, Dice};
 
-/// Every case that it gets is of its own puzzle.
+/// The parts of a puzzle that only the command needs. Every case that a method gets is of this puzzle.
 pub(crate) trait Judging: Sync {
-    /// The mistakes that people are known to make.
+    /// Returns the mistakes that people are known to make.
     fn mistakes(&self) -> &'static [Mistake];
 
     fn lookalikes(&self) -> &'static [Lookalike] {
         &[]
     }
 
-    /// A solver that is wrong in all these ways at once, if they go together. They count as in `Puzzle::suspects`.
+    /// Returns a solver with the bugs of all these variants, if they go together. The indices are those that
+    /// [`Puzzle::solver_with`](crate::Puzzle::solver_with) takes.
     fn combined(&self, _suspects: &[usize]) -> Option<CombinedSolver> {
         None
     }
 
-    /// The tiny runs by which the mistakes are known, as `naming.rs` reads them.
+    /// Returns the puzzle's `naming.txt`.
     fn naming_text(&self) -> &'static str;
 
-    /// A judge's test set, small tests first.
+    /// Returns the recipes for a judge's test set.
     fn suite(&self) -> &'static Suite;
 
-    /// Ways to make the case smaller and keep it valid, the most promising pass first.
+    /// Returns the ways to make the case smaller and keep it valid, the most promising pass first.
     fn shrinking<'a>(&self, case: &'a dyn Case) -> Vec<Pass<'a>>;
 
-    /// What is left to play after so many steps of the replay, if something is and a case can say all about it.
+    /// Returns the game that is left after this many steps of the replay, if a case can describe it in full.
     fn rest_after(&self, _case: &dyn Case, _steps: usize) -> Option<Arc<dyn Case>> {
         None
     }
 
-    /// The reference solver's game, as far as the budget reaches.
+    /// Records the reference solver's game, as far as the budget reaches.
     fn replay(&self, case: &dyn Case, budget: Budget) -> Replay;
 
-    /// The text of a case much like this one. It may be invalid.
+    /// Returns the text of the case with one small random change. The text may be invalid.
     fn nudged(&self, case: &dyn Case, dice: &mut Dice) -> Vec<u8>;
 
-    /// The text of the case turned round, if `nudged` never does that.
+    /// Returns the text of the case rotated by a quarter turn, for a puzzle whose random changes never rotate it.
     #[cfg(test)]
     fn turned(&self, _case: &dyn Case) -> Option<Vec<u8>> {
         None
     }
 
-    /// What it costs as a naming case, beside its length.
+    /// Returns a penalty for using the case in naming. It grows with the chance that other mistakes show on the case.
     fn fragility(&self, _case: &dyn Case) -> f64 {
         0.0
     }

@@ -7,16 +7,16 @@ use crate::{
     text::{Cell, Grid},
 };
 
-/// Makes a smaller case, if it is valid. The work waits for the call, as most steps are never tried.
+/// Makes one smaller case, or `None` if that would be invalid. It is lazy, because most steps are never tried.
 pub(crate) type ShrinkStep<'a> = Box<dyn Fn() -> Option<Arc<dyn Case>> + Send + Sync + 'a>;
 
-/// Steps of one kind, the largest first.
+/// The shrinking steps of one kind, with the largest cuts first.
 pub(crate) type Pass<'a> = Box<dyn Iterator<Item = ShrinkStep<'a>> + 'a>;
 
-/// Steps that are as many as the pairs of a row and a column are offered up to this many cells.
+/// Only a grid of at most this many cells gets a step for each pair of a row and a column.
 const FEW_CELLS: usize = 400;
 
-/// One step for each choice.
+/// Returns a pass with one step for each choice.
 pub(in crate::puzzles) fn pass<'a, T: Clone + Send + Sync + 'a, C: Case>(
     choices: impl IntoIterator<Item = T> + 'a,
     make: impl Fn(T) -> Option<C> + Clone + Send + Sync + 'a,
@@ -27,14 +27,15 @@ pub(in crate::puzzles) fn pass<'a, T: Clone + Send + Sync + 'a, C: Case>(
     }))
 }
 
-/// The halves of `0..len`, then its quarters, and so on down to single items. Later ones come first.
+/// Returns the halves of `0..len`, then its quarters, and so on down to single items. Ranges of one size come from the
+/// end backwards.
 pub(crate) fn spans(len: usize) -> impl Iterator<Item = Range<usize>> + Clone {
     let sizes =
         std::iter::successors(Some(len.div_ceil(2).max(1)), |&size| (size > 1).then(|| size.div_ceil(2)));
     sizes.flat_map(move |size| (0..len).step_by(size).rev().map(move |start| start..len.min(start + size)))
 }
 
-/// The grid without these rows and columns, if anything is left.
+/// Returns the grid without these rows and columns, if anything is left.
 pub(in crate::puzzles) fn cut(grid: &Grid, rows: &Range<usize>, cols: &Range<usize>) -> Option<Grid> {
     let old = |new: usize, gone: &Range<usize>| if new < gone.start { new } else { new + gone.len() };
     let smaller = Grid::from_fn(grid.rows - rows.len(), grid.cols - cols.len(), |cell| {
@@ -43,7 +44,7 @@ pub(in crate::puzzles) fn cut(grid: &Grid, rows: &Range<usize>, cols: &Range<usi
     (!smaller.cells.is_empty()).then_some(smaller)
 }
 
-/// Rows alone and columns alone, by turns.
+/// Returns cuts of only rows or only columns, with the largest first.
 pub(in crate::puzzles) fn rows_or_cols(grid: &Grid) -> Vec<(Range<usize>, Range<usize>)> {
     let (rows, cols) = (spans(grid.rows).map(|rows| (rows, 0..0)), spans(grid.cols).map(|cols| (0..0, cols)));
     let mut cuts: Vec<_> = rows.chain(cols).collect();
@@ -51,7 +52,7 @@ pub(in crate::puzzles) fn rows_or_cols(grid: &Grid) -> Vec<(Range<usize>, Range<
     cuts
 }
 
-/// Each row together with each column, in a small grid. That keeps a diagonal whole.
+/// Returns a cut of each row together with each column, if the grid is small. Such a cut keeps a diagonal whole.
 pub(in crate::puzzles) fn row_and_col(
     grid: &Grid,
 ) -> impl Iterator<Item = (Range<usize>, Range<usize>)> + use<> {
@@ -59,7 +60,7 @@ pub(in crate::puzzles) fn row_and_col(
     places.map(|Cell { row, col }| (row..row + 1, col..col + 1))
 }
 
-/// Steps that turn some of the cells that hold one of `symbols` into `ground`.
+/// Returns steps that turn some of the cells that hold one of `symbols` into `ground`.
 pub(in crate::puzzles) fn clearing<'a, C: Case>(
     grid: &'a Grid,
     symbols: &[u8],

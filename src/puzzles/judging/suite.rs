@@ -7,17 +7,18 @@ use crate::{
     text::{Cell, Grid},
 };
 
-/// How many cases are drawn for each eventful one that is kept.
+/// This many cases are drawn for each eventful case that is kept.
 const DRAWS: u64 = 40;
 
 /// What a puzzle provides for test sets.
 pub(crate) struct Suite {
-    /// The judge's test set, small tests first.
+    /// The tests of the whole puzzle, in the order in which they are numbered.
     pub(crate) tests: &'static [Test],
-    /// The case with at least these sides and counts, if there is room for them. What is added lies below and right of
-    /// it, and should change its game as little as it can. Stored suites depend on these bytes.
+    /// Grows a case to at least these sides and counts, if there is room for them. What is added lies below and right
+    /// of the case, and should change its game as little as it can. Stored suites depend on these bytes.
     pub(crate) padded: Fitting,
-    /// A built test with at most these sides, counts and answer, if what is left is still of use. These bytes stay too.
+    /// Cuts a built test down to at most these sides, counts and answer, if what is left is still of use. Stored suites
+    /// depend on these bytes too.
     pub(crate) trimmed: Fitting,
 }
 
@@ -29,7 +30,7 @@ impl Suite {
     }
 }
 
-/// The grid with at least these sides, and the new cells, the farthest first.
+/// Returns the grid grown to at least these sides, and the new cells, the farthest first.
 pub(in crate::puzzles) fn grown(
     grid: &Grid,
     least: &PerField<usize>,
@@ -48,16 +49,16 @@ pub(crate) struct Test {
 }
 
 pub(in crate::puzzles) enum TestKind {
-    /// Cases with `$` lines between them.
+    /// The test is this text, which has `$` lines between its cases.
     Written(&'static str),
-    /// The most eventful of some cases of a profile, so many times.
+    /// The test has this many cases of the profile. Each is the most eventful of several that were drawn.
     Eventful(&'static str, Sides, u64),
-    /// So many cases of a profile.
+    /// The test has this many random cases of the profile.
     Random(&'static str, Sides, u64),
     Built(fn(&mut Dice) -> Box<dyn Case>),
 }
 
-/// What a program gets in one run.
+/// The cases that a program reads in one run.
 pub(crate) type Cases = Vec<Arc<dyn Case>>;
 
 impl Test {
@@ -65,12 +66,12 @@ impl Test {
         Self { name, kind }
     }
 
-    /// Whether it is one of the few small cases that show a rule each. No seed changes those.
+    /// Whether this is one of the small tests that show one rule each. No seed changes those.
     pub(crate) fn is_written(&self) -> bool {
         matches!(self.kind, TestKind::Written(_))
     }
 
-    /// Whether it is built to reach a limit, or to be slow.
+    /// Whether this test is built to reach a limit, or to be slow.
     pub(crate) fn is_built(&self) -> bool {
         matches!(self.kind, TestKind::Built(_))
     }
@@ -78,7 +79,7 @@ impl Test {
     pub(crate) fn cases(&self, puzzle: Puzzle, seed: u64) -> Cases {
         let rules = puzzle.rules();
         let profile = |name| rules.profiles().iter().find(|profile| profile.name == name).expect("a profile");
-        // From the name, so that a new test does not change the others.
+        // The index comes from the name, so that a new test does not change the others.
         let index =
             self.name.bytes().fold(0, |index: u64, byte| index.wrapping_mul(1_000_003) ^ u64::from(byte));
         let draw = |name, sides, nth: u64| profile(name).case(seed, index.wrapping_add(nth), sides).into();
@@ -96,13 +97,14 @@ impl Test {
 }
 
 impl Puzzle {
-    /// Cases from the source code, with `$` lines between them.
+    /// Parses cases that stand in the source code, with `$` lines between them.
     pub(in crate::puzzles) fn written(self, text: &str) -> Cases {
         let parse = |case: &str| self.rules().parse(case.as_bytes()).expect("a valid case").case.into();
         text.split("$\n").map(parse).collect()
     }
 
-    /// The case in which the most rules matter: the most wrong solvers fail on it. Then the largest answer.
+    /// Returns the case in which the most rules matter: the one that the most ranking variants fail. The larger answer
+    /// breaks a tie.
     pub(crate) fn most_eventful(self, cases: impl Iterator<Item = Arc<dyn Case>>) -> Arc<dyn Case> {
         let events = |case: &Arc<dyn Case>| {
             let (answer, variants) =

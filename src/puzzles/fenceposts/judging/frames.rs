@@ -31,7 +31,7 @@ const LEGEND: Legend = Legend {
     lettered: true,
 };
 
-/// Places in the legend. Each of the first four is a pipe's, and the dash's follows it.
+/// These are indices into the legend. Each of the first four is a pipe's look, and the dash's follows it.
 const LOOSE: u8 = 1;
 const REJECTED: u8 = 3;
 const SHARED: u8 = 5;
@@ -39,7 +39,7 @@ const REAL: u8 = 7;
 const REJECTED_OUTLINE: u8 = 9;
 const REAL_OUTLINE: u8 = 10;
 
-/// There are only two steps, so both are always recorded.
+/// Records the yard's two steps. Both are always recorded, whatever the budget skips.
 pub(super) fn replay(Yard(grid): &Yard, budget: Budget) -> Replay {
     let look = |cell: Cell, pipe: u8| match grid[cell] {
         PIPE => pipe,
@@ -132,10 +132,11 @@ fn name(vertical: bool) -> &'static str {
     if vertical { "the vertical {ends}" } else { "the horizontal {ends}" }
 }
 
-/// Finds the candidates that cover a cell.
+/// An index that finds the candidates that cover a cell.
 struct Lanes {
     size: Size,
-    /// The horizontals, with the rows laid end to end, and the verticals, with the columns laid so. Both are sorted.
+    /// The horizontals, with the rows laid end to end, and the verticals, with the columns laid end to end. Both lists
+    /// are sorted.
     spans: [Vec<LaneSpan>; 2],
 }
 
@@ -161,7 +162,8 @@ impl Lanes {
         (if vertical { col * self.size.rows + row } else { row * self.size.cols + col }) as u32
     }
 
-    /// Each one's piece, and whether it is vertical. In a lane they share only their ends, so there are at most two.
+    /// Returns the piece of each candidate on the cell, and whether it is vertical. Candidates in one line share only
+    /// their ends, so each direction has at most two.
     fn covering(&self, cell: Cell) -> impl Iterator<Item = (usize, bool)> {
         [false, true].into_iter().flat_map(move |vertical| {
             let (spans, at) = (&self.spans[usize::from(vertical)], self.along(cell, vertical));

@@ -45,7 +45,7 @@ const TESTS: &[Test] = &[
     Test::new("slow-longest-posts", Built(|_| yard(1000, 1000, |cell| cell.col % 999 == 0))),
 ];
 
-/// Dashes wherever there is no pipe.
+/// Builds a yard that has dashes wherever it has no pipe.
 fn yard(rows: usize, cols: usize, is_pipe: fn(Cell) -> bool) -> Box<dyn Case> {
     Box::new(Yard(Grid::from_fn(rows, cols, |cell| if is_pipe(cell) { PIPE } else { DASH })))
 }

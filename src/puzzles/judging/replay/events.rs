@@ -22,7 +22,7 @@ pub(crate) struct Events {
     cells: Vec<Spot>,
 }
 
-/// An event's phrase, and where its pieces and its cells end.
+/// One event: its phrase, and where its pieces and its cells end in the shared lists.
 #[derive(Clone, Copy, Default)]
 struct EventEnds {
     phrase: u32,
@@ -33,7 +33,7 @@ struct EventEnds {
 #[derive(Clone, Copy)]
 pub(crate) struct Event<'a> {
     pub(crate) phrase: u32,
-    /// At least one. The event happens to the first.
+    /// The pieces that take part, at least one. The event happens to the first.
     pub(crate) pieces: &'a [u32],
     pub(crate) cells: &'a [Spot],
 }
@@ -50,7 +50,7 @@ impl Events {
         self.entries.len()
     }
 
-    /// How many pieces and cells are named.
+    /// Returns how many pieces and cells all events refer to.
     pub(super) fn names(&self) -> usize {
         self.pieces.len() + self.cells.len()
     }
@@ -76,7 +76,7 @@ impl Replay {
         self.steps[step as usize].events.clone().map(|index| self.events.get(index))
     }
 
-    /// Where an event of this step happens.
+    /// Returns the cell where an event of this step happens.
     pub(crate) fn scene(&self, event: Event, step: u32) -> Cell {
         event
             .cells
@@ -84,7 +84,7 @@ impl Replay {
             .map_or_else(|| self.position(event.pieces[0], step), |&spot| self.ground.cell(spot))
     }
 
-    /// An event of this step in words.
+    /// Puts an event of this step into words.
     pub(crate) fn words(&self, event: Event, step: u32) -> String {
         let mut pieces = event.pieces.iter().copied();
         let mut next_piece = || pieces.next().expect("a phrase has a piece for each of its holes");

@@ -4,11 +4,11 @@ use serde::Serialize;
 
 #[derive(Serialize)]
 pub(crate) struct Legend {
-    /// The first is bare ground.
+    /// The looks of cells and pieces. The first is that of bare ground.
     pub(crate) looks: &'static [Look],
-    /// What the running answer counts.
+    /// The label of the running answer.
     pub(crate) score: &'static str,
-    /// What the pieces' gauges show. Pieces that have one are numbered from 1.
+    /// The label of the pieces' gauges, if they have any. Pieces with a gauge are numbered from 1.
     pub(crate) gauge: Option<&'static str>,
     /// Whether columns have letters, and not numbers.
     pub(crate) lettered: bool,
@@ -17,7 +17,7 @@ pub(crate) struct Legend {
 #[derive(Serialize)]
 pub(crate) struct Look {
     pub(crate) name: &'static str,
-    /// `None` if text does not show it.
+    /// The character in a text replay, or `None` if text does not show it.
     pub(crate) symbol: Option<char>,
     pub(crate) shape: Shape,
     pub(crate) tone: Tone,

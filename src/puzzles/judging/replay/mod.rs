@@ -23,44 +23,45 @@ pub(crate) struct Replay {
     pub(crate) legend: &'static Legend,
     pub(crate) ground: Ground,
     pub(crate) pieces: Vec<Piece>,
-    /// Both are in the order of their pieces, and then of their steps.
+    /// The legs, like the gauge readings below, are sorted by piece and then by step.
     pub(crate) legs: Vec<Leg>,
     pub(crate) readings: Vec<GaugeReading>,
     pub(crate) events: Events,
-    /// The first is the start of the record.
+    /// The recorded steps. The first is the start of the record.
     pub(crate) steps: Vec<Step>,
-    /// How many steps of the game lie before the record.
+    /// The number of the game's steps that lie before the record.
     pub(crate) skipped: u32,
-    /// How many steps the whole game has, if that is known.
+    /// The number of steps in the whole game, if that is known.
     pub(crate) length: Option<u32>,
-    /// Where the action is, in a step without events.
+    /// The cell to look at in a step without events.
     pub(crate) focus: Cell,
 }
 
-/// A cell's place in reading order. It takes a quarter of a [`Cell`]'s room.
+/// A cell's index in reading order. It takes a quarter of the memory of a [`Cell`].
 pub(crate) type Spot = u32;
 
-/// Each cell has a look, an index into the legend, and may be painted once with another.
+/// The cells under the pieces. Each has a look, which is an index into the legend, and may be painted once with
+/// another.
 pub(crate) struct Ground {
     pub(crate) first: Grid,
     pub(crate) paint: Grid,
-    /// The step, or 0 for never.
+    /// The step in which each cell is painted, or 0 for never.
     pub(crate) painted_in: Grid<u32>,
 }
 
 pub(crate) struct Piece {
     pub(crate) look: u8,
-    /// Of its top left cell.
+    /// The piece's top left cell at the start.
     pub(crate) start: Spot,
     pub(crate) rows: u32,
     pub(crate) cols: u32,
-    /// The first step that shows it, and the step in which it leaves.
+    /// The first step that shows the piece. It is gone from the step in which it `leaves`.
     pub(crate) comes: u32,
     pub(crate) leaves: Option<u32>,
     legs: Range<u32>,
 }
 
-/// Moves in one direction, at even intervals.
+/// A part of a piece's path: moves in one direction, at even intervals.
 #[derive(Clone, Copy)]
 pub(crate) struct Leg {
     pub(crate) piece: u32,
@@ -68,7 +69,7 @@ pub(crate) struct Leg {
     pub(crate) first_step: u32,
     pub(crate) interval: u8,
     pub(crate) moves: u32,
-    /// Rows and columns.
+    /// The change of row and of column in each move.
     pub(crate) way: [i8; 2],
 }
 
@@ -81,9 +82,9 @@ pub(crate) struct GaugeReading {
 
 pub(crate) struct Step {
     pub(crate) title: String,
-    /// The most important first.
+    /// The indices of the step's events, the most important first.
     pub(crate) events: Range<usize>,
-    /// How many more there were than the budget allows.
+    /// The number of events that the budget had no room for.
     pub(crate) untold: u64,
     pub(crate) score: u64,
 }
@@ -113,7 +114,7 @@ impl Replay {
         self.steps.len() as u32 - 1
     }
 
-    /// The game's own number for the record's last step.
+    /// Returns the game's own number for the record's last step.
     pub(crate) fn reach(&self) -> u32 {
         self.skipped + self.last_step()
     }
@@ -127,13 +128,13 @@ impl Replay {
         &self.legs[piece.legs.start as usize..piece.legs.end as usize]
     }
 
-    /// Where a piece stands after this step, if it is on the board.
+    /// Returns where a piece stands after this step, if it is on the board.
     pub(crate) fn place(&self, piece: u32, step: u32) -> Option<Cell> {
         let Piece { comes, leaves, .. } = self.pieces[piece as usize];
         (comes..leaves.unwrap_or(u32::MAX)).contains(&step).then(|| self.position(piece, step))
     }
 
-    /// Where its legs have taken a piece by this step.
+    /// Returns where a piece's legs have taken it by this step, even if it has left the board.
     pub(crate) fn position(&self, piece: u32, step: u32) -> Cell {
         let piece = &self.pieces[piece as usize];
         let legs = self.legs_of(piece);
@@ -146,7 +147,7 @@ impl Replay {
         Cell::new(along(from.row, leg.way[0]), along(from.col, leg.way[1]))
     }
 
-    /// What the gauge of a piece that has one shows after this step.
+    /// Returns what a piece's gauge shows after this step. The piece must have a gauge.
     pub(crate) fn gauge(&self, piece: u32, step: u32) -> u32 {
         let later = self.readings.partition_point(|reading| (reading.piece, reading.step) <= (piece, step));
         self.readings[later - 1].value

@@ -8,7 +8,7 @@ use crate::{
     text::{Cell, Grid},
 };
 
-/// All that it is told goes into the latest step.
+/// A replay in the making. Whatever is added belongs to the latest step.
 pub(crate) struct Recorder {
     replay: Replay,
     budget: Budget,
@@ -16,7 +16,7 @@ pub(crate) struct Recorder {
 }
 
 impl Recorder {
-    /// `ground` and `score` are what the budget's skipped steps have left.
+    /// Starts a record. `ground` and `score` are what the budget's skipped steps have left.
     pub(crate) fn new(legend: &'static Legend, ground: Grid, score: u64, budget: Budget) -> Self {
         let Size { rows, cols } = Size::of(&ground);
         let ground = Ground {
@@ -70,7 +70,7 @@ impl Recorder {
         self.replay.steps.last_mut().expect("there is always the start")
     }
 
-    /// The event happens to the first of its pieces. [`events`](super::events) lists the holes of a phrase.
+    /// Adds an event, which happens to the first of its pieces. [`events`](super::events) lists the holes of a phrase.
     pub(crate) fn tell(
         &mut self,
         phrase: &str,
@@ -102,7 +102,7 @@ impl Recorder {
         self.replay.ground.paint[cell] = look;
     }
 
-    /// Pieces are numbered from 0 as they are added.
+    /// Adds a piece. Pieces are numbered from 0 in the order in which they are added.
     pub(crate) fn add_piece(&mut self, look: u8, start: Cell, size: Size) {
         let (start, rows, cols) = (self.replay.ground.spot(start), size.rows as u32, size.cols as u32);
         self.replay.pieces.push(Piece {
@@ -120,7 +120,7 @@ impl Recorder {
         self.replay.ground.cell(self.replay.pieces[piece].start)
     }
 
-    /// The piece goes in a straight line, a cell in `first_step` and one more after each `interval`.
+    /// Records that the piece goes in a straight line: one cell in `first_step`, and one more after each `interval`.
     pub(crate) fn add_leg(&mut self, piece: usize, [from, to]: [Cell; 2], first_step: u32, interval: u8) {
         let moves = from.row.abs_diff(to.row).max(from.col.abs_diff(to.col)) as u32;
         let way = [to.row.cmp(&from.row) as i8, to.col.cmp(&from.col) as i8];
@@ -138,7 +138,7 @@ impl Recorder {
         self.replay.readings.push(GaugeReading { piece: piece as u32, step: self.step(), value });
     }
 
-    /// `length` is the number of steps of the whole game, if that is known.
+    /// Ends the record. `length` is the number of steps of the whole game, if that is known.
     pub(crate) fn finish(self, focus: Cell, length: Option<usize>) -> Replay {
         let mut replay = Replay { focus, length: length.map(|steps| steps as u32), ..self.replay };
         replay.readings.sort_unstable_by_key(|reading| (reading.piece, reading.step));

@@ -9,7 +9,7 @@ use crate::puzzles::{
     *,
 };
 
-/// The known mistakes that the runs do not catch. `is_caught` gets whether each of a mistake's variants is.
+/// Returns the known mistakes that the wanted tests miss. `is_caught` is told, for each variant, whether it fails one.
 fn missed_by(is_wanted: fn(&Test) -> bool, is_caught: fn(Vec<bool>) -> bool) -> Vec<&'static str> {
     let missed = |&puzzle: &Puzzle| {
         let tests =

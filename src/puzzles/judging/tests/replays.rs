@@ -15,7 +15,7 @@ use crate::{
 #[derive(Debug, PartialEq)]
 struct Sight {
     ground: Vec<u8>,
-    /// Each one's look, place and gauge.
+    /// The look, place and gauge of each piece on the board.
     pieces: Vec<(u8, Cell, Option<u32>)>,
     title: String,
     events: Vec<String>,

@@ -25,10 +25,10 @@ const LEGEND: Legend = Legend {
     lettered: true,
 };
 
-/// The work that is spent past the end of the record, only to learn how long the game is.
+/// At most this much work is spent past the end of the record, only to learn how long the game is.
 const LOOK_AHEAD: usize = 10_000_000;
 
-/// The place of a symbol in the legend.
+/// Returns the index of a symbol's look in the legend.
 fn look(symbol: u8) -> u8 {
     LEGEND.looks.iter().take_while(|look| look.symbol != Some(symbol.into())).count() as u8
 }
@@ -90,7 +90,7 @@ fn trace(record: &mut Recorder, bot: Bot, skipped: usize) {
     record.add_leg(bot.id, [bend, end], first_step + diagonal as u32 * u32::from(interval), interval);
 }
 
-/// For bots that were destroyed together. A robot that stood still is the last of them.
+/// Returns the phrase for bots that were destroyed together. A robot that stood still is the last of them.
 fn phrase(together: &[(Bot, Fate)], robots_step: bool) -> String {
     let movers = together.iter().filter(|(bot, _)| bot.is_fast || robots_step);
     let names: Vec<_> = movers
@@ -106,7 +106,7 @@ fn phrase(together: &[(Bot, Fate)], robots_step: bool) -> String {
         }
 }
 
-/// How many phases the game has, if its end is near.
+/// Returns how many phases the game has, if its end is near.
 fn length(mut game: Game) -> Option<usize> {
     let mut work = LOOK_AHEAD;
     while !game.bots.is_empty() {

@@ -26,7 +26,7 @@ pub(super) fn passes(arena: &Arena) -> Vec<Pass<'_>> {
     ]
 }
 
-/// The arena when so many turns have been played.
+/// Returns the arena after this many turns.
 fn after(arena: &Arena, turns: usize) -> Option<Arena> {
     let mut game = Some(Game::new(arena)).filter(|game| !game.bots.is_empty())?;
     let mut grid: Grid = arena.0.clone();
@@ -44,7 +44,7 @@ fn after(arena: &Arena, turns: usize) -> Option<Arena> {
     Some(Arena(grid))
 }
 
-/// The arena with what stands on this cell one step nearer the hero.
+/// Returns the arena with the piece on this cell one step nearer the hero, if that cell is free.
 fn nearer(arena: &Arena, cell: Cell) -> Option<Arena> {
     let to = step(cell, arena.hero());
     (arena.0[to] == EMPTY).then(|| {

@@ -49,20 +49,20 @@ const TESTS: &[Test] = &[
     Test::new("slow-all-fastbots", Built(|_| arena(Grid::filled(1000, 1000, FASTBOT)))),
 ];
 
-/// In the corner opposite the hero.
+/// Builds an arena with one robot, in the corner opposite the hero.
 fn lone_robot(rows: usize, cols: usize) -> Box<dyn Case> {
     let mut grid = Grid::filled(rows, cols, EMPTY);
     grid[Cell::new(rows - 1, cols - 1)] = ROBOT;
     arena(grid)
 }
 
-/// The hero in a corner makes the longest game.
+/// Puts the hero in a corner, which makes the longest game.
 fn arena(mut grid: Grid) -> Box<dyn Case> {
     grid[Cell::default()] = HERO;
     Box::new(Arena(grid))
 }
 
-/// No path leads through the new cells, and the new bots come late.
+/// Pads an arena. No path leads through the new cells, and the new bots arrive late.
 fn padded(case: &dyn Case, least: &PerField<usize>) -> Option<Box<dyn Case>> {
     let (mut grid, mut room) = grown(&case.known_as::<Arena>().0, least, EMPTY);
     for (index, piece) in [ROBOT, FASTBOT, JUNK].into_iter().enumerate() {

@@ -30,7 +30,7 @@ const LEGEND: Legend = Legend {
 
 const KNIGHT: u8 = 3;
 
-/// The work of lifting one cell of a knight, looking ahead of it, and putting it down.
+/// This is the work of lifting one cell of a knight, looking ahead of it, and putting it down.
 const WORK_OF_A_CELL: usize = 4;
 
 /// An event's words list no more knights or traps than this. The page marks them all.
@@ -89,7 +89,8 @@ fn work(game: &Game, chain: &[Link]) -> usize {
     knights.map(|knight| knight.height * knight.width * WORK_OF_A_CELL).sum()
 }
 
-/// Names all knights through whom the push reaches the blocked one. No wall means the board's edge.
+/// Adds an event that names all knights through whom the push reaches the blocked one. A `wall` of `None` is the
+/// board's edge.
 fn tell_blocked(
     record: &mut Recorder,
     pushers: &Pushers,
@@ -161,7 +162,7 @@ fn knights(count: usize) -> String {
     listed("knight {number}", count, [", ", " and "])
 }
 
-/// The hole so many times. Of many, the first few and a count of the rest.
+/// Repeats the hole `count` times as a list. A long list has only the first few, and a count of the rest.
 fn listed(hole: &str, count: usize, [between, before_last]: [&str; 2]) -> String {
     match count {
         1 => hole.into(),

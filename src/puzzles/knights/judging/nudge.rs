@@ -11,13 +11,15 @@ use crate::{
 /// No tiny duel takes this much health.
 const AMPLE: u32 = 20;
 
-/// Each command and each knight is a chance for another mistake to show. A death can hide one by accident.
+/// Returns the duel's penalty as a naming case. Each command and each knight is a chance for another mistake to show,
+/// and a death can hide one by accident.
 pub(super) fn fragility(duel: &Duel) -> f64 {
     let mortal = duel.knights.iter().filter(|knight| knight.health < AMPLE).count();
     2.5 * duel.commands.len() as f64 + 0.3 * duel.knights.len() as f64 + 4.0 * mortal as f64
 }
 
-/// The result may be invalid. It is never turned, as programs often have code of their own for each way.
+/// Returns the duel with one random change, which may make it invalid. It is never rotated, as programs often have code
+/// of their own for each way.
 pub(super) fn nudged(duel: &Duel, dice: &mut Dice) -> Duel {
     let mut duel = duel.clone();
     let (side, cell, way) = (duel.side(), dice.cell(&duel.board), dice.pick(&Way::ALL));
@@ -75,7 +77,7 @@ pub(super) fn nudged(duel: &Duel, dice: &mut Dice) -> Duel {
     duel
 }
 
-/// The duel with this cell's row and column twice.
+/// Returns the duel with this cell's row and column doubled.
 fn doubled(mut duel: Duel, at: Cell) -> Duel {
     let old = |new: usize, doubled: usize| new - usize::from(new > doubled);
     let side = duel.side() + 1;
@@ -90,7 +92,7 @@ fn doubled(mut duel: Duel, at: Cell) -> Duel {
     duel
 }
 
-/// By a quarter, clockwise.
+/// Rotates the duel clockwise by a quarter turn.
 #[cfg(test)]
 pub(super) fn turned(mut duel: Duel) -> Duel {
     let side = duel.side();

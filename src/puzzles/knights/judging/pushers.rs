@@ -7,15 +7,16 @@ use crate::puzzles::knights::{
     reference::Link,
 };
 
-/// The knights of a chain move together or not at all, so it is the same before the move and after it.
+/// An index of who pushes whom in a chain. Its knights move together or not at all, so it holds both before and after
+/// the move.
 pub(super) struct Pushers<'a> {
     knights: &'a [Knight],
     way: Way,
-    /// The chain's knights, by their fronts and then along them.
+    /// The chain's knights, sorted by their fronts and then by their place along the front.
     sorted: Vec<(Extent, usize)>,
 }
 
-/// The lines of the board between which a knight stands, as one sees them who looks the way of the push.
+/// The lines of the board between which a knight stands, seen in the direction of the push.
 struct Extent {
     back: usize,
     front: usize,
@@ -42,7 +43,7 @@ impl<'a> Pushers<'a> {
         Self { knights, way, sorted }
     }
 
-    /// Those whose fronts touch its back, from the top or from the left.
+    /// Returns the knights whose fronts touch this knight's back, from the top or from the left.
     pub(super) fn of(&self, knight: usize) -> impl Iterator<Item = usize> {
         let Extent { back, across, .. } = Extent::of(self.knights[knight], self.way);
         let start = self.sorted.partition_point(|(it, _)| (it.front, it.across.end) <= (back, across.start));
@@ -50,7 +51,7 @@ impl<'a> Pushers<'a> {
         self.sorted[start..end].iter().map(|&(_, pusher)| pusher)
     }
 
-    /// The knight, its pushers, their pushers and so on, each once.
+    /// Returns the knight, its pushers, their pushers and so on, each once.
     pub(super) fn behind(&self, knight: usize) -> Vec<usize> {
         let (mut found, mut seen) = (vec![knight], HashSet::new());
         let mut next = 0;

@@ -14,10 +14,10 @@ use crate::{
     text::Cell,
 };
 
-/// Each command is handed on along its chain once there are no more than these.
+/// Only in a duel of at most this many commands is each one also tried on a knight further along its chain.
 const FEW_COMMANDS: usize = 8;
 
-/// In the middle of a large board, only so many lines or more are cut at once.
+/// In the middle of a large board, at least this many lines are cut at once.
 const BAND: usize = 4;
 
 pub(super) fn passes(duel: &Duel) -> Vec<Pass<'_>> {
@@ -68,7 +68,7 @@ pub(super) fn passes(duel: &Duel) -> Vec<Pass<'_>> {
     ]
 }
 
-/// The knights that this command pushes or would push, the nearest first.
+/// Returns the knights that this command pushes or would push, the nearest first.
 fn pushed_at(duel: &Duel, command: usize) -> Vec<usize> {
     let mut game = Game::new(duel);
     match duel.commands[..=command].iter().fold(None, |_, &command| Some(game.obey(command))) {
@@ -107,7 +107,7 @@ fn with_knight(duel: &Duel, index: usize, change: impl Fn(Knight) -> Option<Knig
     with_knights(duel, |other, knight| Some(if other == index { changed } else { knight }))
 }
 
-/// The rest of the duel, when so many commands have been obeyed.
+/// Returns the rest of the duel after this many commands.
 pub(super) fn after(duel: &Duel, count: usize) -> Option<Duel> {
     let mut game = Game::new(duel);
     for &command in &duel.commands[..count] {
@@ -119,7 +119,7 @@ pub(super) fn after(duel: &Duel, count: usize) -> Option<Duel> {
     })
 }
 
-/// Knights lose their parts in these rows and columns.
+/// Cuts these rows and columns out of the board, and out of the knights that stand in them.
 fn without_lines(duel: &Duel, rows: Range<usize>, cols: Range<usize>) -> Option<Duel> {
     let board = cut(&duel.board, &rows, &cols).filter(|board| board.rows >= *JUDGE_SIDES.start())?;
     let squeezed = |start: usize, len: usize, gone: &Range<usize>| {
@@ -134,7 +134,7 @@ fn without_lines(duel: &Duel, rows: Range<usize>, cols: Range<usize>) -> Option<
     Some(Duel { board, ..smaller })
 }
 
-/// The knight without one of its four edges.
+/// Returns the knight without one of its four edges.
 fn slimmer(mut knight: Knight, edge: usize) -> Option<Knight> {
     let Knight { corner, height, width, .. } = &mut knight;
     let (start, len) = if edge < 2 { (&mut corner.row, height) } else { (&mut corner.col, width) };

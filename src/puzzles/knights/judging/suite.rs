@@ -137,12 +137,12 @@ const SIDE: usize = *JUDGE_SIDES.end();
 /// A knight of a formation: how far along the way it stands, how far across, and its breadth.
 type Placing = (usize, usize, usize);
 
-/// In the last row or column.
+/// Places the knights one behind another, in the last row or column.
 fn single_file(index: usize) -> Placing {
     (index, SIDE - 1, 1)
 }
 
-/// All but two side by side, between those two.
+/// Places all but two knights side by side, between those two.
 fn fan(index: usize) -> Placing {
     match index {
         0 => (0, 0, SIDE),
@@ -151,7 +151,7 @@ fn fan(index: usize) -> Placing {
     }
 }
 
-/// Broad knights and pairs by turns: the paths through the chain double with each pair.
+/// Places broad knights and pairs by turns, so the paths through the chain double with each pair.
 fn ladder(index: usize) -> Placing {
     match index % 3 {
         0 => (index / 3 * 2, 0, 2),
@@ -159,7 +159,8 @@ fn ladder(index: usize) -> Placing {
     }
 }
 
-/// The most knights with the most health, pushed to the far edge and back for the most commands.
+/// Builds a duel of the most knights with the most health, which are pushed to the far edge and back for the most
+/// commands.
 fn to_and_fro(dice: &mut Dice, way: Way, placing: fn(usize) -> Placing) -> Box<dyn Case> {
     let knight = |(along, across, breadth): Placing| match way {
         Way::Down => {
@@ -184,7 +185,8 @@ fn giant() -> Box<dyn Case> {
     })
 }
 
-/// The new cells are walls, and the new knights stand in them. The first is in the last row, where it is blocked.
+/// Pads a duel. The new cells are walls, and the new knights stand among them. The first is in the last row, where it
+/// is blocked.
 fn padded(case: &dyn Case, least: &PerField<usize>) -> Option<Box<dyn Case>> {
     let (old, [knights, commands, survivors]) = (case.known_as::<Duel>(), least.counts);
     let (board, mut room) = grown(&old.board, least, WALL);
@@ -201,7 +203,7 @@ fn padded(case: &dyn Case, least: &PerField<usize>) -> Option<Box<dyn Case>> {
     Some(Box::new(duel))
 }
 
-/// The board's top left, with the first knights that have room to step there, and their first commands.
+/// Keeps the board's top left, the first knights that have room to step there, and their first commands.
 fn trimmed(case: &dyn Case, most: &PerField<usize>) -> Option<Box<dyn Case>> {
     let (old, [knights, commands, survivors]) = (case.known_as::<Duel>(), most.counts);
     let side = old.side().min(most.rows).min(most.cols);

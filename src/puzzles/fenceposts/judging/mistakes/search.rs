@@ -20,13 +20,13 @@ pub(super) enum Slip {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum ScanOrder {
-    /// Row by row, then column by column.
+    /// The horizontals come row by row, and then the verticals column by column.
     Lines,
-    /// By their first cells.
+    /// The candidates come in the reading order of their first cells.
     Reading,
 }
 
-/// It may go on from the end of one line into the next. A cell is known by its rank in reading order.
+/// A candidate that may go on from the end of one line into the next. Cells are indexed in reading order.
 struct WrongCandidate {
     upright: bool,
     start: usize,
@@ -46,7 +46,7 @@ pub(super) fn posts(grid: &Grid, slip: Slip) -> usize {
     let mut found = Vec::new();
     scan(grid, false, slip, &mut found);
     scan(grid, true, slip, &mut found);
-    // How many horizontal and vertical candidates cover each cell.
+    // This counts the horizontal and the vertical candidates that cover each cell.
     let mut cover = vec![[0u8; 2]; grid.cells.len()];
     let mark = |cover: &mut [[u8; 2]], post: &WrongCandidate| {
         post.cells(grid).for_each(|at| cover[at][usize::from(post.upright)] += 1);
@@ -86,7 +86,8 @@ fn scan(grid: &Grid, upright: bool, slip: Slip, found: &mut Vec<WrongCandidate>)
         _ => 3..=usize::MAX,
     };
 
-    // The end that has only middles after it so far, and how many cells that makes. No cells stand for no such end.
+    // `start` is the last end that has only middles after it, and `len` counts from there. It is 0 if there is no such
+    // end.
     let (mut start, mut len) = (0, 0);
     for line in 0..lines {
         for at in (0..line_len).map(|place| line * line_stride + place * stride) {

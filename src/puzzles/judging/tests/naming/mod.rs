@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use self::search::{Search, text_of};
 use crate::puzzles::{judging::*, *};
 
-/// The runs of a set that are not controls and do not give 0, with its variant's replies.
+/// Returns the inputs of a set that are not controls and do not give 0, each with the variant's output.
 fn telling(set: &NamingSet) -> Vec<(&Cases, Reply)> {
     set.runs
         .iter()
@@ -18,12 +18,12 @@ fn telling(set: &NamingSet) -> Vec<(&Cases, Reply)> {
         .collect()
 }
 
-/// Whether the set names a program that is this wrong solver.
+/// Whether the set would name a program that behaves as this wrong solver.
 fn serves(set: &NamingSet, variant: WrongSolver) -> bool {
     telling(set).into_iter().all(|(run, reply)| variant(run) == reply)
 }
 
-/// A variant that gives 0 for everything cannot be told from a constant, and has no set.
+/// Returns the variants that need a set, each with its number. One that always gives 0 cannot be told from a constant.
 fn variants_to_name(puzzle: Puzzle, mistake: &Mistake) -> impl Iterator<Item = (WrongSolver, usize)> {
     let written = puzzle.judging().suite().iter().filter(|test| test.is_written());
     let runs: Vec<_> = written.map(|test| test.cases(puzzle, 1)).collect();
@@ -62,7 +62,7 @@ fn each_variant_has_a_set_that_no_constant_and_no_other_mistake_explains() {
                     telling[0].1.is_err()
                         && all_runs.any(|run| is_crash(rival(run)) && !is_crash((set.variant)(run)))
                 };
-                // A nameless one that differs on many runs of the other sets is told by those.
+                // A nameless rival that differs on many inputs of the other sets is told apart by those.
                 let shows_elsewhere = || {
                     let all_runs = Vec::from_iter(sets.iter().flat_map(|set| &set.runs));
                     let differs = |run: &&&Cases| rival(run) != (set.variant)(run);

@@ -9,14 +9,14 @@ use crate::puzzles::{judging::*, tests::random_case, *};
 
 const RUNS: usize = 10;
 
-/// A run is annealed and then tidied so many times, each time in so many steps.
+/// A run is annealed and then shrunk this many times. Each annealing takes [`STEPS`] steps.
 const ROUNDS: usize = 2;
 const STEPS: usize = 1200;
 
-/// How much a step may raise the cost at the start. It falls to 0.
+/// The temperature says how much a step may raise the cost. It starts at this value, and falls to 0.
 const HEAT: f64 = 0.8;
 
-/// The costs. Those of a mistake's variants are shared between them.
+/// These are the costs of a run. A cost for a mistake is shared between its variants.
 const PER_BYTE: f64 = 0.025;
 const DISTURBED: f64 = 0.6;
 const TAKEN_FOR_ANOTHER: f64 = 0.8;
@@ -27,13 +27,13 @@ const ANSWER_REPEATS: f64 = 0.4;
 const SHAPE_REPEATS: f64 = 0.3;
 const RUN_REPEATS: f64 = 30.0;
 
-/// Lookalikes are rarer than the mistakes that have a name.
+/// The variants that only naming uses are rarer than the others, so they count for less.
 const LOOKALIKE_SHARE: f64 = 0.1;
 
 struct Rival {
     variant: WrongSolver,
     share: f64,
-    /// On how many of the runs so far it is wrong, and on how many it gives the same wrong answer.
+    /// The number of runs so far on which the rival is wrong. On `agrees` of them it gives the same wrong answer.
     disturbs: u32,
     agrees: u32,
 }
@@ -45,7 +45,7 @@ pub(super) struct Search {
     rivals: Vec<Rival>,
     dice: Dice,
     runs: Vec<Cases>,
-    /// The variant's reply to each of them.
+    /// The variant's output on each of the runs.
     replies: Vec<Reply>,
 }
 
@@ -75,7 +75,8 @@ impl Search {
         }
     }
 
-    /// It starts from the `stored` runs where there are some, and so only improves on them.
+    /// Finds the set's runs. The search starts from the `stored` runs where there are some, and so only improves on
+    /// them.
     pub(super) fn runs(mut self, stored: &[Cases]) -> Vec<Cases> {
         for index in 0..RUNS {
             let stored = stored.get(index).filter(|run| self.cost(run, f64::MAX).is_some());
@@ -96,7 +97,7 @@ impl Search {
         self.runs
     }
 
-    /// A run on which the variant is wrong: a random one, or else a test of the suite. It is shrunk while that holds.
+    /// Returns a shrunk run on which the variant is wrong: a random one, or else a test of the suite.
     fn start(&mut self) -> Cases {
         let (puzzle, variant) = (self.puzzle, self.variant);
         let shows = |run: &Cases| variant(run) != right_reply(run);
@@ -108,7 +109,7 @@ impl Search {
         shrunk(self.puzzle, run, shows)
     }
 
-    /// Without all that it does not need, such as a stray trap, which a mistake that nobody knows might meet.
+    /// Removes all that the run does not need, such as a stray trap, which an unknown mistake might meet.
     fn tidied(&self, run: Cases) -> Cases {
         let mut cost = self.cost(&run, f64::MAX).expect("the variant is wrong on it");
         shrunk(self.puzzle, run, |smaller| self.cost(smaller, cost).map(|lower| cost = lower).is_some())
@@ -149,7 +150,7 @@ impl Search {
         Some(run)
     }
 
-    /// `None` if the variant is right on the run, or the cost is over the limit.
+    /// Returns the run's cost, or `None` if that is over the limit or the variant is right on the run.
     fn cost(&self, run: &Cases, limit: f64) -> Option<f64> {
         let (right, reply) = (right_reply(run), (self.variant)(run));
         if reply == right {
@@ -201,7 +202,7 @@ fn shrunk(puzzle: Puzzle, mut run: Cases, mut is_good: impl FnMut(&Cases) -> boo
     run
 }
 
-/// The size of a run and the end of its text, which for a duel is the way of the last command.
+/// Returns the size of the run's last case and its last byte, which for a duel is the way of the last command.
 fn shape(run: &Cases) -> (Size, Option<u8>) {
     let last = &run[run.len() - 1];
     (last.size(), last.text().trim_ascii_end().last().copied())

@@ -9,9 +9,9 @@ use crate::{
     text::Cell,
 };
 
-/// The answer to each case of one run.
+/// Returns the wrong game's answer to each case of one run.
 pub(super) fn answers<'a>(run: impl Iterator<Item = &'a Arena>, slip: Slip) -> Vec<u64> {
-    // Row by row. Each is as long as it was in the widest arena that had it.
+    // This is the junk of earlier cases, row by row. Each row is as long as it was in the widest arena that had it.
     let mut old_junk: Vec<Vec<bool>> = Vec::new();
     let answer = |arena: &Arena| {
         let (Arena(grid), mut game) = (arena, WrongGame::new(arena, slip));
@@ -30,16 +30,16 @@ pub(super) fn answers<'a>(run: impl Iterator<Item = &'a Arena>, slip: Slip) -> V
     run.map(answer).collect()
 }
 
-/// A cell is known by its rank in reading order, and a bot by its place among the bots.
+/// A game with one bug. Cells are indexed in reading order, and bots by their position in `bots`.
 struct WrongGame {
     slip: Slip,
-    /// In the reading order of their starts.
+    /// The bots, in the reading order of the cells where they started.
     bots: Vec<Bot>,
     spots: Vec<Spot>,
     /// The bots that can meet something in the second phase by themselves: the fastbots, and the robots that have
     /// just lived through a meeting.
     restless: Vec<usize>,
-    /// Each bot that meets something in this phase, after its cell.
+    /// The cell and the index of each bot that meets something in this phase.
     meetings: Vec<(u32, usize)>,
     count: u64,
 }
@@ -55,7 +55,7 @@ struct Bot {
 struct Spot {
     /// The cell that is a step nearer the hero.
     nearer: u32,
-    /// A bot that stands here, if any does. It is never cleared, so it must be checked.
+    /// The index of a bot that stands here, if any does. It is never cleared, so it must be checked.
     visitor: u32,
     has_junk: bool,
     has_hero: bool,
@@ -107,7 +107,7 @@ impl WrongGame {
         self.count
     }
 
-    /// Also closes the gaps that destroyed bots have left.
+    /// Moves every bot, and closes the gaps that destroyed bots have left in the list.
     fn move_all(&mut self, fastbots_leap: bool) {
         let (bots, spots, mut moved) = (&mut self.bots[..], &mut self.spots[..], 0);
         self.restless.clear();
@@ -127,7 +127,7 @@ impl WrongGame {
         self.bots.truncate(moved);
     }
 
-    /// The other robots stand alone, and are still the visitors of their cells.
+    /// Plays the second phase. The robots that it skips stand alone, and are still the occupants of their cells.
     fn move_fastbots(&mut self, has_steps_left: bool) {
         let (bots, spots) = (&mut self.bots[..], &mut self.spots[..]);
         self.restless.retain(|&place| {
@@ -199,7 +199,8 @@ impl WrongGame {
         *junk |= leaves_junk;
     }
 
-    /// A bot that is hit where it stands has junk in its cell from then on, and leaves when its turn comes.
+    /// Plays with one bot moving after another. A bot that is hit where it stands has junk in its cell from then on,
+    /// and leaves when its turn comes.
     fn play_in_turn(&mut self, resorted: bool) -> u64 {
         let (spots, mut is_first) = (&mut self.spots[..], true);
         let mut is_taken = vec![false; spots.len()];

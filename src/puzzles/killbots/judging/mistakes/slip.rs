@@ -21,7 +21,7 @@ pub(super) enum Slip {
     InTurn {
         resorted: bool,
     },
-    /// `lingers`: a robot that is left over may stand on the new junk until it moves again.
+    /// With `lingers`, a robot that is left over may stand on the new junk until it moves again.
     OnlyTwo {
         in_pairs: bool,
         lingers: bool,

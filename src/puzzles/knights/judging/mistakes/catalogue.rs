@@ -1,4 +1,4 @@
-//! The known mistakes, the slips that make them, and the slips that only look like them.
+//! The known mistakes, the bugs that make them, and the bugs that only naming uses.
 
 use super::{
     game::play,
@@ -18,7 +18,7 @@ use super::{
 };
 use crate::puzzles::judging::{Lookalike, Mistake};
 
-/// A mistake is its name, its sentence, and the slips of its first and of its later variants.
+/// Each mistake has its name, its description, the bugs of its ranking variants, and those of its other variants.
 macro_rules! catalogue {
     (
         $($name:literal $sentence:literal [$($first:expr),* $(,)?] [$($later:expr),* $(,)?])*
@@ -37,7 +37,7 @@ macro_rules! catalogue {
             $(Lookalike { name: None, solver: |run| play(run, Slips::from($other)) },)*
         ];
 
-        /// The slip of each suspect.
+        /// The bug of each variant, at the variant's index.
         pub(super) const SLIPS: &[Slip] = &[$($($first,)* $($later,)*)* $($rare,)* $($other,)*];
     };
 }

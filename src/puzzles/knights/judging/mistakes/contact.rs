@@ -14,7 +14,7 @@ use crate::{
 };
 
 impl State<'_> {
-    /// By number.
+    /// Returns the knights in this knight's way, sorted by number.
     pub(super) fn in_the_way(&self, knight: usize, way: Way) -> Vec<usize> {
         let mut others = if self.slips.keeps_a_grid() && self.slips.contact == Correct {
             self.drawn_in_the_way(knight, way)
@@ -78,7 +78,7 @@ impl State<'_> {
         }
     }
 
-    /// How many cells of the other the knight would enter.
+    /// Returns how many cells of the other knight this knight would enter.
     pub(super) fn contact(&self, knight: usize, other: usize, way: Way) -> usize {
         cells_of_contact(self.knights[knight].stepped(way), self.knights[other])
     }
@@ -88,13 +88,13 @@ pub(super) fn place_along_front(knight: Knight, way: Way) -> isize {
     Span::of(knight)[1 - axis(way)].start
 }
 
-/// Where its back is. The further this way, the larger.
+/// Returns the position of the knight's back, which grows in the direction of the push.
 pub(super) fn place_ahead(knight: Knight, way: Way) -> isize {
     let span = Span::of(knight)[axis(way)];
     if matches!(way, Way::Right | Way::Down) { span.start } else { -span.end() }
 }
 
-/// How many rows and how many columns they share.
+/// Returns how many rows and how many columns two knights share.
 fn shared(a: Knight, b: Knight) -> [isize; 2] {
     let ([rows, cols], [other_rows, other_cols]) = (Span::of(a), Span::of(b));
     [rows.shared(other_rows), cols.shared(other_cols)]
@@ -105,8 +105,8 @@ fn cells_of_contact(a: Knight, b: Knight) -> usize {
     (rows.max(0) * cols.max(0)) as usize
 }
 
-/// Two rectangles overlap if each ends past the other's start, on both axes. These are the knight whose end is
-/// taken, the mover being 0, and the axis.
+/// Two rectangles overlap if each ends past the other's start, on both axes. Each of these four bounds has the knight
+/// whose end is taken (0 is the mover), and the axis.
 const BOUNDS: [(usize, usize); 4] = [(0, 0), (0, 1), (1, 0), (1, 1)];
 
 fn collides(contact: Contact, mover: Knight, other: Knight, way: Way) -> bool {

@@ -38,7 +38,7 @@ struct WrongGame<'a> {
     slips: &'a Slips,
     state: State<'a>,
     search: Search,
-    /// How often each knight is still to be hurt by this command.
+    /// The number of times that each knight is still to be hurt by this command.
     hurts: Vec<u32>,
 }
 
@@ -147,7 +147,7 @@ impl WrongGame<'_> {
         }
     }
 
-    /// What happens when a chain has moved.
+    /// Applies what follows the move of a chain.
     fn settle(&mut self, chain: Vec<usize>, Command { knight: commanded, way }: Command) {
         if let BystandersHurt { .. } = self.slips.victims {
             self.hurt_all_but(commanded, way);
@@ -224,7 +224,7 @@ impl WrongGame<'_> {
     }
 }
 
-/// By number.
+/// Sorts the knights by number, and keeps each once.
 fn once_each(mut knights: Vec<usize>) -> Vec<usize> {
     knights.sort_unstable();
     knights.dedup();

@@ -18,7 +18,7 @@ impl State<'_> {
         self.is_stopped(knight, way, true)
     }
 
-    /// The edge stops it in any case.
+    /// Whether the knight cannot step this way. The edge stops it even if it does not see walls.
     pub(super) fn is_stopped(&self, knight: usize, way: Way, sees_walls: bool) -> bool {
         let (moved, side) = (self.knights[knight].stepped(way), self.board.rows);
         let is_corner_only = matches!(self.slips.edges, CornerOnly { .. });
@@ -48,7 +48,7 @@ impl State<'_> {
         }
     }
 
-    /// How much it hurts to be pushed this way into that place.
+    /// Returns the damage of a knight that is pushed this way into that place.
     pub(super) fn traps(&self, place: Knight, way: Way) -> usize {
         let ground = |cell| self.board.get(cell).unwrap_or_else(|| self.beyond_the_edge(cell));
         let count = |place: Knight, kind: u8| match self.totals.under(place, self.board.rows) {

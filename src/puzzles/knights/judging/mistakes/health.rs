@@ -9,7 +9,7 @@ pub(super) struct Health {
     at_start: i64,
     now: i64,
     damage: i64,
-    /// It was pushed without harm after it had left.
+    /// Whether the knight was pushed without harm after it had left, and so lives again.
     is_revived: bool,
 }
 
@@ -37,7 +37,7 @@ impl Health {
         self.is_alive(slips, Stage::InPlay)
     }
 
-    /// Its share of the answer.
+    /// Returns what this knight adds to the answer.
     pub(super) fn counted_damage(&self, slips: &Slips) -> u64 {
         let damage = match (slips.sum, slips.counting) {
             (DeadSummed { capped: true }, _) => self.damage.min(self.at_start),

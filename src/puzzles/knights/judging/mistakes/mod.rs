@@ -19,7 +19,7 @@ pub(super) use self::catalogue::{LOOKALIKES, MISTAKES};
 use self::{catalogue::SLIPS, slips::Slips};
 use crate::puzzles::judging::CombinedSolver;
 
-/// A game with the slips of all these suspects, unless two are in the same part of it.
+/// Returns a game with the bugs of all these variants, unless two are in the same part of a solution.
 pub(super) fn combined(suspects: &[usize]) -> Option<CombinedSolver> {
     let (&first, others) = suspects.split_first()?;
     let slips =

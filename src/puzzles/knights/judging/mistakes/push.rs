@@ -8,7 +8,7 @@ use super::{
 use crate::puzzles::knights::duel::Command;
 
 impl State<'_> {
-    /// Those in the knight's way, in the order in which the game meets them.
+    /// Returns the knights that this knight pushes, in the order in which the game meets them.
     pub(super) fn pushed_by(&self, knight: usize, Command { knight: commanded, way }: Command) -> Vec<usize> {
         let passes_on = self.slips.branches != NotPassedOn
             && !matches!(self.slips.contact, Collides(Contact::Lane { passes_on: false, .. }));
@@ -20,7 +20,7 @@ impl State<'_> {
         others
     }
 
-    /// `others` are in the knight's way.
+    /// Whether the knight cannot move. `others` are the knights in its way.
     pub(super) fn is_blocked(
         &self,
         knight: usize,

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use crate::puzzles::knights::duel::{Knight, Way};
 
-/// Some rows, or some columns.
+/// A range of rows or of columns, which may lie off the board.
 #[derive(Clone, Copy)]
 pub(super) struct Span {
     pub(super) start: isize,
     pub(super) len: isize,
 }
 
-/// Its rows, and its columns.
+/// The rows and the columns that a knight covers.
 pub(super) type Rectangle = [Span; 2];
 
 impl Span {
@@ -24,7 +24,7 @@ impl Span {
         self.start + self.len
     }
 
-    /// How many lines they share. It is 0 if they touch, and less across a gap.
+    /// Returns how many lines two intervals share. That is 0 if they touch, and negative across a gap.
     pub(super) fn shared(self, other: Self) -> isize {
         self.end().min(other.end()) - self.start.max(other.start)
     }
@@ -33,31 +33,31 @@ impl Span {
         (self.start..self.end()).contains(&line)
     }
 
-    /// Its lines that are on a board of this side.
+    /// Returns the interval's lines that are on a board of this side.
     pub(super) fn within(self, side: usize) -> Range<usize> {
         let clamped = |line: isize| (line.max(0) as usize).min(side);
         clamped(self.start)..clamped(self.end())
     }
 
-    /// With so many more lines at each end.
+    /// Returns the interval with `margin` more lines at each end.
     pub(super) fn grown(self, margin: isize) -> Self {
         Self { start: self.start - margin, len: self.len + 2 * margin }
     }
 }
 
-/// Which of a rectangle's two spans changes when it steps this way.
+/// Returns which of a rectangle's two intervals changes when it steps this way.
 pub(super) fn axis(way: Way) -> usize {
     usize::from(matches!(way, Way::Left | Way::Right))
 }
 
-/// For each row and column, two bit sets: the rectangles that start by that line, and those that reach it.
+/// An index with two bit sets for each row and column: the rectangles that start by that line, and those that reach it.
 ///
 /// A span meets the rectangles that start by its last line and reach its first, so a query is a few ANDs, and a step
 /// changes two bits. What lies off the board counts as lying on its edge.
 pub(super) struct Index {
     side: usize,
     words: usize,
-    /// By axis, line and word. A pair has the set of starts first.
+    /// The bit sets, indexed by axis, line and word. Each pair has the set of starts first.
     sets: Vec<[u64; 2]>,
 }
 
@@ -81,8 +81,8 @@ impl Index {
         self.flip(axis, last.min(new_last) + 1..last.max(new_last) + 1, 1, number);
     }
 
-    /// In order, the rectangles that `join` keeps. It gets those that meet the place's rows, and those that meet its
-    /// columns.
+    /// Calls `take`, in order, for each rectangle that `join` keeps. `join` gets the bits of the rectangles that meet
+    /// the place's rows, and of those that meet its columns.
     pub(super) fn select(
         &self,
         place: Rectangle,
@@ -100,7 +100,7 @@ impl Index {
         }
     }
 
-    /// Its first and its last line.
+    /// Returns the interval's first and last line, clamped to the board.
     fn ends(&self, span: Span) -> [usize; 2] {
         [span.start, span.end() - 1].map(|line| (line.max(0) as usize).min(self.side - 1))
     }

@@ -12,41 +12,41 @@ use crate::puzzles::{
     knights::duel::{Command, Way},
 };
 
-/// A search that forgets whom it has seen can take exponential time. One that keeps them all is cut off here.
+/// A search that forgets whom it has seen can take exponential time, so its chain is cut off at this length.
 const LONGEST_CHAIN: usize = 10_000;
 const LONGEST_CHAIN_BY_CELL: usize = 200;
 
-/// Another slip may lead it round in a circle, even among three knights.
+/// A second bug may lead such a search round in a circle, even among three knights, so the chain is cut off sooner.
 const LONGEST_CHAIN_IN_A_CIRCLE: usize = 50;
 
-/// One that only walks over them has passed its budget of work after so many visits.
+/// A search that repeats its visits but moves each knight once times out after this many visits.
 const MOST_VISITS: u64 = 100_000;
 
-/// It serves all commands of a duel, so that a command costs no more than its chain.
+/// The search for a command's chain. One serves all commands of a duel, so that a command costs no more than its chain.
 pub(super) struct Search {
-    /// As they were found.
+    /// The knights of the chain, in the order in which they were found.
     chain: Vec<usize>,
-    /// For each knight. Only those of the chain have any.
+    /// What the search knows of each knight. Only the knights of the chain have other than default values.
     notes: Vec<Notes>,
-    /// The knights that blocked commands have left to the next. Marks are kept in order.
+    /// The knights that blocked commands have left to the next one. They are sorted if they stand for marks.
     pub(super) leftovers: Vec<usize>,
 }
 
 #[derive(Clone, Default)]
 struct Notes {
     is_found: bool,
-    /// It moves, and passes nothing on.
+    /// Whether the knight moves but passes no push on.
     is_end: bool,
-    /// It stays while others move.
+    /// Whether the knight stays while others move.
     stays: bool,
-    /// The part of the chain that its first visit has added.
+    /// The part of the chain that the knight's first visit has added.
     added: Option<Range<usize>>,
     visits: u64,
 }
 
 pub(super) enum Outcome {
     Free(Vec<usize>),
-    /// The knight at this place in the chain stops all.
+    /// The knight at this index of the chain is blocked, and stops all.
     Blocked(Vec<usize>, usize),
 }
 
@@ -93,7 +93,8 @@ impl Search {
         Outcome::Free(self.movers(state, command))
     }
 
-    /// Of a blocked command, those that a recursive search has moved by then: each as soon as its own way was clear.
+    /// Returns the knights that a recursive search moves before it finds the command blocked. It moves each as soon as
+    /// that knight's own way is clear.
     pub(super) fn moved_at_once(&mut self, state: &State, command: Command) -> Vec<usize> {
         self.clear();
         let mut moved = Vec::new();
@@ -133,7 +134,7 @@ impl Search {
         self.chain[start..].iter().for_each(|&knight| self.notes[knight].is_found = true);
     }
 
-    /// Those of the others in the knight's way that it pushes.
+    /// Returns those of the `others` in the knight's way that it pushes.
     fn followed(&mut self, knight: usize, mut others: Vec<usize>, state: &State) -> Vec<usize> {
         if let Leftovers(Leftover::Marks { .. }) = state.slips.blocking {
             others.retain(|other| self.leftovers.binary_search(other).is_err());
@@ -164,7 +165,7 @@ impl Search {
         }
     }
 
-    /// What becomes of a chain in which nobody has stopped all.
+    /// Returns the knights that move, once the search has ended without a knight that stops all.
     fn movers(&mut self, state: &State, command @ Command { way, .. }: Command) -> Vec<usize> {
         if state.slips.blocking == PushersStay {
             self.hold_pushers(state, way);
@@ -184,7 +185,7 @@ impl Search {
         movers
     }
 
-    /// Whoever pushes a knight that stays, stays too.
+    /// Marks each knight that pushes a staying knight as staying too.
     fn hold_pushers(&mut self, state: &State, way: Way) {
         let mut has_changed = self.chain.iter().any(|&knight| self.notes[knight].stays);
         while std::mem::take(&mut has_changed) {
@@ -209,7 +210,7 @@ impl Search {
         }
     }
 
-    /// How many visits a search makes that goes on from each cell of contact. They are counted, and not made.
+    /// Counts, without making them, the visits of a search that goes on from each cell of contact.
     fn visits(&mut self, state: &State, way: Way) -> u64 {
         // A knight stands ahead of all that push it.
         let mut chain = self.chain.clone();

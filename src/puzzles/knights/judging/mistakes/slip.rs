@@ -6,44 +6,45 @@ pub(super) enum Slip {
     Correct,
 
     DeadObeys,
-    /// It obeys on a grid of owners, where it erases whoever has taken its cells. If it is not drawn, it looks
-    /// only at the cells in front of it.
+    /// A dead knight obeys on a grid of owners, where it erases whoever has taken its cells. If it is not drawn, it
+    /// looks only at the cells in front of it.
     DeadObeysOnGrid {
         is_drawn: bool,
     },
-    /// It is looked up though it is gone.
+    /// A dead knight is looked up for its command though it is gone, which crashes.
     DeadObeysAndCrashes,
     DeadGetPushed,
-    /// It is erased when it is pushed, and drawn again at the next move.
+    /// A dead knight is erased when it is pushed, and drawn again at the next move.
     DeadReturn,
-    /// It lives from that push until it is next hurt.
+    /// A dead knight that is pushed lives from that push until it is next hurt.
     DeadGetRevived,
     DeadAreWalls,
-    /// It is looked up when another knight meets it.
+    /// A dead knight is looked up when another knight meets it, which crashes.
     DeadMetCrashes,
-    /// `capped`: a knight takes no more damage than it has health.
+    /// The damage of the dead is summed. With `capped`, a knight takes no more damage than it has health.
     DeadSummed {
         capped: bool,
     },
     ZeroLives(Stage),
     BelowZeroLives(Stage),
-    /// All damage so far is subtracted at each push, or else from everyone at each move.
-    /// `by_health`: the answer is the health that was lost.
+    /// All damage so far is subtracted at each push, or else from everyone at each move. With `by_health`, the answer
+    /// is the health that was lost.
     SubtractedAgain {
         from_everyone: bool,
         by_health: bool,
     },
     HealthStays,
 
-    /// `passes_on`: it also pushes those in its way twice. `by_cell`: each cell of contact is a path.
+    /// A knight is pushed once for each path to it. With `passes_on`, it also pushes those in its way that often. With
+    /// `by_cell`, each cell of contact is a path.
     PushedTwice {
         moves: bool,
         hurts: bool,
         passes_on: bool,
         by_cell: bool,
     },
-    /// `tries_all`: the other branches are still tried after one is blocked.
-    /// `hurts_last`: damage waits for the end of the command, and is dropped if that is blocked.
+    /// Each knight moves as soon as its own way is clear. With `tries_all`, the other branches are still tried after
+    /// one is blocked. With `hurts_last`, damage waits for the end of the command, and is dropped if that is blocked.
     PartMoves {
         tries_all: bool,
         by_cell: bool,
@@ -55,28 +56,29 @@ pub(super) enum Slip {
     },
     /// A blocked knight stays, and so do all that push it.
     PushersStay,
-    /// `even_if_seen`: one that is in the chain already can be the first.
+    /// Only the first knight in the way is pushed. With `even_if_seen`, one that is in the chain already can be the
+    /// first.
     FirstNeighbour {
         by_cell: bool,
         even_if_seen: bool,
     },
-    /// `others_move`: they are pushed too, and pass nothing on.
+    /// Only the last knight in the way passes the push on. With `others_move`, the others are still pushed.
     LastNeighbour {
         by_cell: bool,
         others_move: bool,
     },
     NotPassedOn,
-    /// What a blocked command leaves to the next.
+    /// A blocked command leaves this to the next one.
     Leftovers(Leftover),
     NoVisitedSet,
 
     Collides(Contact),
-    /// What lies beyond the top and left edges, and beyond the other two.
+    /// The edge is not tested. `near` is what lies beyond the top and left edges, and `far` beyond the other two.
     Edges {
         near: Beyond,
         far: Beyond,
     },
-    /// `past_it`: what the rest of the rectangle finds beyond the edge.
+    /// Only the corner is tested. `past_it` is what the rest of the rectangle finds beyond the edge.
     CornerOnly {
         walls_too: bool,
         past_it: Beyond,
@@ -84,7 +86,7 @@ pub(super) enum Slip {
     FarEdge {
         by: i8,
     },
-    /// What lies between the true edge and the one that is tested.
+    /// N is the board's bound. The value is what lies between the true edge and the one that is tested.
     KnightsForSide(Beyond),
     Confused {
         traps_block: bool,
@@ -98,13 +100,14 @@ pub(super) enum Slip {
     BlockedChainHurt,
     OldPlace,
 
-    /// Whose position stays, and whether their traps are counted there.
+    /// The position of the commanded knight, or of the pushed ones, is not updated. With `hurt_there`, their traps are
+    /// counted at the old place.
     Unmoved {
         commanded: bool,
         pushed: bool,
         hurt_there: bool,
     },
-    /// On a grid of owners: what a move does.
+    /// A move on a grid of owners does only some of its three steps.
     StaleGrid {
         erases: bool,
         draws: bool,
@@ -114,7 +117,7 @@ pub(super) enum Slip {
     ErasedLate(Order),
     DeadErasedAgain,
 
-    // Only lookalikes have these.
+    // Only naming uses the bugs below.
     WallsStop(Who),
     Hurt(Who),
     HurtBy(Traps),
@@ -131,7 +134,7 @@ pub(super) enum Slip {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Misreading {
-    /// The way that is taken for each of the four.
+    /// Each of the four directions is read as the one at its index here.
     Ways([u8; 4]),
     HeightForWidth,
     /// Rows and columns count from 1, on a board that counts from 0.
@@ -146,7 +149,7 @@ pub(super) enum Occasion {
     LastLine,
 }
 
-/// Where a wrong test for life is used.
+/// The places where a solution uses its wrong test for life.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
     Everywhere,
@@ -158,7 +161,7 @@ pub(super) enum Stage {
 pub(super) enum Leftover {
     /// The knights that were still waiting are searched from, and move.
     Queue,
-    /// The knights that were found are not found again. `move_along`: they move with the next chain.
+    /// The knights that were found are not found again. With `move_along`, they move with the next chain.
     Marks { move_along: bool },
 }
 
@@ -166,12 +169,12 @@ pub(super) enum Leftover {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Contact {
     RowsOrColumns,
-    /// Whose rectangle reaches one cell too far down and right.
+    /// The rectangle of the mover, of the other knight, or of both reaches one cell too far down and right.
     Touching {
         mover: bool,
         other: bool,
     },
-    /// Of either knight, or else only of the one that stands.
+    /// Only a top left corner is tested: that of either knight, or else only that of the one that stands.
     CornerInside {
         either: bool,
     },
@@ -207,7 +210,7 @@ pub(super) enum Beyond {
 pub(super) enum Order {
     ByNumber,
     AsFound,
-    /// The reverse of the order in which they were found.
+    /// The knights are redrawn in the reverse of the order in which they were found.
     Backwards {
         by_cell: bool,
         depth_first: bool,
@@ -222,9 +225,9 @@ pub(super) enum Who {
     Pushed,
     FirstPushed,
     LastPushed,
-    /// Those in the commanded knight's own way.
+    /// The knights in the commanded knight's own way.
     Neighbours,
-    /// Those that push nobody.
+    /// The knights that push nobody.
     Ends,
     /// The commanded knight, the first in its way, the first in that one's way, and so on.
     FirstBranch,

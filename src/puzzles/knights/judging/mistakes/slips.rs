@@ -8,35 +8,35 @@ use super::slip::{
 #[derive(Clone, Copy, Default)]
 pub(super) struct Slips {
     pub(super) reading: Slip,
-    /// Whether a dead knight obeys.
+    /// The bug that makes a dead knight obey.
     pub(super) obeying: Slip,
-    /// Whether a dead knight is in the way.
+    /// The bug that keeps a dead knight in the way.
     pub(super) dead: Slip,
-    /// The test for life.
+    /// The bug in the test for life.
     pub(super) life: Slip,
-    /// How health falls and damage grows.
+    /// The bug in how health falls and damage grows.
     pub(super) counting: Slip,
     pub(super) sum: Slip,
     pub(super) contact: Slip,
-    /// Which of the knights in the way are followed.
+    /// The bug in which of the knights in the way are followed.
     pub(super) branches: Slip,
-    /// What becomes of a knight that is reached again.
+    /// The bug in what becomes of a knight that is reached again.
     pub(super) repeats: Slip,
-    /// What follows when a knight is blocked.
+    /// The bug in what follows when a knight is blocked.
     pub(super) blocking: Slip,
-    /// Whether the edge is tested, and for which cells.
+    /// The bug in whether the edge is tested, and for which cells.
     pub(super) edges: Slip,
-    /// Where the far edge is taken to be.
+    /// The bug in where the far edge is taken to be.
     pub(super) bound: Slip,
-    /// Whom a wall stops.
+    /// The bug in whom a wall stops.
     pub(super) walls: Slip,
-    /// Which cells hurt.
+    /// The bug in which cells hurt.
     pub(super) traps: Slip,
-    /// Who is hurt.
+    /// The bug in who is hurt.
     pub(super) victims: Slip,
-    /// Whose position changes, and when.
+    /// The bug in whose position changes, and when.
     pub(super) moving: Slip,
-    /// How the grid of owners is kept.
+    /// The bug in how the grid of owners is kept.
     pub(super) drawing: Slip,
     pub(super) crashing: Slip,
     pub(super) are_several: bool,
@@ -51,7 +51,7 @@ impl From<Slip> for Slips {
 }
 
 impl Slips {
-    /// With one more, if its part has none yet.
+    /// Adds a bug, unless its part of the solution has one already.
     pub(super) fn and(mut self, slip: Slip) -> Option<Self> {
         self.are_several = true;
         (std::mem::replace(self.part_of(slip), slip) == Correct).then_some(self)

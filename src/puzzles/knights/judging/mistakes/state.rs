@@ -21,14 +21,14 @@ pub(super) struct State<'a> {
     pub(super) slips: &'a Slips,
     pub(super) board: &'a Grid,
     pub(super) totals: Totals,
-    /// Only [`Self::step`] changes them.
+    /// The knights' places. Only [`Self::step`] changes them, so that the index stays in step.
     pub(super) knights: Vec<Knight>,
     pub(super) health: Vec<Health>,
-    /// It has each knight's [`reach`].
+    /// The index of each knight's [`reach`].
     pub(super) index: Index,
-    /// Who stands where. It has no cells unless a slip lies in keeping it.
+    /// The grid of owners. It has no cells unless a bug lies in keeping it.
     pub(super) owners: Grid<Option<u32>>,
-    /// In order.
+    /// The knights that moved in the last command, sorted by number.
     pub(super) last_moved: Vec<usize>,
     pub(super) breakdown: OnceCell<Breakdown>,
 }
@@ -82,13 +82,14 @@ impl<'a> State<'a> {
         }
     }
 
-    /// The first breakdown of a command is the one that counts.
+    /// Records a crash or a time-out. Only the first one of a command counts.
     pub(super) fn break_down(&self, breakdown: Breakdown) {
         let _ = self.breakdown.set(breakdown);
     }
 }
 
-/// Two knights collide only if these rectangles overlap, unless the wrong test looks along whole rows or columns.
+/// Returns a box round the knight. Two knights collide only if their boxes overlap, unless the wrong test looks along
+/// whole rows or columns.
 pub(super) fn reach(knight: Knight, slips: &Slips) -> Rectangle {
     let margin = match slips.contact {
         Collides(Contact::WrongSize { .. }) => knight.height.max(knight.width) as isize,

@@ -7,7 +7,8 @@ use crate::{
 
 pub(super) struct Totals {
     side: usize,
-    /// For each corner between cells, what lies above and left of it: traps in the low half, and walls in the high.
+    /// The counts above and left of each corner between cells: traps in the low half of a word, and walls in the high
+    /// half.
     sums: Vec<u64>,
 }
 
@@ -33,7 +34,7 @@ impl Totals {
         Self { side, sums }
     }
 
-    /// `None` unless all of it lies on the board, and before the row and the column `bound`.
+    /// Counts what lies under the knight, if all of it is on the board and before the row and the column `bound`.
     pub(super) fn under(&self, Knight { corner, height, width, .. }: Knight, bound: usize) -> Option<Count> {
         let (bottom, right) = (corner.row.saturating_add(height), corner.col.saturating_add(width));
         (bottom.max(right) <= self.side.min(bound)).then(|| {
