@@ -26,19 +26,19 @@ pub(crate) struct Mistake {
     pub(crate) sentence: &'static str,
     /// These variants rank the random cases from which a suite's eventful tests are chosen. Users store suites, so this
     /// list never changes.
-    pub(in crate::puzzles) first_variants: &'static [WrongSolver],
-    pub(in crate::puzzles) later_variants: &'static [WrongSolver],
+    pub(in crate::puzzles) ranking_variants: &'static [WrongSolver],
+    pub(in crate::puzzles) other_variants: &'static [WrongSolver],
 }
 
 impl Mistake {
     /// Returns a wrong solver for each way to make this mistake.
     pub(crate) fn variants(&self) -> impl Iterator<Item = WrongSolver> + Clone + use<> {
-        self.first_variants.iter().chain(self.later_variants).copied()
+        self.ranking_variants.iter().chain(self.other_variants).copied()
     }
 }
 
 /// A wrong solver that is used only to name mistakes. No test set has to catch it.
-pub(crate) struct Lookalike {
+pub(crate) struct NamingOnlyVariant {
     /// The name of the mistake, if this is a rare way to make one. A solver without a name only keeps a program from
     /// getting a false name.
     pub(in crate::puzzles) name: Option<&'static str>,

@@ -11,10 +11,10 @@ pub(super) mod suite;
 mod tests;
 
 pub(crate) use self::{
-    mistake::{Breakdown, CombinedSolver, Lookalike, Mistake, Reply, WrongSolver, right_reply},
+    mistake::{Breakdown, CombinedSolver, Mistake, NamingOnlyVariant, Reply, WrongSolver, right_reply},
     naming::{NamingSet, Suspect},
     replay::Replay,
     rules::Judging,
-    shrink::{Pass, spans},
+    shrink::{ShrinkPass, spans},
     suite::{Cases, Suite, Test},
 };

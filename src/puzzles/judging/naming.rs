@@ -48,11 +48,11 @@ impl Puzzle {
         let variants = mistakes.iter().flat_map(|mistake| {
             mistake.variants().map(move |solver| Suspect { mistake: Some(mistake), solver })
         });
-        let lookalikes = self.judging().lookalikes().iter().map(|lookalike| Suspect {
-            mistake: mistakes.iter().find(|mistake| Some(mistake.name) == lookalike.name),
-            solver: lookalike.solver,
+        let naming_only_variants = self.judging().naming_only_variants().iter().map(|variant| Suspect {
+            mistake: mistakes.iter().find(|mistake| Some(mistake.name) == variant.name),
+            solver: variant.solver,
         });
-        variants.chain(lookalikes).collect()
+        variants.chain(naming_only_variants).collect()
     }
 
     /// Returns a solver with the bugs of all these variants, given by their indices, if the puzzle can combine them.

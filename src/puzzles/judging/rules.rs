@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{CombinedSolver, Lookalike, Mistake, Pass, Replay, Suite, replay::Budget};
+use super::{CombinedSolver, Mistake, NamingOnlyVariant, Replay, ShrinkPass, Suite, replay::Budget};
 use crate::puzzles::{Case, Dice};
 
 /// The parts of a puzzle that only the command needs. Every case that a method gets is of this puzzle.
@@ -10,7 +10,7 @@ pub(crate) trait Judging: Sync {
     /// Returns the mistakes that people are known to make.
     fn mistakes(&self) -> &'static [Mistake];
 
-    fn lookalikes(&self) -> &'static [Lookalike] {
+    fn naming_only_variants(&self) -> &'static [NamingOnlyVariant] {
         &[]
     }
 
@@ -27,7 +27,7 @@ pub(crate) trait Judging: Sync {
     fn suite(&self) -> &'static Suite;
 
     /// Returns the ways to make the case smaller and keep it valid, the most promising pass first.
-    fn shrinking<'a>(&self, case: &'a dyn Case) -> Vec<Pass<'a>>;
+    fn shrinking<'a>(&self, case: &'a dyn Case) -> Vec<ShrinkPass<'a>>;
 
     /// Returns the game that is left after this many steps of the replay, if a case can describe it in full.
     fn rest_after(&self, _case: &dyn Case, _steps: usize) -> Option<Arc<dyn Case>> {

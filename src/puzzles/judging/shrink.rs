@@ -11,16 +11,16 @@ use crate::{
 pub(crate) type ShrinkStep<'a> = Box<dyn Fn() -> Option<Arc<dyn Case>> + Send + Sync + 'a>;
 
 /// The shrinking steps of one kind, with the largest cuts first.
-pub(crate) type Pass<'a> = Box<dyn Iterator<Item = ShrinkStep<'a>> + 'a>;
+pub(crate) type ShrinkPass<'a> = Box<dyn Iterator<Item = ShrinkStep<'a>> + 'a>;
 
 /// Only a grid of at most this many cells gets a step for each pair of a row and a column.
-const FEW_CELLS: usize = 400;
+const MAX_CELLS_FOR_PAIRS: usize = 400;
 
 /// Returns a pass with one step for each choice.
 pub(in crate::puzzles) fn pass<'a, T: Clone + Send + Sync + 'a, C: Case>(
     choices: impl IntoIterator<Item = T> + 'a,
     make: impl Fn(T) -> Option<C> + Clone + Send + Sync + 'a,
-) -> Pass<'a> {
+) -> ShrinkPass<'a> {
     Box::new(choices.into_iter().map(move |choice| {
         let make = make.clone();
         Box::new(move || Some(Arc::new(make(choice.clone())?) as Arc<dyn Case>)) as ShrinkStep
@@ -56,7 +56,7 @@ pub(in crate::puzzles) fn rows_or_cols(grid: &Grid) -> Vec<(Range<usize>, Range<
 pub(in crate::puzzles) fn row_and_col(
     grid: &Grid,
 ) -> impl Iterator<Item = (Range<usize>, Range<usize>)> + use<> {
-    let places = (grid.cells.len() <= FEW_CELLS).then(|| grid.places()).into_iter().flatten();
+    let places = (grid.cells.len() <= MAX_CELLS_FOR_PAIRS).then(|| grid.places()).into_iter().flatten();
     places.map(|Cell { row, col }| (row..row + 1, col..col + 1))
 }
 
@@ -66,7 +66,7 @@ pub(in crate::puzzles) fn clearing<'a, C: Case>(
     symbols: &[u8],
     ground: u8,
     make: impl Fn(Grid) -> Option<C> + Clone + Send + Sync + 'a,
-) -> Pass<'a> {
+) -> ShrinkPass<'a> {
     let places: Arc<[usize]> =
         (0..grid.cells.len()).filter(|&at| symbols.contains(&grid.cells[at])).collect();
     pass(spans(places.len()), move |span| {

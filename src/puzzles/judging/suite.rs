@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// This many cases are drawn for each eventful case that is kept.
-const DRAWS: u64 = 40;
+const DRAWS_PER_CASE: u64 = 40;
 
 /// What a puzzle provides for test sets.
 pub(crate) struct Suite {
@@ -16,13 +16,13 @@ pub(crate) struct Suite {
     pub(crate) tests: &'static [Test],
     /// Grows a case to at least these sides and counts, if there is room for them. What is added lies below and right
     /// of the case, and should change its game as little as it can. Stored suites depend on these bytes.
-    pub(crate) padded: Fitting,
+    pub(crate) padded: Resize,
     /// Cuts a built test down to at most these sides, counts and answer, if what is left is still of use. Stored suites
     /// depend on these bytes too.
-    pub(crate) trimmed: Fitting,
+    pub(crate) trimmed: Resize,
 }
 
-type Fitting = fn(&dyn Case, &PerField<usize>) -> Option<Box<dyn Case>>;
+type Resize = fn(&dyn Case, &PerField<usize>) -> Option<Box<dyn Case>>;
 
 impl Suite {
     pub(crate) fn iter(&self) -> impl Iterator<Item = &'static Test> + Clone + use<> {
@@ -86,7 +86,11 @@ impl Test {
         match self.kind {
             TestKind::Written(text) => puzzle.written(text),
             TestKind::Eventful(name, ref sides, count) => (0..count)
-                .map(|kept| puzzle.most_eventful((0..DRAWS).map(|nth| draw(name, sides, kept * DRAWS + nth))))
+                .map(|kept| {
+                    puzzle.most_eventful(
+                        (0..DRAWS_PER_CASE).map(|nth| draw(name, sides, kept * DRAWS_PER_CASE + nth)),
+                    )
+                })
                 .collect(),
             TestKind::Random(name, ref sides, count) => {
                 (0..count).map(|nth| draw(name, sides, nth)).collect()
@@ -107,8 +111,10 @@ impl Puzzle {
     /// breaks a tie.
     pub(crate) fn most_eventful(self, cases: impl Iterator<Item = Arc<dyn Case>>) -> Arc<dyn Case> {
         let events = |case: &Arc<dyn Case>| {
-            let (answer, variants) =
-                (case.answer(), self.judging().mistakes().iter().flat_map(|mistake| mistake.first_variants));
+            let (answer, variants) = (
+                case.answer(),
+                self.judging().mistakes().iter().flat_map(|mistake| mistake.ranking_variants),
+            );
             (
                 variants.filter(|variant| variant(std::slice::from_ref(case)) != Ok(vec![answer])).count(),
                 answer,

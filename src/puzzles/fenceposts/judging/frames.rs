@@ -49,7 +49,7 @@ pub(super) fn replay(Yard(grid): &Yard, budget: Budget) -> Replay {
     let ground = Grid::from_fn(grid.rows, grid.cols, |cell| look(cell, LOOSE));
     let mut record = Recorder::new(&LEGEND, ground, 0, Budget { skipped: 0, ..budget });
     let cover = cover(grid, each_candidate(grid));
-    let Census { rejected, real, in_real_post } = Census::new(grid, &cover);
+    let CandidateCounts { rejected, real, in_real_post } = CandidateCounts::new(grid, &cover);
     // The real posts are the answer, so they are kept first, in up to half of the room.
     let kept_real = real.min(budget.events / 2);
     let kept_rejected = rejected.min(budget.events - kept_real);
@@ -62,12 +62,12 @@ pub(super) fn replay(Yard(grid): &Yard, budget: Budget) -> Replay {
     for cell in grid.places().filter(|&cell| cover[cell] > 0 && !in_real_post[cell]) {
         record.paint(cell, look(cell, if cover[cell] > 1 { SHARED } else { REJECTED }));
     }
-    let lanes = Lanes::new(those(false).take(kept_rejected), Size::of(grid));
+    let index = CandidateIndex::new(those(false).take(kept_rejected), Size::of(grid));
     for (piece, candidate) in those(false).take(kept_rejected).enumerate() {
         outline(&mut record, candidate, REJECTED_OUTLINE);
-        tell_rejected(&mut record, (piece, candidate), &lanes, &cover);
+        record_rejected(&mut record, (piece, candidate), &index, &cover);
     }
-    record.leave_untold(rejected - kept_rejected);
+    record.omit_events(rejected - kept_rejected);
 
     record.begin_step(counted(real, "real post"));
     *record.score() = real as u64;
@@ -76,32 +76,32 @@ pub(super) fn replay(Yard(grid): &Yard, budget: Budget) -> Replay {
     }
     for (piece, post) in (kept_rejected..).zip(those(true).take(kept_real)) {
         outline(&mut record, post, REAL_OUTLINE);
-        record.tell(&[name(post.vertical), " is a real post: it shares no cell"].concat(), [piece], []);
+        record.add_event(&[name(post.vertical), " is a real post: it shares no cell"].concat(), [piece], []);
     }
-    record.leave_untold(real - kept_real);
+    record.omit_events(real - kept_real);
     record.finish(each_candidate(grid).next().map(|first| first.start).unwrap_or_default(), Some(2))
 }
 
 /// What is known of all candidates, however few of them the budget keeps.
-struct Census {
+struct CandidateCounts {
     rejected: usize,
     real: usize,
     in_real_post: Grid<bool>,
 }
 
-impl Census {
+impl CandidateCounts {
     fn new(grid: &Grid, cover: &Grid<u8>) -> Self {
-        let mut census =
+        let mut counts =
             Self { rejected: 0, real: 0, in_real_post: Grid::filled(grid.rows, grid.cols, false) };
         each_candidate(grid).for_each(|candidate| {
             if candidate.first_shared(cover).is_some() {
-                census.rejected += 1;
+                counts.rejected += 1;
             } else {
-                census.real += 1;
-                candidate.cells().for_each(|cell| census.in_real_post[cell] = true);
+                counts.real += 1;
+                candidate.cells().for_each(|cell| counts.in_real_post[cell] = true);
             }
         });
-        census
+        counts
     }
 }
 
@@ -110,22 +110,22 @@ fn outline(record: &mut Recorder, Candidate { start, vertical, len }: Candidate,
     record.add_piece(look, start, Size { rows, cols });
 }
 
-fn tell_rejected(
+fn record_rejected(
     record: &mut Recorder,
     (piece, candidate): (usize, Candidate),
-    lanes: &Lanes,
+    index: &CandidateIndex,
     cover: &Grid<u8>,
 ) {
     let shared = candidate.first_shared(cover).expect("it is rejected");
-    let mut sharers: Vec<_> = lanes.covering(shared).collect();
+    let mut sharers: Vec<_> = index.covering(shared).collect();
     if sharers.len() < cover[shared].into() {
         // A rival lies past the budget.
-        return record.leave_untold(1);
+        return record.omit_events(1);
     }
     sharers.sort_unstable_by_key(|&(other, _)| (other != piece, other));
     let rivals: Vec<_> = sharers[1..].iter().map(|&(_, vertical)| name(vertical)).collect();
     let phrase = [name(candidate.vertical), " is rejected: it shares {cell} with ", &rivals.join(" and ")];
-    record.tell(&phrase.concat(), sharers.iter().map(|&(piece, _)| piece), [shared]);
+    record.add_event(&phrase.concat(), sharers.iter().map(|&(piece, _)| piece), [shared]);
 }
 
 fn name(vertical: bool) -> &'static str {
@@ -133,29 +133,29 @@ fn name(vertical: bool) -> &'static str {
 }
 
 /// An index that finds the candidates that cover a cell.
-struct Lanes {
+struct CandidateIndex {
     size: Size,
     /// The horizontals, with the rows laid end to end, and the verticals, with the columns laid end to end. Both lists
     /// are sorted.
-    spans: [Vec<LaneSpan>; 2],
+    spans: [Vec<IndexEntry>; 2],
 }
 
 #[derive(Clone, Copy)]
-struct LaneSpan {
+struct IndexEntry {
     start: u32,
     end: u32,
     piece: u32,
 }
 
-impl Lanes {
+impl CandidateIndex {
     fn new(candidates: impl Iterator<Item = Candidate>, size: Size) -> Self {
-        let mut lanes = Self { size, spans: Default::default() };
+        let mut index = Self { size, spans: Default::default() };
         for (Candidate { start, vertical, len }, piece) in candidates.zip(0..) {
-            let start = lanes.along(start, vertical);
-            lanes.spans[usize::from(vertical)].push(LaneSpan { start, end: start + len as u32, piece });
+            let start = index.along(start, vertical);
+            index.spans[usize::from(vertical)].push(IndexEntry { start, end: start + len as u32, piece });
         }
-        lanes.spans.iter_mut().for_each(|spans| spans.sort_unstable_by_key(|span| span.start));
-        lanes
+        index.spans.iter_mut().for_each(|spans| spans.sort_unstable_by_key(|span| span.start));
+        index
     }
 
     fn along(&self, Cell { row, col }: Cell, vertical: bool) -> u32 {

@@ -8,7 +8,7 @@ mod suite;
 use super::Fenceposts;
 use crate::puzzles::{
     Case,
-    judging::{Judging, Mistake, Pass, Replay, Suite, replay::Budget},
+    judging::{Judging, Mistake, Replay, ShrinkPass, Suite, replay::Budget},
 };
 
 impl Judging for Fenceposts {
@@ -24,7 +24,7 @@ impl Judging for Fenceposts {
         suite::SUITE
     }
 
-    fn shrinking<'a>(&self, case: &'a dyn Case) -> Vec<Pass<'a>> {
+    fn shrinking<'a>(&self, case: &'a dyn Case) -> Vec<ShrinkPass<'a>> {
         shrink::passes(case.known_as())
     }
 

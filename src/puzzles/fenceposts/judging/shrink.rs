@@ -2,10 +2,10 @@
 
 use crate::puzzles::{
     fenceposts::{DASH, PIPE, RUBBLE, Yard},
-    judging::shrink::{Pass, clearing, cut, pass, row_and_col, rows_or_cols},
+    judging::shrink::{ShrinkPass, clearing, cut, pass, row_and_col, rows_or_cols},
 };
 
-pub(super) fn passes(Yard(grid): &Yard) -> Vec<Pass<'_>> {
+pub(super) fn passes(Yard(grid): &Yard) -> Vec<ShrinkPass<'_>> {
     let without = |(rows, cols)| cut(grid, &rows, &cols).map(Yard);
     vec![
         pass(rows_or_cols(grid), without),

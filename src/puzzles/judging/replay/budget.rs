@@ -34,7 +34,7 @@ impl Budget {
 
     /// Returns how many pieces and cells the events may refer to in all. [`Events`](super::Events) counts them in 32
     /// bits.
-    pub(super) fn names(self) -> usize {
+    pub(super) fn max_references(self) -> usize {
         self.events.saturating_mul(4).min(u32::MAX as usize / 2)
     }
 }

@@ -11,20 +11,20 @@
 //! | `{gauge}` | the first piece's gauge after the step |
 //! | `{cell}` | the next cell |
 
-use super::{Piece, Replay, Spot};
+use super::{CellIndex, Piece, Replay};
 use crate::text::Cell;
 
 #[derive(Default)]
 pub(crate) struct Events {
     pub(crate) phrases: Vec<String>,
-    entries: Vec<EventEnds>,
+    entries: Vec<EventEntry>,
     pieces: Vec<u32>,
-    cells: Vec<Spot>,
+    cells: Vec<CellIndex>,
 }
 
 /// One event: its phrase, and where its pieces and its cells end in the shared lists.
 #[derive(Clone, Copy, Default)]
-struct EventEnds {
+struct EventEntry {
     phrase: u32,
     pieces_end: u32,
     cells_end: u32,
@@ -35,13 +35,13 @@ pub(crate) struct Event<'a> {
     pub(crate) phrase: u32,
     /// The pieces that take part, at least one. The event happens to the first.
     pub(crate) pieces: &'a [u32],
-    pub(crate) cells: &'a [Spot],
+    pub(crate) cells: &'a [CellIndex],
 }
 
 impl Events {
     pub(crate) fn get(&self, index: usize) -> Event<'_> {
-        let before = index.checked_sub(1).map_or_else(EventEnds::default, |before| self.entries[before]);
-        let EventEnds { phrase, pieces_end, cells_end } = self.entries[index];
+        let before = index.checked_sub(1).map_or_else(EventEntry::default, |before| self.entries[before]);
+        let EventEntry { phrase, pieces_end, cells_end } = self.entries[index];
         let pieces = &self.pieces[before.pieces_end as usize..pieces_end as usize];
         Event { phrase, pieces, cells: &self.cells[before.cells_end as usize..cells_end as usize] }
     }
@@ -51,7 +51,7 @@ impl Events {
     }
 
     /// Returns how many pieces and cells all events refer to.
-    pub(super) fn names(&self) -> usize {
+    pub(super) fn references(&self) -> usize {
         self.pieces.len() + self.cells.len()
     }
 
@@ -59,11 +59,11 @@ impl Events {
         &mut self,
         phrase: u32,
         pieces: impl Iterator<Item = u32>,
-        cells: impl Iterator<Item = Spot>,
+        cells: impl Iterator<Item = CellIndex>,
     ) {
         self.pieces.extend(pieces);
         self.cells.extend(cells);
-        self.entries.push(EventEnds {
+        self.entries.push(EventEntry {
             phrase,
             pieces_end: self.pieces.len() as u32,
             cells_end: self.cells.len() as u32,
@@ -81,14 +81,14 @@ impl Replay {
         event
             .cells
             .first()
-            .map_or_else(|| self.position(event.pieces[0], step), |&spot| self.ground.cell(spot))
+            .map_or_else(|| self.position(event.pieces[0], step), |&index| self.ground.cell(index))
     }
 
     /// Puts an event of this step into words.
     pub(crate) fn words(&self, event: Event, step: u32) -> String {
         let mut pieces = event.pieces.iter().copied();
         let mut next_piece = || pieces.next().expect("a phrase has a piece for each of its holes");
-        let mut cells = event.cells.iter().map(|&spot| self.ground.cell(spot));
+        let mut cells = event.cells.iter().map(|&index| self.ground.cell(index));
         let mut fill = |hole| match hole {
             "number" => (next_piece() + 1).to_string(),
             "from" => self.cell_name(self.position(next_piece(), step - 1)),

@@ -38,7 +38,7 @@ pub(crate) struct Replay {
 }
 
 /// A cell's index in reading order. It takes a quarter of the memory of a [`Cell`].
-pub(crate) type Spot = u32;
+pub(crate) type CellIndex = u32;
 
 /// The cells under the pieces. Each has a look, which is an index into the legend, and may be painted once with
 /// another.
@@ -52,7 +52,7 @@ pub(crate) struct Ground {
 pub(crate) struct Piece {
     pub(crate) look: u8,
     /// The piece's top left cell at the start.
-    pub(crate) start: Spot,
+    pub(crate) start: CellIndex,
     pub(crate) rows: u32,
     pub(crate) cols: u32,
     /// The first step that shows the piece. It is gone from the step in which it `leaves`.
@@ -65,7 +65,7 @@ pub(crate) struct Piece {
 #[derive(Clone, Copy)]
 pub(crate) struct Leg {
     pub(crate) piece: u32,
-    pub(crate) from: Spot,
+    pub(crate) from: CellIndex,
     pub(crate) first_step: u32,
     pub(crate) interval: u8,
     pub(crate) moves: u32,
@@ -94,12 +94,12 @@ impl Ground {
         if (1..=step).contains(&self.painted_in[cell]) { self.paint[cell] } else { self.first[cell] }
     }
 
-    pub(crate) fn spot(&self, cell: Cell) -> Spot {
-        (cell.row * self.first.cols + cell.col) as Spot
+    pub(crate) fn spot(&self, cell: Cell) -> CellState {
+        (cell.row * self.first.cols + cell.col) as CellIndex
     }
 
-    pub(crate) fn cell(&self, spot: Spot) -> Cell {
-        Cell::new(spot as usize / self.first.cols, spot as usize % self.first.cols)
+    pub(crate) fn cell(&self, index: CellIndex) -> Cell {
+        Cell::new(index as usize / self.first.cols, index as usize % self.first.cols)
     }
 }
 

@@ -46,7 +46,8 @@ impl Recorder {
     }
 
     fn has_room_for_events(&self) -> bool {
-        self.replay.events.len() < self.budget.events && self.replay.events.names() < self.budget.names()
+        self.replay.events.len() < self.budget.events
+            && self.replay.events.references() < self.budget.max_references()
     }
 
     pub(crate) fn spend(&mut self, work: usize) {
@@ -54,8 +55,8 @@ impl Recorder {
     }
 
     pub(crate) fn begin_step(&mut self, title: String) {
-        let (told, score) = (self.replay.events.len(), self.latest().score);
-        self.replay.steps.push(Step { title, events: told..told, untold: 0, score });
+        let (recorded, score) = (self.replay.events.len(), self.latest().score);
+        self.replay.steps.push(Step { title, events: recorded..recorded, untold: 0, score });
     }
 
     pub(crate) fn step(&self) -> u32 {
@@ -71,14 +72,14 @@ impl Recorder {
     }
 
     /// Adds an event, which happens to the first of its pieces. [`events`](super::events) lists the holes of a phrase.
-    pub(crate) fn tell(
+    pub(crate) fn add_event(
         &mut self,
         phrase: &str,
         pieces: impl IntoIterator<Item = usize>,
         cells: impl IntoIterator<Item = Cell>,
     ) {
         if !self.has_room_for_events() {
-            return self.leave_untold(1);
+            return self.omit_events(1);
         }
         let Replay { events, ground, .. } = &mut self.replay;
         let phrase = self.phrases.get(phrase).copied().unwrap_or_else(|| {
@@ -92,7 +93,7 @@ impl Recorder {
         self.latest().events.end += 1;
     }
 
-    pub(crate) fn leave_untold(&mut self, events: usize) {
+    pub(crate) fn omit_events(&mut self, events: usize) {
         self.latest().untold += events as u64;
     }
 

@@ -13,7 +13,7 @@ use crate::{
 
 /// All that a reader can see of one step.
 #[derive(Debug, PartialEq)]
-struct Sight {
+struct StepView {
     ground: Vec<u8>,
     /// The look, place and gauge of each piece on the board.
     pieces: Vec<(u8, Cell, Option<u32>)>,
@@ -22,12 +22,12 @@ struct Sight {
     score: u64,
 }
 
-fn sight(replay: &Replay, number: u32) -> Sight {
+fn step_view(replay: &Replay, number: u32) -> StepView {
     let step = number - replay.skipped;
     let pieces = replay.pieces.iter().zip(0..).filter_map(|(piece, index)| {
         Some((piece.look, replay.place(index, step)?, replay.legend.gauge.map(|_| replay.gauge(index, step))))
     });
-    Sight {
+    StepView {
         ground: replay.ground.first.places().map(|cell| replay.ground.look(cell, step)).collect(),
         pieces: pieces.collect(),
         title: replay.steps[step as usize].title.clone(),
@@ -73,11 +73,11 @@ proptest! {
         let whole = puzzle.judging().replay(&*case, Budget::default());
         let step = pick % (whole.last_step() + 1);
         let alone = puzzle.judging().replay(&*case, Budget::default().only(step));
-        prop_assert_eq!(sight(&alone, step), sight(&whole, step));
+        prop_assert_eq!(step_view(&alone, step), step_view(&whole, step));
         prop_assert_eq!(alone.length, whole.length);
         let rest = puzzle.judging().replay(&*case, Budget::default().starting_with(step));
         for later in (step..=whole.last_step()).step_by(3) {
-            prop_assert_eq!(sight(&rest, later), sight(&whole, later));
+            prop_assert_eq!(step_view(&rest, later), step_view(&whole, later));
         }
     }
 
@@ -90,7 +90,7 @@ proptest! {
         prop_assert!(part.events.len() <= events && part.last_step() <= steps.max(2));
         prop_assert_eq!(part.is_finished(), part.last_step() == whole.last_step());
         for step in 0..=part.last_step() {
-            let (all, kept) = (sight(&whole, step), sight(&part, step));
+            let (all, kept) = (step_view(&whole, step), step_view(&part, step));
             prop_assert_eq!((kept.ground, kept.score), (all.ground, all.score));
             prop_assert!(kept.events.iter().all(|event| all.events.contains(event)));
             prop_assert_eq!(kept.events.len() + part.steps[step as usize].untold as usize, all.events.len());

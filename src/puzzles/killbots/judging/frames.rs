@@ -26,7 +26,7 @@ const LEGEND: Legend = Legend {
 };
 
 /// At most this much work is spent past the end of the record, only to learn how long the game is.
-const LOOK_AHEAD: usize = 10_000_000;
+const MAX_LOOK_AHEAD_WORK: usize = 10_000_000;
 
 /// Returns the index of a symbol's look in the legend.
 fn look(symbol: u8) -> u8 {
@@ -52,7 +52,7 @@ pub(super) fn replay(arena: &Arena, budget: Budget) -> Replay {
         destroyed.sort_unstable_by_key(|&(bot, fate)| (fate, bot.at, !bot.is_fast, bot.id));
         for together in destroyed.chunk_by(|(a, fate), (b, _)| a.at == b.at && *fate == Fate::Crash) {
             let (Bot { at, .. }, fate) = together[0];
-            record.tell(&phrase(together, robots_step), together.iter().map(|(bot, _)| bot.id), [at]);
+            record.add_event(&phrase(together, robots_step), together.iter().map(|(bot, _)| bot.id), [at]);
             for &(bot, _) in together {
                 trace(&mut record, bot, skipped);
                 record.remove_piece(bot.id);
@@ -108,7 +108,7 @@ fn phrase(together: &[(Bot, Fate)], robots_step: bool) -> String {
 
 /// Returns how many phases the game has, if its end is near.
 fn length(mut game: Game) -> Option<usize> {
-    let mut work = LOOK_AHEAD;
+    let mut work = MAX_LOOK_AHEAD_WORK;
     while !game.bots.is_empty() {
         work = work.checked_sub(game.bots.len())?;
         game.play_phase();

@@ -2,7 +2,7 @@
 
 use crate::{
     puzzles::{
-        judging::shrink::{Pass, clearing, cut, pass, row_and_col, rows_or_cols},
+        judging::shrink::{ShrinkPass, clearing, cut, pass, row_and_col, rows_or_cols},
         killbots::{
             Arena, EMPTY, FASTBOT, HERO, JUNK, ROBOT,
             reference::{Fate, Game, step},
@@ -11,7 +11,7 @@ use crate::{
     text::{Cell, Grid},
 };
 
-pub(super) fn passes(arena: &Arena) -> Vec<Pass<'_>> {
+pub(super) fn passes(arena: &Arena) -> Vec<ShrinkPass<'_>> {
     let grid = &arena.0;
     let without = |(rows, cols)| cut(grid, &rows, &cols).filter(|grid| grid.find(HERO).is_some()).map(Arena);
     let turns = (0..=grid.rows.max(grid.cols).ilog2()).rev().map(|power| 1 << power);

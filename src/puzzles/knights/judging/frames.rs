@@ -31,10 +31,10 @@ const LEGEND: Legend = Legend {
 const KNIGHT: u8 = 3;
 
 /// This is the work of lifting one cell of a knight, looking ahead of it, and putting it down.
-const WORK_OF_A_CELL: usize = 4;
+const WORK_PER_CELL: usize = 4;
 
 /// An event's words list no more knights or traps than this. The page marks them all.
-const MOST_IN_WORDS: usize = 4;
+const MAX_LISTED: usize = 4;
 
 pub(super) fn replay(duel: &Duel, budget: Budget) -> Replay {
     let (skipped, commands) = duel.commands.split_at(duel.commands.len().min(budget.skipped as usize));
@@ -53,17 +53,17 @@ pub(super) fn replay(duel: &Duel, budget: Budget) -> Replay {
         record.begin_step(format!("knight {} is told to step {way_name}", knight + 1));
         match game.obey(command) {
             Outcome::Ignored => {
-                record.tell("knight {number} has left the board: nothing happens", [knight], [])
+                record.add_event("knight {number} has left the board: nothing happens", [knight], [])
             }
             Outcome::Blocked { chain, place, wall } => {
                 record.spend(work(&game, &chain));
                 let (pushers, ends) =
                     (Pushers::new(&game.knights, &chain, way), [knight, chain[place].knight]);
-                tell_blocked(&mut record, &pushers, ends, duel.board.get(wall).and(Some(wall)));
+                record_blocked(&mut record, &pushers, ends, duel.board.get(wall).and(Some(wall)));
             }
             Outcome::Moved { chain } => {
                 record.spend(work(&game, &chain));
-                tell_moved(&mut record, &game, &chain, way);
+                record_moved(&mut record, &game, &chain, way);
             }
         }
     }
@@ -86,12 +86,12 @@ fn begin(duel: &Duel, game: &Game, budget: Budget) -> Recorder {
 
 fn work(game: &Game, chain: &[Link]) -> usize {
     let knights = chain.iter().map(|link| game.knights[link.knight]);
-    knights.map(|knight| knight.height * knight.width * WORK_OF_A_CELL).sum()
+    knights.map(|knight| knight.height * knight.width * WORK_PER_CELL).sum()
 }
 
 /// Adds an event that names all knights through whom the push reaches the blocked one. A `wall` of `None` is the
 /// board's edge.
-fn tell_blocked(
+fn record_blocked(
     record: &mut Recorder,
     pushers: &Pushers,
     [commanded, blocked]: [usize; 2],
@@ -100,7 +100,7 @@ fn tell_blocked(
     let mut named = pushers.behind(blocked);
     let pushed = named.len() - 1;
     let is_a_line = named.iter().all(|&knight| pushers.of(knight).count() <= 1);
-    let pushes = if is_a_line && named.len() <= MOST_IN_WORDS {
+    let pushes = if is_a_line && named.len() <= MAX_LISTED {
         named.reverse();
         "push knight {number}, who would ".repeat(pushed)
     } else {
@@ -114,30 +114,30 @@ fn tell_blocked(
         }
     };
     let obstacle = if wall.is_some() { "enter the wall at {cell}" } else { "cross the board's edge" };
-    record.tell(&format!("knight {{number}} would {pushes}{obstacle}: nobody moves"), named, wall);
+    record.add_event(&format!("knight {{number}} would {pushes}{obstacle}: nobody moves"), named, wall);
 }
 
-fn tell_moved(record: &mut Recorder, game: &Game, chain: &[Link], way: Way) {
+fn record_moved(record: &mut Recorder, game: &Game, chain: &[Link], way: Way) {
     let back = Way::ALL[(way as usize + 2) % 4];
     let pushers = Pushers::new(&game.knights, chain, way);
     for &Link { knight, pusher } in chain {
         let corner = game.knights[knight].corner;
         record.add_leg(knight, [back.step(corner), corner], record.step(), 1);
         if pusher.is_some() {
-            tell_pushed(record, game, knight, &pushers);
+            record_pushed(record, game, knight, &pushers);
         }
     }
     if let [alone] = chain {
-        record.tell("knight {number} steps, and pushes nobody", [alone.knight], []);
+        record.add_event("knight {number} steps, and pushes nobody", [alone.knight], []);
     }
 }
 
-fn tell_pushed(record: &mut Recorder, game: &Game, knight: usize, pushers: &Pushers) {
+fn record_pushed(record: &mut Recorder, game: &Game, knight: usize, pushers: &Pushers) {
     let named = once(knight).chain(pushers.of(knight));
     let push = format!("knight {{number}} is pushed by {}", knights(pushers.of(knight).count()));
     let traps: Vec<_> = game.traps_under(knight).collect();
     if traps.is_empty() {
-        return record.tell(&(push + ", unhurt"), named, []);
+        return record.add_event(&(push + ", unhurt"), named, []);
     }
     let (health, earlier_damage) = (game.health(knight), game.damage[knight] - traps.len() as u64);
     record.set_gauge(knight, health as u32);
@@ -155,7 +155,7 @@ fn tell_pushed(record: &mut Recorder, game: &Game, knight: usize, pushers: &Push
         ),
     };
     let (onto, at) = (counted(traps.len(), "trap"), listed("{cell}", traps.len(), ["; ", "; "]));
-    record.tell(&format!("{push} onto {onto} ({at}): {result}"), named, traps);
+    record.add_event(&format!("{push} onto {onto} ({at}): {result}"), named, traps);
 }
 
 fn knights(count: usize) -> String {
@@ -166,7 +166,7 @@ fn knights(count: usize) -> String {
 fn listed(hole: &str, count: usize, [between, before_last]: [&str; 2]) -> String {
     match count {
         1 => hole.into(),
-        ..=MOST_IN_WORDS => [&vec![hole; count - 1].join(between), before_last, hole].concat(),
-        _ => format!("{}{before_last}{} more", [hole; MOST_IN_WORDS].join(between), count - MOST_IN_WORDS),
+        ..=MAX_LISTED => [&vec![hole; count - 1].join(between), before_last, hole].concat(),
+        _ => format!("{}{before_last}{} more", [hole; MAX_LISTED].join(between), count - MAX_LISTED),
     }
 }

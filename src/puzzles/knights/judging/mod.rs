@@ -12,7 +12,9 @@ use std::sync::Arc;
 use super::{Knights, duel::Duel};
 use crate::puzzles::{
     Case, Dice,
-    judging::{CombinedSolver, Judging, Lookalike, Mistake, Pass, Replay, Suite, replay::Budget},
+    judging::{
+        CombinedSolver, Judging, Mistake, NamingOnlyVariant, Replay, ShrinkPass, Suite, replay::Budget,
+    },
 };
 
 impl Judging for Knights {
@@ -20,8 +22,8 @@ impl Judging for Knights {
         mistakes::MISTAKES
     }
 
-    fn lookalikes(&self) -> &'static [Lookalike] {
-        mistakes::LOOKALIKES
+    fn naming_only_variants(&self) -> &'static [NamingOnlyVariant] {
+        mistakes::NAMING_ONLY_VARIANTS
     }
 
     fn combined(&self, suspects: &[usize]) -> Option<CombinedSolver> {
@@ -36,7 +38,7 @@ impl Judging for Knights {
         suite::SUITE
     }
 
-    fn shrinking<'a>(&self, case: &'a dyn Case) -> Vec<Pass<'a>> {
+    fn shrinking<'a>(&self, case: &'a dyn Case) -> Vec<ShrinkPass<'a>> {
         shrink::passes(case.known_as())
     }
 

@@ -9,12 +9,12 @@ use crate::{
 };
 
 /// No tiny duel takes this much health.
-const AMPLE: u32 = 20;
+const AMPLE_HEALTH: u32 = 20;
 
 /// Returns the duel's penalty as a naming case. Each command and each knight is a chance for another mistake to show,
 /// and a death can hide one by accident.
 pub(super) fn fragility(duel: &Duel) -> f64 {
-    let mortal = duel.knights.iter().filter(|knight| knight.health < AMPLE).count();
+    let mortal = duel.knights.iter().filter(|knight| knight.health < AMPLE_HEALTH).count();
     2.5 * duel.commands.len() as f64 + 0.3 * duel.knights.len() as f64 + 4.0 * mortal as f64
 }
 
@@ -27,7 +27,11 @@ pub(super) fn nudged(duel: &Duel, dice: &mut Dice) -> Duel {
     let (old, (height, width)) = (duel.knights[knight], dice.size(&(1..=3)));
     let onto_board = |Cell { row, col }| Cell::new(row.min(side), col.min(side));
     match dice.below(16) {
-        0 => duel.knights.iter_mut().filter(|_| !dice.one_in(3)).for_each(|knight| knight.health = AMPLE),
+        0 => duel
+            .knights
+            .iter_mut()
+            .filter(|_| !dice.one_in(3))
+            .for_each(|knight| knight.health = AMPLE_HEALTH),
         1 => duel.board[cell] = dice.pick(&[EMPTY, EMPTY, TRAP, TRAP, WALL]),
         2..5 => {
             let near =
@@ -37,13 +41,13 @@ pub(super) fn nudged(duel: &Duel, dice: &mut Dice) -> Duel {
         }
         5 => duel.knights[knight].corner = onto_board(way.step(old.corner)),
         6 => duel.knights[knight] = Knight { height, width, ..old },
-        7 => duel.knights[knight].health = dice.pick(&[1, 2, 3, 4, AMPLE, AMPLE, AMPLE]),
+        7 => duel.knights[knight].health = dice.pick(&[1, 2, 3, 4, AMPLE_HEALTH, AMPLE_HEALTH, AMPLE_HEALTH]),
         8 => duel.knights[knight] = Knight { corner: cell, height, width, ..old },
         9 => duel.knights.push(Knight {
             corner: cell,
             height: height.div_ceil(2),
             width: width.div_ceil(2),
-            health: AMPLE,
+            health: AMPLE_HEALTH,
         }),
         10 => duel.commands[command] = Command { knight, way },
         11 => duel.commands.insert(command + dice.below(2), Command { knight, way }),
@@ -63,8 +67,12 @@ pub(super) fn nudged(duel: &Duel, dice: &mut Dice) -> Duel {
             ground.for_each(|ground| *ground = dice.pick(&[EMPTY, TRAP]));
         }
         _ => {
-            let near =
-                Knight { corner: onto_board(way.step(old.corner)), height: 1, width: 1, health: AMPLE };
+            let near = Knight {
+                corner: onto_board(way.step(old.corner)),
+                height: 1,
+                width: 1,
+                health: AMPLE_HEALTH,
+            };
             let beside = std::iter::successors(Some(near), |knight| Some(knight.stepped(way)));
             duel.knights.extend(
                 beside

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::{
     puzzles::{
-        judging::shrink::{Pass, clearing, cut, pass, row_and_col, spans},
+        judging::shrink::{ShrinkPass, clearing, cut, pass, row_and_col, spans},
         knights::{
             JUDGE_SIDES,
             duel::{Command, Duel, EMPTY, Knight, TRAP, WALL},
@@ -15,12 +15,12 @@ use crate::{
 };
 
 /// Only in a duel of at most this many commands is each one also tried on a knight further along its chain.
-const FEW_COMMANDS: usize = 8;
+const MAX_COMMANDS_TO_HAND_ON: usize = 8;
 
 /// In the middle of a large board, at least this many lines are cut at once.
-const BAND: usize = 4;
+const MIN_BAND_LEN: usize = 4;
 
-pub(super) fn passes(duel: &Duel) -> Vec<Pass<'_>> {
+pub(super) fn passes(duel: &Duel) -> Vec<ShrinkPass<'_>> {
     let (side, knights, commands) = (duel.side(), duel.knights.len(), duel.commands.len());
     let halvings =
         |most: usize| std::iter::successors(Some(most), |len| Some(len / 2)).take_while(|&len| len > 0);
@@ -39,16 +39,17 @@ pub(super) fn passes(duel: &Duel) -> Vec<Pass<'_>> {
     let own_lines = duel.knights.iter().rev().flat_map(move |&Knight { corner, height, width, .. }| {
         crossed(corner.row..corner.row + height, corner.col..corner.col + width)
     });
-    let bands = spans(side).filter(|lines| lines.len() >= BAND).flat_map(move |lines| {
+    let bands = spans(side).filter(|lines| lines.len() >= MIN_BAND_LEN).flat_map(move |lines| {
         [(lines.clone(), lines.clone())].into_iter().chain(crossed(lines.clone(), lines))
     });
-    let heirs = (0..commands).filter(move |_| commands <= FEW_COMMANDS).flat_map(move |command| {
-        let pushed = pushed_at(duel, command);
-        halvings(pushed.len()).map(move |nth| (command, pushed[nth - 1]))
-    });
+    let handed_on =
+        (0..commands).filter(move |_| commands <= MAX_COMMANDS_TO_HAND_ON).flat_map(move |command| {
+            let pushed = pushed_at(duel, command);
+            halvings(pushed.len()).map(move |nth| (command, pushed[nth - 1]))
+        });
     vec![
         pass(spans(commands), |span| without_commands(duel, span)),
-        pass(heirs, |(command, knight)| {
+        pass(handed_on, |(command, knight)| {
             let mut duel = duel.clone();
             duel.commands[command].knight = knight;
             Some(duel)

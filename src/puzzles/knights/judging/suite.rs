@@ -135,15 +135,15 @@ const TESTS: &[Test] = &[
 const SIDE: usize = *JUDGE_SIDES.end();
 
 /// A knight of a formation: how far along the way it stands, how far across, and its breadth.
-type Placing = (usize, usize, usize);
+type Placement = (usize, usize, usize);
 
 /// Places the knights one behind another, in the last row or column.
-fn single_file(index: usize) -> Placing {
+fn single_file(index: usize) -> Placement {
     (index, SIDE - 1, 1)
 }
 
 /// Places all but two knights side by side, between those two.
-fn fan(index: usize) -> Placing {
+fn fan(index: usize) -> Placement {
     match index {
         0 => (0, 0, SIDE),
         _ if index == JUDGE_KNIGHTS - 1 => (2, 0, SIDE),
@@ -152,7 +152,7 @@ fn fan(index: usize) -> Placing {
 }
 
 /// Places broad knights and pairs by turns, so the paths through the chain double with each pair.
-fn ladder(index: usize) -> Placing {
+fn ladder(index: usize) -> Placement {
     match index % 3 {
         0 => (index / 3 * 2, 0, 2),
         pair => (index / 3 * 2 + 1, pair - 1, 1),
@@ -161,8 +161,8 @@ fn ladder(index: usize) -> Placing {
 
 /// Builds a duel of the most knights with the most health, which are pushed to the far edge and back for the most
 /// commands.
-fn to_and_fro(dice: &mut Dice, way: Way, placing: fn(usize) -> Placing) -> Box<dyn Case> {
-    let knight = |(along, across, breadth): Placing| match way {
+fn to_and_fro(dice: &mut Dice, way: Way, placement: fn(usize) -> Placement) -> Box<dyn Case> {
+    let knight = |(along, across, breadth): Placement| match way {
         Way::Down => {
             Knight { corner: Cell::new(along, across), height: 1, width: breadth, health: JUDGE_HEALTH }
         }
@@ -171,8 +171,8 @@ fn to_and_fro(dice: &mut Dice, way: Way, placing: fn(usize) -> Placing) -> Box<d
     let there = Command { knight: 0, way };
     let back = Command { knight: JUDGE_KNIGHTS - 1, way: Way::ALL[way as usize ^ 2] };
     Box::new(Duel {
-        board: dice.scatter((SIDE, SIDE), EMPTY, [(TRAP, (128 / placing(1).2).max(6) as u8)]),
-        knights: (0..JUDGE_KNIGHTS).map(placing).map(knight).collect(),
+        board: dice.scatter((SIDE, SIDE), EMPTY, [(TRAP, (128 / placement(1).2).max(6) as u8)]),
+        knights: (0..JUDGE_KNIGHTS).map(placement).map(knight).collect(),
         commands: (0..JUDGE_COMMANDS).map(|index| if index / 12 % 2 == 0 { there } else { back }).collect(),
     })
 }

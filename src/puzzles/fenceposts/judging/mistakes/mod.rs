@@ -7,8 +7,8 @@ mod tests;
 use std::sync::Arc;
 
 use self::search::{
-    ScanOrder,
-    Slip::{self, *},
+    Bug::{self, *},
+    CandidateOrder,
 };
 use crate::puzzles::{
     Case,
@@ -20,65 +20,65 @@ pub(super) const MISTAKES: &[Mistake] = &[
     Mistake {
         name: "empty-post",
         sentence: "`||` counts as a candidate. A candidate has at least one piece between its ends.",
-        first_variants: &[
+        ranking_variants: &[
             |run| count(run, Empty { upright_too: true }),
             |run| count(run, Empty { upright_too: false }),
         ],
-        later_variants: &[],
+        other_variants: &[],
     },
     Mistake {
         name: "only-crossings",
         sentence: "Only a horizontal against a vertical is checked for overlap. Two in one line share a cell too, \
                    as in `|-|-|`.",
-        first_variants: &[|run| count(run, OnlyCrossings)],
-        later_variants: &[],
+        ranking_variants: &[|run| count(run, OnlyCrossings)],
+        other_variants: &[],
     },
     Mistake {
         name: "end-used-up",
         sentence: "The scan uses up an end that the next candidate shares. `|-|-|` holds two candidates, not one.",
-        first_variants: &[|run| count(run, EndUsedUp)],
-        later_variants: &[],
+        ranking_variants: &[|run| count(run, EndUsedUp)],
+        other_variants: &[],
     },
     Mistake {
         name: "every-candidate",
         sentence: "Every candidate counts. Only one that shares no cell with another is a real post.",
-        first_variants: &[|run| count(run, EveryCandidate)],
-        later_variants: &[],
+        ranking_variants: &[|run| count(run, EveryCandidate)],
+        other_variants: &[],
     },
     Mistake {
         name: "one-kept",
         sentence: "One of two overlapping candidates is kept. Both are rejected.",
-        first_variants: &[
-            |run| count(run, OneKept { order: ScanOrder::Lines, rejected_block: false }),
-            |run| count(run, OneKept { order: ScanOrder::Lines, rejected_block: true }),
-            |run| count(run, OneKept { order: ScanOrder::Reading, rejected_block: false }),
-            |run| count(run, OneKept { order: ScanOrder::Reading, rejected_block: true }),
+        ranking_variants: &[
+            |run| count(run, OneKept { order: CandidateOrder::Lines, rejected_block: false }),
+            |run| count(run, OneKept { order: CandidateOrder::Lines, rejected_block: true }),
+            |run| count(run, OneKept { order: CandidateOrder::Reading, rejected_block: false }),
+            |run| count(run, OneKept { order: CandidateOrder::Reading, rejected_block: true }),
         ],
-        later_variants: &[],
+        other_variants: &[],
     },
     Mistake {
         name: "wraps-round",
         sentence: "A run wraps round the end of a row into the next. A candidate lies within one row or one column.",
-        first_variants: &[
+        ranking_variants: &[
             |run| count(run, Wraps { upright_too: false }),
             |run| count(run, Wraps { upright_too: true }),
         ],
-        later_variants: &[],
+        other_variants: &[],
     },
     Mistake {
         name: "only-shortest",
         sentence: "Only the shortest posts, of three cells, are found. A post may be any length.",
-        first_variants: &[|run| count(run, OnlyShortest)],
-        later_variants: &[],
+        ranking_variants: &[|run| count(run, OnlyShortest)],
+        other_variants: &[],
     },
     Mistake {
         name: "vertical-pattern",
         sentence: "Verticals are looked for with the horizontal pattern. Down a column a post is `-`, pipes, `-`.",
-        first_variants: &[|run| count(run, SamePattern)],
-        later_variants: &[],
+        ranking_variants: &[|run| count(run, SamePattern)],
+        other_variants: &[],
     },
 ];
 
-fn count(run: &[Arc<dyn Case>], slip: Slip) -> Reply {
-    Ok(run.iter().map(|case| search::posts(&case.known_as::<Yard>().0, slip) as u64).collect())
+fn count(run: &[Arc<dyn Case>], bug: Bug) -> Reply {
+    Ok(run.iter().map(|case| search::posts(&case.known_as::<Yard>().0, bug) as u64).collect())
 }

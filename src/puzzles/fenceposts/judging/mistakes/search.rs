@@ -1,25 +1,25 @@
-//! A search for posts with one slip.
+//! A search for posts with one bug.
 
-use self::Slip::*;
+use self::Bug::*;
 use crate::{
     puzzles::fenceposts::{DASH, PIPE},
     text::Grid,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Slip {
+pub(super) enum Bug {
     Empty { upright_too: bool },
     OnlyCrossings,
     EndUsedUp,
     EveryCandidate,
-    OneKept { order: ScanOrder, rejected_block: bool },
+    OneKept { order: CandidateOrder, rejected_block: bool },
     Wraps { upright_too: bool },
     OnlyShortest,
     SamePattern,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum ScanOrder {
+pub(super) enum CandidateOrder {
     /// The horizontals come row by row, and then the verticals column by column.
     Lines,
     /// The candidates come in the reading order of their first cells.
@@ -42,17 +42,17 @@ impl WrongCandidate {
     }
 }
 
-pub(super) fn posts(grid: &Grid, slip: Slip) -> usize {
+pub(super) fn posts(grid: &Grid, bug: Bug) -> usize {
     let mut found = Vec::new();
-    scan(grid, false, slip, &mut found);
-    scan(grid, true, slip, &mut found);
+    scan(grid, false, bug, &mut found);
+    scan(grid, true, bug, &mut found);
     // This counts the horizontal and the vertical candidates that cover each cell.
     let mut cover = vec![[0u8; 2]; grid.cells.len()];
     let mark = |cover: &mut [[u8; 2]], post: &WrongCandidate| {
         post.cells(grid).for_each(|at| cover[at][usize::from(post.upright)] += 1);
     };
-    if let OneKept { order, rejected_block } = slip {
-        if order == ScanOrder::Reading {
+    if let OneKept { order, rejected_block } = bug {
+        if order == CandidateOrder::Reading {
             found.sort_by_key(|post| post.start);
         }
         found.retain(|post| {
@@ -65,7 +65,7 @@ pub(super) fn posts(grid: &Grid, slip: Slip) -> usize {
         return found.len();
     }
     found.iter().for_each(|post| mark(&mut cover, post));
-    let is_shared = |at: usize| match (slip, cover[at]) {
+    let is_shared = |at: usize| match (bug, cover[at]) {
         (EveryCandidate, _) => false,
         (OnlyCrossings, [level, upright]) => level > 0 && upright > 0,
         (_, [level, upright]) => level + upright > 1,
@@ -74,13 +74,13 @@ pub(super) fn posts(grid: &Grid, slip: Slip) -> usize {
 }
 
 /// Adds the candidates of one direction, line by line.
-fn scan(grid: &Grid, upright: bool, slip: Slip, found: &mut Vec<WrongCandidate>) {
+fn scan(grid: &Grid, upright: bool, bug: Bug, found: &mut Vec<WrongCandidate>) {
     let &Grid { rows, cols, ref cells } = grid;
     let (lines, line_len, line_stride, stride) =
         if upright { (cols, rows, 1, cols) } else { (rows, cols, cols, 1) };
-    let wraps = matches!(slip, Wraps { upright_too } if upright_too || !upright);
-    let (end, middle) = if upright && slip != SamePattern { (DASH, PIPE) } else { (PIPE, DASH) };
-    let lens = match slip {
+    let wraps = matches!(bug, Wraps { upright_too } if upright_too || !upright);
+    let (end, middle) = if upright && bug != SamePattern { (DASH, PIPE) } else { (PIPE, DASH) };
+    let lens = match bug {
         Empty { upright_too } if upright_too || !upright => 2..=usize::MAX,
         OnlyShortest => 3..=3,
         _ => 3..=usize::MAX,
@@ -96,7 +96,7 @@ fn scan(grid: &Grid, upright: bool, slip: Slip, found: &mut Vec<WrongCandidate>)
             if is_found {
                 found.push(WrongCandidate { upright, start, len: len + 1 });
             }
-            let opens = is_end & !(is_found && slip == EndUsedUp);
+            let opens = is_end & !(is_found && bug == EndUsedUp);
             start = if opens { at } else { start };
             len = if is_middle & (len > 0) { len + 1 } else { usize::from(opens) };
         }

@@ -6,11 +6,11 @@ use std::collections::HashSet;
 
 use bstr::ByteSlice;
 
-use self::search::{Search, text_of};
+use self::search::{Annealer, text_of};
 use crate::puzzles::{judging::*, *};
 
 /// Returns the inputs of a set that are not controls and do not give 0, each with the variant's output.
-fn telling(set: &NamingSet) -> Vec<(&Cases, Reply)> {
+fn informative(set: &NamingSet) -> Vec<(&Cases, Reply)> {
     set.runs
         .iter()
         .map(|run| (run, (set.variant)(run)))
@@ -20,7 +20,7 @@ fn telling(set: &NamingSet) -> Vec<(&Cases, Reply)> {
 
 /// Whether the set would name a program that behaves as this wrong solver.
 fn serves(set: &NamingSet, variant: WrongSolver) -> bool {
-    telling(set).into_iter().all(|(run, reply)| variant(run) == reply)
+    informative(set).into_iter().all(|(run, reply)| variant(run) == reply)
 }
 
 /// Returns the variants that need a set, each with its number. One that always gives 0 cannot be told from a constant.
@@ -43,10 +43,11 @@ fn each_variant_has_a_set_that_no_constant_and_no_other_mistake_explains() {
                 .extend(unserved.map(|(_, number)| format!("{}: variant {number} has no set", mistake.name)));
         }
         for set in &sets {
-            let (name, telling) = (set.mistake.name, telling(set));
+            let (name, informative) = (set.mistake.name, informative(set));
             assert_eq!(HashSet::<_>::from_iter(set.runs.iter().map(text_of)).len(), set.runs.len(), "{name}");
-            let is_constant = telling.iter().all(|(_, reply)| reply.is_ok() && *reply == telling[0].1);
-            if is_constant || 2 * telling.len() < set.runs.len() {
+            let is_constant =
+                informative.iter().all(|(_, reply)| reply.is_ok() && *reply == informative[0].1);
+            if is_constant || 2 * informative.len() < set.runs.len() {
                 flaws.push(format!("{name}: too few runs tell it from a constant"));
                 continue;
             }
@@ -54,12 +55,12 @@ fn each_variant_has_a_set_that_no_constant_and_no_other_mistake_explains() {
                 puzzle.suspects().into_iter().enumerate().filter(|(_, it)| !it.makes(set.mistake))
             {
                 let (rival, is_nameless) = (suspect.solver, suspect.mistake.is_none());
-                let agreed = telling.iter().filter(|(run, reply)| rival(run) == *reply).count();
+                let agreed = informative.iter().filter(|(run, reply)| rival(run) == *reply).count();
                 // A crash has no answer to tell it by. A rival's is told by crashing on other runs too.
                 let crashes_elsewhere = || {
                     let is_crash = |reply| reply == Err(Breakdown::Crash);
                     let mut all_runs = sets.iter().flat_map(|set| &set.runs);
-                    telling[0].1.is_err()
+                    informative[0].1.is_err()
                         && all_runs.any(|run| is_crash(rival(run)) && !is_crash((set.variant)(run)))
                 };
                 // A nameless rival that differs on many inputs of the other sets is told apart by those.
@@ -68,7 +69,7 @@ fn each_variant_has_a_set_that_no_constant_and_no_other_mistake_explains() {
                     let differs = |run: &&&Cases| rival(run) != (set.variant)(run);
                     is_nameless && 10 * all_runs.iter().filter(differs).count() > all_runs.len()
                 };
-                if 10 * agreed > 7 * telling.len() && !crashes_elsewhere() && !shows_elsewhere() {
+                if 10 * agreed > 7 * informative.len() && !crashes_elsewhere() && !shows_elsewhere() {
                     flaws.push(format!("{name}: rival {index} agrees on {agreed}"));
                 }
             }
@@ -105,7 +106,7 @@ fn search_for_naming_sets() {
                 let runs = match !is_written
                     && (old.is_empty() || is_wanted(puzzle.name()) || is_wanted(mistake.name))
                 {
-                    true => Search::new(puzzle, mistake, variant, text.len() as u64).runs(old),
+                    true => Annealer::new(puzzle, mistake, variant, text.len() as u64).runs(old),
                     false => old.to_vec(),
                 };
                 text += &format!("{title}\n");

@@ -14,7 +14,7 @@ const ROUNDS: usize = 2;
 const STEPS: usize = 1200;
 
 /// The temperature says how much a step may raise the cost. It starts at this value, and falls to 0.
-const HEAT: f64 = 0.8;
+const START_TEMPERATURE: f64 = 0.8;
 
 /// These are the costs of a run. A cost for a mistake is shared between its variants.
 const PER_BYTE: f64 = 0.025;
@@ -28,7 +28,7 @@ const SHAPE_REPEATS: f64 = 0.3;
 const RUN_REPEATS: f64 = 30.0;
 
 /// The variants that only naming uses are rarer than the others, so they count for less.
-const LOOKALIKE_SHARE: f64 = 0.1;
+const NAMING_ONLY_SHARE: f64 = 0.1;
 
 struct Rival {
     variant: WrongSolver,
@@ -38,7 +38,7 @@ struct Rival {
     agrees: u32,
 }
 
-pub(super) struct Search {
+pub(super) struct Annealer {
     puzzle: Puzzle,
     mistake: &'static Mistake,
     variant: WrongSolver,
@@ -49,20 +49,24 @@ pub(super) struct Search {
     replies: Vec<Reply>,
 }
 
-impl Search {
+impl Annealer {
     pub(super) fn new(puzzle: Puzzle, mistake: &'static Mistake, variant: WrongSolver, seed: u64) -> Self {
         let others = puzzle.judging().mistakes().iter().filter(|other| other.name != mistake.name);
         let named = others.flat_map(|other| {
             other.variants().map(|variant| (variant, 1.0 / other.variants().count() as f64))
         });
-        let lookalikes = puzzle
+        let naming_only_variants = puzzle
             .judging()
-            .lookalikes()
+            .naming_only_variants()
             .iter()
             .filter(|it| it.name != Some(mistake.name))
-            .map(|it| (it.solver, LOOKALIKE_SHARE));
-        let rivals =
-            named.chain(lookalikes).map(|(variant, share)| Rival { variant, share, disturbs: 0, agrees: 0 });
+            .map(|it| (it.solver, NAMING_ONLY_SHARE));
+        let rivals = named.chain(naming_only_variants).map(|(variant, share)| Rival {
+            variant,
+            share,
+            disturbs: 0,
+            agrees: 0,
+        });
         let dice = Dice::new(seed, 0);
         Self {
             puzzle,
@@ -83,7 +87,7 @@ impl Search {
             let start = stored.cloned().unwrap_or_else(|| self.start());
             let run = (0..ROUNDS).fold(start, |run, _| {
                 let run = self.annealed(run);
-                self.tidied(run)
+                self.shrunk_at_no_cost(run)
             });
             let (right, reply) = (right_reply(&run), (self.variant)(&run));
             for rival in &mut self.rivals {
@@ -110,7 +114,7 @@ impl Search {
     }
 
     /// Removes all that the run does not need, such as a stray trap, which an unknown mistake might meet.
-    fn tidied(&self, run: Cases) -> Cases {
+    fn shrunk_at_no_cost(&self, run: Cases) -> Cases {
         let mut cost = self.cost(&run, f64::MAX).expect("the variant is wrong on it");
         shrunk(self.puzzle, run, |smaller| self.cost(smaller, cost).map(|lower| cost = lower).is_some())
     }
@@ -119,8 +123,8 @@ impl Search {
         let mut cost = self.cost(&run, f64::MAX).expect("the variant is wrong on it");
         let mut best = (cost, run.clone());
         for steps_left in (0..STEPS).rev() {
-            let luck = -((1 + self.dice.below(1000)) as f64 / 1000.0).ln();
-            let limit = cost + luck * HEAT * (steps_left as f64 / STEPS as f64).powi(2);
+            let noise = -((1 + self.dice.below(1000)) as f64 / 1000.0).ln();
+            let limit = cost + noise * START_TEMPERATURE * (steps_left as f64 / STEPS as f64).powi(2);
             let Some(next) = self.neighbour(&run) else { continue };
             if let Some(next_cost) = self.cost(&next, limit) {
                 (run, cost) = (next, next_cost);

@@ -7,7 +7,7 @@ use std::{
 
 use proptest::prelude::*;
 
-use super::Slip::{self, *};
+use super::Bug::{self, *};
 use crate::{
     puzzles::{
         Case, Dice,
@@ -21,7 +21,7 @@ use crate::{
     text::Cell,
 };
 
-fn slips() -> Vec<Slip> {
+fn bugs() -> Vec<Bug> {
     let pairs = [false, true].into_iter().flat_map(|flag| {
         [
             CollideAtHero { junk: flag },
@@ -55,24 +55,24 @@ proptest! {
     fn each_wrong_game_replies_as_its_plain_twin(seed: u64) {
         let mut dice = Dice::new(seed, 0);
         let run: Cases = (0..3).map(|_| random_arena(&mut dice)).collect();
-        for slip in slips() {
-            prop_assert_eq!(super::play(&run, slip), play(&run, slip), "{:?} on {:?}", slip, run);
+        for bug in bugs() {
+            prop_assert_eq!(super::play(&run, bug), play(&run, bug), "{:?} on {:?}", bug, run);
         }
     }
 }
 
-fn play(run: &[Arc<dyn Case>], slip: Slip) -> Reply {
+fn play(run: &[Arc<dyn Case>], bug: Bug) -> Reply {
     let mut left_over = HashSet::new();
     let answer = |case: &Arc<dyn Case>| {
         let arena = case.known_as::<Arena>();
         let junk =
             arena.0.places().filter(|&cell| arena.0[cell] == JUNK).chain(left_over.iter().copied()).collect();
-        let mut game = WrongGame { slip, hero: arena.hero(), bots: Game::new(arena).bots, junk, count: 0 };
+        let mut game = WrongGame { bug, hero: arena.hero(), bots: Game::new(arena).bots, junk, count: 0 };
         while !game.bots.is_empty() {
             game.play_phase(true);
             game.play_phase(false);
         }
-        if let JunkStays { only_of_crashes } = slip {
+        if let JunkStays { only_of_crashes } = bug {
             let stays = |cell: &Cell| !only_of_crashes || arena.0.get(*cell) != Some(JUNK);
             left_over.extend(game.junk.into_iter().filter(stays));
         }
@@ -82,7 +82,7 @@ fn play(run: &[Arc<dyn Case>], slip: Slip) -> Reply {
 }
 
 struct WrongGame {
-    slip: Slip,
+    bug: Bug,
     hero: Cell,
     bots: Vec<Bot>,
     junk: HashSet<Cell>,
@@ -91,14 +91,14 @@ struct WrongGame {
 
 impl WrongGame {
     fn play_phase(&mut self, is_first: bool) {
-        let steps = |bot: Bot| match self.slip {
+        let steps = |bot: Bot| match self.bug {
             BothStepsAtOnce => usize::from(is_first) << usize::from(bot.is_fast),
-            slip => usize::from(is_first || bot.is_fast || slip == RobotsMoveTwice),
+            bug => usize::from(is_first || bot.is_fast || bug == RobotsMoveTwice),
         };
         let goal = |bot: Bot| (0..steps(bot)).fold(bot.at, |at, _| step(at, self.hero));
         let moves: Vec<_> = self.bots.iter().map(|&bot| (bot, goal(bot))).collect();
         self.bots.clear();
-        if let InTurn { resorted } = self.slip {
+        if let InTurn { resorted } = self.bug {
             return self.move_in_turn(moves, resorted);
         }
         let mut crowds: BTreeMap<Cell, Vec<Bot>> = BTreeMap::new();
@@ -118,12 +118,12 @@ impl WrongGame {
         let fastbots = crowd.iter().filter(|bot| bot.is_fast).count();
         let hits_a_robot = !is_first && fastbots > 0 && fastbots < size;
         let mut leaves_junk = size > 1;
-        match self.slip {
+        match self.bug {
             CollideAtHero { junk } if cell == self.hero && (size > 1 || on_junk) => {
                 (crowd, leaves_junk) = (vec![], junk)
             }
-            slip if cell == self.hero => {
-                self.count += if slip == CountOnce { 1 } else { size as u64 };
+            bug if cell == self.hero => {
+                self.count += if bug == CountOnce { 1 } else { size as u64 };
                 return Vec::new();
             }
             JunkUsedUp { by_a_crowd } if on_junk && (by_a_crowd || size == 1) => {
@@ -143,7 +143,7 @@ impl WrongGame {
                 leaves_junk = junk || fastbots > 1;
             }
             OnlyTwo { in_pairs, .. } => drop(crowd.drain(..if in_pairs { size / 2 * 2 } else { 2 })),
-            slip => (crowd, leaves_junk) = (vec![], slip != NoJunk),
+            bug => (crowd, leaves_junk) = (vec![], bug != NoJunk),
         }
         if leaves_junk {
             self.junk.insert(cell);

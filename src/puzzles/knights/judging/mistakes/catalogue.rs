@@ -1,44 +1,44 @@
 //! The known mistakes, the bugs that make them, and the bugs that only naming uses.
 
 use super::{
-    game::play,
-    slip::{
-        Beyond::*,
-        Contact::*,
+    bug::{
+        Bug::{self, *},
+        ChainSubset::*,
+        ContactTest::*,
+        CrashTrigger::*,
         Leftover::*,
+        LifeCheck::*,
         Misreading::*,
-        Occasion::*,
-        Order::*,
-        Slip::{self, *},
-        Stage::*,
-        Traps::*,
-        Who::*,
+        OffBoard::*,
+        RedrawOrder::*,
+        TrapCounting::*,
     },
-    slips::Slips,
+    bug_set::BugSet,
+    game::play,
 };
-use crate::puzzles::judging::{Lookalike, Mistake};
+use crate::puzzles::judging::{Mistake, NamingOnlyVariant};
 
 /// Each mistake has its name, its description, the bugs of its ranking variants, and those of its other variants.
 macro_rules! catalogue {
     (
         $($name:literal $sentence:literal [$($first:expr),* $(,)?] [$($later:expr),* $(,)?])*
-        named_lookalikes [$($rare:expr => $alias:literal,)*]
-        nameless_lookalikes [$($other:expr,)*]
+        naming_only [$($rare:expr => $alias:literal,)*]
+        nameless [$($other:expr,)*]
     ) => {
         pub(crate) const MISTAKES: &[Mistake] = &[$(Mistake {
             name: $name,
             sentence: $sentence,
-            first_variants: &[$(|run| play(run, Slips::from($first))),*],
-            later_variants: &[$(|run| play(run, Slips::from($later))),*],
+            ranking_variants: &[$(|run| play(run, BugSet::from($first))),*],
+            other_variants: &[$(|run| play(run, BugSet::from($later))),*],
         }),*];
 
-        pub(crate) const LOOKALIKES: &[Lookalike] = &[
-            $(Lookalike { name: Some($alias), solver: |run| play(run, Slips::from($rare)) },)*
-            $(Lookalike { name: None, solver: |run| play(run, Slips::from($other)) },)*
+        pub(crate) const NAMING_ONLY_VARIANTS: &[NamingOnlyVariant] = &[
+            $(NamingOnlyVariant { name: Some($alias), solver: |run| play(run, BugSet::from($rare)) },)*
+            $(NamingOnlyVariant { name: None, solver: |run| play(run, BugSet::from($other)) },)*
         ];
 
         /// The bug of each variant, at the variant's index.
-        pub(super) const SLIPS: &[Slip] = &[$($($first,)* $($later,)*)* $($rare,)* $($other,)*];
+        pub(super) const BUGS: &[Bug] = &[$($($first,)* $($later,)*)* $($rare,)* $($other,)*];
     };
 }
 
@@ -254,7 +254,7 @@ catalogue! {
     "A knight whose health jumps below 0 lives. It leaves the board at 0 or less."
     [] [BelowZeroLives(Everywhere)]
 
-    named_lookalikes [
+    naming_only [
         DeadMetCrashes => "dead-still-block",
         WallsStop(FirstBranch) => "first-neighbour-only",
         Hurt(Commanded) => "commanded-hurt",
@@ -263,7 +263,7 @@ catalogue! {
         Edges { near: Crash, far: Wall } => "no-edge-test",
     ]
 
-    nameless_lookalikes [
+    nameless [
         WallsStop(Nobody), WallsStop(Commanded), WallsStop(Pushed), WallsStop(Ends), WallsStop(LastBranch),
         Hurt(FirstPushed), Hurt(LastPushed), Hurt(Neighbours), Hurt(Ends), HurtWhileSearching,
         HurtBy(NewlyCovered), HurtBy(UnderTheCorner), HurtBy(TopRow), HurtBy(OneTooFar), HurtBy(OneAtMost),
@@ -278,7 +278,7 @@ catalogue! {
     ]
 }
 
-const fn wrong_size(indices: &[usize], of_other_knight: bool) -> Slip {
+const fn wrong_size(indices: &[usize], of_other_knight: bool) -> Bug {
     let (mut bounds, mut rest) = ([false; 4], indices);
     while let [index, others @ ..] = rest {
         (bounds[*index], rest) = (true, others);

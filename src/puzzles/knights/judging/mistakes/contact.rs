@@ -1,9 +1,9 @@
-//! Who a wrong game takes to be in a knight's way.
+//! Which knights a wrong game takes to be in a knight's way.
 
 use super::{
-    rectangles::{Span, axis},
-    slip::{Contact, Slip::*},
-    state::{State, reach},
+    bug::{Bug::*, ContactTest},
+    rectangles::{LineRange, axis},
+    state::{GameState, bounding_box},
 };
 use crate::{
     puzzles::{
@@ -13,10 +13,10 @@ use crate::{
     text::Cell,
 };
 
-impl State<'_> {
+impl GameState<'_> {
     /// Returns the knights in this knight's way, sorted by number.
     pub(super) fn in_the_way(&self, knight: usize, way: Way) -> Vec<usize> {
-        let mut others = if self.slips.keeps_a_grid() && self.slips.contact == Correct {
+        let mut others = if self.bugs.keeps_a_grid() && self.bugs.contact == Correct {
             self.drawn_in_the_way(knight, way)
         } else {
             self.colliding(knight, way)
@@ -27,8 +27,8 @@ impl State<'_> {
 
     fn drawn_in_the_way(&self, knight: usize, way: Way) -> Vec<usize> {
         let (place, mut others) = (self.knights[knight], Vec::new());
-        let sees_only_ahead = self.slips.obeying == DeadObeysOnGrid { is_drawn: false };
-        let [rows, cols] = Span::of(place.stepped(way));
+        let sees_only_ahead = self.bugs.obeying == DeadObeysOnGrid { is_drawn: false };
+        let [rows, cols] = LineRange::of(place.stepped(way));
         for row in rows.within(self.owners.rows) {
             for cell in cols.within(self.owners.cols).map(|col| Cell::new(row, col)) {
                 let other = self.owners[cell].map_or(knight, |owner| owner as usize);
@@ -48,17 +48,17 @@ impl State<'_> {
     fn colliding(&self, knight: usize, way: Way) -> Vec<usize> {
         let (mover, mut others) = (self.knights[knight], Vec::new());
         let moved = mover.stepped(way);
-        let may_collide = |lines @ [rows, cols]: [u64; 2]| match self.slips.contact {
-            Collides(Contact::Always) => u64::MAX,
-            Collides(Contact::RowsOrColumns) => rows | cols,
-            Collides(Contact::Lane { .. }) => lines[1 - axis(way)],
+        let may_collide = |lines @ [rows, cols]: [u64; 2]| match self.bugs.contact {
+            Collides(ContactTest::Always) => u64::MAX,
+            Collides(ContactTest::RowsOrColumns) => rows | cols,
+            Collides(ContactTest::Lane { .. }) => lines[1 - axis(way)],
             _ => rows & cols,
         };
-        let is_met = |&other: &Knight| match self.slips.contact {
+        let is_met = |&other: &Knight| match self.bugs.contact {
             Collides(contact) => collides(contact, mover, other, way),
             _ => cells_of_contact(moved, other) > 0,
         };
-        self.index.select(reach(moved, self.slips), may_collide, |other| {
+        self.index.select(bounding_box(moved, self.bugs), may_collide, |other| {
             if other != knight && self.knights.get(other).is_some_and(is_met) {
                 others.push(other);
             }
@@ -67,11 +67,11 @@ impl State<'_> {
     }
 
     fn meets_though_dead(&self, knight: usize) -> bool {
-        match self.slips.dead {
-            Correct => matches!(self.slips.obeying, DeadObeysOnGrid { .. }) && self.slips.contact == Correct,
+        match self.bugs.dead {
+            Correct => matches!(self.bugs.obeying, DeadObeysOnGrid { .. }) && self.bugs.contact == Correct,
             DeadReturn => self.last_moved.binary_search(&knight).is_err(),
             DeadMetCrashes => {
-                self.break_down(Breakdown::Crash);
+                self.fail(Breakdown::Crash);
                 false
             }
             _ => true,
@@ -85,18 +85,18 @@ impl State<'_> {
 }
 
 pub(super) fn place_along_front(knight: Knight, way: Way) -> isize {
-    Span::of(knight)[1 - axis(way)].start
+    LineRange::of(knight)[1 - axis(way)].start
 }
 
 /// Returns the position of the knight's back, which grows in the direction of the push.
 pub(super) fn place_ahead(knight: Knight, way: Way) -> isize {
-    let span = Span::of(knight)[axis(way)];
-    if matches!(way, Way::Right | Way::Down) { span.start } else { -span.end() }
+    let range = LineRange::of(knight)[axis(way)];
+    if matches!(way, Way::Right | Way::Down) { range.start } else { -range.end() }
 }
 
 /// Returns how many rows and how many columns two knights share.
 fn shared(a: Knight, b: Knight) -> [isize; 2] {
-    let ([rows, cols], [other_rows, other_cols]) = (Span::of(a), Span::of(b));
+    let ([rows, cols], [other_rows, other_cols]) = (LineRange::of(a), LineRange::of(b));
     [rows.shared(other_rows), cols.shared(other_cols)]
 }
 
@@ -109,38 +109,39 @@ fn cells_of_contact(a: Knight, b: Knight) -> usize {
 /// whose end is taken (0 is the mover), and the axis.
 const BOUNDS: [(usize, usize); 4] = [(0, 0), (0, 1), (1, 0), (1, 1)];
 
-fn collides(contact: Contact, mover: Knight, other: Knight, way: Way) -> bool {
+fn collides(contact: ContactTest, mover: Knight, other: Knight, way: Way) -> bool {
     let moved = mover.stepped(way);
-    let spans = [moved, other].map(Span::of);
+    let ranges = [moved, other].map(LineRange::of);
     let reaches =
-        |(who, axis): (usize, usize), len: isize| spans[who][axis].start + len > spans[1 - who][axis].start;
-    let holds_corner = |who: usize| (0..2).all(|axis| spans[who][axis].holds(spans[1 - who][axis].start));
+        |(who, axis): (usize, usize), len: isize| ranges[who][axis].start + len > ranges[1 - who][axis].start;
+    let holds_corner = |who: usize| (0..2).all(|axis| ranges[who][axis].holds(ranges[1 - who][axis].start));
     let is_ahead = place_ahead(other, way) > place_ahead(mover, way);
     let [along, across] = [axis(way), 1 - axis(way)].map(|axis| shared(mover, other)[axis]);
     match contact {
-        Contact::RowsOrColumns => shared(moved, other).iter().any(|&lines| lines > 0),
-        Contact::Touching { mover, other } => BOUNDS.into_iter().all(|bound @ (who, axis)| {
-            reaches(bound, spans[who][axis].len + isize::from([mover, other][who]))
+        ContactTest::RowsOrColumns => shared(moved, other).iter().any(|&lines| lines > 0),
+        ContactTest::Touching { mover, other } => BOUNDS.into_iter().all(|bound @ (who, axis)| {
+            reaches(bound, ranges[who][axis].len + isize::from([mover, other][who]))
         }),
-        Contact::CornerInside { either } => holds_corner(0) || either && holds_corner(1),
-        Contact::WrongSize { bounds, of_other_knight } => {
+        ContactTest::CornerInside { either } => holds_corner(0) || either && holds_corner(1),
+        ContactTest::WrongSize { bounds, of_other_knight } => {
             BOUNDS.into_iter().zip(bounds).all(|(bound @ (who, axis), is_wrong)| {
-                let span = match (is_wrong, of_other_knight) {
-                    (false, _) => spans[who][axis],
-                    (true, true) => spans[1 - who][axis],
-                    (true, false) => spans[who][1 - axis],
+                let range = match (is_wrong, of_other_knight) {
+                    (false, _) => ranges[who][axis],
+                    (true, true) => ranges[1 - who][axis],
+                    (true, false) => ranges[who][1 - axis],
                 };
-                reaches(bound, span.len)
+                reaches(bound, range.len)
             })
         }
-        Contact::Lane { behind_too, .. } => across > 0 && (is_ahead || behind_too),
-        Contact::AnySide { behind_too } => {
+        ContactTest::Lane { behind_too, .. } => across > 0 && (is_ahead || behind_too),
+        ContactTest::AnySide { behind_too } => {
             across == 0 && along > 0 || along == 0 && across > 0 && (is_ahead || behind_too)
         }
-        Contact::Always => true,
-        Contact::FirstCell => {
-            cells_of_contact(moved, other) > 0 && spans[1][1 - axis(way)].holds(place_along_front(mover, way))
+        ContactTest::Always => true,
+        ContactTest::FirstCell => {
+            cells_of_contact(moved, other) > 0
+                && ranges[1][1 - axis(way)].holds(place_along_front(mover, way))
         }
-        Contact::TwoAhead => cells_of_contact(moved.stepped(way), other) > 0,
+        ContactTest::TwoAhead => cells_of_contact(moved.stepped(way), other) > 0,
     }
 }

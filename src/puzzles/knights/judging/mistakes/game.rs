@@ -1,13 +1,13 @@
-//! A duel played as contestants write it, and with their slips.
+//! A duel played as contestants write it, and with their bugs.
 
 use std::sync::Arc;
 
 use super::{
-    rectangles::Span,
-    search::{Outcome, Search},
-    slip::{Leftover, Misreading, Occasion, Order, Slip::*, Who},
-    slips::Slips,
-    state::State,
+    bug::{Bug::*, ChainSubset, CrashTrigger, Leftover, Misreading, RedrawOrder},
+    bug_set::BugSet,
+    rectangles::LineRange,
+    search::{ChainSearch, SearchOutcome},
+    state::GameState,
 };
 use crate::puzzles::{
     Case,
@@ -15,50 +15,51 @@ use crate::puzzles::{
     knights::duel::{Command, Duel, Knight, Way},
 };
 
-pub(super) fn play(run: &[Arc<dyn Case>], slips: Slips) -> Reply {
+pub(super) fn play(run: &[Arc<dyn Case>], bugs: BugSet) -> Reply {
     let answer = |case: &Arc<dyn Case>| {
         let duel = case.known_as::<Duel>();
-        let (state, count) = (State::new(duel, &slips), duel.knights.len());
-        let mut game = WrongGame { slips: &slips, state, search: Search::new(count), hurts: vec![0; count] };
+        let (state, count) = (GameState::new(duel, &bugs), duel.knights.len());
+        let mut game =
+            WrongGame { bugs: &bugs, state, search: ChainSearch::new(count), hurts: vec![0; count] };
         for &command in &duel.commands {
-            game.obey(match slips.reading {
+            game.obey(match bugs.reading {
                 Misread(Misreading::Ways(ways)) => {
                     Command { way: Way::ALL[usize::from(ways[command.way as usize])], ..command }
                 }
                 _ => command,
             });
-            game.state.breakdown.take().map_or(Ok(()), Err)?;
+            game.state.failure.take().map_or(Ok(()), Err)?;
         }
-        Ok(game.state.health.iter().map(|health| health.counted_damage(&slips)).sum())
+        Ok(game.state.health.iter().map(|health| health.counted_damage(&bugs)).sum())
     };
     run.iter().map(answer).collect()
 }
 
 struct WrongGame<'a> {
-    slips: &'a Slips,
-    state: State<'a>,
-    search: Search,
+    bugs: &'a BugSet,
+    state: GameState<'a>,
+    search: ChainSearch,
     /// The number of times that each knight is still to be hurt by this command.
     hurts: Vec<u32>,
 }
 
 impl WrongGame<'_> {
     fn obey(&mut self, command @ Command { knight: commanded, way }: Command) {
-        match self.slips.obeying {
+        match self.bugs.obeying {
             _ if self.state.is_alive(commanded) => {}
-            DeadObeysAndCrashes => return self.state.break_down(Breakdown::Crash),
+            DeadObeysAndCrashes => return self.state.fail(Breakdown::Crash),
             Correct => return,
             _ => {}
         }
         let (chain, blocked_at) = match self.search.run(&self.state, command) {
-            Outcome::Free(chain) => return self.advance(chain, command, true),
-            Outcome::Blocked(chain, blocked_at) => (chain, blocked_at),
+            SearchOutcome::Free(chain) => return self.advance(chain, command, true),
+            SearchOutcome::Blocked(chain, blocked_at) => (chain, blocked_at),
         };
-        self.crash_if(Occasion::Blocked, |_| true);
-        if self.slips.victims == (BystandersHurt { if_blocked: true }) {
+        self.crash_if(CrashTrigger::Blocked, |_| true);
+        if self.bugs.victims == (BystandersHurt { if_blocked: true }) {
             self.hurt_all_but(commanded, way);
         }
-        match self.slips.blocking {
+        match self.bugs.blocking {
             PartMoves { hurts_last, .. } => {
                 let moved = self.search.moved_at_once(&self.state, command);
                 self.advance(moved, command, !hurts_last);
@@ -79,38 +80,38 @@ impl WrongGame<'_> {
 
     /// Moves the knights, and hurts them if `hurts`.
     fn advance(&mut self, mut chain: Vec<usize>, command @ Command { way, .. }: Command, hurts: bool) {
-        let (slips, leftovers) = (self.slips, std::mem::take(&mut self.search.leftovers));
-        if slips.blocking == Leftovers(Leftover::Marks { move_along: true }) {
+        let (bugs, leftovers) = (self.bugs, std::mem::take(&mut self.search.leftovers));
+        if bugs.blocking == Leftovers(Leftover::Marks { move_along: true }) {
             chain = once_each([chain, leftovers].concat());
-        } else if slips.moving == (EveryoneMoves { are_hurt: true }) {
+        } else if bugs.moving == (EveryoneMoves { are_hurt: true }) {
             chain = self.all_in_play(command.knight);
         }
         // A knight that is in the chain twice is hurt at each place, or else only at the last.
-        let is_hurt_once = matches!(slips.repeats, PushedTwice { hurts: false, .. });
+        let is_hurt_once = matches!(bugs.repeats, PushedTwice { hurts: false, .. });
         for &knight in &chain {
             if hurts && self.is_victim(knight, &chain, command) {
                 self.hurts[knight] = if is_hurt_once { 1 } else { self.hurts[knight] + 1 };
             }
         }
-        if slips.moving == (EveryoneMoves { are_hurt: false }) {
+        if bugs.moving == (EveryoneMoves { are_hurt: false }) {
             chain = self.all_in_play(command.knight);
         }
-        if matches!(slips.repeats, PushedTwice { moves: false, .. })
-            || slips.drawing == ErasedLate(Order::ByNumber)
+        if matches!(bugs.repeats, PushedTwice { moves: false, .. })
+            || bugs.drawing == ErasedLate(RedrawOrder::ByNumber)
         {
             chain = once_each(chain);
         }
-        if let ErasedLate(Order::Backwards { .. }) = slips.drawing {
+        if let ErasedLate(RedrawOrder::Backwards { .. }) = bugs.drawing {
             chain.reverse();
         }
-        if let OldPlace | Unmoved { hurt_there: true, .. } = slips.moving {
+        if let OldPlace | Unmoved { hurt_there: true, .. } = bugs.moving {
             self.hurt_where_they_stand(&chain, way);
         }
         self.redraw(&chain, way);
         for &knight in &chain {
             let place = self.state.knights[knight].stepped(way);
-            self.crash_if(Occasion::LastLine, |state| {
-                Span::of(place).iter().any(|span| span.end() >= state.board.rows as isize)
+            self.crash_if(CrashTrigger::LastLine, |state| {
+                LineRange::of(place).iter().any(|range| range.end() >= state.board.rows as isize)
             });
             if !self.stays(knight == command.knight) {
                 self.state.step(knight, way);
@@ -129,17 +130,17 @@ impl WrongGame<'_> {
     }
 
     fn is_victim(&self, knight: usize, chain: &[usize], command: Command) -> bool {
-        match self.slips.victims {
+        match self.bugs.victims {
             CommandedHurt => true,
             BystandersHurt { .. } => false,
-            _ if knight == command.knight => self.slips.victims == Hurt(Who::Commanded),
+            _ if knight == command.knight => self.bugs.victims == Hurt(ChainSubset::Commanded),
             Hurt(who) => self.state.is_among(who, knight, chain, command),
             _ => true,
         }
     }
 
     fn stays(&self, is_commanded: bool) -> bool {
-        match (self.slips.moving, self.slips.drawing) {
+        match (self.bugs.moving, self.bugs.drawing) {
             (Unmoved { commanded, .. }, _) if is_commanded => commanded,
             (Unmoved { pushed, .. }, _) => pushed,
             (_, StaleGrid { moves, .. }) => !moves,
@@ -149,47 +150,47 @@ impl WrongGame<'_> {
 
     /// Applies what follows the move of a chain.
     fn settle(&mut self, chain: Vec<usize>, Command { knight: commanded, way }: Command) {
-        if let BystandersHurt { .. } = self.slips.victims {
+        if let BystandersHurt { .. } = self.bugs.victims {
             self.hurt_all_but(commanded, way);
         }
-        self.crash_if(Occasion::Death, |state| chain.iter().any(|&knight| !state.is_alive(knight)));
-        let (slips, state) = (self.slips, &mut self.state);
-        if let SubtractedAgain { from_everyone: true, .. } = slips.counting {
+        self.crash_if(CrashTrigger::Death, |state| chain.iter().any(|&knight| !state.is_alive(knight)));
+        let (bugs, state) = (self.bugs, &mut self.state);
+        if let SubtractedAgain { from_everyone: true, .. } = bugs.counting {
             state.health.iter_mut().for_each(|health| health.subtract_all_damage());
         }
-        if slips.keeps_a_grid() && slips.dead == Correct {
+        if bugs.keeps_a_grid() && bugs.dead == Correct {
             let erase_if_dead = |knight: usize| {
                 if !state.is_alive(knight) {
                     state.draw(state.knights[knight], None);
                 }
             };
-            match slips.drawing {
+            match bugs.drawing {
                 DeadErasedAgain => (0..self.hurts.len()).for_each(erase_if_dead),
-                _ if slips.obeying == Correct => {}
+                _ if bugs.obeying == Correct => {}
                 _ => chain.iter().copied().filter(|&knight| knight != commanded).for_each(erase_if_dead),
             }
         }
-        if slips.dead == DeadReturn {
+        if bugs.dead == DeadReturn {
             state.last_moved = once_each(chain);
         }
     }
 
-    fn crash_if(&self, occasion: Occasion, has_come: impl Fn(&State) -> bool) {
-        if self.slips.crashing == Crashes(occasion) && has_come(&self.state) {
-            self.state.break_down(Breakdown::Crash);
+    fn crash_if(&self, trigger: CrashTrigger, has_come: impl Fn(&GameState) -> bool) {
+        if self.bugs.crashing == Crashes(trigger) && has_come(&self.state) {
+            self.state.fail(Breakdown::Crash);
         }
     }
 
     fn hurt(&mut self, knight: usize, place: Knight, way: Way) {
         let traps = self.state.traps(place, way);
-        self.state.health[knight].hurt(traps, self.slips);
+        self.state.health[knight].hurt(traps, self.bugs);
     }
 
     fn hurt_where_they_stand(&mut self, chain: &[usize], way: Way) {
         for &knight in chain {
             if let times @ 1.. = std::mem::take(&mut self.hurts[knight]) {
                 let traps = self.state.traps(self.state.knights[knight], way);
-                (0..times).for_each(|_| self.state.health[knight].hurt(traps, self.slips));
+                (0..times).for_each(|_| self.state.health[knight].hurt(traps, self.bugs));
             }
         }
     }
@@ -204,19 +205,19 @@ impl WrongGame<'_> {
 
     /// Moves the chain on the grid of owners.
     fn redraw(&mut self, chain: &[usize], way: Way) {
-        let (slips, state) = (self.slips, &mut self.state);
-        if !slips.keeps_a_grid() {
+        let (bugs, state) = (self.bugs, &mut self.state);
+        if !bugs.keeps_a_grid() {
             return;
         }
-        let at_once = if matches!(slips.drawing, ErasedLate(_)) { 1 } else { chain.len().max(1) };
+        let at_once = if matches!(bugs.drawing, ErasedLate(_)) { 1 } else { chain.len().max(1) };
         for group in chain.chunks(at_once) {
-            if !matches!(slips.drawing, StaleGrid { erases: false, .. }) {
+            if !matches!(bugs.drawing, StaleGrid { erases: false, .. }) {
                 group.iter().for_each(|&knight| state.draw(state.knights[knight], None));
             }
             for &knight in group {
                 let is_left_out =
-                    slips.obeying == DeadObeysOnGrid { is_drawn: false } && !state.is_alive(knight);
-                if !is_left_out && !matches!(slips.drawing, StaleGrid { draws: false, .. }) {
+                    bugs.obeying == DeadObeysOnGrid { is_drawn: false } && !state.is_alive(knight);
+                if !is_left_out && !matches!(bugs.drawing, StaleGrid { draws: false, .. }) {
                     state.draw(state.knights[knight].stepped(way), Some(knight));
                 }
             }

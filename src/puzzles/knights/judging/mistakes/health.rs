@@ -1,8 +1,8 @@
 //! A knight's health and damage, as a wrong game counts them.
 
 use super::{
-    slip::{Slip::*, Stage},
-    slips::Slips,
+    bug::{Bug::*, LifeCheck},
+    bug_set::BugSet,
 };
 
 pub(super) struct Health {
@@ -18,11 +18,11 @@ impl Health {
         Self { at_start: health.into(), now: health.into(), damage: 0, is_revived: false }
     }
 
-    pub(super) fn hurt(&mut self, traps: usize, slips: &Slips) {
+    pub(super) fn hurt(&mut self, traps: usize, bugs: &BugSet) {
         let traps = traps as i64;
-        self.is_revived = slips.dead == DeadGetRevived && traps == 0;
-        self.damage = if slips.counting == LastDamageOnly { traps } else { self.damage + traps };
-        match slips.counting {
+        self.is_revived = bugs.dead == DeadGetRevived && traps == 0;
+        self.damage = if bugs.counting == LastDamageOnly { traps } else { self.damage + traps };
+        match bugs.counting {
             HealthStays | SubtractedAgain { from_everyone: true, .. } => {}
             SubtractedAgain { .. } => self.subtract_all_damage(),
             _ => self.now -= traps,
@@ -33,16 +33,16 @@ impl Health {
         self.now -= self.damage;
     }
 
-    pub(super) fn is_in_play(&self, slips: &Slips) -> bool {
-        self.is_alive(slips, Stage::InPlay)
+    pub(super) fn is_in_play(&self, bugs: &BugSet) -> bool {
+        self.is_alive(bugs, LifeCheck::InPlay)
     }
 
     /// Returns what this knight adds to the answer.
-    pub(super) fn counted_damage(&self, slips: &Slips) -> u64 {
-        let damage = match (slips.sum, slips.counting) {
+    pub(super) fn counted_damage(&self, bugs: &BugSet) -> u64 {
+        let damage = match (bugs.sum, bugs.counting) {
             (DeadSummed { capped: true }, _) => self.damage.min(self.at_start),
             (DeadSummed { capped: false }, _) => self.damage,
-            _ if !self.is_alive(slips, Stage::InTheSum) => 0,
+            _ if !self.is_alive(bugs, LifeCheck::InTheSum) => 0,
             (HealthSummed, _) => self.now.max(0),
             (_, SubtractedAgain { by_health: true, .. }) => self.at_start - self.now,
             _ => self.damage,
@@ -50,10 +50,10 @@ impl Health {
         damage as u64
     }
 
-    fn is_alive(&self, slips: &Slips, stage: Stage) -> bool {
-        match slips.life {
-            ZeroLives(wrong) if [stage, Stage::Everywhere].contains(&wrong) => self.now >= 0,
-            BelowZeroLives(wrong) if [stage, Stage::Everywhere].contains(&wrong) => self.now != 0,
+    fn is_alive(&self, bugs: &BugSet, check: LifeCheck) -> bool {
+        match bugs.life {
+            ZeroLives(wrong) if [check, LifeCheck::Everywhere].contains(&wrong) => self.now >= 0,
+            BelowZeroLives(wrong) if [check, LifeCheck::Everywhere].contains(&wrong) => self.now != 0,
             _ => self.now > 0 || self.is_revived,
         }
     }

@@ -1,28 +1,27 @@
 //! The duel as people get it wrong.
 
+mod bug;
+mod bug_set;
 mod catalogue;
 mod contact;
 mod game;
 mod ground;
 mod health;
+mod prefix_sums;
 mod push;
 mod rectangles;
 mod search;
-mod slip;
-mod slips;
 mod state;
 #[cfg(test)]
 mod tests;
-mod totals;
 
-pub(super) use self::catalogue::{LOOKALIKES, MISTAKES};
-use self::{catalogue::SLIPS, slips::Slips};
+pub(super) use self::catalogue::{MISTAKES, NAMING_ONLY_VARIANTS};
+use self::{bug_set::BugSet, catalogue::BUGS};
 use crate::puzzles::judging::CombinedSolver;
 
 /// Returns a game with the bugs of all these variants, unless two are in the same part of a solution.
 pub(super) fn combined(suspects: &[usize]) -> Option<CombinedSolver> {
     let (&first, others) = suspects.split_first()?;
-    let slips =
-        others.iter().try_fold(Slips::from(SLIPS[first]), |slips, &suspect| slips.and(SLIPS[suspect]))?;
-    Some(Box::new(move |run| game::play(run, slips)))
+    let bugs = others.iter().try_fold(BugSet::from(BUGS[first]), |bugs, &suspect| bugs.and(BUGS[suspect]))?;
+    Some(Box::new(move |run| game::play(run, bugs)))
 }

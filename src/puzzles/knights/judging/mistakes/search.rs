@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::{
+    bug::{Bug::*, Leftover, RedrawOrder},
     contact::place_ahead,
-    slip::{Leftover, Order, Slip::*},
-    state::State,
+    state::GameState,
 };
 use crate::puzzles::{
     judging::Breakdown,
@@ -13,27 +13,27 @@ use crate::puzzles::{
 };
 
 /// A search that forgets whom it has seen can take exponential time, so its chain is cut off at this length.
-const LONGEST_CHAIN: usize = 10_000;
-const LONGEST_CHAIN_BY_CELL: usize = 200;
+const MAX_CHAIN_LEN: usize = 10_000;
+const MAX_CHAIN_LEN_BY_CELL: usize = 200;
 
 /// A second bug may lead such a search round in a circle, even among three knights, so the chain is cut off sooner.
-const LONGEST_CHAIN_IN_A_CIRCLE: usize = 50;
+const MAX_CHAIN_LEN_WITH_CYCLES: usize = 50;
 
 /// A search that repeats its visits but moves each knight once times out after this many visits.
-const MOST_VISITS: u64 = 100_000;
+const MAX_VISITS: u64 = 100_000;
 
 /// The search for a command's chain. One serves all commands of a duel, so that a command costs no more than its chain.
-pub(super) struct Search {
+pub(super) struct ChainSearch {
     /// The knights of the chain, in the order in which they were found.
     chain: Vec<usize>,
     /// What the search knows of each knight. Only the knights of the chain have other than default values.
-    notes: Vec<Notes>,
+    entries: Vec<SearchEntry>,
     /// The knights that blocked commands have left to the next one. They are sorted if they stand for marks.
     pub(super) leftovers: Vec<usize>,
 }
 
 #[derive(Clone, Default)]
-struct Notes {
+struct SearchEntry {
     is_found: bool,
     /// Whether the knight moves but passes no push on.
     is_end: bool,
@@ -44,58 +44,58 @@ struct Notes {
     visits: u64,
 }
 
-pub(super) enum Outcome {
+pub(super) enum SearchOutcome {
     Free(Vec<usize>),
     /// The knight at this index of the chain is blocked, and stops all.
     Blocked(Vec<usize>, usize),
 }
 
-impl Search {
+impl ChainSearch {
     pub(super) fn new(knights: usize) -> Self {
-        Self { chain: Vec::new(), notes: vec![Notes::default(); knights], leftovers: Vec::new() }
+        Self { chain: Vec::new(), entries: vec![SearchEntry::default(); knights], leftovers: Vec::new() }
     }
 
-    pub(super) fn run(&mut self, state: &State, command: Command) -> Outcome {
+    pub(super) fn run(&mut self, state: &GameState, command: Command) -> SearchOutcome {
         self.clear();
-        if state.slips.blocking == Leftovers(Leftover::Queue) {
+        if state.bugs.blocking == Leftovers(Leftover::Queue) {
             self.chain.extend(self.leftovers.iter().filter(|&&knight| knight != command.knight));
         }
         self.chain.push(command.knight);
         self.mark_from(0);
-        let (mut next, repeats) = (0, state.slips.repeats);
-        let longest = match repeats {
-            PushedTwice { .. } if state.slips.are_several => LONGEST_CHAIN_IN_A_CIRCLE,
-            PushedTwice { by_cell: true, .. } => LONGEST_CHAIN_BY_CELL,
+        let (mut next, repeats) = (0, state.bugs.repeats);
+        let max_len = match repeats {
+            PushedTwice { .. } if state.bugs.are_several => MAX_CHAIN_LEN_WITH_CYCLES,
+            PushedTwice { by_cell: true, .. } => MAX_CHAIN_LEN_BY_CELL,
             _ => usize::MAX,
         };
-        while let Some(&knight) = self.chain.get(next).filter(|_| next < LONGEST_CHAIN) {
-            let start = self.chain.len().min(longest);
-            match self.notes[knight].added.clone() {
+        while let Some(&knight) = self.chain.get(next).filter(|_| next < MAX_CHAIN_LEN) {
+            let start = self.chain.len().min(max_len);
+            match self.entries[knight].added.clone() {
                 Some(_) if matches!(repeats, PushedTwice { passes_on: false, .. }) => {}
                 Some(added) => self.chain.extend_from_within(added),
                 None => {
                     let others = state.pushed_by(knight, command);
-                    self.notes[knight].stays = state.is_blocked(knight, &others, &self.chain, command);
-                    match (self.notes[knight].stays, state.slips.blocking) {
+                    self.entries[knight].stays = state.is_blocked(knight, &others, &self.chain, command);
+                    match (self.entries[knight].stays, state.bugs.blocking) {
                         (false, _) | (_, PushersStay) => self.follow(knight, others, state, command),
                         (_, BlockedStay { search_ends: false }) => {}
-                        (_, BlockedStay { .. }) => return Outcome::Free(self.chain[..next].to_vec()),
-                        _ => return Outcome::Blocked(self.chain.clone(), next),
+                        (_, BlockedStay { .. }) => return SearchOutcome::Free(self.chain[..next].to_vec()),
+                        _ => return SearchOutcome::Blocked(self.chain.clone(), next),
                     }
-                    self.chain.truncate(longest);
-                    self.notes[knight].added = Some(start..self.chain.len());
+                    self.chain.truncate(max_len);
+                    self.entries[knight].added = Some(start..self.chain.len());
                     self.mark_from(start);
                 }
             }
-            self.chain.truncate(longest);
+            self.chain.truncate(max_len);
             next += 1;
         }
-        Outcome::Free(self.movers(state, command))
+        SearchOutcome::Free(self.movers(state, command))
     }
 
     /// Returns the knights that a recursive search moves before it finds the command blocked. It moves each as soon as
     /// that knight's own way is clear.
-    pub(super) fn moved_at_once(&mut self, state: &State, command: Command) -> Vec<usize> {
+    pub(super) fn moved_at_once(&mut self, state: &GameState, command: Command) -> Vec<usize> {
         self.clear();
         let mut moved = Vec::new();
         self.push_at_once(command.knight, state, command, &mut moved);
@@ -106,13 +106,13 @@ impl Search {
     fn push_at_once(
         &mut self,
         knight: usize,
-        state: &State,
+        state: &GameState,
         command: Command,
         moved: &mut Vec<usize>,
     ) -> bool {
-        if !std::mem::replace(&mut self.notes[knight].is_found, true) {
+        if !std::mem::replace(&mut self.entries[knight].is_found, true) {
             self.chain.push(knight);
-            let tries_all = matches!(state.slips.blocking, PartMoves { tries_all: true, .. });
+            let tries_all = matches!(state.bugs.blocking, PartMoves { tries_all: true, .. });
             let others = state.pushed_by(knight, command);
             let mut is_clear = !state.is_blocked(knight, &others, &self.chain, command);
             for other in if is_clear { self.followed(knight, others, state) } else { Vec::new() } {
@@ -120,45 +120,47 @@ impl Search {
                     is_clear &= self.push_at_once(other, state, command, moved);
                 }
             }
-            self.notes[knight].stays = !is_clear;
+            self.entries[knight].stays = !is_clear;
             moved.extend(is_clear.then_some(knight));
         }
-        !self.notes[knight].stays
+        !self.entries[knight].stays
     }
 
     fn clear(&mut self) {
-        self.chain.drain(..).for_each(|knight| self.notes[knight] = Notes::default());
+        self.chain.drain(..).for_each(|knight| self.entries[knight] = SearchEntry::default());
     }
 
     fn mark_from(&mut self, start: usize) {
-        self.chain[start..].iter().for_each(|&knight| self.notes[knight].is_found = true);
+        self.chain[start..].iter().for_each(|&knight| self.entries[knight].is_found = true);
     }
 
     /// Returns those of the `others` in the knight's way that it pushes.
-    fn followed(&mut self, knight: usize, mut others: Vec<usize>, state: &State) -> Vec<usize> {
-        if let Leftovers(Leftover::Marks { .. }) = state.slips.blocking {
+    fn followed(&mut self, knight: usize, mut others: Vec<usize>, state: &GameState) -> Vec<usize> {
+        if let Leftovers(Leftover::Marks { .. }) = state.bugs.blocking {
             others.retain(|other| self.leftovers.binary_search(other).is_err());
         }
-        match state.slips.branches {
+        match state.bugs.branches {
             FirstNeighbour { even_if_seen, .. } => {
-                others.retain(|&other| even_if_seen || !self.notes[other].is_found);
+                others.retain(|&other| even_if_seen || !self.entries[other].is_found);
                 others.truncate(1);
             }
             LastNeighbour { others_move: false, .. } => drop(others.drain(..others.len().saturating_sub(1))),
-            LastNeighbour { .. } if self.notes[knight].is_end => others.clear(),
-            LastNeighbour { .. } => others.iter().rev().skip(1).for_each(|&it| self.notes[it].is_end = true),
+            LastNeighbour { .. } if self.entries[knight].is_end => others.clear(),
+            LastNeighbour { .. } => {
+                others.iter().rev().skip(1).for_each(|&it| self.entries[it].is_end = true)
+            }
             _ => {}
         }
         others
     }
 
-    fn follow(&mut self, knight: usize, others: Vec<usize>, state: &State, command: Command) {
+    fn follow(&mut self, knight: usize, others: Vec<usize>, state: &GameState, command: Command) {
         let others = self.followed(knight, others, state);
-        let paths = |&other: &usize| match state.slips.repeats {
+        let paths = |&other: &usize| match state.bugs.repeats {
             _ if other == command.knight => 0,
             PushedTwice { by_cell: true, .. } => state.contact(knight, other, command.way).max(1),
             PushedTwice { .. } => 1,
-            _ => usize::from(!self.notes[other].is_found),
+            _ => usize::from(!self.entries[other].is_found),
         };
         for other in &others {
             self.chain.extend(std::iter::repeat_n(*other, paths(other)));
@@ -166,62 +168,62 @@ impl Search {
     }
 
     /// Returns the knights that move, once the search has ended without a knight that stops all.
-    fn movers(&mut self, state: &State, command @ Command { way, .. }: Command) -> Vec<usize> {
-        if state.slips.blocking == PushersStay {
+    fn movers(&mut self, state: &GameState, command @ Command { way, .. }: Command) -> Vec<usize> {
+        if state.bugs.blocking == PushersStay {
             self.hold_pushers(state, way);
         }
-        if state.slips.repeats == NoVisitedSet && self.visits(state, way) > MOST_VISITS {
-            state.break_down(Breakdown::Timeout);
+        if state.bugs.repeats == NoVisitedSet && self.visits(state, way) > MAX_VISITS {
+            state.fail(Breakdown::Timeout);
         }
-        let moves = |&knight: &usize| match self.notes[knight] {
-            Notes { added: None, .. } => !state.hits_a_wall(knight, way),
-            Notes { stays, .. } => !stays,
+        let moves = |&knight: &usize| match self.entries[knight] {
+            SearchEntry { added: None, .. } => !state.hits_a_wall(knight, way),
+            SearchEntry { stays, .. } => !stays,
         };
         let mut movers = Vec::from_iter(self.chain.iter().copied().filter(moves));
-        if let ErasedLate(Order::Backwards { depth_first: true, .. }) = state.slips.drawing {
+        if let ErasedLate(RedrawOrder::Backwards { depth_first: true, .. }) = state.bugs.drawing {
             self.visit_depth_first(state, command);
-            movers.sort_by_key(|&knight| self.notes[knight].visits);
+            movers.sort_by_key(|&knight| self.entries[knight].visits);
         }
         movers
     }
 
     /// Marks each knight that pushes a staying knight as staying too.
-    fn hold_pushers(&mut self, state: &State, way: Way) {
-        let mut has_changed = self.chain.iter().any(|&knight| self.notes[knight].stays);
+    fn hold_pushers(&mut self, state: &GameState, way: Way) {
+        let mut has_changed = self.chain.iter().any(|&knight| self.entries[knight].stays);
         while std::mem::take(&mut has_changed) {
             for &knight in self.chain.iter().rev() {
-                let stays = |other: usize| self.notes[other].stays;
+                let stays = |other: usize| self.entries[other].stays;
                 if !stays(knight) && state.in_the_way(knight, way).into_iter().any(stays) {
-                    (self.notes[knight].stays, has_changed) = (true, true);
+                    (self.entries[knight].stays, has_changed) = (true, true);
                 }
             }
         }
     }
 
     /// Notes at which visit a recursive search would find each knight of the chain.
-    fn visit_depth_first(&mut self, state: &State, command: Command) {
+    fn visit_depth_first(&mut self, state: &GameState, command: Command) {
         let (mut waiting, mut visits) = (vec![command.knight], 0);
         while let Some(knight) = waiting.pop() {
-            if let notes @ Notes { is_found: true, visits: 0, .. } = &mut self.notes[knight] {
+            if let entry @ SearchEntry { is_found: true, visits: 0, .. } = &mut self.entries[knight] {
                 visits += 1;
-                notes.visits = visits;
+                entry.visits = visits;
                 waiting.extend(state.pushed_by(knight, command).into_iter().rev());
             }
         }
     }
 
     /// Counts, without making them, the visits of a search that goes on from each cell of contact.
-    fn visits(&mut self, state: &State, way: Way) -> u64 {
+    fn visits(&mut self, state: &GameState, way: Way) -> u64 {
         // A knight stands ahead of all that push it.
         let mut chain = self.chain.clone();
         chain.sort_by_key(|&knight| place_ahead(state.knights[knight], way));
-        self.notes[chain[0]].visits = 1;
+        self.entries[chain[0]].visits = 1;
         let mut all = 0_u64;
         for knight in chain {
-            let visits = self.notes[knight].visits;
+            let visits = self.entries[knight].visits;
             all = all.saturating_add(visits);
             for other in state.in_the_way(knight, way) {
-                if let Notes { is_found: true, visits: theirs, .. } = &mut self.notes[other] {
+                if let SearchEntry { is_found: true, visits: theirs, .. } = &mut self.entries[other] {
                     *theirs = theirs
                         .saturating_add(visits.saturating_mul(state.contact(knight, other, way) as u64));
                 }

@@ -3,11 +3,11 @@
 use std::cell::OnceCell;
 
 use super::{
+    bug::{Bug::*, ContactTest, Misreading},
+    bug_set::BugSet,
     health::Health,
-    rectangles::{Index, Rectangle, Span, axis},
-    slip::{Contact, Misreading, Slip::*},
-    slips::Slips,
-    totals::Totals,
+    prefix_sums::PrefixSums,
+    rectangles::{LineRange, Rectangle, RectangleIndex, axis},
 };
 use crate::{
     puzzles::{
@@ -17,25 +17,25 @@ use crate::{
     text::Grid,
 };
 
-pub(super) struct State<'a> {
-    pub(super) slips: &'a Slips,
+pub(super) struct GameState<'a> {
+    pub(super) bugs: &'a BugSet,
     pub(super) board: &'a Grid,
-    pub(super) totals: Totals,
+    pub(super) prefix_sums: PrefixSums,
     /// The knights' places. Only [`Self::step`] changes them, so that the index stays in step.
     pub(super) knights: Vec<Knight>,
     pub(super) health: Vec<Health>,
-    /// The index of each knight's [`reach`].
-    pub(super) index: Index,
+    /// The index of each knight's [`bounding_box`].
+    pub(super) index: RectangleIndex,
     /// The grid of owners. It has no cells unless a bug lies in keeping it.
     pub(super) owners: Grid<Option<u32>>,
     /// The knights that moved in the last command, sorted by number.
     pub(super) last_moved: Vec<usize>,
-    pub(super) breakdown: OnceCell<Breakdown>,
+    pub(super) failure: OnceCell<Breakdown>,
 }
 
-impl<'a> State<'a> {
-    pub(super) fn new(duel: &'a Duel, slips: &'a Slips) -> Self {
-        let read = |&knight: &Knight| match slips.reading {
+impl<'a> GameState<'a> {
+    pub(super) fn new(duel: &'a Duel, bugs: &'a BugSet) -> Self {
+        let read = |&knight: &Knight| match bugs.reading {
             Misread(Misreading::HeightForWidth) => {
                 Knight { height: knight.width, width: knight.height, ..knight }
             }
@@ -43,17 +43,17 @@ impl<'a> State<'a> {
             _ => knight,
         };
         let knights = Vec::from_iter(duel.knights.iter().map(read));
-        let side = if slips.keeps_a_grid() { duel.side() } else { 0 };
+        let side = if bugs.keeps_a_grid() { duel.side() } else { 0 };
         let mut state = Self {
-            slips,
+            bugs,
             board: &duel.board,
-            totals: Totals::of(&duel.board),
+            prefix_sums: PrefixSums::of(&duel.board),
             health: knights.iter().map(|knight| Health::new(knight.health)).collect(),
-            index: Index::new(duel.side(), knights.iter().map(|&knight| reach(knight, slips))),
+            index: RectangleIndex::new(duel.side(), knights.iter().map(|&knight| bounding_box(knight, bugs))),
             knights,
             owners: Grid::filled(side, side, None),
             last_moved: Vec::new(),
-            breakdown: OnceCell::new(),
+            failure: OnceCell::new(),
         };
         state.everyone().for_each(|knight| state.draw(state.knights[knight], Some(knight)));
         state
@@ -64,18 +64,18 @@ impl<'a> State<'a> {
     }
 
     pub(super) fn is_alive(&self, knight: usize) -> bool {
-        self.health[knight].is_in_play(self.slips)
+        self.health[knight].is_in_play(self.bugs)
     }
 
     pub(super) fn step(&mut self, knight: usize, way: Way) {
         let (from, axis) = (self.knights[knight], axis(way));
         self.knights[knight] = from.stepped(way);
-        let span = |place| reach(place, self.slips)[axis];
-        self.index.shift(knight, axis, span(from), span(self.knights[knight]));
+        let range = |place| bounding_box(place, self.bugs)[axis];
+        self.index.shift(knight, axis, range(from), range(self.knights[knight]));
     }
 
     pub(super) fn draw(&mut self, place: Knight, owner: Option<usize>) {
-        let [rows, cols] = Span::of(place);
+        let [rows, cols] = LineRange::of(place);
         let (cols, owner) = (cols.within(self.owners.cols), owner.map(|owner| owner as u32));
         for row in rows.within(self.owners.rows) {
             self.owners.cells[row * self.owners.cols..][cols.clone()].fill(owner);
@@ -83,18 +83,18 @@ impl<'a> State<'a> {
     }
 
     /// Records a crash or a time-out. Only the first one of a command counts.
-    pub(super) fn break_down(&self, breakdown: Breakdown) {
-        let _ = self.breakdown.set(breakdown);
+    pub(super) fn fail(&self, failure: Breakdown) {
+        let _ = self.failure.set(failure);
     }
 }
 
 /// Returns a box round the knight. Two knights collide only if their boxes overlap, unless the wrong test looks along
 /// whole rows or columns.
-pub(super) fn reach(knight: Knight, slips: &Slips) -> Rectangle {
-    let margin = match slips.contact {
-        Collides(Contact::WrongSize { .. }) => knight.height.max(knight.width) as isize,
-        Collides(Contact::Touching { .. } | Contact::AnySide { .. } | Contact::TwoAhead) => 1,
+pub(super) fn bounding_box(knight: Knight, bugs: &BugSet) -> Rectangle {
+    let margin = match bugs.contact {
+        Collides(ContactTest::WrongSize { .. }) => knight.height.max(knight.width) as isize,
+        Collides(ContactTest::Touching { .. } | ContactTest::AnySide { .. } | ContactTest::TwoAhead) => 1,
         _ => 0,
     };
-    Span::of(knight).map(|span| span.grown(margin))
+    LineRange::of(knight).map(|range| range.grown(margin))
 }

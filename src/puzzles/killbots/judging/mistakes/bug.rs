@@ -1,7 +1,7 @@
 //! The one thing that a wrong game does differently.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Slip {
+pub(super) enum Bug {
     CollideAtHero {
         junk: bool,
     },

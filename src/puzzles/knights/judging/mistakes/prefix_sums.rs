@@ -5,7 +5,7 @@ use crate::{
     text::Grid,
 };
 
-pub(super) struct Totals {
+pub(super) struct PrefixSums {
     side: usize,
     /// The counts above and left of each corner between cells: traps in the low half of a word, and walls in the high
     /// half.
@@ -13,12 +13,12 @@ pub(super) struct Totals {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Count {
+pub(super) struct CellCounts {
     pub(super) traps: usize,
     pub(super) walls: usize,
 }
 
-impl Totals {
+impl PrefixSums {
     pub(super) fn of(board: &Grid) -> Self {
         let side = board.rows;
         let mut sums = Vec::with_capacity((side + 1) * (side + 1));
@@ -35,14 +35,18 @@ impl Totals {
     }
 
     /// Counts what lies under the knight, if all of it is on the board and before the row and the column `bound`.
-    pub(super) fn under(&self, Knight { corner, height, width, .. }: Knight, bound: usize) -> Option<Count> {
+    pub(super) fn under(
+        &self,
+        Knight { corner, height, width, .. }: Knight,
+        bound: usize,
+    ) -> Option<CellCounts> {
         let (bottom, right) = (corner.row.saturating_add(height), corner.col.saturating_add(width));
         (bottom.max(right) <= self.side.min(bound)).then(|| {
             let at = |row: usize, col: usize| self.sums[row * (self.side + 1) + col];
             let sum = at(bottom, right)
                 - at(bottom, corner.col)
                 - (at(corner.row, right) - at(corner.row, corner.col));
-            Count { traps: sum as u32 as usize, walls: (sum >> 32) as usize }
+            CellCounts { traps: sum as u32 as usize, walls: (sum >> 32) as usize }
         })
     }
 }

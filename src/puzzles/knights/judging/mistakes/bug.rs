@@ -1,7 +1,7 @@
 //! What a wrong game does differently.
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Slip {
+pub(super) enum Bug {
     #[default]
     Correct,
 
@@ -25,8 +25,8 @@ pub(super) enum Slip {
     DeadSummed {
         capped: bool,
     },
-    ZeroLives(Stage),
-    BelowZeroLives(Stage),
+    ZeroLives(LifeCheck),
+    BelowZeroLives(LifeCheck),
     /// All damage so far is subtracted at each push, or else from everyone at each move. With `by_health`, the answer
     /// is the health that was lost.
     SubtractedAgain {
@@ -72,22 +72,22 @@ pub(super) enum Slip {
     Leftovers(Leftover),
     NoVisitedSet,
 
-    Collides(Contact),
+    Collides(ContactTest),
     /// The edge is not tested. `near` is what lies beyond the top and left edges, and `far` beyond the other two.
     Edges {
-        near: Beyond,
-        far: Beyond,
+        near: OffBoard,
+        far: OffBoard,
     },
     /// Only the corner is tested. `past_it` is what the rest of the rectangle finds beyond the edge.
     CornerOnly {
         walls_too: bool,
-        past_it: Beyond,
+        past_it: OffBoard,
     },
     FarEdge {
         by: i8,
     },
     /// N is the board's bound. The value is what lies between the true edge and the one that is tested.
-    KnightsForSide(Beyond),
+    KnightsForSide(OffBoard),
     Confused {
         traps_block: bool,
         walls_hurt: bool,
@@ -114,13 +114,13 @@ pub(super) enum Slip {
         moves: bool,
     },
     /// Each knight is erased and drawn before the next.
-    ErasedLate(Order),
+    ErasedLate(RedrawOrder),
     DeadErasedAgain,
 
     // Only naming uses the bugs below.
-    WallsStop(Who),
-    Hurt(Who),
-    HurtBy(Traps),
+    WallsStop(ChainSubset),
+    Hurt(ChainSubset),
+    HurtBy(TrapCounting),
     HurtWhileSearching,
     LastDamageOnly,
     HealthSummed,
@@ -129,7 +129,7 @@ pub(super) enum Slip {
         are_hurt: bool,
     },
     Misread(Misreading),
-    Crashes(Occasion),
+    Crashes(CrashTrigger),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -142,7 +142,7 @@ pub(super) enum Misreading {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Occasion {
+pub(super) enum CrashTrigger {
     Blocked,
     Death,
     /// A knight reaches the last row or column.
@@ -151,7 +151,7 @@ pub(super) enum Occasion {
 
 /// The places where a solution uses its wrong test for life.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Stage {
+pub(super) enum LifeCheck {
     Everywhere,
     InPlay,
     InTheSum,
@@ -167,7 +167,7 @@ pub(super) enum Leftover {
 
 /// A wrong test for whether a knight is in another's way.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Contact {
+pub(super) enum ContactTest {
     RowsOrColumns,
     /// The rectangle of the mover, of the other knight, or of both reaches one cell too far down and right.
     Touching {
@@ -198,7 +198,7 @@ pub(super) enum Contact {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Beyond {
+pub(super) enum OffBoard {
     Wall,
     Empty,
     /// A negative index counts from the end, as in Python.
@@ -207,7 +207,7 @@ pub(super) enum Beyond {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Order {
+pub(super) enum RedrawOrder {
     ByNumber,
     AsFound,
     /// The knights are redrawn in the reverse of the order in which they were found.
@@ -219,7 +219,7 @@ pub(super) enum Order {
 
 /// Some of the knights of a chain.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Who {
+pub(super) enum ChainSubset {
     Nobody,
     Commanded,
     Pushed,
@@ -235,7 +235,7 @@ pub(super) enum Who {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Traps {
+pub(super) enum TrapCounting {
     NewlyCovered,
     UnderTheCorner,
     OneAtMost,

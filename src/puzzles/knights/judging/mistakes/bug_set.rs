@@ -1,64 +1,64 @@
-//! Several slips in one game. Each part of a solution has room for one.
+//! Several bugs in one game. Each part of a solution has room for one.
 
-use super::slip::{
-    Order,
-    Slip::{self, *},
+use super::bug::{
+    Bug::{self, *},
+    RedrawOrder,
 };
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Slips {
-    pub(super) reading: Slip,
+pub(super) struct BugSet {
+    pub(super) reading: Bug,
     /// The bug that makes a dead knight obey.
-    pub(super) obeying: Slip,
+    pub(super) obeying: Bug,
     /// The bug that keeps a dead knight in the way.
-    pub(super) dead: Slip,
+    pub(super) dead: Bug,
     /// The bug in the test for life.
-    pub(super) life: Slip,
+    pub(super) life: Bug,
     /// The bug in how health falls and damage grows.
-    pub(super) counting: Slip,
-    pub(super) sum: Slip,
-    pub(super) contact: Slip,
+    pub(super) counting: Bug,
+    pub(super) sum: Bug,
+    pub(super) contact: Bug,
     /// The bug in which of the knights in the way are followed.
-    pub(super) branches: Slip,
+    pub(super) branches: Bug,
     /// The bug in what becomes of a knight that is reached again.
-    pub(super) repeats: Slip,
+    pub(super) repeats: Bug,
     /// The bug in what follows when a knight is blocked.
-    pub(super) blocking: Slip,
+    pub(super) blocking: Bug,
     /// The bug in whether the edge is tested, and for which cells.
-    pub(super) edges: Slip,
+    pub(super) edges: Bug,
     /// The bug in where the far edge is taken to be.
-    pub(super) bound: Slip,
+    pub(super) bound: Bug,
     /// The bug in whom a wall stops.
-    pub(super) walls: Slip,
+    pub(super) walls: Bug,
     /// The bug in which cells hurt.
-    pub(super) traps: Slip,
+    pub(super) traps: Bug,
     /// The bug in who is hurt.
-    pub(super) victims: Slip,
+    pub(super) victims: Bug,
     /// The bug in whose position changes, and when.
-    pub(super) moving: Slip,
+    pub(super) moving: Bug,
     /// The bug in how the grid of owners is kept.
-    pub(super) drawing: Slip,
-    pub(super) crashing: Slip,
+    pub(super) drawing: Bug,
+    pub(super) crashing: Bug,
     pub(super) are_several: bool,
 }
 
-impl From<Slip> for Slips {
-    fn from(slip: Slip) -> Self {
-        let mut slips = Self::default();
-        *slips.part_of(slip) = slip;
-        slips
+impl From<Bug> for BugSet {
+    fn from(bug: Bug) -> Self {
+        let mut bugs = Self::default();
+        *bugs.part_of(bug) = bug;
+        bugs
     }
 }
 
-impl Slips {
+impl BugSet {
     /// Adds a bug, unless its part of the solution has one already.
-    pub(super) fn and(mut self, slip: Slip) -> Option<Self> {
+    pub(super) fn and(mut self, bug: Bug) -> Option<Self> {
         self.are_several = true;
-        (std::mem::replace(self.part_of(slip), slip) == Correct).then_some(self)
+        (std::mem::replace(self.part_of(bug), bug) == Correct).then_some(self)
     }
 
-    fn part_of(&mut self, slip: Slip) -> &mut Slip {
-        match slip {
+    fn part_of(&mut self, bug: Bug) -> &mut Bug {
+        match bug {
             Correct | Misread(_) => &mut self.reading,
             DeadObeys | DeadObeysOnGrid { .. } | DeadObeysAndCrashes => &mut self.obeying,
             DeadGetPushed | DeadReturn | DeadGetRevived | DeadAreWalls | DeadMetCrashes => &mut self.dead,
@@ -91,6 +91,6 @@ impl Slips {
         matches!(self.branches, FirstNeighbour { by_cell: true, .. } | LastNeighbour { by_cell: true, .. })
             || matches!(self.repeats, PushedTwice { by_cell: true, .. })
             || matches!(self.blocking, PartMoves { by_cell: true, .. })
-            || matches!(self.drawing, ErasedLate(Order::Backwards { by_cell: true, .. }))
+            || matches!(self.drawing, ErasedLate(RedrawOrder::Backwards { by_cell: true, .. }))
     }
 }
