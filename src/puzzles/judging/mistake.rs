@@ -27,10 +27,20 @@ pub(crate) struct Mistake {
     /// These variants rank the random cases from which a suite's eventful tests are chosen. Users store suites, so this
     /// list never changes.
     pub(in crate::puzzles) ranking_variants: &'static [WrongSolver],
+    /// These variants rank no cases. Each has an example at the start of a subtask's suite.
     pub(in crate::puzzles) other_variants: &'static [WrongSolver],
 }
 
 impl Mistake {
+    /// Returns a mistake that has only ranking variants.
+    pub(in crate::puzzles) const fn new(
+        name: &'static str,
+        sentence: &'static str,
+        ranking_variants: &'static [WrongSolver],
+    ) -> Self {
+        Self { name, sentence, ranking_variants, other_variants: &[] }
+    }
+
     /// Returns a wrong solver for each way to make this mistake.
     pub(crate) fn variants(&self) -> impl Iterator<Item = WrongSolver> + Clone + use<> {
         self.ranking_variants.iter().chain(self.other_variants).copied()

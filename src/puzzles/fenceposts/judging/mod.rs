@@ -2,13 +2,16 @@
 
 mod frames;
 mod mistakes;
-mod shrink;
 mod suite;
 
-use super::Fenceposts;
+use super::{DASH, Fenceposts, PIPE, RUBBLE, Yard};
 use crate::puzzles::{
-    Case,
-    judging::{Judging, Mistake, Replay, ShrinkPass, Suite, replay::Budget},
+    Case, Dice,
+    judging::{
+        Judging, Mistake, Replay, ShrinkPass, Suite,
+        replay::Budget,
+        shrink::{clearing, cut, pass, row_and_col, rows_or_cols},
+    },
 };
 
 impl Judging for Fenceposts {
@@ -25,15 +28,20 @@ impl Judging for Fenceposts {
     }
 
     fn shrinking<'a>(&self, case: &'a dyn Case) -> Vec<ShrinkPass<'a>> {
-        shrink::passes(case.known_as())
+        let Yard(grid) = case.known_as();
+        let without = |(rows, cols)| cut(grid, &rows, &cols).map(Yard);
+        vec![
+            pass(rows_or_cols(grid), without),
+            clearing(grid, &[PIPE, DASH], RUBBLE, |grid| Some(Yard(grid))),
+            pass(row_and_col(grid), without),
+        ]
     }
 
     fn replay(&self, case: &dyn Case, budget: Budget) -> Replay {
         frames::replay(case.known_as(), budget)
     }
 
-    fn nudged(&self, case: &dyn Case, dice: &mut crate::puzzles::Dice) -> Vec<u8> {
-        use super::{DASH, PIPE, RUBBLE, Yard};
+    fn nudged(&self, case: &dyn Case, dice: &mut Dice) -> Vec<u8> {
         dice.nudged(&case.known_as::<Yard>().0, &[RUBBLE, PIPE, DASH])
     }
 }

@@ -31,8 +31,42 @@ fn a_written_test_catches_each_known_mistake_but_the_slow_one() {
 }
 
 #[test]
-fn the_small_tests_catch_every_variant_to_make_a_known_mistake() {
+fn the_small_tests_catch_every_variant() {
     assert_eq!(missed_by(|_| true, |variants| !variants.contains(&false)), [""; 0]);
+}
+
+/// Returns the written tests and some random runs, on which the variants' outputs are pinned.
+fn pinned_runs(puzzle: Puzzle, count: u64) -> Vec<Cases> {
+    let cases_per_run = if Form::of_judge(puzzle) == Form::Dump { 3 } else { 1 };
+    let small = *puzzle.rules().judge_sides().start()..=10;
+    let random = (0..count).map(|nth| (nth, small.clone())).chain([(0, 90..=90)]).map(|(nth, sides)| {
+        let seeds = nth * cases_per_run..(nth + 1) * cases_per_run;
+        seeds.map(|seed| random_case(puzzle, seed, &sides).into()).collect()
+    });
+    let written = puzzle.judging().suite().iter().filter(|test| test.is_written());
+    written.map(|test| test.cases(puzzle, 1)).chain(random).collect()
+}
+
+/// These outputs choose the tests of a suite, and users store suites. Each hash is also that of plain wrong solvers,
+/// which were written without any of the speed-ups.
+#[test]
+fn the_variants_give_their_pinned_outputs() {
+    for &puzzle in Puzzle::ALL {
+        let (random_runs, pinned) = match puzzle {
+            Puzzle::Killbots => (300, 0xcba997e37698f9f3),
+            Puzzle::Fenceposts => (1000, 0xa32a726627a17ee0),
+            Puzzle::Knights => (60, 0x1dd7c4abbacf0626),
+        };
+        let runs = pinned_runs(puzzle, random_runs);
+        let variants = puzzle.judging().mistakes().iter().flat_map(Mistake::variants);
+        let outputs = variants.flat_map(|variant| runs.iter().map(move |run| variant(run)));
+        let numbers = outputs.flat_map(|output| match output {
+            Ok(answers) => answers.iter().map(|answer| answer + 2).collect(),
+            Err(failure) => vec![failure as u64],
+        });
+        let hash = numbers.fold(0_u64, |hash, number| hash.wrapping_mul(1_000_003).wrapping_add(number));
+        assert_eq!(hash, pinned, "{puzzle}");
+    }
 }
 
 proptest! {
@@ -51,7 +85,7 @@ proptest! {
     }
 
     #[test]
-    fn every_wrong_solver_replies_to_any_case(puzzle in select(Puzzle::ALL), seed: u64) {
+    fn every_wrong_solver_has_an_output_for_any_case(puzzle in select(Puzzle::ALL), seed: u64) {
         let run: Cases = vec![random_case(puzzle, seed, &(3..=9)).into()];
         let (count, mut dice) = (puzzle.suspects().len(), Dice::new(seed, 1));
         for suspect in 0..count {

@@ -5,9 +5,9 @@ mod mistakes;
 mod shrink;
 mod suite;
 
-use super::Killbots;
+use super::{Arena, EMPTY, FASTBOT, JUNK, Killbots, ROBOT};
 use crate::puzzles::{
-    Case,
+    Case, Dice,
     judging::{Judging, Mistake, Replay, ShrinkPass, Suite, replay::Budget},
 };
 
@@ -32,8 +32,7 @@ impl Judging for Killbots {
         frames::replay(case.known_as(), budget)
     }
 
-    fn nudged(&self, case: &dyn Case, dice: &mut crate::puzzles::Dice) -> Vec<u8> {
-        use super::{Arena, EMPTY, FASTBOT, JUNK, ROBOT};
+    fn nudged(&self, case: &dyn Case, dice: &mut Dice) -> Vec<u8> {
         dice.nudged(&case.known_as::<Arena>().0, &[EMPTY, EMPTY, ROBOT, FASTBOT, JUNK])
     }
 }

@@ -3,11 +3,44 @@
 //! A long game is nearly all steps on which a bot meets nothing, and there no bug matters. So a phase is one tight
 //! pass over the bots that move, which only notes who meets something. The rules are then applied to those few.
 
-use super::bug::Bug::{self, *};
+use self::Bug::*;
 use crate::{
     puzzles::killbots::{Arena, FASTBOT, JUNK, ROBOT, reference::step},
     text::Cell,
 };
+
+/// The one thing that a wrong game does differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bug {
+    CollideAtHero {
+        junk: bool,
+    },
+    CountOnce,
+    NoJunk,
+    JunkUsedUp {
+        by_a_crowd: bool,
+    },
+    JumpsJunk {
+        in_a_crowd: bool,
+    },
+    BothStepsAtOnce,
+    PassesRobot,
+    RobotSurvives {
+        junk: bool,
+    },
+    InTurn {
+        resorted: bool,
+    },
+    /// With `lingers`, a robot that is left over may stand on the new junk until it moves again.
+    OnlyTwo {
+        in_pairs: bool,
+        lingers: bool,
+    },
+    RobotsMoveTwice,
+    JunkStays {
+        only_of_crashes: bool,
+    },
+}
 
 /// Returns the wrong game's answer to each case of one run.
 pub(super) fn answers<'a>(run: impl Iterator<Item = &'a Arena>, bug: Bug) -> Vec<u64> {

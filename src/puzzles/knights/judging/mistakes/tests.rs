@@ -1,7 +1,6 @@
 use proptest::prelude::*;
 
 use super::{
-    MISTAKES,
     bug_set::BugSet,
     game::play,
     prefix_sums::{CellCounts, PrefixSums},
@@ -9,30 +8,10 @@ use super::{
 };
 use crate::puzzles::{
     Dice, Puzzle,
-    judging::{Cases, Mistake, right_reply},
+    judging::{Cases, right_reply},
     knights::duel::{EMPTY, Knight, TRAP, WALL},
     tests::{random_case, seeded},
 };
-
-/// Suites are chosen by these replies, and users store suites. The hash is that of the first release's solvers, which
-/// compared each knight with every other. A new variant needs a new hash.
-#[test]
-fn the_variants_reply_as_they_always_have() {
-    let puzzle = Puzzle::Knights;
-    let written = puzzle.judging().suite().iter().filter(|test| test.is_written());
-    let random = (0..60).map(|seed| (seed, 3..=10)).chain([(0, 90..=90)]);
-    let random = random.map(|(seed, sides)| vec![random_case(puzzle, seed, &sides).into()]);
-    let runs: Vec<Cases> = written.map(|test| test.cases(puzzle, 1)).chain(random).collect();
-    let replies = MISTAKES
-        .iter()
-        .flat_map(Mistake::variants)
-        .flat_map(|variant| runs.iter().map(move |run| variant(run)));
-    let numbers = replies.map(|reply| reply.map_or_else(|failure| failure as u64, |answers| answers[0] + 2));
-    assert_eq!(
-        numbers.fold(0_u64, |hash, number| hash.wrapping_mul(1_000_003).wrapping_add(number)),
-        0x1dd7c4abbacf0626
-    );
-}
 
 proptest! {
     #![proptest_config(seeded(100))]
