@@ -106,6 +106,11 @@ def is_slow(bugs: list[str]) -> bool:
     return any(bug.startswith(("hangs", "no-visited")) for bug in bugs)
 
 
+def all_puzzles() -> set[str]:
+    """Ask the binary, so that a new puzzle without wrong programs is a fault and is not skipped."""
+    return {line.split()[0] for line in gridbatch("gen", "--list").stdout.splitlines()[1:]}
+
+
 def puzzle_of(program: str) -> str:
     return program.partition("_")[0]
 
@@ -201,7 +206,7 @@ def main() -> None:
     listed = [Wrong(program, bugs.split("+")) for program, all_bugs in WRONG.items() for bugs in all_bugs.split()]
     print(f"{'program and bugs':100}{'CPU s':>6}{'bytes':>7}  named")
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
-        scratch, puzzles = Path(folder), {"knights"} if is_quick else set(map(puzzle_of, WRONG))
+        scratch, puzzles = Path(folder), {"knights"} if is_quick else all_puzzles()
         known = {puzzle: readable_suite(puzzle, scratch / f"{puzzle}-suite") for puzzle in puzzles}
         chosen = [] if is_quick else list(listed)
         for source in sorted(SOLUTIONS.glob("*.c")):
