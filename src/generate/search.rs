@@ -5,14 +5,17 @@
 //! has come nearer. An attempt that is stuck makes way for one of another size. Later attempts may stall for longer,
 //! and give up their targets: first the size, then the counts, and the answer last.
 //!
+//! If all those attempts fail, further ones start from a case that the puzzle constructs for the wanted values. They come
+//! last because such cases look like no profile, and because the bytes of the earlier attempts must never change.
+//!
 //! Effort is counted in steps and bytes, never in time, so a case is the same on every machine.
 
-use std::cmp::Ordering;
+use std::{cmp::Ordering, ops::RangeInclusive};
 
 use super::{Order, Refusal, stratified::stratified};
 use crate::puzzles::{Bounds, Building, Case, Dice, Field, Mutation, PerField, Size, Solver, Span};
 
-/// The most that the search for one case may cost, in bytes that are changed, written and solved. That is a few
+/// The most that the attempts from a profile may cost, in bytes that are changed, written and solved. That is a few
 /// seconds' work.
 const MAX_COST: u64 = 8 << 30;
 /// A step, and each mutation in it, costs as much as this many bytes.
@@ -32,6 +35,14 @@ const INITIAL_CASES: usize = 4;
 /// profile.
 const PLATEAU_STEPS: usize = 12;
 
+/// The most that the attempts from constructed cases may cost. Constructing costs as much as 32 bytes for each cell.
+const MAX_CONSTRUCTED_COST: u64 = MAX_COST / 4;
+const CONSTRUCTION_COST: u64 = 32;
+/// The first few of those attempts are made whatever they cost, so that one has the largest size and no targets.
+const CONSTRUCTED_ATTEMPTS: RangeInclusive<usize> = 3..=128;
+/// A constructed case is near its goal or hopeless, so the climb from it ends after this many steps without a gain.
+const MAX_STALLED_CONSTRUCTED: usize = 32;
+
 pub(super) struct Search<'a> {
     spec: &'a Order,
     builder: &'static dyn Building,
@@ -41,6 +52,8 @@ pub(super) struct Search<'a> {
     /// The number of the current attempt, from 0.
     attempt: usize,
     spent: u64,
+    /// The values of the failed attempt that came nearest to the conditions.
+    nearest: Option<PerField<usize>>,
 }
 
 struct MeasuredCase {
@@ -51,26 +64,29 @@ struct MeasuredCase {
 impl<'a> Search<'a> {
     pub(super) fn new(spec: &'a Order, index: u64, solver: &'a mut Option<Solver>) -> Self {
         let (builder, dice) = (spec.subtask.puzzle().builder(), Dice::new(spec.seed, index));
-        Self { spec, builder, index, dice, solver, attempt: 0, spent: 0 }
+        Self { spec, builder, index, dice, solver, attempt: 0, spent: 0, nearest: None }
     }
 
-    pub(super) fn run(mut self) -> Result<Box<dyn Case>, Refusal> {
+    /// Explains why the attempts so far have found no case.
+    pub(super) fn refusal(&self) -> Refusal {
+        self.spec.subtask.not_found(self.nearest.expect("an attempt was made"))
+    }
+
+    pub(super) fn climb_from_profile(&mut self) -> Option<Box<dyn Case>> {
         let (mut size, mut answer) = (self.any_size(), self.target_of(Field::Answer));
-        let mut nearest: Option<PerField<usize>> = None;
         while self.attempt < MAX_ATTEMPTS {
-            let goal = self.goal(&mut size, answer);
+            let goal = self.goal(&mut size, answer, self.attempt < FREE_COUNTS_FROM);
             let found = self.try_for(&goal);
             if self.gap(&goal, &found.values) == 0 {
-                return Ok(found.case);
+                return Some(found.case);
             }
-            let distance = |values: &PerField<usize>| self.gap(&self.spec.bounds, values);
-            nearest = nearest.into_iter().chain([found.values]).min_by_key(distance);
+            self.note_miss(found.values);
 
             // Large cases run out of effort before they run out of attempts.
             self.attempt = (self.attempt + 1).max((self.spent / (MAX_COST / MAX_ATTEMPTS as u64)) as usize);
             if self.attempt >= ANY_ANSWER_FROM {
                 if self.gap(&self.spec.bounds, &found.values) == 0 {
-                    return Ok(found.case);
+                    return Some(found.case);
                 }
                 answer = None;
             } else if self.attempt >= NEW_ANSWER_FROM {
@@ -81,7 +97,44 @@ impl<'a> Search<'a> {
             size =
                 if is_short || self.attempt.is_multiple_of(4) { self.grown(size) } else { self.any_size() };
         }
-        Err(self.spec.subtask.not_found(nearest.expect("an attempt was made")))
+        None
+    }
+
+    pub(super) fn climb_from_construction(&mut self) -> Option<Box<dyn Case>> {
+        let (bounds, end) = (&self.spec.bounds, self.spent + MAX_CONSTRUCTED_COST);
+        for attempt in 0..*CONSTRUCTED_ATTEMPTS.end() {
+            if attempt >= *CONSTRUCTED_ATTEMPTS.start() && self.spent >= end {
+                break;
+            }
+            let (is_largest, has_targets) =
+                [(false, true), (true, true), (true, false), (false, false)][attempt % 4];
+            let mut size = if is_largest { bounds.largest() } else { self.any_size() };
+            let answer = self.target_of(Field::Answer).filter(|_| has_targets);
+            let goal = self.goal(&mut size, answer, has_targets);
+
+            let Some(start) = self.builder.constructed(&mut self.dice, &goal) else { continue };
+            self.spent += size.cells() as u64 * CONSTRUCTION_COST;
+            let start = self.measured(start, 0);
+            // A mutation keeps the counts inside their bounds, but cannot bring them there.
+            let is_set = |&field: &Field| {
+                self.spec.subtask.is_result(field) || goal[field].contains(start.values[field])
+            };
+            if !self.spec.subtask.fields.iter().all(is_set) {
+                continue;
+            }
+            let found =
+                self.climb(start, &goal, MAX_STALLED_CONSTRUCTED, self.spent + MAX_CONSTRUCTED_COST / 8);
+            if self.gap(bounds, &found.values) == 0 {
+                return Some(found.case);
+            }
+            self.note_miss(found.values);
+        }
+        None
+    }
+
+    fn note_miss(&mut self, values: PerField<usize>) {
+        let distance = |values: &PerField<usize>| self.gap(&self.spec.bounds, values);
+        self.nearest = self.nearest.into_iter().chain([values]).min_by_key(distance);
     }
 
     /// The case's target value in a field, if that field's range is to be covered evenly.
@@ -129,13 +182,13 @@ impl<'a> Search<'a> {
     }
 
     /// The bounds that an attempt must reach: those target values that go together, in a size that has room for them.
-    fn goal(&mut self, size: &mut Size, answer: Option<usize>) -> Bounds {
+    fn goal(&mut self, size: &mut Size, answer: Option<usize>, has_target_counts: bool) -> Bounds {
         let (Order { subtask, bounds, .. }, builder) = (self.spec, self.builder);
         let (mut goal, is_possible) = (*bounds, |goal: Bounds| !builder.tightened(goal).is_empty());
         for &field in &subtask.fields {
             let value = match field {
                 Field::Answer => answer,
-                Field::Count(..) if self.attempt < FREE_COUNTS_FROM => self.target_of(field),
+                Field::Count(..) if has_target_counts => self.target_of(field),
                 _ => None,
             };
             if let Some(value) = value.filter(|_| !goal[field].is_single()) {
@@ -193,13 +246,15 @@ impl<'a> Search<'a> {
         }
         let is_aim_sound = self.attempt < FREE_COUNTS_FROM && !self.builder.tightened(aim).is_empty();
         let max_stalled = (48 << (self.attempt / 2).min(6)).min(64 * start.case.size().cells());
-        self.climb(start, if is_aim_sound { &aim } else { goal }, max_stalled)
+        // No attempt takes more than its share.
+        let end = MAX_COST.min(self.spent + MAX_COST / 3);
+        self.climb(start, if is_aim_sound { &aim } else { goal }, max_stalled, end)
     }
 
-    fn climb(&mut self, mut best: MeasuredCase, aim: &Bounds, max_stalled: usize) -> MeasuredCase {
+    /// Mutates the case until it reaches the aim, stalls, or `end` has been spent.
+    fn climb(&mut self, mut best: MeasuredCase, aim: &Bounds, max_stalled: usize, end: u64) -> MeasuredCase {
         let (mut gap, mut steps, mut stalled) = (self.gap(aim, &best.values), 0, 0);
-        // No attempt takes more than its share, and one that has come far may stall for longer.
-        let end = MAX_COST.min(self.spent + MAX_COST / 3);
+        // A climb that has come far may stall for longer.
         while gap > 0 && stalled < max_stalled + steps / 8 && self.spent < end {
             let mutation = self.next_mutation(aim, &best.values, stalled == 0);
             let (case, amount) =

@@ -89,10 +89,33 @@ impl Order {
 
     /// Makes case `index`, from 0, which depends on no other case. Passing the same solver again only saves time.
     pub(crate) fn case(&self, index: u64, solver: &mut Option<Solver>) -> Result<Box<dyn Case>, Refusal> {
+        self.case_from(index, solver, |search| {
+            search.climb_from_profile().or_else(|| search.climb_from_construction())
+        })
+    }
+
+    /// Works like [`Self::case`], but refuses a case that would have to be constructed. A stored suite depends on which
+    /// cases are refused.
+    #[cfg(any(feature = "cli", test))]
+    pub(crate) fn searched_case(
+        &self,
+        index: u64,
+        solver: &mut Option<Solver>,
+    ) -> Result<Box<dyn Case>, Refusal> {
+        self.case_from(index, solver, |search| search.climb_from_profile())
+    }
+
+    fn case_from(
+        &self,
+        index: u64,
+        solver: &mut Option<Solver>,
+        find: impl FnOnce(&mut Search) -> Option<Box<dyn Case>>,
+    ) -> Result<Box<dyn Case>, Refusal> {
         if self.subtask.is_whole() {
             return Ok(self.profile.case(self.seed, index, &(self.sides[0].low..=self.sides[0].high)));
         }
-        Search::new(self, index, solver).run()
+        let mut search = Search::new(self, index, solver);
+        find(&mut search).ok_or_else(|| search.refusal())
     }
 }
 

@@ -123,6 +123,86 @@ fn what_one_case_of_a_profile_meets_is_made_within_the_judges_limits() {
     }
 }
 
+/// Constructs a case for the bounds of these conditions, and returns whether it meets them.
+fn is_constructed(puzzle: Puzzle, dice: &mut Dice, conditions: &str) -> bool {
+    let conditions = Vec::from_iter(conditions.split(' ').map(|text| text.parse().unwrap()));
+    let spec = Order::new(Subtask::new(puzzle, &conditions).unwrap(), &puzzle.rules().profiles()[0], 1, None)
+        .unwrap();
+    puzzle.builder().constructed(dice, &spec.bounds).is_some_and(|case| {
+        assert_eq!(case.size(), spec.bounds.largest());
+        meet(puzzle, &values(puzzle, &case.text()).expect("the case is valid"), &conditions)
+    })
+}
+
+#[test]
+fn an_arena_is_constructed_exactly() {
+    for seed in 0..400 {
+        let dice = &mut Dice::new(seed, 0);
+        let (rows, cols) = (1 + dice.below(40), 1 + dice.below(40));
+        let answer = dice.below(rows + cols - 2 + 3 * (rows.min(cols) - 1) / 2 + 1);
+        let mut conditions = format!("rows={rows} cols={cols} answer={answer}");
+        match dice.below(4) {
+            0 => conditions += dice.pick(&[" robots=0", " fastbots=0"]),
+            1 if rows.min(cols) >= 20 => {
+                conditions += &format!(" robots={} junk<=200", answer + dice.below(40))
+            }
+            2 if rows.min(cols) >= 20 => {
+                conditions += &format!(" fastbots={answer} junk={}", 150 + dice.below(20))
+            }
+            _ => {}
+        }
+        assert!(is_constructed(Puzzle::Killbots, dice, &conditions), "{conditions}");
+    }
+}
+
+#[test]
+fn a_yard_is_constructed_exactly() {
+    for seed in 0..400 {
+        let dice = &mut Dice::new(seed, 0);
+        let (rows, cols) = (1 + dice.below(40), 1 + dice.below(40));
+        let answer = dice.below((rows * cols - rows % 3 * (cols % 3)) / 3 + 1);
+        // From its third row on, the chequer has no candidate that stands alone.
+        let (answer, overlapping) = match rows.min(cols) >= 20 && dice.one_in(2) {
+            true => (answer / 3, rows * cols / 4 + dice.below(rows * cols / 8)),
+            false => (answer, 0),
+        };
+        let conditions =
+            format!("rows={rows} cols={cols} answer={answer} candidates={}", answer + overlapping);
+        assert!(is_constructed(Puzzle::Fenceposts, dice, &conditions), "{conditions}");
+    }
+}
+
+/// With many pushes the damage comes in large steps, so the search constructs many duels.
+#[test]
+fn some_constructed_duel_is_exact() {
+    for seed in 0..100 {
+        let dice = &mut Dice::new(seed, 0);
+        let conditions = match dice.below(4) {
+            0 => format!("rows=40 commands=1 answer={}", dice.below(1521)),
+            1 => format!("rows={} answer={}", 20 + dice.below(21), dice.below(2800)),
+            2 => format!("rows=10 commands=100 answer={}", dice.below(2000)),
+            _ => format!("rows=30 knights=20 survivors=11 answer={}", 100 + dice.below(800)),
+        };
+        assert!((0..64).any(|_| is_constructed(Puzzle::Knights, dice, &conditions)), "{conditions}");
+    }
+}
+
+#[test]
+fn a_case_is_constructed_only_where_the_search_gives_up() {
+    for (answer, is_searched) in [(20, true), (1500, false)] {
+        let conditions = ["commands=1".parse().unwrap(), Condition::equal(Field::Answer, answer)];
+        let (subtask, profiles) =
+            (Subtask::new(Puzzle::Knights, &conditions).unwrap(), Puzzle::Knights.rules().profiles());
+        let spec = Order::new(subtask.clone(), &profiles[0], 1, None).unwrap();
+        let case = spec.case(0, &mut None).unwrap();
+        confirm(&subtask, &*case);
+        assert_eq!(
+            spec.searched_case(0, &mut None).ok().map(|case| case.text()),
+            is_searched.then(|| case.text())
+        );
+    }
+}
+
 #[test]
 fn a_range_takes_its_missing_ends_from_the_judge() {
     let subtask = |puzzle, texts: &[&str]| {

@@ -27,6 +27,10 @@ pub(crate) trait Building: Sync {
     /// that are results.
     fn initial_case(&self, dice: &mut Dice, profile: &Profile, bounds: &Bounds) -> Box<dyn Case>;
 
+    /// Constructs a case that is as large as the bounds allow, with the lowest answer and counts inside them or values
+    /// near those. It reaches extremes that mutations do not, but looks like no profile.
+    fn constructed(&self, dice: &mut Dice, bounds: &Bounds) -> Option<Box<dyn Case>>;
+
     /// Returns the case with a few changes that may bring it nearer. Its size stays, and no count that
     /// [`Self::initial_case`] sets leaves the bounds.
     fn mutated(&self, dice: &mut Dice, case: &dyn Case, mutation: &Mutation) -> Box<dyn Case>;
@@ -98,4 +102,19 @@ pub(super) fn random_index_of(dice: &mut Dice, cells: &[u8], symbol: u8) -> Opti
         return Some(from);
     }
     memchr::memchr(symbol, after).map(|at| from + at).or_else(|| memchr::memchr(symbol, before))
+}
+
+/// Picks `count` of the items at random, or all if there are no more, and keeps their order.
+pub(super) fn sample<T>(
+    dice: &mut Dice,
+    items: impl Iterator<Item = T> + Clone,
+    count: usize,
+) -> impl Iterator<Item = T> {
+    let (mut left, mut wanted) = (items.clone().count(), count);
+    let picked = items.filter(move |_| {
+        let is_picked = dice.below(left) < wanted;
+        (left, wanted) = (left - 1, wanted - usize::from(is_picked));
+        is_picked
+    });
+    picked.take(count)
 }

@@ -40,7 +40,7 @@ pub(super) fn draw(
     let (mut cases, mut cells, mut solver) = (Cases::new(), 0, None);
     while (cases.len() as u64) < amount.cases
         && cells < amount.cells
-        && let Ok(case) = order.case(cases.len() as u64, &mut solver)
+        && let Ok(case) = order.searched_case(cases.len() as u64, &mut solver)
     {
         cells += case.size().cells();
         cases.push(Arc::from(case));

@@ -1,7 +1,7 @@
 //! Builds yards that meet conditions. Whether a post is real shows in its surroundings, so most mutations know their
 //! effect.
 
-use super::{DASH, Fenceposts, PIPE, RUBBLE, Yard, profiles, reference::Candidate};
+use super::{DASH, Fenceposts, PIPE, RUBBLE, Yard, construct::construct, profiles, reference::Candidate};
 use crate::{
     puzzles::{
         Bounds, Building, Case, Dice, Field, Mutation, Profile, Sides, Size,
@@ -36,6 +36,10 @@ impl Building for Fenceposts {
             _ => cropped_from_square(dice, bounds, None, make),
         };
         made.map_or_else(|| profiles::mixed(dice, (size.rows, size.cols)), |grid| Box::new(Yard(grid)))
+    }
+
+    fn constructed(&self, dice: &mut Dice, bounds: &Bounds) -> Option<Box<dyn Case>> {
+        Some(Box::new(construct(dice, &self.tightened(*bounds))))
     }
 
     fn mutated(&self, dice: &mut Dice, case: &dyn Case, mutation: &Mutation) -> Box<dyn Case> {
@@ -100,7 +104,7 @@ fn random_post(dice: &mut Dice, grid: &Grid, longest: usize) -> Option<Candidate
     Some(Candidate { start, vertical, len })
 }
 
-fn draw(grid: &mut Grid, post: Candidate) {
+pub(super) fn draw(grid: &mut Grid, post: Candidate) {
     let (end, middle) = symbols(post.vertical);
     for (index, cell) in post.cells().enumerate() {
         grid[cell] = if index == 0 || index == post.len - 1 { end } else { middle };

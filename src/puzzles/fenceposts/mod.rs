@@ -1,6 +1,7 @@
 //! Fenceposts: `|--|` along a row, or the same turned upright, is a candidate. How many overlap no other?
 
 mod builder;
+mod construct;
 mod fast;
 #[cfg(feature = "cli")]
 mod judging;

@@ -2,6 +2,7 @@
 
 use super::{
     Arena, EMPTY, FASTBOT, HERO, JUNK, Killbots, ROBOT,
+    construct::construct,
     editor::{BOTS, Editor, PIECES},
     profiles,
 };
@@ -52,6 +53,10 @@ impl Building for Killbots {
             set_counts(dice, &mut grid, self.tightened(*bounds).counts);
         }
         Box::new(Arena(grid))
+    }
+
+    fn constructed(&self, dice: &mut Dice, bounds: &Bounds) -> Option<Box<dyn Case>> {
+        Some(Box::new(construct(dice, &self.tightened(*bounds))))
     }
 
     fn mutated(&self, dice: &mut Dice, case: &dyn Case, mutation: &Mutation) -> Box<dyn Case> {

@@ -2,7 +2,7 @@
 
 use super::{Arena, EMPTY, FASTBOT, HERO, JUNK, ROBOT};
 use crate::{
-    puzzles::{Dice, Span, builder::random_index_of},
+    puzzles::{Dice, Size, Span, builder::random_index_of},
     text::{Cell, Grid},
 };
 
@@ -10,9 +10,19 @@ use crate::{
 pub(super) const PIECES: [u8; 3] = [ROBOT, FASTBOT, JUNK];
 pub(super) const BOTS: [u8; 2] = [ROBOT, FASTBOT];
 
-/// The steps away from the hero, in rows and columns.
-const DIRECTIONS: [(isize, isize); 8] =
+/// The steps away from the hero, in rows and columns. The four along the axes come first.
+pub(super) const DIRECTIONS: [(isize, isize); 8] =
     [(0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1), (-1, 1)];
+
+/// How many cells lie in this direction from the hero.
+pub(super) fn reach(size: Size, hero: Cell, (down, right): (isize, isize)) -> usize {
+    let room = |at: usize, len: usize, step| match step {
+        0 => usize::MAX,
+        1 => len - 1 - at,
+        _ => at,
+    };
+    room(hero.row, size.rows, down).min(room(hero.col, size.cols, right))
+}
 
 /// An arena whose counts stay inside their bounds.
 pub(super) struct Editor {
@@ -50,14 +60,8 @@ impl Editor {
         random_index_of(dice, &self.grid.cells, piece).unwrap_or(0)
     }
 
-    /// How many cells lie in this direction from the hero.
-    fn reach(&self, (down, right): (isize, isize)) -> usize {
-        let room = |at: usize, len: usize, step| match step {
-            0 => usize::MAX,
-            1 => len - 1 - at,
-            _ => at,
-        };
-        room(self.hero.row, self.grid.rows, down).min(room(self.hero.col, self.grid.cols, right))
+    fn reach(&self, direction: (isize, isize)) -> usize {
+        reach(Size::of(&self.grid), self.hero, direction)
     }
 
     fn any_direction(&self, dice: &mut Dice) -> Option<((isize, isize), usize)> {

@@ -1,6 +1,7 @@
 //! Killbots: bots close in on a hero who stands still, and crash on the way. How many reach the hero?
 
 mod builder;
+mod construct;
 mod editor;
 mod fast;
 #[cfg(feature = "cli")]

@@ -2,6 +2,7 @@
 
 use super::{
     JUDGE_COMMANDS, JUDGE_HEALTH, JUDGE_KNIGHTS, JUDGE_SIDES, Knights,
+    construct::construct,
     duel::{Duel, EMPTY, TRAP, WALL},
     editor::Editor,
 };
@@ -85,6 +86,10 @@ impl Building for Knights {
             duel = editor.duel;
         }
         Box::new(duel)
+    }
+
+    fn constructed(&self, dice: &mut Dice, bounds: &Bounds) -> Option<Box<dyn Case>> {
+        Some(Box::new(construct(dice, &self.tightened(*bounds))?))
     }
 
     fn mutated(&self, dice: &mut Dice, case: &dyn Case, mutation: &Mutation) -> Box<dyn Case> {

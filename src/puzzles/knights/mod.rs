@@ -1,6 +1,7 @@
 //! The Knights' duel: rectangular knights push each other over traps. How much damage do the survivors take?
 
 mod builder;
+mod construct;
 mod duel;
 mod editor;
 mod fast;
