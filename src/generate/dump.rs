@@ -13,6 +13,8 @@ use crate::{
 
 /// About how many cells one job makes.
 const CELLS_PER_JOB: usize = 1 << 20;
+/// From this many cells in a case on, memory matters more than jobs that run ahead.
+const LARGE_CASE_CELLS: usize = 4 << 20;
 /// A case that needs a search is assumed to cost as much as this many plain ones.
 const SEARCH_COST: usize = 256;
 
@@ -97,19 +99,24 @@ impl Order {
         mut write: impl FnMut(&Generated) -> Result<(), E>,
     ) -> Result<(), E> {
         let (spec, per_job) = (Arc::new(self.clone()), self.cases_per_job());
-        let mut jobs = selection.ranges.iter().flat_map(|range| {
+        let jobs = selection.ranges.iter().flat_map(|range| {
             range
                 .clone()
                 .step_by(per_job)
                 .map(|first| first..range.end.min(first.saturating_add(per_job as u64)))
         });
+        // A running job holds its case twice, as cells and as text. So this keeps large cases to two for each thread, one
+        // that waits, and one that is being written.
+        let max_jobs = if self.max_cells() >= LARGE_CASE_CELLS { pool.threads() + 1 } else { usize::MAX };
+        let mut jobs = jobs.enumerate();
         let (open_from, mut room) = selection.open.unwrap_or((u64::MAX, u64::MAX));
         // Fresh memory costs more than filling it, so what has been written is used again.
         let (mut window, mut written) = (Window::new(pool), None);
         loop {
-            let next = jobs.by_ref().find_map(|indices| {
+            let next = jobs.by_ref().find_map(|(earlier_jobs, indices)| {
                 let (spec, old) = (Arc::clone(&spec), written.take().unwrap_or_default());
-                window.push(move || spec.make(indices, old))
+                let oldest = window.push(move || spec.make(indices, old));
+                oldest.or_else(|| if earlier_jobs >= max_jobs { window.next() } else { None })
             });
             let Some(mut generated) = next.or_else(|| window.next()) else { return Ok(()) };
             let is_open = generated.first >= open_from;
@@ -126,15 +133,19 @@ impl Order {
         }
     }
 
-    fn cases_per_job(&self) -> usize {
+    /// An estimate of the cells in the largest case.
+    fn max_cells(&self) -> usize {
         // A large count or answer needs a case of at least that many cells or lines, whatever its first sides are.
         let asked = |&field| {
             if self.subtask.is_closed(field) { self.tight[field].high } else { self.tight[field].low }
         };
         let max_asked = self.subtask.fields.iter().map(asked).max().unwrap_or(0);
-        let cells = (self.sides[0].high * self.sides[1].high).max(max_asked.saturating_mul(4));
+        (self.sides[0].high * self.sides[1].high).max(max_asked.saturating_mul(4))
+    }
+
+    fn cases_per_job(&self) -> usize {
         let cost = if self.subtask.needs_solving() { SEARCH_COST } else { 1 };
-        (CELLS_PER_JOB / cost / cells).clamp(1, 4096 / cost)
+        (CELLS_PER_JOB / cost / self.max_cells()).clamp(1, 4096 / cost)
     }
 
     fn make(&self, indices: Range<u64>, mut generated: Generated) -> Generated {
