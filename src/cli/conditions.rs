@@ -8,7 +8,7 @@ use crate::{
 
 #[derive(clap::Args, Clone, Default)]
 pub(super) struct Conditions {
-    /// Only cases that meet this condition, such as 'answer>=8'; if you give several, all must be met
+    /// Only cases that meet this condition, such as 'answer>=8' or answer=2-9; if you give several, all must be met
     #[arg(long = "where", value_name = "CONDITION")]
     pub(super) conditions: Vec<Condition>,
 }

@@ -14,6 +14,7 @@ pub(super) struct AllowedValues {
 }
 
 impl AllowedValues {
+    /// Takes away the values that a plain comparison rules out.
     pub(super) fn narrow(&mut self, condition: &Condition) {
         // No case comes near so large a value, and there must be room for one more.
         let value = condition.value().min(usize::MAX as u128 - 2) as usize;

@@ -48,7 +48,7 @@ impl Generator {
         Self { sides: Some(sides), ..self }
     }
 
-    /// Adds a condition that every case meets, such as `answer>=8`, as `--where` does.
+    /// Adds a condition that every case meets, such as `answer>=8` or `answer=2-9`, as `--where` does.
     pub fn condition(mut self, condition: impl Into<String>) -> Self {
         self.conditions.push(condition.into());
         self

@@ -44,7 +44,7 @@ impl Subtask {
             }
             narrower.conditions.push(*condition);
             for field in usable().filter(|&field| self.is_about(condition, field)) {
-                narrower.allowed[field].narrow(condition);
+                condition.comparisons().for_each(|comparison| narrower.allowed[field].narrow(&comparison));
             }
         }
         narrower.fields = usable().filter(|&field| narrower.conditions_on(field).next().is_some()).collect();

@@ -69,13 +69,15 @@ impl FromStr for Field {
     }
 }
 
-/// A comparison of a field with a value, such as `answer>=8`.
+/// A comparison of a field with a value, such as `answer>=8`, or with a range, such as `answer=2-9`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Condition {
     pub(crate) field: Field,
     /// How the field may compare with the value.
     holds_if: &'static [Ordering],
     value: u128,
+    /// The upper end of a range, whose lower end is the value.
+    max: Option<u128>,
 }
 
 /// Each sign, and how a field may compare with the value under it.
@@ -92,25 +94,31 @@ const COMPARISONS: [(&str, &[Ordering]); 7] = [
 impl Condition {
     #[cfg(any(feature = "cli", test))]
     pub(crate) fn equal(field: Field, value: u64) -> Self {
-        Self { field, holds_if: &[Equal], value: value.into() }
+        Self { field, holds_if: &[Equal], value: value.into(), max: None }
     }
 
     #[cfg(any(feature = "cli", test))]
     pub(crate) fn at_least(field: Field, value: u64) -> Self {
-        Self { field, holds_if: &[Greater, Equal], value: value.into() }
+        Self { field, holds_if: &[Greater, Equal], value: value.into(), max: None }
     }
 
     #[cfg(feature = "cli")]
     pub(crate) fn at_most(field: Field, value: u64) -> Self {
-        Self { field, holds_if: &[Less, Equal], value: value.into() }
+        Self { field, holds_if: &[Less, Equal], value: value.into(), max: None }
     }
 
     #[inline]
     pub(crate) fn holds(&self, found: u128) -> bool {
-        self.accepts(found.cmp(&self.value))
+        self.accepts(found.cmp(&self.value)) && self.max.is_none_or(|max| found <= max)
     }
 
-    /// Whether the condition holds for a field that has this ordering against the value.
+    /// The plain comparisons that make up the condition: the two ends of a range, or else the condition itself.
+    pub(crate) fn comparisons(self) -> impl Iterator<Item = Self> {
+        let upper = self.max.map(|value| Self { holds_if: &[Less, Equal], value, max: None, ..self });
+        std::iter::once(Self { max: None, ..self }).chain(upper)
+    }
+
+    /// Whether a plain comparison holds for a field that has this ordering against the value.
     #[inline]
     pub(crate) fn accepts(&self, ordering: Ordering) -> bool {
         self.holds_if.contains(&ordering)
@@ -124,9 +132,10 @@ impl Condition {
 impl fmt::Display for Condition {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (sign, _) = COMPARISONS.iter().find(|(_, holds_if)| *holds_if == self.holds_if).expect("a sign");
-        match self.field {
-            Field::Hash => write!(f, "hash{sign}{:032x}", self.value),
-            field => write!(f, "{field}{sign}{}", self.value),
+        match (self.field, self.max) {
+            (Field::Hash, _) => write!(f, "hash{sign}{:032x}", self.value),
+            (field, Some(max)) => write!(f, "{field}={}-{max}", self.value),
+            (field, None) => write!(f, "{field}{sign}{}", self.value),
         }
     }
 }
@@ -136,7 +145,7 @@ impl FromStr for Condition {
 
     fn from_str(text: &str) -> Result<Self, String> {
         const SIGNS: [char; 4] = ['=', '!', '<', '>'];
-        const FORM: &str = "expected a field, one of = != < <= > >=, and a whole number, such as 'answer>=8'";
+        const FORM: &str = "expected a field, one of = != < <= > >=, and a whole number, such as 'answer>=8', or a range, such as answer=2-9";
 
         // A shell takes an unquoted `answer>8` for `answer`, and a file to write to.
         let (name, rest) =
@@ -144,15 +153,26 @@ impl FromStr for Condition {
         let (field, value) = (name.parse()?, rest.trim_start_matches(SIGNS));
         let sign = &rest[..rest.len() - value.len()];
         let &(_, holds_if) = COMPARISONS.iter().find(|(own, _)| *own == sign).ok_or(FORM)?;
-        let value = match (field, value.trim()) {
-            (Field::Hash, digits) => u128::from_str_radix(digits, 16)
-                .ok()
-                .filter(|_| digits.len() == 32)
-                .ok_or("expected a hash of 32 hex digits")?,
-            (_, digits) => {
-                digits.parse().map_err(|_| format!("{FORM}; repeat the flag for a second condition"))?
-            }
+        let number = |digits: &str| {
+            digits.trim().parse().map_err(|_| format!("{FORM}; repeat the flag for a second condition"))
         };
-        Ok(Self { field, holds_if, value })
+        if field == Field::Hash {
+            let hash = u128::from_str_radix(value.trim(), 16).ok().filter(|_| value.trim().len() == 32);
+            return Ok(Self {
+                field,
+                holds_if,
+                value: hash.ok_or("expected a hash of 32 hex digits")?,
+                max: None,
+            });
+        }
+        let Some((first, last)) = value.split_once('-') else {
+            return Ok(Self { field, holds_if, value: number(value)?, max: None });
+        };
+        let (value, max) = (number(first)?, (!last.trim().is_empty()).then(|| number(last)).transpose()?);
+        match max {
+            _ if holds_if != [Equal] => Err(format!("a range needs the sign =, as in {field}=2-9")),
+            Some(max) if max < value => Err(format!("the range {value}-{max} runs backwards")),
+            _ => Ok(Self { field, holds_if: &[Greater, Equal], value, max }),
+        }
     }
 }

@@ -92,6 +92,32 @@ fn a_range_is_covered_evenly_and_its_ends_come_first() {
 }
 
 #[test]
+fn a_range_is_the_same_as_its_two_ends() {
+    let scratch = Scratch::new();
+    scratch.ok("gridbatch gen killbots --count 200 -o many.in");
+    for (range, ends) in [
+        ("--where answer=2-9", "--where 'answer>=2' --where 'answer<=9'"),
+        ("--where 'rows == 5 - 5' --where junk=1-", "--where rows=5 --where 'junk>=1'"),
+    ] {
+        for verb in ["gen killbots", "solve many.in", "extract many.in", "stats many.in"] {
+            let expected = scratch.ok(&format!("gridbatch {verb} {ends}"));
+            assert!(!expected.is_empty());
+            scratch.run(&format!("gridbatch {verb} {range}")).prints(&expected);
+        }
+    }
+    let made = Generator::new(Puzzle::Killbots).condition("answer=2-9").case(1).unwrap() + "$\n";
+    scratch.run("gridbatch gen killbots --where answer=2-9 --count 1 | tee one.in").prints(&made);
+    scratch.run("gridbatch validate one.in --require answer=2-9").code(0);
+    scratch.run("gridbatch validate one.in --require answer=2-8").code(1).tells("answer=2-8");
+}
+
+#[test]
+fn a_case_that_the_search_cannot_reach_is_constructed() {
+    assert_eq!(column("knights --where commands=1 --where answer=200 --case 29", "answer"), [200]);
+    assert_eq!(column("knights --where answer=2800 --count 2", "answer"), [2800, 2800]);
+}
+
+#[test]
 fn a_case_grows_for_its_answer_and_then_takes_another() {
     assert_eq!(column("killbots --where rows=1 --where answer=60 --count 2", "answer"), [60, 60]);
     assert_eq!(column("killbots --where robots=2000 --count 2", "robots"), [2000, 2000]);
@@ -134,6 +160,13 @@ fn what_cannot_be_made_is_refused_and_leaves_no_file() {
         ("killbots --where 'bytes<99'", "no case can be made to its bytes"),
         ("killbots --where 'answer>5' --where 'answer<6'", "no value of answer meets answer>5 and answer<6"),
         ("killbots --where 'junk<0'", "no value of junk"),
+        ("killbots --where answer=9-2", "the range 9-2 runs backwards"),
+        ("killbots --where 'answer!=2-9'", "a range needs the sign ="),
+        ("killbots --where answer=-2", "a whole number"),
+        (
+            "killbots --where answer=2-9 --where 'answer>9'",
+            "no value of answer meets answer=2-9 and answer>9",
+        ),
         ("killbots --where rows=0", "a side is 1 to 8192"),
         ("killbots --where 'cols>99999999999999999999999'", "a side is 1 to 8192"),
         ("killbots --side 10 --where rows=20", "its rows and cols are to be 10"),

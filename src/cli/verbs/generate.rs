@@ -21,7 +21,7 @@ use crate::{
   gridbatch gen killbots --count 3 --side 4-8
   gridbatch gen knights --profile contest --size 10MB -o duels.in
   gridbatch gen killbots --where rows=1 --where 'cols>=900'
-  gridbatch gen fenceposts --side 12 --where 'answer>=0' --where 'answer<=9'
+  gridbatch gen fenceposts --side 12 --where answer=0-9
   gridbatch gen --list")]
 pub(in crate::cli) struct Args {
     /// The puzzle
