@@ -21,7 +21,12 @@ impl StoredAnswers {
     pub(super) fn beside(test: &Name, extension: Option<&str>, files: &mut AnswerFiles) -> Option<Self> {
         let name = files.find(&test.source.0, Place::Beside, extension);
         let is_a_file = !test.source.is_stdin() && name.0 != test.source.0 && name.identity().is_some();
-        match is_a_file.then(|| files.open(&name))? {
+        is_a_file.then(|| Self::open(name, files))?
+    }
+
+    /// `None` if the file is missing.
+    pub(super) fn open(name: Source, files: &mut AnswerFiles) -> Option<Self> {
+        match files.open(&name) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             text => Some(Self { name, comparison: text.map(Comparison::of_file) }),
         }

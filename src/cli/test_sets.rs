@@ -1,6 +1,6 @@
 //! What the verbs that make test sets share: writing a test, and the table of what the tests catch.
 
-use std::{fs, path::PathBuf};
+use std::{fs, iter, path::PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -18,12 +18,16 @@ pub(super) fn limits(subtask: &Subtask) -> Result<Limits> {
     Limits::new(subtask).context("no test inside the judge's limits can be made")
 }
 
-pub(super) fn write([input_path, answer_path]: [PathBuf; 2], input: &[u8], answers: &[u64]) -> Result<()> {
-    let (folder, mut text) = (input_path.with_file_name(""), Vec::new());
-    fs::create_dir_all(&folder).with_context(|| cannot_write(&folder))?;
+/// The first path gets the input, and each of the others gets the answers.
+pub(super) fn write(paths: impl IntoIterator<Item = PathBuf>, input: &[u8], answers: &[u64]) -> Result<()> {
+    let mut text = Vec::new();
     push_answers(&mut text, answers);
-    write_file(&input_path, input)?;
-    write_file(&answer_path, &text)
+    for (path, contents) in paths.into_iter().zip(iter::once(input).chain(iter::repeat(&text[..]))) {
+        let folder = path.with_file_name("");
+        fs::create_dir_all(&folder).with_context(|| cannot_write(&folder))?;
+        write_file(&path, contents)?;
+    }
+    Ok(())
 }
 
 /// A row for each known mistake. `name` describes the best catch, and `also` the other tests that catch it.

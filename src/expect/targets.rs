@@ -6,10 +6,11 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
+use bstr::ByteSlice;
 
 use super::update::{Mode, Update};
 use crate::{
-    compression::is_named_as_archive,
+    compression::{has_extension, is_named_as_archive, without_compression},
     files::{Identity, follow_links},
     input::{
         AnswerFiles, Found, Member, Name, Pick, Place, Source, Sources, is_input_name, with_answer_extension,
@@ -26,14 +27,24 @@ pub(crate) struct Options<'a> {
 
 pub(crate) struct Targets<'a> {
     options: Options<'a>,
-    files: AnswerFiles,
+    pub(crate) files: AnswerFiles,
     /// The real paths of folders, which thousands of files share.
     folders: HashMap<PathBuf, PathBuf>,
     /// The real paths of the answer files so far, each with its input.
     taken: HashMap<PathBuf, Name>,
+    /// The same by [`name_key`], which is how a later run would find them.
+    taken_keys: HashMap<PathBuf, Name>,
+    /// The keys of missing files that would replace an input's answer file if they were written, each with that input.
+    preferred_keys: HashMap<PathBuf, Name>,
     inputs: HashSet<Identity>,
-    /// The first `.out` file of a test whose answers go to `.ans`.
-    pub(crate) unused_out: Option<Source>,
+}
+
+struct Target {
+    path: PathBuf,
+    /// The missing files that every verb would take before `path`.
+    preferred: Vec<PathBuf>,
+    /// A `NAME.out` that is left as it is, while `path` is written beside it.
+    output: Option<Source>,
 }
 
 impl<'a> Targets<'a> {
@@ -44,23 +55,24 @@ impl<'a> Targets<'a> {
             files: AnswerFiles::default(),
             folders: HashMap::new(),
             taken: HashMap::new(),
+            taken_keys: HashMap::new(),
+            preferred_keys: HashMap::new(),
             inputs: sources.files().filter_map(|(_, identity)| identity).collect(),
-            unused_out: None,
         };
         // An archive stands for its members, and gets no answer file itself.
         for (name, _) in sources
             .files()
             .filter(|(name, _)| !name.source.is_stdin() && !is_named_as_archive(&name.source.0))
         {
-            let answers = targets.path(&name)?;
-            targets.claim(&name, &answers)?;
+            let target = targets.target(&name)?;
+            targets.claim(&name, &target)?;
         }
         if targets.options.into.is_some() && targets.options.mode != Mode::Check {
             for path in paths.iter().filter(|path| path.identity().is_some()) {
                 for name in members(path, targets.options.pick.clone())? {
                     // A name that leads out fails alone, in its turn.
-                    if let Ok(answers) = targets.path(&name) {
-                        targets.claim(&name, &answers)?;
+                    if let Ok(target) = targets.target(&name) {
+                        targets.claim(&name, &target)?;
                     }
                 }
             }
@@ -86,30 +98,40 @@ impl<'a> Targets<'a> {
 
     /// `None` if the same input has had its answer file under another name.
     pub(crate) fn update(&mut self, name: &Name) -> Result<Option<Update>> {
-        let answers = self.path(name)?;
-        self.claim(name, &answers)?
-            .then(|| Update::start(answers, self.options.mode, &mut self.files))
+        let target = self.target(name)?;
+        self.claim(name, &target)?
+            .then(|| Update::start(target.path, target.output, self.options.mode, &mut self.files))
             .transpose()
     }
 
     /// Says whether the input is the first to want this answer file.
-    fn claim(&mut self, name: &Name, answers: &Path) -> Result<bool> {
-        if answers == name.source.0 || Identity::of_path(answers).is_some_and(|it| self.inputs.contains(&it))
+    fn claim(&mut self, name: &Name, target: &Target) -> Result<bool> {
+        let answers = &target.path;
+        if *answers == name.source.0 || Identity::of_path(answers).is_some_and(|it| self.inputs.contains(&it))
         {
             bail!("the answer file {} is also an input, and would overwrite it", shown(answers));
         }
-        let real = self.real_target(answers)?;
-        match self.taken.insert(real, name.clone()) {
-            None => Ok(true),
-            // Links, and paths that overlap, find one file twice.
-            Some(first) if !name.is_in_archive && first.source.identity() == name.source.identity() => {
-                Ok(false)
-            }
-            Some(first) => bail!("{first} and {name} would both be answered in {}", shown(answers)),
+        // Links, and paths that overlap, find one file twice.
+        let check_same = |first: &Name, path: &Path| {
+            let is_same = !name.is_in_archive && first.source.identity() == name.source.identity();
+            ensure!(is_same, "{first} and {name} would both be answered in {}", shown(path));
+            Ok(())
+        };
+        for path in &target.preferred {
+            let key = name_key(&self.real_path(path));
+            self.taken_keys.get(&key).map_or(Ok(()), |first| check_same(first, path))?;
+            self.preferred_keys.insert(key, name.clone());
         }
+        let key = name_key(&self.real_path(answers));
+        self.preferred_keys.get(&key).map_or(Ok(()), |first| check_same(first, answers))?;
+        self.taken_keys.insert(key, name.clone());
+
+        let real = self.real_target(answers)?;
+        let first = self.taken.insert(real, name.clone());
+        first.map_or(Ok(true), |first| check_same(&first, answers).map(|()| false))
     }
 
-    fn path(&mut self, name: &Name) -> Result<PathBuf> {
+    fn target(&mut self, name: &Name) -> Result<Target> {
         ensure!(
             !name.source.is_stdin(),
             "{name}: an answer file is named after its input, and this has no name; `gridbatch solve -o FILE` writes one"
@@ -119,26 +141,30 @@ impl<'a> Targets<'a> {
         let member = name.member.as_deref().or(test.file_name().map(Path::new)).unwrap_or(test);
         let stays_inside = member.components().all(|part| matches!(part, Component::Normal(_)));
         ensure!(stays_inside, "{name}: this name leads out of {}, so it gets no answer file", shown(into));
-        let answers = self.find(test, Place::In { folder: into, member });
+        let target = self.find(test, Place::In { folder: into, member });
         ensure!(
-            self.real_target(&answers)?.starts_with(self.real_folder(into)),
+            self.real_target(&target.path)?.starts_with(self.real_folder(into)),
             "{}: a link leads out of {}",
-            shown(&answers),
+            shown(&target.path),
             shown(into)
         );
-        Ok(answers)
+        Ok(target)
     }
 
-    fn find(&mut self, test: &Path, place: Place) -> PathBuf {
-        // A `.out` file beside `NAME.in` may be a program's output, which must not be replaced unasked.
-        if self.options.extension.is_some() || !is_input_name(test) && !self.options.pick.has_own_names() {
-            return self.files.find(test, place, self.options.extension).0;
-        }
-        if self.unused_out.is_none() {
-            self.unused_out =
-                Some(self.files.find(test, place, Some("out"))).filter(|out| self.files.exists(&out.0));
-        }
-        place.of(with_answer_extension(test, "ans"))
+    fn find(&mut self, test: &Path, place: Place) -> Target {
+        let Options { mode, extension, .. } = self.options;
+        let found = self.files.find(test, place, extension);
+        // A `.out` file of `NAME.in` may be a program's output, which must not be replaced unasked.
+        let may_be_output =
+            extension.is_none() && is_input_name(test) && has_extension(&name_key(&found.0), &["out"]);
+        let (path, output) = if may_be_output && mode != Mode::Check {
+            let name = with_answer_extension(test, "ans");
+            (found.0.with_file_name(name.file_name().unwrap_or_default()), Some(found))
+        } else {
+            (found.0, None)
+        };
+        let (candidates, key) = (self.files.candidates(test, place, extension).into_iter(), name_key(&path));
+        Target { path, preferred: candidates.take_while(|it| name_key(it) != key).collect(), output }
     }
 
     /// The file that a write would reach.
@@ -163,10 +189,15 @@ impl<'a> Targets<'a> {
     }
 }
 
+/// Equal for the paths that differ only in letter case and compression.
+fn name_key(path: &Path) -> PathBuf {
+    without_compression(path.as_os_str().as_encoded_bytes()).to_ascii_lowercase().to_path_lossy().into()
+}
+
 /// The names of the tests in the file, if it is an archive. Fails if some of them should get no answer file after all.
 fn members(path: &Source, pick: Pick) -> Result<Vec<Name>> {
     let (mut names, mut fault) = (Vec::new(), None);
-    let _ = Sources::list(std::slice::from_ref(path), pick).walk(&mut |found| {
+    let _ = Sources::list(std::slice::from_ref(path), pick).allowing_unmatched_globs().walk(&mut |found| {
         match found {
             Found::Member(member) if member.has_twin() => {
                 fault = member.open().err().map(|error| (member.name, error))

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::{
     compression::Stream,
-    input::AnswerFiles,
+    input::{AnswerFiles, Source},
     judge::{Comparison, Tally},
     text::{cannot_write, counted, shown},
 };
@@ -36,12 +36,19 @@ pub(crate) enum State {
 /// Compares and writes in one reading: the new file is kept only if it turns out to be wanted.
 pub(crate) struct Update {
     pub(crate) path: PathBuf,
+    /// The `NAME.out` that has served as the answer file until now, and is left as it is.
+    pub(crate) output: Option<Source>,
     mode: Mode,
     old: Option<Comparison<Stream<'static>>>,
 }
 
 impl Update {
-    pub(super) fn start(path: PathBuf, mode: Mode, files: &mut AnswerFiles) -> Result<Self> {
+    pub(super) fn start(
+        path: PathBuf,
+        output: Option<Source>,
+        mode: Mode,
+        files: &mut AnswerFiles,
+    ) -> Result<Self> {
         ensure!(
             path.metadata().ok().is_none_or(|old| old.is_file()),
             "{}: expected a regular file",
@@ -51,7 +58,7 @@ impl Update {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             text => Some(Comparison::of_file(text.with_context(|| shown(&path))?)),
         };
-        Ok(Self { path, mode, old })
+        Ok(Self { path, output, mode, old })
     }
 
     /// Where to write the new file, if one may be wanted. Its folder is made.

@@ -3,7 +3,7 @@
 use crate::{archives::with_archives, scratch::Scratch};
 
 /// A test and its answer file. `#` stands for its number.
-const LAYOUTS: [(&str, &str); 11] = [
+const LAYOUTS: [(&str, &str); 12] = [
     ("a#.in", "a#.out"),
     ("in/#.in", "out/#.out"),
     ("Test#/SUM.INP", "Test#/SUM.OUT"),
@@ -11,6 +11,7 @@ const LAYOUTS: [(&str, &str); 11] = [
     ("input#.txt", "output#.txt"),
     ("input/input0#.txt", "output/output0#.txt"),
     ("#/input.txt", "#/output.txt"),
+    ("input.#", "output.#"),
     ("I.#", "O.#"),
     ("tests/0#", "tests/0#.a"),
     ("in/a#.txt", "out/a#.txt"),
@@ -40,9 +41,8 @@ fn each_test_is_paired_with_its_answer_file() {
                 .run(&format!("gridbatch check {set} -- gridbatch solve 2>&1"))
                 .code(0)
                 .reports(&format!("{wrong}: note"));
-            let flag = if test.ends_with(".in") { "--ext out" } else { "" };
             scratch
-                .run(&format!("gridbatch expect {set} --check {flag}"))
+                .run(&format!("gridbatch expect {set} --check"))
                 .code(1)
                 .reports(&format!("{wrong}: differs"))
                 .reports("1 already right, 1 different\n");
@@ -75,7 +75,7 @@ fn an_answer_file_is_the_first_that_is_there() {
     for set in ["t", "a.tar"] {
         scratch.run(&format!("gridbatch expect {set} --check")).code(0).prints("2 inputs: 2 already right\n");
         let check = format!("gridbatch expect {set} --check --glob 'input*.txt'");
-        scratch.run(&check).code(1).reports("t/input2.ans: missing");
+        scratch.run(&check).code(0).prints("2 inputs: 2 already right\n");
     }
 
     let scratch = with_tests("#.in");
@@ -147,7 +147,17 @@ fn a_large_test_of_a_piped_tar_is_looked_into_and_still_read() {
 #[test]
 fn an_ordinary_folder_is_never_refused() {
     let scratch = with_archives();
-    for name in ["1.in", "1.in~", "1.in.bak", "invalid_input/1.in", "en/example.01", "validator-tests/01"] {
+    for name in [
+        "1.in",
+        "1.in~",
+        "1.in.bak",
+        "invalid_input/1.in",
+        "1.in.statement",
+        "1.in.download",
+        "statement/sum.input0.txt",
+        "en/example.01",
+        "validator-tests/01",
+    ] {
         scratch.write(&format!("t/{name}"), "@+\n$\n");
     }
     for name in ["README", "statement.md", "in/README.txt", "sol.py"] {
@@ -160,6 +170,79 @@ fn an_ordinary_folder_is_never_refused() {
         assert_eq!(ran.tells("t/plain.zip: note: this is a zip archive").stderr.lines().count(), 1);
         scratch.run(&format!("gridbatch solve {set} --glob '*.in'")).code(0).prints("1\n1\n");
     }
+}
+
+#[test]
+fn an_archive_that_is_named_like_a_test_gets_a_note() {
+    let scratch = with_archives();
+    scratch.write("t/1.in", "@+\n$\n").ok("cp made/long.7z t/tests.in.7z; cp made/plain.zip t/tests.in.zip");
+    let ran = scratch.run("gridbatch solve t").code(0).prints("1\n");
+    ran.tells("tests.in.7z: note: this is a 7z archive").tells("tests.in.zip: note: this is a zip archive");
+}
+
+#[test]
+fn an_untidy_or_damaged_test_of_another_name_ends_the_run() {
+    for text in ["+ . @\n", "1\t0\t0\n0\n", "1,0,0\n0\n", "@?\n$\n@+\n$\n"] {
+        with_tests("#.in")
+            .write("t/b.txt", text)
+            .run("gridbatch solve t")
+            .code(2)
+            .tells("b.txt starts with a case");
+    }
+}
+
+#[test]
+fn a_glob_that_fits_no_member_ends_the_run() {
+    let scratch = with_archives();
+    scratch.write("t/sample/1.in", "@+\n$\n").write("t/secret/2.in", "#@#\n$\n").ok("tar cf a.tar -C t .");
+    let globs = "--glob 'sample/*' --glob 'secrets/*'";
+    for command in
+        ["solve t", "solve t t", "expect t", "expect t --shard 1/9", "check t -- echo 1", "audit t"]
+    {
+        let (verb, rest) = command.split_once(' ').unwrap();
+        let ran = scratch.run(&format!("gridbatch {verb} {globs} {rest}")).code(2);
+        ran.tells("t: --glob 'secrets/*' fits no file");
+    }
+    assert!(!scratch.path("t/sample/1.ans").exists());
+    scratch.run(&format!("gridbatch solve a.tar {globs}")).code(2).tells("'secrets/*' fits no file");
+    scratch
+        .run("gridbatch solve made/plain.zip --glob '*.in' --glob x")
+        .code(2)
+        .prints("")
+        .tells("'x' fits no");
+
+    // One input is enough for a glob, also if an exclusion wins there. Plain files need none.
+    scratch.write("u/secrets/3.in", "@+\n$\n").ok("tar cf u.tar -C u .");
+    for paths in ["t u", "t u.tar", "a.tar u"] {
+        scratch.run(&format!("gridbatch solve {paths} {globs}")).code(0).prints("1\n1\n");
+    }
+    scratch.run("gridbatch solve t --glob '1*' --glob '2*' --glob '!secret'").code(0).prints("1\n");
+    scratch.run(&format!("gridbatch solve t/secret/2.in a.tar/secret/2.in {globs}")).code(0).prints("2\n2\n");
+}
+
+#[test]
+fn an_exclusion_fits_folders_and_has_braces() {
+    let scratch = Scratch::new();
+    scratch
+        .write("t/sample/1.in", "@+\n$\n")
+        .write("t/old/x/1.in", "@+\n$\n")
+        .write("t/secret/2.in", "#@#\n$\n");
+    scratch.ok("tar cf a.tar -C t .");
+    for set in ["t", "a.tar"] {
+        for globs in ["'!sample' --glob '!old/'", "'!{old,sample}/**'", "'!{old,sample}' --glob '*.in'"] {
+            scratch.run(&format!("gridbatch solve {set} --glob {globs}")).code(0).prints("2\n");
+        }
+    }
+}
+
+#[test]
+fn a_glob_fits_under_any_compression_and_so_does_the_advice() {
+    let scratch = Scratch::new();
+    scratch.write("t/a.txt", "@+\n$\n").write("t/b.txt", "#@#\n$\n").ok("gzip t/b.txt");
+    scratch.run("gridbatch solve t").code(2).tells("--glob '*.txt' takes it");
+    scratch.run("gridbatch solve t --glob '*.txt'").code(0).prints("1\n2\n");
+    // `!*.txt` would now leave out a test too.
+    scratch.run("mv t/b.txt.gz t/input1.txt.gz; gridbatch solve t").code(2).tells("--glob '!a.txt' leaves");
 }
 
 #[test]

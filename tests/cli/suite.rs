@@ -137,3 +137,14 @@ fn nothing_is_overwritten_without_force() {
     scratch.write("t/secret/old.in", "@\n$\n").write("t/secret/old.ans", "0\n");
     scratch.run(&format!("{suite} --force && gridbatch expect t --check")).code(0).tells("1 older test");
 }
+
+#[test]
+fn force_rewrites_every_answer_file_of_a_test() {
+    let (scratch, suite) =
+        (Scratch::new(), "gridbatch suite fenceposts t --where 'rows<=6' --where 'cols<=6'");
+    scratch.ok(&format!("{suite} && gzip t/secret/02-*.ans"));
+    scratch.ok(&format!("for old in t/*/*.ans; do echo 99 > $old; done; echo 99 | gzip > $(ls t/*/*.gz); {suite} --seed 2 --ext out --force"));
+    scratch.ok("gridbatch expect t --check && gridbatch expect t --check --ext out");
+    // An answer file is in the way even without its test.
+    scratch.run(&format!("rm t/*/*.in t/*/*.out; {suite} --ext out")).code(2).tells(".ans exists");
+}

@@ -10,9 +10,10 @@ use crate::{
         output::{Output, say},
         reading::Reading,
         records::push_answers,
+        stored::StoredAnswers,
     },
     expect::{Mode, Options, State, Targets},
-    input::Source,
+    input::{Shard, Source},
     parallel::Pool,
     text::{counted, shown},
 };
@@ -34,13 +35,17 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "DIR")]
     into: Option<PathBuf>,
 
-    /// Replace files that exist and differ, and answer an input that may be cut off
+    /// Replace files that exist and differ, and answer duels whose last `$` line is missing
     #[arg(long)]
     force: bool,
 
     /// Write nothing, and name the answer files that differ or are missing
     #[arg(long, conflicts_with = "force")]
     check: bool,
+
+    /// Take only the I-th of N shares of the tests, which are about equal in stored bytes
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
 
     #[command(flatten)]
     scan: Scan,
@@ -62,11 +67,17 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     };
     let (mut targets, pool) = (Targets::new(&args.paths, &sources, options)?, plan.pool.clone());
     let mut reading =
-        Reading::start(sources, plan, |batch: &Batch| batch.answers().to_vec())?.needing_cases();
+        Reading::start(sources.in_shard(args.shard), plan, |batch: &Batch| batch.answers().to_vec())?
+            .needing_cases();
 
     let (mut exit, mut states) = (Exit::Done, BTreeMap::<State, u64>::new());
     while let Some(input) = reading.next_input() {
         targets.check_archive(reading.name())?;
+        // A lone file comes to every shard, but its one answer file cannot be shared out.
+        let is_lone_file = input.as_ref().is_ok_and(|info| info.is_alone && !info.name.is_in_archive);
+        if is_lone_file && args.shard.is_some_and(|shard| !shard.is_first()) {
+            break;
+        }
         let state = match input.and_then(|_| answer(&args, &mut targets, &mut reading, &pool)) {
             Ok(Some(state)) => state,
             Ok(None) => continue,
@@ -79,11 +90,6 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         *states.entry(state).or_default() += 1;
     }
     drop(reading);
-    if let Some(out) = targets.unused_out {
-        tell(format_args!(
-            "{out}: note: .out files were not used; --ext out takes them for the answer files"
-        ));
-    }
     say(summary(&states, &args))?;
     Ok(exit)
 }
@@ -95,11 +101,13 @@ fn answer(
     pool: &Pool,
 ) -> Result<Option<State>> {
     let Some(mut update) = targets.update(reading.name())? else { return Ok(None) };
-    let (mut new, mut text) =
-        (update.new_file()?.map(|path| Output::file(path, pool)).transpose()?, Vec::new());
+    let mut output = update.output.take().and_then(|file| StoredAnswers::open(file, &mut targets.files));
+    // An old file that cannot be replaced, such as `NAME.ans.xz`, is a fault only if it differs.
+    let (mut new, mut text) = (update.new_file()?.map(|path| Output::file(path, pool)), Vec::new());
     while let Some(answers) = reading.next_part()? {
         update.compare(&answers)?;
-        if let Some(new) = &mut new {
+        output.iter_mut().for_each(|output| output.expect(&answers));
+        if let Some(Ok(new)) = &mut new {
             text.clear();
             push_answers(&mut text, &answers);
             new.write(&text, &reading.progress)?;
@@ -107,14 +115,18 @@ fn answer(
     }
     let (name, (state, difference)) = (shown(&update.path), update.finish()?);
     if let Some(new) = new.filter(|_| state != State::Right) {
-        // A cut grid looks whole, and an answer file is trusted for years.
+        // A duel whose `$` is missing may have had others behind it, and an answer file is trusted for years.
         ensure!(
             args.force || !reading.totals().open_end,
             Rejected(format!(
                 "{name}: not written; end the input with a `$` line if it is whole, or use --force"
             ))
         );
-        new.finish()?;
+        new?.finish()?;
+    }
+    if let Some((file, fault)) = output.and_then(StoredAnswers::fault) {
+        let note = format!("{file}: note: it differs from {name}, which is now the answer file: {fault}");
+        reading.progress.suspend(|| tell(format_args!("{note}; --ext out --force replaces it")));
     }
     let finding = match (state, difference) {
         (State::Replaced, Some(how)) => format!("replaced, as {how}"),
@@ -136,5 +148,6 @@ fn summary(states: &BTreeMap<State, u64>, args: &Args) -> String {
         State::Failed => "failed",
     };
     let parts: Vec<_> = states.iter().map(|(&state, count)| format!("{count} {}", words(state))).collect();
-    format!("{}: {}", counted(states.values().sum::<u64>(), "input"), parts.join(", "))
+    let parts = if parts.is_empty() { "nothing to do".into() } else { parts.join(", ") };
+    format!("{}: {parts}", counted(states.values().sum::<u64>(), "input"))
 }

@@ -3,7 +3,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
 use crate::{
     Puzzle,
@@ -11,10 +11,12 @@ use crate::{
         conditions::Conditions,
         exit::{Exit, tell},
         flags::{self, Extension, Seed, Threads},
-        output::say,
+        output::{Output, say},
         test_sets,
     },
+    input::AnswerFiles,
     judge::suite::{NamedTest, answers},
+    parallel::Pool,
     puzzles::Form,
     text::{counted, shown},
 };
@@ -54,16 +56,23 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         Path::new(if number == 1 { "sample" } else { "secret" }).join(format!("{number:02}-{}.in", test.name))
     };
     let names = Vec::from_iter(tests.iter().zip(1..).map(name));
-    let paths = |name: &PathBuf| {
-        ["in", args.extension.or_default()].map(|ext| args.dir.join(name).with_extension(ext))
-    };
-    if let Some(old) =
-        names.iter().flat_map(paths).find(|path| !args.force && path.symlink_metadata().is_ok())
-    {
-        bail!("{} exists; --force replaces it", shown(&old));
+    let mut files = AnswerFiles::default();
+    let paths = Vec::from_iter(names.iter().map(|name| {
+        let input = args.dir.join(name);
+        // Any answer file that stayed as it is would be taken for the new test's.
+        let mut answer_files = files.all_beside(&input, args.extension.given());
+        answer_files.insert(input.with_extension(args.extension.or_default()));
+        (input, answer_files)
+    }));
+    let all_paths = paths.iter().flat_map(|(input, answer_files)| [input].into_iter().chain(answer_files));
+    for old in all_paths.filter(|path| path.symlink_metadata().is_ok()) {
+        ensure!(args.force, "{} exists; --force replaces it", shown(old));
+        // This trial leaves no trace. It refuses a file that cannot be replaced before any other is.
+        Output::file(old, &Pool::default())?;
     }
-    for (name, NamedTest { cases, .. }) in names.iter().zip(&tests) {
-        test_sets::write(paths(name), &Form::of_judge(puzzle).text(cases), &answers(puzzle, cases))?;
+    for ((input, answer_files), NamedTest { cases, .. }) in paths.into_iter().zip(&tests) {
+        let text = Form::of_judge(puzzle).text(cases);
+        test_sets::write([input].into_iter().chain(answer_files), &text, &answers(puzzle, cases))?;
     }
 
     note_older_tests(&args.dir, &names);

@@ -1,7 +1,7 @@
 //! Finds and opens answer files, which may be members of an archive.
 
 use std::{
-    collections::{HashMap, hash_map::Entry},
+    collections::{BTreeSet, HashMap, hash_map::Entry},
     ffi::OsString,
     fs,
     io::{self, Read},
@@ -10,14 +10,16 @@ use std::{
 
 use super::{
     found::Found,
-    layout::{self, answer_paths, is_answer_path, is_input_name, last_part, with_answer_extension},
+    layout::{
+        self, answer_paths, is_answer_path, is_input_name, last_part, with_answer_extension, with_layout_name,
+    },
     list::Sources,
     member::{Member, Storage},
     name::{Source, archive_of},
     pick::Pick,
 };
 use crate::{
-    compression::{Stream, decode, has_extension, refusal},
+    compression::{Stream, decode, has_extension, refusal, without_compression},
     parallel::Closed,
 };
 
@@ -45,70 +47,132 @@ impl Place<'_> {
 /// Remembers folders, and the answer files of the latest archive, so that thousands of them cost one walk.
 #[derive(Default)]
 pub(crate) struct AnswerFiles {
-    /// The names in each folder, by their [`layout::key`].
-    folders: HashMap<PathBuf, HashMap<Vec<u8>, OsString>>,
+    /// The names in each folder, or `None` where there is no folder to list.
+    folders: HashMap<PathBuf, Option<Spellings>>,
+    /// The result of [`with_layout_name`] for each folder of tests.
+    layout_names: HashMap<PathBuf, PathBuf>,
     archive: PathBuf,
-    /// For each [`Pick::Answers`].
-    listings: HashMap<Option<OsString>, Listing>,
+    /// The archive's members for each [`Pick::Answers`].
+    listings: HashMap<Option<Vec<u8>>, Listing>,
 }
+
+/// Names by their [`layout::key`], so that those in one list differ only in letter case and compression.
+type Spellings = HashMap<Vec<u8>, Vec<OsString>>;
 
 #[derive(Default)]
 struct Listing {
     members: HashMap<PathBuf, Member>,
-    /// Their paths, by their [`layout::key`].
+    /// The members' paths, by their [`layout::key`].
     paths: HashMap<Vec<u8>, PathBuf>,
 }
 
 impl AnswerFiles {
-    /// A test's one answer file, which may be missing: `NAME.ans` or that of `extension` if it is there, else the one
-    /// that goes with the test's name at its judge.
+    /// A test's one answer file: the first of its candidates that exists, or else the one to create.
     pub(crate) fn find(&mut self, test: &Path, place: Place, extension: Option<&str>) -> Source {
+        let candidates = self.candidates(test, place, extension);
+        let found = candidates.iter().find_map(|path| self.in_any_spelling(path, test));
+        Source(found.unwrap_or_else(|| self.new_file(test, place, extension)))
+    }
+
+    /// The names that the answer file may have, best first: `NAME.ans` or that of `extension`, then its judge's.
+    pub(crate) fn candidates(&mut self, test: &Path, place: Place, extension: Option<&str>) -> Vec<PathBuf> {
         let usual = with_answer_extension(test, extension.unwrap_or("ans"));
         // A file of the test's own name is most likely the test, or a copy of it.
-        let (has_tests_name, usual) = (usual == test, place.of(usual));
-        if !has_tests_name && self.exists(&usual) {
-            return Source(usual);
-        }
-        let mut paths = Vec::from_iter(answer_paths(test).into_iter().map(|path| place.of(path)));
-        paths.retain(|path| path != test && extension.is_none_or(|wanted| has_extension(path, &[wanted])));
-        let found = paths.iter().find_map(|path| self.in_any_case(path));
-        let new =
-            paths.into_iter().next().filter(|_| usual == test || extension.is_none() && !is_input_name(test));
-        Source(found.or(new).unwrap_or(usual))
+        let usual = (key(&usual) != key(test)).then(|| place.of(usual));
+        let mut paths = self.layout_paths(test, place, extension);
+        paths.retain(|path| Some(path) != usual.as_ref());
+        usual.into_iter().chain(paths).collect()
     }
 
-    /// An archive that cannot be listed may have it, and [`Self::open`] then says what is wrong.
-    pub(crate) fn exists(&mut self, path: &Path) -> bool {
-        match archive_of(path) {
-            Some((archive, _)) => {
-                self.listing(archive, path).map_or(true, |it| it.members.contains_key(path))
-            }
-            None => path.symlink_metadata().is_ok(),
+    /// Every file on disk that a verb could take for the test's answers, with `extension` or without it.
+    pub(crate) fn all_beside(&mut self, test: &Path, extension: Option<&str>) -> BTreeSet<PathBuf> {
+        let candidates = [None, extension].map(|extension| self.candidates(test, Place::Beside, extension));
+        candidates.concat().iter().flat_map(|path| self.spellings(path)).collect()
+    }
+
+    fn layout_paths(&mut self, test: &Path, place: Place, extension: Option<&str>) -> Vec<PathBuf> {
+        let folder = test.parent().unwrap_or(test);
+        let named = match place {
+            // In another place, a member's folders keep the names that they have in its own set.
+            Place::In { member, .. } if member.iter().count() > 1 => folder,
+            _ => self.layout_names.entry(folder.into()).or_insert_with(|| with_layout_name(folder)),
+        };
+        let paths = answer_paths(&named.join(test.file_name().unwrap_or_default())).into_iter();
+        paths
+            .map(|path| {
+                path.strip_prefix(named)
+                    .ok()
+                    .filter(|_| named != folder)
+                    .map_or(path.clone(), |name| folder.join(name))
+            })
+            .map(|path| place.of(path))
+            .filter(|path| key(path) != key(test) && extension.is_none_or(|it| has_extension(path, &[it])))
+            .collect()
+    }
+
+    fn new_file(&mut self, test: &Path, place: Place, extension: Option<&str>) -> PathBuf {
+        let usual = with_answer_extension(test, extension.unwrap_or("ans"));
+        let prefers_layout = key(&usual) == key(test) || extension.is_none() && !is_input_name(test);
+        let usual = place.of(usual);
+        let Some(path) = self.layout_paths(test, place, extension).into_iter().next() else { return usual };
+        match self.folder_of(&path) {
+            Some(folder) if prefers_layout => folder.join(path.file_name().unwrap_or_default()),
+            None if prefers_layout => path,
+            // `in/NAME.in` is answered in `out` only if there is such a folder.
+            Some(folder) => folder.join(usual.file_name().unwrap_or_default()),
+            None => usual,
         }
     }
 
-    fn in_any_case(&mut self, path: &Path) -> Option<PathBuf> {
-        match archive_of(path) {
-            _ if self.exists(path) => Some(path.into()),
-            Some((archive, _)) => self.listing(archive, path).ok()?.paths.get(&key(path)).cloned(),
-            None => {
-                let folder = path.parent()?;
-                let folder = if folder.join(".").is_dir() { folder.into() } else { self.on_disk(folder)? };
-                self.on_disk(&folder.join(path.file_name()?))
-            }
+    /// The file that differs from the path at most in letter case and compression.
+    fn in_any_spelling(&mut self, path: &Path, test: &Path) -> Option<PathBuf> {
+        if let Some((archive, _)) = archive_of(path) {
+            // An archive that cannot be listed may have the file, and `open` then says what is wrong.
+            let Ok(listing) = self.listing(archive, path) else { return Some(path.into()) };
+            let exact = listing.members.contains_key(path).then(|| path.into());
+            return exact.or_else(|| listing.paths.get(&key(path)).cloned());
+        } else if path.symlink_metadata().is_ok() {
+            return Some(path.into());
         }
+        let has_same_case =
+            |a: &Path, b: &Path| without_compression(last_part(a)) == without_compression(last_part(b));
+        // Where `a.in` and `A.in` are two tests, `a.ans` is only the first one's.
+        self.spellings(path).into_iter().rfind(|found| {
+            has_same_case(found, path) || self.spellings(test).iter().all(|other| has_same_case(other, test))
+        })
     }
 
-    /// The entry of the path's folder that differs from it at most in letter case and compression.
-    fn on_disk(&mut self, path: &Path) -> Option<PathBuf> {
+    /// The files on disk that differ from the path at most in letter case and compression.
+    fn spellings(&mut self, path: &Path) -> Vec<PathBuf> {
+        self.folder_of(path).map_or(Vec::new(), |folder| self.spellings_in(&folder, last_part(path)))
+    }
+
+    /// The path's folder, in the letter case in which it exists.
+    fn folder_of(&mut self, path: &Path) -> Option<PathBuf> {
         let folder = path.parent()?;
-        let names = self.folders.entry(folder.into()).or_insert_with(|| {
-            let entries = fs::read_dir(folder.join(".")).into_iter().flatten().flatten();
-            let mut names = Vec::from_iter(entries.map(|entry| entry.file_name()));
-            names.sort();
-            names.into_iter().map(|name| (layout::key(name.as_encoded_bytes()), name)).collect()
-        });
-        Some(folder.join(names.get(&layout::key(last_part(path)))?))
+        if self.names_in(folder).is_some() {
+            return Some(folder.into());
+        }
+        self.spellings_in(folder.parent()?, last_part(folder))
+            .into_iter()
+            .rfind(|it| self.names_in(it).is_some())
+    }
+
+    fn spellings_in(&mut self, folder: &Path, name: &[u8]) -> Vec<PathBuf> {
+        let names = self.names_in(folder).and_then(|names| names.get(&layout::key(name)));
+        names.into_iter().flatten().map(|name| folder.join(name)).collect()
+    }
+
+    fn names_in(&mut self, folder: &Path) -> Option<&Spellings> {
+        let list = || {
+            let entries = fs::read_dir(folder.join(".")).ok()?.flatten();
+            let mut spellings = Spellings::new();
+            for name in BTreeSet::from_iter(entries.map(|entry| entry.file_name())) {
+                spellings.entry(layout::key(name.as_encoded_bytes())).or_default().push(name);
+            }
+            Some(spellings)
+        };
+        self.folders.entry(folder.into()).or_insert_with(list).as_ref()
     }
 
     /// The file's text. A missing one is [`io::ErrorKind::NotFound`].
@@ -124,7 +188,7 @@ impl AnswerFiles {
             (self.archive, self.listings) = (archive.into(), HashMap::new());
         }
         let member = path.strip_prefix(archive).unwrap_or(path);
-        let extension = (!is_answer_path(member)).then(|| path.extension().unwrap_or_default().into());
+        let extension = (!is_answer_path(member)).then(|| layout::extension(&key(path)).into());
         Ok(match self.listings.entry(extension.clone()) {
             Entry::Occupied(listed) => listed.into_mut(),
             Entry::Vacant(room) => room.insert(list(archive, Pick::Answers(extension))?),

@@ -21,6 +21,12 @@ const HEAD: usize = 16 << 10;
 /// No more of a file's text is looked at. The judges' largest case has about 1 MB.
 pub(super) const LONGEST_HEAD: usize = 8 << 20;
 
+/// A dump may have one bad case, and one more for each this many valid ones.
+const VALID_PER_BAD_CASE: usize = 10;
+
+/// The look ends after this many bad cases, since their messages are slow to make.
+const MAX_BAD_CASES: usize = 100;
+
 pub(super) enum Content {
     /// It starts with a case.
     Cases,
@@ -52,14 +58,18 @@ fn look(input: Input, is_document: bool) -> io::Result<Content> {
     if is_document && head.iter().any(u8::is_ascii_alphabetic) {
         return Ok(Content::Other);
     }
-    if stream.limit() == 0 && dollar::find(&head, 0..HEAD).is_none() && !head.contains(&0) {
-        stream.set_limit((LONGEST_HEAD - HEAD) as u64);
-        stream.read_to_end(&mut head)?;
+    let mut is_whole = stream.limit() > 0;
+    if (is_whole || dollar::find(&head, 0..head.len()).is_some()) && has_cases(&head, is_whole) {
+        return Ok(Content::Cases);
+    } else if is_whole || head.contains(&0) {
+        return Ok(Content::Other);
     }
-    let text = if stream.limit() == 0 { &head[..head.rfind_byte(b'\n').unwrap_or(0)] } else { &head };
-    Ok(match Puzzle::ALL.iter().any(|&puzzle| starts_with_case(puzzle, text)) {
+    stream.set_limit((LONGEST_HEAD - HEAD) as u64);
+    stream.read_to_end(&mut head)?;
+    is_whole = stream.limit() > 0;
+    Ok(match has_cases(&head, is_whole) {
         true => Content::Cases,
-        false if head.len() == LONGEST_HEAD && !head.contains(&b'$') => Content::Unknown(format!(
+        false if !is_whole && !head.contains(&b'$') => Content::Unknown(format!(
             "this file was left out, though it may start with a case of more than {} MiB",
             LONGEST_HEAD >> 20
         )),
@@ -67,26 +77,40 @@ fn look(input: Input, is_document: bool) -> io::Result<Content> {
     })
 }
 
-/// The case is valid, and closed by `$` or written as the judge writes it.
-fn starts_with_case(puzzle: Puzzle, mut text: &[u8]) -> bool {
-    let rules = puzzle.rules();
-    loop {
-        let closer = dollar::find(text, 0..text.len());
-        let first = &text[..closer.as_ref().map_or_else(|| rules.first_case_len(text), |line| line.start)];
-        let Ok(clean) = rules.parse(first).map(|parsed| parsed.case.text()) else { return false };
-        // Any rule of dashes is a valid grid of the puzzle that needs no vote.
-        let is_telling =
-            puzzle != Puzzle::WITHOUT_VOTES || rules.telling_bytes().iter().all(|byte| clean.contains(byte));
-        match closer {
-            Some(_) if is_telling => return true,
-            Some(line) => text = &text[line.end..],
-            None => return is_telling && filled_lines(first).eq(filled_lines(&clean)),
-        }
-    }
+/// A head that is not the whole file is judged without its last line or its last case, which may be cut.
+fn has_cases(head: &[u8], is_whole: bool) -> bool {
+    let end = match dollar::rfind(head, 0..head.len()) {
+        _ if is_whole => head.len(),
+        Some(line) => line.end,
+        None => head.rfind_byte(b'\n').unwrap_or(0),
+    };
+    Puzzle::ALL.iter().any(|&puzzle| has_cases_of(puzzle, &head[..end]))
 }
 
-fn filled_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.lines().map(blank::trim).filter(|line| !line.is_empty())
+/// Whether the text starts with a valid case, or is a dump with few bad ones.
+///
+/// A statement that quotes a sample has valid cases too, but its words make a bad case both before and after them.
+fn has_cases_of(puzzle: Puzzle, mut text: &[u8]) -> bool {
+    let (rules, mut valid, mut bad) = (puzzle.rules(), 0, 0_usize);
+    while !rules.is_blank(text) && bad < MAX_BAD_CASES && (valid == 0 || bad > 0) {
+        let closer = dollar::find(text, 0..text.len());
+        let case = &text[..closer.as_ref().map_or_else(|| rules.first_case_len(text), |line| line.start)];
+        match rules.parse(case).map(|parsed| parsed.case.text()) {
+            // Without a `$` line, a title above a row of symbols is more likely prose.
+            Ok(clean) if closer.is_some() || filled_lines(case) == filled_lines(&clean) => {
+                // Any rule of dashes is a valid grid of the puzzle that needs no vote.
+                let has_all_symbols = rules.telling_bytes().iter().all(|byte| clean.contains(byte));
+                valid += usize::from(puzzle != Puzzle::WITHOUT_VOTES || has_all_symbols);
+            }
+            _ => bad += 1,
+        }
+        text = closer.map_or(&[], |line| &text[line.end..]);
+    }
+    valid > VALID_PER_BAD_CASE * bad.saturating_sub(1)
+}
+
+fn filled_lines(text: &[u8]) -> usize {
+    text.lines().filter(|line| !blank::trim(line).is_empty()).count()
 }
 
 #[cfg(test)]
@@ -114,10 +138,22 @@ mod tests {
         {
             assert!(has_cases(&text), "{text:.99}");
         }
+        let statement = "Take 2 steps.\n1) Read.\n@+\n$\n@.+\n$\n#@\n$\nThe answers are 1, 1 and 1.\n";
         let prose =
             ["", "---\n", "---\n$\n", "---\nname: |-\n", "Table\n|-|\n", "# Notes\n@\n", "1\n0\n0\n0\n"];
-        for text in prose.into_iter().chain(["Run it:\n$\n|-|\n$\n", "*\n", "#\n", &wide]) {
+        for text in prose.into_iter().chain([statement, "Run it:\n$\nls\n$\n", "*\n", "#\n", &wide]) {
             assert!(!has_cases(text), "{text:.99}");
+        }
+    }
+
+    #[test]
+    fn untidy_spacing_and_a_few_bad_cases_hide_no_dump() {
+        let long = format!("?\n$\n@{}\n$\n", ".".repeat(HEAD));
+        let many = format!("?\n$\n?\n$\n{}", "@+\n$\n".repeat(9999));
+        let untidy = ["+ . @\n", "1 | - |\n2 # # #\n", "1\t0\t0\n0\n", "1, 0, 0\n\n0"];
+        let damaged = ["@?\n$\n@+\n$\n", "$\n|-|\n$\n", "no duel\n$\n1 0 0\n0\n", &long, &many];
+        for text in untidy.iter().chain(&damaged) {
+            assert!(has_cases(text), "{text:.99}");
         }
     }
 

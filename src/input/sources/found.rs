@@ -15,6 +15,21 @@ pub(crate) enum Found<'a> {
     Note(String),
 }
 
+/// What the list of a folder or an archive holds.
+pub(super) enum Listed {
+    Member(Member),
+    Note(String),
+}
+
+impl From<Listed> for Found<'_> {
+    fn from(listed: Listed) -> Self {
+        match listed {
+            Listed::Member(member) => Self::Member(member),
+            Listed::Note(note) => Self::Note(note),
+        }
+    }
+}
+
 pub(super) type Visit<'a> = &'a mut dyn FnMut(Found) -> Result<(), Closed>;
 
 /// Why the walk of one source ends early.

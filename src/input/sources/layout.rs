@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use crate::compression::{has_extension, is_named_as_packed, without_compression};
+use crate::compression::{has_extension, is_named_as_archive, is_named_as_packed, without_compression};
 
 /// A test's name has `word` in it, and its answer file has one of `answers` in that place.
 struct Layout {
@@ -20,9 +20,10 @@ struct Layout {
 type Part = fn(&[u8]) -> bool;
 
 const IN_OUT: [&str; 2] = ["in", "out"];
+const INPUT_OUTPUT: [&str; 2] = ["input", "output"];
 
 #[rustfmt::skip]
-const LAYOUTS: [Layout; 7] = [
+const LAYOUTS: [Layout; 8] = [
     // `a.in`: Kattis, USACO, online-judge-tools
     Layout { before: any,    word: ".in",   after: none,      answers: &[".ans", ".out"], folders: Some(IN_OUT) },
     // `a.inp`: Themis
@@ -30,7 +31,9 @@ const LAYOUTS: [Layout; 7] = [
     // `a.in.1a`: COCI
     Layout { before: any,    word: ".in.",  after: label,     answers: &[".out."],        folders: None },
     // `input7.txt`, `input/input07.txt`, `7/input.txt`: CMS, HackerRank
-    Layout { before: none,   word: "input", after: label_txt, answers: &["output"],       folders: Some(["input", "output"]) },
+    Layout { before: none,   word: "input", after: label_txt, answers: &["output"],       folders: Some(INPUT_OUTPUT) },
+    // `input.7`: CMS
+    Layout { before: none,   word: "input.", after: digits,   answers: &["output."],      folders: Some(INPUT_OUTPUT) },
     // `I.7`: older USACO
     Layout { before: none,   word: "i.",    after: digits,    answers: &["o."],           folders: None },
     // `tests/07`: Polygon
@@ -40,8 +43,8 @@ const LAYOUTS: [Layout; 7] = [
 ];
 
 /// The rows that have no word, and so count only in some folders.
-const POLYGON: usize = 5;
-const ATCODER: usize = 6;
+const POLYGON: usize = LAYOUTS.len() - 2;
+const ATCODER: usize = LAYOUTS.len() - 1;
 
 fn any(_: &[u8]) -> bool {
     true
@@ -99,7 +102,9 @@ pub(super) fn role(top: &[u8], path: &[u8]) -> Role {
     let fits = |layout: &Layout| layout.find(layout.word, &name).is_some();
     if is_left_out(path, &name) {
         Role::LeftOut
-    } else if name.ends_with(b".in") || is_input_name(&file.to_path_lossy()) {
+    } else if is_named_as_archive(&file.to_path_lossy()) {
+        Role::Unknown
+    } else if name.ends_with(b".in") {
         Role::Test
     } else if is_named_as_answers(&name) {
         Role::LeftOut
@@ -119,15 +124,16 @@ pub(super) fn role(top: &[u8], path: &[u8]) -> Role {
 }
 
 /// Editors' backups, and what a judge's package holds that is no test, though it looks like one.
-fn is_left_out(path: &[u8], name: &[u8]) -> bool {
-    let is_aside = |folder: &[u8]| {
-        ["invalid_input", "validator-tests", "checker-tests"]
-            .iter()
-            .any(|aside| folder.eq_ignore_ascii_case(aside.as_bytes()))
+fn is_left_out(path: &[u8], lower_name: &[u8]) -> bool {
+    let is_cms_example = || lower_name.rsplit_once_str(".input").is_some_and(|(_, end)| label_txt(end));
+    let is_left_out_in = |folder: &[u8]| match &folder.to_ascii_lowercase()[..] {
+        b"validator-tests" | b"checker-tests" => true,
+        b"statement" | b"testo" | b"att" => is_cms_example(),
+        folder => folder.starts_with(b"invalid_"),
     };
-    ["~", ".bak", ".orig"].iter().any(|end| name.ends_with_str(end))
-        || name.strip_prefix(b"example.").is_some_and(digits)
-        || path.rsplit_str("/").skip(1).any(is_aside)
+    ["~", ".bak", ".orig", ".in.statement", ".in.download"].iter().any(|end| lower_name.ends_with_str(end))
+        || lower_name.strip_prefix(b"example.").is_some_and(digits)
+        || path.rsplit_str("/").skip(1).any(is_left_out_in)
 }
 
 /// A text for people, a program or its settings.
@@ -168,9 +174,32 @@ pub(super) fn answer_paths(test: &Path) -> Vec<PathBuf> {
     paths
 }
 
+/// The folder under its real name, if that is `in` or `input` and the path hides it, as `.` or a link may.
+pub(super) fn with_layout_name(folder: &Path) -> PathBuf {
+    let is_paired = |folder: &Path| {
+        [IN_OUT, INPUT_OUTPUT]
+            .iter()
+            .any(|[tests, _]| last_part(folder).eq_ignore_ascii_case(tests.as_bytes()))
+    };
+    match folder.join(".").canonicalize() {
+        Ok(real) if is_paired(&real) && !is_paired(folder) && folder.file_name().is_some() => real,
+        // A path that ends in dots stays relative, so that messages show `../output`.
+        Ok(real) if is_paired(&real) && !is_paired(folder) => {
+            folder.strip_prefix(".").unwrap_or(folder).join("..").join(real.file_name().unwrap_or_default())
+        }
+        _ => folder.into(),
+    }
+}
+
 /// Equal for the names that the table does not tell apart.
 pub(super) fn key(name: &[u8]) -> Vec<u8> {
     without_compression(name).to_ascii_lowercase()
+}
+
+/// The extension with its dot, under any compression: `.txt` for `a.txt.gz`.
+pub(super) fn extension(path: &[u8]) -> &[u8] {
+    let path = without_compression(path);
+    path.rfind_byteset("./").map(|at| &path[at..]).filter(|end| end[0] == b'.').unwrap_or_default()
 }
 
 pub(super) fn last_part(path: &Path) -> &[u8] {
@@ -215,16 +244,16 @@ mod tests {
         for (expected, paths) in [
             (
                 Role::Test,
-                "a.in A.IN.gz out/a.in a.INP a.in.1a a.in.2.xz input.txt x/Input_07.TXT I.7 07 x/tests/1.gz",
+                "a.in A.IN.gz out/a.in a.INP a.in.1a a.in.2.xz input.txt x/Input_07.TXT input.0 I.7 07 x/tests/1.gz",
             ),
             (Role::Fallback, "in/a.txt x/IN/a in/07 in/a.txt.zst"),
             (
                 Role::Unknown,
-                "a.txt a.in.old input_format.txt I.md x/07 07.zip in/a.md in/README in/Readme.txt in/a.zip out/a out/input1.txt",
+                "a.txt a.in.old input_format.txt I.md x/07 07.zip in/a.md in/README in/Readme.txt in/a.zip out/a out/input1.txt tests.in.7z a.in.zip input.7z a.input0.txt",
             ),
             (
                 Role::LeftOut,
-                "a.ans a.OUT a.out.1a in/output1.txt O.7 07.a a.in.1~ a.bak x/example.01 invalid_input/x/a.in",
+                "a.ans a.OUT a.out.1a in/output1.txt O.7 07.a a.in.1~ a.bak x/example.01 invalid_input/x/a.in invalid_answer/a.in output.0 1.in.statement 1.in.download statement/a.input0.txt",
             ),
         ] {
             paths.split(' ').for_each(|path| assert_eq!(role(b"t", path.as_bytes()), expected, "{path}"));
@@ -242,6 +271,7 @@ mod tests {
             ("a.dummy.in.1a", "a.dummy.out.1a"),
             ("Input/Input07.txt", "Output/Output07.txt Input/Output07.txt"),
             ("7/input.txt", "7/output.txt"),
+            ("input.0", "output.0"),
             ("I.7", "O.7"),
             ("tests/07", "tests/07.a"),
             ("x/in/07", "x/out/07"),

@@ -3,22 +3,20 @@
 use std::{
     fs::File,
     io::{self, Read},
-    path::{Path, PathBuf},
+    path::Path,
 };
 
 use super::{
-    folder::{self, Listing},
-    found::{Found, Stop, Visit},
-    member::{Member, Storage},
+    folder,
+    found::{Found, Visit},
     name::{Name, Source, archive_of},
     pick::Pick,
-    picker::Picker,
-    tar, zip,
+    walk::{Opened, Root, Walk, open_path},
 };
 use crate::{
-    compression::{Format, Stream, refusal},
+    compression::refusal,
     files::Identity,
-    input::Input,
+    input::shard::{Shard, TestShard},
     parallel::Closed,
 };
 
@@ -27,17 +25,8 @@ use crate::{
 pub(crate) struct Sources {
     roots: Vec<(Source, Root)>,
     pick: Pick,
-}
-
-enum Root {
-    /// A file or a pipe, which may turn out to be an archive.
-    Path,
-    /// An archive, and the path of a member or a folder in it.
-    Within(PathBuf, PathBuf),
-    Folder(io::Result<Listing>),
-    /// These two are one input, whatever they hold.
-    File(File),
-    Reader(Box<dyn Read + Send>),
+    shard: Option<Shard>,
+    allows_unmatched_globs: bool,
 }
 
 impl Sources {
@@ -48,15 +37,19 @@ impl Sources {
             None if source.0.is_dir() => Root::Folder(folder::list(&source.0, &pick)),
             None => Root::Path,
         };
-        Self { roots: sources.iter().map(|source| (source.clone(), root(source))).collect(), pick }
+        Self {
+            roots: sources.iter().map(|source| (source.clone(), root(source))).collect(),
+            pick,
+            ..Self::default()
+        }
     }
 
     pub(crate) fn of_file(name: Source, file: File) -> Self {
-        Self { roots: vec![(name, Root::File(file))], pick: Pick::default() }
+        Self { roots: vec![(name, Root::File(file))], ..Self::default() }
     }
 
     pub(crate) fn of_reader(reader: impl Read + Send + 'static) -> Self {
-        Self { roots: vec![(Source::from("-"), Root::Reader(Box::new(reader)))], pick: Pick::default() }
+        Self { roots: vec![(Source::from("-"), Root::Reader(Box::new(reader)))], ..Self::default() }
     }
 
     /// Makes a folder with no input worth only a note, if another path has one, as when a shell expands `*/`.
@@ -69,6 +62,16 @@ impl Sources {
             }
         }
         self
+    }
+
+    /// For a look at some of the paths, where a glob may be meant for another one.
+    pub(crate) fn allowing_unmatched_globs(self) -> Self {
+        Self { allows_unmatched_globs: true, ..self }
+    }
+
+    /// Keeps only the tests of this shard. A lone file stays in every shard, which can then cut it by bytes.
+    pub(crate) fn in_shard(self, shard: Option<Shard>) -> Self {
+        Self { shard, ..self }
     }
 
     pub(crate) fn only_path(&self) -> Option<&Path> {
@@ -90,60 +93,38 @@ impl Sources {
     }
 
     pub(crate) fn walk(self, visit: Visit) -> Result<(), Closed> {
-        let (is_alone, mut last_notes) = (self.roots.len() == 1, Vec::new());
-        for (source, root) in self.roots {
-            match walk_root(&source, root, &self.pick, is_alone, &mut last_notes, visit) {
-                Ok(()) => {}
-                Err(Stop::Io(error)) => visit(Found::Unread(Name::of(&source), error))?,
-                Err(Stop::Closed) => return Err(Closed),
-            }
-        }
-        // Any earlier, they would move the inputs behind them, and a seeded sample goes by those places.
-        last_notes.into_iter().map(Found::Note).try_for_each(visit)
+        let shard = match self.shard {
+            // A lone path is measured when it is opened, as it may be a pipe.
+            Some(shard) if self.roots.len() == 1 => Some(TestShard::new(shard, [])),
+            Some(shard) => match self.test_lens() {
+                Ok(lens) => Some(TestShard::new(shard, lens)),
+                Err((source, error)) => return visit(Found::Unread(Name::of(source), error)),
+            },
+            None => None,
+        };
+        Walk::new(&self.pick, shard, self.allows_unmatched_globs).run(self.roots, visit)
     }
-}
 
-fn walk_root(
-    source: &Source,
-    root: Root,
-    pick: &Pick,
-    is_alone: bool,
-    later_notes: &mut Vec<String>,
-    visit: Visit,
-) -> Result<(), Stop> {
-    let name = Name::of(source);
-    let (archive, inner) = match root {
-        Root::Path => (source.clone(), None),
-        Root::Within(archive, inner) => (Source(archive), Some(inner)),
-        Root::File(file) => return Ok(visit(Found::Open(name, Input::of_file(file)?))?),
-        Root::Reader(reader) => return Ok(visit(Found::Open(name, Input::new(Stream::new(reader), None)?))?),
-        Root::Folder(listing) => {
-            let Listing { members, notes, last_notes, no_match } = listing?;
-            later_notes.extend(last_notes);
-            let mut found = notes.into_iter().map(Found::Note).chain(members.into_iter().map(Found::Member));
-            found.try_for_each(visit)?;
-            return no_match.map_or(Ok(()), |error| Err(error.into()));
-        }
-    };
-    let mut input = Input::of_file(archive.file()?)?;
-    zip::refuse_disguised(&mut input)?;
-    let mut picker = Picker::of_archive(pick, archive, inner.as_deref());
-    match (input.content, input.format, &input.file) {
-        (Format::Tar, ..) => tar::walk(input, &mut picker, visit)?,
-        (_, Format::Zip, Some(file)) => zip::walk(file, &mut picker, visit)?,
-        (Format::Zip, ..) => {
-            let cause =
-                "a zip cannot be read from a pipe, or compressed again: save it as a file, and name that";
-            return Err(refusal(cause).into());
-        }
-        _ if inner.is_some() => return Err(io::Error::from(io::ErrorKind::NotADirectory).into()),
-        // One file of many is opened again by the worker that gets it.
-        (.., Some(file)) if !is_alone && !source.is_stdin() => {
-            return Ok(visit(Found::Member(Member { name, len: file.len(), storage: Storage::Disk(None) }))?);
-        }
-        _ => return Ok(visit(Found::Open(name, input))?),
+    /// The stored length of each test, in order. It fails at the first source that cannot tell them.
+    fn test_lens(&self) -> Result<Vec<u64>, (&Source, io::Error)> {
+        let lens =
+            self.roots.iter().map(|(source, root)| self.lens_in(source, root).map_err(|it| (source, it)));
+        Ok(lens.collect::<Result<Vec<_>, _>>()?.concat())
     }
-    let no_match = picker.no_match();
-    later_notes.extend(picker.notes);
-    no_match.map_or(Ok(()), |error| Err(error.into()))
+
+    fn lens_in(&self, source: &Source, root: &Root) -> io::Result<Vec<u64>> {
+        let is_pipe = || source.is_stdin() || source.identity().is_none() && source.0.exists();
+        let opened = match root {
+            Root::Folder(Ok(listing)) => return Ok(listing.lens().collect()),
+            Root::Folder(Err(error)) => return Err(io::Error::new(error.kind(), error.to_string())),
+            Root::Within(archive, inner) => open_path(archive.into(), Some(inner), &self.pick)?,
+            Root::Path if !is_pipe() => open_path(source.clone(), None, &self.pick)?,
+            _ => return Err(refusal(TestShard::NO_PIPE)),
+        };
+        match opened {
+            Opened::Listed(listing) => Ok(listing.lens().collect()),
+            Opened::Tar(..) => Err(refusal(TestShard::NO_TAR)),
+            Opened::File(input) => Ok(vec![input.file.ok_or_else(|| refusal(TestShard::NO_PIPE))?.len()]),
+        }
+    }
 }

@@ -7,8 +7,10 @@ mod answers;
 mod content;
 mod folder;
 mod found;
+mod glob;
 mod layout;
 mod list;
+mod listing;
 mod member;
 mod name;
 mod pick;
@@ -17,14 +19,16 @@ mod tar;
 #[cfg(all(test, unix))]
 mod tests;
 mod tree;
+mod walk;
 mod zip;
 
 pub(crate) use self::{
     answers::{AnswerFiles, Place},
     found::Found,
+    glob::Glob,
     layout::{is_input_name, with_answer_extension},
     list::Sources,
     member::Member,
     name::{Name, Source},
-    pick::{Glob, Pick},
+    pick::Pick,
 };

@@ -10,11 +10,13 @@ use bstr::ByteSlice;
 
 use super::{
     content::Content,
-    found::Found,
-    layout::{Role, last_part},
+    found::Listed,
+    glob::Glob,
+    layout::{Role, extension, last_part, with_layout_name},
+    listing::Listing,
     member::{Member, Stored},
     name::{Name, Source, tidy},
-    pick::{Glob, Pick, is_hidden},
+    pick::{Pick, is_hidden},
 };
 use crate::{compression::refusal, text::printable};
 
@@ -45,7 +47,9 @@ pub(super) struct Picker<'a> {
     /// The first few names.
     examples: BTreeSet<Vec<u8>>,
     /// On the files that could not be looked into.
-    pub(super) notes: BTreeSet<String>,
+    notes: BTreeSet<String>,
+    /// The globs without `!` that no file has fitted so far.
+    unmatched: Vec<Glob>,
 }
 
 impl<'a> Picker<'a> {
@@ -65,13 +69,14 @@ impl<'a> Picker<'a> {
             extensions: HashSet::new(),
             examples: BTreeSet::new(),
             notes: BTreeSet::new(),
+            unmatched: pick.includes().cloned().collect(),
         }
     }
 
     pub(super) fn of_folder(pick: &'a Pick, folder: &Path) -> Self {
         Self {
             is_archive: false,
-            top: last_part(folder).into(),
+            top: last_part(&with_layout_name(folder)).into(),
             ..Self::of_archive(pick, folder.into(), None)
         }
     }
@@ -101,6 +106,8 @@ impl<'a> Picker<'a> {
             _ if name == self.inner => (name, Role::Test),
             path => (path?, self.pick.role(&self.top, path?)),
         };
+        // A path that names one member is no folder, so globs say nothing about it.
+        self.unmatched.retain(|glob| name != self.inner && !glob.matches(path));
         let member = Member { name: self.name(name), len, storage };
         let folder = path.rsplit_once_str("/").map_or(&b""[..], |(folder, _)| folder);
         let is_fallback = role == Role::Fallback && !self.named.contains(folder);
@@ -128,7 +135,7 @@ impl<'a> Picker<'a> {
         if is_taken {
             return Some(member);
         }
-        self.only = (self.examples.is_empty() && !self.pick.leaves_out(path)).then(|| member.clone());
+        self.only = (self.examples.is_empty() && !self.pick.excludes(path)).then(|| member.clone());
         self.undecided.extend(is_fallback.then(|| (folder.into(), member)));
         self.examples.insert(name.into());
         if self.examples.len() > EXAMPLES + 1 {
@@ -138,23 +145,34 @@ impl<'a> Picker<'a> {
     }
 
     /// It is a member if it is named like a test. Otherwise it gets a note, as it may have led to tests.
-    pub(super) fn offer_broken_link(&mut self, name: &[u8], stored: Stored) -> Option<Found<'static>> {
+    pub(super) fn offer_broken_link(&mut self, name: &[u8], stored: Stored) -> Option<Listed> {
         if let Some(member) = self.offer(name, stored, |_| Content::Other) {
-            return Some(Found::Member(member));
+            return Some(Listed::Member(member));
         }
         self.below(name)?;
         let note = format!("{}: note: this link leads to nothing that can be read", self.name(name));
         // Only this note has a place among the inputs. Seeded samples go by those places.
         if extension(name).is_empty() {
-            return Some(Found::Note(note));
+            return Some(Listed::Note(note));
         }
         self.notes.insert(note);
         None
     }
 
-    /// The tests that only the whole list can tell. Fails if one would be passed over.
-    pub(super) fn finish(&mut self) -> io::Result<Vec<Member>> {
-        let may_take_any = self.is_archive && self.inner.is_empty() && !self.pick.has_own_names();
+    /// Fails if a test would be passed over. The listing's members are those that only the whole list could tell.
+    pub(super) fn finish(mut self) -> io::Result<Listing> {
+        let (members, no_match) = (self.last_members()?, self.no_match());
+        Ok(Listing {
+            members,
+            notes: Vec::new(),
+            last_notes: self.notes,
+            no_match,
+            unmatched: self.unmatched,
+        })
+    }
+
+    fn last_members(&mut self) -> io::Result<Vec<Member>> {
+        let may_take_any = self.is_archive && self.inner.is_empty() && !self.pick.has_includes();
         if let Some(only) =
             self.only.take().filter(|_| may_take_any && !self.has_picked && self.wants_tests())
         {
@@ -194,7 +212,7 @@ impl<'a> Picker<'a> {
     }
 
     /// Why there is nothing to read, once it has finished.
-    pub(super) fn no_match(&self) -> Option<io::Error> {
+    fn no_match(&self) -> Option<io::Error> {
         let what = match self.pick {
             _ if self.has_picked || !self.wants_tests() => return None,
             _ if self.examples.is_empty() && !self.inner.is_empty() => {
@@ -210,11 +228,6 @@ impl<'a> Picker<'a> {
         };
         Some(refusal(format!("{what}. It has: {}", some_of(self.examples.iter()))))
     }
-}
-
-/// With its dot.
-fn extension(path: &[u8]) -> &[u8] {
-    path.rfind_byteset("./").map(|at| &path[at..]).filter(|end| end[0] == b'.').unwrap_or_default()
 }
 
 fn some_of<'a>(names: impl Iterator<Item = &'a Vec<u8>>) -> String {

@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 
 use super::{
     content::Content,
-    found::Found,
+    found::Listed,
     member::{Storage, Stored, TWICE},
     picker::Picker,
 };
@@ -111,7 +111,7 @@ impl Tree {
     }
 
     /// The picked members that a name stands for: a file, or all that is in a folder but for links to ancestors.
-    pub(super) fn follow(&mut self, link: &[u8], picker: &mut Picker) -> io::Result<Vec<Found<'static>>> {
+    pub(super) fn follow(&mut self, link: &[u8], picker: &mut Picker) -> io::Result<Vec<Listed>> {
         self.linked.extend(real_name(&self.nodes, link).filter(|real| real != link));
         let mut found = Vec::new();
         // A name as it is shown, the name that it has in the archive, and the links that led to it.
@@ -140,7 +140,7 @@ impl Tree {
                 names[waiting..].reverse();
             }
             found.extend(match file {
-                Some(file) => picker.offer(&shown, file, Content::of_member).map(Found::Member),
+                Some(file) => picker.offer(&shown, file, Content::of_member).map(Listed::Member),
                 None if names.len() == waiting => picker.offer_broken_link(&shown, LOST),
                 None => None,
             });

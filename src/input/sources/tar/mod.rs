@@ -11,6 +11,7 @@ use self::headers::{Entry, Headers, Kind};
 use super::{
     content::{Content, LONGEST_HEAD},
     found::{Found, Stop, Visit},
+    listing::Listing,
     member::{FullLength, Member, Storage, TarMember},
     picker::Picker,
     tree::{Node, Tree},
@@ -25,7 +26,8 @@ const KEPT: u64 = 16 << 20;
 
 const GONE: &str = "its text has gone by, and a pipe cannot be read twice: save the tar as a file, or pick the file itself with --glob";
 
-pub(super) fn walk(input: Input, picker: &mut Picker, visit: Visit) -> Result<(), Stop> {
+/// Visits the members as they come. The listing has those that only the end of the tar could tell.
+pub(super) fn walk(input: Input, mut picker: Picker, visit: Visit) -> Result<Listing, Stop> {
     let mut tar = Headers { stream: input.stream, position: 0 };
     let (mut tree, mut later, mut room) = (Tree::default(), Vec::new(), KEPT);
     while let Some(Entry { name, kind, len }) = tar.next()? {
@@ -69,15 +71,17 @@ pub(super) fn walk(input: Input, picker: &mut Picker, visit: Visit) -> Result<()
             && tree.add(&name, node)?
         {
             match tree.file(&name) {
-                Some(_) => tree.follow(&name, picker)?.into_iter().try_for_each(&mut *visit)?,
+                Some(_) => {
+                    tree.follow(&name, &mut picker)?.into_iter().map(Found::from).try_for_each(&mut *visit)?
+                }
                 None => later.push(name),
             }
         }
     }
     for name in later {
-        tree.follow(&name, picker)?.into_iter().try_for_each(&mut *visit)?;
+        tree.follow(&name, &mut picker)?.into_iter().map(Found::from).try_for_each(&mut *visit)?;
     }
-    Ok(picker.finish()?.into_iter().map(Found::Member).try_for_each(visit)?)
+    Ok(picker.finish()?)
 }
 
 /// Looks at the member's bytes, which come next, and leaves them in the stream.

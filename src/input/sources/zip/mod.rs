@@ -13,8 +13,9 @@ use rawzip::{
 pub(super) use self::bounds::refuse_disguised;
 use super::{
     content::Content,
-    found::{Found, Stop, Visit},
-    member::{Storage, ZipMember, sort_naturally},
+    found::Listed,
+    listing::Listing,
+    member::{Storage, ZipMember},
     name::{is_named_as_folder, tidy},
     picker::Picker,
     tree::{Node, Tree, check_limits},
@@ -26,26 +27,21 @@ const HEADER_ROOM: usize = 256 << 10;
 
 const LONGEST_LINK: u64 = 4096;
 
-pub(super) fn walk(file: &FileRange, picker: &mut Picker, visit: Visit) -> Result<(), Stop> {
-    let (mut tree, mut members, mut links) = (read_list(file)?, Vec::new(), Vec::new());
+pub(super) fn list(file: &FileRange, mut picker: Picker) -> io::Result<Listing> {
+    let (mut tree, mut found, mut links) = (read_list(file)?, Vec::new(), Vec::new());
     for (name, node) in tree.nodes() {
         match node {
-            Node::File(stored, _) => members.extend(picker.offer(name, stored.clone(), Content::of_member)),
+            Node::File(stored, _) => {
+                found.extend(picker.offer(name, stored.clone(), Content::of_member).map(Listed::Member));
+            }
             Node::Symlink(_) => links.push(name.clone()),
         }
     }
     for name in links {
-        for found in tree.follow(&name, picker)? {
-            match found {
-                Found::Member(member) => members.push(member),
-                note => visit(note)?,
-            }
-        }
+        found.extend(tree.follow(&name, &mut picker)?);
     }
     drop(tree);
-    members.extend(picker.finish()?);
-    sort_naturally(&mut members);
-    Ok(members.into_iter().map(Found::Member).try_for_each(visit)?)
+    Ok(picker.finish()?.sorted_with(found))
 }
 
 fn read_list(file: &FileRange) -> io::Result<Tree> {

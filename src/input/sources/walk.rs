@@ -1,0 +1,170 @@
+//! Opens the sources one after the other, and hands on their inputs.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use super::{
+    found::{Found, Stop, Visit},
+    glob::Glob,
+    listing::Listing,
+    member::{Member, Storage},
+    name::{Name, Source},
+    pick::Pick,
+    picker::Picker,
+    tar, zip,
+};
+use crate::{
+    compression::{Format, Stream, refusal},
+    input::{Input, shard::TestShard},
+    parallel::Closed,
+    text::printable,
+};
+
+/// What is known of a source before it is opened.
+pub(super) enum Root {
+    /// A file or a pipe, which may turn out to be an archive.
+    Path,
+    /// An archive, and the path of a member or a folder in it.
+    Within(PathBuf, PathBuf),
+    Folder(io::Result<Listing>),
+    /// A file that is one input, whatever it holds.
+    File(File),
+    /// A stream that is one input, whatever it holds.
+    Reader(Box<dyn Read + Send>),
+}
+
+#[allow(clippy::large_enum_variant, reason = "one is passed at a time, and never stored")]
+pub(super) enum Opened<'a> {
+    /// A folder or a zip.
+    Listed(Listing),
+    Tar(Input<'static>, Picker<'a>),
+    File(Input<'static>),
+}
+
+/// Finds out from its first bytes what a file or a pipe is. `inner` is a path in it.
+pub(super) fn open_path<'a>(path: Source, inner: Option<&Path>, pick: &'a Pick) -> io::Result<Opened<'a>> {
+    let mut input = Input::of_file(path.file()?)?;
+    zip::refuse_disguised(&mut input)?;
+    match (input.content, input.format, &input.file) {
+        (Format::Tar, ..) => Ok(Opened::Tar(input, Picker::of_archive(pick, path, inner))),
+        (_, Format::Zip, Some(file)) => {
+            zip::list(file, Picker::of_archive(pick, path, inner)).map(Opened::Listed)
+        }
+        (Format::Zip, ..) => Err(refusal(
+            "a zip cannot be read from a pipe, or compressed again: save it as a file, and name that",
+        )),
+        _ if inner.is_some() => Err(io::ErrorKind::NotADirectory.into()),
+        _ => Ok(Opened::File(input)),
+    }
+}
+
+pub(super) struct Walk<'a> {
+    pick: &'a Pick,
+    shard: Option<TestShard>,
+    /// Whether there is only one source.
+    is_alone: bool,
+    /// The globs without `!` that have fitted no member so far.
+    unmatched: Vec<Glob>,
+    /// How many sources may still turn out to be archives, and so have a member for such a glob.
+    unopened: usize,
+    /// A folder or an archive among the sources, for the message on such a glob.
+    container: Option<Source>,
+    last_notes: Vec<String>,
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn new(pick: &'a Pick, shard: Option<TestShard>, allows_unmatched_globs: bool) -> Self {
+        let unmatched = pick.includes().filter(|_| !allows_unmatched_globs).cloned().collect();
+        Self { pick, shard, is_alone: false, unmatched, unopened: 0, container: None, last_notes: Vec::new() }
+    }
+
+    pub(super) fn run(mut self, roots: Vec<(Source, Root)>, visit: Visit) -> Result<(), Closed> {
+        self.is_alone = roots.len() == 1;
+        for (source, root) in &roots {
+            match root {
+                Root::Folder(listing) => self.count_matches(source, listing.as_ref().ok()),
+                _ => self.unopened += 1,
+            }
+        }
+        for (source, root) in roots {
+            if self.has_unmatched_glob() {
+                break;
+            }
+            match self.visit_root(&source, root, visit) {
+                Ok(()) => {}
+                Err(Stop::Io(error)) => {
+                    self.count_matches(&source, None);
+                    visit(Found::Unread(Name::of(&source), error))?;
+                }
+                Err(Stop::Closed) => return Err(Closed),
+            }
+        }
+        if let (Some(glob), Some(container)) = (self.unmatched.first(), &self.container) {
+            let (glob, place) =
+                (glob.to_string(), if self.is_alone { "it" } else { "it or in another input" });
+            let cause = format!(
+                "--glob '{}' fits no file in {place}; a pattern with a `/` is for the whole path below the one given",
+                printable(glob.as_bytes())
+            );
+            visit(Found::Unread(Name::of(container), refusal(cause)))?;
+        }
+        // Any earlier, these notes would move the inputs behind them, and a seeded sample goes by those places.
+        self.last_notes.into_iter().map(Found::Note).try_for_each(visit)
+    }
+
+    fn visit_root(&mut self, source: &Source, root: Root, visit: Visit) -> Result<(), Stop> {
+        self.unopened -= usize::from(!matches!(root, Root::Folder(_)));
+        let opened = match root {
+            Root::Path => open_path(source.clone(), None, self.pick)?,
+            Root::Within(archive, inner) => open_path(archive.into(), Some(&inner), self.pick)?,
+            Root::Folder(listing) => Opened::Listed(listing?),
+            Root::File(file) => Opened::File(Input::of_file(file)?),
+            Root::Reader(reader) => Opened::File(Input::new(Stream::new(reader), None)?),
+        };
+        match opened {
+            Opened::Listed(listing) => self.visit_listing(source, listing, visit),
+            Opened::Tar(..) if self.shard.is_some() => Err(refusal(TestShard::NO_TAR).into()),
+            Opened::Tar(input, picker) => self.visit_listing(source, tar::walk(input, picker, visit)?, visit),
+            // One file of many is opened again by the worker that gets it.
+            Opened::File(Input { file: Some(file), .. }) if !self.is_alone && !source.is_stdin() => {
+                let member = Member { name: Name::of(source), len: file.len(), storage: Storage::Disk(None) };
+                Ok(self.visit_member(member, visit)?)
+            }
+            Opened::File(input) => Ok(visit(Found::Open(Name::of(source), input))?),
+        }
+    }
+
+    fn visit_listing(&mut self, source: &Source, listing: Listing, visit: Visit) -> Result<(), Stop> {
+        self.count_matches(source, Some(&listing));
+        if self.has_unmatched_glob() {
+            return Ok(());
+        }
+        if let Some(shard) = self.shard.as_mut().filter(|_| self.is_alone) {
+            shard.add_tests(listing.lens());
+        }
+        self.last_notes.extend(listing.last_notes);
+        listing.notes.into_iter().map(Found::Note).try_for_each(&mut *visit)?;
+        listing.members.into_iter().try_for_each(|member| self.visit_member(member, visit))?;
+        listing.no_match.map_or(Ok(()), |error| Err(error.into()))
+    }
+
+    fn visit_member(&mut self, member: Member, visit: Visit) -> Result<(), Closed> {
+        let is_wanted = self.shard.as_mut().is_none_or(|shard| shard.takes_next(member.len));
+        if is_wanted { visit(Found::Member(member)) } else { Ok(()) }
+    }
+
+    /// A source that has an error of its own excuses every glob, since that error says more.
+    fn count_matches(&mut self, source: &Source, listing: Option<&Listing>) {
+        let listing = listing.filter(|listing| listing.no_match.is_none());
+        self.unmatched.retain(|glob| listing.is_some_and(|listing| listing.unmatched.contains(glob)));
+        self.container.get_or_insert_with(|| source.clone());
+    }
+
+    /// Whether a glob is sure to fit nothing. The walk then ends at once, so that no work is done in vain.
+    fn has_unmatched_glob(&self) -> bool {
+        self.unopened == 0 && self.container.is_some() && !self.unmatched.is_empty()
+    }
+}
