@@ -1,20 +1,25 @@
 //! Defines the flags that select cases, which are the same in `solve`, `stats` and `extract`.
 
-use std::{collections::HashMap, ops::RangeInclusive, sync::Arc};
+use std::{collections::HashMap, ops::RangeInclusive, rc::Rc, sync::Arc};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::{conditions::Conditions, records::from_spreadsheet_text};
+use super::{
+    conditions::Conditions,
+    exit::tell,
+    records::{Cell, Layout, Record, Records},
+};
 use crate::{
     batch::{CaseList, CaseSelector, Choice, range},
     compression::decode,
     files::Identity,
     input::{Shard, Source, Sources},
+    text::counted,
 };
 
 #[derive(clap::Args)]
 pub(super) struct Choosing {
-    /// Take only these cases of each input: 17, 10-20, 5,9,100-, or @FILE for a list with one on each line
+    /// Take only these cases of each input: 17, 10-20, 5,9,100-, or @FILE for a list, or for CSV or JSONL records
     #[arg(long, value_name = "LIST", value_parser = case_flag)]
     case: Option<CaseFlag>,
 
@@ -61,36 +66,33 @@ impl Choosing {
     }
 }
 
-/// Each line is a number or a range, or all are `file,case`. A header may name those columns among others.
+/// Reads a list of numbers and ranges, or of `file,case`, or records with those columns or keys.
 fn read_list(list: &Source) -> Result<CaseSelector> {
-    let mut lines = csv::ReaderBuilder::new().has_headers(false).from_reader(decode(list.file()?)?);
-    let (mut columns, mut ranges) = (None, HashMap::<Option<String>, Vec<RangeInclusive<u64>>>::new());
-    for line in lines.byte_records() {
-        let line = line.map_err(|error| match error.position() {
-            Some(place) => anyhow!("line {}: expected as many columns as in the first line", place.line()),
-            None => error.into(),
-        })?;
-        let named = |name: &str| line.iter().position(|field| field.trim_ascii() == name.as_bytes());
-        if let (None, Some(case)) = (columns, named("case")) {
-            columns = Some((named("file"), case));
+    let mut text = decode(list.file()?)?;
+    let layout = Layout::detect(&mut text)?.unwrap_or_else(|| Layout::of_bare_list(&mut text));
+    let mut records = Records::new(text, layout)?;
+    let (mut ranges, mut unnumbered) = (HashMap::<Option<Rc<str>>, Vec<RangeInclusive<u64>>>::new(), 0);
+    while let Some(record) = records.next()? {
+        let Record { line, file, case, .. } = record?;
+        // `check` prints such a record for an extra line, or for a crash in a run on a whole dump.
+        if case == Cell::Empty {
+            unnumbered += 1;
             continue;
         }
-        let number = line.position().map_or(0, csv::Position::line);
-        ensure!(
-            columns.is_some() || line.len() <= 2,
-            "line {number}: expected one number or range, or `file,case`"
-        );
-        let (file, case) = *columns.get_or_insert(if line.len() == 2 { (Some(0), 1) } else { (None, 0) });
-        let text = |column: usize| String::from_utf8_lossy(&line[column]);
-        if file.is_some() || !text(case).trim().is_empty() {
-            let range = range(&text(case)).map_err(|cause| anyhow!("line {number}: {cause}"))?;
-            ranges.entry(file.map(|file| from_spreadsheet_text(&text(file)).into())).or_default().push(range);
-        }
+        let range = range(&case.to_string()).map_err(|cause| anyhow!("line {line}: {cause}"))?;
+        ranges.entry(file).or_default().push(range);
     }
-    if let Some(ranges) = ranges.remove(&None) {
-        return Ok(CaseSelector::Numbers(Arc::new(CaseList::from_iter(ranges).of_one_input())));
+    if unnumbered > 0 {
+        let records = counted(unnumbered, "record");
+        ensure!(!ranges.is_empty(), "found {records}, but none has a case number");
+        tell(format_args!("{list}: note: skipped {records} with no case number"));
     }
-    let lists =
-        ranges.into_iter().filter_map(|(file, ranges)| Some((file?, Arc::new(CaseList::from_iter(ranges)))));
+    if let Some(of_one_input) = ranges.remove(&None) {
+        ensure!(ranges.is_empty(), "some records have a `file`, and others have none");
+        return Ok(CaseSelector::Numbers(Arc::new(CaseList::from_iter(of_one_input).of_one_input())));
+    }
+    let lists = ranges
+        .into_iter()
+        .filter_map(|(file, ranges)| Some((file?.to_string(), Arc::new(CaseList::from_iter(ranges)))));
     Ok(CaseSelector::NumbersOf(Arc::new(lists.collect())))
 }

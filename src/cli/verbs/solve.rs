@@ -27,9 +27,9 @@ pub(in crate::cli) struct Args {
     #[command(flatten)]
     destination: Destination,
 
-    /// How answers are printed
-    #[arg(long, value_enum, default_value_t = Format::Plain)]
-    format: Format,
+    /// How answers are printed [default: csv for -o NAME.csv, jsonl for -o NAME.jsonl, else plain]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
 
     /// Add these fields to jsonl and csv records, such as rows,cols,hash; jsonl also takes text, the case itself
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
@@ -54,7 +54,8 @@ pub(in crate::cli) struct Args {
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
-    let format = args.format;
+    let format =
+        args.format.or(args.destination.output.as_deref().map(Format::of_path)).unwrap_or(Format::Plain);
     ensure!(
         args.fields.is_empty() || format != Format::Plain,
         "--fields needs --format csv or --format jsonl"

@@ -1,25 +1,25 @@
 //! Writes answers as lines, JSON or CSV. The pool's threads write millions of records a second, so the text that
 //! repeats is formatted once for each batch.
 
-use std::{borrow::Cow, fmt, io::Write, str::FromStr};
+use std::{fmt, io::Write, path::Path, str::FromStr};
 
-use bstr::ByteSlice;
-
+use super::{json::push_lines, spreadsheet::as_spreadsheet_text};
 use crate::{
     batch::{Batch, Field, Row},
+    compression::is_named_as_packed,
     puzzles::Form,
 };
 
 /// `--fields` adds these columns to a record.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Column {
+pub(crate) enum Column {
     Field(Field),
     /// This column holds the case in the judge's form. No condition can use it.
     Text,
 }
 
 impl Column {
-    pub(super) fn field(self) -> Option<Field> {
+    pub(crate) fn field(self) -> Option<Field> {
         if let Self::Field(field) = self { Some(field) } else { None }
     }
 }
@@ -42,7 +42,7 @@ impl fmt::Display for Column {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Format {
+pub(crate) enum Format {
     /// One answer on each line
     Plain,
     /// One JSON object on each line
@@ -52,7 +52,17 @@ pub(super) enum Format {
 }
 
 impl Format {
-    pub(super) fn header(self, fields: &[Column]) -> String {
+    /// Returns the format that a name such as `a.csv` or `a.jsonl.gz` asks for.
+    pub(crate) fn of_path(path: &Path) -> Self {
+        let path = if is_named_as_packed(path) { &path.with_extension("") } else { path };
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("csv") => Self::Csv,
+            Some("jsonl") => Self::Jsonl,
+            _ => Self::Plain,
+        }
+    }
+
+    pub(crate) fn header(self, fields: &[Column]) -> String {
         let more: String = fields.iter().map(|field| format!(",{field}")).collect();
         if self == Self::Csv {
             format!("file,case,offset,puzzle,answer,error{more}\n")
@@ -61,7 +71,7 @@ impl Format {
         }
     }
 
-    pub(super) fn write(self, batch: &Batch, fields: &[Column]) -> Vec<u8> {
+    pub(crate) fn write(self, batch: &Batch, fields: &[Column]) -> Vec<u8> {
         let mut text = Vec::new();
         match self {
             Self::Plain if !batch.has_bad_cases() => push_answers(&mut text, batch.answers()),
@@ -70,17 +80,17 @@ impl Format {
                 None => push_answers(&mut text, &[row.answer()]),
             }),
             Self::Jsonl | Self::Csv => {
-                let layout = RecordLayout::new(self, batch, fields);
-                text.reserve(batch.answers().len() * (layout.start.len() + layout.before_answer.len() + 32));
-                batch.rows().for_each(|row| layout.write(row, &mut text));
+                let mut writer = RecordWriter::new(self, batch, fields);
+                text.reserve(batch.answers().len() * (writer.start.len() + writer.before_answer.len() + 32));
+                batch.rows().for_each(|row| writer.write(row, &mut text));
             }
         }
         text
     }
 }
 
-/// Holds the fixed text between the values of a batch's records.
-struct RecordLayout<'a> {
+/// Writes the records of one batch, and holds the fixed text between their values.
+struct RecordWriter<'a> {
     is_json: bool,
     cases_before: Option<u64>,
     start: String,
@@ -91,9 +101,11 @@ struct RecordLayout<'a> {
     null: &'static str,
     /// These bytes follow a case in the judge's form.
     closer: &'static [u8],
+    /// Each case's text passes through this buffer.
+    case: Vec<u8>,
 }
 
-impl<'a> RecordLayout<'a> {
+impl<'a> RecordWriter<'a> {
     fn new(format: Format, batch: &'a Batch, fields: &[Column]) -> Self {
         let (is_json, file, puzzle) =
             (format == Format::Jsonl, batch.info.name.for_records(), batch.info.puzzle);
@@ -112,11 +124,21 @@ impl<'a> RecordLayout<'a> {
             false => (csv(&as_spreadsheet_text(&file)) + ",", ",", format!(",{puzzle},"), ""),
         };
         let (cases_before, closer) = (batch.cases_before, Form::of_judge(puzzle).closer());
-        Self { is_json, cases_before, start, before_offset, before_answer, fields, null, closer }
+        Self {
+            is_json,
+            cases_before,
+            start,
+            before_offset,
+            before_answer,
+            fields,
+            null,
+            closer,
+            case: Vec::new(),
+        }
     }
 
     #[inline]
-    fn write(&self, row: Row, text: &mut Vec<u8>) {
+    fn write(&mut self, row: Row, text: &mut Vec<u8>) {
         let put = |text: &mut Vec<u8>, before: &str, value: Option<u64>| {
             text.extend_from_slice(before.as_bytes());
             let mut digits = itoa::Buffer::new();
@@ -139,11 +161,11 @@ impl<'a> RecordLayout<'a> {
                     write!(text, "{key}{quote}{:032x}{quote}", row.hash()).expect("a vector takes all");
                 }
                 (Column::Text, None) => {
-                    let mut case = Vec::new();
-                    row.write_clean(&mut case);
-                    case.extend_from_slice(self.closer);
+                    self.case.clear();
+                    row.write_clean(&mut self.case);
+                    self.case.extend_from_slice(self.closer);
                     text.extend_from_slice(key.as_bytes());
-                    text.extend_from_slice(json(&case.to_str_lossy()).as_bytes());
+                    push_lines(text, &self.case);
                 }
                 _ => put(text, key, column.filter(|_| bad.is_none()).map(|column| column[row.index])),
             }
@@ -165,7 +187,7 @@ fn csv(text: &str) -> String {
 }
 
 /// Appends one line for each answer.
-pub(super) fn push_answers(text: &mut Vec<u8>, answers: &[u64]) {
+pub(crate) fn push_answers(text: &mut Vec<u8>, answers: &[u64]) {
     text.reserve(3 * answers.len() + 1);
     for &answer in answers {
         // Small cases come by the million, and whether an answer has one digit or two is too random to branch on.
@@ -180,17 +202,4 @@ pub(super) fn push_answers(text: &mut Vec<u8>, answers: &[u64]) {
             text.push(b'\n');
         }
     }
-}
-
-fn is_formula(name: &str) -> bool {
-    name.starts_with(['\t', '\r', '\n']) || name.trim_start().starts_with(['=', '+', '-', '@'])
-}
-
-/// A leading apostrophe keeps a spreadsheet from running a name as a formula.
-pub(super) fn as_spreadsheet_text(name: &str) -> Cow<'_, str> {
-    if is_formula(name) { format!("'{name}").into() } else { name.into() }
-}
-
-pub(super) fn from_spreadsheet_text(text: &str) -> &str {
-    text.strip_prefix('\'').filter(|name| is_formula(name)).unwrap_or(text)
 }
