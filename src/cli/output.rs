@@ -90,6 +90,12 @@ impl Output {
         })
     }
 
+    /// Returns whether another program reads the output. A verb that writes a dump then draws no progress bar, since
+    /// that program is often gridbatch, and two bars would overwrite each other.
+    pub(super) fn is_pipe(&self) -> bool {
+        matches!(self, Self::Stdout { .. }) && is_stdout_a_pipe()
+    }
+
     pub(super) fn write(&mut self, bytes: &[u8], progress: &Progress) -> Result<()> {
         let print = || io::stdout().write_all(bytes).context("cannot write to standard output");
         match self {
@@ -119,6 +125,20 @@ impl Output {
             }
         }
     }
+}
+
+/// Some shells join the programs of a pipeline with sockets.
+#[cfg(unix)]
+fn is_stdout_a_pipe() -> bool {
+    use rustix::fs::{FileType, fstat};
+
+    fstat(io::stdout())
+        .is_ok_and(|stat| matches!(FileType::from_raw_mode(stat.st_mode), FileType::Fifo | FileType::Socket))
+}
+
+#[cfg(windows)]
+fn is_stdout_a_pipe() -> bool {
+    winapi_util::file::typ(winapi_util::HandleRef::stdout()).is_ok_and(|kind| kind.is_pipe())
 }
 
 pub(super) fn write_file(path: &Path, contents: &[u8]) -> Result<()> {

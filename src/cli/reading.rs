@@ -6,6 +6,7 @@ use std::{
 };
 
 use anyhow::{Result, anyhow, bail};
+use indicatif::HumanCount;
 
 use super::{
     exit::{Exit, Rejected, tell},
@@ -27,7 +28,8 @@ pub(super) struct Reading<P> {
     /// The current input has this many cases before the latest part.
     cases_before: u64,
     /// The progress bar also counts the bytes and cases of the earlier inputs.
-    done: (u64, u64),
+    earlier_bytes: u64,
+    earlier_cases: u64,
     needs_cases: bool,
     /// These bad cases of the latest part are still to be reported. Each comes with its place in the part.
     unreported: VecDeque<(u64, BadCase)>,
@@ -55,7 +57,8 @@ impl<P: Part> Reading<P> {
             name: Name::of(&"-".into()),
             input: None,
             cases_before: 0,
-            done: (0, 0),
+            earlier_bytes: 0,
+            earlier_cases: 0,
             needs_cases: false,
             unreported: VecDeque::new(),
             bad_cases: 0,
@@ -98,7 +101,8 @@ impl<P: Part> Reading<P> {
     pub(super) fn next_input(&mut self) -> Option<Result<Arc<InputInfo>>> {
         self.report_up_to(u64::MAX);
         let totals = std::mem::take(&mut self.run.totals);
-        self.done = (self.done.0 + totals.offset, self.done.1 + totals.cases);
+        self.earlier_bytes += totals.offset;
+        self.earlier_cases += totals.cases;
         let next = self.run.next_input();
         self.progress.suspend(|| self.run.notes.drain(..).for_each(tell));
         (self.name, self.input) = match &next {
@@ -130,12 +134,23 @@ impl<P: Part> Reading<P> {
             }
         };
         self.unreported = delivery.bad.into();
-        let Totals { offset, cases, .. } = self.run.totals;
-        let known = self.run.progress();
-        known.inspect(|&(_, total)| self.progress.set_total_bytes(total));
-        self.progress
-            .show_cases(known.map_or(self.done.0 + offset, |(position, _)| position), self.done.1 + cases);
+        self.show_progress();
         Ok(Some(delivery.part))
+    }
+
+    /// Shows stored bytes if their total is known, and otherwise the bytes of text.
+    fn show_progress(&mut self) {
+        let Totals { offset, cases, .. } = self.run.totals;
+        let (stored, total) = self.run.progress().unzip();
+        self.progress.set_total(total);
+        self.progress.show(stored.unwrap_or(self.earlier_bytes + offset), || {
+            let cases = counted(HumanCount(self.earlier_cases + cases), "case");
+            let is_one_of_several = self.input.as_ref().is_some_and(|info| !info.is_alone);
+            match self.name.source.0.file_name().filter(|_| is_one_of_several) {
+                Some(file) => format!("{}  {cases}", printable(file.as_encoded_bytes())),
+                None => cases,
+            }
+        });
     }
 
     /// Reports the bad cases of the latest part up to this place. The rest are reported when the next is asked for.

@@ -12,6 +12,7 @@ use crate::{
         exit::{Exit, tell},
         flags::{self, Scan},
         output::Destination,
+        progress::Progress,
         reading::Reading,
     },
     extract::{CaseCopy, Copier, Copies, CopyStyle, FileLimits, Filter, Scoring, TestFolder},
@@ -27,7 +28,7 @@ use crate::{
   gridbatch extract data/killbots.in --where 'answer>0' --unique --clean -o some.in.zst")]
 pub(in crate::cli) struct Args {
     /// Dumps, folders and archives; `-` is standard input
-    #[arg(value_name = "PATH", required = true)]
+    #[arg(value_name = "PATH", default_value = "-")]
     paths: Vec<Source>,
 
     #[command(flatten)]
@@ -147,6 +148,9 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     };
     let mut reading =
         Reading::start(sources, plan, move |batch: &Batch| copier.copy(batch))?.with_selecting_field(args.by);
+    if matches!(&sink, Sink::Dump { output, .. } if output.is_pipe()) {
+        reading.progress = Progress::hidden();
+    }
     if let Some(last) = take_cases(&mut reading, &mut filter, &mut sink)? {
         reading.stop_after(last)?;
         // A name that is mistyped is an error, though its cases are not needed.
