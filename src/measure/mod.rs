@@ -1,30 +1,30 @@
 //! Takes times: of the solver within this process, and of whole programs in a race.
 
-mod course;
-mod figures;
+mod comparison;
 mod floor;
 mod machine;
-mod meter;
-mod race;
 mod ratio;
 mod reference;
 mod rivals;
-mod subject;
-mod terms;
+mod round;
+mod solver;
+mod stop_rule;
 mod times;
+mod usage;
+mod workload;
 
 pub(crate) use self::{
-    course::Course,
-    figures::{Figures, NoSpeed, Timing},
+    comparison::{Candidate, SpeedComparison},
     machine::cpu_name,
-    meter::run_as_meter,
-    race::{Entrant, Race},
     ratio::{Interval, Ratio},
     rivals::Rivals,
-    subject::Subject,
-    terms::Terms,
+    round::RoundInputs,
+    solver::{BenchError, SolverResults, SolverTiming},
+    stop_rule::StopRule,
     times::Times,
+    usage::run_as_meter,
+    workload::Workload,
 };
 
 /// Unless another number is asked for.
-const USUAL_ROUNDS: usize = 7;
+const DEFAULT_ROUNDS: usize = 7;

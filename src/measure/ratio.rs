@@ -7,14 +7,14 @@
 use serde::Serialize;
 
 /// One in so many ratios is dropped at each end.
-const TRIMMED: usize = 5;
+const TRIM_DIVISOR: usize = 5;
 
 /// How often the interval is looked at before the rounds end.
 #[derive(Clone, Copy)]
-pub(super) enum Looks {
-    Once,
+pub(super) enum IntervalKind {
+    Fixed,
     /// Whoever stops at the first interval that they like needs wider ones: 95% of races must have no false one at all.
-    AfterEveryRound,
+    Sequential,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -32,10 +32,10 @@ pub(crate) struct Interval {
 
 impl Ratio {
     /// From the ratio of each round. There must be at least one.
-    pub(super) fn of(rounds: impl IntoIterator<Item = f64>, looks: Looks) -> Self {
+    pub(super) fn of(rounds: impl IntoIterator<Item = f64>, kind: IntervalKind) -> Self {
         let mut logs = Vec::from_iter(rounds.into_iter().map(f64::ln));
         logs.sort_by(f64::total_cmp);
-        let dropped = logs.len() / TRIMMED;
+        let dropped = logs.len() / TRIM_DIVISOR;
         let kept = &logs[dropped..logs.len() - dropped];
         let (centre, freedom) = (mean(kept), kept.len() - 1);
 
@@ -43,9 +43,9 @@ impl Ratio {
         let clamped = Vec::from_iter(logs.iter().map(|log| log.clamp(kept[0], kept[freedom])));
         let clamped_mean = mean(&clamped);
         let squares: f64 = clamped.iter().map(|log| (log - clamped_mean).powi(2)).sum();
-        let t = match looks {
-            Looks::Once => (freedom > 0).then(|| students_t(freedom)),
-            Looks::AfterEveryRound => sequential_t(freedom),
+        let t = match kind {
+            IntervalKind::Fixed => (freedom > 0).then(|| students_t(freedom)),
+            IntervalKind::Sequential => sequential_t(freedom),
         };
         let interval = t.map(|t| {
             let margin = t * (squares / (kept.len() * freedom) as f64).sqrt();
@@ -96,7 +96,7 @@ mod tests {
     use crate::puzzles::Dice;
 
     fn figures(rounds: &[f64]) -> String {
-        let ratio = Ratio::of(rounds.iter().copied(), Looks::Once);
+        let ratio = Ratio::of(rounds.iter().copied(), IntervalKind::Fixed);
         let Interval { low, high } = ratio.interval.unwrap();
         format!("{low:.3} {:.3} {high:.3}", ratio.estimate)
     }
@@ -121,13 +121,13 @@ mod tests {
     fn one_slow_moment_changes_nothing() {
         let rounds = |last| [1.14, 1.16, 1.15, 1.13, 1.17, 1.15, last];
         assert_eq!(figures(&rounds(1.18)), figures(&rounds(40.0)));
-        let ratio = Ratio::of(rounds(40.0), Looks::Once);
+        let ratio = Ratio::of(rounds(40.0), IntervalKind::Fixed);
         assert!(ratio.is_surely_above(1.05) && !ratio.may_be(1.0) && ratio.may_be(1.15));
     }
 
     #[test]
     fn one_round_is_sure_of_nothing() {
-        for ratio in [Looks::Once, Looks::AfterEveryRound].map(|looks| Ratio::of([9.0], looks)) {
+        for ratio in [IntervalKind::Fixed, IntervalKind::Sequential].map(|kind| Ratio::of([9.0], kind)) {
             assert!(ratio.may_be(1.0) && !ratio.is_surely_above(1.05));
         }
     }
@@ -139,8 +139,9 @@ mod tests {
         let mut time =
             || (1000 + dice.below(100) + dice.below(100) + 1000 * usize::from(dice.one_in(20))) as f64;
         for rounds in [3, 7, 30, 100] {
-            let holds =
-                |_: &u32| Ratio::of((0..rounds).map(|_| 1.15 * time() / time()), Looks::Once).may_be(1.15);
+            let holds = |_: &u32| {
+                Ratio::of((0..rounds).map(|_| 1.15 * time() / time()), IntervalKind::Fixed).may_be(1.15)
+            };
             let held = (0..2000).filter(holds).count();
             assert!((1860..=1950).contains(&held), "{held} of 2000 with {rounds} rounds");
         }

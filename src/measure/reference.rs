@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{NoSpeed, Subject};
+use super::{BenchError, Workload};
 use crate::{
     Engine,
     batch::{Batch, Check, Needs, Plan, Run},
@@ -15,16 +15,16 @@ use crate::{
 
 const SAMPLE_TIME: Duration = Duration::from_millis(500);
 
-pub(super) struct Sample {
+pub(super) struct ReferenceSpeed {
     pub(super) cases: u64,
     pub(super) gb_per_s: f64,
 }
 
-pub(super) fn sample(subject: &Subject) -> Result<Sample, NoSpeed> {
+pub(super) fn sample(workload: &Workload) -> Result<ReferenceSpeed, BenchError> {
     let plan = Plan {
-        puzzle: subject.puzzle,
+        puzzle: workload.puzzle,
         check: Check::Nothing,
-        access: subject.access,
+        access: workload.access,
         needs: Needs { text: true, ..Needs::default() },
         pool: Pool::new(NonZero::new(1)),
         // Short blocks, so that copies of cases do not pile up ahead of the slow engine.
@@ -39,22 +39,22 @@ pub(super) fn sample(subject: &Subject) -> Result<Sample, NoSpeed> {
         });
         Vec::from_iter(texts)
     };
-    let mut run = Run::start(subject.sources()?, plan, texts)?;
+    let mut run = Run::start(workload.sources()?, plan, texts)?;
     let (mut cases, mut bytes, mut time) = (0, 0, Duration::ZERO);
     'sample: while let Some(Ok(info)) = run.next_input() {
         let mut solvers = [Engine::Reference, Engine::Fast]
-            .map(|engine| Solver::with_engine(info.puzzle, engine, subject.simd));
+            .map(|engine| Solver::with_engine(info.puzzle, engine, workload.simd));
         let mut solve = |engine: usize, text: &[u8]| {
-            solvers[engine].solve(text).map_err(|bad| NoSpeed::BadCase(info.name.clone(), bad))
+            solvers[engine].solve(text).map_err(|bad| BenchError::BadCase(info.name.clone(), bad))
         };
         while let Some(delivery) = run.next_part() {
-            for text in delivery.map_err(|error| NoSpeed::of(&info.name, error))?.part {
+            for text in delivery.map_err(|error| BenchError::of(&info.name, error))?.part {
                 let started = Instant::now();
                 let expected = solve(0, &text)?;
                 (cases, bytes, time) = (cases + 1, bytes + text.len(), time + started.elapsed());
                 let got = solve(1, &text)?;
                 if got != expected {
-                    return Err(NoSpeed::Wrong(format!(
+                    return Err(BenchError::Wrong(format!(
                         "case {cases} got {got}, but {expected} from the reference"
                     )));
                 }
@@ -64,5 +64,5 @@ pub(super) fn sample(subject: &Subject) -> Result<Sample, NoSpeed> {
             }
         }
     }
-    Ok(Sample { cases, gb_per_s: bytes as f64 / time.as_secs_f64() / 1e9 })
+    Ok(ReferenceSpeed { cases, gb_per_s: bytes as f64 / time.as_secs_f64() / 1e9 })
 }

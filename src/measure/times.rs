@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 /// A larger spread is called noise.
-const QUIET_SPREAD: f64 = 0.5;
+const MAX_QUIET_SPREAD: f64 = 0.5;
 
 /// In seconds.
 #[derive(Clone, Serialize)]
@@ -33,7 +33,7 @@ impl Times {
     }
 
     pub(crate) fn is_noisy(&self) -> bool {
-        self.spread > QUIET_SPREAD
+        self.spread > MAX_QUIET_SPREAD
     }
 }
 

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 pub(in crate::cli) use self::args::Args;
 use self::{
     args::Format,
-    report::{Report, Standings, Workload},
+    report::{ComparisonReport, Report, WorkloadReport},
     table::Printer,
 };
 use crate::{
@@ -23,7 +23,7 @@ use crate::{
     },
     input::Source,
     judge::Program,
-    measure::{NoSpeed, Rivals, Subject, Terms, cpu_name},
+    measure::{BenchError, Rivals, StopRule, Workload, cpu_name},
     parallel::Pool,
     puzzles::Profile,
 };
@@ -46,7 +46,7 @@ pub(in crate::cli) fn run(mut args: Args) -> Result<Exit> {
     };
     let printer =
         (args.format != Format::Json).then_some(Printer { is_markdown: args.format == Format::Markdown });
-    let mut add = |subject: &Subject| {
+    let mut add = |subject: &Workload| {
         let workload = measure(&args, subject, rivals.as_ref())?;
         printer.map_or(Ok(()), |printer| printer.workload(&report, &workload))?;
         report.workloads.push(workload);
@@ -57,7 +57,7 @@ pub(in crate::cli) fn run(mut args: Args) -> Result<Exit> {
         let is_piped =
             source.is_stdin() || source.0.metadata().is_ok_and(|data| !data.is_file() && !data.is_dir());
         ensure!(!is_piped, "{source}: expected a regular file, as it is read many times");
-        add(&Subject::at(source, args.globs.pick(), args.puzzle, simd, args.mapping.access()))?;
+        add(&Workload::at(source, args.globs.pick(), args.puzzle, simd, args.mapping.access()))?;
     } else {
         for &puzzle in args.puzzle.as_ref().map_or(Puzzle::ALL, std::slice::from_ref) {
             for profile in puzzle.rules().profiles().iter().filter(|profile| profile.is_workload) {
@@ -69,7 +69,7 @@ pub(in crate::cli) fn run(mut args: Args) -> Result<Exit> {
         Some(printer) => printer.ending(&report)?,
         None => say(serde_json::to_string_pretty(&report)?)?,
     }
-    Ok(Exit::verdict(report.workloads.iter().all(Workload::is_well)))
+    Ok(Exit::verdict(report.workloads.iter().all(WorkloadReport::has_passed)))
 }
 
 /// `None` if there are none.
@@ -79,7 +79,7 @@ fn rivals(args: &Args) -> Result<Option<Rivals>> {
     let rivals = Rivals {
         programs: programs.collect::<Result<_, _>>()?,
         per_case: args.per_case,
-        terms: Terms { least_rounds: args.rounds, max_ratio: args.max_ratio },
+        stop_rule: StopRule { min_rounds: args.rounds, max_ratio: args.max_ratio },
         threads: *args.threads.iter().max().expect("there is a default"),
         timeout,
     };
@@ -92,7 +92,7 @@ fn standard(
     puzzle: Puzzle,
     profile: &'static Profile,
     rivals: Option<&Rivals>,
-) -> Result<Option<Subject>> {
+) -> Result<Option<Workload>> {
     let (name, progress) = (format!("{puzzle}-{}", profile.name), Progress::steps(None));
     if args.per_case && !puzzle.is_within_limits(&*profile.case(1, 0, &profile.sides)) {
         tell(format_args!("{name}: note: left out, as it is past the judge's limits"));
@@ -100,50 +100,50 @@ fn standard(
     }
     let generate = |size| {
         progress.show(0, || format!("finding a size for {name}"));
-        Subject::generate(puzzle, profile, size, args.simd.level(), args.mapping.access())
+        Workload::generate(puzzle, profile, size, args.simd.level(), args.mapping.access())
     };
     Ok(Some(match rivals {
-        Some(rivals) => rivals.fit(puzzle, args.size, generate).map_err(|cause| no_speed(&name, cause))?,
+        Some(rivals) => rivals.fit(puzzle, args.size, generate).map_err(|cause| to_error(&name, cause))?,
         None => generate(args.size)?,
     }))
 }
 
-fn measure(args: &Args, subject: &Subject, rivals: Option<&Rivals>) -> Result<Workload> {
+fn measure(args: &Args, subject: &Workload, rivals: Option<&Rivals>) -> Result<WorkloadReport> {
     let (name, progress) = (&subject.name, Progress::steps(None));
     let figures = subject
         .measure(&args.threads, args.rounds, || progress.show(0, || format!("measuring {name}")))
-        .map_err(|cause| no_speed(name, cause))?;
-    let standings =
+        .map_err(|cause| to_error(name, cause))?;
+    let comparison =
         rivals.map(|rivals| race(args, subject, figures.puzzle, rivals, &progress)).transpose()?;
-    let workload = Workload::new(name, figures, standings);
-    Ok(Workload { notes: notes::on(&workload, args), ..workload })
+    let workload = WorkloadReport::new(name, figures, comparison);
+    Ok(WorkloadReport { notes: notes::on(&workload, args), ..workload })
 }
 
 fn race(
     args: &Args,
-    subject: &Subject,
+    subject: &Workload,
     puzzle: Puzzle,
     rivals: &Rivals,
     progress: &Progress,
-) -> Result<Standings> {
+) -> Result<ComparisonReport> {
     let name = &subject.name;
-    let (race, course) = rivals
+    let (race, inputs) = rivals
         .race(subject, puzzle, |round| progress.show(0, || format!("{name}: round {round}")))
-        .map_err(|cause| no_speed(name, cause))?;
+        .map_err(|cause| to_error(name, cause))?;
     for (rival, command) in race.rivals().iter().zip(&args.against) {
         if let Some(trial) = &rival.failed {
             findings::ensure_started(command, trial.failure(), &trial.stderr)?;
         }
     }
-    Standings::of(&race, &course, &rivals.setup_faults(&race, puzzle)?, args)
+    ComparisonReport::of(&race, &inputs, &rivals.setup_faults(&race, puzzle)?, args)
         .with_context(|| name.to_string())
 }
 
-fn no_speed(name: impl std::fmt::Display, cause: NoSpeed) -> anyhow::Error {
+fn to_error(name: impl std::fmt::Display, cause: BenchError) -> anyhow::Error {
     match cause {
-        NoSpeed::BadCase(name, bad) => Rejected::case(name, &bad).into(),
-        NoSpeed::Unread(name, error) => anyhow!(error).context(name.to_string()),
-        NoSpeed::Io(error) => anyhow!(error).context(name.to_string()),
+        BenchError::BadCase(name, bad) => Rejected::case(name, &bad).into(),
+        BenchError::Unread(name, error) => anyhow!(error).context(name.to_string()),
+        BenchError::Io(error) => anyhow!(error).context(name.to_string()),
         cause => Rejected(format!("{name}: {cause}")).into(),
     }
 }

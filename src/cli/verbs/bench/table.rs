@@ -4,10 +4,10 @@ use std::fmt::Display;
 
 use anyhow::Result;
 
-use super::report::{Report, Speed, Standing, Standings, Workload};
+use super::report::{ComparisonReport, ProgramReport, Report, Speed, WorkloadReport};
 use crate::{
     cli::output::say,
-    measure::{Interval, Ratio, Times, Timing},
+    measure::{Interval, Ratio, SolverTiming, Times},
     text::{counted, printable},
 };
 
@@ -25,11 +25,12 @@ const COLUMNS: [(&str, usize); 10] = [
     ("reference", 9),
 ];
 
-const KEY: &str = "\
+const LEGEND: &str = "\
 spread: from the fastest run to the slowest, over the median. scaling: speed over the first row's.
 floor: time over that of only reading the bytes. reference: speed over the reference engine's on one thread.";
 
-const RACE_KEY: &str = "A ratio is followed by its 95% interval. Every answer of every run was checked.";
+const COMPARISON_LEGEND: &str =
+    "A ratio is followed by its 95% interval. Every answer of every run was checked.";
 
 #[derive(Clone, Copy)]
 pub(super) struct Printer {
@@ -38,13 +39,13 @@ pub(super) struct Printer {
 
 impl Printer {
     /// `report` has the earlier workloads. Without rivals they all share one table.
-    pub(super) fn workload(self, report: &Report, workload: &Workload) -> Result<()> {
+    pub(super) fn workload(self, report: &Report, workload: &WorkloadReport) -> Result<()> {
         if report.workloads.is_empty() {
             let cpu = report.cpu.as_ref().map_or(String::new(), |cpu| format!(", {cpu}"));
             say(format_args!("gridbatch {}, SIMD level {}{cpu}", report.version, report.simd))?;
         }
         let name = self.text(&workload.name);
-        let cells = |run: &Timing| {
+        let cells = |run: &SolverTiming| {
             [
                 name.clone(),
                 run.threads.to_string(),
@@ -77,16 +78,16 @@ impl Printer {
             workload.notes.iter().map(|note| format!("{}: note: {note}", workload.name))
         });
         self.remarks(notes)?;
-        say(format_args!("\n{KEY}"))?;
-        if raced.is_empty() { Ok(()) } else { say(RACE_KEY) }
+        say(format_args!("\n{LEGEND}"))?;
+        if raced.is_empty() { Ok(()) } else { say(COMPARISON_LEGEND) }
     }
 
-    fn race(self, race: &Standings, workload: &Workload) -> Result<()> {
+    fn race(self, race: &ComparisonReport, workload: &WorkloadReport) -> Result<()> {
         let rivals = || (1..).zip(&race.rivals);
         let named =
             rivals().map(|(number, rival)| (format!("{number}: {}", self.text(&rival.command)), rival));
-        let row = |(name, standing): (String, &Standing)| {
-            Some([("program", name)].into_iter().chain(cells(race, standing.speed.as_ref()?)).collect())
+        let row = |(name, program_report): (String, &ProgramReport)| {
+            Some([("program", name)].into_iter().chain(cells(race, program_report.speed.as_ref()?)).collect())
         };
         let rows: Vec<Vec<_>> =
             [("gridbatch".into(), &race.gridbatch)].into_iter().chain(named).filter_map(row).collect();
@@ -151,7 +152,7 @@ impl Printer {
 }
 
 /// Each with its column's title.
-fn cells(race: &Standings, speed: &Speed) -> impl Iterator<Item = (&'static str, String)> {
+fn cells(race: &ComparisonReport, speed: &Speed) -> impl Iterator<Item = (&'static str, String)> {
     let runs = if race.per_case { race.cases as f64 } else { 1.0 };
     let run = speed.seconds.median / runs;
     let known = |times: &Option<Times>, figure: &dyn Fn(f64) -> f64| {
@@ -171,7 +172,7 @@ fn cells(race: &Standings, speed: &Speed) -> impl Iterator<Item = (&'static str,
     cells.into_iter().filter(|&(is_shown, ..)| is_shown).map(|(_, title, cell)| (title, cell))
 }
 
-fn verdict(rival: &Standing, max_ratio: Option<f64>) -> Option<String> {
+fn verdict(rival: &ProgramReport, max_ratio: Option<f64>) -> Option<String> {
     let Some(speed) = &rival.speed else {
         return Some(format!("wrong, so no speed: {}", rival.error.as_ref()?));
     };

@@ -9,7 +9,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use super::meter::{self, Usage};
+use super::usage::{self, Usage};
 use crate::{
     Puzzle,
     bits::SimdLevel,
@@ -20,7 +20,7 @@ use crate::{
     puzzles::Profile,
 };
 
-pub(crate) struct Subject {
+pub(crate) struct Workload {
     pub(crate) name: Source,
     origin: Origin,
     pub(super) puzzle: Option<Puzzle>,
@@ -35,7 +35,7 @@ enum Origin {
     Generated(File),
 }
 
-impl Subject {
+impl Workload {
     pub(crate) fn at(
         path: Source,
         pick: Pick,
@@ -97,7 +97,7 @@ impl Subject {
 
     /// Of solving it in a process of its own, which holds nothing from earlier work.
     pub(super) fn usage(&self, threads: NonZero<usize>) -> io::Result<Option<Usage>> {
-        let words = [meter::words()?, self.solve_command(threads)?].concat();
+        let words = [usage::wrapper()?, self.solve_command(threads)?].concat();
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdout(Stdio::null());
         if let Origin::Path(Pick::Globs(patterns)) = &self.origin {

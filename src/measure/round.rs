@@ -9,40 +9,40 @@ use crate::{
 };
 
 /// The most that a sample holds.
-const SAMPLE_CASES: usize = 1000;
-const SAMPLE_BYTES: usize = 32 << 20;
+const MAX_SAMPLE_CASES: usize = 1000;
+const MAX_SAMPLE_BYTES: usize = 32 << 20;
 
-pub(crate) struct Course {
+pub(crate) struct RoundInputs {
     /// Each is one run.
-    pub(super) tasks: Vec<Task>,
-    /// Where the tasks are single cases: a case that takes no time to solve.
-    pub(super) start_up: Option<Task>,
+    pub(super) runs: Vec<RunInput>,
+    /// Where the runs are single cases: a case that takes no time to solve.
+    pub(super) start_up: Option<RunInput>,
 }
 
-pub(super) enum Task {
+pub(super) enum RunInput {
     Dump { file: File, bytes: u64, answers: Vec<u64> },
     Case { number: u64, text: Vec<u8>, answer: u64 },
 }
 
-impl Course {
+impl RoundInputs {
     pub(crate) fn of_dump(file: File, answers: Vec<u64>) -> io::Result<Self> {
         let bytes = file.metadata()?.len();
-        Ok(Self { tasks: vec![Task::Dump { file, bytes, answers }], start_up: None })
+        Ok(Self { runs: vec![RunInput::Dump { file, bytes, answers }], start_up: None })
     }
 
     pub(crate) fn cases(&self) -> usize {
-        self.tasks
+        self.runs
             .iter()
-            .map(|task| if let Task::Dump { answers, .. } = task { answers.len() } else { 1 })
+            .map(|task| if let RunInput::Dump { answers, .. } = task { answers.len() } else { 1 })
             .sum()
     }
 
     pub(crate) fn bytes(&self) -> u64 {
-        self.tasks.iter().map(Task::bytes).sum()
+        self.runs.iter().map(RunInput::bytes).sum()
     }
 }
 
-impl Task {
+impl RunInput {
     fn bytes(&self) -> u64 {
         match self {
             Self::Dump { bytes, .. } => *bytes,
@@ -86,7 +86,7 @@ impl Sampler {
             self.bytes += text.len();
             self.kept.insert((lot, self.seen), (text.to_vec(), answer));
         }
-        while (self.kept.len() > SAMPLE_CASES || self.bytes > SAMPLE_BYTES && self.kept.len() > 1)
+        while (self.kept.len() > MAX_SAMPLE_CASES || self.bytes > MAX_SAMPLE_BYTES && self.kept.len() > 1)
             && let Some(((lot, _), (text, _))) = self.kept.pop_last()
         {
             (self.bytes, self.too_high) = (self.bytes - text.len(), lot);
@@ -94,17 +94,17 @@ impl Sampler {
     }
 
     /// The cases are in a random order, so the first few are a sample too.
-    pub(crate) fn into_course(self) -> Course {
+    pub(crate) fn into_inputs(self) -> RoundInputs {
         let (puzzle, form) = (self.puzzle, Form::of_judge(self.puzzle));
-        let task = |number, text: Vec<u8>, answer| Task::Case {
+        let task = |number, text: Vec<u8>, answer| RunInput::Case {
             number,
             text: [&text, form.closer()].concat(),
             answer,
         };
         let written = puzzle.judging().suite().iter().filter(|test| test.is_written());
         let smallest = written.flat_map(|test| test.cases(puzzle, 1)).min_by_key(|case| case.text().len());
-        Course {
-            tasks: self
+        RoundInputs {
+            runs: self
                 .kept
                 .into_iter()
                 .map(|((_, number), (text, answer))| task(number, text, answer))
@@ -122,11 +122,11 @@ mod tests {
     fn the_first_cases_of_a_sample_come_from_all_over_the_dump() {
         let mut sampler = Sampler::new(Puzzle::ALL[0]);
         (1..=100_000).for_each(|number| sampler.push(b"case\n", number));
-        let course = sampler.into_course();
-        assert_eq!(course.cases(), SAMPLE_CASES);
+        let inputs = sampler.into_inputs();
+        assert_eq!(inputs.cases(), MAX_SAMPLE_CASES);
         let mut quarters = [0; 4];
-        for task in &course.tasks[..200] {
-            let Task::Case { number, answer, .. } = task else { panic!("a sample has cases") };
+        for task in &inputs.runs[..200] {
+            let RunInput::Case { number, answer, .. } = task else { panic!("a sample has cases") };
             assert_eq!(number, answer);
             quarters[(*number as usize - 1) / 25_000] += 1;
         }

@@ -6,45 +6,48 @@
 use std::{num::NonZero, time::Duration};
 
 use super::{
-    USUAL_ROUNDS,
-    ratio::{Looks, Ratio},
+    DEFAULT_ROUNDS,
+    ratio::{IntervalKind, Ratio},
 };
 
 /// Slow rivals get so many, unless more are asked for.
-const FEWEST_ROUNDS: usize = 3;
+const MIN_ROUNDS: usize = 3;
 
 /// For each rival: the time that the usual rounds may take, and that a gate may take to come to a verdict.
-pub(super) const LONG_TIME: Duration = Duration::from_secs(10);
+pub(super) const TIME_BUDGET: Duration = Duration::from_secs(10);
 
 /// Quick rivals get up to so many rounds, within so much time for each.
-const MANY_ROUNDS: usize = 30;
-const SHORT_TIME: Duration = Duration::from_secs(1);
+const QUICK_ROUNDS: usize = 30;
+const QUICK_TIME_BUDGET: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
-pub(crate) struct Terms {
-    pub(crate) least_rounds: Option<NonZero<usize>>,
+pub(crate) struct StopRule {
+    pub(crate) min_rounds: Option<NonZero<usize>>,
     /// The gate: how much slower than the first rival the later ones may be.
     pub(crate) max_ratio: Option<f64>,
 }
 
-impl Terms {
+impl StopRule {
     /// From the ratio of each round.
     pub(super) fn ratio(self, rounds: impl IntoIterator<Item = f64>) -> Ratio {
-        Ratio::of(rounds, if self.max_ratio.is_some() { Looks::AfterEveryRound } else { Looks::Once })
+        Ratio::of(
+            rounds,
+            if self.max_ratio.is_some() { IntervalKind::Sequential } else { IntervalKind::Fixed },
+        )
     }
 
     /// `time` is for each rival, and the ratios are of the later rivals to the first.
-    pub(super) fn are_met(
+    pub(super) fn should_stop(
         self,
         rounds: usize,
         time: Duration,
         mut ratios: impl Iterator<Item = Ratio>,
     ) -> bool {
-        let usual = if time < LONG_TIME { USUAL_ROUNDS } else { FEWEST_ROUNDS };
+        let usual = if time < TIME_BUDGET { DEFAULT_ROUNDS } else { MIN_ROUNDS };
         let is_open =
-            |most| (time < LONG_TIME || rounds < USUAL_ROUNDS) && ratios.any(|ratio| ratio.may_be(most));
-        rounds >= self.least_rounds.map_or(usual, NonZero::get)
-            && (rounds >= MANY_ROUNDS || time >= SHORT_TIME)
+            |most| (time < TIME_BUDGET || rounds < DEFAULT_ROUNDS) && ratios.any(|ratio| ratio.may_be(most));
+        rounds >= self.min_rounds.map_or(usual, NonZero::get)
+            && (rounds >= QUICK_ROUNDS || time >= QUICK_TIME_BUDGET)
             && !self.max_ratio.is_some_and(is_open)
     }
 }
@@ -56,7 +59,7 @@ mod tests {
     use super::*;
     use crate::puzzles::Dice;
 
-    const GATE: Terms = Terms { least_rounds: None, max_ratio: Some(1.05) };
+    const GATE: StopRule = StopRule { min_rounds: None, max_ratio: Some(1.05) };
     const RACES: usize = 400;
 
     /// A time of about 1: with 10% of normal noise, and now and then twice as long.
@@ -74,7 +77,7 @@ mod tests {
             loop {
                 rounds.push(truth * noisy(&mut dice) / noisy(&mut dice));
                 let ratio = ratio(&rounds);
-                if GATE.are_met(rounds.len(), run_time * rounds.len() as u32, [ratio].into_iter()) {
+                if GATE.should_stop(rounds.len(), run_time * rounds.len() as u32, [ratio].into_iter()) {
                     return ratio;
                 }
             }
@@ -101,7 +104,7 @@ mod tests {
 
     #[test]
     fn an_interval_for_one_look_would_not() {
-        let once = |rounds: &[f64]| Ratio::of(rounds.iter().copied(), Looks::Once);
+        let once = |rounds: &[f64]| Ratio::of(rounds.iter().copied(), IntervalKind::Fixed);
         assert!(stopped(&races(1.05, Duration::from_millis(200), once)) > RACES / 20);
     }
 

@@ -44,7 +44,7 @@ impl Usage {
 }
 
 /// What goes before a command. Only Unix has a meter.
-pub(super) fn words() -> io::Result<Vec<OsString>> {
+pub(super) fn wrapper() -> io::Result<Vec<OsString>> {
     Ok(if cfg!(unix) { vec![env::current_exe()?.into(), FLAG.into()] } else { Vec::new() })
 }
 
@@ -53,7 +53,7 @@ pub(crate) fn run_as_meter() -> Option<ExitCode> {
     let mut words = env::args_os().skip(1);
     let _program = words.next().filter(|word| word == FLAG).and_then(|_| words.next())?;
     #[cfg(unix)]
-    return Some(unix::meter(std::process::Command::new(_program).args(words)));
+    return Some(unix::run(std::process::Command::new(_program).args(words)));
     #[cfg(not(unix))]
     None
 }
@@ -74,7 +74,7 @@ mod unix {
     const CANNOT_START: u8 = 127;
 
     /// Ends as the command did.
-    pub(super) fn meter(command: &mut Command) -> ExitCode {
+    pub(super) fn run(command: &mut Command) -> ExitCode {
         #[cfg(target_os = "linux")]
         let _ = process::set_child_subreaper(Some(process::getpid()));
         // With a hook the child is forked. Without one it would share this binary's pages, and be charged for them.

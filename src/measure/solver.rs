@@ -9,7 +9,7 @@ use std::{
 
 use serde::Serialize;
 
-use super::{Subject, Times, USUAL_ROUNDS, floor, meter::Usage, reference};
+use super::{DEFAULT_ROUNDS, Times, Workload, floor, reference, usage::Usage};
 use crate::{
     BadCase, Error, Puzzle,
     batch::{Batch, Plan, Run},
@@ -18,11 +18,11 @@ use crate::{
 };
 
 /// A short dump gets more rounds than were asked for, until they have taken this long.
-const LEAST_TIME: Duration = Duration::from_millis(200);
+const MIN_TOTAL_TIME: Duration = Duration::from_millis(200);
 
 /// Why a dump gets no speed.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum NoSpeed {
+pub(crate) enum BenchError {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("{0}: {1}")]
@@ -35,7 +35,7 @@ pub(crate) enum NoSpeed {
     Wrong(String),
 }
 
-impl NoSpeed {
+impl BenchError {
     pub(super) fn of(name: &Name, error: Error) -> Self {
         match error {
             Error::Io(error) => Self::Unread(name.clone(), error),
@@ -45,7 +45,7 @@ impl NoSpeed {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Figures {
+pub(crate) struct SolverResults {
     #[serde(skip)]
     pub(crate) puzzle: Puzzle,
     /// Of the decoded text.
@@ -54,12 +54,12 @@ pub(crate) struct Figures {
     /// The reference engine on one thread, and how much of the dump it was given.
     pub(crate) reference_gb_per_s: f64,
     pub(crate) reference_cases: u64,
-    pub(crate) runs: Vec<Timing>,
+    pub(crate) runs: Vec<SolverTiming>,
 }
 
 /// The rounds on one number of threads. Speeds and ratios come from the medians.
 #[derive(Serialize)]
-pub(crate) struct Timing {
+pub(crate) struct SolverTiming {
     pub(crate) threads: usize,
     pub(crate) seconds: Times,
     pub(crate) floor_seconds: Times,
@@ -76,7 +76,7 @@ pub(crate) struct Timing {
 
 /// What one run found. Every run must find the same.
 #[derive(PartialEq)]
-struct Solved {
+struct SolveSummary {
     puzzle: Puzzle,
     bytes: u64,
     cases: u64,
@@ -84,25 +84,25 @@ struct Solved {
 }
 
 #[derive(Clone, Default)]
-struct Rounds {
+struct Samples {
     solver: Vec<Duration>,
     floors: [Vec<Duration>; floor::WAYS.len()],
     usage: Option<Usage>,
 }
 
-impl Subject {
+impl Workload {
     /// The contenders take turns, so that a noisy moment hits them all. `tick` is called after each round.
     pub(crate) fn measure(
         &self,
         threads: &[NonZero<usize>],
-        least_rounds: Option<NonZero<usize>>,
+        min_rounds: Option<NonZero<usize>>,
         mut tick: impl FnMut(),
-    ) -> Result<Figures, NoSpeed> {
+    ) -> Result<SolverResults, BenchError> {
         // This one also brings the file into the page cache.
         let first = self.solve(None)?;
-        let mut rounds = vec![Rounds::default(); threads.len()];
-        let (started, least_rounds) = (Instant::now(), least_rounds.map_or(USUAL_ROUNDS, NonZero::get));
-        for _ in (0..).take_while(|&round| round < least_rounds || started.elapsed() < LEAST_TIME) {
+        let mut rounds = vec![Samples::default(); threads.len()];
+        let (started, min_rounds) = (Instant::now(), min_rounds.map_or(DEFAULT_ROUNDS, NonZero::get));
+        for _ in (0..).take_while(|&round| round < min_rounds || started.elapsed() < MIN_TOTAL_TIME) {
             for (&threads, rounds) in threads.iter().zip(&mut rounds) {
                 self.add_round(threads, &first, rounds)?;
             }
@@ -113,14 +113,14 @@ impl Subject {
         }
         let sample = reference::sample(self)?;
 
-        let Solved { puzzle, bytes, cases, .. } = first;
+        let SolveSummary { puzzle, bytes, cases, .. } = first;
         let first_median = Times::of(rounds[0].solver.clone()).median;
-        let timing = |(threads, rounds): (&NonZero<usize>, Rounds)| {
+        let timing = |(threads, rounds): (&NonZero<usize>, Samples)| {
             let seconds = Times::of(rounds.solver);
             let floors = rounds.floors.into_iter().map(Times::of);
             let floor_seconds = floors.min_by(|a, b| a.median.total_cmp(&b.median)).expect("a floor ran");
             let gb_per_s = bytes as f64 / seconds.median / 1e9;
-            Timing {
+            SolverTiming {
                 threads: threads.get(),
                 gb_per_s,
                 cases_per_s: cases as f64 / seconds.median,
@@ -134,7 +134,7 @@ impl Subject {
             }
         };
         let runs = threads.iter().zip(rounds).map(timing).collect();
-        Ok(Figures {
+        Ok(SolverResults {
             puzzle,
             bytes,
             cases,
@@ -144,12 +144,17 @@ impl Subject {
         })
     }
 
-    fn add_round(&self, threads: NonZero<usize>, first: &Solved, rounds: &mut Rounds) -> Result<(), NoSpeed> {
+    fn add_round(
+        &self,
+        threads: NonZero<usize>,
+        first: &SolveSummary,
+        rounds: &mut Samples,
+    ) -> Result<(), BenchError> {
         let started = Instant::now();
         let solved = self.solve(Some(threads))?;
         rounds.solver.push(started.elapsed());
         if solved != *first {
-            return Err(NoSpeed::Wrong("two runs disagree; has the file changed?".into()));
+            return Err(BenchError::Wrong("two runs disagree; has the file changed?".into()));
         }
         for (way, times) in floor::WAYS.into_iter().zip(&mut rounds.floors) {
             let way = if self.access == Access::Read { Access::Read } else { way };
@@ -160,7 +165,7 @@ impl Subject {
         Ok(())
     }
 
-    fn solve(&self, threads: Option<NonZero<usize>>) -> Result<Solved, NoSpeed> {
+    fn solve(&self, threads: Option<NonZero<usize>>) -> Result<SolveSummary, BenchError> {
         let plan = Plan {
             puzzle: self.puzzle,
             pool: Pool::new(threads),
@@ -171,17 +176,22 @@ impl Subject {
         let mut run = Run::start(self.sources()?, plan, |batch: &Batch| batch.answers().to_vec())?;
         let (mut puzzle, mut bytes, mut cases, mut checksum) = (None, 0, 0, DefaultHasher::new());
         while let Some(input) = run.next_input() {
-            let info = input.map_err(|(name, error)| NoSpeed::Unread(name, error))?;
+            let info = input.map_err(|(name, error)| BenchError::Unread(name, error))?;
             while let Some(delivery) = run.next_part() {
                 // Without a length, so that it does not matter where the batches end.
                 u64::hash_slice(
-                    &delivery.map_err(|error| NoSpeed::of(&info.name, error))?.part,
+                    &delivery.map_err(|error| BenchError::of(&info.name, error))?.part,
                     &mut checksum,
                 );
             }
             (bytes, cases) = (bytes + run.totals.offset, cases + run.totals.cases);
             puzzle = puzzle.or(Some(info.puzzle).filter(|_| cases > 0));
         }
-        Ok(Solved { puzzle: puzzle.ok_or(NoSpeed::Empty)?, bytes, cases, checksum: checksum.finish() })
+        Ok(SolveSummary {
+            puzzle: puzzle.ok_or(BenchError::Empty)?,
+            bytes,
+            cases,
+            checksum: checksum.finish(),
+        })
     }
 }
