@@ -12,4 +12,5 @@ pub(crate) use self::{
     copies::{CaseCopy, Copier, Copies, CopyStyle, Scoring},
     filter::Filter,
     folder::{FileLimits, TestFolder},
+    top::TopCases,
 };

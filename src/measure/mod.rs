@@ -1,8 +1,9 @@
-//! Takes times: of the solver within this process, and of whole programs in a race.
+//! Measures speed: of the solver inside this process (`solver`), and of whole programs that take turns (`comparison`).
 
+mod candidate;
 mod comparison;
+mod error;
 mod floor;
-mod machine;
 mod ratio;
 mod reference;
 mod rivals;
@@ -14,17 +15,18 @@ mod usage;
 mod workload;
 
 pub(crate) use self::{
-    comparison::{Candidate, SpeedComparison},
-    machine::cpu_name,
+    candidate::{Candidate, FailedRun, Series},
+    comparison::SpeedComparison,
+    error::BenchError,
     ratio::{Interval, Ratio},
-    rivals::Rivals,
+    rivals::{Rival, Rivals},
     round::RoundInputs,
-    solver::{BenchError, SolverResults, SolverTiming},
+    solver::{SolverResults, SolverTiming},
     stop_rule::StopRule,
     times::Times,
     usage::run_as_meter,
     workload::Workload,
 };
 
-/// Unless another number is asked for.
+/// The least number of rounds, unless the user asks for another.
 const DEFAULT_ROUNDS: usize = 7;

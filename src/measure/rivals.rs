@@ -1,40 +1,66 @@
-//! Other people's programs, and what they get to read.
+//! Sets up a comparison with other people's programs: their commands, and a workload that they can finish.
 
-use std::{
-    io::{self, BufWriter, Write},
-    num::NonZero,
-    time::Duration,
+use std::{io, num::NonZero, time::Duration};
+
+use super::{
+    BenchError, Candidate, FailedRun, RoundInputs, SolverResults, SpeedComparison, StopRule, Workload,
+    candidate::Invocation,
 };
-
-use super::{BenchError, RoundInputs, SpeedComparison, StopRule, Workload, round::Sampler};
 use crate::{
     Puzzle,
-    batch::{Needs, Plan, Run},
-    judge::{CleanCases, Program, SetupFault, Timeout, cannot_copy, temporary_file},
+    judge::{Program, SetupFault, Timeout},
     puzzles::Form,
 };
 
-/// A standard workload grows until the slowest rival takes at least half of this for it.
+/// In a rival's command, this stands for the number of threads.
+const THREADS_PLACEHOLDER: &str = "{threads}";
+
+/// A generated workload grows until the slowest rival takes at least half of this time for it.
 const TARGET_RUN_TIME: Duration = Duration::from_secs(1);
 
-/// It grows by no more than this at a time, as a short run says little of a long one.
+/// A workload grows by at most this factor in one step, since a short run says little about a long one.
 const MAX_GROWTH: f64 = 32.0;
 
-/// A sample needs no larger workload.
+/// A generated workload of this many bytes is large enough to draw a sample from.
 const MAX_PER_CASE_SIZE: u64 = 32_000_000;
 
+/// One program that is compared with gridbatch.
+pub(crate) struct Rival {
+    invocations: Vec<Invocation>,
+}
+
+impl Rival {
+    /// A command with `{threads}` is run on each number of `threads`. `build` makes the program of one command line.
+    pub(crate) fn new(
+        command: &str,
+        threads: &[NonZero<usize>],
+        build: impl Fn(&str) -> io::Result<Program>,
+    ) -> io::Result<Self> {
+        let invocations = match &split_at_placeholders(command)[..] {
+            [_] => vec![Invocation { threads: None, program: build(command)? }],
+            parts => invocations(threads, |threads| build(&parts.join(&threads.to_string())))?,
+        };
+        Ok(Self { invocations })
+    }
+
+    fn takes_threads(&self) -> bool {
+        self.invocations[0].threads.is_some()
+    }
+}
+
 pub(crate) struct Rivals {
-    pub(crate) programs: Vec<Program>,
-    /// They read one case in each run, and not a dump.
+    pub(crate) programs: Vec<Rival>,
+    /// Whether the rivals read one case in each run, and not a dump.
     pub(crate) per_case: bool,
     pub(crate) stop_rule: StopRule,
-    /// These two are for gridbatch's own runs.
-    pub(crate) threads: NonZero<usize>,
+    /// The numbers of threads for gridbatch's own runs. Only the largest is used, unless a rival takes them too.
+    pub(crate) threads: Vec<NonZero<usize>>,
+    /// The time-out of gridbatch's own runs.
     pub(crate) timeout: Timeout,
 }
 
 impl Rivals {
-    /// A standard workload of a size that the slowest rival can finish. It starts from a single case.
+    /// Generates a workload of a size that the slowest rival can finish. It grows from a single case.
     pub(crate) fn fit(
         &self,
         puzzle: Puzzle,
@@ -50,93 +76,75 @@ impl Rivals {
             if size >= max_bytes {
                 return Ok(workload);
             }
-            let inputs = self.inputs(&workload, puzzle)?;
-            let Some(time) =
-                self.new_comparison(&workload)?.slowest(&inputs)?.filter(|&time| time < TARGET_RUN_TIME / 2)
-            else {
+            let mut comparison = self.new_comparison(&workload, RoundInputs::whole(&workload, puzzle)?)?;
+            let Some(time) = comparison.slowest_run()?.filter(|&time| time < TARGET_RUN_TIME / 2) else {
                 return Ok(workload);
             };
             let growth = TARGET_RUN_TIME.div_duration_f64(time).min(MAX_GROWTH);
-            size = max_bytes.min((inputs.bytes() as f64 * growth) as u64);
+            size = max_bytes.min((comparison.inputs.bytes() as f64 * growth) as u64);
         }
     }
 
-    /// `tick` is called with the number of each round.
-    pub(crate) fn race(
+    /// Runs the whole comparison. `tick` is called with the number of each round.
+    pub(crate) fn compare(
         &self,
         workload: &Workload,
-        puzzle: Puzzle,
+        &SolverResults { puzzle, bytes, cases, .. }: &SolverResults,
         tick: impl Fn(usize),
-    ) -> Result<(SpeedComparison, RoundInputs), BenchError> {
-        let (mut inputs, mut race) = (self.inputs(workload, puzzle)?, self.new_comparison(workload)?);
-        race.run(&mut inputs, tick)?;
-        Ok((race, inputs))
-    }
-
-    /// For each rival: the fault of its set-up, if it has failed and has one.
-    pub(crate) fn setup_faults(
-        &self,
-        race: &SpeedComparison,
-        puzzle: Puzzle,
-    ) -> io::Result<Vec<Option<SetupFault>>> {
-        let kind = (puzzle, Form::chosen(puzzle, !self.per_case));
-        let failures = race.rivals().iter().map(|rival| rival.failed.as_ref()?.failure());
-        // One run at a time, as in the race: a rival may well keep its work in a file.
-        let fault = |(failure, program): (Option<_>, _)| {
-            failure.map_or(Ok(None), |failure| SetupFault::behind(failure, program, kind, 1))
+    ) -> Result<SpeedComparison, BenchError> {
+        let inputs = if self.per_case {
+            RoundInputs::sample(workload, puzzle, bytes.div_ceil(cases))?
+        } else {
+            RoundInputs::whole(workload, puzzle)?
         };
-        failures.zip(&self.programs).map(fault).collect()
+        let mut comparison = self.new_comparison(workload, inputs)?;
+        comparison.run(tick)?;
+        Ok(comparison)
     }
 
-    fn new_comparison(&self, workload: &Workload) -> io::Result<SpeedComparison> {
-        let own = Program::from_words(&workload.solve_command(self.threads)?, self.timeout, drop)?;
-        SpeedComparison::new(&own, &self.programs, self.stop_rule)
+    /// Looks for a fault in the set-up of a rival that has failed.
+    pub(crate) fn setup_fault(&self, run: &FailedRun, puzzle: Puzzle) -> io::Result<Option<SetupFault>> {
+        let Some(failure) = run.result.failure() else { return Ok(None) };
+        // Its runs do not overlap here either, since a rival may well keep its work in a file.
+        SetupFault::behind(
+            failure,
+            &run.invocation.program,
+            (puzzle, Form::chosen(puzzle, !self.per_case)),
+            1,
+        )
     }
 
-    /// A plain dump is given as it stands. Anything else is first unpacked, and joined into one.
-    fn inputs(&self, workload: &Workload, puzzle: Puzzle) -> Result<RoundInputs, BenchError> {
-        if self.per_case {
-            let mut sampler = Sampler::new(puzzle);
-            read(workload, puzzle, true, |cases| {
-                cases.iter().for_each(|(text, answer)| sampler.push(text, answer));
-                Ok(())
-            })?;
-            return Ok(sampler.into_inputs());
-        }
-        let (plain, mut answers) = (workload.plain_file()?, Vec::new());
-        let mut copy = BufWriter::new(temporary_file()?);
-        read(workload, puzzle, plain.is_none(), |cases| {
-            answers.extend(&cases.answers);
-            let mut parts = cases.iter().flat_map(|(text, _)| [text, Form::Dump.closer()]);
-            parts.try_for_each(|part| copy.write_all(part)).map_err(cannot_copy)
+    fn new_comparison(&self, workload: &Workload, inputs: RoundInputs) -> io::Result<SpeedComparison> {
+        let largest = self.threads.iter().max().map_or(&[][..], std::slice::from_ref);
+        let threads = if self.programs.iter().any(Rival::takes_threads) { &self.threads } else { largest };
+        let own = invocations(threads, |threads| {
+            Program::from_words(&workload.solve_command(threads)?, self.timeout, drop)
         })?;
-        let file = plain.map_or_else(|| copy.into_inner().map_err(|error| cannot_copy(error.into())), Ok)?;
-        Ok(RoundInputs::of_dump(file, answers)?)
+        let all = [&own].into_iter().chain(self.programs.iter().map(|rival| &rival.invocations));
+        let candidates = all.map(|invocations| Candidate::new(invocations)).collect::<io::Result<_>>()?;
+        Ok(SpeedComparison { candidates, stop_rule: self.stop_rule, inputs })
     }
 }
 
-fn read(
-    workload: &Workload,
-    puzzle: Puzzle,
-    needs_text: bool,
-    mut take: impl FnMut(&CleanCases) -> io::Result<()>,
-) -> Result<(), BenchError> {
-    let needs = Needs { text: needs_text, ..Needs::default() };
-    let plan = Plan { puzzle: workload.puzzle, access: workload.access, needs, ..Plan::default() };
-    let mut run = Run::start(workload.sources()?, plan, CleanCases::of)?;
-    while let Some(input) = run.next_input() {
-        let info = input.map_err(|(name, error)| BenchError::Unread(name, error))?;
-        while let Some(delivery) = run.next_part() {
-            let cases = delivery.map_err(|error| BenchError::of(&info.name, error))?.part;
-            if info.puzzle != puzzle && !cases.answers.is_empty() {
-                let fault = format!(
-                    "found {} after {puzzle}, but rivals get one puzzle; --glob picks files",
-                    info.puzzle
-                );
-                return Err(BenchError::Unread(info.name.clone(), io::Error::other(fault)));
-            }
-            take(&cases)?;
+fn invocations(
+    threads: &[NonZero<usize>],
+    build: impl Fn(NonZero<usize>) -> io::Result<Program>,
+) -> io::Result<Vec<Invocation>> {
+    threads
+        .iter()
+        .map(|&threads| Ok(Invocation { threads: Some(threads), program: build(threads)? }))
+        .collect()
+}
+
+/// Splits a command at each `{threads}`. With a `$` before it, that is a variable of the shell, and stays.
+fn split_at_placeholders(command: &str) -> Vec<&str> {
+    let (mut parts, mut start) = (Vec::new(), 0);
+    for (at, placeholder) in command.match_indices(THREADS_PLACEHOLDER) {
+        if !command[..at].ends_with('$') {
+            parts.push(&command[start..at]);
+            start = at + placeholder.len();
         }
     }
-    Ok(())
+    parts.push(&command[start..]);
+    parts
 }

@@ -4,24 +4,24 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-/// A larger spread is called noise.
+/// Times with a larger spread are reported as noisy.
 const MAX_QUIET_SPREAD: f64 = 0.5;
 
-/// In seconds.
+/// The times of all rounds, in seconds.
 #[derive(Clone, Serialize)]
 pub(crate) struct Times {
     pub(crate) median: f64,
-    min: f64,
-    max: f64,
-    /// From the least to the most, as a share of the median.
+    pub(crate) min: f64,
+    pub(crate) max: f64,
+    /// The longest time minus the shortest, divided by the median.
     pub(crate) spread: f64,
     pub(crate) rounds: usize,
-    /// In the order of the rounds.
+    /// The times in the order of the rounds.
     samples: Vec<f64>,
 }
 
 impl Times {
-    /// There must be at least one.
+    /// There must be at least one time.
     pub(crate) fn of(times: impl IntoIterator<Item = Duration>) -> Self {
         let samples = Vec::from_iter(times.into_iter().map(|time| time.as_secs_f64()));
         let mut sorted = samples.clone();
@@ -30,6 +30,11 @@ impl Times {
         let (min, max, median) =
             (sorted[0], sorted[last], sorted[last / 2].midpoint(sorted[last.div_ceil(2)]));
         Self { median, min, max, spread: (max - min) / median, rounds: samples.len(), samples }
+    }
+
+    /// The speed of the median round, if a round reads this many bytes.
+    pub(crate) fn gb_per_s(&self, bytes: u64) -> f64 {
+        bytes as f64 / self.median / 1e9
     }
 
     pub(crate) fn is_noisy(&self) -> bool {

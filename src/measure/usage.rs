@@ -1,31 +1,33 @@
-//! What one run of a program costs.
+//! Measures the time, the CPU time and the peak memory of one run of a program.
 //!
 //! A new process starts as a copy of its parent, and the system counts that copy towards its peak memory. So a fresh,
-//! small `gridbatch --meter COMMAND…` is the parent. It waits for the command, and adds a line to its standard error.
+//! small wrapper, `gridbatch --measure-usage COMMAND…`, is the parent. It waits for the command, and adds a line with
+//! the figures to its standard error.
 
 use std::{env, ffi::OsString, io, process::ExitCode, time::Duration};
 
 use bstr::ByteSlice;
 
-const FLAG: &str = "--meter";
+const FLAG: &str = "--measure-usage";
 
-/// It is followed by the nanoseconds on the clock, those of the CPUs, and the peak memory in bytes.
-const MARK: &str = "\ngridbatch meter: ";
+/// The wrapper's line goes on with the elapsed time and the CPU time in nanoseconds, and the peak memory in bytes.
+const LINE_PREFIX: &str = "\ngridbatch usage: ";
 
-/// Of a program, with the children that it has waited for.
+/// What a program has used, together with the children that it has waited for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Usage {
     pub(super) time: Duration,
-    /// These two are known where the system tells.
+    /// The CPU time, if the system reports it.
     pub(super) cpu_time: Option<Duration>,
+    /// The peak memory in bytes, if the system reports it.
     pub(super) peak_memory: Option<u64>,
 }
 
 impl Usage {
-    /// Takes the meter's line out of a program's standard error.
+    /// Takes the wrapper's line out of a program's standard error.
     pub(super) fn take_from(stderr: &mut Vec<u8>) -> Option<Self> {
-        let line = stderr.split_off(stderr.rfind(MARK)?);
-        let mut numbers = line[MARK.len()..]
+        let line = stderr.split_off(stderr.rfind(LINE_PREFIX)?);
+        let mut numbers = line[LINE_PREFIX.len()..]
             .fields_with(char::is_whitespace)
             .map(|number| number.to_str().ok()?.parse().ok());
         let mut next = || numbers.next().flatten();
@@ -33,8 +35,8 @@ impl Usage {
         Some(Self { time, cpu_time: Some(cpu_time), peak_memory: Some(next()?) })
     }
 
-    /// Of two runs, one after the other.
-    pub(super) fn and(self, next: Self) -> Self {
+    /// The usage of two runs, one after the other.
+    pub(super) fn plus(self, next: Self) -> Self {
         Self {
             time: self.time + next.time,
             cpu_time: self.cpu_time.zip(next.cpu_time).map(|(first, second)| first + second),
@@ -43,12 +45,12 @@ impl Usage {
     }
 }
 
-/// What goes before a command. Only Unix has a meter.
+/// The words that put a command under the wrapper. There are none outside Unix.
 pub(super) fn wrapper() -> io::Result<Vec<OsString>> {
     Ok(if cfg!(unix) { vec![env::current_exe()?.into(), FLAG.into()] } else { Vec::new() })
 }
 
-/// If this process was started as a meter, does all its work.
+/// Does the work of the wrapper, if this process was started as one.
 pub(crate) fn run_as_meter() -> Option<ExitCode> {
     let mut words = env::args_os().skip(1);
     let _program = words.next().filter(|word| word == FLAG).and_then(|_| words.next())?;
@@ -70,10 +72,10 @@ mod unix {
 
     use rustix::process::{self, WaitOptions};
 
-    /// As a shell reports a command that it cannot find.
+    /// The exit code with which a shell reports a command that it cannot find.
     const CANNOT_START: u8 = 127;
 
-    /// Ends as the command did.
+    /// Runs the command, reports its usage, and ends in the way that the command did.
     pub(super) fn run(command: &mut Command) -> ExitCode {
         #[cfg(target_os = "linux")]
         let _ = process::set_child_subreaper(Some(process::getpid()));
@@ -93,7 +95,7 @@ mod unix {
         if process::wait(WaitOptions::NOHANG).is_err() {
             let (cpu_time, peak_memory) = usage_of_children();
             let _ = io::stderr()
-                .write_all(format!("{}{time} {cpu_time} {peak_memory}\n", super::MARK).as_bytes());
+                .write_all(format!("{}{time} {cpu_time} {peak_memory}\n", super::LINE_PREFIX).as_bytes());
         }
         if let Some(signal) = status.signal() {
             let _ = signal_hook::low_level::emulate_default_handler(signal);
@@ -101,7 +103,7 @@ mod unix {
         status.code().map_or(ExitCode::FAILURE, |code| (code as u8).into())
     }
 
-    /// Nanoseconds and bytes.
+    /// The CPU time in nanoseconds, and the peak memory in bytes.
     fn usage_of_children() -> (u64, u64) {
         // SAFETY: all zeros are a valid `rusage`, and the call only fills it in.
         let usage = unsafe {
@@ -121,11 +123,11 @@ mod tests {
 
     #[test]
     fn the_last_line_is_read_and_the_programs_own_words_stay() {
-        let mut stderr = format!("oops{MARK}1 1 1\n{MARK}7 5 4096\n").into_bytes();
+        let mut stderr = format!("oops{LINE_PREFIX}1 1 1\n{LINE_PREFIX}7 5 4096\n").into_bytes();
         let [time, cpu_time] = [7, 5].map(Duration::from_nanos);
         let usage = Usage { time, cpu_time: Some(cpu_time), peak_memory: Some(4096) };
         assert_eq!(Usage::take_from(&mut stderr), Some(usage));
-        assert_eq!(stderr, format!("oops{MARK}1 1 1\n").as_bytes());
+        assert_eq!(stderr, format!("oops{LINE_PREFIX}1 1 1\n").as_bytes());
         assert_eq!(Usage::take_from(&mut b"oops".to_vec()), None);
     }
 }

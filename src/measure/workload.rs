@@ -1,4 +1,4 @@
-//! What is measured. It is read again and again.
+//! The cases on which speed is measured. They are read again in every round.
 
 use std::{
     env,
@@ -6,82 +6,94 @@ use std::{
     fs::File,
     io::{self, Seek, Write},
     num::NonZero,
+    ops::ControlFlow,
     process::{Command, Stdio},
+    sync::Arc,
 };
 
-use super::usage::{self, Usage};
+use super::{
+    error::{BenchError, check_interrupt},
+    usage::{self, Usage},
+};
 use crate::{
-    Puzzle,
+    Error, Puzzle,
+    batch::{Batch, InputInfo, Part, Plan, Run},
     bits::SimdLevel,
     compression::{Format, Stream},
-    generate::{Amount, Order, Selection, Subtask},
+    generate::{Amount, Order, Selection},
     input::{Access, Pick, Source, Sources},
     parallel::Pool,
-    puzzles::Profile,
 };
 
 pub(crate) struct Workload {
+    /// The path of a dump, a folder or an archive. A generated workload has only a name.
     pub(crate) name: Source,
-    origin: Origin,
-    pub(super) puzzle: Option<Puzzle>,
-    pub(super) simd: SimdLevel,
-    pub(super) access: Access,
-}
-
-enum Origin {
-    /// The name is the path of a dump, a folder or an archive.
-    Path(Pick),
-    /// The file has no name, so nothing is left of it however the run ends.
-    Generated(File),
+    pub(crate) pick: Pick,
+    /// A generated dump. The file has no name, so nothing is left of it however the run ends.
+    pub(crate) generated: Option<File>,
+    pub(crate) puzzle: Option<Puzzle>,
+    pub(crate) simd: SimdLevel,
+    pub(crate) access: Access,
 }
 
 impl Workload {
-    pub(crate) fn at(
-        path: Source,
-        pick: Pick,
-        puzzle: Option<Puzzle>,
-        simd: SimdLevel,
-        access: Access,
-    ) -> Self {
-        Self { name: path, origin: Origin::Path(pick), puzzle, simd, access }
-    }
-
-    /// A standard workload. A smaller one is the start of a larger one.
-    pub(crate) fn generate(
-        puzzle: Puzzle,
-        profile: &'static Profile,
-        size: u64,
-        simd: SimdLevel,
-        access: Access,
-    ) -> io::Result<Self> {
-        let order = Order::new(Subtask::whole(puzzle), profile, 1, None).map_err(io::Error::other)?;
+    /// Writes a dump of `size` bytes to a temporary file. A smaller dump is the start of a larger one.
+    pub(crate) fn generate(spec: &Order, size: u64) -> io::Result<File> {
         let write = |mut file: File| {
             let (selection, pool) = (Selection::first(Amount::Bytes(size)), Pool::default());
-            let written = order.generate(&selection, &pool, |made| anyhow::Ok(file.write_all(&made.text)?));
+            let written = spec.generate(&selection, &pool, |cases| {
+                check_interrupt()?;
+                anyhow::Ok(file.write_all(&cases.text)?)
+            });
             written.map_err(io::Error::other)?;
-            // Or the kernel would write it back during the rounds.
+            // Without this, the kernel would write the file to the disk during the rounds.
             file.sync_data().map(|()| file)
         };
-        let file = tempfile::tempfile().and_then(write).map_err(|error| {
+        tempfile::tempfile().and_then(write).map_err(|error| {
             io::Error::other(format!("cannot write a workload to a temporary file: {error}"))
-        })?;
-        let name = format!("{puzzle}-{}", profile.name).into();
-        Ok(Self { name, origin: Origin::Generated(file), puzzle: Some(puzzle), simd, access })
-    }
-
-    pub(crate) fn sources(&self) -> io::Result<Sources> {
-        Ok(match &self.origin {
-            Origin::Path(pick) => Sources::list(std::slice::from_ref(&self.name), pick.clone()),
-            Origin::Generated(file) => Sources::of_file(self.name.clone(), rewound(file)?),
         })
     }
 
-    /// The one file that it is, if that is neither packed nor an archive.
-    pub(crate) fn plain_file(&self) -> io::Result<Option<File>> {
-        let file = match &self.origin {
-            Origin::Path(_) if !self.name.0.is_file() => return Ok(None),
-            Origin::Path(_) => &self.name.file()?,
-            Origin::Generated(file) => file,
+    pub(super) fn sources(&self) -> io::Result<Sources> {
+        Ok(match &self.generated {
+            None => Sources::list(std::slice::from_ref(&self.name), self.pick.clone()),
+            Some(file) => Sources::of_file(self.name.clone(), rewound(file)?),
+        })
+    }
+
+    /// Solves the workload, and gives `take` the part of each batch, in order, until it breaks off.
+    /// Returns the number of bytes in the inputs that were read to their end.
+    pub(super) fn read<P: Part>(
+        &self,
+        plan: Plan,
+        render: fn(&Batch) -> P,
+        mut take: impl FnMut(&Arc<InputInfo>, P) -> Result<ControlFlow<()>, BenchError>,
+    ) -> Result<u64, BenchError> {
+        let plan = Plan { puzzle: self.puzzle, simd: self.simd, access: self.access, ..plan };
+        let (mut run, mut bytes) = (Run::start(self.sources()?, plan, render)?, 0);
+        while let Some(input) = run.next_input() {
+            let info = input.map_err(|(name, error)| BenchError::Unreadable(name, error))?;
+            while let Some(delivery) = run.next_part() {
+                check_interrupt()?;
+                let delivery = delivery.map_err(|error| match error {
+                    Error::Io(error) => BenchError::Unreadable(info.name.clone(), error),
+                    Error::BadCase(bad) => BenchError::BadCase(info.name.clone(), bad),
+                })?;
+                if take(&info, delivery.part)?.is_break() {
+                    return Ok(bytes);
+                }
+            }
+            bytes += run.totals.offset;
+        }
+        Ok(bytes)
+    }
+
+    /// Opens the workload, if it is one file that is neither compressed nor an archive.
+    pub(super) fn plain_file(&self) -> io::Result<Option<File>> {
+        let file = match &self.generated {
+            None if !self.name.0.is_file() => return Ok(None),
+            None => &self.name.file()?,
+            Some(file) => file,
         };
         let is_plain = Format::of(&mut Stream::new(rewound(file)?)) == Format::Plain;
         is_plain.then(|| rewound(file)).transpose()
@@ -95,12 +107,12 @@ impl Workload {
         Ok([env::current_exe()?.into()].into_iter().chain(words.into_iter().map(OsString::from)).collect())
     }
 
-    /// Of solving it in a process of its own, which holds nothing from earlier work.
-    pub(super) fn usage(&self, threads: NonZero<usize>) -> io::Result<Option<Usage>> {
+    /// Measures one `gridbatch solve` in a process of its own, which holds no memory from earlier work.
+    pub(super) fn solve_usage(&self, threads: NonZero<usize>) -> io::Result<Option<Usage>> {
         let words = [usage::wrapper()?, self.solve_command(threads)?].concat();
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdout(Stdio::null());
-        if let Origin::Path(Pick::Globs(patterns)) = &self.origin {
+        if let Pick::Globs(patterns) = &self.pick {
             command.args(patterns.iter().map(|pattern| format!("--glob={pattern}")));
         }
         match self.plain_file()? {

@@ -1,24 +1,35 @@
+//! The flags of `bench`.
+
 use std::{num::NonZero, path::PathBuf, time::Duration};
 
 use crate::{
     Puzzle,
     cli::flags::{self, Globs, Mapping, Simd},
+    input::Source,
+    puzzles::Sides,
 };
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gridbatch bench --size 20MB --puzzle fenceposts
   gridbatch bench data/killbots.in --against 'gridbatch solve' --against 'gridbatch solve -j 1'
+  gridbatch bench --puzzle knights --side 8,40 --size 1MB --against 'gridbatch solve -j {threads}' -o run.json
   gridbatch bench data/knights.in --per-case --against docs/duel.c")]
 pub(in crate::cli) struct Args {
-    /// A dump, a folder or an archive [default: the standard workloads]
-    pub(super) file: Option<PathBuf>,
+    /// Dumps, folders and archives; each is one workload [default: the standard workloads]
+    #[arg(value_name = "PATH")]
+    pub(super) files: Vec<Source>,
+
+    /// Generate one workload for each side or range of sides, such as 4,16,100-200
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = flags::sides)]
+    #[arg(requires = "puzzle", conflicts_with = "files")]
+    pub(super) side: Vec<Sides>,
 
     /// How many threads to use: several numbers, such as 1,2,4 [default: 1, and one for each core]
     #[arg(short = 'j', long, value_name = "LIST", value_delimiter = ',', value_parser = flags::thread_count)]
     pub(super) threads: Vec<NonZero<usize>>,
 
-    /// A rival: a shell command or a source file. It is timed, and its answers are checked; may be repeated
+    /// A rival: a shell command or a source file. It is timed, and its answers are checked; may be repeated. With {threads} in it, it runs on each number of --threads
     #[arg(long, value_name = "COMMAND")]
     pub(super) against: Vec<String>,
 
@@ -38,12 +49,16 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_enum, default_value_t = Format::Table)]
     pub(super) format: Format,
 
+    /// Also write the figures to this file, atomically: .json, .md or .csv
+    #[arg(short, long, value_name = "FILE")]
+    pub(super) output: Option<PathBuf>,
+
     /// The puzzle; without a file, only its workloads are run
     #[arg(long, value_parser = flags::puzzle(), ignore_case = true)]
     pub(super) puzzle: Option<Puzzle>,
 
-    /// The size of each standard workload; slow rivals make it smaller
-    #[arg(long, default_value = "512MB", value_parser = flags::size, conflicts_with = "file")]
+    /// The size of each generated workload; slow rivals make it smaller
+    #[arg(long, default_value = "512MB", value_parser = flags::size, conflicts_with = "files")]
     pub(super) size: u64,
 
     /// The least number of timed runs [default: 7, and 3 for slow rivals]
@@ -65,6 +80,7 @@ pub(super) enum Format {
     Table,
     Markdown,
     Json,
+    Csv,
 }
 
 fn ratio(text: &str) -> Result<f64, &'static str> {

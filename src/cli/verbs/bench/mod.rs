@@ -1,7 +1,12 @@
+//! `bench` measures one workload after another, and reports those that were finished.
+
 mod args;
+mod csv;
+mod format;
 mod notes;
 mod report;
 mod table;
+mod workloads;
 
 use std::num::NonZero;
 
@@ -9,23 +14,22 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 pub(in crate::cli) use self::args::Args;
 use self::{
-    args::Format,
+    format::ReportFile,
     report::{ComparisonReport, Report, WorkloadReport},
-    table::Printer,
+    workloads::WorkloadSpec,
 };
 use crate::{
-    Puzzle,
     cli::{
         exit::{Exit, Rejected, tell},
         findings,
         output::say,
         progress::Progress,
+        signals,
     },
     input::Source,
-    judge::Program,
-    measure::{BenchError, Rivals, StopRule, Workload, cpu_name},
+    judge::{Program, control::is_interrupted},
+    measure::{BenchError, FailedRun, Rival, Rivals, SolverResults, StopRule, Workload},
     parallel::Pool,
-    puzzles::Profile,
 };
 
 pub(in crate::cli) fn run(mut args: Args) -> Result<Exit> {
@@ -37,113 +41,113 @@ pub(in crate::cli) fn run(mut args: Args) -> Result<Exit> {
         args.threads = [1, Pool::available()].into_iter().filter_map(NonZero::new).collect();
     }
     args.threads.dedup();
-    let (rivals, simd) = (rivals(&args)?, args.simd.level());
-    let mut report = Report {
-        version: env!("CARGO_PKG_VERSION"),
-        cpu: cpu_name(),
-        simd: simd.to_string(),
-        workloads: vec![],
-    };
-    let printer =
-        (args.format != Format::Json).then_some(Printer { is_markdown: args.format == Format::Markdown });
-    let mut add = |subject: &Workload| {
-        let workload = measure(&args, subject, rivals.as_ref())?;
-        printer.map_or(Ok(()), |printer| printer.workload(&report, &workload))?;
-        report.workloads.push(workload);
-        anyhow::Ok(())
+    let specs = WorkloadSpec::list(&args)?;
+    let file = args.output.as_ref().map(|path| ReportFile::create(path, &args)).transpose()?;
+    let rivals = rivals(&args)?;
+
+    signals::survive_first_interrupt();
+    let mut report = Report::new(&args, specs.iter().map(WorkloadSpec::report_name).collect());
+    let outcome = measure_all(&args, &specs, rivals.as_ref(), &mut report);
+    signals::block_if_terminating();
+    report.partial = report.workloads.len() < specs.len();
+    let exit = match outcome {
+        Ok(()) => Exit::verdict(report.has_passed()),
+        Err(_) if is_interrupted() => Exit::Interrupted,
+        Err(error) if report.workloads.is_empty() => return Err(error),
+        Err(error) => Exit::report(&error),
     };
 
-    if let Some(source) = args.file.as_ref().map(Source::from) {
-        let is_piped =
-            source.is_stdin() || source.0.metadata().is_ok_and(|data| !data.is_file() && !data.is_dir());
-        ensure!(!is_piped, "{source}: expected a regular file, as it is read many times");
-        add(&Workload::at(source, args.globs.pick(), args.puzzle, simd, args.mapping.access()))?;
-    } else {
-        for &puzzle in args.puzzle.as_ref().map_or(Puzzle::ALL, std::slice::from_ref) {
-            for profile in puzzle.rules().profiles().iter().filter(|profile| profile.is_workload) {
-                standard(&args, puzzle, profile, rivals.as_ref())?.as_ref().map_or(Ok(()), &mut add)?;
-            }
-        }
-    }
-    match printer {
-        Some(printer) => printer.ending(&report)?,
-        None => say(serde_json::to_string_pretty(&report)?)?,
-    }
-    Ok(Exit::verdict(report.workloads.iter().all(WorkloadReport::has_passed)))
+    // A failure of one output must not lose the other.
+    let printed = match args.format.table() {
+        Some(table) => print(&table.ending(&report)),
+        None => print(&args.format.render(&report)?),
+    };
+    file.map_or(Ok(()), |file| file.write(&report)).and(printed).map(|()| exit)
 }
 
-/// `None` if there are none.
+/// The rivals of `--against`, if there are any. Source files are compiled here.
 fn rivals(args: &Args) -> Result<Option<Rivals>> {
     let timeout = args.timeout.into();
-    let programs = args.against.iter().map(|line| Program::from_shell_line(line, timeout, tell));
+    let build = |line: &str| Program::from_shell_line(line, timeout, tell);
+    let programs = args.against.iter().map(|command| Rival::new(command, &args.threads, build));
     let rivals = Rivals {
         programs: programs.collect::<Result<_, _>>()?,
         per_case: args.per_case,
         stop_rule: StopRule { min_rounds: args.rounds, max_ratio: args.max_ratio },
-        threads: *args.threads.iter().max().expect("there is a default"),
+        threads: args.threads.clone(),
         timeout,
     };
     Ok(Some(rivals).filter(|rivals| !rivals.programs.is_empty()))
 }
 
-/// A standard workload, unless the rivals need not solve it.
-fn standard(
+/// Adds each finished workload to the report, and prints its rows.
+fn measure_all(
     args: &Args,
-    puzzle: Puzzle,
-    profile: &'static Profile,
+    specs: &[WorkloadSpec],
     rivals: Option<&Rivals>,
-) -> Result<Option<Workload>> {
-    let (name, progress) = (format!("{puzzle}-{}", profile.name), Progress::steps(None));
-    if args.per_case && !puzzle.is_within_limits(&*profile.case(1, 0, &profile.sides)) {
-        tell(format_args!("{name}: note: left out, as it is past the judge's limits"));
-        return Ok(None);
+    report: &mut Report,
+) -> Result<()> {
+    for (index, spec) in specs.iter().enumerate() {
+        let workload = measure(args, spec, rivals)?;
+        // Ctrl-C may have cut the last step short.
+        ensure!(!is_interrupted(), BenchError::Interrupted);
+        report.workloads.push(workload);
+        if let Some(table) = args.format.table() {
+            print(&table.workload(report, index))?;
+        }
     }
-    let generate = |size| {
-        progress.show(0, || format!("finding a size for {name}"));
-        Workload::generate(puzzle, profile, size, args.simd.level(), args.mapping.access())
-    };
-    Ok(Some(match rivals {
-        Some(rivals) => rivals.fit(puzzle, args.size, generate).map_err(|cause| to_error(&name, cause))?,
-        None => generate(args.size)?,
-    }))
+    Ok(())
 }
 
-fn measure(args: &Args, subject: &Workload, rivals: Option<&Rivals>) -> Result<WorkloadReport> {
-    let (name, progress) = (&subject.name, Progress::steps(None));
-    let figures = subject
-        .measure(&args.threads, args.rounds, || progress.show(0, || format!("measuring {name}")))
-        .map_err(|cause| to_error(name, cause))?;
-    let comparison =
-        rivals.map(|rivals| race(args, subject, figures.puzzle, rivals, &progress)).transpose()?;
-    let workload = WorkloadReport::new(name, figures, comparison);
-    Ok(WorkloadReport { notes: notes::on(&workload, args), ..workload })
+fn measure(args: &Args, spec: &WorkloadSpec, rivals: Option<&Rivals>) -> Result<WorkloadReport> {
+    let name = &spec.name;
+    let workload = spec.open(args, rivals).map_err(|error| name_error(name, error))?;
+    let progress = Progress::steps(None);
+    let tick = || progress.show(0, || format!("measuring {name}"));
+    let solver = SolverResults::measure(&workload, &args.threads, args.rounds, tick)
+        .map_err(|error| name_error(name, error))?;
+    let comparison = rivals.map(|rivals| compare(args, &workload, &solver, rivals, &progress)).transpose()?;
+    Ok(WorkloadReport {
+        name: spec.report_name(),
+        puzzle: solver.puzzle.name(),
+        origin: spec.origin(solver.bytes),
+        notes: notes::on_workload(&solver, comparison.as_ref(), args),
+        against: comparison.as_ref().map(|comparison| comparison.rivals[0].clone()),
+        solver,
+        comparison,
+    })
 }
 
-fn race(
+fn compare(
     args: &Args,
-    subject: &Workload,
-    puzzle: Puzzle,
+    workload: &Workload,
+    solver: &SolverResults,
     rivals: &Rivals,
     progress: &Progress,
 ) -> Result<ComparisonReport> {
-    let name = &subject.name;
-    let (race, inputs) = rivals
-        .race(subject, puzzle, |round| progress.show(0, || format!("{name}: round {round}")))
-        .map_err(|cause| to_error(name, cause))?;
-    for (rival, command) in race.rivals().iter().zip(&args.against) {
-        if let Some(trial) = &rival.failed {
-            findings::ensure_started(command, trial.failure(), &trial.stderr)?;
+    let name = &workload.name;
+    let comparison = rivals
+        .compare(workload, solver, |round| progress.show(0, || format!("{name}: round {round}")))
+        .map_err(|error| name_error(name, error))?;
+    for (rival, command) in comparison.rivals().iter().zip(&args.against) {
+        if let Some(FailedRun { result, .. }) = &rival.failed {
+            findings::ensure_started(command, result.failure(), &result.stderr)?;
         }
     }
-    ComparisonReport::of(&race, &inputs, &rivals.setup_faults(&race, puzzle)?, args)
-        .with_context(|| name.to_string())
+    ComparisonReport::of(&comparison, rivals, solver.puzzle, args).with_context(|| name.to_string())
 }
 
-fn to_error(name: impl std::fmt::Display, cause: BenchError) -> anyhow::Error {
-    match cause {
+/// Puts the name of the file, or else of the workload, before an error.
+fn name_error(workload: &Source, error: BenchError) -> anyhow::Error {
+    match error {
         BenchError::BadCase(name, bad) => Rejected::case(name, &bad).into(),
-        BenchError::Unread(name, error) => anyhow!(error).context(name.to_string()),
-        BenchError::Io(error) => anyhow!(error).context(name.to_string()),
-        cause => Rejected(format!("{name}: {cause}")).into(),
+        BenchError::Unreadable(name, error) => anyhow!(error).context(name.to_string()),
+        BenchError::Io(error) => anyhow!(error).context(workload.to_string()),
+        error => Rejected(format!("{workload}: {error}")).into(),
     }
+}
+
+/// Prints text that is empty or ends with a line feed.
+fn print(lines: &str) -> Result<()> {
+    lines.strip_suffix('\n').map_or(Ok(()), say)
 }
