@@ -7,5 +7,6 @@ mod write;
 
 pub(crate) use self::{
     read::{Cell, Layout, Record, Records},
+    spreadsheet::as_spreadsheet_text,
     write::{Column, Format, push_answers},
 };
