@@ -1,4 +1,4 @@
-//! The library's way to a dump's answers.
+//! The public interface for solving a dump.
 
 use std::{
     fmt,
@@ -13,12 +13,13 @@ use std::{
 use crate::{
     BadCase, Engine, Error, Puzzle,
     batch::{Batch, InputInfo, Plan, Row, Run},
+    compression::Stream,
     files,
-    input::Sources,
+    input::{Input, Name},
     parallel::Pool,
 };
 
-/// Cases of one puzzle, each followed by a line with only `$`. It may be gzip, zstd, xz, or UTF-16 with a BOM.
+/// Cases of one puzzle, each followed by a line with only `$`. It may be gzip, zstd, xz, bzip2, or UTF-16 with a BOM.
 ///
 /// ```
 /// use gridbatch::{Dump, Puzzle};
@@ -31,7 +32,7 @@ use crate::{
 /// ```
 #[must_use]
 pub struct Dump {
-    sources: Sources,
+    open: Box<dyn FnOnce() -> io::Result<Input<'static>> + Send>,
     plan: Plan,
 }
 
@@ -41,11 +42,11 @@ impl Dump {
     /// A mapped file must not change until its [`Answers`] are dropped; if it shrinks, the process gets SIGBUS. Where that may
     /// happen, give the file to [`Dump::from_reader`].
     pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
-        let file = File::open(&path)?;
+        let file = File::open(path)?;
         if files::regular(&file).is_none() {
             return Self::from_reader(file);
         }
-        Ok(Self::new(Sources::of_file(path.as_ref().into(), file)))
+        Ok(Self::new(|| Input::of_file(file)))
     }
 
     /// Takes the dump from a reader, which needs no buffer. The cases are still solved in parallel.
@@ -55,17 +56,22 @@ impl Dump {
         // A reader that gives nothing but an error says so at once.
         let mut head = Vec::new();
         reader.by_ref().take(4).read_to_end(&mut head)?;
-        Ok(Self::new(Sources::of_reader(io::Cursor::new(head).chain(reader))))
+        Ok(Self::of_reader(io::Cursor::new(head).chain(reader)))
     }
 
     /// Takes the dump from borrowed bytes. They are copied, as the threads may outlive the borrow; bytes that you own
     /// can go to [`Dump::from_reader`] in an [`io::Cursor`] without a copy.
     pub fn from_slice(text: &[u8]) -> Self {
-        Self::new(Sources::of_reader(io::Cursor::new(text.to_vec())))
+        Self::of_reader(io::Cursor::new(text.to_vec()))
     }
 
-    fn new(sources: Sources) -> Self {
-        Self { sources, plan: Plan { keep_going: true, ..Plan::default() } }
+    fn of_reader(reader: impl Read + Send + 'static) -> Self {
+        Self::new(|| Input::new(Stream::new(reader), None))
+    }
+
+    /// `open` runs on the reader thread, as it may wait for the first bytes.
+    fn new(open: impl FnOnce() -> io::Result<Input<'static>> + Send + 'static) -> Self {
+        Self { open: Box::new(open), plan: Plan { keep_going: true, ..Plan::default() } }
     }
 
     /// Names the puzzle. By default it is recognised from the text.
@@ -91,7 +97,7 @@ impl Dump {
     /// Dropping the iterator waits until they have left the file, which may then be changed. They are a rayon pool of
     /// their own, so this may be called inside a `par_iter`.
     pub fn answers(self) -> io::Result<Answers> {
-        let mut run = Run::start(self.sources, self.plan, |batch: &Batch| {
+        let mut run = Run::of_input(Name::of(&"-".into()), self.open, self.plan, |batch: &Batch| {
             let answer = |row: Row| {
                 row.bad().is_none().then(|| Answer {
                     case: row.place,
@@ -119,7 +125,7 @@ impl fmt::Debug for Dump {
 pub struct Answers {
     run: Run<Vec<Option<Answer>>>,
     info: Arc<InputInfo>,
-    /// Its cases are counted from its own start.
+    /// The answers of the current batch, whose cases are counted from the batch's own start.
     batch: vec::IntoIter<Option<Answer>>,
     /// What is wrong with each case of the batch that has no answer.
     bad: vec::IntoIter<(u64, BadCase)>,

@@ -21,7 +21,7 @@ struct Details {
 }
 
 impl BadCase {
-    /// `text` starts with the case, at `offset` in the input and below so many lines.
+    /// `text` starts with the case, at `offset` in the input and below `lines_before` lines.
     pub(crate) fn new(fault: Fault, text: &[u8], offset: u64, lines_before: Option<u64>) -> Self {
         let position = Position::of(text, fault.at);
         let line = lines_before.map(|before| before + position.lines_above + 1);
@@ -86,4 +86,12 @@ pub enum Error {
     /// One case is bad. Those after it are not affected.
     #[error(transparent)]
     BadCase(#[from] BadCase),
+}
+
+impl Error {
+    /// The failure of a block that was not solved to its end. That happens only after its input has failed or has been
+    /// cancelled, and then nobody sees this error.
+    pub(super) fn skipped() -> Self {
+        io::Error::other("some cases were skipped without a cause; this is a bug in gridbatch").into()
+    }
 }

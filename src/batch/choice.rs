@@ -5,10 +5,11 @@ use std::{collections::HashMap, ops::RangeInclusive, str::FromStr, sync::Arc};
 use super::Condition;
 use crate::input::{Name, Shard};
 
+/// The cases that a verb wants: those in the chosen places that meet the conditions.
 #[derive(Clone, Default)]
 pub(crate) struct Choice {
     pub(crate) selector: CaseSelector,
-    /// All of them must hold.
+    /// A case must meet all of these conditions.
     pub(crate) conditions: Vec<Condition>,
 }
 
@@ -18,7 +19,7 @@ pub(crate) enum CaseSelector {
     #[default]
     All,
     Numbers(Arc<CaseList>),
-    /// For each input, by its name in records. An input that is not named is not read.
+    /// The numbers for each input, by its name in records. An input that is not named is not read.
     NumbersOf(Arc<HashMap<String, Arc<CaseList>>>),
     /// The case that holds this byte.
     Holding(u64),
@@ -35,7 +36,7 @@ impl CaseSelector {
         matches!(self, Self::Numbers(list) if list.next_from(u64::MAX).is_none())
     }
 
-    /// Whether no number is chosen after so many cases.
+    /// Whether no number is chosen after this many cases.
     pub(super) fn ends_within(&self, cases: u64) -> bool {
         matches!(self, Self::Numbers(list) if list.next_from(cases + 1).is_none() && cases >= list.counts_to)
     }
@@ -44,13 +45,13 @@ impl CaseSelector {
 /// Case numbers such as `5,9,10-20,100-`. Neither their order nor repeats matter.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CaseList {
-    /// Sorted, and apart from each other.
+    /// The ranges are sorted, and do not overlap.
     ranges: Vec<RangeInclusive<u64>>,
     /// The largest number that was written out.
     pub(crate) largest: u64,
-    /// It was made from the records of one input, and would choose the wrong cases of others.
+    /// Whether the list was made from the records of one input, and so would choose the wrong cases of others.
     pub(crate) is_of_one_input: bool,
-    /// Cases are counted at least so far, though they are not chosen.
+    /// Cases are counted at least up to this number, though they are not chosen.
     counts_to: u64,
 }
 
@@ -101,7 +102,7 @@ impl FromIterator<RangeInclusive<u64>> for CaseList {
     }
 }
 
-/// `17`, `10-20` or `100-`.
+/// Parses a range of case numbers: `17`, `10-20` or `100-`.
 pub(crate) fn range(text: &str) -> Result<RangeInclusive<u64>, String> {
     let number = |text: &str| match text.trim().parse() {
         Ok(0) => Err("cases are numbered from 1"),

@@ -9,30 +9,33 @@ use super::{
 };
 use crate::input::RawCase;
 
-/// A batch ends at so many rows, or at so many bytes of text and messages.
+/// A batch ends at this many rows, or at this many bytes of text and messages.
 pub(super) const MOST_ROWS: usize = 32 << 10;
 const MOST_BYTES: usize = 1 << 20;
+
+/// About how much memory the message of a bad case takes.
 pub(super) const BAD_CASE_BYTES: usize = 256;
 
-/// It is filled again and again.
+/// The rows of one batch, stored by column. Later batches use the same memory.
 #[derive(Default)]
 pub(super) struct Columns {
     /// Each row's place among the batch's cases, from 1, and where it starts in the chunk.
     pub(super) places: Vec<(u64, usize)>,
     pub(super) answers: Vec<u64>,
-    /// For each field that is needed, but for the hash.
+    /// A column for each field that is needed. Hashes are too wide for these, and have their own.
     pub(super) fields: Vec<Vec<u64>>,
     pub(super) hashes: Vec<u128>,
     pub(super) texts: Vec<Text>,
     /// The cases that the tolerant parser took, in the judge's spelling.
     pub(super) rewritten: Vec<u8>,
-    /// Each with its row.
+    /// The bad cases, each with its row.
     pub(super) bad: Vec<(usize, BadCase)>,
     bytes: usize,
 }
 
+/// Where a row's text is.
 pub(super) struct Text {
-    /// Of the raw case, and of its `$` line.
+    /// The length of the raw case, with its `$` line.
     pub(super) len: usize,
     pub(super) closer_len: usize,
     pub(super) clean: Clean,
@@ -41,10 +44,11 @@ pub(super) struct Text {
 /// Where the case is in the judge's spelling.
 pub(super) enum Clean {
     InChunk(Range<usize>),
-    /// But for blanks at the ends of its lines.
+    /// The case is in the chunk, but has blanks at the ends of its lines.
     Padded(Range<usize>),
     Rewritten(Range<usize>),
-    /// A case past the limit has no text at all, and neither has one that has taken later cases with it.
+    /// A bad case has no clean text. It is not even whole if it is past the limit, may be cut off, or has taken later
+    /// cases with it.
     Nowhere {
         is_whole: bool,
     },
@@ -72,7 +76,7 @@ impl Columns {
         MOST_ROWS - self.places.len()
     }
 
-    /// A whole row, where the plan needs nothing else.
+    /// Adds a whole row, where the plan needs nothing else.
     #[inline]
     pub(super) fn push_answer(&mut self, place: (u64, usize), answer: u64) {
         self.places.push(place);
@@ -115,7 +119,7 @@ impl Columns {
         }
     }
 
-    /// A row for each, one column after another. The first has the place `first`.
+    /// Adds a row for each case, one column after another. The first case has the place `first`.
     #[inline]
     pub(super) fn push_tiny(&mut self, needs: &Needs, first: u64, cases: TinyCases, examiner: &mut Examiner) {
         self.places.extend(cases.iter().enumerate().map(|(index, case)| (first + index as u64, case.start)));
@@ -141,7 +145,7 @@ impl Columns {
         }
     }
 
-    /// Its row holds its bytes, and else zeros, so that the columns stay level.
+    /// Adds a bad case. Its row has its length and otherwise zeros, so that the columns stay level.
     pub(super) fn push_bad(
         &mut self,
         needs: &Needs,
@@ -174,7 +178,7 @@ impl Columns {
         }
     }
 
-    /// Each with its place.
+    /// Takes the bad cases, each with its place.
     pub(super) fn take_bad_cases(&mut self) -> Vec<(u64, BadCase)> {
         self.bad.drain(..).map(|(row, bad)| (self.places[row].0, bad)).collect()
     }

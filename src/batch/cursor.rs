@@ -6,19 +6,20 @@ use crate::{
     text::dollar,
 };
 
+/// A place between two cases of a chunk. As an iterator it gives the raw cases from there on.
 #[derive(Clone)]
 pub(super) struct Cursor<'a> {
     text: &'a [u8],
     puzzle: Puzzle,
     limit: CaseLimit,
-    /// Takes blanks after the last `$` for a case, and duels back to back for one.
+    /// Whether to take blanks after the last `$` for a case, and duels back to back for one.
     strict: bool,
     starts_input: bool,
     /// Where the next case starts.
     pub(super) at: usize,
     /// Cases that start here or later are another chunk's.
     end: usize,
-    /// The input has turned out to hold no `$` line at all.
+    /// Whether the input has turned out to hold no `$` line at all.
     pub(super) no_dollars: bool,
 }
 
@@ -36,9 +37,9 @@ impl<'a> Cursor<'a> {
     /// Solves the next case on the vector path, which finds its end by itself, if nothing but blank lines stand
     /// between that and a `$` line. It does not move on.
     #[inline(always)]
-    pub(super) fn peek_quickly(&self, solver: &mut Solver, longest: usize) -> Option<(RawCase<'a>, Taken)> {
+    pub(super) fn peek_quickly(&self, solver: &mut Solver, max_len: usize) -> Option<(RawCase<'a>, Taken)> {
         let rest = &self.text[self.at..];
-        let solved = solver.solve_quickly(&rest[..rest.len().min(longest)])?;
+        let solved = solver.solve_quickly(&rest[..rest.len().min(max_len)])?;
         let (end, below) = (solved.lines.end, &rest[solved.lines.end..]);
         let raw = match dollar::next(below) {
             Some(closer) => RawCase { text: &rest[..end + closer.start], closer: &below[closer] },

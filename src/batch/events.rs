@@ -4,32 +4,34 @@ use std::{
     io,
     ops::Range,
     sync::{
-        Arc,
+        Arc, Weak,
         atomic::{AtomicBool, Ordering},
     },
 };
 
 use super::{BadCase, CaseSelector, Error};
 use crate::{
-    compression::FileRange,
     input::{Mapped, Name},
+    parallel::TurnResult,
     puzzles::Puzzle,
 };
 
 /// An input that could be opened has a start, deliveries, and then an end or a failure.
 pub(super) enum InputEvent<P> {
-    Start(Arc<InputInfo>, StopFlag, Resources),
+    Start(Arc<InputInfo>),
     Delivery(Delivery<P>, Totals),
-    End,
+    /// The end brings the number of cases that the blocks have counted.
+    End(TurnResult<u64>),
     /// Whatever else comes of the input is ignored.
     Failed(Error),
     Unread(Name, io::Error),
+    #[cfg(feature = "cli")]
     Note(String),
 }
 
 /// What a verb makes of a batch.
 pub(crate) trait Part: Send + 'static {
-    /// About how much memory it holds.
+    /// About how much memory the part holds.
     fn bytes(&self) -> usize {
         0
     }
@@ -41,6 +43,7 @@ impl<T: Send + 'static> Part for Vec<T> {
     }
 }
 
+/// A batch's part on its way to the caller.
 pub(crate) struct Delivery<P> {
     pub(crate) part: P,
     /// The batch's bad cases, where the plan keeps going, each with its place in the batch.
@@ -50,37 +53,32 @@ pub(crate) struct Delivery<P> {
 /// What is known of an input before its cases are read. It holds no file, so it may be kept.
 pub(crate) struct InputInfo {
     pub(crate) name: Name,
-    /// It grows from input to input.
+    /// The input's place among all that the paths stand for. It grows from input to input.
     pub(crate) ordinal: u64,
     pub(crate) puzzle: Puzzle,
     pub(crate) selector: CaseSelector,
-    /// Whether it is all that the paths stand for.
+    /// Whether this input is all that the paths stand for.
     pub(crate) is_alone: bool,
     /// Where the wanted cases start, if the text is not read from its start. Cases and lines then have no numbers.
     pub(crate) span: Option<Range<u64>>,
+    /// Whether a read may wait for another program.
+    pub(super) is_pipe: bool,
     pub(super) is_compressed: bool,
     /// Whether reading it to the end tries a checksum.
     pub(super) has_checksum: bool,
+    /// The map, for as long as jobs read it. The caller gives its pages back.
+    pub(super) map: Weak<Mapped>,
+    pub(super) is_cancelled: AtomicBool,
 }
 
-/// What the caller needs of an open input: the file to show progress, and the map to give its pages back.
-#[derive(Default)]
-pub(super) struct Resources {
-    pub(super) file: Option<FileRange>,
-    pub(super) map: Option<Arc<Mapped>>,
-}
-
-/// Only the caller stops an input, once it has all that it wants. So no earlier block is ever dropped.
-#[derive(Clone, Default)]
-pub(super) struct StopFlag(Arc<AtomicBool>);
-
-impl StopFlag {
-    pub(super) fn set(&self) {
-        self.0.store(true, Ordering::Relaxed);
+impl InputInfo {
+    /// Only the caller cancels an input, once it has all that it wants of it. So no wanted block is ever dropped.
+    pub(super) fn cancel(&self) {
+        self.is_cancelled.store(true, Ordering::Relaxed);
     }
 
-    pub(super) fn is_set(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+    pub(super) fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Ordering::Relaxed)
     }
 }
 
@@ -88,16 +86,16 @@ impl StopFlag {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Totals {
     pub(crate) cases: u64,
-    /// Those that were in a chosen place.
+    /// The number of cases that were in a chosen place.
     pub(crate) examined: u64,
     /// How far into the text the run has come.
     pub(crate) offset: u64,
     /// The places of the first case with a title above it, and of the first with a note below it.
     pub(crate) first_title: Option<u64>,
     pub(crate) first_note: Option<u64>,
-    /// The last case has no `$`, though others have.
+    /// Whether the last case has no `$`, though others have.
     pub(crate) open_end: bool,
-    /// The run stopped before the end of an archive, where its checksum is.
+    /// Whether the run stopped before the end of an archive, where its checksum is.
     pub(crate) unverified: bool,
 }
 

@@ -1,4 +1,4 @@
-//! What is found out about one case.
+//! Checks and solves one case, and works out its fields.
 
 use std::ops::Range;
 
@@ -11,6 +11,7 @@ use crate::{
     text::{Fault, Parsed, Skipped, blank},
 };
 
+/// What is known of a good case.
 pub(super) struct Examined {
     pub(super) answer: u64,
     /// Where the case's own lines are in its raw text, if the vector path took them from there.
@@ -18,12 +19,13 @@ pub(super) struct Examined {
     pub(super) skipped: Skipped,
 }
 
+/// A solver, with the checks that the plan asks for.
 pub(super) struct Examiner {
     pub(super) solver: Solver,
     check: Check,
     limit: CaseLimit,
     /// The vector path and the parser see no case that is longer.
-    longest: usize,
+    max_len: usize,
     /// What must follow a case, if the check is strict.
     closer: &'static [u8],
     /// What follows a case in the text that is hashed.
@@ -36,10 +38,10 @@ impl Examiner {
     pub(super) fn new(puzzle: Puzzle, plan: &super::Plan) -> Self {
         let (solver, check, limit) =
             (Solver::with_engine(puzzle, plan.engine, plan.simd), plan.check, plan.limit);
-        let longest = if let Check::Parse { longest } = check { longest } else { limit.0 };
+        let max_len = if let Check::Parse { max_len } = check { max_len } else { limit.0 };
         let closer = Form::chosen(puzzle, check == Check::Strict { dump: true }).closer();
         let (judges_closer, required) = (Form::of_judge(puzzle).closer(), plan.required.clone());
-        Self { solver, check, limit, longest, closer, judges_closer, required, scratch: Vec::new() }
+        Self { solver, check, limit, max_len, closer, judges_closer, required, scratch: Vec::new() }
     }
 
     /// Takes the cursor's next case, if the vector path can do all that is asked.
@@ -48,8 +50,8 @@ impl Examiner {
         if matches!(self.check, Check::Nothing | Check::Parse { .. }) {
             return None;
         }
-        let (raw, Taken { answer, lines, skipped }) = cursor.peek_quickly(&mut self.solver, self.longest)?;
-        // Made anew for each use, so that it stays in registers where nothing is required.
+        let (raw, Taken { answer, lines, skipped }) = cursor.peek_quickly(&mut self.solver, self.max_len)?;
+        // The case is made anew for each use, so that it stays in registers where nothing is required.
         let case = || Examined { answer, lines: Some(lines.clone()), skipped };
         let is_valid = self.check == Check::Solve || self.is_strictly_valid(raw, &lines);
         if !is_valid || !self.required.is_empty() && self.check_required(raw, &case()).is_err() {
@@ -78,7 +80,7 @@ impl Examiner {
         })
     }
 
-    /// The field must apply to the puzzle.
+    /// Works out a field of a tiny case. The field must apply to the puzzle.
     #[inline(always)]
     pub(super) fn tiny_field(&mut self, field: Field, case: TinyCase) -> u128 {
         u128::from(match field {
@@ -104,7 +106,7 @@ impl Examiner {
 
     /// Whether the verb cannot use a case of this length, though it is within the limit.
     pub(super) fn is_too_long(&self, raw: RawCase) -> bool {
-        raw.text.len() > self.longest && !raw.is_past(self.limit)
+        raw.text.len() > self.max_len && !raw.is_past(self.limit)
     }
 
     fn is_strictly_valid(&self, raw: RawCase, lines: &Range<usize>) -> bool {
@@ -159,7 +161,7 @@ impl Examiner {
 }
 
 impl Examined {
-    /// The solver has taken no other case since. The field must apply to its puzzle.
+    /// Works out a field, which must apply to the puzzle. The solver must have taken no other case since this one.
     #[inline]
     pub(super) fn field(&self, field: Field, raw: RawCase, solver: &Solver, scratch: &mut Vec<u8>) -> u128 {
         u128::from(match field {
@@ -192,6 +194,7 @@ pub(super) fn write_unpadded(lines: &[u8], text: &mut Vec<u8>) {
     }
 }
 
+/// Reads a case unless it is past the limit. A fault at the very end of the input says that it may be cut off.
 pub(super) fn within_limit<T>(
     raw: RawCase,
     limit: CaseLimit,

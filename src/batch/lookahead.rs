@@ -11,10 +11,10 @@ use crate::{
     puzzles::Solver,
 };
 
-/// A look through short cases that are not tiny can cost as much as so many tiny ones gain.
+/// A look through short cases that are not tiny can cost as much as this many tiny ones gain.
 const COST_OF_A_LOOK: isize = 96;
 
-/// Where the looks have not paid, there is none for so many bytes.
+/// Where the looks have not paid, there is none for this many bytes.
 const PAUSE: usize = 128 << 10;
 
 pub(super) struct Lookahead<'a> {
@@ -59,7 +59,7 @@ impl<'a> Lookahead<'a> {
         left.take_while(|_, case| case.start == mem::replace(&mut at, case.end()) && case.start < end)
     }
 
-    /// So many of [`Self::cases`] have been used.
+    /// Notes that `count` of [`Self::cases`] have been used.
     pub(super) fn advance(&mut self, count: usize) {
         self.next += count;
         self.gain += count as isize;
@@ -85,7 +85,7 @@ impl<'a> TinyCases<'a> {
         Self { grids: &self.grids[indices], ..self }
     }
 
-    /// The predicate also gets the case's index.
+    /// The first cases that the predicate keeps. It also gets the case's index.
     #[inline(always)]
     pub(super) fn take_while(self, mut is_kept: impl FnMut(usize, TinyCase) -> bool) -> Self {
         self.part(0..self.iter().enumerate().take_while(|&(index, case)| is_kept(index, case)).count())
@@ -94,7 +94,7 @@ impl<'a> TinyCases<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) struct TinyCase<'a> {
-    /// Of the chunk.
+    /// The text of the whole chunk.
     text: &'a [u8],
     pub(super) start: usize,
     pub(super) grid: &'a TinyGrid,

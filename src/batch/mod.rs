@@ -8,8 +8,11 @@ mod columns;
 mod cursor;
 mod events;
 mod examine;
-mod grouping;
+#[cfg(feature = "cli")]
+pub(crate) mod floor;
 mod lookahead;
+#[cfg(feature = "cli")]
+mod members;
 mod open;
 mod pipeline;
 mod rows;
@@ -17,7 +20,7 @@ mod run;
 mod single;
 mod solve_chunk;
 mod strict;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 
 pub use self::{
@@ -38,22 +41,23 @@ use crate::{
     puzzles::{Engine, Puzzle},
 };
 
+/// What a run reads, what it works out, and how.
 #[derive(Clone, Default)]
 pub(crate) struct Plan {
-    /// `None` recognises it from each input's text.
+    /// With `None`, the puzzle is recognised from each input's text.
     pub(crate) puzzle: Option<Puzzle>,
     pub(crate) choice: Choice,
     pub(crate) check: Check,
     /// With a strict check, a case that does not meet them all is bad.
     pub(crate) required: Vec<Condition>,
     pub(crate) needs: Needs,
-    /// A bad case gets a row in its batch, and does not end its input.
+    /// Whether a bad case gets a row in its batch. If not, it ends its input.
     pub(crate) keep_going: bool,
     pub(crate) pool: Pool,
     pub(crate) engine: Engine,
     pub(crate) simd: SimdLevel,
     pub(crate) access: Access,
-    /// `None` suits it to the input.
+    /// With `None`, the length of the blocks is suited to the input.
     pub(crate) block_len: Option<usize>,
     pub(crate) limit: CaseLimit,
 }
@@ -61,14 +65,14 @@ pub(crate) struct Plan {
 /// What is done to each chosen case.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Check {
-    /// It has its text, and no answer.
+    /// The case gets its text, and no answer.
     Nothing,
-    /// It has its clean text too, and no answer: a long game would cost more than the part that is shown of it.
-    /// A case that is longer than `longest` ends the input before it is parsed.
-    Parse { longest: usize },
+    /// The case gets its clean text too, and no answer: a long game would cost more than the part that is shown of it.
+    /// A case that is longer than `max_len` ends the input before it is parsed.
+    Parse { max_len: usize },
     #[default]
     Solve,
-    /// It must also be in the judge's form, and within the judge's limits. With `dump` every puzzle has `$` lines.
+    /// The case must also be in the judge's form, and within the judge's limits. With `dump` every puzzle has `$` lines.
     Strict { dump: bool },
 }
 
@@ -77,6 +81,7 @@ pub(crate) enum Check {
 pub(crate) struct Needs {
     pub(crate) fields: Vec<Field>,
     pub(crate) text: bool,
-    /// A batch is then parked until all earlier cases are counted. The caller's thread has that for free.
+    /// Whether a batch needs its case numbers. Its job is then parked until all earlier cases are counted. The caller's
+    /// thread has the numbers for free.
     pub(crate) numbers: bool,
 }

@@ -1,157 +1,172 @@
 //! Opens one input: finds its puzzle, where its wanted cases start, and how to cut it.
 
 use std::{
-    io::{self, ErrorKind},
-    path::PathBuf,
-    sync::Arc,
+    io,
+    sync::{Arc, Weak},
 };
 
-use super::{
-    CaseSelector, Check, InputInfo, Plan,
-    columns::MOST_ROWS,
-    events::{Resources, StopFlag},
-};
+use super::{CaseSelector, Check, Error, InputInfo, Plan, columns::MOST_ROWS, events::InputEvent};
 use crate::{
     compression::{Format, refusal},
-    input::{Block, Blocks, BufferPool, CaseLimit, Cut, Input, Name, Sources},
+    input::{Block, Blocks, BufferPool, CaseLimit, Input, Name},
     parallel::{Turn, TurnResult, Turns},
     puzzles::{Puzzle, VOTING_BYTES, recognise},
 };
 
-const SHORTEST_BLOCK: usize = 256 << 10;
-const LONGEST_BLOCK: usize = 16 << 20;
+const MIN_BLOCK_LEN: usize = 256 << 10;
+const MAX_BLOCK_LEN: usize = 16 << 20;
 
-/// Where all text is copied, what a block gives must fit its slot.
-const LONGEST_COPIED_BLOCK: usize = 2 << 20;
+/// Where all text is copied, a block is at most this long, so that its parts fit its slot.
+const MAX_COPIED_BLOCK_LEN: usize = 2 << 20;
 
-pub(super) struct Opener {
-    /// The path, if only one was given.
-    only_path: Option<PathBuf>,
-    buffers: BufferPool,
-}
-
+/// An input that hands out a job for each of its blocks.
 pub(super) struct OpenInput<'a> {
     pub(super) info: Arc<InputInfo>,
-    pub(super) stop: StopFlag,
-    pub(super) resources: Resources,
-    /// Whether a read may wait for another program.
-    pub(super) is_pipe: bool,
     blocks: Blocks<'a>,
-    /// How many cases the blocks so far hold.
-    pub(super) cases: Turns<u64>,
+    /// The number of cases in the blocks so far.
+    cases: Turns<u64>,
+    failure: Option<Error>,
 }
 
-/// One block, and all that its job needs of its input.
-pub(super) struct BlockJob {
-    pub(super) info: Arc<InputInfo>,
-    pub(super) stop: StopFlag,
-    pub(super) block: Block,
-    pub(super) numbering: Numbering,
-}
-
-/// A block's two turns at the count of cases: one to read it, and one to add its own.
-pub(super) struct Numbering {
-    before: Result<u64, TurnResult<u64>>,
-    own: Option<Turn<u64>>,
-}
-
-impl Numbering {
-    /// Only the first call counts.
-    pub(super) fn add(&mut self, cases: u64) {
-        drop(self.own.take().map(|turn| turn.run(move |count| *count += cases)));
-    }
-
-    /// How many cases come before the block. `None` if an earlier block has ended the input.
-    pub(super) async fn before(&mut self) -> Option<u64> {
-        if let Err(result) = &mut self.before {
-            self.before = Ok(result.await.ok()?);
-        }
-        self.before.as_ref().ok().copied()
-    }
-}
-
-impl Iterator for OpenInput<'_> {
-    type Item = io::Result<BlockJob>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let block = (!self.stop.is_set()).then(|| self.blocks.next())??;
-        Some(block.map(|block| BlockJob {
-            info: Arc::clone(&self.info),
-            stop: self.stop.clone(),
-            block,
-            numbering: Numbering {
-                before: Err(self.cases.next().run(|count| *count)),
-                own: Some(self.cases.next()),
-            },
-        }))
-    }
-}
-
-impl Opener {
-    pub(super) fn new(sources: &Sources) -> Self {
-        Self { only_path: sources.only_path().map(Into::into), buffers: BufferPool::default() }
-    }
-
-    /// `None` if no case of it is wanted.
-    pub(super) fn open<'a>(
-        &self,
-        plan: &Plan,
-        ordinal: u64,
+impl<'a> OpenInput<'a> {
+    pub(super) fn new(
+        input: Input<'a>,
         name: &Name,
-        open: impl FnOnce() -> io::Result<Input<'a>>,
-    ) -> io::Result<Option<OpenInput<'a>>> {
-        let Some(selector) = plan.choice.selector.in_input(name) else { return Ok(None) };
-        let input = open()?;
-        if matches!(plan.check, Check::Strict { .. }) && input.format != Format::Plain {
-            let cause = format!("found {}, but the judge's form is plain ASCII", input.format.name());
-            return Err(io::Error::new(ErrorKind::InvalidData, cause));
+        ordinal: u64,
+        is_alone: bool,
+        selector: CaseSelector,
+        plan: &Plan,
+        buffers: &BufferPool,
+    ) -> io::Result<Self> {
+        if let Check::Strict { dump } = plan.check {
+            // A judge reads a test as it is stored. A dump is no test, and may be compressed.
+            require_plain(if dump { input.content } else { input.format })?;
         }
         let mut input = input.into_text()?;
         let is_pipe = input.file.is_none() && !name.is_in_archive;
         let puzzle = plan.puzzle.unwrap_or_else(|| puzzle_of(&mut input, is_pipe, plan.limit));
 
-        let is_alone = self.only_path.as_ref() == Some(&name.source.0);
         let span = match selector {
-            CaseSelector::Shard(_) | CaseSelector::Holding(_) if !is_alone => {
-                return Err(refusal("--shard and --at take one file, and this is one of several"));
+            CaseSelector::Holding(_) if !is_alone => {
+                return Err(refusal("--at takes one file, and this is one of several"));
             }
-            CaseSelector::Shard(shard) => Some(input.span_of_shard(shard)?),
+            // Any other input has been given to its shard as a whole.
+            CaseSelector::Shard(shard) if is_alone && !name.is_in_archive => {
+                Some(input.span_of_shard(shard)?)
+            }
             CaseSelector::Holding(byte) => input.span_of_case(byte, plan.limit)?,
             _ => None,
         };
-        let (file, map) = (input.file.clone(), input.map(plan.access, plan.block_len));
-        let block_len = plan.block_len.unwrap_or_else(|| match file.as_ref().filter(|_| map.is_some()) {
-            Some(file) => {
-                let len = span.as_ref().map_or(file.len(), |span| span.end - span.start);
+        let map = input.map(plan.access, plan.block_len);
+        let block_len = plan.block_len.unwrap_or_else(|| match &map {
+            Some(map) => {
+                let len = span.as_ref().map_or(map.len(), |span| span.end - span.start);
                 mapped_block_len(plan, len, input.head(VOTING_BYTES))
             }
-            None => LONGEST_BLOCK,
+            None => MAX_BLOCK_LEN,
         });
-        let cut = Cut { span: span.clone().unwrap_or(0..u64::MAX), block_len, limit: plan.limit };
-        let (is_compressed, has_checksum) =
-            (input.format != Format::Plain, input.has_checksum && span.is_none());
-        let name = name.clone();
-        Ok(Some(OpenInput {
-            info: Arc::new(InputInfo {
-                name,
-                ordinal,
-                puzzle,
-                selector,
-                is_alone,
-                span,
-                is_compressed,
-                has_checksum,
-            }),
-            stop: StopFlag::default(),
+        let info = Arc::new(InputInfo {
+            name: name.clone(),
+            ordinal,
+            puzzle,
+            selector,
+            is_alone,
             is_pipe,
-            blocks: input.into_blocks(map.clone(), cut, &self.buffers)?,
-            resources: Resources { file: file.filter(|_| is_alone), map },
-            cases: Turns::new(0),
-        }))
+            is_compressed: input.format != Format::Plain,
+            has_checksum: input.has_checksum && span.is_none(),
+            span: span.clone(),
+            map: map.as_ref().map_or_else(Weak::new, Arc::downgrade),
+            is_cancelled: false.into(),
+        });
+        let span = span.unwrap_or(0..u64::MAX);
+        let blocks = match map {
+            Some(map) => Blocks::of_map(map, span, block_len),
+            None => Blocks::of_stream(input, span, block_len, plan.limit, buffers)?,
+        };
+        Ok(Self { info, blocks, cases: Turns::new(0), failure: None })
+    }
+
+    /// Reads the next block, unless the input has ended, failed or been cancelled. See [`Blocks::next`] for `will_move`.
+    pub(super) fn next_job(&mut self, will_move: bool) -> Option<BlockJob> {
+        if self.failure.is_some() || self.info.is_cancelled() {
+            return None;
+        }
+        let block = self.blocks.next(will_move).map_err(|error| self.fail(error.into())).ok()??;
+        let before = CasesBefore::Pending(self.cases.next().run(|count| *count));
+        let numbering = Numbering { before, own: Some(self.cases.next()) };
+        Some(BlockJob { info: Arc::clone(&self.info), block, numbering })
+    }
+
+    pub(super) fn fail(&mut self, error: Error) {
+        self.failure = Some(error);
+    }
+
+    /// Whether this is a pipe that has failed or has given all its chosen cases. Its next read may never end, and later
+    /// inputs must not wait for that. To find out, the reader waits for the blocks so far.
+    pub(super) fn would_hold_up_others(&mut self, has_run_dry: bool) -> bool {
+        let InputInfo { is_pipe, is_alone, is_compressed, selector, .. } = &*self.info;
+        *is_pipe
+            && !is_alone
+            && !is_compressed
+            && (has_run_dry || selector.has_end())
+            && self.cases.wait(|&cases| cases).is_none_or(|cases| selector.ends_within(cases))
+    }
+
+    /// The input's last event.
+    pub(super) fn end<P>(mut self) -> InputEvent<P> {
+        match self.failure {
+            Some(error) => InputEvent::Failed(error),
+            None => InputEvent::End(self.cases.next().run(|count| *count)),
+        }
     }
 }
 
-/// A first case that has voted and is valid settles it. Otherwise the head votes, and then the rest of that case.
+/// One block, and all that its job needs of its input.
+pub(super) struct BlockJob {
+    pub(super) info: Arc<InputInfo>,
+    pub(super) block: Block,
+    pub(super) numbering: Numbering,
+}
+
+/// A block's two turns at the count of cases: one to read the count, and one to add its own cases.
+pub(super) struct Numbering {
+    before: CasesBefore,
+    own: Option<Turn<u64>>,
+}
+
+enum CasesBefore {
+    Pending(TurnResult<u64>),
+    Known(u64),
+}
+
+impl Numbering {
+    /// Adds the block's own cases to the count. Only the first call has an effect.
+    pub(super) fn add(&mut self, cases: u64) {
+        if let Some(turn) = self.own.take() {
+            drop(turn.run(move |count| *count += cases));
+        }
+    }
+
+    /// The number of cases before the block. This fails if an earlier block has failed.
+    pub(super) async fn cases_before(&mut self) -> Result<u64, Error> {
+        let count = match &mut self.before {
+            CasesBefore::Pending(result) => result.await.map_err(|_| Error::skipped())?,
+            CasesBefore::Known(count) => *count,
+        };
+        self.before = CasesBefore::Known(count);
+        Ok(count)
+    }
+}
+
+fn require_plain(format: Format) -> io::Result<()> {
+    if format == Format::Plain {
+        return Ok(());
+    }
+    let cause = format!("found {}, but the judge's form is plain ASCII", format.name());
+    Err(io::Error::new(io::ErrorKind::InvalidData, cause))
+}
+
+/// Recognises the puzzle. A first case that has voted and is valid settles it. Otherwise the head votes, and then the rest of that case.
 fn puzzle_of(input: &mut Input, is_pipe: bool, limit: CaseLimit) -> Puzzle {
     let first = recognise(input.first_case(VOTING_BYTES));
     let settled = |input: &mut Input| {
@@ -172,7 +187,7 @@ fn puzzle_of(input: &mut Input, is_pipe: bool, limit: CaseLimit) -> Puzzle {
     vote.or_else(|| by_the_rest(input)).unwrap_or(Puzzle::WITHOUT_VOTES)
 }
 
-/// Long, because the case at each cut is read twice; but short enough that every thread gets several blocks,
+/// A block of a map is long, because the case at each cut is read twice; but short enough that every thread gets several blocks,
 /// and that a block's cases fit one batch.
 fn mapped_block_len(plan: &Plan, len: u64, head: &[u8]) -> usize {
     let case_len = head.len() / (memchr::memchr_iter(b'$', head).count() + 1);
@@ -180,6 +195,6 @@ fn mapped_block_len(plan: &Plan, len: u64, head: &[u8]) -> usize {
     let blocks_each = if case_len < head.len() { 32 } else { 8 };
     let share = len as usize / (blocks_each * plan.pool.threads());
     let copies_all = plan.needs.text && plan.choice.conditions.is_empty();
-    let longest = if copies_all { LONGEST_COPIED_BLOCK } else { LONGEST_BLOCK };
-    1 << share.min(case_len * MOST_ROWS * 7 / 8).clamp(SHORTEST_BLOCK, longest).ilog2()
+    let longest = if copies_all { MAX_COPIED_BLOCK_LEN } else { MAX_BLOCK_LEN };
+    1 << share.min(case_len * MOST_ROWS * 7 / 8).clamp(MIN_BLOCK_LEN, longest).ilog2()
 }

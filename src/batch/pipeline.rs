@@ -1,219 +1,197 @@
-//! A dump's way from its path to the verb's parts. The file reads from top to bottom in that order.
+//! An input's way from its bytes to the verb's parts. The file reads from top to bottom in that order.
 //!
 //! ```text
-//! the reader thread         rayon, one job for each block                 the caller, in `run.rs`
-//! list ▸ open ▸ read   ─▶   unpack ▸ cut ▸ solve ▸ number ▸ render   ─▶   takes the parts in order
+//! the reader thread       rayon, one job for each block                 the caller, in `run.rs`
+//! open ▸ read        ─▶   unpack ▸ cut ▸ solve ▸ number ▸ render   ─▶   takes the parts in order
 //! ```
 //!
 //! Cutting and numbering go in turn, and the rest in parallel. No job waits: at an `.await` it is parked.
+//! `solve_chunk.rs` has the loop over the cases. `members.rs` reads many files at once, each in a job.
+//!
+//! | type | what it is |
+//! | --- | --- |
+//! | [`Input`] | a file, pipe or member, with its compression taken off |
+//! | [`OpenInput`] | that input with its puzzle and its chosen cases; it hands out the jobs |
+//! | [`BlockJob`] | a [`Block`], with its turn at the count of cases |
+//! | [`Block`] | a range of a map, a read, or packed frames; it may end within a case |
+//! | [`Chunk`] | the whole cases that one job solves |
+//! | [`Batch`] | a bounded number of solved cases, which the verb renders as a [`Part`] |
+//! | [`InputEvent`] | what the caller gets: an input's start, each part, and then its end or its failure |
+//!
+//! An input ends early in two ways. The caller *cancels* it, and then ignores all that still comes. Or a block *fails*,
+//! and then the caller cancels it. A block that is not solved to its end always fails, and the caller checks its
+//! count of cases against that of the blocks, so no case can be lost quietly.
 
 use std::{
-    io, mem,
+    io,
+    path::PathBuf,
     sync::{Arc, Mutex},
 };
 
 use super::{
     Batch, CaseSelector, Error, InputInfo, Part, Plan,
     columns::{BAD_CASE_BYTES, Columns},
-    events::{Delivery, InputEvent, Resources, StopFlag},
+    events::{Delivery, InputEvent},
     examine::Examiner,
-    grouping::{self, Listed},
-    open::{BlockJob, Numbering, Opener},
+    open::{BlockJob, Numbering, OpenInput},
     solve_chunk::ChunkSolver,
 };
 use crate::{
-    input::{Block, Chunk, Found, Input, Member, Name, Sources},
+    input::{Block, BufferPool, Chunk, Input, Name},
     parallel::{Closed, Feeder, Outbox, Window, lock},
 };
 
 pub(super) struct Pipeline<P> {
-    plan: Plan,
-    opener: Opener,
+    pub(super) plan: Plan,
+    /// The path, if only one was given.
+    only_path: Option<PathBuf>,
     render: Box<dyn Fn(&Batch) -> P + Send + Sync>,
-    /// Those that no job is using. Their buffers are worth keeping.
+    /// The memory that no job is using. Fresh memory costs more than filling it.
+    buffers: BufferPool,
     examiners: Mutex<Vec<Examiner>>,
     columns: Mutex<Vec<Columns>>,
 }
 
 impl<P: Part> Pipeline<P> {
+    /// Starts the reader thread, on which `read` goes through the inputs.
     pub(super) fn start(
-        sources: Sources,
         plan: Plan,
+        only_path: Option<PathBuf>,
         render: impl Fn(&Batch) -> P + Send + Sync + 'static,
+        read: impl FnOnce(&Arc<Self>, &Feeder<InputEvent<P>>) -> Result<(), Closed> + Send + 'static,
     ) -> io::Result<Window<InputEvent<P>>> {
-        let (pool, opener, render) = (plan.pool.clone(), Opener::new(&sources), Box::new(render));
-        let pipeline =
-            Arc::new(Self { plan, opener, render, examiners: Mutex::default(), columns: Mutex::default() });
-        Window::with_reader(&pool, move |window| pipeline.list(sources, window))
+        let (pool, render) = (plan.pool.clone(), Box::new(render));
+        let (buffers, examiners, columns) = Default::default();
+        let pipeline = Arc::new(Self { plan, only_path, render, buffers, examiners, columns });
+        Window::with_reader(&pool, move |window| read(&pipeline, window))
     }
 
-    /// On the reader thread.
-    fn list(self: &Arc<Self>, sources: Sources, window: &Feeder<InputEvent<P>>) -> Result<(), Closed> {
-        grouping::walk(sources, |listed| match listed {
-            Listed::Small(members) => window.submit(|outbox| Arc::clone(self).solve_members(members, outbox)),
-            Listed::Other(ordinal, Found::Member(member)) => {
-                self.read(ordinal, &member.name, || member.open(), window)
-            }
-            Listed::Other(ordinal, Found::Open(name, input)) => {
-                self.read(ordinal, &name, || Ok(input), window)
-            }
-            Listed::Other(_, Found::Unread(name, error)) => window.send(InputEvent::Unread(name, error)),
-            Listed::Other(_, Found::Note(note)) => window.send(InputEvent::Note(note)),
+    /// Opens an input, unless none of its cases is wanted. The event says whether it could be opened.
+    pub(super) fn open<'a>(
+        &self,
+        ordinal: u64,
+        name: &Name,
+        open: impl FnOnce() -> io::Result<Input<'a>>,
+    ) -> Option<(InputEvent<P>, Option<OpenInput<'a>>)> {
+        let selector = self.plan.choice.selector.in_input(name)?;
+        let is_alone = self.only_path.as_ref() == Some(&name.source.0);
+        let prepare =
+            |input| OpenInput::new(input, name, ordinal, is_alone, selector, &self.plan, &self.buffers);
+        Some(match open().and_then(prepare) {
+            Ok(input) => (InputEvent::Start(Arc::clone(&input.info)), Some(input)),
+            Err(error) => (InputEvent::Unread(name.clone(), error), None),
         })
     }
 
-    /// On the reader thread: makes a job of each block of one input. It never looks into a map.
-    fn read<'a>(
+    /// Makes a job of each block of one input. This runs on the reader thread, which never looks into a map.
+    pub(super) fn read<'a>(
         self: &Arc<Self>,
         ordinal: u64,
         name: &Name,
         open: impl FnOnce() -> io::Result<Input<'a>>,
         window: &Feeder<InputEvent<P>>,
     ) -> Result<(), Closed> {
-        let mut input = match self.opener.open(&self.plan, ordinal, name, open) {
-            Ok(Some(input)) => input,
-            Ok(None) => return Ok(()),
-            Err(error) => return window.send(InputEvent::Unread(name.clone(), error)),
-        };
-        let info = Arc::clone(&input.info);
-        let holds_up_others = input.is_pipe && !info.is_alone && !info.is_compressed;
-        window.send(InputEvent::Start(
-            Arc::clone(&info),
-            input.stop.clone(),
-            mem::take(&mut input.resources),
-        ))?;
-        while let Some(job) = input.next() {
-            let job = match job {
-                Ok(job) => job,
-                Err(error) => return window.send(InputEvent::Failed(error.into())),
-            };
-            let (is_small, is_text) = (job.block.is_small(), matches!(job.block, Block::Text(..)));
-            let pipeline = Arc::clone(self);
-            let solve = |outbox: Arc<Outbox<_>>| async move {
-                if let Err(error) = pipeline.solve_block(job, &outbox).await {
-                    outbox.send(InputEvent::Failed(error), 0);
-                }
-            };
+        let Some((start, input)) = self.open(ordinal, name, open) else { return Ok(()) };
+        window.send(start)?;
+        let Some(mut input) = input else { return Ok(()) };
+
+        while let Some(job) = input.next_job(true) {
+            let (is_small, is_large) = (job.block.is_small(), job.block.is_large());
+            let was_unpacked_here =
+                matches!(job.block, Block::Text(..)) && (input.info.is_compressed || name.is_in_archive);
+            let solve = |outbox| Arc::clone(self).solve_block(job, outbox);
             if is_small {
-                window.run_here(solve)?
+                window.run_here(solve)?;
             } else {
-                window.submit(solve)?
+                window.submit(solve)?;
             }
 
-            if is_text && (info.is_compressed || name.is_in_archive) {
-                // This thread unpacks, which counts for `-j`.
+            if is_large {
+                window.wait_for_few_jobs();
+            } else if was_unpacked_here {
+                // Unpacking is work, so this thread counts as one of `-j`.
                 window.wait_for_idle_thread();
-            } else if holds_up_others && (is_small || info.selector.has_end()) {
-                // The next read may never end, and later inputs must not wait for it if this one is over.
-                if input.cases.wait(|&cases| cases).is_none_or(|cases| info.selector.ends_within(cases)) {
-                    break;
-                }
+            } else if input.would_hold_up_others(is_small) {
+                break;
             }
         }
-        window.send(InputEvent::End)
+        window.send(input.end())
     }
 
-    /// A job: does for a few small inputs what the reader and many jobs do for a large one.
-    async fn solve_members(self: Arc<Self>, members: Vec<(u64, Member)>, outbox: Arc<Outbox<InputEvent<P>>>) {
-        for (ordinal, member) in members {
-            let input = match self.opener.open(&self.plan, ordinal, &member.name, || member.open()) {
-                Ok(Some(input)) => input,
-                Ok(None) => continue,
-                Err(error) => {
-                    outbox.send(InputEvent::Unread(member.name, error), 0);
-                    continue;
-                }
-            };
-            outbox.send(
-                InputEvent::Start(Arc::clone(&input.info), input.stop.clone(), Resources::default()),
-                0,
-            );
-            let solve_blocks = async {
-                for job in input {
-                    self.solve_block(job?, &outbox).await?;
-                }
-                Ok(())
-            };
-            outbox.send(solve_blocks.await.map_or_else(InputEvent::Failed, |()| InputEvent::End), 0);
+    /// The job of one block. It sends the block's parts, and then its failure, if it has one.
+    pub(super) async fn solve_block(self: Arc<Self>, job: BlockJob, outbox: Arc<Outbox<InputEvent<P>>>) {
+        if let Err(error) = self.try_block(job, &outbox).await {
+            outbox.send(InputEvent::Failed(error), 0);
         }
     }
 
-    /// A job: unpacks and cuts a block, and solves the cases that end in it.
-    async fn solve_block(&self, job: BlockJob, outbox: &Outbox<InputEvent<P>>) -> Result<(), Error> {
-        let BlockJob { info, stop, block, mut numbering } = job;
+    /// Unpacks and cuts a block, and solves the cases that end in it.
+    pub(super) async fn try_block(&self, job: BlockJob, outbox: &Outbox<InputEvent<P>>) -> Result<(), Error> {
+        let BlockJob { info, block, mut numbering } = job;
         outbox.room().await;
-        if stop.is_set() {
-            return Ok(());
+        if info.is_cancelled() {
+            return Err(Error::skipped());
         }
-        let (chunk, damage) = block.into_chunk().await;
+        let (chunk, damage) = block.into_chunk().await.ok_or_else(Error::skipped)?;
         match chunk {
-            Some(chunk) => self.solve_chunk(&info, &stop, chunk, &mut numbering, outbox).await?,
+            Some(chunk) => self.solve_chunk(&info, chunk, &mut numbering, outbox).await?,
             None => numbering.add(0),
         }
         Ok(damage?)
     }
 
-    /// Solves, numbers and renders one bounded batch after another. Where it ends early without an error, its parts
-    /// are not wanted: the input has been stopped, or an earlier block has failed.
+    /// Solves, numbers and renders one bounded batch after another.
     async fn solve_chunk(
         &self,
         info: &InputInfo,
-        stop: &StopFlag,
         chunk: Chunk,
         numbering: &mut Numbering,
         outbox: &Outbox<InputEvent<P>>,
     ) -> Result<(), Error> {
-        let (plan, is_cancelled) = (&self.plan, || stop.is_set() || outbox.is_closed());
-        let (mut solver, mut cases) = (ChunkSolver::new(plan, info, &chunk), 0);
+        let (needs, is_cancelled) = (&self.plan.needs, || info.is_cancelled() || outbox.is_closed());
+        let (mut solver, mut cases) = (ChunkSolver::new(&self.plan, info, &chunk), 0);
         if let CaseSelector::Numbers(list) = &info.selector {
             let counted = solver.count_cases();
             numbering.add(counted.0);
-            let Some(before) = numbering.before().await else { return Ok(()) };
-            solver.start_at(before, list, counted);
+            solver.start_at(numbering.cases_before().await?, list, counted);
         }
         loop {
-            let (mut examiner, mut columns) =
-                (self.examiner(info), lock(&self.columns).pop().unwrap_or_default());
-            let (totals, end) = solver.fill(&mut examiner, &mut columns, &is_cancelled);
+            let mut columns = lock(&self.columns).pop().unwrap_or_default();
+            let mut examiner = self.take_examiner(info);
+            let (totals, result) = solver.fill(&mut examiner, &mut columns, &is_cancelled);
             lock(&self.examiners).push(examiner);
             if is_cancelled() {
-                return Ok(());
-            } else if solver.is_done() && end.is_ok() {
+                return Err(Error::skipped());
+            } else if solver.is_done() && result.is_ok() {
                 numbering.add(cases + totals.cases);
             }
 
             let mut cases_before = None;
-            if plan.needs.numbers && info.span.is_none() {
-                let Some(before) = numbering.before().await else { return Ok(()) };
-                cases_before = Some(before + cases);
-                columns.number_bad_cases(before + cases);
+            if needs.numbers && info.span.is_none() {
+                let before = cases + numbering.cases_before().await?;
+                columns.number_bad_cases(before);
+                cases_before = Some(before);
             }
             cases += totals.cases;
 
-            let part = (self.render)(&Batch {
-                info,
-                cases_before,
-                needs: &plan.needs,
-                chunk: &chunk,
-                columns: &columns,
-            });
+            let part = (self.render)(&Batch { info, cases_before, needs, chunk: &chunk, columns: &columns });
             let bad = columns.take_bad_cases();
             lock(&self.columns).push(columns);
             chunk.check_len()?;
-            let is_last = solver.is_done() || end.is_err();
+            let is_last = solver.is_done() || result.is_err();
             if is_last {
                 chunk.release(solver.position());
             }
             let bytes = part.bytes() + BAD_CASE_BYTES * bad.len();
             outbox.send(InputEvent::Delivery(Delivery { part, bad }, totals), bytes);
             if is_last {
-                return end;
+                return result;
             }
             outbox.room().await;
         }
     }
 
-    fn examiner(&self, info: &InputInfo) -> Examiner {
+    fn take_examiner(&self, info: &InputInfo) -> Examiner {
         let mut spare = lock(&self.examiners);
         let found = spare.iter().rposition(|examiner| examiner.solver.puzzle == info.puzzle);
         let found = found.map(|index| spare.swap_remove(index));

@@ -7,9 +7,10 @@ use super::{
 };
 use crate::input::Chunk;
 
+/// A bounded number of solved cases, with what the plan asks for.
 pub(crate) struct Batch<'a> {
     pub(crate) info: &'a InputInfo,
-    /// If the plan needs numbers, and the input has them.
+    /// The number of cases before the batch, if the plan needs numbers and the input has them.
     pub(crate) cases_before: Option<u64>,
     pub(super) needs: &'a Needs,
     pub(super) chunk: &'a Chunk,
@@ -25,7 +26,7 @@ impl Batch<'_> {
         !self.columns.bad.is_empty()
     }
 
-    /// A bad case has 0.
+    /// The answer of each row. A bad case has 0.
     pub(crate) fn answers(&self) -> &[u64] {
         &self.columns.answers
     }
@@ -53,7 +54,7 @@ impl Batch<'_> {
 pub(crate) struct Row<'a> {
     batch: &'a Batch<'a>,
     pub(crate) index: usize,
-    /// Its number, less the cases before the batch.
+    /// The case's number, less the cases before the batch.
     pub(crate) place: u64,
     pub(crate) offset: u64,
 }
@@ -74,7 +75,7 @@ impl<'a> Row<'a> {
         self.batch.columns.hashes[self.index]
     }
 
-    /// Whether it has a text of its own.
+    /// Whether the case has a whole text of its own, which may be copied.
     pub(crate) fn is_whole(&self) -> bool {
         !matches!(self.batch.columns.texts[self.index].clean, Clean::Nowhere { is_whole: false })
     }

@@ -1,130 +1,161 @@
 //! What the caller sees: one input after another, and the parts of each.
 
-use std::{io, num::NonZero, sync::Arc};
+use std::{io, num::NonZero, sync::Arc, time::Duration};
 
 use super::{
     Batch, CaseSelector, Error, InputInfo, Part, Plan, Totals,
-    events::{Delivery, InputEvent, Resources, StopFlag},
+    events::{Delivery, InputEvent},
     pipeline::Pipeline,
 };
 use crate::{
-    input::{Name, Sources},
-    parallel::Window,
+    input::{Input, Name},
+    parallel::{TurnResult, Window},
 };
 
 /// An archive with less text than this is read to its end, whatever is chosen, so that its checksum is tried.
-const SHORT_ARCHIVE: u64 = 64 << 10;
+const SHORT_ARCHIVE_LEN: u64 = 64 << 10;
 
-/// Dropping it stops the work, and waits for the tasks that are running.
+/// A pipe that is silent for this long is not read on for its checksum alone, as its writer may wait for the answer.
+const PIPE_TIMEOUT: Duration = Duration::from_millis(250);
+
+/// The caller's end of the pipeline. Dropping it cancels the work, and waits for the tasks that are running.
 pub(crate) struct Run<P> {
-    /// `None` once nothing more is wanted.
+    /// The events, until nothing more is wanted.
     events: Option<Window<InputEvent<P>>>,
     /// The input whose parts are being taken.
-    current: Option<Current>,
+    current: Option<Arc<InputInfo>>,
+    /// Whether the caller has all that it wants of the current input.
+    has_enough: bool,
+    /// What has been seen of the current input.
     pub(crate) totals: Totals,
-    /// For the user, and not about any one input.
+    /// Notes for the user that are not about any one input.
+    #[cfg(feature = "cli")]
     pub(crate) notes: Vec<String>,
 }
 
-struct Current {
-    info: Arc<InputInfo>,
-    stop: StopFlag,
-    resources: Resources,
-    has_enough: bool,
-}
-
 impl<P: Part> Run<P> {
-    /// `render` makes the part of each batch, on one of the pool's threads.
-    pub(crate) fn start(
-        sources: Sources,
+    /// Starts to solve one input. `render` makes each batch's part, on one of the pool's threads.
+    pub(crate) fn of_input(
+        name: Name,
+        open: impl FnOnce() -> io::Result<Input<'static>> + Send + 'static,
         plan: Plan,
         render: impl Fn(&Batch) -> P + Send + Sync + 'static,
     ) -> io::Result<Self> {
-        let events = Some(Pipeline::start(sources, plan, render)?);
-        Ok(Self { events, current: None, totals: Totals::default(), notes: Vec::new() })
+        let path = Some(name.source.0.clone());
+        Pipeline::start(plan, path, render, move |pipeline, window| pipeline.read(1, &name, open, window))
+            .map(Self::new)
     }
 
-    /// Leaves what is left of the current input.
+    pub(super) fn new(events: Window<InputEvent<P>>) -> Self {
+        Self {
+            events: Some(events),
+            current: None,
+            has_enough: false,
+            totals: Totals::default(),
+            #[cfg(feature = "cli")]
+            notes: Vec::new(),
+        }
+    }
+
+    /// Cancels what is left of the current input, and goes on to the next.
     pub(crate) fn next_input(&mut self) -> Option<Result<Arc<InputInfo>, (Name, io::Error)>> {
-        self.stop_input();
+        self.cancel_input();
         loop {
             match self.events.as_mut()?.next()? {
-                InputEvent::Start(info, stop, resources) => {
+                InputEvent::Start(info) => {
                     let offset = info.span.as_ref().map_or(0, |span| span.start);
                     self.totals = Totals { offset, ..Totals::default() };
-                    self.current =
-                        Some(Current { info: Arc::clone(&info), stop, resources, has_enough: false });
+                    (self.current, self.has_enough) = (Some(Arc::clone(&info)), false);
                     return Some(Ok(info));
                 }
                 InputEvent::Unread(name, error) => return Some(Err((name, error))),
+                #[cfg(feature = "cli")]
                 InputEvent::Note(note) => self.notes.push(note),
-                _ => {}
+                // These belong to an input that has been cancelled.
+                InputEvent::Delivery(..) | InputEvent::End(_) | InputEvent::Failed(_) => {}
             }
         }
     }
 
-    /// `None` at the end of the input, and after an error.
+    /// Takes the next part of the current input. Returns `None` at the input's end, and after an error.
     pub(crate) fn next_part(&mut self) -> Option<Result<Delivery<P>, Error>> {
-        let Current { info, has_enough, .. } = self.current.as_ref()?;
-        let cases_before = info.span.is_none().then_some(self.totals.cases);
-        let number = |place| NonZero::new(cases_before? + place);
-        let is_short_archive = info.has_checksum && self.totals.offset < SHORT_ARCHIVE;
-        let event = if *has_enough && !is_short_archive { None } else { self.events.as_mut()?.next() };
-        let error = match event {
-            Some(InputEvent::Delivery(mut delivery, totals)) => {
-                delivery.bad.iter_mut().for_each(|(place, bad)| bad.set_case(number(*place)));
-                self.add(totals);
-                return Some(Ok(delivery));
+        let info = Arc::clone(self.current.as_ref()?);
+        let result = if self.wants_more(&info) {
+            match self.events.as_mut()?.next() {
+                Some(InputEvent::Delivery(delivery, totals)) => {
+                    return Some(Ok(self.accept(&info, delivery, totals)));
+                }
+                Some(InputEvent::End(cases)) => self.check_count(cases),
+                Some(InputEvent::Failed(error)) => self.fail(&info, error),
+                _ => Err(Error::skipped()),
             }
-            Some(InputEvent::End) => None,
-            Some(InputEvent::Failed(Error::BadCase(mut bad))) if !has_enough => {
-                bad.set_case(number(1));
-                Some(bad.into())
-            }
-            None | Some(InputEvent::Failed(Error::BadCase(_))) => {
-                self.totals.unverified = info.has_checksum;
-                None
-            }
-            Some(InputEvent::Failed(error)) => Some(error),
-            Some(_) => unreachable!("an input ends with its end, or with an error"),
+        } else {
+            self.totals.unverified = info.has_checksum;
+            Ok(())
         };
-        self.stop_input();
-        error.map(Err)
+        self.cancel_input();
+        result.err().map(Err)
     }
 
-    /// The caller has enough of this input. A short archive still gives its parts, and any damage.
+    /// Says that the caller has enough of this input. A short archive still gives its parts, and any damage.
+    #[cfg(feature = "cli")]
     pub(crate) fn have_enough(&mut self) {
-        self.current.iter_mut().for_each(|current| current.has_enough = true);
+        self.has_enough = true;
     }
 
-    /// How many bytes have been read and of how many, for an input that is alone and a regular file.
-    pub(crate) fn progress(&self) -> Option<(u64, u64)> {
-        let (Current { info, resources, .. }, offset) = (self.current.as_ref()?, self.totals.offset);
-        Some(match (&info.span, resources.file.as_ref()?) {
-            (Some(span), _) => (offset.saturating_sub(span.start), span.end - span.start),
-            (None, file) => (if info.is_compressed { file.bytes_read() } else { offset }, file.len()),
-        })
+    fn wants_more(&self, info: &InputInfo) -> bool {
+        let is_short_archive = info.has_checksum && self.totals.offset < SHORT_ARCHIVE_LEN;
+        let is_silent = || self.events.as_ref().is_none_or(|events| !events.is_ready_within(PIPE_TIMEOUT));
+        !self.has_enough || is_short_archive && !(info.is_pipe && is_silent())
     }
 
-    fn stop_input(&mut self) {
-        let Some(Current { info, stop, .. }) = self.current.take() else { return };
-        stop.set();
-        // A pipe that has nothing more to say must not be waited for.
-        if info.is_alone && !info.name.is_in_archive {
-            self.events = None;
+    fn accept(&mut self, info: &InputInfo, mut delivery: Delivery<P>, batch: Totals) -> Delivery<P> {
+        for (place, bad) in &mut delivery.bad {
+            bad.set_case(self.case_number(info, *place));
         }
-    }
-
-    fn add(&mut self, batch: Totals) {
-        let Some(Current { info, resources, has_enough, .. }) = &mut self.current else { return };
-        if let Some(map) = &resources.map {
+        if let Some(map) = info.map.upgrade() {
             // Jobs release their own chunks. This catches the pages that the kernel mapped beside those.
             map.release_behind(self.totals.offset as usize..batch.offset as usize);
         }
         self.totals.add(batch);
-        *has_enough |= match info.selector {
+        self.has_enough |= match &info.selector {
             CaseSelector::Holding(_) => self.totals.examined > 0,
-            ref selector => selector.ends_within(self.totals.cases),
+            selector => selector.ends_within(self.totals.cases),
         };
+        delivery
+    }
+
+    /// Checks that the caller has got as many cases as the blocks have counted.
+    fn check_count(&self, mut counted: TurnResult<u64>) -> Result<(), Error> {
+        if counted.try_recv() == Ok(Some(self.totals.cases)) { Ok(()) } else { Err(Error::skipped()) }
+    }
+
+    /// A bad case after the wanted ones is no error. It only keeps the checksum from being reached.
+    fn fail(&mut self, info: &InputInfo, error: Error) -> Result<(), Error> {
+        match error {
+            Error::BadCase(_) if self.has_enough => {
+                self.totals.unverified = info.has_checksum;
+                Ok(())
+            }
+            Error::BadCase(mut bad) => {
+                bad.set_case(self.case_number(info, 1));
+                Err(bad.into())
+            }
+            Error::Io(_) => Err(error),
+        }
+    }
+
+    /// The number of the case that has this place in the next batch, if the input was read from its start.
+    fn case_number(&self, info: &InputInfo, place: u64) -> Option<NonZero<u64>> {
+        NonZero::new(self.totals.cases + place).filter(|_| info.span.is_none())
+    }
+
+    fn cancel_input(&mut self) {
+        let Some(info) = self.current.take() else { return };
+        info.cancel();
+        // A pipe that has nothing more to say must not be waited for.
+        if info.is_alone && !info.name.is_in_archive {
+            self.events = None;
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! The library's way to one case.
+//! The public interface for solving one case.
 
 use std::fmt;
 

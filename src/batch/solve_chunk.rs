@@ -1,6 +1,6 @@
 //! Fills batches with the chosen cases of one chunk.
 
-use std::{io, mem};
+use std::io;
 
 use bstr::ByteSlice;
 
@@ -17,16 +17,17 @@ use crate::{
     text::{Fault, Skipped, count_lines, counted},
 };
 
+/// The loop over the cases of one chunk.
 pub(super) struct ChunkSolver<'a> {
     plan: &'a Plan,
     info: &'a InputInfo,
     chunk: &'a Chunk,
     cursor: Cursor<'a>,
-    /// Of the batch that is being filled.
+    /// The totals of the batch that is being filled.
     totals: Totals,
-    /// Of the case before the cursor. It is true only where cases are chosen by number.
+    /// The number of the last case that was read. It is true only where cases are chosen by number.
     number: u64,
-    /// Line numbers are worked out only for faults, each from the one before: a place, and the lines before it.
+    /// The place of the last fault, and the number of lines before it. The next fault counts on from there.
     lines: Option<(usize, u64)>,
 }
 
@@ -91,8 +92,9 @@ impl<'a> ChunkSolver<'a> {
         let wants_only_answers = needs.fields.is_empty() && !needs.text && choice.conditions.is_empty();
         let (mut ahead, mut last_len) = (Lookahead::new(self.chunk.text()), usize::MAX);
         while !self.cursor.is_done() && !columns.is_full() {
-            // Only after a short case, so that a dump of larger ones pays nothing.
-            if !ahead.is_paused(self.cursor.at) && mem::replace(&mut last_len, usize::MAX) <= REACH {
+            // Tiny grids are looked for only after a short case, so that a dump of larger ones pays nothing.
+            if last_len <= REACH && !ahead.is_paused(self.cursor.at) {
+                last_len = usize::MAX;
                 self.take_tiny_cases(&mut ahead, examiner, columns);
                 continue;
             }
@@ -103,7 +105,8 @@ impl<'a> ChunkSolver<'a> {
                 continue;
             }
             let place = (self.totals.cases + 1, self.cursor.at);
-            let quick = examiner.quickly(&mut self.cursor).inspect(|(raw, _)| last_len = raw.len());
+            let quick = examiner.quickly(&mut self.cursor);
+            last_len = quick.as_ref().map_or(usize::MAX, |(raw, _)| raw.len());
             let (raw, case) = match quick {
                 // Small cases take 50 ns each, so even a trip through memory shows.
                 Some((raw, case)) if wants_only_answers => {
@@ -117,7 +120,7 @@ impl<'a> ChunkSolver<'a> {
                 None => match self.take_slowly(place, examiner, columns) {
                     Ok(Some(taken)) => taken,
                     Ok(None) => continue,
-                    // It is not counted, so the caller cannot think that it has all it chose.
+                    // The case is not counted, so the caller cannot think that it has all it chose.
                     Err(end) => return Err((end, place.1)),
                 },
             };
@@ -210,7 +213,7 @@ impl<'a> ChunkSolver<'a> {
         })
     }
 
-    /// `None` if only blanks were left, or if the case was bad and has its row.
+    /// Takes the next case on the slow path. Gives `None` if only blanks were left, or if the case was bad and has its row.
     #[inline(never)]
     fn take_slowly(
         &mut self,

@@ -19,13 +19,13 @@ fn parsed(cases: &CleanCases, puzzle: Puzzle) -> impl Iterator<Item = Arc<dyn Ca
         .map(move |(text, _)| puzzle.rules().parse(text).expect("the case has been checked").case.into())
 }
 
-/// Reads the case with this number, or the one that holds this byte, or else the first. A case of more than `longest`
+/// Reads the case with this number, or the one that holds this byte, or else the first. A case of more than `max_len`
 /// bytes is an error.
 pub(super) fn one_case(
     source: &Source,
     (number, at): (Option<u64>, Option<u64>),
     scan: &Scan,
-    longest: usize,
+    max_len: usize,
 ) -> Result<(Puzzle, Arc<dyn Case>)> {
     let selector = at.map_or(
         CaseSelector::Numbers(number.map_or_else(CaseList::first_of_several, CaseList::single).into()),
@@ -34,7 +34,7 @@ pub(super) fn one_case(
     let needs = Needs { text: true, ..Needs::default() };
     let plan = Plan {
         choice: Choice { selector, ..Choice::default() },
-        check: Check::Parse { longest },
+        check: Check::Parse { max_len },
         needs,
         ..scan.plan()
     };
@@ -43,7 +43,7 @@ pub(super) fn one_case(
     let info = reading.next_input().context("found no input")??;
     let too_large = |error: anyhow::Error| match error.downcast_ref().map(io::Error::kind) {
         Some(io::ErrorKind::FileTooLarge) => {
-            anyhow!("{}: the case is too large to replay: the limit is {} MiB", info.name, longest >> 20)
+            anyhow!("{}: the case is too large to replay: the limit is {} MiB", info.name, max_len >> 20)
         }
         _ => error,
     };

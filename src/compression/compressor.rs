@@ -13,23 +13,23 @@ use crate::{
 };
 
 /// A frame ends at the first `$` line after [`LEAST_TEXT`], or here.
-const LONGEST_FRAME: usize = MOST_TEXT / 2;
+const MAX_OWN_FRAME_LEN: usize = MOST_TEXT / 2;
 
-/// The bytes depend on the text alone, and not on the threads or on how it was handed over.
+/// A compressing writer. Its bytes depend on the text alone, and not on the threads or on how it was handed over.
 pub(crate) struct Compressor {
     pack: Pack,
     pending: Vec<u8>,
     /// How long `pending` was when it last had no whole frame.
     searched: usize,
-    window: Window<Packed>,
-    /// For zstd, the frames so far.
+    window: Window<PackedFrame>,
+    /// The seek table so far. Only zstd has one.
     table: Option<Vec<FrameLengths>>,
 }
 
 type Pack = fn(&[u8]) -> io::Result<Vec<u8>>;
 
 /// A frame, and the length of its text.
-type Packed = (io::Result<Vec<u8>>, usize);
+type PackedFrame = (io::Result<Vec<u8>>, usize);
 
 impl Compressor {
     pub(crate) fn gzip(pool: &Pool) -> Self {
@@ -75,7 +75,7 @@ impl Compressor {
         Ok(())
     }
 
-    fn put(&mut self, (frame, text_len): Packed, file: &mut impl Write) -> io::Result<()> {
+    fn put(&mut self, (frame, text_len): PackedFrame, file: &mut impl Write) -> io::Result<()> {
         let frame = frame?;
         if let Some(table) = &mut self.table {
             if table.is_empty() {
@@ -90,7 +90,7 @@ impl Compressor {
 
 /// The length of the first frame, if more text follows it.
 fn frame_len(text: &[u8]) -> Option<usize> {
-    let within = &text[..text.len().min(LONGEST_FRAME)];
+    let within = &text[..text.len().min(MAX_OWN_FRAME_LEN)];
     let line = dollar::find(within, LEAST_TEXT.min(within.len())..within.len());
-    Some(line.map_or(LONGEST_FRAME, |line| line.end)).filter(|&len| len < text.len())
+    Some(line.map_or(MAX_OWN_FRAME_LEN, |line| line.end)).filter(|&len| len < text.len())
 }

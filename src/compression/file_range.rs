@@ -5,14 +5,14 @@ use std::{
     io::{self, Read},
     ops::Range,
     sync::{
-        Arc,
+        Arc, OnceLock,
         atomic::{AtomicU64, Ordering},
     },
 };
 
 use super::shrank;
 
-/// Reading one moves no other. It fails if the file ends too early, as half a grid would look like a whole one.
+/// A range of a file. Reading one range moves no other. A read fails if the file ends too early, as half a grid would look like a whole one.
 #[derive(Clone)]
 pub(crate) struct FileRange {
     shared: Arc<Shared>,
@@ -21,29 +21,47 @@ pub(crate) struct FileRange {
 
 struct Shared {
     file: File,
+    len: u64,
+    /// The bytes that all ranges of the file have read.
     bytes_read: AtomicU64,
+    /// A counter that this file shares with the other files of a run.
+    counter: OnceLock<Arc<AtomicU64>>,
 }
 
 impl FileRange {
     pub(crate) fn new(file: File, len: u64) -> Self {
-        Self { shared: Arc::new(Shared { file, bytes_read: AtomicU64::new(0) }), range: 0..len }
+        Self {
+            shared: Arc::new(Shared { file, len, bytes_read: 0.into(), counter: OnceLock::new() }),
+            range: 0..len,
+        }
     }
 
     pub(crate) fn file(&self) -> &File {
         &self.shared.file
     }
 
-    /// What is left to read.
+    /// The number of bytes that are left to read.
     pub(crate) fn len(&self) -> u64 {
         self.range.end - self.range.start
     }
 
-    /// By all slices of the file.
-    pub(crate) fn bytes_read(&self) -> u64 {
-        self.shared.bytes_read.load(Ordering::Relaxed)
+    /// Adds what has been read of the file to the counter, and from now on each later read.
+    #[cfg(feature = "cli")]
+    pub(crate) fn count_into(&self, counter: &Arc<AtomicU64>) {
+        if self.shared.counter.set(Arc::clone(counter)).is_ok() {
+            self.count_as_read(self.shared.bytes_read.swap(0, Ordering::Relaxed));
+        }
     }
 
-    /// As much of the range as lies within this slice.
+    /// Counts bytes for the progress of a run. Some bytes are read twice, so a file counts for its length at most.
+    pub(crate) fn count_as_read(&self, len: u64) {
+        let before = self.shared.bytes_read.fetch_add(len, Ordering::Relaxed);
+        if let Some(counter) = self.shared.counter.get() {
+            counter.fetch_add(len.min(self.shared.len.saturating_sub(before)), Ordering::Relaxed);
+        }
+    }
+
+    /// The part of this range that the offsets name, as far as it lies within this range.
     pub(crate) fn part(&self, range: Range<u64>) -> Self {
         let [start, end] =
             [range.start, range.end.max(range.start)].map(|at| self.range.start + at.min(self.len()));
@@ -68,11 +86,12 @@ impl Read for FileRange {
         let read =
             std::os::windows::fs::FileExt::seek_read(self.file(), &mut buffer[..len], self.range.start)?;
         self.range.start += read as u64;
-        self.shared.bytes_read.fetch_add(read as u64, Ordering::Relaxed);
+        self.count_as_read(read as u64);
         if read == 0 { Err(shrank()) } else { Ok(read) }
     }
 }
 
+#[cfg(feature = "cli")]
 impl rawzip::ReaderAt for FileRange {
     fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
         self.part(offset..u64::MAX).read(buffer)

@@ -6,7 +6,7 @@ use flate2::{Compression, GzBuilder, bufread};
 
 use super::{Frames, Stream, Unpack, as_damage, damaged};
 
-/// Up to the block's length, which is the header's only extra field.
+/// The length of a BGZF header. It ends with the block's length, which is its only extra field.
 const BLOCK_HEADER: usize = 18;
 
 /// Text of this length fits a block even if it does not shrink.
@@ -16,9 +16,9 @@ pub(super) const END_MARKER: [u8; 28] =
     [0x1f, 0x8b, 8, 4, 0, 0, 0, 0, 0, 0xff, 6, 0, b'B', b'C', 2, 0, 27, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0];
 
 pub(super) struct GzipReader<'a> {
-    /// `None` only while it changes.
+    /// The phase is `None` only while it changes.
     phase: Option<Phase<'a>>,
-    /// The latest member was a BGZF block with text.
+    /// Whether the latest member was a BGZF block with text.
     awaits_end_marker: bool,
 }
 
@@ -100,7 +100,7 @@ fn unpack(blocks: &[u8], text: &mut [u8]) -> io::Result<usize> {
     Ok(text.len() + decoder.read(&mut [0])?)
 }
 
-/// The text as BGZF blocks.
+/// Packs the text as BGZF blocks.
 pub(super) fn pack(text: &[u8]) -> io::Result<Vec<u8>> {
     let mut blocks = Vec::new();
     for part in text.chunks(BLOCK_TEXT) {

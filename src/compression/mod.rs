@@ -1,16 +1,19 @@
 //! The forms in which text is stored: tells them apart by their first bytes, unpacks them, and writes two of them.
 
+#[cfg(feature = "cli")]
 mod compressor;
 mod error;
 mod file_range;
 mod frames;
 mod gzip;
+#[cfg(feature = "cli")]
 mod names;
 mod seek_table;
 mod seekable;
 mod stream;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 pub(crate) mod testing;
+mod xz;
 #[cfg_attr(not(feature = "zstd"), path = "no_zstd.rs")]
 mod zstd;
 
@@ -22,7 +25,7 @@ pub(crate) use self::{
     compressor::Compressor,
     error::{Checked, as_damage, damaged, refusal, shrank},
     file_range::FileRange,
-    frames::Frames,
+    frames::{Frames, Packed},
     names::{has_extension, is_named_as_archive, is_named_as_packed, without_compression},
     seekable::SeekTable,
     stream::{Stream, Unpack},
@@ -43,9 +46,10 @@ pub(crate) enum Format {
     Gzip,
     Zstd,
     Xz,
+    Bzip2,
     Zip,
     Tar,
-    /// Its name, and a command that unpacks it.
+    /// A format that gridbatch does not read, with its name and a command that unpacks it.
     Foreign(&'static str, &'static str),
 }
 
@@ -71,9 +75,7 @@ impl Format {
             [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Self::Utf16,
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] | [b'P', b'K', 7, 8, ..] => Self::Zip,
             [b'B', b'Z', b'h', b'1'..=b'9', 0x31, 0x41, 0x59, 0x26, ..]
-            | [b'B', b'Z', b'h', b'1'..=b'9', 0x17, ..] => {
-                Self::Foreign("a bzip2 file", "bzip2 -dc FILE | gridbatch …")
-            }
+            | [b'B', b'Z', b'h', b'1'..=b'9', 0x17, ..] => Self::Bzip2,
             [0x04, 0x22, 0x4d, 0x18, ..] => Self::Foreign("an lz4 file", "lz4 -dc FILE | gridbatch …"),
             [b'7', b'z', 0xbc, 0xaf, ..] => Self::Foreign("a 7z archive", "7z x FILE"),
             [b'R', b'a', b'r', b'!', 0x1a, ..] => Self::Foreign("a rar archive", "unrar x FILE"),
@@ -83,7 +85,7 @@ impl Format {
     }
 
     pub(crate) fn is_compressed(self) -> bool {
-        matches!(self, Self::Gzip | Self::Zstd | Self::Xz)
+        matches!(self, Self::Gzip | Self::Zstd | Self::Xz | Self::Bzip2)
     }
 
     pub(crate) fn name(self) -> &'static str {
@@ -93,6 +95,7 @@ impl Format {
             Self::Gzip => "a gzip archive",
             Self::Zstd => "a zstd archive",
             Self::Xz => "an xz archive",
+            Self::Bzip2 => "a bzip2 archive",
             Self::Zip => "a zip archive",
             Self::Tar => "a tar archive",
             Self::Foreign(name, _) => name,
@@ -104,7 +107,8 @@ impl Format {
         Ok(match self {
             Self::Gzip => Stream::unpacking(gzip::GzipReader::new(stored)),
             Self::Zstd => zstd::open(stored)?,
-            Self::Xz => Stream::new(Checked(lzma_rust2::XzReader::new(FullReads(stored), true))),
+            Self::Xz => Stream::unpacking(xz::XzReader::new(stored)),
+            Self::Bzip2 => Stream::new(Checked(bzip2::bufread::MultiBzDecoder::new(stored))),
             _ => stored,
         })
     }
@@ -133,25 +137,11 @@ pub(crate) fn decode<'a>(stored: impl Read + Send + 'a) -> io::Result<Stream<'a>
     Format::of(&mut unpacked).into_text(unpacked)
 }
 
-/// Old tars have no magic number, but all have a sum of the header's bytes, in octal.
+/// Old tars have no magic number, but all have a sum of the header's bytes, in octal. Its own field counts as spaces.
 fn is_tar_header(block: &[u8; TAR_BLOCK]) -> bool {
-    let mut header = tar::Header::from_byte_slice(block).clone();
-    let stated = header.cksum().ok();
-    header.set_cksum();
-    block.contains(&0) && stated == header.cksum().ok()
-}
-
-/// Fills every read, as the xz decoder takes a short one between two streams for damage.
-struct FullReads<R>(R);
-
-impl<R: Read> Read for FullReads<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut filled = 0;
-        while filled < buffer.len()
-            && let read @ 1.. = self.0.read(&mut buffer[filled..])?
-        {
-            filled += read;
-        }
-        Ok(filled)
-    }
+    let field = &block[148..156];
+    let sum = |bytes: &[u8]| bytes.iter().map(|&byte| u32::from(byte)).sum::<u32>();
+    let digits = field.split(|&byte| byte == 0).next().and_then(|digits| str::from_utf8(digits).ok());
+    let stated = digits.and_then(|digits| u32::from_str_radix(digits.trim(), 8).ok());
+    block.contains(&0) && stated == Some(sum(block) - sum(field) + sum(&[b' '; 8]))
 }

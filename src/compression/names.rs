@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 /// Both lists also have what gridbatch cannot unpack: such a test gets a message, and is not left out.
 const COMPRESSIONS: [&str; 11] = ["bgz", "br", "bz2", "gz", "lz", "lz4", "lzma", "xz", "z", "zst", "zstd"];
-const ARCHIVES: [&str; 7] = ["7z", "rar", "tar", "tgz", "txz", "tzst", "zip"];
+const ARCHIVES: [&str; 9] = ["7z", "rar", "tar", "tbz", "tbz2", "tgz", "txz", "tzst", "zip"];
 
 /// Whether a file of this name is expected to hold anything but plain text.
 pub(crate) fn is_named_as_packed(path: &Path) -> bool {

@@ -8,7 +8,7 @@ use super::{
     zstd,
 };
 
-/// The way into the middle of a seekable file. The table is read anew each time, so its size costs no memory.
+/// The table of a seekable file, which finds the frame of any offset. The table is read anew each time, so its size costs no memory.
 pub(crate) struct SeekTable {
     file: FileRange,
     entries: FileRange,
@@ -17,7 +17,7 @@ pub(crate) struct SeekTable {
 }
 
 impl SeekTable {
-    /// `None` if the file does not end with a table of all its frames, or if those are too long.
+    /// Gives `None` if the file does not end with a table of all its frames, or if those are too long.
     pub(crate) fn of(file: &FileRange) -> io::Result<Option<Self>> {
         let footer_start = file.len().saturating_sub(FOOTER);
         let footer = file.part(footer_start..u64::MAX).read_all()?;

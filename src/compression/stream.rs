@@ -5,20 +5,25 @@ use std::{
     ops::Range,
 };
 
-use super::{Frames, error::worded};
+use super::{Frames, Packed, error::final_error, xz::XzBlock};
 
 /// How much the first read asks for, unless less is known to come.
-const FIRST_READ: usize = 64 << 10;
+const FIRST_READ_LEN: usize = 64 << 10;
 
 /// A reader of text that may have frames.
 pub(crate) trait Unpack: Send {
-    /// As [`Read::read`]. As a supertrait `Read` would be compiled whole for each kind of reader.
+    /// Reads as [`Read::read`] does. As a supertrait `Read` would be compiled whole for each kind of reader.
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize>;
 
-    /// Moves the next frame to `frames`, still packed. `false` where only reading will do, and where a pipe would
+    /// Moves the next frame to `frames`, still packed. Returns `false` where only reading will do, and where a pipe would
     /// keep the earlier frames waiting.
     fn take_frame(&mut self, _frames: &mut Frames) -> io::Result<bool> {
         Ok(false)
+    }
+
+    /// Takes the rest of the current xz block, still packed, if it is short enough to be unpacked whole.
+    fn take_xz_block(&mut self) -> io::Result<Option<XzBlock>> {
+        Ok(None)
     }
 }
 
@@ -30,13 +35,14 @@ impl<R: Read + Send> Unpack for Unframed<R> {
     }
 }
 
-/// An error waits until all bytes before it have been read. Then it stays: it can never pass for the end.
+/// A buffered reader. An error waits until all bytes before it have been read, and then stays, so that it can never
+/// pass for the end.
 pub(crate) struct Stream<'a> {
     reader: Box<dyn Unpack + 'a>,
     bytes: Vec<u8>,
     /// The part of `bytes` that has been looked at, and not read.
     ahead: Range<usize>,
-    least_room: usize,
+    min_room: usize,
     end: Option<io::Result<()>>,
 }
 
@@ -45,16 +51,16 @@ impl<'a> Stream<'a> {
         Self::unpacking(Unframed(reader))
     }
 
-    /// Takes little memory for a short input.
+    /// Makes a stream whose length is known, so that a short one takes little memory.
     pub(crate) fn of_len(reader: impl Read + Send + 'a, len: u64) -> Self {
-        Self { least_room: len.min(FIRST_READ as u64) as usize + 1, ..Self::new(reader) }
+        Self { min_room: len.min(FIRST_READ_LEN as u64) as usize + 1, ..Self::new(reader) }
     }
 
     pub(super) fn unpacking(reader: impl Unpack + 'a) -> Self {
-        Self { reader: Box::new(reader), bytes: Vec::new(), ahead: 0..0, least_room: FIRST_READ, end: None }
+        Self { reader: Box::new(reader), bytes: Vec::new(), ahead: 0..0, min_room: FIRST_READ_LEN, end: None }
     }
 
-    /// All that has been looked at: at least `len` bytes, unless the stream ends or fails before.
+    /// Returns all that has been looked at: at least `len` bytes, unless the stream ends or fails before.
     pub(crate) fn peek(&mut self, len: usize) -> &[u8] {
         while self.ahead.len() < len && self.end.is_none() {
             if self.unpack_frames() {
@@ -77,7 +83,7 @@ impl<'a> Stream<'a> {
         self.bytes.truncate(self.ahead.end);
         self.bytes.drain(..self.ahead.start);
         let start = self.bytes.len();
-        self.bytes.resize(start + frames.most_text(), 0);
+        self.bytes.resize(start + frames.max_text_len(), 0);
         let (len, result) = frames.unpack(&mut self.bytes[start..]);
         self.ahead = 0..start + len;
         if result.is_err() {
@@ -105,7 +111,7 @@ impl<'a> Stream<'a> {
             self.ahead = 0..self.ahead.len();
         }
         if self.ahead.end == self.bytes.len() {
-            let room = (2 * self.bytes.len()).min(wanted + wanted / 4 + FIRST_READ).max(self.least_room);
+            let room = (2 * self.bytes.len()).min(wanted + wanted / 4 + FIRST_READ_LEN).max(self.min_room);
             self.bytes.try_reserve_exact(room - self.bytes.len())?;
             self.bytes.resize(room, 0);
         }
@@ -122,14 +128,24 @@ impl<'a> Stream<'a> {
         (!self.ahead.is_empty()).then(|| (std::mem::take(&mut self.bytes), std::mem::take(&mut self.ahead)))
     }
 
-    /// Skips the next frames, if nothing of them has been looked at.
-    pub(crate) fn split_off(&mut self) -> Option<Frames> {
-        self.ahead.is_empty().then(|| self.gather_frames())?
+    /// Takes the next text while it is still packed, if the format allows that and nothing of it has been looked at.
+    pub(crate) fn split_off(&mut self, with_xz_blocks: bool) -> Option<Packed> {
+        if !self.ahead.is_empty() {
+            return None;
+        }
+        if with_xz_blocks && self.end.is_none() {
+            match self.reader.take_xz_block() {
+                Ok(Some(block)) => return Some(Packed::Xz(block)),
+                Ok(None) => {}
+                Err(error) => self.end = Some(Err(error)),
+            }
+        }
+        self.gather_frames().map(Packed::Frames)
     }
 
     fn check_end(&mut self) -> io::Result<()> {
         match &mut self.end {
-            Some(Err(error)) => Err(std::mem::replace(error, worded(error.kind(), &error))),
+            Some(Err(error)) => Err(std::mem::replace(error, final_error(error.kind(), &error))),
             _ => Ok(()),
         }
     }
@@ -137,7 +153,7 @@ impl<'a> Stream<'a> {
 
 impl Read for Stream<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.ahead.is_empty() && self.end.is_none() && buffer.len() >= FIRST_READ {
+        while self.ahead.is_empty() && self.end.is_none() && buffer.len() >= FIRST_READ_LEN {
             if self.unpack_frames() {
                 continue;
             }

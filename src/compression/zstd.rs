@@ -24,9 +24,9 @@ const BLOCK_TEXT: usize = 128 << 10;
 struct ZstdReader<'a> {
     stored: Stream<'a>,
     decoder: Decoder<'static>,
-    /// Of the frame that is being read, so far.
+    /// The lengths so far of the frame that is being read.
     frame: Option<FrameLengths>,
-    /// In a file of gridbatch's own: a hash of the seek table that must end it, so far.
+    /// The hash so far of the seek table that must end the file, if the file is gridbatch's own.
     table: Option<Box<Xxh3Default>>,
 }
 
@@ -104,7 +104,8 @@ impl ZstdReader<'_> {
 impl Unpack for ZstdReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.frame.is_some() || self.find_frame()? {
-            let status = self.decoder.run_on_buffers(self.stored.fill_buf()?, buffer).map_err(worded)?;
+            let status =
+                self.decoder.run_on_buffers(self.stored.fill_buf()?, buffer).map_err(decoder_error)?;
             self.stored.consume(status.bytes_read);
             let mut frame = self.frame.take().unwrap_or_default();
             frame.stored += status.bytes_read as u64;
@@ -140,7 +141,7 @@ impl Unpack for ZstdReader<'_> {
     }
 }
 
-fn worded(error: io::Error) -> io::Error {
+fn decoder_error(error: io::Error) -> io::Error {
     if error.to_string().contains("memory") {
         super::refusal(format!("cannot unpack it: {error}"))
     } else {

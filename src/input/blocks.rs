@@ -1,6 +1,6 @@
-//! Hands an input out in blocks, each of which one worker turns into a chunk.
+//! Hands an input out in blocks, each of which one job turns into a chunk.
 //!
-//! A mapped file's blocks are ranges of it. A stream's are its reads, or frames that are still packed. Those are
+//! A mapped file's blocks are ranges of it. A stream's blocks are its reads, or frames that are still packed. Those are
 //! unpacked in parallel, and only cut in turn.
 
 use std::{
@@ -15,15 +15,19 @@ use super::{
     cutter::Cutter,
 };
 use crate::{
-    compression::{Format, Frames, Stream},
+    compression::{Format, Packed, Stream},
     parallel::{Turn, Turns},
 };
 
-/// The most that one read asks for: with the case it completes, that stays in the second-level cache.
+/// The most that one read asks for: with the case that it completes, that stays in the second-level cache.
 /// Up to this size, reading a file is also faster than mapping it.
 const READ_LEN: usize = 256 << 10;
 
-const LONGEST_READ: usize = 8 * READ_LEN;
+/// The reads for one long case are joined up to this length.
+const MAX_READ_LEN: usize = 8 * READ_LEN;
+
+/// A block that unpacks to more than this is large: few of those are in memory at once.
+const LARGE_BLOCK_LEN: usize = 8 << 20;
 
 /// Whether a file may be mapped.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -33,23 +37,13 @@ pub(crate) enum Access {
     Read,
 }
 
-/// How an input is cut.
-pub(crate) struct Cut {
-    /// Only the cases that start here are wanted.
-    pub(crate) span: Range<u64>,
-    pub(crate) block_len: usize,
-    pub(crate) limit: CaseLimit,
-}
-
+/// A piece of an input. The pieces of a stream come with their turn at its cutter.
 pub(crate) enum Block {
     Mapped(Arc<Mapped>, Range<usize>),
-    /// The text is empty at the end.
-    Text(Buffer, Cutting),
-    Packed(Frames, Cutting),
+    /// The text is empty at the end of the stream.
+    Text(Buffer, Turn<Cutter>),
+    Packed(Packed, BufferPool, Turn<Cutter>),
 }
-
-/// A block's turn at its stream's cutter.
-pub(crate) struct Cutting(Turn<Cutter>, BufferPool);
 
 impl Block {
     /// Whether the stream had little to give: it is short, or it is a pipe that has run dry.
@@ -57,99 +51,120 @@ impl Block {
         matches!(self, Self::Text(text, _) if text.len() < READ_LEN / 4)
     }
 
-    /// The cases that end in the block, if any do, and then the damage that ends the input, if there is any.
-    pub(crate) async fn into_chunk(self) -> (Option<Chunk>, io::Result<()>) {
-        let (text, damage, Cutting(turn, buffers)) = match self {
+    pub(crate) fn is_large(&self) -> bool {
+        matches!(self, Self::Packed(packed, ..) if packed.max_text_len() > LARGE_BLOCK_LEN)
+    }
+
+    /// Gives the cases that end in the block, if any do, and the damage that ends the input after them, if there is any.
+    /// Gives `None` if the block's turn never comes, because an earlier block has ended the input.
+    pub(crate) async fn into_chunk(self) -> Option<(Option<Chunk>, io::Result<()>)> {
+        let (text, damage, turn) = match self {
             Self::Mapped(map, range) => {
                 map.map_in(range.clone());
-                return (Some(Chunk::of_map(map, range)), Ok(()));
+                return Some((Some(Chunk::of_map(map, range)), Ok(())));
             }
-            Self::Text(text, cutting) => (Some(text), Ok(()), cutting),
-            Self::Packed(frames, cutting) => {
+            Self::Text(text, turn) => (Some(text), Ok(()), turn),
+            Self::Packed(packed, buffers, turn) => {
                 let mut damage = Ok(());
-                let unpacked = cutting.1.fill(frames.most_text(), |room| {
+                let unpacked = buffers.fill(packed.max_text_len(), |room| {
                     let len;
-                    (len, damage) = frames.unpack(room);
+                    (len, damage) = packed.unpack(room);
                     Ok(len)
                 });
                 match unpacked {
-                    Ok(text) => (Some(text).filter(|text| !text.is_empty()), damage, cutting),
-                    Err(error) => return (None, Err(error)),
+                    Ok(text) => (Some(text).filter(|text| !text.is_empty()), damage, turn),
+                    Err(error) => return Some((None, Err(error))),
                 }
             }
         };
-        let cut = turn.run(move |cutter| match text.map_or(Ok(None), |text| cutter.cut(text, &buffers)) {
+        let cut = turn.run(move |cutter| match text.map_or(Ok(None), |text| cutter.cut(text)) {
             Ok(chunk) => (chunk, if cutter.is_done() { Ok(()) } else { damage }),
             Err(error) => (None, Err(error)),
         });
-        // Without its turn, an earlier block has ended the input.
-        cut.await.unwrap_or((None, Ok(())))
+        cut.await.ok()
     }
 }
 
-pub(crate) type Blocks<'a> = Box<dyn Iterator<Item = io::Result<Block>> + Send + 'a>;
-
-impl<'a> Input<'a> {
+impl Input<'_> {
     /// The map, if the input is a plain file that is worth one. Mapping may fail, as under a cap on address space.
     pub(crate) fn map(&self, access: Access, block_len: Option<usize>) -> Option<Arc<Mapped>> {
         let file = self.file.as_ref().filter(|_| access == Access::Map && self.format == Format::Plain)?;
         (file.len() > block_len.unwrap_or(READ_LEN) as u64).then(|| Mapped::new(file).ok().map(Arc::new))?
     }
+}
 
-    pub(crate) fn into_blocks(
-        self,
-        map: Option<Arc<Mapped>>,
-        Cut { span, block_len, limit }: Cut,
+/// The blocks of an input that hold the cases that start in a span.
+pub(crate) enum Blocks<'a> {
+    Mapped { map: Arc<Mapped>, left: Range<usize>, block_len: usize },
+    Stream(StreamBlocks<'a>),
+}
+
+impl<'a> Blocks<'a> {
+    pub(crate) fn of_map(map: Arc<Mapped>, span: Range<u64>, block_len: usize) -> Self {
+        let [start, end] = [span.start, span.end].map(|offset| offset.min(map.len()) as usize);
+        Self::Mapped { map, left: start..end, block_len }
+    }
+
+    pub(crate) fn of_stream(
+        input: Input<'a>,
+        span: Range<u64>,
+        block_len: usize,
+        limit: CaseLimit,
         buffers: &BufferPool,
-    ) -> io::Result<Blocks<'a>> {
-        if let Some(map) = map {
-            let [start, end] =
-                [span.start, span.end].map(|offset| offset.min(map.text().len() as u64) as usize);
-            let cuts = (start / block_len * block_len..end).step_by(block_len);
-            let ranges = cuts.map(move |cut| cut.max(start)..(cut + block_len).min(end));
-            return Ok(Box::new(ranges.map(move |range| Ok(Block::Mapped(Arc::clone(&map), range)))));
-        }
+    ) -> io::Result<Self> {
         let (position, stream) = match span.start.checked_sub(1) {
-            Some(before) => self.open_at_line_of(before)?,
-            None => (0, self.stream),
+            Some(before) => input.open_at_line_of(before)?,
+            None => (0, input.stream),
         };
-        let cutter = Turns::new(Cutter::new(position, position == 0, span.clone(), limit));
-        let read_len = block_len.min(READ_LEN);
-        let mut reads = Reads {
+        Ok(Self::Stream(StreamBlocks {
             stream,
             position,
             span_end: span.end,
-            read_len,
-            cutter: Some(cutter),
+            read_len: block_len.min(READ_LEN),
+            cutter: Some(Turns::new(Cutter::new(position, span, limit, buffers.clone()))),
             buffers: buffers.clone(),
-        };
-        Ok(Box::new(std::iter::from_fn(move || reads.next_block().transpose())))
+        }))
+    }
+
+    /// Gives the next block. `will_move` says that another thread will take it: only then is a whole xz block worth its
+    /// memory.
+    pub(crate) fn next(&mut self, will_move: bool) -> io::Result<Option<Block>> {
+        match self {
+            Self::Mapped { left, .. } if left.start >= left.end => Ok(None),
+            Self::Mapped { map, left, block_len } => {
+                let start = left.start;
+                left.start = (start + 1).next_multiple_of(*block_len).min(left.end);
+                Ok(Some(Block::Mapped(Arc::clone(map), start..left.start)))
+            }
+            Self::Stream(blocks) => blocks.next(will_move),
+        }
     }
 }
 
-struct Reads<'a> {
+pub(crate) struct StreamBlocks<'a> {
     stream: Stream<'a>,
-    /// In the text. It is exact where the span has an end.
+    /// How far the text has been read. This is exact where the span has an end.
     position: u64,
     span_end: u64,
     read_len: usize,
-    /// `None` after the last block.
+    /// The turns at the cutter, until the last block has had one.
     cutter: Option<Turns<Cutter>>,
     buffers: BufferPool,
 }
 
-impl Reads<'_> {
-    fn next_block(&mut self) -> io::Result<Option<Block>> {
+impl StreamBlocks<'_> {
+    fn next(&mut self, will_move: bool) -> io::Result<Option<Block>> {
         let Some(mut cutter) = self.cutter.take() else { return Ok(None) };
         // Past the span only the last case is wanted, so each read waits to learn whether that has ended.
         // Only an input that the reader has opened has a span.
         if self.position >= self.span_end && cutter.wait(Cutter::is_done) != Some(false) {
             return Ok(None);
         }
-        let cutting = Cutting(cutter.next(), self.buffers.clone());
-        let (len, block) = match self.stream.split_off() {
-            Some(frames) => (frames.most_text(), Block::Packed(frames, cutting)),
-            None => self.next_text().map(|text| (text.len(), Block::Text(text, cutting)))?,
+        let (len, block) = match self.stream.split_off(will_move) {
+            Some(packed) => {
+                (packed.max_text_len(), Block::Packed(packed, self.buffers.clone(), cutter.next()))
+            }
+            None => self.next_text().map(|text| (text.len(), Block::Text(text, cutter.next())))?,
         };
         self.position += len as u64;
         self.cutter = (len > 0 || matches!(block, Block::Packed(..))).then_some(cutter);
@@ -168,7 +183,7 @@ impl Reads<'_> {
         // A long case is read on into the same buffer, which saves the cutter a copy. An error will come again.
         let mut last = text.len();
         while last == READ_LEN
-            && text.len() < LONGEST_READ
+            && text.len() < MAX_READ_LEN
             && memchr::memchr(b'$', &text[text.len() - last..]).is_none()
         {
             last = text.extend(READ_LEN, |room| self.stream.read(room)).unwrap_or(0);

@@ -6,13 +6,13 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-/// Left free before the text, for the start of a case that the previous buffer ended in.
+/// This much is left free before the text, for the start of the case that the previous buffer ended in.
 const HEADROOM: usize = 256 << 10;
 
-/// One giant case must not keep its memory for the rest of the run.
-const LARGEST_SPARE: usize = 17 << 20;
+/// A buffer for the longest xz block is kept. One giant case must not keep its memory for the rest of the run.
+const MAX_SPARE_LEN: usize = 33 << 20;
 
-/// Memory that has been used. Fresh memory costs more than filling it.
+/// Buffers that wait to be used again. Fresh memory costs more than filling it.
 #[derive(Clone, Default)]
 pub(crate) struct BufferPool(Arc<Mutex<Vec<Vec<u8>>>>);
 
@@ -25,18 +25,18 @@ pub(crate) struct Buffer {
 }
 
 impl BufferPool {
-    /// `fill` gets room for `most` bytes, and returns how many it has written.
+    /// `fill` gets room for `max_len` bytes, and returns how many it has written.
     pub(super) fn fill(
         &self,
-        most: usize,
+        max_len: usize,
         fill: impl FnOnce(&mut [u8]) -> io::Result<usize>,
     ) -> io::Result<Buffer> {
         let bytes = self.0.lock().ok().and_then(|mut buffers| buffers.pop()).unwrap_or_default();
         let mut buffer = Buffer { bytes, text: HEADROOM..HEADROOM, buffers: Some(self.clone()) };
-        buffer.extend(most, fill).map(|_| buffer)
+        buffer.extend(max_len, fill).map(|_| buffer)
     }
 
-    /// A short text gets no large buffer.
+    /// Copies the text. A short one gets no large buffer.
     pub(super) fn copy(&self, text: &[u8]) -> io::Result<Buffer> {
         if text.len() <= HEADROOM / 4 {
             return Ok(Buffer::new(text.to_vec(), 0..text.len()));
@@ -50,16 +50,16 @@ impl Buffer {
         Self { bytes, text, buffers: None }
     }
 
-    /// As [`BufferPool::fill`], after the text. Returns how many bytes were added.
+    /// Fills the room after the text, as [`BufferPool::fill`] does. Returns how many bytes were added.
     pub(super) fn extend(
         &mut self,
-        most: usize,
+        max_len: usize,
         fill: impl FnOnce(&mut [u8]) -> io::Result<usize>,
     ) -> io::Result<usize> {
-        fill(self.room(most)?).inspect(|len| self.text.end += len)
+        fill(self.room(max_len)?).inspect(|len| self.text.end += len)
     }
 
-    /// The bytes after the text.
+    /// Makes room after the text, and returns it.
     fn room(&mut self, len: usize) -> io::Result<&mut [u8]> {
         let end = self.text.end + len;
         if self.bytes.capacity() < end {
@@ -70,7 +70,7 @@ impl Buffer {
         Ok(&mut self.bytes[self.text.end..end])
     }
 
-    /// Copies only this text, if it fits before the other.
+    /// Joins the two texts. If this one fits before the later one, only this one is copied.
     pub(super) fn append(&mut self, mut later: Self) -> io::Result<()> {
         if let Some(start) = later.text.start.checked_sub(self.len()) {
             later.bytes[start..later.text.start].copy_from_slice(self);
@@ -101,7 +101,7 @@ impl Deref for Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        if let Some(buffers) = self.buffers.as_ref().filter(|_| self.bytes.len() <= LARGEST_SPARE)
+        if let Some(buffers) = self.buffers.as_ref().filter(|_| self.bytes.len() <= MAX_SPARE_LEN)
             && let Ok(mut buffers) = buffers.0.lock()
         {
             buffers.push(std::mem::take(&mut self.bytes));

@@ -1,4 +1,4 @@
-//! One worker's share of the input.
+//! One job's share of the input.
 //!
 //! A case starts at the input's first byte, or right after a `$` line. It belongs to the chunk whose range holds
 //! that byte, and is read to its end, however far past the range that is.
@@ -8,6 +8,7 @@ use std::{io, ops::Range, sync::Arc};
 use super::{Mapped, buffer::Buffer};
 use crate::text::{MAX_CASE_BYTES, blank, count_lines, dollar};
 
+/// A text, and the range of it in which the cases of one job start.
 pub(crate) struct Chunk {
     store: Store,
     /// Where the text starts in the input.
@@ -78,12 +79,12 @@ impl Chunk {
 pub(crate) struct CaseLimit(pub(crate) usize);
 
 impl CaseLimit {
-    /// For the message on a case that is past it.
+    /// The cause of the fault of a case that is past the limit.
     pub(crate) fn cause(self) -> String {
         format!("found no `$` line within {} MiB, the limit for one case", self.0 >> 20)
     }
 
-    /// With room for the blanks on the `$` line.
+    /// The limit with room for the blanks on the `$` line.
     pub(crate) fn with_closer(self) -> usize {
         self.0 + self.0.min(64 << 10)
     }
@@ -98,16 +99,16 @@ impl Default for CaseLimit {
 /// What stands between two `$` lines, unchecked.
 #[derive(Clone, Copy)]
 pub(crate) struct RawCase<'a> {
-    /// Past the limit it may be only the start of the case.
+    /// Past the limit the text may be only the start of the case.
     pub(crate) text: &'a [u8],
     /// The `$` line as it stands. It is empty at the end of an input that has no last `$`.
     pub(crate) closer: &'a [u8],
 }
 
 impl<'a> RawCase<'a> {
-    /// The case that starts the text. The search ends once it is past the limit, and has covered `least` bytes.
-    pub(crate) fn first_of(text: &'a [u8], limit: CaseLimit, least: usize) -> Self {
-        let searched = text.len().min(least.max(limit.with_closer() + 1));
+    /// The case that starts the text. The search ends once it is past the limit, and has covered `min_len` bytes.
+    pub(crate) fn first_of(text: &'a [u8], limit: CaseLimit, min_len: usize) -> Self {
+        let searched = text.len().min(min_len.max(limit.with_closer() + 1));
         let closer = dollar::find(text, 0..searched).unwrap_or(searched..searched);
         Self { text: &text[..closer.start], closer: &text[closer] }
     }

@@ -8,9 +8,9 @@ use super::{
 };
 use crate::text::{count_lines, dollar};
 
-/// The blocks take turns at it, in their order.
-pub(super) struct Cutter {
-    /// The start of a case that has not ended yet, or when `skipping` a stand-in for the start of a line.
+/// The state between the blocks of a stream. The blocks take turns at it, in their order.
+pub(crate) struct Cutter {
+    /// The start of a case that has not ended yet, or when `skipping` a placeholder for the start of a line.
     pending: Buffer,
     /// Where `pending` starts, in bytes and in lines.
     offset: u64,
@@ -21,19 +21,21 @@ pub(super) struct Cutter {
     skipping: bool,
     span: Range<u64>,
     limit: CaseLimit,
+    buffers: BufferPool,
 }
 
 impl Cutter {
-    /// The first block starts a line, at `offset`. Unless that is also a case's start, the case is skipped.
-    pub(super) fn new(offset: u64, starts_case: bool, span: Range<u64>, limit: CaseLimit) -> Self {
+    /// The first block starts a line, at `offset`. Unless that is the input's start, the case that it is in is skipped.
+    pub(super) fn new(offset: u64, span: Range<u64>, limit: CaseLimit, buffers: BufferPool) -> Self {
         Self {
             pending: Buffer::default(),
             offset,
             lines: 0,
             searched: 0,
-            skipping: !starts_case,
+            skipping: offset > 0,
             span,
             limit,
+            buffers,
         }
     }
 
@@ -42,8 +44,8 @@ impl Cutter {
         self.offset >= self.span.end
     }
 
-    /// The cases that this block completes. An empty block is the end of the text.
-    pub(super) fn cut(&mut self, block: Buffer, buffers: &BufferPool) -> io::Result<Option<Chunk>> {
+    /// Returns the cases that this block completes. An empty block is the end of the text.
+    pub(super) fn cut(&mut self, block: Buffer) -> io::Result<Option<Chunk>> {
         let is_last = block.is_empty();
         let last_line = memchr::memrchr(b'\n', &block).map(|newline| self.pending.len() + newline + 1);
         self.pending.append(block)?;
@@ -51,7 +53,7 @@ impl Cutter {
 
         if self.skipping {
             let Some(closer) = dollar::find(&self.pending, 0..whole_lines) else {
-                self.take_all_but_a_stand_in(whole_lines, buffers)?;
+                self.skip_pending(whole_lines)?;
                 return Ok(None);
             };
             self.step_over(closer.end);
@@ -65,13 +67,11 @@ impl Cutter {
             Some(closer) => {
                 self.step_over(closer.end);
                 self.searched = whole_lines - closer.end;
-                let rest = buffers.copy(&self.pending[closer.end..])?;
+                let rest = self.buffers.copy(&self.pending[closer.end..])?;
                 self.pending.truncate(closer.end);
                 std::mem::replace(&mut self.pending, rest)
             }
-            None if self.pending.len() > self.limit.with_closer() => {
-                self.take_all_but_a_stand_in(whole_lines, buffers)?
-            }
+            None if self.pending.len() > self.limit.with_closer() => self.skip_pending(whole_lines)?,
             None => {
                 self.searched = whole_lines;
                 return Ok(None);
@@ -80,12 +80,13 @@ impl Cutter {
         Ok(Some(Chunk::of_buffer(cases, offset, lines, &self.span)))
     }
 
-    /// Begins to skip, or goes on with it. The last line may yet become a `$` line, however long it is.
-    fn take_all_but_a_stand_in(&mut self, whole_lines: usize, buffers: &BufferPool) -> io::Result<Buffer> {
-        let stand_in = buffers.copy(&dollar::squeezed(&self.pending[whole_lines..]))?;
-        self.step_over(self.pending.len() - stand_in.len());
+    /// Takes the pending text, and skips the rest of its case. Its last line may yet become a `$` line, however long it
+    /// is, so a short placeholder stays for that line.
+    fn skip_pending(&mut self, whole_lines: usize) -> io::Result<Buffer> {
+        let placeholder = self.buffers.copy(&dollar::squeezed(&self.pending[whole_lines..]))?;
+        self.step_over(self.pending.len() - placeholder.len());
         (self.skipping, self.searched) = (true, 0);
-        Ok(std::mem::replace(&mut self.pending, stand_in))
+        Ok(std::mem::replace(&mut self.pending, placeholder))
     }
 
     fn step_over(&mut self, len: usize) {

@@ -34,11 +34,16 @@ impl Mapped {
         &self.map
     }
 
+    pub(crate) fn len(&self) -> u64 {
+        self.file.len()
+    }
+
     /// Takes a part's page faults now. A prefetch of a page that is not mapped is dropped, so a fault in the midst
     /// of a grid stalls the reading. `MADV_POPULATE_READ` does the same, at a cost that eats the gain.
     pub(super) fn map_in(&self, part: Range<usize>) {
         /// How much Linux maps round a fault.
         const FAULT_AROUND: usize = 64 << 10;
+        self.file.count_as_read(part.len() as u64);
         for &byte in self.text()[part].iter().step_by(FAULT_AROUND) {
             std::hint::black_box(byte);
         }

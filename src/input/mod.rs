@@ -1,4 +1,4 @@
-//! Turns paths into inputs, and an input into chunks of whole cases. It never looks inside a case.
+//! Turns paths into inputs, and an input into chunks of whole cases. It finds `$` lines, and never parses a case.
 
 mod blocks;
 mod buffer;
@@ -15,7 +15,7 @@ use std::{
 };
 
 pub(crate) use self::{
-    blocks::{Access, Block, Blocks, Cut},
+    blocks::{Access, Block, Blocks},
     buffer::BufferPool,
     chunk::{CaseLimit, Chunk, RawCase},
     mapped::Mapped,
@@ -34,17 +34,18 @@ use crate::{
 /// One file, pipe or member, with its compression taken off.
 pub(crate) struct Input<'a> {
     stream: Stream<'a>,
-    /// As it is stored, and what was inside the compression.
+    /// The format in which the input is stored.
     pub(crate) format: Format,
-    content: Format,
-    /// Where the input is a regular file.
+    /// The format inside the compression. Without compression it is the stored format.
+    pub(crate) content: Format,
+    /// The input's bytes, if it is a regular file.
     pub(crate) file: Option<FileRange>,
     /// Whether reading it to the end tries a checksum.
     pub(crate) has_checksum: bool,
 }
 
 impl<'a> Input<'a> {
-    fn new(mut stored: Stream<'a>, file: Option<FileRange>) -> io::Result<Self> {
+    pub(crate) fn new(mut stored: Stream<'a>, file: Option<FileRange>) -> io::Result<Self> {
         let format = Format::of(&mut stored);
         let mut stream = format.unpack(stored)?;
         Ok(Self {
@@ -56,7 +57,7 @@ impl<'a> Input<'a> {
         })
     }
 
-    fn of_file(mut file: File) -> io::Result<Self> {
+    pub(crate) fn of_file(mut file: File) -> io::Result<Self> {
         let data = files::regular(&file);
         if let Some(len) = data.map(|data| data.len())
             && file.stream_position()? == 0
@@ -89,13 +90,13 @@ impl<'a> Input<'a> {
         &head[..len.min(head.len())]
     }
 
-    /// The text before the first `$` line, or the first `most` bytes. It waits for no byte after that line.
-    pub(crate) fn first_case(&mut self, most: usize) -> &[u8] {
+    /// The text before the first `$` line, or the first `max_len` bytes. It waits for no byte after that line.
+    pub(crate) fn first_case(&mut self, max_len: usize) -> &[u8] {
         let (mut wanted, mut searched) = (1, 0);
         loop {
             let ahead = self.stream.peek(wanted);
-            let ahead = &ahead[..ahead.len().min(most)];
-            let is_all = ahead.len() < wanted || ahead.len() == most;
+            let ahead = &ahead[..ahead.len().min(max_len)];
+            let is_all = ahead.len() < wanted || ahead.len() == max_len;
             let new_lines = memchr::memrchr(b'\n', &ahead[(wanted - 1).min(ahead.len())..]);
             let whole_lines = if is_all { ahead.len() } else { new_lines.map_or(searched, |at| wanted + at) };
             match dollar::find(ahead, searched..whole_lines) {

@@ -1,4 +1,4 @@
-//! Ways into the middle of an input, for a plain file and for seekable zstd.
+//! Starts to read in the middle of an input, which a plain file and seekable zstd allow.
 
 use std::{
     io::{self, ErrorKind, Read},
@@ -12,8 +12,8 @@ use crate::{
 };
 
 /// How far a search looks back at first, and at most in one step.
-const FIRST_LOOK: u64 = 16 << 10;
-const LONGEST_LOOK: u64 = 4 << 20;
+const FIRST_STEP_LEN: u64 = 16 << 10;
+const MAX_STEP_LEN: u64 = 4 << 20;
 
 enum Seekable {
     Plain(FileRange),
@@ -42,23 +42,23 @@ impl Seekable {
 
     /// The start of the line that holds this byte.
     fn start_of_line(&self, mut end: u64) -> io::Result<u64> {
-        let mut look = FIRST_LOOK;
+        let mut step = FIRST_STEP_LEN;
         while end > 0 {
-            let start = end.saturating_sub(look);
+            let start = end.saturating_sub(step);
             if let Some(newline) = memchr::memrchr(b'\n', &self.read(start..end)?) {
                 return Ok(start + newline as u64 + 1);
             }
-            (end, look) = (start, LONGEST_LOOK.min(2 * look));
+            (end, step) = (start, MAX_STEP_LEN.min(2 * step));
         }
         Ok(0)
     }
 
-    /// A `$` line belongs to the case that it closes. `None` if the case is past the limit.
+    /// The start of the case that holds this byte, which may be in its `$` line. Gives `None` if the case is past the limit.
     fn start_of_case(&self, byte: u64, limit: CaseLimit) -> io::Result<Option<u64>> {
-        let (mut end, mut look) = (self.start_of_line(byte)?, FIRST_LOOK);
+        let (mut end, mut step) = (self.start_of_line(byte)?, FIRST_STEP_LEN);
         // Each step takes whole lines. Two limits' worth holds a case, and the `$` line above it.
         while end > 0 {
-            let start = self.start_of_line(end.saturating_sub(look.min(limit.0 as u64)))?;
+            let start = self.start_of_line(end.saturating_sub(step.min(limit.0 as u64)))?;
             if byte - end > limit.with_closer() as u64 || end - start > 2 * limit.with_closer() as u64 {
                 return Ok(None);
             }
@@ -66,7 +66,7 @@ impl Seekable {
             if let Some(closer) = dollar::rfind(&lines, 0..lines.len()) {
                 return Ok(Some(start + closer.end as u64));
             }
-            (end, look) = (start, LONGEST_LOOK.min(2 * look));
+            (end, step) = (start, MAX_STEP_LEN.min(2 * step));
         }
         Ok(Some(0))
     }

@@ -3,7 +3,6 @@
 mod candidate;
 mod comparison;
 mod error;
-mod floor;
 mod ratio;
 mod reference;
 mod rivals;

@@ -9,10 +9,10 @@ use std::{
 
 use serde::Serialize;
 
-use super::{BenchError, DEFAULT_ROUNDS, Times, Workload, floor, reference, usage::Usage};
+use super::{BenchError, DEFAULT_ROUNDS, Times, Workload, reference, usage::Usage};
 use crate::{
     Puzzle,
-    batch::{Batch, Plan},
+    batch::{Batch, Plan, floor},
     input::Access,
     parallel::Pool,
 };
@@ -65,7 +65,7 @@ struct PassSummary {
 #[derive(Clone, Default)]
 struct Samples {
     solver: Vec<Duration>,
-    floors: [Vec<Duration>; floor::WAYS.len()],
+    floors: [Vec<Duration>; floor::ACCESS_MODES.len()],
     usage: Option<Usage>,
 }
 
@@ -136,7 +136,7 @@ impl Samples {
         if summary != *first {
             return Err(BenchError::WrongAnswers("two runs disagree; has the file changed?".into()));
         }
-        for (access, times) in floor::WAYS.into_iter().zip(&mut self.floors) {
+        for (access, times) in floor::ACCESS_MODES.into_iter().zip(&mut self.floors) {
             let access = if workload.access == Access::Read { Access::Read } else { access };
             let started = Instant::now();
             std::hint::black_box(floor::count_dollars(

@@ -8,10 +8,14 @@
 //! Only the reader and the caller ever wait. A job that cannot go on, because its slot is full or its
 //! [turn](Turns) has not come, is *parked*: its task ends, and whoever removes the cause spawns the rest of it.
 //! A job is an `async` block only so that the compiler writes that rest. Each `.await` is a place to park.
+//!
+//! A long job, such as one that unpacks a whole file, can *fork*: it gives a step to a spare thread, and the parts of
+//! that step keep their place among the job's own.
 
+mod outbox;
 mod pool;
 mod slots;
-#[cfg(test)]
+#[cfg(all(test, feature = "cli"))]
 mod tests;
 mod turns;
 mod window;
@@ -19,13 +23,13 @@ mod window;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use self::{
+    outbox::Outbox,
     pool::Pool,
-    slots::Outbox,
     turns::{Turn, TurnResult, Turns},
     window::{Closed, Feeder, Window},
 };
 
-/// For a lock that is held for a moment, over data that a panic cannot leave half changed.
+/// Takes a lock that is held for a moment, over data that a panic cannot leave half changed.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -9,14 +9,14 @@ use std::{
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// More threads than this for each real core would only take memory, and more programs would make each other time out.
-const MOST_THREADS_A_CORE: usize = 4;
+const MAX_THREADS_PER_CORE: usize = 4;
 
 /// A rayon pool that starts with its first task, so that a tiny input needs none. Its clones share the threads.
 ///
 /// It is never rayon's global pool: a caller inside a `par_iter` would wait there for its own thread.
 #[derive(Clone, Default)]
 pub(crate) struct Pool {
-    /// `None` takes all the cores that the machine has.
+    /// The number of threads. `None` takes all the cores that the machine has.
     threads: Option<usize>,
     rayon: Arc<OnceLock<Option<ThreadPool>>>,
 }
@@ -25,8 +25,8 @@ impl Pool {
     pub(crate) fn new(asked: Option<NonZero<usize>>) -> Self {
         match asked.map(NonZero::get) {
             None => Self::default(),
-            Some(few @ ..=MOST_THREADS_A_CORE) => Self::of(few),
-            Some(many) => Self::of(many.min(MOST_THREADS_A_CORE * Self::available())),
+            Some(few @ ..=MAX_THREADS_PER_CORE) => Self::of(few),
+            Some(many) => Self::of(many.min(MAX_THREADS_PER_CORE * Self::available())),
         }
     }
 
@@ -45,7 +45,7 @@ impl Pool {
         self.threads.unwrap_or_else(Self::available)
     }
 
-    /// Threads that the system refuses cost only speed.
+    /// Tasks start in their order, also those that a task spawns. Threads that the system refuses cost only speed.
     pub(super) fn spawn(&self, task: impl FnOnce() + Send + 'static) {
         let start = || {
             let mut counts =
@@ -53,7 +53,7 @@ impl Pool {
             counts.find_map(|count| ThreadPoolBuilder::new().num_threads(count).build().ok())
         };
         match self.rayon.get_or_init(start) {
-            Some(rayon) => rayon.spawn(task),
+            Some(rayon) => rayon.spawn_fifo(task),
             None => task(),
         }
     }

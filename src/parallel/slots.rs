@@ -1,60 +1,88 @@
 //! What the ends of a window share with its jobs: a slot for each job, behind one lock.
 
 use std::{
-    collections::VecDeque,
-    future, mem,
-    panic::{self, AssertUnwindSafe},
+    collections::BTreeMap,
     pin::Pin,
-    sync::{
-        Arc, Condvar, Mutex, MutexGuard,
-        atomic::{AtomicBool, Ordering},
-    },
-    task::{Context, Poll, Wake, Waker},
+    sync::{Condvar, Mutex, MutexGuard, PoisonError, atomic::AtomicBool},
+    task::Waker,
     thread,
 };
 
 use super::{Pool, lock};
 
-/// A job is parked while its slot holds so many bytes.
-pub(super) const FULL_BYTES: usize = 3 << 20;
+/// A window holds this many jobs for each thread, beside their forks.
+pub(super) const SLOTS_PER_THREAD: usize = 4;
 
-/// The caller is woken for so many bytes, or for the end of a job. A wake for each small part would cost more than
-/// making it.
+/// Forks, and jobs that hold much text, are limited to this many for each thread: one that runs, and one that waits.
+pub(super) const LARGE_JOBS_PER_THREAD: usize = 2;
+
+/// A job may always fill its slot up to this many bytes, so the oldest job is never held up by later ones.
+pub(super) const SLOT_BYTES: usize = 3 << 20;
+
+/// A job may run ahead of its own share while all slots together hold less than this for each thread.
+pub(super) const BUDGET_PER_THREAD: usize = 16 << 20;
+
+/// The caller is woken for this many bytes. A wake for each small part would cost more than making the part.
 const WAKING_BYTES: usize = 256 << 10;
 
-/// The least that a part counts for.
-const PART_BYTES: usize = 1 << 10;
+/// A part counts for at least this many bytes, so that empty parts cannot pile up without a bound.
+pub(super) const PART_BYTES: usize = 1 << 10;
+
+// One empty part must not wake the caller, and a job that is parked for room must have woken it.
+const _: () = assert!(PART_BYTES < WAKING_BYTES && WAKING_BYTES <= SLOT_BYTES);
 
 pub(super) type Job = Pin<Box<dyn Future<Output = ()> + Send>>;
+
+/// Says whether a parked job can go on. Only the caller's taking of parts can make it true.
+pub(super) type WakeCondition<T> = fn(&Slots<T>, SlotKey) -> bool;
 
 pub(super) struct Shared<T> {
     pub(super) pool: Pool,
     pub(super) slots: Mutex<Slots<T>>,
-    /// The caller has gone.
+    /// Whether the caller has dropped the window.
     pub(super) is_closed: AtomicBool,
     pub(super) parts_ready: Condvar,
     pub(super) slot_freed: Condvar,
     pub(super) task_ended: Condvar,
 }
 
-pub(super) struct Slots<T> {
-    pub(super) open: VecDeque<Slot<T>>,
-    /// The index of the first open slot.
-    pub(super) first: usize,
-    /// Those that run, or that rayon has in its queue.
-    pub(super) tasks: usize,
-    pub(super) has_reader: bool,
+impl<T> Shared<T> {
+    pub(super) fn wait(
+        &self,
+        change: &Condvar,
+        is_met: impl Fn(&Slots<T>) -> bool,
+    ) -> MutexGuard<'_, Slots<T>> {
+        change.wait_while(lock(&self.slots), |slots| !is_met(slots)).unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A slot's place in the output. The forks of a job come before the job's own slot.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct SlotKey {
+    job: u64,
+    fork: u64,
+}
+
+impl SlotKey {
+    const NO_FORK: u64 = u64::MAX;
+
+    fn is_fork(self) -> bool {
+        self.fork != Self::NO_FORK
+    }
 }
 
 pub(super) struct Slot<T> {
-    /// The last may be the job's panic.
+    /// The last part may be the job's panic.
     pub(super) parts: Vec<thread::Result<T>>,
     pub(super) bytes: usize,
+    /// Whether the job has asked for its parts to be taken now, however few they are.
+    pub(super) is_flushed: bool,
     pub(super) stage: Stage,
+    pub(super) waiter: Option<(WakeCondition<T>, Waker)>,
 }
 
 pub(super) enum Stage {
-    /// If it is woken on its way to being parked, it goes on.
+    /// A job that is woken on its way to being parked goes on.
     Running {
         is_woken: bool,
     },
@@ -63,102 +91,93 @@ pub(super) enum Stage {
 }
 
 impl<T> Slot<T> {
-    pub(super) fn is_ready(&self) -> bool {
-        matches!(self.stage, Stage::Done) || self.bytes >= WAKING_BYTES
+    pub(super) fn new(parts: Vec<thread::Result<T>>, stage: Stage) -> Self {
+        Self { parts, bytes: 0, is_flushed: false, stage, waiter: None }
     }
+
+    pub(super) fn is_ready(&self) -> bool {
+        matches!(self.stage, Stage::Done) || self.is_flushed || self.bytes >= WAKING_BYTES
+    }
+}
+
+pub(super) struct Slots<T> {
+    pub(super) open: BTreeMap<SlotKey, Slot<T>>,
+    /// How many slots have ever been opened.
+    opened: u64,
+    /// How many of the open slots belong to forks.
+    forks: usize,
+    /// The size of all parts in the slots, and of those that the caller has taken and not used yet.
+    pub(super) bytes: usize,
+    /// How many jobs run, or wait in rayon's queue.
+    pub(super) tasks: usize,
+    pub(super) threads: usize,
+    pub(super) has_reader: bool,
 }
 
 impl<T> Slots<T> {
-    fn get(&mut self, index: usize) -> Option<&mut Slot<T>> {
-        self.open.get_mut(index.wrapping_sub(self.first))
-    }
-}
-
-/// A job's hold on its slot.
-pub(crate) struct Outbox<T> {
-    pub(super) shared: Arc<Shared<T>>,
-    pub(super) index: usize,
-}
-
-impl<T: Send + 'static> Outbox<T> {
-    /// `bytes` is about how much memory the part holds.
-    pub(crate) fn send(&self, part: T, bytes: usize) {
-        self.change_slot(|slot| {
-            slot.parts.push(Ok(part));
-            slot.bytes += PART_BYTES + bytes;
-        });
+    pub(super) fn new(threads: usize) -> Self {
+        Self { open: BTreeMap::new(), opened: 0, forks: 0, bytes: 0, tasks: 0, threads, has_reader: false }
     }
 
-    /// Parks the job until the caller has made room for another part. Once the caller has gone, that ends the job.
-    pub(crate) async fn room(&self) {
-        let has_room = || self.slots().get(self.index).is_some_and(|slot| slot.bytes < FULL_BYTES);
-        future::poll_fn(|_| if has_room() { Poll::Ready(()) } else { Poll::Pending }).await;
+    /// Opens a slot after all others, or for a fork just before its `parent`.
+    pub(super) fn insert(&mut self, slot: Slot<T>, parent: Option<SlotKey>) -> SlotKey {
+        self.opened += 1;
+        let key = match parent {
+            Some(SlotKey { job, .. }) => SlotKey { job, fork: self.opened },
+            None => SlotKey { job: self.opened, fork: SlotKey::NO_FORK },
+        };
+        self.forks += usize::from(key.is_fork());
+        self.tasks += usize::from(!matches!(slot.stage, Stage::Done));
+        self.open.insert(key, slot);
+        key
     }
 
-    /// Whether the caller has gone, and waits for this task to end.
-    pub(crate) fn is_closed(&self) -> bool {
-        self.shared.is_closed.load(Ordering::Relaxed)
-    }
-
-    fn slots(&self) -> MutexGuard<'_, Slots<T>> {
-        lock(&self.shared.slots)
-    }
-
-    fn change_slot(&self, change: impl FnOnce(&mut Slot<T>)) {
-        let mut slots = self.slots();
-        let is_first = self.index == slots.first;
-        let Some(slot) = slots.get(self.index) else { return };
-        change(slot);
-        if is_first && slot.is_ready() {
-            drop(slots);
-            self.shared.parts_ready.notify_one();
+    pub(super) fn remove_oldest(&mut self) {
+        if self.open.pop_first().is_some_and(|(key, _)| key.is_fork()) {
+            self.forks -= 1;
         }
     }
 
-    /// One task: runs the job until it ends or is parked.
-    pub(super) fn run(self: Arc<Self>, job: Job) {
-        let (waker, mut rest) = (Waker::from(Arc::clone(&self)), Some(job));
-        while let Some(mut job) = rest.take().filter(|_| !self.is_closed()) {
-            let poll = || job.as_mut().poll(&mut Context::from_waker(&waker));
-            match panic::catch_unwind(AssertUnwindSafe(poll)) {
-                Ok(Poll::Pending) => rest = self.park(job),
-                end => self.change_slot(|slot| {
-                    slot.parts.extend(end.err().map(Err));
-                    slot.stage = Stage::Done;
-                }),
-            }
-        }
-        self.slots().tasks -= 1;
-        self.shared.task_ended.notify_all();
+    pub(super) fn take_all(&mut self) -> BTreeMap<SlotKey, Slot<T>> {
+        self.forks = 0;
+        std::mem::take(&mut self.open)
     }
 
-    /// Gives the job back if it has been woken meanwhile, or if its slot has gone.
-    fn park(&self, job: Job) -> Option<Job> {
-        match self.slots().get(self.index).map(|slot| &mut slot.stage) {
-            Some(stage @ Stage::Running { is_woken: false }) => *stage = Stage::Parked(job),
-            Some(stage) => {
-                *stage = Stage::Running { is_woken: false };
-                return Some(job);
-            }
-            None => return Some(job),
-        }
-        None
+    pub(super) fn oldest(&self) -> Option<SlotKey> {
+        self.open.keys().next().copied()
     }
-}
 
-/// Spawns the rest of a parked job.
-impl<T: Send + 'static> Wake for Outbox<T> {
-    fn wake(self: Arc<Self>) {
-        let mut slots = self.slots();
-        let Some(Slot { stage, .. }) = slots.get(self.index) else { return };
-        match mem::replace(stage, Stage::Running { is_woken: false }) {
-            Stage::Running { .. } => *stage = Stage::Running { is_woken: true },
-            Stage::Done => *stage = Stage::Done,
-            Stage::Parked(job) => {
-                slots.tasks += 1;
-                drop(slots);
-                self.shared.pool.clone().spawn(move || self.run(job));
-            }
-        }
+    /// Whether fewer than this many jobs for each thread are open. Forks do not count.
+    pub(super) fn has_fewer_jobs_than(&self, per_thread: usize) -> bool {
+        self.open.len() - self.forks < per_thread * self.threads
+    }
+
+    pub(super) fn has_room_for(&self, key: SlotKey) -> bool {
+        let is_within_budget = self.bytes < BUDGET_PER_THREAD * self.threads;
+        self.open.get(&key).is_some_and(|slot| slot.bytes < SLOT_BYTES || is_within_budget)
+    }
+
+    /// Whether the job is the oldest, and a thread has no job of its own. A later job's forks would only fill slots.
+    #[cfg(feature = "cli")]
+    pub(super) fn has_spare_thread_for(&self, key: SlotKey) -> bool {
+        let is_running = |(key, slot): &(&SlotKey, &Slot<T>)| {
+            !key.is_fork() && matches!(slot.stage, Stage::Running { .. })
+        };
+        self.oldest().is_some_and(|oldest| oldest.job == key.job)
+            && self.open.iter().filter(is_running).count() < self.threads
+    }
+
+    #[cfg(feature = "cli")]
+    pub(super) fn has_free_fork(&self) -> bool {
+        self.forks < LARGE_JOBS_PER_THREAD * self.threads
+    }
+
+    /// Takes the wakers of the jobs that can go on. They must be woken outside the lock.
+    pub(super) fn take_wakers(&mut self) -> Vec<Waker> {
+        let can_go_on = |(&key, slot): (&SlotKey, &Slot<T>)| {
+            slot.waiter.as_ref().is_some_and(|(condition, _)| condition(self, key)).then_some(key)
+        };
+        let keys = Vec::from_iter(self.open.iter().filter_map(can_go_on));
+        keys.iter().filter_map(|key| Some(self.open.get_mut(key)?.waiter.take()?.1)).collect()
     }
 }

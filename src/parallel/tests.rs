@@ -8,18 +8,26 @@ use std::{
         mpsc,
     },
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
-use super::{slots::FULL_BYTES, window::SLOTS_A_THREAD, *};
+use super::{
+    slots::{BUDGET_PER_THREAD, LARGE_JOBS_PER_THREAD, SLOT_BYTES, SLOTS_PER_THREAD},
+    *,
+};
 use crate::puzzles::Dice;
 
 const THREADS: [usize; 6] = [1, 2, 3, 8, 17, 64];
 
-/// So many parts fill a slot.
-const PARTS_A_SLOT: usize = 3;
+/// Each part claims this size, so that a few of them fill a slot.
+const PART_LEN: usize = SLOT_BYTES / 3;
 
-fn dawdle(dice: &mut Dice) {
+/// The most parts that may wait in this many slots. Each thread may send one part after the budget is used up.
+fn max_parts_ahead(slots: usize, threads: usize) -> usize {
+    ((1 + slots) * SLOT_BYTES + threads * BUDGET_PER_THREAD) / PART_LEN + threads + 1
+}
+
+fn delay(dice: &mut Dice) {
     match dice.below(16) {
         0 => thread::sleep(Duration::from_micros(dice.below(300) as u64)),
         1 => thread::yield_now(),
@@ -28,7 +36,7 @@ fn dawdle(dice: &mut Dice) {
 }
 
 fn parts_of(seed: u64, job: usize) -> usize {
-    Dice::new(seed, job as u64).pick(&[0, 1, 1, 1, 2, 11])
+    Dice::new(seed, job as u64).pick(&[0, 1, 1, 1, 1, 2, 2, 11, 40])
 }
 
 #[derive(Default)]
@@ -36,6 +44,7 @@ struct Counters {
     jobs_started: AtomicUsize,
     parts_made: AtomicUsize,
     busy: AtomicUsize,
+    forks: AtomicUsize,
 }
 
 /// Each part is its job, and its number among all parts, which the job learns in turn.
@@ -54,20 +63,20 @@ fn numbered(
             let work = move |outbox: Arc<Outbox<_>>| async move {
                 let mut dice = Dice::new(seed, !job as u64);
                 counters.jobs_started.fetch_add(1, SeqCst);
-                dawdle(&mut dice);
+                delay(&mut dice);
                 assert!(job != panics_at, "job {job}");
                 let before = turn.run(move |count| std::mem::replace(count, *count + parts));
                 let Ok(before) = before.await else { return };
                 for number in before..before + parts {
                     outbox.room().await;
                     counters.busy.fetch_add(1, SeqCst);
-                    dawdle(&mut dice);
+                    delay(&mut dice);
                     counters.parts_made.fetch_add(1, SeqCst);
-                    outbox.send((job, number), FULL_BYTES / PARTS_A_SLOT);
+                    outbox.send((job, number), PART_LEN);
                     counters.busy.fetch_sub(1, SeqCst);
                 }
             };
-            dawdle(&mut dice);
+            delay(&mut dice);
             if dice.one_in(9) {
                 feeder.wait_for_idle_thread();
             }
@@ -85,13 +94,13 @@ fn expected(seed: u64, jobs: usize) -> impl Iterator<Item = (usize, usize)> {
 fn parts_come_in_order_with_their_numbers_and_stay_a_bounded_way_ahead() {
     for (seed, threads) in (0..12).zip(THREADS.into_iter().cycle()) {
         let (window, counters) = numbered(threads, seed, 1000, usize::MAX);
-        let (slots, mut dice) = (SLOTS_A_THREAD * threads, Dice::new(seed, 7));
+        let (slots, mut dice) = (SLOTS_PER_THREAD * threads, Dice::new(seed, 7));
         let parts = window.inspect(|&(job, number)| {
             if dice.one_in(200) {
                 thread::sleep(Duration::from_millis(5));
             }
             assert!(counters.jobs_started.load(SeqCst) <= job + 1 + slots);
-            assert!(counters.parts_made.load(SeqCst) <= number + (1 + slots) * PARTS_A_SLOT);
+            assert!(counters.parts_made.load(SeqCst) <= number + max_parts_ahead(slots, threads));
         });
         assert!(parts.eq(expected(seed, 1000)), "seed {seed}");
     }
@@ -106,11 +115,79 @@ fn nothing_runs_after_an_early_drop_and_nothing_is_kept() {
         let progress = || [&counters.jobs_started, &counters.parts_made].map(|count| count.load(SeqCst));
         let at_the_drop = progress();
         assert_eq!(counters.busy.load(SeqCst), 0);
+        let deadline = Instant::now() + Duration::from_secs(60);
         while Arc::strong_count(&counters) > 1 {
+            assert!(Instant::now() < deadline, "a job or the reader is still kept, seed {seed}");
             thread::yield_now();
         }
         assert_eq!(progress(), at_the_drop);
     }
+}
+
+/// Each job sends the numbers of its own range, and gives each step to a fork when it is told to.
+fn forking(threads: usize, jobs: usize, steps: usize) -> (Window<usize>, Arc<Counters>) {
+    let counters = Arc::new(Counters::default());
+    let shared = Arc::clone(&counters);
+    let step = |outbox: Arc<Outbox<usize>>, counters: Arc<Counters>, number: usize| async move {
+        outbox.room().await;
+        delay(&mut Dice::new(1, number as u64));
+        counters.parts_made.fetch_add(1, SeqCst);
+        outbox.send(number, PART_LEN);
+    };
+    let read = move |feeder: &Feeder<_>| {
+        (0..jobs).try_for_each(|job| {
+            let counters = Arc::clone(&shared);
+            feeder.submit(move |outbox| async move {
+                for number in job * steps..(job + 1) * steps {
+                    if outbox.should_fork().await {
+                        counters.forks.fetch_add(1, SeqCst);
+                        outbox.fork(|outbox| step(outbox, Arc::clone(&counters), number));
+                    } else {
+                        step(Arc::clone(&outbox), Arc::clone(&counters), number).await;
+                    }
+                }
+            })
+        })
+    };
+    (Window::with_reader(&Pool::of(threads), read).unwrap(), counters)
+}
+
+#[test]
+fn forks_keep_the_order_and_the_bound() {
+    for (threads, jobs) in THREADS.into_iter().flat_map(|threads| [1, 2, 9].map(|jobs| (threads, jobs))) {
+        let (window, counters) = forking(threads, jobs, 200);
+        let slots = (SLOTS_PER_THREAD + LARGE_JOBS_PER_THREAD) * threads;
+        let parts = window.inspect(|&number| {
+            if number % 97 == 0 {
+                thread::sleep(Duration::from_millis(2));
+            }
+            assert!(counters.parts_made.load(SeqCst) <= number + max_parts_ahead(slots, threads));
+        });
+        assert!(parts.eq(0..jobs * 200), "{threads} threads, {jobs} jobs");
+        assert_eq!(counters.forks.load(SeqCst) > 0, threads > 1, "{threads} threads, {jobs} jobs");
+    }
+}
+
+#[test]
+fn a_later_job_runs_ahead_until_the_budget_is_used() {
+    let (window, counters) = forking(2, 2, 1000);
+    let deadline = Instant::now() + Duration::from_secs(60);
+    // Nothing is taken, and the slots' own shares are far less than this.
+    while counters.parts_made.load(SeqCst) < 2 * BUDGET_PER_THREAD / PART_LEN {
+        assert!(Instant::now() < deadline);
+        thread::yield_now();
+    }
+    assert!(window.eq(0..2000));
+}
+
+#[test]
+fn a_panic_in_a_step_ends_the_turns() {
+    let mut turns = Turns::new(0);
+    let (first, second, third) = (turns.next(), turns.next(), turns.next());
+    let (_, mut behind) = (second.run::<()>(|_| panic!("in a step")), third.run(|count| *count));
+    assert!(catch_unwind(AssertUnwindSafe(|| first.run(|count| *count += 1))).is_err());
+    assert!(behind.try_recv().is_err());
+    assert!(turns.next().run(|count| *count).try_recv().is_err());
 }
 
 #[test]
@@ -137,9 +214,9 @@ fn a_panic_reaches_the_caller_after_all_earlier_parts() {
 fn a_caller_that_feeds_its_own_window_gets_the_parts_in_order() {
     for threads in THREADS {
         let mut window = Window::new(&Pool::of(threads));
-        let make = |job| move || (dawdle(&mut Dice::new(1, job)), job).1;
+        let make = |job| move || (delay(&mut Dice::new(1, job)), job).1;
         let early = Vec::from_iter((0..600).filter_map(|job| window.push(make(job))));
-        assert_eq!(early.len(), 600 - SLOTS_A_THREAD * threads);
+        assert_eq!(early.len(), 600 - SLOTS_PER_THREAD * threads);
         assert!(early.into_iter().chain(window).eq(0..600));
     }
 }

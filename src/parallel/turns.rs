@@ -2,14 +2,16 @@
 
 use std::{
     collections::BTreeMap,
+    panic::{self, AssertUnwindSafe},
     sync::{Arc, Mutex, mpsc},
+    thread,
 };
 
 use futures_channel::oneshot;
 
 use super::lock;
 
-/// What a step returns, once it has run. It is an error if an earlier turn was dropped.
+/// What a step returns, once it has run. It is an error if the turns have ended before that step.
 pub(crate) type TurnResult<R> = oneshot::Receiver<R>;
 
 /// Gives out turns at a value, in order.
@@ -21,14 +23,14 @@ pub(crate) struct Turns<S> {
     given: u64,
 }
 
-/// Dropping it unused ends the turns: no later step runs.
+/// The right to run one step. A turn that is dropped unused, or whose step panics, ends the turns: no later step runs.
 pub(crate) struct Turn<S> {
     queue: Option<Arc<Mutex<Queue<S>>>>,
     number: u64,
 }
 
 struct Queue<S> {
-    /// `None` while a step has it, and after the end.
+    /// The value is `None` while a step has it, and after the end.
     value: Option<S>,
     next: u64,
     parked: BTreeMap<u64, Step<S>>,
@@ -73,16 +75,22 @@ impl<S> Turn<S> {
 
     fn take(&mut self, step: Step<S>) {
         let Some(shared) = self.queue.take() else { return };
-        let mut queue = lock(&shared);
+        let (mut queue, mut panicked) = (lock(&shared), None);
         queue.parked.insert(self.number, step);
         while let next = queue.next
             && let Some(step) = queue.parked.remove(&next)
         {
             let mut value = queue.value.take();
             drop(queue);
-            step(&mut value);
+            if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(|| step(&mut value))) {
+                (value, panicked) = (None, Some(payload));
+            }
             queue = lock(&shared);
             (queue.value, queue.next) = (value, next + 1);
+        }
+        drop(queue);
+        if let Some(payload) = panicked.filter(|_| !thread::panicking()) {
+            panic::resume_unwind(payload);
         }
     }
 }

@@ -1,16 +1,17 @@
-//! The road loses and repeats no case, however a dump is spelled, stored, read and cut.
+//! The pipeline loses and repeats no case, however a dump is spelled, stored, read and cut.
 
+mod members;
 mod spelling;
-#[cfg(feature = "zstd")]
 mod storing;
 mod tiny;
 
 use std::{io, num::NonZero, path::Path};
 
-use super::*;
+use super::{events::InputEvent, *};
 use crate::{
     fuzzing::{CaseRecord, records, saved},
     input::{Pick, Sources},
+    parallel::{Feeder, Turns, Window},
 };
 
 fn outcomes(sources: Sources, plan: &Plan) -> Vec<CaseRecord> {
@@ -80,8 +81,8 @@ fn no_page_stays_mapped_behind_a_run() {
         let file = saved(text.as_bytes());
         let mut run =
             Run::start(at(file.path()), cut(Puzzle::Killbots, 30_000), |_: &Batch| Vec::<()>::new()).unwrap();
-        run.next_input().unwrap().unwrap();
-        // The map goes with the input's end.
+        // The map would go with its last job.
+        let _map = run.next_input().unwrap().unwrap().map.upgrade().unwrap();
         while run.totals.offset < text.len() as u64 {
             run.next_part().unwrap().unwrap();
         }
@@ -118,6 +119,20 @@ fn a_bad_case_is_heard_of_when_it_is_the_last_that_was_chosen() {
     for places in [CaseSelector::Numbers(CaseList::single(2).into()), CaseSelector::Holding(6)] {
         let found = records(piped(text.as_bytes()), &choosing(places, &Plan::default()));
         assert!(found[0].case.as_ref().unwrap_err().starts_with("3:2: case 2: found '?'"));
+    }
+}
+
+#[test]
+fn a_lost_block_or_a_missing_end_is_an_error() {
+    for counted in [None, Some(0), Some(3)] {
+        let mut run = Run::start(piped(b"@+\n$\n"), Plan::default(), |_: &Batch| Vec::<()>::new()).unwrap();
+        let start = InputEvent::<Vec<()>>::Start(run.next_input().unwrap().unwrap());
+        let end = counted.map(|cases| InputEvent::End(Turns::new(cases).next().run(|cases| *cases)));
+        let send =
+            |window: &Feeder<_>| [start].into_iter().chain(end).try_for_each(|event| window.send(event));
+        let mut run = Run::new(Window::with_reader(&Pool::default(), send).unwrap());
+        assert!(run.next_input().unwrap().is_ok());
+        assert_eq!(run.next_part().is_some_and(|part| part.is_err()), counted != Some(0), "{counted:?}");
     }
 }
 

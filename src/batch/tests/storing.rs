@@ -22,8 +22,14 @@ use crate::{
     },
 };
 
-fn gzip(text: &[u8]) -> Vec<u8> {
+pub(super) fn gzip(text: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
+    encoder.write_all(text).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn bzip2(text: &[u8]) -> Vec<u8> {
+    let mut encoder = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
     encoder.write_all(text).unwrap();
     encoder.finish().unwrap()
 }
@@ -126,7 +132,8 @@ proptest! {
         let halves = <[&[u8]; 2]>::from(text.split_at(dice.below(text.len())));
         let wide: Vec<u8> = ["\u{feff}", text.to_str().unwrap()].concat().encode_utf16().flat_map(u16::to_le_bytes).collect();
         let own = [Compressor::gzip, Compressor::zstd].map(|compressor| packed(compressor(&plan.pool), &text));
-        for stored in [halves.map(gzip).concat(), halves.map(xz).concat(), gzip(&wide), wide].iter().chain(&own) {
+        let blocks = halves.map(|half| testing::xz_blocks(&Vec::from_iter(half.chunks(300)), |block| block % 3 != 1)).join(&[0; 4][..]);
+        for stored in [halves.map(gzip).concat(), halves.map(xz).concat(), blocks, halves.map(bzip2).concat(), gzip(&wide), wide].iter().chain(&own) {
             let [found, _, piped] = every_way(stored, &plan);
             prop_assert_eq!([&found, &piped], [&expected; 2]);
         }
@@ -190,6 +197,8 @@ fn a_cut_or_a_changed_byte_never_changes_the_records_quietly() {
         testing::bgzf(&parts),
         testing::seekable(&parts),
         xz(text),
+        testing::xz_blocks(&parts, |_| true),
+        bzip2(text),
         zip(&members),
         gzip(&tar(&members)),
     ];

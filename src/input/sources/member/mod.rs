@@ -14,7 +14,7 @@ pub(super) use self::{
 };
 use super::name::Name;
 use crate::{
-    compression::{Stream, refusal},
+    compression::{Format, Stream, refusal},
     files::Identity,
     input::Input,
 };
@@ -54,6 +54,12 @@ impl Member {
 
     pub(super) fn identity(&self) -> Option<Identity> {
         if let Storage::Disk(identity) = self.storage { identity } else { None }
+    }
+
+    /// Whether this is a file on disk that is not compressed, and so can be cut anywhere. Nothing is unpacked to tell.
+    pub(crate) fn is_plain_file(&self) -> bool {
+        let is_plain = |file| Format::of(&mut Stream::new(file)) == Format::Plain;
+        matches!(self.storage, Storage::Disk(_)) && self.name.source.file().is_ok_and(is_plain)
     }
 
     pub(crate) fn open(&self) -> io::Result<Input<'static>> {

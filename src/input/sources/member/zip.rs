@@ -40,6 +40,7 @@ impl ZipMember {
             CompressionMethod::DEFLATE => Box::new(Checked(DeflateDecoder::new(stored))),
             CompressionMethod::DEFLATE64 => Box::new(Checked(Deflate64Decoder::with_buffer(stored))),
             CompressionMethod::ZSTD => Box::new(Format::Zstd.unpack(stored)?),
+            CompressionMethod::BZIP2 => Box::new(Format::Bzip2.unpack(stored)?),
             CompressionMethod::XZ => Box::new(Format::Xz.unpack(stored)?),
             method => {
                 let method = method.to_string().to_lowercase();

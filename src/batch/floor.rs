@@ -1,34 +1,35 @@
-//! The least that a program can do and still look at every byte: count the `$` signs.
+//! The floor of a benchmark: the least that a program can do and still look at every byte. It counts the `$` signs.
 
 use std::{
     io::{self, BufRead, BufReader},
+    iter,
     sync::Arc,
 };
 
 use crate::{
     compression::{FileRange, Format},
-    input::{Access, Block, BufferPool, CaseLimit, Cut, Found, Input, Member, Sources},
+    input::{Access, Block, Blocks, BufferPool, CaseLimit, Found, Input, Member, Sources},
     parallel::{Closed, Feeder, Outbox, Pool, Window},
 };
 
-const BLOCK: usize = 8 << 20;
+const BLOCK_LEN: usize = 8 << 20;
 
 /// Reads of this size stay in the cache.
-const READ: usize = 256 << 10;
+const READ_LEN: usize = 256 << 10;
 
 /// Which is faster depends on the kernel, so the floor is the best of them.
-pub(super) const WAYS: [Access; 2] = [Access::Map, Access::Read];
+pub(crate) const ACCESS_MODES: [Access; 2] = [Access::Map, Access::Read];
 
-/// For an archive this unpacks the text, as the solver must.
-pub(super) fn count_dollars(sources: Sources, access: Access, pool: &Pool) -> io::Result<usize> {
+/// Counts the `$` signs of all inputs. For an archive this unpacks the text, as the solver must.
+pub(crate) fn count_dollars(sources: Sources, access: Access, pool: &Pool) -> io::Result<usize> {
     let list = move |window: &Feeder<io::Result<usize>>| {
         let buffers = BufferPool::default();
-        let submit = |portion: Portion| {
-            window.submit(|outbox: Arc<Outbox<_>>| async move { outbox.send(portion.count().await, 0) })
+        let submit = |job: CountJob| {
+            window.submit(|outbox: Arc<Outbox<_>>| async move { outbox.send(job.count().await, 0) })
         };
         sources.walk(&mut |found| match found {
             Found::Open(_, input) => list_input(input, access, &buffers, submit),
-            Found::Member(member) => submit(Portion::Member(member)),
+            Found::Member(member) => submit(CountJob::Member(member)),
             Found::Unread(_, error) => window.send(Err(error)),
             Found::Note(_) => Ok(()),
         })
@@ -36,38 +37,44 @@ pub(super) fn count_dollars(sources: Sources, access: Access, pool: &Pool) -> io
     Window::with_reader(pool, list)?.sum()
 }
 
-fn list_input(
-    input: Input,
+fn list_input<'a>(
+    input: Input<'a>,
     access: Access,
     buffers: &BufferPool,
-    submit: impl Fn(Portion) -> Result<(), Closed>,
+    submit: impl Fn(CountJob) -> Result<(), Closed>,
 ) -> Result<(), Closed> {
     if let (Some(file), Format::Plain, Access::Read) = (&input.file, input.format, access) {
         return (0..file.len())
-            .step_by(BLOCK)
-            .try_for_each(|start| submit(Portion::Range(file.part(start..start + BLOCK as u64))));
+            .step_by(BLOCK_LEN)
+            .try_for_each(|start| submit(CountJob::Range(file.part(start..start + BLOCK_LEN as u64))));
     }
-    let (map, cut) =
-        (input.map(access, None), Cut { span: 0..u64::MAX, block_len: BLOCK, limit: CaseLimit::default() });
-    match input.into_text().and_then(|input| input.into_blocks(map, cut, buffers)) {
-        Ok(blocks) => blocks.map(Portion::Block).try_for_each(submit),
-        Err(error) => submit(Portion::Block(Err(error))),
+    let cut = |input: Input<'a>| match input.map(access, None) {
+        Some(map) => Ok(Blocks::of_map(map, 0..u64::MAX, BLOCK_LEN)),
+        None => Blocks::of_stream(input, 0..u64::MAX, BLOCK_LEN, CaseLimit::default(), buffers),
+    };
+    match input.into_text().and_then(cut) {
+        Ok(mut blocks) => {
+            iter::from_fn(|| blocks.next(true).transpose()).map(CountJob::Block).try_for_each(submit)
+        }
+        Err(error) => submit(CountJob::Block(Err(error))),
     }
 }
 
-enum Portion {
+enum CountJob {
     Block(io::Result<Block>),
     Range(FileRange),
     Member(Member),
 }
 
-impl Portion {
+impl CountJob {
     async fn count(self) -> io::Result<usize> {
         match self {
-            Self::Range(range) => count_to_end(BufReader::with_capacity(READ, range)),
+            Self::Range(range) => count_to_end(BufReader::with_capacity(READ_LEN, range)),
             Self::Member(member) => count_to_end(member.open()?.into_stream()?),
             Self::Block(block) => {
-                let (chunk, damage) = block?.into_chunk().await;
+                let Some((chunk, damage)) = block?.into_chunk().await else {
+                    return Err(io::Error::other("an earlier block has failed"));
+                };
                 let dollars = chunk.as_ref().map_or(0, |chunk| count(&chunk.text()[chunk.range.clone()]));
                 chunk.inspect(|chunk| chunk.release(0));
                 damage.map(|()| dollars)
@@ -100,7 +107,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("a.in");
         std::fs::write(&file, b"|-|\n$\n".repeat(1_500_000)).unwrap();
-        for (way, path) in WAYS.into_iter().flat_map(|way| [(way, folder.path()), (way, &file)]) {
+        for (way, path) in ACCESS_MODES.into_iter().flat_map(|way| [(way, folder.path()), (way, &file)]) {
             let sources = Sources::list(&[path.into()], Pick::Inputs);
             assert_eq!(count_dollars(sources, way, &Pool::new(3.try_into().ok())).unwrap(), 1_500_000);
         }
