@@ -12,7 +12,7 @@ use std::{
 
 use crate::{
     BadCase, Engine, Error, Puzzle,
-    batch::{Batch, InputInfo, Plan, Row, Run},
+    batch::{Batch, BatchRun, InputInfo, Plan, Row},
     compression::Stream,
     files,
     input::{Input, Name},
@@ -97,7 +97,7 @@ impl Dump {
     /// Dropping the iterator waits until they have left the file, which may then be changed. They are a rayon pool of
     /// their own, so this may be called inside a `par_iter`.
     pub fn answers(self) -> io::Result<Answers> {
-        let mut run = Run::of_input(Name::of(&"-".into()), self.open, self.plan, |batch: &Batch| {
+        let mut run = BatchRun::of_input(Name::of(&"-".into()), self.open, self.plan, |batch: &Batch| {
             let answer = |row: Row| {
                 row.bad().is_none().then(|| Answer {
                     case: row.place,
@@ -123,7 +123,7 @@ impl fmt::Debug for Dump {
 
 /// A dump's answers, in order. It goes on after a bad case, and ends after an I/O error.
 pub struct Answers {
-    run: Run<Vec<Option<Answer>>>,
+    run: BatchRun<Vec<Option<Answer>>>,
     info: Arc<InputInfo>,
     /// The answers of the current batch, whose cases are counted from the batch's own start.
     batch: vec::IntoIter<Option<Answer>>,
@@ -142,7 +142,7 @@ impl Answers {
     ///
     /// Such a grid is a [`BadCase`], as it may have lost rows. A whole duel has its answer, but later duels may be lost.
     pub fn may_be_cut_off(&self) -> bool {
-        self.run.totals.open_end
+        self.run.totals.is_unclosed
     }
 }
 
@@ -159,9 +159,7 @@ impl Iterator for Answers {
             }
             self.cases_before = self.run.totals.cases;
             match self.run.next_part()? {
-                Ok(delivery) => {
-                    (self.batch, self.bad) = (delivery.part.into_iter(), delivery.bad.into_iter())
-                }
+                Ok(output) => (self.batch, self.bad) = (output.part.into_iter(), output.bad.into_iter()),
                 Err(error) => return Some(Err(error)),
             }
         }

@@ -9,10 +9,10 @@ use bstr::ByteSlice;
 
 use crate::{
     Engine, Puzzle,
-    batch::{Batch, Plan, Run},
+    batch::{Batch, BatchRun, Plan},
     bits::SimdLevel,
     compression::{Format, Stream},
-    input::{Access, CaseLimit, Pick, Sources},
+    input::{CaseLimit, MemberFilter, ReadMode, Sources},
     parallel::Pool,
     puzzles::Solver,
     text::blank,
@@ -25,7 +25,7 @@ pub fn parser(puzzle: Puzzle, text: &[u8]) {
     let expected = reference(text);
     for level in SimdLevel::available() {
         let mut solver = Solver::with_engine(puzzle, Engine::Fast, level);
-        if let Some(solved) = solver.solve_quickly(text) {
+        if let Some(solved) = solver.solve_fast(text) {
             assert_eq!(reference(&text[..solved.lines.end]), Ok((solved.answer, solved.skipped)), "{level}");
         }
         assert_eq!(
@@ -49,13 +49,13 @@ pub fn scanner(block_len: u8, text: &[u8]) {
     let plan = Plan { keep_going: true, limit, ..Plan::default() };
     let read =
         |sources, plan: &Plan| Vec::from_iter(records(sources, plan).into_iter().map(|record| record.case));
-    let stored = || Sources::list(&[file.path().into()], Pick::Inputs);
+    let stored = || Sources::list(&[file.path().into()], MemberFilter::Inputs);
     let uncut = read(stored(), &Plan { engine: Engine::Reference, ..plan.clone() });
 
     let cut =
         Plan { pool: Pool::new(NonZero::new(1)), block_len: Some(1 + usize::from(block_len % 128)), ..plan };
     assert_eq!(read(stored(), &cut), uncut);
-    assert_eq!(read(stored(), &Plan { access: Access::Read, ..cut.clone() }), uncut);
+    assert_eq!(read(stored(), &Plan { access: ReadMode::Read, ..cut.clone() }), uncut);
     assert_eq!(read(Sources::of_reader(io::Cursor::new(text.to_vec())), &cut), uncut);
 
     let mut cases = vec![Vec::new()];
@@ -89,7 +89,7 @@ pub fn members(stored: &[u8]) {
             limit: CaseLimit(1 << 16),
             ..Plan::default()
         };
-        records(Sources::list(&[file.path().into()], Pick::Inputs), &plan)
+        records(Sources::list(&[file.path().into()], MemberFilter::Inputs), &plan)
     };
     let (alone, shared) = (read(1, None), read(2, Some(61)));
     let is_sound = |records: &[Record]| records.iter().all(|record| record.case.is_ok());
@@ -131,15 +131,15 @@ pub(crate) fn records(sources: Sources, plan: &Plan) -> Vec<Record> {
     };
     let mut plan = plan.clone();
     plan.needs.numbers = true;
-    let (mut run, mut records) = (Run::start(sources, plan, outcomes).unwrap(), Vec::new());
+    let (mut run, mut records) = (BatchRun::start(sources, plan, outcomes).unwrap(), Vec::new());
     while let Some(input) = run.next_input() {
         let (name, mut cases) = match input {
             Ok(info) => (info.name.clone(), Vec::new()),
             Err((name, error)) => (name, vec![Err(error.to_string())]),
         };
-        while let Some(delivery) = run.next_part() {
-            match delivery {
-                Ok(delivery) => cases.extend(delivery.part.into_iter().map(Ok)),
+        while let Some(output) = run.next_part() {
+            match output {
+                Ok(output) => cases.extend(output.part.into_iter().map(Ok)),
                 Err(error) => cases.push(Err(error.to_string())),
             }
         }

@@ -6,12 +6,12 @@ use crate::{
     judge::suite::{Limits, answers, examples},
     puzzles::{
         Form,
-        judging::{Cases, Reply, WrongSolver},
+        judging::{Cases, SolverOutput, WrongSolver},
     },
 };
 
 /// Small tests, each with its answers. The smallest is the last.
-pub(crate) struct SmallTests(Vec<(Cases, Reply)>);
+pub(crate) struct SmallTests(Vec<(Cases, SolverOutput)>);
 
 impl SmallTests {
     /// Finds tests inside the limits that catch as many of these solvers as can be caught there.
@@ -42,7 +42,7 @@ impl SmallTests {
     pub(crate) fn catching(&self, solvers: &[WrongSolver]) -> Vec<&Cases> {
         let (mut survivors, mut chosen) = (solvers.to_vec(), Vec::new());
         loop {
-            let caught = |(run, right): &(Cases, Reply)| {
+            let caught = |(run, right): &(Cases, SolverOutput)| {
                 survivors.iter().filter(|solver| solver(run) != *right).count()
             };
             let best = self.0.iter().max_by_key(|test| caught(test)).filter(|test| caught(test) > 0);

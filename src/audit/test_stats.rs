@@ -8,7 +8,7 @@ use std::{
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::{
-    batch::{Batch, Field, Needs, Part},
+    batch::{Batch, BatchNeeds, Field, Part},
     judge::{CleanCases, TestCase, suite::Limits},
     puzzles::Condition,
 };
@@ -34,8 +34,8 @@ impl AuditBatch {
         Field::all().filter(is_wanted).collect()
     }
 
-    pub(crate) fn needs(conditions: &[Condition]) -> Needs {
-        Needs { text: true, fields: Self::fields(conditions), ..Needs::default() }
+    pub(crate) fn needs(conditions: &[Condition]) -> BatchNeeds {
+        BatchNeeds { text: true, fields: Self::fields(conditions), ..BatchNeeds::default() }
     }
 
     pub(crate) fn of(batch: &Batch, conditions: &[Condition]) -> Self {

@@ -3,15 +3,15 @@
 use std::{num::NonZero, ops::Range};
 
 use super::{
-    BadCase, Field, Needs,
-    examine::{Examined, Examiner},
+    BadCase, BatchNeeds, Field,
+    evaluate::{CaseEvaluator, SolvedCase},
     lookahead::{TinyCase, TinyCases},
 };
 use crate::input::RawCase;
 
 /// A batch ends at this many rows, or at this many bytes of text and messages.
-pub(super) const MOST_ROWS: usize = 32 << 10;
-const MOST_BYTES: usize = 1 << 20;
+pub(super) const MAX_ROWS: usize = 32 << 10;
+const MAX_BYTES: usize = 1 << 20;
 
 /// About how much memory the message of a bad case takes.
 pub(super) const BAD_CASE_BYTES: usize = 256;
@@ -37,7 +37,7 @@ pub(super) struct Columns {
 pub(super) struct Text {
     /// The length of the raw case, with its `$` line.
     pub(super) len: usize,
-    pub(super) closer_len: usize,
+    pub(super) terminator_len: usize,
     pub(super) clean: Clean,
 }
 
@@ -55,7 +55,7 @@ pub(super) enum Clean {
 }
 
 impl Columns {
-    pub(super) fn clear(&mut self, needs: &Needs) {
+    pub(super) fn clear(&mut self, needs: &BatchNeeds) {
         self.fields.resize(needs.fields.len(), Vec::new());
         self.fields.iter_mut().chain([&mut self.answers]).for_each(Vec::clear);
         self.places.clear();
@@ -68,12 +68,12 @@ impl Columns {
 
     #[inline]
     pub(super) fn is_full(&self) -> bool {
-        self.places.len() >= MOST_ROWS || self.bytes >= MOST_BYTES
+        self.places.len() >= MAX_ROWS || self.bytes >= MAX_BYTES
     }
 
     #[inline]
     pub(super) fn room(&self) -> usize {
-        MOST_ROWS - self.places.len()
+        MAX_ROWS - self.places.len()
     }
 
     /// Adds a whole row, where the plan needs nothing else.
@@ -86,18 +86,18 @@ impl Columns {
     #[inline]
     pub(super) fn push(
         &mut self,
-        needs: &Needs,
+        needs: &BatchNeeds,
         place: (u64, usize),
         raw: RawCase,
-        case: &Examined,
-        examiner: &mut Examiner,
+        case: &SolvedCase,
+        evaluator: &mut CaseEvaluator,
     ) {
         self.push_answer(place, case.answer);
         for (&field, column) in needs.fields.iter().zip(&mut self.fields) {
             match field {
-                Field::Hash => self.hashes.push(examiner.field(field, raw, case)),
-                _ if field.applies_to(examiner.solver.puzzle) => {
-                    column.push(examiner.field(field, raw, case) as u64)
+                Field::Hash => self.hashes.push(evaluator.field(field, raw, case)),
+                _ if field.applies_to(evaluator.solver.puzzle) => {
+                    column.push(evaluator.field(field, raw, case) as u64)
                 }
                 _ => {}
             }
@@ -105,13 +105,13 @@ impl Columns {
         if needs.text {
             let in_chunk = |lines: &Range<usize>| place.1 + lines.start..place.1 + lines.end;
             let clean = match &case.lines {
-                Some(lines) if examiner.solver.is_tidy(&raw.text[lines.clone()]) => {
+                Some(lines) if evaluator.solver.is_tidy(&raw.text[lines.clone()]) => {
                     Clean::InChunk(in_chunk(lines))
                 }
                 Some(lines) => Clean::Padded(in_chunk(lines)),
                 None => {
                     let start = self.rewritten.len();
-                    self.rewritten.extend_from_slice(examiner.solver.tidied());
+                    self.rewritten.extend_from_slice(evaluator.solver.tidied());
                     Clean::Rewritten(start..self.rewritten.len())
                 }
             };
@@ -121,16 +121,22 @@ impl Columns {
 
     /// Adds a row for each case, one column after another. The first case has the place `first`.
     #[inline]
-    pub(super) fn push_tiny(&mut self, needs: &Needs, first: u64, cases: TinyCases, examiner: &mut Examiner) {
+    pub(super) fn push_tiny(
+        &mut self,
+        needs: &BatchNeeds,
+        first: u64,
+        cases: TinyCases,
+        evaluator: &mut CaseEvaluator,
+    ) {
         self.places.extend(cases.iter().enumerate().map(|(index, case)| (first + index as u64, case.start)));
         self.answers.extend(cases.iter().map(TinyCase::answer));
         for (&field, column) in needs.fields.iter().zip(&mut self.fields) {
             match field {
                 Field::Hash => {
-                    self.hashes.extend(cases.iter().map(|case| examiner.tiny_field(Field::Hash, case)))
+                    self.hashes.extend(cases.iter().map(|case| evaluator.tiny_field(Field::Hash, case)))
                 }
-                _ if field.applies_to(examiner.solver.puzzle) => {
-                    column.extend(cases.iter().map(|case| examiner.tiny_field(field, case) as u64))
+                _ if field.applies_to(evaluator.solver.puzzle) => {
+                    column.extend(cases.iter().map(|case| evaluator.tiny_field(field, case) as u64))
                 }
                 _ => {}
             }
@@ -139,7 +145,7 @@ impl Columns {
             self.texts.extend(cases.iter().map(|case| {
                 let (raw, lines) = (case.raw(), case.lines());
                 let clean = if case.tidy().is_some() { Clean::InChunk(lines) } else { Clean::Padded(lines) };
-                Text { len: raw.len(), closer_len: raw.closer.len(), clean }
+                Text { len: raw.len(), terminator_len: raw.terminator.len(), clean }
             }));
             self.bytes += cases.iter().map(|case| case.end() - case.start).sum::<usize>();
         }
@@ -148,7 +154,7 @@ impl Columns {
     /// Adds a bad case. Its row has its length and otherwise zeros, so that the columns stay level.
     pub(super) fn push_bad(
         &mut self,
-        needs: &Needs,
+        needs: &BatchNeeds,
         place: (u64, usize),
         raw: RawCase,
         is_whole: bool,
@@ -168,7 +174,7 @@ impl Columns {
     }
 
     fn push_text(&mut self, raw: RawCase, clean: Clean) {
-        self.texts.push(Text { len: raw.len(), closer_len: raw.closer.len(), clean });
+        self.texts.push(Text { len: raw.len(), terminator_len: raw.terminator.len(), clean });
         self.bytes += raw.len();
     }
 

@@ -2,7 +2,7 @@
 
 use crate::{
     input::{CaseLimit, Chunk, RawCase},
-    puzzles::{Puzzle, Solver, Taken, recognise},
+    puzzles::{FastResult, Puzzle, Solver, recognise},
     text::dollar,
 };
 
@@ -37,13 +37,15 @@ impl<'a> Cursor<'a> {
     /// Solves the next case on the vector path, which finds its end by itself, if nothing but blank lines stand
     /// between that and a `$` line. It does not move on.
     #[inline(always)]
-    pub(super) fn peek_quickly(&self, solver: &mut Solver, max_len: usize) -> Option<(RawCase<'a>, Taken)> {
+    pub(super) fn peek_fast(&self, solver: &mut Solver, max_len: usize) -> Option<(RawCase<'a>, FastResult)> {
         let rest = &self.text[self.at..];
-        let solved = solver.solve_quickly(&rest[..rest.len().min(max_len)])?;
+        let solved = solver.solve_fast(&rest[..rest.len().min(max_len)])?;
         let (end, below) = (solved.lines.end, &rest[solved.lines.end..]);
         let raw = match dollar::next(below) {
-            Some(closer) => RawCase { text: &rest[..end + closer.start], closer: &below[closer] },
-            None => RawCase { text: &rest[..end + self.end_without_dollar(below)?], closer: &[] },
+            Some(terminator) => {
+                RawCase { text: &rest[..end + terminator.start], terminator: &below[terminator] }
+            }
+            None => RawCase { text: &rest[..end + self.end_without_dollar(below)?], terminator: &[] },
         };
         (!raw.is_past(self.limit)).then_some((raw, solved))
     }
@@ -61,7 +63,7 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub(super) fn is_unclosed(&self, raw: RawCase) -> bool {
         let is_first = self.starts_input && self.at == raw.len();
-        raw.closer.is_empty() && !self.no_dollars && !is_first
+        raw.terminator.is_empty() && !self.no_dollars && !is_first
     }
 
     /// Whether the case that has just been taken is an unclosed grid. One that has lost rows looks whole.
@@ -78,7 +80,7 @@ impl<'a> Cursor<'a> {
     pub(super) fn has_ended_a_series(&self, raw: RawCase) -> bool {
         self.no_dollars
             && self.is_done()
-            && (raw.len() < self.at || self.puzzle.rules().holds_several(raw.text))
+            && (raw.len() < self.at || self.puzzle.rules().holds_several_cases(raw.text))
     }
 
     /// Comments are as good as blanks, unless they are all that there is of a duel.
@@ -101,10 +103,10 @@ impl<'a> Iterator for Cursor<'a> {
         }
         let rest = &self.text[self.at..];
         let mut raw = match self.no_dollars {
-            true => RawCase { text: rest, closer: &[] },
+            true => RawCase { text: rest, terminator: &[] },
             false => RawCase::first_of(rest, self.limit, self.end - self.at),
         };
-        if raw.closer.is_empty() && !raw.is_past(self.limit) && !self.strict {
+        if raw.terminator.is_empty() && !raw.is_past(self.limit) && !self.strict {
             if self.is_blank(raw.text) {
                 self.at = self.text.len();
                 return None;

@@ -12,16 +12,16 @@ use std::{
 use super::{BadCase, CaseSelector, Error};
 use crate::{
     input::{Mapped, Name},
-    parallel::TurnResult,
+    parallel::StepResult,
     puzzles::Puzzle,
 };
 
 /// An input that could be opened has a start, deliveries, and then an end or a failure.
 pub(super) enum InputEvent<P> {
     Start(Arc<InputInfo>),
-    Delivery(Delivery<P>, Totals),
+    BatchOutput(BatchOutput<P>, Totals),
     /// The end brings the number of cases that the blocks have counted.
-    End(TurnResult<u64>),
+    End(StepResult<u64>),
     /// Whatever else comes of the input is ignored.
     Failed(Error),
     Unread(Name, io::Error),
@@ -44,7 +44,7 @@ impl<T: Send + 'static> Part for Vec<T> {
 }
 
 /// A batch's part on its way to the caller.
-pub(crate) struct Delivery<P> {
+pub(crate) struct BatchOutput<P> {
     pub(crate) part: P,
     /// The batch's bad cases, where the plan keeps going, each with its place in the batch.
     pub(crate) bad: Vec<(u64, BadCase)>,
@@ -87,14 +87,14 @@ impl InputInfo {
 pub(crate) struct Totals {
     pub(crate) cases: u64,
     /// The number of cases that were in a chosen place.
-    pub(crate) examined: u64,
+    pub(crate) evaluated: u64,
     /// How far into the text the run has come.
     pub(crate) offset: u64,
     /// The places of the first case with a title above it, and of the first with a note below it.
     pub(crate) first_title: Option<u64>,
     pub(crate) first_note: Option<u64>,
     /// Whether the last case has no `$`, though others have.
-    pub(crate) open_end: bool,
+    pub(crate) is_unclosed: bool,
     /// Whether the run stopped before the end of an archive, where its checksum is.
     pub(crate) unverified: bool,
 }
@@ -104,15 +104,15 @@ impl Totals {
         self.first_title = self.first_title.or(batch.first_title.map(|place| self.cases + place));
         self.first_note = self.first_note.or(batch.first_note.map(|place| self.cases + place));
         self.cases += batch.cases;
-        self.examined += batch.examined;
+        self.evaluated += batch.evaluated;
         self.offset = self.offset.max(batch.offset);
-        self.open_end |= batch.open_end;
+        self.is_unclosed |= batch.is_unclosed;
     }
 
     /// Forgets what was seen after this case, as how much that is depends on where the batches end.
     pub(crate) fn rewind_to(&mut self, case: u64) {
         self.first_title.take_if(|&mut place| place > case);
         self.first_note.take_if(|&mut place| place > case);
-        self.open_end &= case == self.cases;
+        self.is_unclosed &= case == self.cases;
     }
 }

@@ -8,7 +8,7 @@ use std::{
 
 use crate::{
     compression::{FileRange, Format},
-    input::{Access, Block, Blocks, BufferPool, CaseLimit, Found, Input, Member, Sources},
+    input::{Block, Blocks, BufferPool, CaseLimit, Input, Member, ReadMode, Sources, WalkItem},
     parallel::{Closed, Feeder, Outbox, Pool, Window},
 };
 
@@ -18,20 +18,20 @@ const BLOCK_LEN: usize = 8 << 20;
 const READ_LEN: usize = 256 << 10;
 
 /// Which is faster depends on the kernel, so the floor is the best of them.
-pub(crate) const ACCESS_MODES: [Access; 2] = [Access::Map, Access::Read];
+pub(crate) const ACCESS_MODES: [ReadMode; 2] = [ReadMode::Map, ReadMode::Read];
 
 /// Counts the `$` signs of all inputs. For an archive this unpacks the text, as the solver must.
-pub(crate) fn count_dollars(sources: Sources, access: Access, pool: &Pool) -> io::Result<usize> {
+pub(crate) fn count_dollars(sources: Sources, access: ReadMode, pool: &Pool) -> io::Result<usize> {
     let list = move |window: &Feeder<io::Result<usize>>| {
         let buffers = BufferPool::default();
         let submit = |job: CountJob| {
             window.submit(|outbox: Arc<Outbox<_>>| async move { outbox.send(job.count().await, 0) })
         };
         sources.walk(&mut |found| match found {
-            Found::Open(_, input) => list_input(input, access, &buffers, submit),
-            Found::Member(member) => submit(CountJob::Member(member)),
-            Found::Unread(_, error) => window.send(Err(error)),
-            Found::Note(_) => Ok(()),
+            WalkItem::Open(_, input) => list_input(input, access, &buffers, submit),
+            WalkItem::Member(member) => submit(CountJob::Member(member)),
+            WalkItem::Unread(_, error) => window.send(Err(error)),
+            WalkItem::Note(_) => Ok(()),
         })
     };
     Window::with_reader(pool, list)?.sum()
@@ -39,11 +39,11 @@ pub(crate) fn count_dollars(sources: Sources, access: Access, pool: &Pool) -> io
 
 fn list_input<'a>(
     input: Input<'a>,
-    access: Access,
+    access: ReadMode,
     buffers: &BufferPool,
     submit: impl Fn(CountJob) -> Result<(), Closed>,
 ) -> Result<(), Closed> {
-    if let (Some(file), Format::Plain, Access::Read) = (&input.file, input.format, access) {
+    if let (Some(file), Format::Plain, ReadMode::Read) = (&input.file, input.format, access) {
         return (0..file.len())
             .step_by(BLOCK_LEN)
             .try_for_each(|start| submit(CountJob::Range(file.part(start..start + BLOCK_LEN as u64))));
@@ -100,7 +100,7 @@ fn count_to_end(mut text: impl BufRead) -> io::Result<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::Pick;
+    use crate::input::MemberFilter;
 
     #[test]
     fn every_way_sees_every_byte() {
@@ -108,7 +108,7 @@ mod tests {
         let file = folder.path().join("a.in");
         std::fs::write(&file, b"|-|\n$\n".repeat(1_500_000)).unwrap();
         for (way, path) in ACCESS_MODES.into_iter().flat_map(|way| [(way, folder.path()), (way, &file)]) {
-            let sources = Sources::list(&[path.into()], Pick::Inputs);
+            let sources = Sources::list(&[path.into()], MemberFilter::Inputs);
             assert_eq!(count_dollars(sources, way, &Pool::new(3.try_into().ok())).unwrap(), 1_500_000);
         }
     }

@@ -12,10 +12,10 @@ use crate::{
 };
 
 /// A look through short cases that are not tiny can cost as much as this many tiny ones gain.
-const COST_OF_A_LOOK: isize = 96;
+const SCAN_COST: isize = 96;
 
 /// Where the looks have not paid, there is none for this many bytes.
-const PAUSE: usize = 128 << 10;
+const PAUSE_LEN: usize = 128 << 10;
 
 pub(super) struct Lookahead<'a> {
     text: &'a [u8],
@@ -39,17 +39,17 @@ impl<'a> Lookahead<'a> {
     }
 
     /// Looks on from the case that starts `at`, unless the last look has found grids from there on.
-    pub(super) fn look(&mut self, solver: &Solver, at: usize) {
+    pub(super) fn scan(&mut self, solver: &Solver, at: usize) {
         let is_passed = |grid: &&TinyGrid| self.origin + usize::from(grid.start) < at;
         self.next += self.grids.all()[self.next..].iter().take_while(is_passed).count();
         if self.next < self.grids.all().len() {
             return;
         }
         if self.gain < 0 {
-            (self.gain, self.pause_end) = (0, at + PAUSE);
+            (self.gain, self.pause_end) = (0, at + PAUSE_LEN);
         } else {
             solver.solve_tiny(&self.text[at..], &mut self.grids);
-            (self.origin, self.next, self.gain) = (at, 0, self.gain - COST_OF_A_LOOK);
+            (self.origin, self.next, self.gain) = (at, 0, self.gain - SCAN_COST);
         }
     }
 
@@ -120,44 +120,44 @@ impl<'a> TinyCase<'a> {
 
     #[inline(always)]
     pub(super) fn end(self) -> usize {
-        self.lines().end + usize::from(self.grid.closer_len)
+        self.lines().end + usize::from(self.grid.terminator_len)
     }
 
     #[inline(always)]
     pub(super) fn raw(self) -> RawCase<'a> {
-        let (text, closer) = self.text[self.start..self.end()].split_at(self.grid.len.into());
-        RawCase { text, closer }
+        let (text, terminator) = self.text[self.start..self.end()].split_at(self.grid.len.into());
+        RawCase { text, terminator }
     }
 
     /// The case with its `$` line, if all is in the judge's spelling. Its rows end as that line does.
     #[inline(always)]
     pub(super) fn tidy(self) -> Option<&'a [u8]> {
-        (usize::from(self.grid.closer_len) == b"$\n".len()).then(|| &self.text[self.start..self.end()])
+        (usize::from(self.grid.terminator_len) == b"$\n".len()).then(|| &self.text[self.start..self.end()])
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::{Dice, tests::tiny::*};
+    use crate::puzzles::{Rng, tests::tiny::*};
 
     #[test]
     fn looks_go_on_while_their_grids_are_used_and_pause_when_they_are_not() {
         for puzzle in GRID_PUZZLES {
-            let (mut dice, solver) = (Dice::new(1, 0), Solver::new(puzzle));
-            let text = Vec::from_iter((0..1500).flat_map(|_| tiny_case(puzzle, &mut dice)));
+            let (mut rng, solver) = (Rng::new(1, 0), Solver::new(puzzle));
+            let text = Vec::from_iter((0..1500).flat_map(|_| tiny_case(puzzle, &mut rng)));
             let (mut used, mut unused, mut at) = (Lookahead::new(&text), Lookahead::new(&text), 0);
-            for look in 0..2 {
-                used.look(&solver, at);
-                unused.look(&solver, at);
-                assert_eq!((used.is_paused(at), unused.is_paused(at)), (false, look > 0));
+            for scan in 0..2 {
+                used.scan(&solver, at);
+                unused.scan(&solver, at);
+                assert_eq!((used.is_paused(at), unused.is_paused(at)), (false, scan > 0));
                 let cases = used.cases(at, text.len());
                 let count = cases.iter().len();
                 assert!(count > 200, "{count}");
                 at = cases.iter().next_back().unwrap().end();
                 used.advance(count);
             }
-            assert!(!unused.is_paused(at + PAUSE));
+            assert!(!unused.is_paused(at + PAUSE_LEN));
         }
     }
 }

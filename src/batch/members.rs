@@ -6,9 +6,9 @@
 
 use std::{io, mem, sync::Arc};
 
-use super::{Batch, CaseSelector, Part, Plan, Run, events::InputEvent, pipeline::Pipeline};
+use super::{Batch, BatchRun, CaseSelector, Part, Plan, events::InputEvent, pipeline::Pipeline};
 use crate::{
-    input::{Found, Member, Sources},
+    input::{Member, Sources, WalkItem},
     parallel::{Closed, Feeder, Outbox},
 };
 
@@ -22,7 +22,7 @@ const GROUP_BYTES: u64 = 1 << 20;
 /// The caller gets a file's parts after this many blocks, so that it can stop early. A wake for each would cost more.
 const BLOCKS_PER_FLUSH: usize = 8;
 
-impl<P: Part> Run<P> {
+impl<P: Part> BatchRun<P> {
     /// Starts to solve all that the sources stand for. `render` makes each batch's part, on one of the pool's threads.
     pub(crate) fn start(
         sources: Sources,
@@ -30,7 +30,7 @@ impl<P: Part> Run<P> {
         render: impl Fn(&Batch) -> P + Send + Sync + 'static,
     ) -> io::Result<Self> {
         let only_path = sources.only_path().map(Into::into);
-        let sources = match plan.choice.selector {
+        let sources = match plan.filter.selector {
             CaseSelector::Shard(shard) => sources.in_shard(Some(shard)),
             _ => sources,
         };
@@ -60,7 +60,7 @@ impl<P: Part> Pipeline<P> {
         sources.walk(&mut |found| {
             ordinal += 1;
             match found {
-                Found::Member(member) if member.len <= MAX_SMALL_FILE_LEN || !member.is_plain_file() => {
+                WalkItem::Member(member) if member.len <= MAX_SMALL_FILE_LEN || !member.is_plain_file() => {
                     group.push((ordinal, member));
                     // A small file may unpack to much text. So a group is never a large share of the files so far.
                     let fair_share = ordinal as usize / (4 * self.plan.pool.threads());
@@ -69,10 +69,10 @@ impl<P: Part> Pipeline<P> {
                     if is_full { submit(&mut group) } else { Ok(()) }
                 }
                 other => submit(&mut group).and_then(|()| match other {
-                    Found::Member(member) => self.read(ordinal, &member.name, || member.open(), window),
-                    Found::Open(name, input) => self.read(ordinal, &name, || Ok(input), window),
-                    Found::Unread(name, error) => window.send(InputEvent::Unread(name, error)),
-                    Found::Note(note) => window.send(InputEvent::Note(note)),
+                    WalkItem::Member(member) => self.read(ordinal, &member.name, || member.open(), window),
+                    WalkItem::Open(name, input) => self.read(ordinal, &name, || Ok(input), window),
+                    WalkItem::Unread(name, error) => window.send(InputEvent::Unread(name, error)),
+                    WalkItem::Note(note) => window.send(InputEvent::Note(note)),
                 }),
             }
         })?;

@@ -3,11 +3,11 @@
 //! Start with `pipeline.rs`, which follows a dump from its path to the verb's parts.
 
 mod bad_case;
-mod choice;
 mod columns;
 mod cursor;
+mod evaluate;
 mod events;
-mod examine;
+mod filter;
 #[cfg(feature = "cli")]
 pub(crate) mod floor;
 mod lookahead;
@@ -28,15 +28,15 @@ pub use self::{
     single::Fields,
 };
 pub(crate) use self::{
-    choice::{CaseList, CaseSelector, Choice, range},
     events::{InputInfo, Part, Totals},
+    filter::{CaseFilter, CaseList, CaseSelector, range},
     rows::{Batch, Row},
-    run::Run,
+    run::BatchRun,
 };
 pub(crate) use crate::puzzles::{Condition, Field};
 use crate::{
     bits::SimdLevel,
-    input::{Access, CaseLimit},
+    input::{CaseLimit, ReadMode},
     parallel::Pool,
     puzzles::{Engine, Puzzle},
 };
@@ -46,17 +46,17 @@ use crate::{
 pub(crate) struct Plan {
     /// With `None`, the puzzle is recognised from each input's text.
     pub(crate) puzzle: Option<Puzzle>,
-    pub(crate) choice: Choice,
-    pub(crate) check: Check,
+    pub(crate) filter: CaseFilter,
+    pub(crate) check: CheckLevel,
     /// With a strict check, a case that does not meet them all is bad.
     pub(crate) required: Vec<Condition>,
-    pub(crate) needs: Needs,
+    pub(crate) needs: BatchNeeds,
     /// Whether a bad case gets a row in its batch. If not, it ends its input.
     pub(crate) keep_going: bool,
     pub(crate) pool: Pool,
     pub(crate) engine: Engine,
     pub(crate) simd: SimdLevel,
-    pub(crate) access: Access,
+    pub(crate) access: ReadMode,
     /// With `None`, the length of the blocks is suited to the input.
     pub(crate) block_len: Option<usize>,
     pub(crate) limit: CaseLimit,
@@ -64,7 +64,7 @@ pub(crate) struct Plan {
 
 /// What is done to each chosen case.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Check {
+pub(crate) enum CheckLevel {
     /// The case gets its text, and no answer.
     Nothing,
     /// The case gets its clean text too, and no answer: a long game would cost more than the part that is shown of it.
@@ -78,7 +78,7 @@ pub(crate) enum Check {
 
 /// What a batch has beside answers and offsets. Nothing else is worked out.
 #[derive(Clone, Default)]
-pub(crate) struct Needs {
+pub(crate) struct BatchNeeds {
     pub(crate) fields: Vec<Field>,
     pub(crate) text: bool,
     /// Whether a batch needs its case numbers. Its job is then parked until all earlier cases are counted. The caller's

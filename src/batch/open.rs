@@ -5,12 +5,12 @@ use std::{
     sync::{Arc, Weak},
 };
 
-use super::{CaseSelector, Check, Error, InputInfo, Plan, columns::MOST_ROWS, events::InputEvent};
+use super::{CaseSelector, CheckLevel, Error, InputInfo, Plan, columns::MAX_ROWS, events::InputEvent};
 use crate::{
-    compression::{Format, refusal},
+    compression::{Format, unsupported},
     input::{Block, Blocks, BufferPool, CaseLimit, Input, Name},
-    parallel::{Turn, TurnResult, Turns},
-    puzzles::{Puzzle, VOTING_BYTES, recognise},
+    parallel::{Sequencer, StepResult, Ticket},
+    puzzles::{MAX_VOTING_BYTES, Puzzle, recognise},
 };
 
 const MIN_BLOCK_LEN: usize = 256 << 10;
@@ -24,7 +24,7 @@ pub(super) struct OpenInput<'a> {
     pub(super) info: Arc<InputInfo>,
     blocks: Blocks<'a>,
     /// The number of cases in the blocks so far.
-    cases: Turns<u64>,
+    cases: Sequencer<u64>,
     failure: Option<Error>,
 }
 
@@ -38,7 +38,7 @@ impl<'a> OpenInput<'a> {
         plan: &Plan,
         buffers: &BufferPool,
     ) -> io::Result<Self> {
-        if let Check::Strict { dump } = plan.check {
+        if let CheckLevel::Strict { dump } = plan.check {
             // A judge reads a test as it is stored. A dump is no test, and may be compressed.
             require_plain(if dump { input.content } else { input.format })?;
         }
@@ -48,7 +48,7 @@ impl<'a> OpenInput<'a> {
 
         let span = match selector {
             CaseSelector::Holding(_) if !is_alone => {
-                return Err(refusal("--at takes one file, and this is one of several"));
+                return Err(unsupported("--at takes one file, and this is one of several"));
             }
             // Any other input has been given to its shard as a whole.
             CaseSelector::Shard(shard) if is_alone && !name.is_in_archive => {
@@ -61,7 +61,7 @@ impl<'a> OpenInput<'a> {
         let block_len = plan.block_len.unwrap_or_else(|| match &map {
             Some(map) => {
                 let len = span.as_ref().map_or(map.len(), |span| span.end - span.start);
-                mapped_block_len(plan, len, input.head(VOTING_BYTES))
+                mapped_block_len(plan, len, input.head(MAX_VOTING_BYTES))
             }
             None => MAX_BLOCK_LEN,
         });
@@ -83,7 +83,7 @@ impl<'a> OpenInput<'a> {
             Some(map) => Blocks::of_map(map, span, block_len),
             None => Blocks::of_stream(input, span, block_len, plan.limit, buffers)?,
         };
-        Ok(Self { info, blocks, cases: Turns::new(0), failure: None })
+        Ok(Self { info, blocks, cases: Sequencer::new(0), failure: None })
     }
 
     /// Reads the next block, unless the input has ended, failed or been cancelled. See [`Blocks::next`] for `will_move`.
@@ -131,19 +131,19 @@ pub(super) struct BlockJob {
 /// A block's two turns at the count of cases: one to read the count, and one to add its own cases.
 pub(super) struct Numbering {
     before: CasesBefore,
-    own: Option<Turn<u64>>,
+    own: Option<Ticket<u64>>,
 }
 
 enum CasesBefore {
-    Pending(TurnResult<u64>),
+    Pending(StepResult<u64>),
     Known(u64),
 }
 
 impl Numbering {
     /// Adds the block's own cases to the count. Only the first call has an effect.
     pub(super) fn add(&mut self, cases: u64) {
-        if let Some(turn) = self.own.take() {
-            drop(turn.run(move |count| *count += cases));
+        if let Some(ticket) = self.own.take() {
+            drop(ticket.run(move |count| *count += cases));
         }
     }
 
@@ -168,19 +168,21 @@ fn require_plain(format: Format) -> io::Result<()> {
 
 /// Recognises the puzzle. A first case that has voted and is valid settles it. Otherwise the head votes, and then the rest of that case.
 fn puzzle_of(input: &mut Input, is_pipe: bool, limit: CaseLimit) -> Puzzle {
-    let first = recognise(input.first_case(VOTING_BYTES));
+    let first = recognise(input.first_case(MAX_VOTING_BYTES));
     let settled = |input: &mut Input| {
-        let case = input.first_case(VOTING_BYTES);
-        first.filter(|puzzle| case.len() < VOTING_BYTES && puzzle.rules().parse(case).is_ok())
+        let case = input.first_case(MAX_VOTING_BYTES);
+        first.filter(|puzzle| case.len() < MAX_VOTING_BYTES && puzzle.rules().parse(case).is_ok())
     };
     // A pipe may keep the rest back until it gets an answer. For a file the vote is quicker, and mostly the same.
     if is_pipe && let Some(puzzle) = settled(input) {
         return puzzle;
     }
-    let vote = recognise(input.head(VOTING_BYTES));
+    let vote = recognise(input.head(MAX_VOTING_BYTES));
     let by_the_rest = |input: &mut Input| match input.first_case(limit.0) {
         // It is refused unread, so only the later cases need its vote.
-        endless if endless.len() == limit.0 => recognise(&endless[limit.0.saturating_sub(VOTING_BYTES)..]),
+        endless if endless.len() == limit.0 => {
+            recognise(&endless[limit.0.saturating_sub(MAX_VOTING_BYTES)..])
+        }
         case => recognise(case),
     };
     let vote = if vote == first { vote } else { settled(input).or(vote) };
@@ -194,7 +196,7 @@ fn mapped_block_len(plan: &Plan, len: u64, head: &[u8]) -> usize {
     // More blocks end closer together, which is worth more cuts where cases are short.
     let blocks_each = if case_len < head.len() { 32 } else { 8 };
     let share = len as usize / (blocks_each * plan.pool.threads());
-    let copies_all = plan.needs.text && plan.choice.conditions.is_empty();
+    let copies_all = plan.needs.text && plan.filter.conditions.is_empty();
     let longest = if copies_all { MAX_COPIED_BLOCK_LEN } else { MAX_BLOCK_LEN };
-    1 << share.min(case_len * MOST_ROWS * 7 / 8).clamp(MIN_BLOCK_LEN, longest).ilog2()
+    1 << share.min(case_len * MAX_ROWS * 7 / 8).clamp(MIN_BLOCK_LEN, longest).ilog2()
 }

@@ -31,8 +31,8 @@ use std::{
 use super::{
     Batch, CaseSelector, Error, InputInfo, Part, Plan,
     columns::{BAD_CASE_BYTES, Columns},
-    events::{Delivery, InputEvent},
-    examine::Examiner,
+    evaluate::CaseEvaluator,
+    events::{BatchOutput, InputEvent},
     open::{BlockJob, Numbering, OpenInput},
     solve_chunk::ChunkSolver,
 };
@@ -48,7 +48,7 @@ pub(super) struct Pipeline<P> {
     render: Box<dyn Fn(&Batch) -> P + Send + Sync>,
     /// The memory that no job is using. Fresh memory costs more than filling it.
     buffers: BufferPool,
-    examiners: Mutex<Vec<Examiner>>,
+    evaluators: Mutex<Vec<CaseEvaluator>>,
     columns: Mutex<Vec<Columns>>,
 }
 
@@ -61,8 +61,8 @@ impl<P: Part> Pipeline<P> {
         read: impl FnOnce(&Arc<Self>, &Feeder<InputEvent<P>>) -> Result<(), Closed> + Send + 'static,
     ) -> io::Result<Window<InputEvent<P>>> {
         let (pool, render) = (plan.pool.clone(), Box::new(render));
-        let (buffers, examiners, columns) = Default::default();
-        let pipeline = Arc::new(Self { plan, only_path, render, buffers, examiners, columns });
+        let (buffers, evaluators, columns) = Default::default();
+        let pipeline = Arc::new(Self { plan, only_path, render, buffers, evaluators, columns });
         Window::with_reader(&pool, move |window| read(&pipeline, window))
     }
 
@@ -73,7 +73,7 @@ impl<P: Part> Pipeline<P> {
         name: &Name,
         open: impl FnOnce() -> io::Result<Input<'a>>,
     ) -> Option<(InputEvent<P>, Option<OpenInput<'a>>)> {
-        let selector = self.plan.choice.selector.in_input(name)?;
+        let selector = self.plan.filter.selector.in_input(name)?;
         let is_alone = self.only_path.as_ref() == Some(&name.source.0);
         let prepare =
             |input| OpenInput::new(input, name, ordinal, is_alone, selector, &self.plan, &self.buffers);
@@ -157,9 +157,9 @@ impl<P: Part> Pipeline<P> {
         }
         loop {
             let mut columns = lock(&self.columns).pop().unwrap_or_default();
-            let mut examiner = self.take_examiner(info);
-            let (totals, result) = solver.fill(&mut examiner, &mut columns, &is_cancelled);
-            lock(&self.examiners).push(examiner);
+            let mut evaluator = self.take_evaluator(info);
+            let (totals, result) = solver.fill(&mut evaluator, &mut columns, &is_cancelled);
+            lock(&self.evaluators).push(evaluator);
             if is_cancelled() {
                 return Err(Error::skipped());
             } else if solver.is_done() && result.is_ok() {
@@ -183,7 +183,7 @@ impl<P: Part> Pipeline<P> {
                 chunk.release(solver.position());
             }
             let bytes = part.bytes() + BAD_CASE_BYTES * bad.len();
-            outbox.send(InputEvent::Delivery(Delivery { part, bad }, totals), bytes);
+            outbox.send(InputEvent::BatchOutput(BatchOutput { part, bad }, totals), bytes);
             if is_last {
                 return result;
             }
@@ -191,11 +191,11 @@ impl<P: Part> Pipeline<P> {
         }
     }
 
-    fn take_examiner(&self, info: &InputInfo) -> Examiner {
-        let mut spare = lock(&self.examiners);
-        let found = spare.iter().rposition(|examiner| examiner.solver.puzzle == info.puzzle);
+    fn take_evaluator(&self, info: &InputInfo) -> CaseEvaluator {
+        let mut spare = lock(&self.evaluators);
+        let found = spare.iter().rposition(|evaluator| evaluator.solver.puzzle == info.puzzle);
         let found = found.map(|index| spare.swap_remove(index));
         drop(spare);
-        found.unwrap_or_else(|| Examiner::new(info.puzzle, &self.plan))
+        found.unwrap_or_else(|| CaseEvaluator::new(info.puzzle, &self.plan))
     }
 }

@@ -1,9 +1,9 @@
 //! A batch of cases as a verb sees it. The verb turns it into its part, on one of the pool's threads.
 
 use super::{
-    BadCase, Field, InputInfo, Needs,
+    BadCase, BatchNeeds, Field, InputInfo,
     columns::{Clean, Columns, Text},
-    examine::write_unpadded,
+    evaluate::write_unpadded,
 };
 use crate::input::Chunk;
 
@@ -12,7 +12,7 @@ pub(crate) struct Batch<'a> {
     pub(crate) info: &'a InputInfo,
     /// The number of cases before the batch, if the plan needs numbers and the input has them.
     pub(crate) cases_before: Option<u64>,
-    pub(super) needs: &'a Needs,
+    pub(super) needs: &'a BatchNeeds,
     pub(super) chunk: &'a Chunk,
     pub(super) columns: &'a Columns,
 }
@@ -82,10 +82,10 @@ impl<'a> Row<'a> {
 
     /// Appends the case as it stands, good or bad, with a `$` line.
     pub(crate) fn write_verbatim(&self, text: &mut Vec<u8>) {
-        let (Text { len, closer_len, .. }, start) =
+        let (Text { len, terminator_len, .. }, start) =
             (&self.batch.columns.texts[self.index], self.batch.columns.places[self.index].1);
-        let (case, closer) = self.batch.chunk.text()[start..][..*len].split_at(len - closer_len);
-        for part in [case, if closer.is_empty() { b"$" } else { closer }] {
+        let (case, terminator) = self.batch.chunk.text()[start..][..*len].split_at(len - terminator_len);
+        for part in [case, if terminator.is_empty() { b"$" } else { terminator }] {
             text.extend_from_slice(part);
             if part.last().is_some_and(|&byte| byte != b'\n') {
                 text.push(b'\n');

@@ -4,12 +4,12 @@ use std::{io, num::NonZero, sync::Arc, time::Duration};
 
 use super::{
     Batch, CaseSelector, Error, InputInfo, Part, Plan, Totals,
-    events::{Delivery, InputEvent},
+    events::{BatchOutput, InputEvent},
     pipeline::Pipeline,
 };
 use crate::{
     input::{Input, Name},
-    parallel::{TurnResult, Window},
+    parallel::{StepResult, Window},
 };
 
 /// An archive with less text than this is read to its end, whatever is chosen, so that its checksum is tried.
@@ -19,7 +19,7 @@ const SHORT_ARCHIVE_LEN: u64 = 64 << 10;
 const PIPE_TIMEOUT: Duration = Duration::from_millis(250);
 
 /// The caller's end of the pipeline. Dropping it cancels the work, and waits for the tasks that are running.
-pub(crate) struct Run<P> {
+pub(crate) struct BatchRun<P> {
     /// The events, until nothing more is wanted.
     events: Option<Window<InputEvent<P>>>,
     /// The input whose parts are being taken.
@@ -33,7 +33,7 @@ pub(crate) struct Run<P> {
     pub(crate) notes: Vec<String>,
 }
 
-impl<P: Part> Run<P> {
+impl<P: Part> BatchRun<P> {
     /// Starts to solve one input. `render` makes each batch's part, on one of the pool's threads.
     pub(crate) fn of_input(
         name: Name,
@@ -72,18 +72,18 @@ impl<P: Part> Run<P> {
                 #[cfg(feature = "cli")]
                 InputEvent::Note(note) => self.notes.push(note),
                 // These belong to an input that has been cancelled.
-                InputEvent::Delivery(..) | InputEvent::End(_) | InputEvent::Failed(_) => {}
+                InputEvent::BatchOutput(..) | InputEvent::End(_) | InputEvent::Failed(_) => {}
             }
         }
     }
 
     /// Takes the next part of the current input. Returns `None` at the input's end, and after an error.
-    pub(crate) fn next_part(&mut self) -> Option<Result<Delivery<P>, Error>> {
+    pub(crate) fn next_part(&mut self) -> Option<Result<BatchOutput<P>, Error>> {
         let info = Arc::clone(self.current.as_ref()?);
         let result = if self.wants_more(&info) {
             match self.events.as_mut()?.next() {
-                Some(InputEvent::Delivery(delivery, totals)) => {
-                    return Some(Ok(self.accept(&info, delivery, totals)));
+                Some(InputEvent::BatchOutput(output, totals)) => {
+                    return Some(Ok(self.accept(&info, output, totals)));
                 }
                 Some(InputEvent::End(cases)) => self.check_count(cases),
                 Some(InputEvent::Failed(error)) => self.fail(&info, error),
@@ -109,8 +109,8 @@ impl<P: Part> Run<P> {
         !self.has_enough || is_short_archive && !(info.is_pipe && is_silent())
     }
 
-    fn accept(&mut self, info: &InputInfo, mut delivery: Delivery<P>, batch: Totals) -> Delivery<P> {
-        for (place, bad) in &mut delivery.bad {
+    fn accept(&mut self, info: &InputInfo, mut output: BatchOutput<P>, batch: Totals) -> BatchOutput<P> {
+        for (place, bad) in &mut output.bad {
             bad.set_case(self.case_number(info, *place));
         }
         if let Some(map) = info.map.upgrade() {
@@ -119,14 +119,14 @@ impl<P: Part> Run<P> {
         }
         self.totals.add(batch);
         self.has_enough |= match &info.selector {
-            CaseSelector::Holding(_) => self.totals.examined > 0,
+            CaseSelector::Holding(_) => self.totals.evaluated > 0,
             selector => selector.ends_within(self.totals.cases),
         };
-        delivery
+        output
     }
 
     /// Checks that the caller has got as many cases as the blocks have counted.
-    fn check_count(&self, mut counted: TurnResult<u64>) -> Result<(), Error> {
+    fn check_count(&self, mut counted: StepResult<u64>) -> Result<(), Error> {
         if counted.try_recv() == Ok(Some(self.totals.cases)) { Ok(()) } else { Err(Error::skipped()) }
     }
 

@@ -4,11 +4,11 @@ use std::fmt;
 
 use super::{
     BadCase, Field,
-    examine::{Examined, within_limit},
+    evaluate::{SolvedCase, within_limit},
 };
 use crate::{
     input::{CaseLimit, RawCase},
-    puzzles::{Solver, Taken},
+    puzzles::{FastResult, Solver},
     text::Fault,
 };
 
@@ -44,7 +44,7 @@ impl Solver {
     ///
     /// If the text is not exactly one valid case of the puzzle.
     pub fn solve(&mut self, case: impl AsRef<[u8]>) -> Result<u64, BadCase> {
-        Ok(self.examine(case.as_ref())?.1.answer)
+        Ok(self.evaluate(case.as_ref())?.1.answer)
     }
 
     /// Solves one case, and describes it.
@@ -53,7 +53,7 @@ impl Solver {
     ///
     /// As for [`Self::solve`].
     pub fn fields(&mut self, case: impl AsRef<[u8]>) -> Result<Fields, BadCase> {
-        let ((raw, case), size) = (self.examine(case.as_ref())?, self.size());
+        let ((raw, case), size) = (self.evaluate(case.as_ref())?, self.size());
         let counts = self
             .puzzle
             .rules()
@@ -66,13 +66,13 @@ impl Solver {
         Ok(Fields { answer: case.answer, rows: size.rows, cols: size.cols, bytes: raw.len(), hash, counts })
     }
 
-    fn examine<'a>(&mut self, text: &'a [u8]) -> Result<(RawCase<'a>, Examined), BadCase> {
+    fn evaluate<'a>(&mut self, text: &'a [u8]) -> Result<(RawCase<'a>, SolvedCase), BadCase> {
         let raw = RawCase::first_of(text, CaseLimit::default(), 0);
-        let examined = within_limit(raw, CaseLimit::default(), || match self.solve_quickly(raw.text) {
-            Some(Taken { answer, lines, skipped }) if lines.end == raw.text.len() => {
-                Ok(Examined { answer, lines: Some(lines), skipped })
+        let evaluated = within_limit(raw, CaseLimit::default(), || match self.solve_fast(raw.text) {
+            Some(FastResult { answer, lines, skipped }) if lines.end == raw.text.len() => {
+                Ok(SolvedCase { answer, lines: Some(lines), skipped })
             }
-            _ => self.solve_tolerantly(raw.text).map(|parsed| Examined {
+            _ => self.solve_tolerantly(raw.text).map(|parsed| SolvedCase {
                 answer: parsed.case,
                 lines: None,
                 skipped: parsed.skipped,
@@ -82,7 +82,7 @@ impl Solver {
             true => Ok((raw, case)),
             false => Err(Fault::new(raw.len(), "found a second case, expected only one")),
         };
-        examined.and_then(alone).map_err(|fault| BadCase::new(fault, text, 0, Some(0)))
+        evaluated.and_then(alone).map_err(|fault| BadCase::new(fault, text, 0, Some(0)))
     }
 }
 

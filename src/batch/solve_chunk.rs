@@ -5,14 +5,14 @@ use std::io;
 use bstr::ByteSlice;
 
 use super::{
-    BadCase, CaseList, CaseSelector, Check, Condition, Error, InputInfo, Plan, Totals,
+    BadCase, CaseList, CaseSelector, CheckLevel, Condition, Error, InputInfo, Plan, Totals,
     columns::Columns,
     cursor::Cursor,
-    examine::{Examined, Examiner, within_limit},
+    evaluate::{CaseEvaluator, SolvedCase, within_limit},
     lookahead::Lookahead,
 };
 use crate::{
-    bits::tiny::REACH,
+    bits::tiny::TINY_READ_LEN,
     input::{Chunk, RawCase},
     text::{Fault, Skipped, count_lines, counted},
 };
@@ -33,7 +33,8 @@ pub(super) struct ChunkSolver<'a> {
 
 impl<'a> ChunkSolver<'a> {
     pub(super) fn new(plan: &'a Plan, info: &'a InputInfo, chunk: &'a Chunk) -> Self {
-        let cursor = Cursor::new(chunk, info.puzzle, plan.limit, matches!(plan.check, Check::Strict { .. }));
+        let cursor =
+            Cursor::new(chunk, info.puzzle, plan.limit, matches!(plan.check, CheckLevel::Strict { .. }));
         Self { plan, info, chunk, cursor, totals: Totals::default(), number: 0, lines: None }
     }
 
@@ -63,12 +64,12 @@ impl<'a> ChunkSolver<'a> {
     /// Makes the next batch. Returns its totals, and what ends the input after it, if anything does.
     pub(super) fn fill(
         &mut self,
-        examiner: &mut Examiner,
+        evaluator: &mut CaseEvaluator,
         columns: &mut Columns,
         is_cancelled: &dyn Fn() -> bool,
     ) -> (Totals, Result<(), Error>) {
         let mut end = Ok(());
-        let reached = match self.take_cases(examiner, columns, is_cancelled) {
+        let reached = match self.take_cases(evaluator, columns, is_cancelled) {
             Ok(()) if self.is_done() => self.chunk.range.end,
             Ok(()) => self.cursor.at,
             Err((error, start)) => {
@@ -82,20 +83,20 @@ impl<'a> ChunkSolver<'a> {
     /// Goes on until the columns are full or the chunk is done. An error comes with the start of its case.
     fn take_cases(
         &mut self,
-        examiner: &mut Examiner,
+        evaluator: &mut CaseEvaluator,
         columns: &mut Columns,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<(), (Error, usize)> {
-        let Plan { needs, choice, .. } = self.plan;
+        let Plan { needs, filter, .. } = self.plan;
         columns.clear(needs);
-        let can_hold = choice.conditions.iter().all(|condition| condition.field.applies_to(self.info.puzzle));
-        let wants_only_answers = needs.fields.is_empty() && !needs.text && choice.conditions.is_empty();
+        let can_hold = filter.conditions.iter().all(|condition| condition.field.applies_to(self.info.puzzle));
+        let wants_only_answers = needs.fields.is_empty() && !needs.text && filter.conditions.is_empty();
         let (mut ahead, mut last_len) = (Lookahead::new(self.chunk.text()), usize::MAX);
         while !self.cursor.is_done() && !columns.is_full() {
             // Tiny grids are looked for only after a short case, so that a dump of larger ones pays nothing.
-            if last_len <= REACH && !ahead.is_paused(self.cursor.at) {
+            if last_len <= TINY_READ_LEN && !ahead.is_paused(self.cursor.at) {
                 last_len = usize::MAX;
-                self.take_tiny_cases(&mut ahead, examiner, columns);
+                self.take_tiny_cases(&mut ahead, evaluator, columns);
                 continue;
             }
             self.number += 1;
@@ -105,9 +106,9 @@ impl<'a> ChunkSolver<'a> {
                 continue;
             }
             let place = (self.totals.cases + 1, self.cursor.at);
-            let quick = examiner.quickly(&mut self.cursor);
-            last_len = quick.as_ref().map_or(usize::MAX, |(raw, _)| raw.len());
-            let (raw, case) = match quick {
+            let fast = evaluator.fast_path(&mut self.cursor);
+            last_len = fast.as_ref().map_or(usize::MAX, |(raw, _)| raw.len());
+            let (raw, case) = match fast {
                 // Small cases take 50 ns each, so even a trip through memory shows.
                 Some((raw, case)) if wants_only_answers => {
                     self.count(raw, case.skipped);
@@ -117,7 +118,7 @@ impl<'a> ChunkSolver<'a> {
                 Some(taken) => taken,
                 // A batch of slow cases can take long.
                 None if is_cancelled() => break,
-                None => match self.take_slowly(place, examiner, columns) {
+                None => match self.take_on_slow_path(place, evaluator, columns) {
                     Ok(Some(taken)) => taken,
                     Ok(None) => continue,
                     // The case is not counted, so the caller cannot think that it has all it chose.
@@ -125,9 +126,9 @@ impl<'a> ChunkSolver<'a> {
                 },
             };
             self.count(raw, case.skipped);
-            let holds = |condition: &Condition| condition.holds(examiner.field(condition.field, raw, &case));
-            if can_hold && choice.conditions.iter().all(holds) {
-                columns.push(needs, place, raw, &case, examiner);
+            let holds = |condition: &Condition| condition.holds(evaluator.field(condition.field, raw, &case));
+            if can_hold && filter.conditions.iter().all(holds) {
+                columns.push(needs, place, raw, &case, evaluator);
             }
         }
         Ok(())
@@ -135,30 +136,35 @@ impl<'a> ChunkSolver<'a> {
 
     /// Goes on for as long as the cases are good tiny grids, which are solved many at once.
     #[inline(never)]
-    fn take_tiny_cases(&mut self, ahead: &mut Lookahead, examiner: &mut Examiner, columns: &mut Columns) {
-        let Plan { needs, choice, check, required, limit, .. } = self.plan;
-        if limit.0 < REACH || matches!(self.info.selector, CaseSelector::Holding(_)) {
+    fn take_tiny_cases(
+        &mut self,
+        ahead: &mut Lookahead,
+        evaluator: &mut CaseEvaluator,
+        columns: &mut Columns,
+    ) {
+        let Plan { needs, filter, check, required, limit, .. } = self.plan;
+        if limit.0 < TINY_READ_LEN || matches!(self.info.selector, CaseSelector::Holding(_)) {
             return;
         }
-        ahead.look(&examiner.solver, self.cursor.at);
+        ahead.scan(&evaluator.solver, self.cursor.at);
         let mut cases = ahead.cases(self.cursor.at, self.chunk.range.end);
         cases = cases.part(0..cases.iter().len().min(columns.room()));
         if let CaseSelector::Numbers(list) = &self.info.selector {
             let is_chosen = |number| list.next_from(number) == Some(number);
             cases = cases.take_while(|index, _| is_chosen(self.number + 1 + index as u64));
         }
-        if *check != Check::Solve || !required.is_empty() {
-            cases = cases.take_while(|_, case| examiner.accepts_tiny(case, required));
+        if *check != CheckLevel::Solve || !required.is_empty() {
+            cases = cases.take_while(|_, case| evaluator.accepts_tiny(case, required));
         }
         let Some(last) = cases.iter().next_back() else { return };
 
         let (first, count) = (self.totals.cases + 1, cases.iter().len() as u64);
-        if choice.conditions.is_empty() {
-            columns.push_tiny(needs, first, cases, examiner);
+        if filter.conditions.is_empty() {
+            columns.push_tiny(needs, first, cases, evaluator);
         } else {
             for (index, case) in cases.iter().enumerate() {
-                if examiner.tiny_meets(case, &choice.conditions) {
-                    columns.push_tiny(needs, first + index as u64, cases.part(index..index + 1), examiner);
+                if evaluator.tiny_meets(case, &filter.conditions) {
+                    columns.push_tiny(needs, first + index as u64, cases.part(index..index + 1), evaluator);
                 }
             }
         }
@@ -166,13 +172,13 @@ impl<'a> ChunkSolver<'a> {
         ahead.advance(count as usize);
         self.number += count;
         self.totals.cases += count;
-        self.totals.examined += count;
+        self.totals.evaluated += count;
     }
 
     #[inline(always)]
     fn count(&mut self, raw: RawCase, skipped: Skipped) {
         self.totals.cases += 1;
-        self.totals.examined += 1;
+        self.totals.evaluated += 1;
         if skipped.title {
             self.totals.first_title.get_or_insert(self.totals.cases);
         }
@@ -180,7 +186,7 @@ impl<'a> ChunkSolver<'a> {
             self.totals.first_note.get_or_insert(self.totals.cases);
         }
         if self.cursor.is_unclosed(raw) {
-            self.totals.open_end = true;
+            self.totals.is_unclosed = true;
         }
     }
 
@@ -215,22 +221,22 @@ impl<'a> ChunkSolver<'a> {
 
     /// Takes the next case on the slow path. Gives `None` if only blanks were left, or if the case was bad and has its row.
     #[inline(never)]
-    fn take_slowly(
+    fn take_on_slow_path(
         &mut self,
         place: (u64, usize),
-        examiner: &mut Examiner,
+        evaluator: &mut CaseEvaluator,
         columns: &mut Columns,
-    ) -> Result<Option<(RawCase<'a>, Examined)>, Error> {
+    ) -> Result<Option<(RawCase<'a>, SolvedCase)>, Error> {
         let Some(raw) = self.cursor.next() else { return Ok(None) };
-        if examiner.is_too_long(raw) {
+        if evaluator.is_too_long(raw) {
             return Err(io::Error::from(io::ErrorKind::FileTooLarge).into());
         }
         let (series, is_cut) = (self.check_series(raw), self.cursor.may_be_cut_off(raw));
         let is_whole = !is_cut
             && !raw.is_past(self.plan.limit)
-            && (series.is_ok() || !self.info.puzzle.rules().holds_several(raw.text));
+            && (series.is_ok() || !self.info.puzzle.rules().holds_several_cases(raw.text));
         let result =
-            if is_cut { Err(examiner.cut_off(raw)) } else { series.and_then(|()| examiner.slowly(raw)) };
+            if is_cut { Err(evaluator.cut_off(raw)) } else { series.and_then(|()| evaluator.slow_path(raw)) };
         let bad = match result {
             Ok(case) => return Ok(Some((raw, case))),
             Err(fault) => self.bad_case(fault, place.1, raw),
@@ -240,8 +246,8 @@ impl<'a> ChunkSolver<'a> {
         }
         columns.push_bad(&self.plan.needs, place, raw, is_whole, bad);
         self.totals.cases += 1;
-        self.totals.examined += 1;
-        self.totals.open_end |= is_cut;
+        self.totals.evaluated += 1;
+        self.totals.is_unclosed |= is_cut;
         Ok(None)
     }
 
@@ -252,7 +258,7 @@ impl<'a> ChunkSolver<'a> {
             CaseSelector::Holding(byte) => {
                 byte.checked_sub(self.offset(self.cursor.at)).is_some_and(|into| {
                     self.cursor.clone().next().is_some_and(|raw| {
-                        into < raw.len() as u64 || raw.closer.is_empty() && raw.is_past(self.plan.limit)
+                        into < raw.len() as u64 || raw.terminator.is_empty() && raw.is_past(self.plan.limit)
                     })
                 })
             }

@@ -8,10 +8,10 @@ use crate::{
     text::{Fault, Skipped, blank, describe},
 };
 
-/// The first place where the case differs from its tidy self, or passes a limit. `closer` is what must follow it.
-pub(super) fn check(puzzle: Puzzle, raw: RawCase, closer: &[u8]) -> Result<(), Fault> {
+/// The first place where the case differs from its tidy self, or passes a limit. `terminator` is what must follow it.
+pub(super) fn check(puzzle: Puzzle, raw: RawCase, terminator: &[u8]) -> Result<(), Fault> {
     let rules = puzzle.rules();
-    if raw.closer.is_empty() && rules.is_blank(raw.text) {
+    if raw.terminator.is_empty() && rules.is_blank(raw.text) {
         return Err(Fault::new(0, "found blank text with no case in it, expected the end of the file"));
     }
     let parsed = rules.parse(raw.text)?;
@@ -32,16 +32,16 @@ pub(super) fn check(puzzle: Puzzle, raw: RawCase, closer: &[u8]) -> Result<(), F
     if let Some((line, cause)) = case.past_judge_limit() {
         faults.push(Fault::new(raw.text.lines_with_terminator().take(line).map(<[u8]>::len).sum(), cause));
     }
-    faults.extend(check_closer(raw, closer).err());
+    faults.extend(check_terminator(raw, terminator).err());
     faults.into_iter().min_by_key(|fault| fault.at).map_or(Ok(()), Err)
 }
 
-fn check_closer(RawCase { text, closer }: RawCase, expected: &[u8]) -> Result<(), Fault> {
-    let Some(at) = first_difference(closer, expected) else { return Ok(()) };
-    let cause = match (closer, expected) {
+fn check_terminator(RawCase { text, terminator }: RawCase, expected: &[u8]) -> Result<(), Fault> {
+    let Some(at) = first_difference(terminator, expected) else { return Ok(()) };
+    let cause = match (terminator, expected) {
         ([], _) => "found the end of the file, expected a `$` line".into(),
         (_, []) => "found a `$` line, but the judge takes one case and no `$` (--dump allows them)".into(),
-        _ => untidiness(closer, at, Skipped::default()),
+        _ => untidiness(terminator, at, Skipped::default()),
     };
     Err(Fault::new(text.len() + at, cause))
 }

@@ -25,7 +25,7 @@ const MAX_LINE_END: usize = 4;
 const MAX_STRIDE: usize = MAX_SIDE + MAX_LINE_END;
 
 /// This many bytes are read from a grid's start. A grid that is nearer to the end of the text is left out.
-pub(crate) const REACH: usize = 128;
+pub(crate) const TINY_READ_LEN: usize = 128;
 
 /// A stretch ends after this many bytes, or this many grids. All its data then stays in the first-level cache.
 const MAX_BYTES: usize = 8 << 10;
@@ -45,7 +45,7 @@ pub(crate) struct TinyGrid {
     /// The length of the grid's own lines.
     pub(crate) len: u8,
     /// The length of the `$` line.
-    pub(crate) closer_len: u8,
+    pub(crate) terminator_len: u8,
     pub(crate) rows: u8,
     pub(crate) cols: u8,
     /// The numbers that the puzzle has worked out. None can be more than the 64 cells.
@@ -100,26 +100,26 @@ impl TinyGrids {
 
     #[inline(always)]
     fn pack_all<S: Simd>(&mut self, simd: S, alphabet: &Alphabet, text: &[u8]) -> Option<usize> {
-        let text = &text[..text.len().min(MAX_BYTES + REACH)];
+        let text = &text[..text.len().min(MAX_BYTES + TINY_READ_LEN)];
         let line_end = LineEnd::starting(&text[memchr::memchr(b'$', text)? + 1..])?;
         let (mut at, mut count) = (0, 0);
         while count < MAX_GRIDS
-            && let Some(bytes) = text.get(at..at + REACH).and_then(<[u8]>::first_chunk)
+            && let Some(bytes) = text.get(at..at + TINY_READ_LEN).and_then(<[u8]>::first_chunk)
         {
             read_ahead(text, at);
             let [low, high] = halves(simd, bytes);
             let dollars = u128::from(equal(high, b'$')) << 64 | u128::from(equal(low, b'$'));
             let len = dollars.trailing_zeros() as usize;
             if let Some((rows, cols, planes)) = pack(simd, alphabet, bytes, len, line_end) {
-                let (start, closer_len) = (at as u16, 1 + line_end.len as u8);
+                let (start, terminator_len) = (at as u16, 1 + line_end.len as u8);
                 self.grids[count] =
-                    TinyGrid { start, len: len as u8, closer_len, rows, cols, ..self.grids[count] };
+                    TinyGrid { start, len: len as u8, terminator_len, rows, cols, ..self.grids[count] };
                 for (plane, word) in self.planes.iter_mut().zip(planes) {
                     plane[count] = word;
                 }
                 count += 1;
-            } else if len == REACH {
-                at += REACH;
+            } else if len == TINY_READ_LEN {
+                at += TINY_READ_LEN;
                 continue;
             }
             at += len + 1 + line_end.len;
@@ -151,7 +151,7 @@ impl LineEnd {
 fn pack<S: Simd>(
     simd: S,
     alphabet: &Alphabet,
-    bytes: &[u8; REACH],
+    bytes: &[u8; TINY_READ_LEN],
     len: usize,
     line_end: LineEnd,
 ) -> Option<(u8, u8, Planes<u64>)> {
@@ -178,7 +178,7 @@ fn pack<S: Simd>(
 
 /// Eight bytes of each of eight rows, from the column `col` on.
 #[inline(always)]
-fn of_each_row<S: Simd>(simd: S, bytes: &[u8; REACH], stride: usize, col: usize) -> u64x8<S> {
+fn of_each_row<S: Simd>(simd: S, bytes: &[u8; TINY_READ_LEN], stride: usize, col: usize) -> u64x8<S> {
     if is_full_width::<S>() {
         let [low, high] = halves(simd, bytes);
         return low.concat_swizzle_dyn(high, u8x64::load_array(simd, PLACES[stride]) + col as u8).bitcast();
@@ -191,7 +191,7 @@ fn of_each_row<S: Simd>(simd: S, bytes: &[u8; REACH], stride: usize, col: usize)
 }
 
 #[inline(always)]
-fn halves<S: Simd>(simd: S, bytes: &[u8; REACH]) -> [u8x64<S>; 2] {
+fn halves<S: Simd>(simd: S, bytes: &[u8; TINY_READ_LEN]) -> [u8x64<S>; 2] {
     [u8x64::from_slice(simd, &bytes[..64]), u8x64::from_slice(simd, &bytes[64..])]
 }
 

@@ -4,10 +4,10 @@ use std::{io, ops::ControlFlow, slice, sync::Arc};
 
 use anyhow::{Context, Result, anyhow};
 
-use super::{exit::tell, flags::Scan, reading::Reading};
+use super::{exit::print_message, flags::InputArgs, reporter::RunReporter};
 use crate::{
     Puzzle,
-    batch::{CaseList, CaseSelector, Check, Choice, Needs, Plan},
+    batch::{BatchNeeds, CaseFilter, CaseList, CaseSelector, CheckLevel, Plan},
     input::Source,
     judge::CleanCases,
     puzzles::Case,
@@ -24,23 +24,24 @@ fn parsed(cases: &CleanCases, puzzle: Puzzle) -> impl Iterator<Item = Arc<dyn Ca
 pub(super) fn one_case(
     source: &Source,
     (number, at): (Option<u64>, Option<u64>),
-    scan: &Scan,
+    input_args: &InputArgs,
     max_len: usize,
 ) -> Result<(Puzzle, Arc<dyn Case>)> {
     let selector = at.map_or(
         CaseSelector::Numbers(number.map_or_else(CaseList::first_of_several, CaseList::single).into()),
         CaseSelector::Holding,
     );
-    let needs = Needs { text: true, ..Needs::default() };
+    let needs = BatchNeeds { text: true, ..BatchNeeds::default() };
     let plan = Plan {
-        choice: Choice { selector, ..Choice::default() },
-        check: Check::Parse { max_len },
+        filter: CaseFilter { selector, ..CaseFilter::default() },
+        check: CheckLevel::Parse { max_len },
         needs,
-        ..scan.plan()
+        ..input_args.plan()
     };
-    let mut reading =
-        Reading::start(scan.globs.list(slice::from_ref(source)), plan, CleanCases::of)?.needing_cases();
-    let info = reading.next_input().context("found no input")??;
+    let mut reporter =
+        RunReporter::start(input_args.globs.list(slice::from_ref(source)), plan, CleanCases::of)?
+            .require_cases();
+    let info = reporter.next_input().context("found no input")??;
     let too_large = |error: anyhow::Error| match error.downcast_ref().map(io::Error::kind) {
         Some(io::ErrorKind::FileTooLarge) => {
             anyhow!("{}: the case is too large to replay: the limit is {} MiB", info.name, max_len >> 20)
@@ -48,13 +49,16 @@ pub(super) fn one_case(
         _ => error,
     };
     let mut found = None;
-    while let Some(cases) = reading.next_part().map_err(too_large)? {
+    while let Some(cases) = reporter.next_part().map_err(too_large)? {
         found = found.or_else(|| parsed(&cases, info.puzzle).next());
     }
-    let has_others = reading.totals().cases > 1;
-    reading.expect_no_more()?;
+    let has_others = reporter.totals().cases > 1;
+    reporter.expect_no_more()?;
     if number.is_none() && at.is_none() && has_others {
-        tell(format_args!("{}: note: this is the first of several cases; --case N picks another", info.name));
+        print_message(format_args!(
+            "{}: note: this is the first of several cases; --case N picks another",
+            info.name
+        ));
     }
     Ok((info.puzzle, found.context("found no such case")?))
 }
@@ -63,15 +67,16 @@ pub(super) fn one_case(
 pub(super) fn each_case<T>(
     source: &Source,
     puzzle: Puzzle,
-    scan: &Scan,
+    input_args: &InputArgs,
     mut visit: impl FnMut(Arc<dyn Case>) -> Result<ControlFlow<T>>,
 ) -> Result<Option<T>> {
-    let needs = Needs { text: true, ..Needs::default() };
-    let plan = Plan { puzzle: Some(puzzle), needs, ..scan.plan() };
-    let mut reading =
-        Reading::start(scan.globs.list(slice::from_ref(source)), plan, CleanCases::of)?.needing_cases();
-    while reading.next_input().transpose()?.is_some() {
-        while let Some(cases) = reading.next_part()? {
+    let needs = BatchNeeds { text: true, ..BatchNeeds::default() };
+    let plan = Plan { puzzle: Some(puzzle), needs, ..input_args.plan() };
+    let mut reporter =
+        RunReporter::start(input_args.globs.list(slice::from_ref(source)), plan, CleanCases::of)?
+            .require_cases();
+    while reporter.next_input().transpose()?.is_some() {
+        while let Some(cases) = reporter.next_part()? {
             for case in parsed(&cases, puzzle) {
                 if let ControlFlow::Break(found) = visit(case)? {
                     return Ok(Some(found));

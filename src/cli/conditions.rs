@@ -7,13 +7,13 @@ use crate::{
 };
 
 #[derive(clap::Args, Clone, Default)]
-pub(super) struct Conditions {
+pub(super) struct WhereArgs {
     /// Only cases that meet this condition, such as 'answer>=8' or answer=2-9; if you give several, all must be met
     #[arg(long = "where", value_name = "CONDITION")]
     pub(super) conditions: Vec<Condition>,
 }
 
-impl Conditions {
+impl WhereArgs {
     pub(super) fn subtask(&self, puzzle: Puzzle) -> Result<Subtask, Refusal> {
         Subtask::new(puzzle, &self.conditions)
     }

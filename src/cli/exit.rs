@@ -26,16 +26,16 @@ impl Exit {
 
     /// Tells the user about the error, and returns its exit code.
     pub(super) fn report(error: &anyhow::Error) -> Self {
-        match error.downcast_ref::<Rejected>() {
-            Some(rejected) => tell(rejected),
+        match error.downcast_ref::<InvalidInput>() {
+            Some(rejected) => print_message(rejected),
             None if kind(error) == Some(io::ErrorKind::BrokenPipe) => return Self::Done,
-            None => tell(format_args!("gridbatch: {error:#}")),
+            None => print_message(format_args!("gridbatch: {error:#}")),
         }
-        if Self::blames_the_input(error) { Self::Wrong } else { Self::Trouble }
+        if Self::is_input_error(error) { Self::Wrong } else { Self::Trouble }
     }
 
-    pub(super) fn blames_the_input(error: &anyhow::Error) -> bool {
-        error.is::<Rejected>() || kind(error) == Some(io::ErrorKind::InvalidData)
+    pub(super) fn is_input_error(error: &anyhow::Error) -> bool {
+        error.is::<InvalidInput>() || kind(error) == Some(io::ErrorKind::InvalidData)
     }
 }
 
@@ -46,9 +46,9 @@ fn kind(error: &anyhow::Error) -> Option<io::ErrorKind> {
 /// The input is invalid. The message names the file, so it is printed without a prefix.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub(super) struct Rejected(pub(super) String);
+pub(super) struct InvalidInput(pub(super) String);
 
-impl Rejected {
+impl InvalidInput {
     /// Formats `file:line:column: case N: cause`, followed by the line with a mark under the fault.
     pub(super) fn case(file: impl fmt::Display, bad: &BadCase) -> Self {
         let (position, gap) = (bad.position(), if bad.line().is_some() { "" } else { " " });
@@ -61,6 +61,6 @@ impl Rejected {
 }
 
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic where that is closed.
-pub(super) fn tell(message: impl fmt::Display) {
+pub(super) fn print_message(message: impl fmt::Display) {
     let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 
 use crate::{
-    judge::{Cause, Difference, Failure, SetupFault, Tally, Trial, Verdict},
+    judge::{Cause, Difference, Failure, RunResult, SetupFault, Tally, Verdict},
     text::{counted, printable},
 };
 
@@ -56,7 +56,7 @@ pub(super) fn passing_timeouts(count: u64) -> String {
 }
 
 /// Says in one line why a run is wrong, if it is.
-pub(super) fn fault(result: &Trial) -> Option<String> {
+pub(super) fn fault(result: &RunResult) -> Option<String> {
     result.failure()?;
     Some(match result.bad_ending() {
         Some(ending) => ending + &last_error_line(&result.stderr),
@@ -72,7 +72,7 @@ pub(super) fn ensure_started(command: &str, failure: Option<Failure>, stderr: &[
 
 /// Returns the lines that show what the program printed on a small input, and why that is a fault of its set-up.
 pub(super) fn setup_fault(fault: &SetupFault) -> Vec<String> {
-    let Trial { stdout, stderr, .. } = &fault.failing.attempt.result;
+    let RunResult { stdout, stderr, .. } = &fault.failing.attempt.result;
     let heading = format!("The fault {}: a small input gives {}.", fault.place(), fault.failing.failure);
     let explanation = fault.explanation().flat_map(|text| Vec::from_iter(text.lines().map(String::from)));
     [heading].into_iter().chain(stdout_head(stdout)).chain(stderr_tail(stderr)).chain(explanation).collect()

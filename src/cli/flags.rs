@@ -6,18 +6,18 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 pub(super) use super::members::{Extension, Globs};
 use crate::{
-    Engine, Puzzle, batch::Plan, bits::SimdLevel, generate::MAX_GENERATED_SIDE, input::Access,
+    Engine, Puzzle, batch::Plan, bits::SimdLevel, generate::MAX_GENERATED_SIDE, input::ReadMode,
     parallel::Pool, puzzles::Sides,
 };
 
 #[derive(clap::Args, Clone, Copy, Default)]
-pub(super) struct Threads {
+pub(super) struct ThreadArgs {
     /// How many threads to use [default: one for each core]
     #[arg(short = 'j', long, value_name = "THREADS", value_parser = thread_count)]
     pub(super) threads: Option<NonZero<usize>>,
 }
 
-impl Threads {
+impl ThreadArgs {
     pub(super) fn count(self) -> usize {
         self.pool().threads()
     }
@@ -33,7 +33,7 @@ pub(super) fn thread_count(text: &str) -> Result<NonZero<usize>, &'static str> {
 
 // These flags say how inputs are read. clap would show a doc comment as the summary of each verb that has these flags.
 #[derive(clap::Args)]
-pub(super) struct Scan {
+pub(super) struct InputArgs {
     /// The puzzle [default: recognised from the text]
     #[arg(long, value_parser = puzzle(), ignore_case = true)]
     pub(super) puzzle: Option<Puzzle>,
@@ -42,13 +42,13 @@ pub(super) struct Scan {
     pub(super) globs: Globs,
 
     #[command(flatten)]
-    pub(super) threads: Threads,
+    pub(super) threads: ThreadArgs,
 
     #[command(flatten)]
-    pub(super) mapping: Mapping,
+    pub(super) mapping: MmapArgs,
 }
 
-impl Scan {
+impl InputArgs {
     pub(super) fn plan(&self) -> Plan {
         Plan {
             puzzle: self.puzzle,
@@ -60,40 +60,40 @@ impl Scan {
 }
 
 #[derive(clap::Args, Clone, Copy)]
-pub(super) struct Mapping {
+pub(super) struct MmapArgs {
     /// Do not map files into memory; better on a network file system
     #[arg(long)]
     no_mmap: bool,
 }
 
-impl Mapping {
-    pub(super) fn access(self) -> Access {
-        if self.no_mmap { Access::Read } else { Access::Map }
+impl MmapArgs {
+    pub(super) fn access(self) -> ReadMode {
+        if self.no_mmap { ReadMode::Read } else { ReadMode::Map }
     }
 }
 
 #[derive(clap::Args, Clone, Copy)]
-pub(super) struct Simd {
+pub(super) struct SimdArgs {
     /// The instruction set, such as avx2 [default: the widest that the CPU has]
     #[arg(long, value_name = "LEVEL")]
     simd: Option<SimdLevel>,
 }
 
-impl Simd {
+impl SimdArgs {
     pub(super) fn level(self) -> SimdLevel {
         self.simd.unwrap_or_default()
     }
 }
 
 #[derive(clap::Args, Clone, Copy)]
-pub(super) struct Seed {
+pub(super) struct SeedArgs {
     /// The seed of the random cases
     #[arg(long, value_name = "S", default_value_t = 1)]
     pub(super) seed: u64,
 }
 
 #[derive(clap::Args, Clone, Copy)]
-pub(super) struct BatchFlag {
+pub(super) struct BatchArgs {
     /// Give the program many cases in one run, with `$` lines
     #[arg(long, requires = "command")]
     pub(super) batch: bool,

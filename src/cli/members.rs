@@ -2,8 +2,8 @@
 
 use std::io::{self, IsTerminal};
 
-use super::exit::tell;
-use crate::input::{Glob, Pick, Source, Sources};
+use super::exit::print_message;
+use crate::input::{Glob, MemberFilter, Source, Sources};
 
 #[derive(clap::Args)]
 pub(super) struct Globs {
@@ -15,13 +15,13 @@ pub(super) struct Globs {
 impl Globs {
     pub(super) fn list(&self, paths: &[Source]) -> Sources {
         if paths.iter().any(Source::is_stdin) && io::stdin().is_terminal() {
-            tell("gridbatch: reading from the terminal; end the input with Ctrl-D");
+            print_message("gridbatch: reading from the terminal; end the input with Ctrl-D");
         }
         Sources::list(paths, self.pick())
     }
 
-    pub(super) fn pick(&self) -> Pick {
-        if self.glob.is_empty() { Pick::Inputs } else { Pick::Globs(self.glob.clone()) }
+    pub(super) fn pick(&self) -> MemberFilter {
+        if self.glob.is_empty() { MemberFilter::Inputs } else { MemberFilter::Globs(self.glob.clone()) }
     }
 }
 

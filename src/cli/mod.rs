@@ -2,7 +2,6 @@
 
 mod advice;
 mod cases;
-mod choosing;
 mod conditions;
 mod exit;
 mod findings;
@@ -10,8 +9,9 @@ mod flags;
 mod members;
 mod output;
 mod progress;
-mod reading;
 mod records;
+mod reporter;
+mod select;
 mod signals;
 mod stored;
 mod test_sets;
@@ -103,7 +103,7 @@ fn help_template(verbs: &Command) -> String {
 
 /// Runs the `gridbatch` command. It is the binary's way in, and no part of the library's interface.
 pub fn run_command() -> ExitCode {
-    if let Some(code) = crate::measure::run_as_meter() {
+    if let Some(code) = crate::measure::run_as_usage_wrapper() {
         return code;
     }
     let verb = Cli::from_arg_matches_mut(&mut command().get_matches_from(wildcards::arguments(command)))

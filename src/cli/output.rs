@@ -11,23 +11,23 @@ use anyhow::{Context, Result, bail};
 use super::progress::Progress;
 use crate::{
     compression::{Compressor, is_named_as_archive, is_named_as_packed},
-    files::{AtomicFile, Identity},
+    files::{AtomicFile, FileId},
     input::Source,
     parallel::Pool,
     text::cannot_write,
 };
 
 #[derive(clap::Args)]
-pub(super) struct Destination {
+pub(super) struct OutputArgs {
     /// Write to this file, atomically, and not to standard output; .gz and .zst are compressed
     #[arg(short, long, value_name = "FILE")]
     pub(super) output: Option<PathBuf>,
 }
 
-impl Destination {
+impl OutputArgs {
     pub(super) fn open(
         &self,
-        inputs: impl Iterator<Item = (Source, Option<Identity>)>,
+        inputs: impl Iterator<Item = (Source, Option<FileId>)>,
         pool: &Pool,
     ) -> Result<Output> {
         Output::open_checked(self.output.as_deref(), inputs, pool)
@@ -51,11 +51,11 @@ impl Output {
 
     fn open_checked(
         path: Option<&Path>,
-        mut inputs: impl Iterator<Item = (Source, Option<Identity>)>,
+        mut inputs: impl Iterator<Item = (Source, Option<FileId>)>,
         pool: &Pool,
     ) -> Result<Self> {
         let path = path.filter(|path| path.as_os_str() != "-");
-        let identity = path.map_or_else(Identity::of_stdout, Identity::of_path);
+        let identity = path.map_or_else(FileId::of_stdout, FileId::of_path);
         if let Some((input, _)) = identity.and_then(|_| inputs.find(|(_, input)| *input == identity)) {
             bail!("{input}: this input is also the output, and would be lost");
         }
@@ -146,7 +146,7 @@ pub(super) fn write_file(path: &Path, contents: &[u8]) -> Result<()> {
 }
 
 /// Prints a line of a report. A closed pipe does not change the verdict.
-pub(super) fn say(line: impl fmt::Display) -> Result<()> {
+pub(super) fn print_line(line: impl fmt::Display) -> Result<()> {
     match writeln!(io::stdout(), "{line}") {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(error).context("cannot write to standard output")
@@ -156,6 +156,6 @@ pub(super) fn say(line: impl fmt::Display) -> Result<()> {
 }
 
 /// Prints the lines of a report, indented.
-pub(super) fn say_indented(lines: impl IntoIterator<Item = impl fmt::Display>) -> Result<()> {
-    lines.into_iter().try_for_each(|line| say(format_args!("  {line}")))
+pub(super) fn print_indented(lines: impl IntoIterator<Item = impl fmt::Display>) -> Result<()> {
+    lines.into_iter().try_for_each(|line| print_line(format_args!("  {line}")))
 }

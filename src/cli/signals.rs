@@ -61,7 +61,7 @@ pub(super) fn watch() -> Result<()> {
 pub(super) fn watch() -> Result<()> {
     use signal_hook::{consts::*, iterator::Signals, low_level};
 
-    use super::exit::tell;
+    use super::exit::print_message;
 
     // The runtime's SIGBUS handler would be chained to ours, and ends the process. Without it, the thread that
     // hit the end of a shrunken file keeps retrying until the watcher has cleaned up.
@@ -87,7 +87,7 @@ pub(super) fn watch() -> Result<()> {
             }
             clean_up();
             if signal == SIGBUS {
-                tell(
+                print_message(
                     "gridbatch: an input file shrank or became unreadable while it was mapped; try --no-mmap",
                 );
                 low_level::exit(Exit::Trouble as i32);

@@ -5,7 +5,7 @@ use std::io;
 use super::findings;
 use crate::{
     compression::Stream,
-    input::{AnswerFiles, Name, Place, Source},
+    input::{AnswerFiles, AnswerLocation, Name, Source},
     judge::Comparison,
     text::printable,
 };
@@ -19,7 +19,7 @@ pub(super) struct StoredAnswers {
 impl StoredAnswers {
     /// `None` if the test has none.
     pub(super) fn beside(test: &Name, extension: Option<&str>, files: &mut AnswerFiles) -> Option<Self> {
-        let name = files.find(&test.source.0, Place::Beside, extension);
+        let name = files.find(&test.source.0, AnswerLocation::Beside, extension);
         let is_a_file = !test.source.is_stdin() && name.0 != test.source.0 && name.identity().is_some();
         is_a_file.then(|| Self::open(name, files))?
     }

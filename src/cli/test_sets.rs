@@ -5,7 +5,7 @@ use std::{fs, iter, path::PathBuf};
 use anyhow::{Context, Result};
 
 use super::{
-    output::{say, say_indented, write_file},
+    output::{print_indented, print_line, write_file},
     records::push_answers,
 };
 use crate::{
@@ -50,12 +50,12 @@ pub(super) fn print_catches(
     let rows = Vec::from_iter([heading].into_iter().chain(coverage.scores().map(row)));
     let width = rows.iter().map(|[_, first, _]| first.chars().count()).max().unwrap_or(0).min(200);
     rows.iter().try_for_each(|[mistake, first, others]| {
-        say(format!("{mistake:26} {first:width$}  {others}").trim_end())
+        print_line(format!("{mistake:26} {first:width$}  {others}").trim_end())
     })?;
     let hidden = Vec::from_iter(coverage.mistakes_set_aside().map(|mistake| mistake.name));
     if !hidden.is_empty() {
-        say("\nno case of the subtask was found that shows:")?;
-        say_indented(hidden)?;
+        print_line("\nno case of the subtask was found that shows:")?;
+        print_indented(hidden)?;
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{
-    LEAST_TEXT, MOST_TEXT, gzip,
+    MAX_FRAME_TEXT_LEN, MIN_JOB_TEXT_LEN, gzip,
     seek_table::{self, FrameLengths, MARKER},
     zstd,
 };
@@ -12,8 +12,8 @@ use crate::{
     text::dollar,
 };
 
-/// A frame ends at the first `$` line after [`LEAST_TEXT`], or here.
-const MAX_OWN_FRAME_LEN: usize = MOST_TEXT / 2;
+/// A frame ends at the first `$` line after [`MIN_JOB_TEXT_LEN`], or here.
+const MAX_OWN_FRAME_LEN: usize = MAX_FRAME_TEXT_LEN / 2;
 
 /// A compressing writer. Its bytes depend on the text alone, and not on the threads or on how it was handed over.
 pub(crate) struct Compressor {
@@ -41,9 +41,9 @@ impl Compressor {
     }
 
     pub(crate) fn write(&mut self, text: &[u8], file: &mut impl Write) -> io::Result<()> {
-        for part in text.chunks(LEAST_TEXT) {
+        for part in text.chunks(MIN_JOB_TEXT_LEN) {
             self.pending.extend_from_slice(part);
-            if self.pending.len() >= self.searched + LEAST_TEXT {
+            if self.pending.len() >= self.searched + MIN_JOB_TEXT_LEN {
                 self.send_whole_frames(file)?;
             }
         }
@@ -91,6 +91,6 @@ impl Compressor {
 /// The length of the first frame, if more text follows it.
 fn frame_len(text: &[u8]) -> Option<usize> {
     let within = &text[..text.len().min(MAX_OWN_FRAME_LEN)];
-    let line = dollar::find(within, LEAST_TEXT.min(within.len())..within.len());
+    let line = dollar::find(within, MIN_JOB_TEXT_LEN.min(within.len())..within.len());
     Some(line.map_or(MAX_OWN_FRAME_LEN, |line| line.end)).filter(|&len| len < text.len())
 }

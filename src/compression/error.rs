@@ -19,7 +19,7 @@ pub(crate) fn damaged(cause: impl Display) -> io::Error {
 }
 
 /// The error for an input that may be sound, but that gridbatch does not take.
-pub(crate) fn refusal(message: impl Display) -> io::Error {
+pub(crate) fn unsupported(message: impl Display) -> io::Error {
     final_error(ErrorKind::Other, message)
 }
 

@@ -2,7 +2,7 @@
 
 use std::{io, ops::RangeInclusive};
 
-use super::{LEAST_TEXT, as_damage, damaged, xz::XzBlock};
+use super::{MIN_JOB_TEXT_LEN, as_damage, damaged, xz::XzBlock};
 
 /// Text that is still packed.
 pub(crate) enum Packed {
@@ -55,7 +55,7 @@ impl Frames {
     }
 
     pub(super) fn is_worth_a_job(&self) -> bool {
-        self.max_text_len.max(self.stored.len()) >= LEAST_TEXT
+        self.max_text_len.max(self.stored.len()) >= MIN_JOB_TEXT_LEN
     }
 
     pub(crate) fn max_text_len(&self) -> usize {

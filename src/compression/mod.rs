@@ -23,7 +23,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 pub(crate) use self::{
     compressor::Compressor,
-    error::{Checked, as_damage, damaged, refusal, shrank},
+    error::{Checked, as_damage, damaged, shrank, unsupported},
     file_range::FileRange,
     frames::{Frames, Packed},
     names::{has_extension, is_named_as_archive, is_named_as_packed, without_compression},
@@ -32,10 +32,10 @@ pub(crate) use self::{
 };
 
 /// The most text that frames may hold, if they are to be unpacked whole and in parallel.
-const MOST_TEXT: usize = 16 << 20;
+const MAX_FRAME_TEXT_LEN: usize = 16 << 20;
 
 /// Smaller frames are gathered until they hold this much.
-const LEAST_TEXT: usize = 1 << 20;
+const MIN_JOB_TEXT_LEN: usize = 1 << 20;
 
 pub(crate) const TAR_BLOCK: usize = 512;
 
@@ -119,13 +119,13 @@ impl Format {
         match self {
             Self::Plain => Ok(stream),
             Self::Utf16 => Ok(Stream::new(DecodeReaderBytesBuilder::new().build(stream))),
-            Self::Foreign(_, command) => Err(refusal(format!(
+            Self::Foreign(_, command) => Err(unsupported(format!(
                 "this is {name}, which gridbatch cannot read; unpack it with: {command}"
             ))),
             Self::Zip | Self::Tar => {
-                Err(refusal(format!("found {name} where one file of text is expected; unpack it first")))
+                Err(unsupported(format!("found {name} where one file of text is expected; unpack it first")))
             }
-            _ => Err(refusal(format!("found {name} inside another; unpack it once first"))),
+            _ => Err(unsupported(format!("found {name} inside another; unpack it once first"))),
         }
     }
 }

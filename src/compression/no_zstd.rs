@@ -2,10 +2,10 @@
 
 use std::io;
 
-use super::{Stream, refusal};
+use super::{Stream, unsupported};
 
 fn missing<T>() -> io::Result<T> {
-    Err(refusal("this is a zstd archive, and gridbatch was built without its feature `zstd`"))
+    Err(unsupported("this is a zstd archive, and gridbatch was built without its feature `zstd`"))
 }
 
 pub(super) fn open(_: Stream) -> io::Result<Stream> {

@@ -3,7 +3,7 @@
 use std::io::{self, BufReader, Read};
 
 use super::{
-    FileRange, Frames, MOST_TEXT, Stream, Unpack,
+    FileRange, Frames, MAX_FRAME_TEXT_LEN, Stream, Unpack,
     seek_table::{FOOTER, FOOTER_MAGIC, FrameLengths, HAS_CHECKSUMS},
     zstd,
 };
@@ -38,7 +38,7 @@ impl SeekTable {
             (stored_len, longest) = (stored_len + stored, stored.max(text).max(longest));
             table.text_len += text;
         }
-        Ok((stored_len == frames_end && longest <= 4 * MOST_TEXT as u64).then_some(table))
+        Ok((stored_len == frames_end && longest <= 4 * MAX_FRAME_TEXT_LEN as u64).then_some(table))
     }
 
     fn entries(&self) -> impl Iterator<Item = io::Result<FrameLengths>> + use<> {

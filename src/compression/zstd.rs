@@ -13,7 +13,7 @@ use zstd::{
 };
 
 use super::{
-    Frames, MOST_TEXT, Stream, Unpack, damaged,
+    Frames, MAX_FRAME_TEXT_LEN, Stream, Unpack, damaged,
     seek_table::{self, FrameLengths, MARKER, TABLE_MAGIC},
 };
 
@@ -81,7 +81,7 @@ impl ZstdReader<'_> {
             ([is_one_segment, 2, 4, 8][usize::from(flags >> 6)], [0, 1, 2, 4][usize::from(flags & 3)]);
 
         let (mut len, mut text) = (6 - is_one_segment + dictionary + size_field, 0);
-        while stated.unwrap_or(text).max(len as u64) <= MOST_TEXT as u64 {
+        while stated.unwrap_or(text).max(len as u64) <= MAX_FRAME_TEXT_LEN as u64 {
             let &[a, b, c, ..] = self.stored.peek(len + 3).get(len..)? else { return None };
             let (is_last, size) = (a & 1 == 1, u32::from_le_bytes([a, b, c, 0]) as usize >> 3);
             let (block, block_text) = match a >> 1 & 3 {
@@ -143,7 +143,7 @@ impl Unpack for ZstdReader<'_> {
 
 fn decoder_error(error: io::Error) -> io::Error {
     if error.to_string().contains("memory") {
-        super::refusal(format!("cannot unpack it: {error}"))
+        super::unsupported(format!("cannot unpack it: {error}"))
     } else {
         damaged(error)
     }

@@ -11,16 +11,17 @@ use bstr::ByteSlice;
 use super::update::{Mode, Update};
 use crate::{
     compression::{has_extension, is_named_as_archive, without_compression},
-    files::{Identity, follow_links},
+    files::{FileId, follow_links},
     input::{
-        AnswerFiles, Found, Member, Name, Pick, Place, Source, Sources, is_input_name, with_answer_extension,
+        AnswerFiles, AnswerLocation, Member, MemberFilter, Name, Source, Sources, WalkItem, is_input_name,
+        with_answer_extension,
     },
     text::shown,
 };
 
 pub(crate) struct Options<'a> {
     pub(crate) mode: Mode,
-    pub(crate) pick: Pick,
+    pub(crate) pick: MemberFilter,
     pub(crate) extension: Option<&'a str>,
     pub(crate) into: Option<&'a Path>,
 }
@@ -36,7 +37,7 @@ pub(crate) struct Targets<'a> {
     taken_keys: HashMap<PathBuf, Name>,
     /// The keys of missing files that would replace an input's answer file if they were written, each with that input.
     preferred_keys: HashMap<PathBuf, Name>,
-    inputs: HashSet<Identity>,
+    inputs: HashSet<FileId>,
 }
 
 struct Target {
@@ -107,8 +108,7 @@ impl<'a> Targets<'a> {
     /// Says whether the input is the first to want this answer file.
     fn claim(&mut self, name: &Name, target: &Target) -> Result<bool> {
         let answers = &target.path;
-        if *answers == name.source.0 || Identity::of_path(answers).is_some_and(|it| self.inputs.contains(&it))
-        {
+        if *answers == name.source.0 || FileId::of_path(answers).is_some_and(|it| self.inputs.contains(&it)) {
             bail!("the answer file {} is also an input, and would overwrite it", shown(answers));
         }
         // Links, and paths that overlap, find one file twice.
@@ -137,11 +137,11 @@ impl<'a> Targets<'a> {
             "{name}: an answer file is named after its input, and this has no name; `gridbatch solve -o FILE` writes one"
         );
         let test = &name.source.0;
-        let Some(into) = self.options.into else { return Ok(self.find(test, Place::Beside)) };
+        let Some(into) = self.options.into else { return Ok(self.find(test, AnswerLocation::Beside)) };
         let member = name.member.as_deref().or(test.file_name().map(Path::new)).unwrap_or(test);
         let stays_inside = member.components().all(|part| matches!(part, Component::Normal(_)));
         ensure!(stays_inside, "{name}: this name leads out of {}, so it gets no answer file", shown(into));
-        let target = self.find(test, Place::In { folder: into, member });
+        let target = self.find(test, AnswerLocation::In { folder: into, member });
         ensure!(
             self.real_target(&target.path)?.starts_with(self.real_folder(into)),
             "{}: a link leads out of {}",
@@ -151,7 +151,7 @@ impl<'a> Targets<'a> {
         Ok(target)
     }
 
-    fn find(&mut self, test: &Path, place: Place) -> Target {
+    fn find(&mut self, test: &Path, place: AnswerLocation) -> Target {
         let Options { mode, extension, .. } = self.options;
         let found = self.files.find(test, place, extension);
         // A `.out` file of `NAME.in` may be a program's output, which must not be replaced unasked.
@@ -195,17 +195,17 @@ fn name_key(path: &Path) -> PathBuf {
 }
 
 /// The names of the tests in the file, if it is an archive. Fails if some of them should get no answer file after all.
-fn members(path: &Source, pick: Pick) -> Result<Vec<Name>> {
+fn members(path: &Source, pick: MemberFilter) -> Result<Vec<Name>> {
     let (mut names, mut fault) = (Vec::new(), None);
     let _ = Sources::list(std::slice::from_ref(path), pick).allowing_unmatched_globs().walk(&mut |found| {
         match found {
-            Found::Member(member) if member.has_twin() => {
+            WalkItem::Member(member) if member.has_twin() => {
                 fault = member.open().err().map(|error| (member.name, error))
             }
-            Found::Member(Member { name, .. }) | Found::Open(name, _) if name.is_in_archive => {
+            WalkItem::Member(Member { name, .. }) | WalkItem::Open(name, _) if name.is_in_archive => {
                 names.push(name)
             }
-            Found::Unread(name, error) if !names.is_empty() => fault = Some((name, error)),
+            WalkItem::Unread(name, error) if !names.is_empty() => fault = Some((name, error)),
             _ => {}
         }
         Ok(())

@@ -83,7 +83,7 @@ pub(crate) struct CaseCopy<'a> {
 impl Copier {
     pub(crate) fn copy(&self, batch: &Batch) -> Copies {
         let (mut copies, min_score) = (Copies::default(), self.min_score.load(Ordering::Relaxed));
-        let closer = Form::chosen(batch.info.puzzle, self.style == CopyStyle::Clean).closer();
+        let terminator = Form::chosen(batch.info.puzzle, self.style == CopyStyle::Clean).terminator();
         copies.meta.reserve(if min_score == 0 { batch.answers().len() } else { 0 });
         for row in batch.rows() {
             let is_bad = row.bad().is_some();
@@ -97,7 +97,7 @@ impl Copier {
                 row.write_verbatim(&mut copies.text);
             } else {
                 row.write_clean(&mut copies.text);
-                copies.text.extend_from_slice(closer);
+                copies.text.extend_from_slice(terminator);
             }
             let hash = if self.needs_hash { row.hash() } else { 0 };
             copies.meta.push(CaseMeta {

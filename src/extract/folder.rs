@@ -13,7 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::copies::CaseCopy;
 use crate::{
     Puzzle,
-    files::{AtomicFile, Identity},
+    files::{AtomicFile, FileId},
     input::{Source, is_input_name},
     text::{cannot_write, shown},
 };
@@ -30,7 +30,7 @@ pub(crate) struct TestFolder {
     /// Without limits, each case gets a file.
     limits: Option<FileLimits>,
     force: bool,
-    inputs: HashMap<Identity, Source>,
+    inputs: HashMap<FileId, Source>,
     open: Option<TestFile>,
     /// This maps the stem of each file written so far to whether the file has changed.
     written: HashMap<OsString, bool>,
@@ -64,7 +64,7 @@ impl TestFolder {
         path: &Path,
         limits: Option<FileLimits>,
         force: bool,
-        inputs: HashMap<Identity, Source>,
+        inputs: HashMap<FileId, Source>,
     ) -> Result<Self> {
         fs::create_dir_all(path).with_context(|| cannot_write(path))?;
         Ok(Self { path: path.into(), limits, force, inputs, open: None, written: HashMap::new() })
@@ -125,7 +125,7 @@ impl TestFolder {
             (true, Some(_)) => format!("at-{label:015}.in"),
             (false, _) => format!("{:09}.in", self.files() + 1),
         });
-        let state = match Identity::of_path(&path).and_then(|_| File::open(&path).ok()) {
+        let state = match FileId::of_path(&path).and_then(|_| File::open(&path).ok()) {
             Some(old) => FileState::Unchanged(BufReader::new(old)),
             None => FileState::New(self.rewrite(&path, 0)?),
         };
@@ -161,7 +161,7 @@ impl TestFolder {
 
     /// Creates a new file for the path, which starts with the first `prefix_len` bytes of the old one.
     fn rewrite(&self, path: &Path, prefix_len: u64) -> Result<BufWriter<AtomicFile>> {
-        match Identity::of_path(path).map(|old| self.inputs.get(&old)) {
+        match FileId::of_path(path).map(|old| self.inputs.get(&old)) {
             Some(Some(input)) => bail!("{input}: this input is also an output, and would be lost"),
             Some(None) if !self.force => bail!("{} exists and differs; --force replaces it", shown(path)),
             _ => {}

@@ -14,7 +14,7 @@ use std::{
 
 use super::{
     access,
-    identity::{Identity, duplicate, is_device},
+    identity::{FileId, duplicate, is_device},
     unfinished::Unfinished,
 };
 
@@ -107,11 +107,7 @@ fn is_descriptor(path: &Path) -> bool {
 /// Nothing in such a file is replaced. A standard stream is shared, so that its position moves on too.
 fn open_descriptor(path: &Path) -> io::Result<File> {
     let is_it = |stream: &File| {
-        stream
-            .try_clone()
-            .ok()
-            .and_then(Identity::of_file)
-            .is_some_and(|it| Some(it) == Identity::of_path(path))
+        stream.try_clone().ok().and_then(FileId::of_file).is_some_and(|it| Some(it) == FileId::of_path(path))
     };
     let standard = [duplicate(io::stdout()), duplicate(io::stderr())].into_iter().flatten().find(is_it);
     standard.map_or_else(|| File::options().append(true).open(path), Ok)

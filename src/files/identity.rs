@@ -8,9 +8,9 @@ use std::{
 
 /// Equal for all names of one regular file.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Identity(u64, u64);
+pub(crate) struct FileId(u64, u64);
 
-impl Identity {
+impl FileId {
     pub(crate) fn of_path(path: &Path) -> Option<Self> {
         if is_device(path) { None } else { Self::of(path, &path.metadata().ok()?) }
     }

@@ -10,10 +10,10 @@ mod unfinished;
 
 #[cfg(feature = "cli")]
 pub(crate) use atomic::{AtomicFile, follow_links};
-pub(crate) use identity::{Identity, regular, stdin};
+pub(crate) use identity::{FileId, regular, stdin};
 #[cfg(feature = "cli")]
 pub(crate) use unfinished::abandon_all;
 
 /// The variable that names the folder for temporary files.
 #[cfg(feature = "cli")]
-pub(crate) const TEMPORARY: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
+pub(crate) const TEMP_DIR_VAR: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };

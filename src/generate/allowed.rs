@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering::{Equal, Greater, Less};
 
-use crate::puzzles::{Condition, Span};
+use crate::puzzles::{Condition, ValueRange};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct AllowedValues {
@@ -34,7 +34,7 @@ impl AllowedValues {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.is_none || self.interval_or(Span::ANY).is_empty()
+        self.is_none || self.interval_or(ValueRange::ANY).is_empty()
     }
 
     /// Whether the conditions give both a lower and an upper end.
@@ -48,16 +48,16 @@ impl AllowedValues {
 
     /// The interval from the least allowed value to the greatest. An end that no condition gives comes from `usual`, as
     /// far as the other end permits.
-    pub(super) fn interval_or(&self, usual: Span) -> Span {
-        let given =
-            self.without_excluded_ends(Span::new(self.low.unwrap_or(0), self.high.unwrap_or(usize::MAX)));
+    pub(super) fn interval_or(&self, usual: ValueRange) -> ValueRange {
+        let given = self
+            .without_excluded_ends(ValueRange::new(self.low.unwrap_or(0), self.high.unwrap_or(usize::MAX)));
         let low = self.low.map_or(usual.low.min(given.high), |_| given.low);
         let high = self.high.map_or(usual.high.max(given.low), |_| given.high);
-        self.without_excluded_ends(Span::new(low, high))
+        self.without_excluded_ends(ValueRange::new(low, high))
     }
 
     /// Shrinks the interval until neither of its ends is an excluded value.
-    pub(super) fn without_excluded_ends(&self, mut interval: Span) -> Span {
+    pub(super) fn without_excluded_ends(&self, mut interval: ValueRange) -> ValueRange {
         while self.is_excluded(interval.low) {
             interval.low += 1;
         }
@@ -69,7 +69,7 @@ impl AllowedValues {
 
     /// Returns an allowed value of the interval, which must have at least one. `choose` gets the number of such values,
     /// and returns the index of one.
-    pub(super) fn pick(&self, interval: Span, choose: impl FnOnce(usize) -> usize) -> usize {
+    pub(super) fn pick(&self, interval: ValueRange, choose: impl FnOnce(usize) -> usize) -> usize {
         let excluded = self.excluded.iter().filter(|&&excluded_value| interval.contains(excluded_value));
         let nth = choose(interval.high - interval.low + 1 - excluded.clone().count());
         excluded

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Order, Refusal};
+use super::{GenSpec, Refusal};
 use crate::{
     parallel::{Pool, Window},
     puzzles::Form,
@@ -90,7 +90,7 @@ impl Generated {
     }
 }
 
-impl Order {
+impl GenSpec {
     /// Hands the dump to `write`, in order, as far as its cases can be made.
     pub(crate) fn generate<E: From<Refusal>>(
         &self,
@@ -161,7 +161,7 @@ impl Order {
                     break;
                 }
             }
-            generated.text.extend_from_slice(Form::Dump.closer());
+            generated.text.extend_from_slice(Form::Dump.terminator());
             generated.ends.push(generated.text.len());
         }
         generated

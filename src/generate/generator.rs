@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{MAX_GENERATED_SIDE, Order, Refusal, Subtask, profile_named};
+use super::{GenSpec, MAX_GENERATED_SIDE, Refusal, Subtask, profile_named};
 use crate::{Puzzle, puzzles::Condition};
 
 /// Makes the cases that `gridbatch gen` writes with the same flags, on every platform and in every later release.
@@ -81,7 +81,7 @@ impl Generator {
         }))
     }
 
-    fn spec(&self) -> Result<Order, Refusal> {
+    fn spec(&self) -> Result<GenSpec, Refusal> {
         if let Some(sides) = &self.sides
             && (sides.is_empty() || *sides.start() == 0 || *sides.end() > MAX_GENERATED_SIDE)
         {
@@ -91,7 +91,7 @@ impl Generator {
         }
         let conditions: Result<Vec<Condition>, _> = self.conditions.iter().map(|text| text.parse()).collect();
         let subtask = Subtask::new(self.puzzle, &conditions.map_err(Refusal)?)?;
-        Order::exact(
+        GenSpec::exact(
             subtask,
             profile_named(self.puzzle, self.profile.as_deref())?,
             self.seed,

@@ -1,6 +1,6 @@
 //! Makes random cases, which may have to meet conditions.
 //!
-//! A [`Subtask`] is a puzzle with conditions. An [`Order`] adds a profile, a seed and sides, and so stands for an endless
+//! A [`Subtask`] is a puzzle with conditions. An [`GenSpec`] adds a profile, a seed and sides, and so stands for an endless
 //! dump: `search` builds any one case of it, and `dump` many in parallel.
 
 mod allowed;
@@ -18,7 +18,7 @@ mod tests;
 pub(crate) use self::dump::{Amount, Selection};
 pub use self::generator::Generator;
 pub(crate) use self::{
-    spec::{Order, profile_named},
+    spec::{GenSpec, profile_named},
     subtask::{MAX_GENERATED_SIDE, Subtask},
 };
 

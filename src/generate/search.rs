@@ -12,8 +12,8 @@
 
 use std::{cmp::Ordering, ops::RangeInclusive};
 
-use super::{Order, Refusal, stratified::stratified};
-use crate::puzzles::{Bounds, Building, Case, Dice, Field, Mutation, PerField, Size, Solver, Span};
+use super::{GenSpec, Refusal, stratified::stratified};
+use crate::puzzles::{Bounds, Case, CaseBuilder, Field, Mutation, PerField, Rng, Size, Solver, ValueRange};
 
 /// The most that the attempts from a profile may cost, in bytes that are changed, written and solved. That is a few
 /// seconds' work.
@@ -44,10 +44,10 @@ const CONSTRUCTED_ATTEMPTS: RangeInclusive<usize> = 3..=128;
 const MAX_STALLED_CONSTRUCTED: usize = 32;
 
 pub(super) struct Search<'a> {
-    spec: &'a Order,
-    builder: &'static dyn Building,
+    spec: &'a GenSpec,
+    builder: &'static dyn CaseBuilder,
     index: u64,
-    dice: Dice,
+    rng: Rng,
     solver: &'a mut Option<Solver>,
     /// The number of the current attempt, from 0.
     attempt: usize,
@@ -62,9 +62,9 @@ struct MeasuredCase {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(spec: &'a Order, index: u64, solver: &'a mut Option<Solver>) -> Self {
-        let (builder, dice) = (spec.subtask.puzzle().builder(), Dice::new(spec.seed, index));
-        Self { spec, builder, index, dice, solver, attempt: 0, spent: 0, nearest: None }
+    pub(super) fn new(spec: &'a GenSpec, index: u64, solver: &'a mut Option<Solver>) -> Self {
+        let (builder, rng) = (spec.subtask.puzzle().builder(), Rng::new(spec.seed, index));
+        Self { spec, builder, index, rng, solver, attempt: 0, spent: 0, nearest: None }
     }
 
     /// Explains why the attempts so far have found no case.
@@ -112,7 +112,7 @@ impl<'a> Search<'a> {
             let answer = self.target_of(Field::Answer).filter(|_| has_targets);
             let goal = self.goal(&mut size, answer, has_targets);
 
-            let Some(start) = self.builder.constructed(&mut self.dice, &goal) else { continue };
+            let Some(start) = self.builder.constructed(&mut self.rng, &goal) else { continue };
             self.spent += size.cells() as u64 * CONSTRUCTION_COST;
             let start = self.measured(start, 0);
             // A mutation keeps the counts inside their bounds, but cannot bring them there.
@@ -139,12 +139,12 @@ impl<'a> Search<'a> {
 
     /// The case's target value in a field, if that field's range is to be covered evenly.
     fn target_of(&self, field: Field) -> Option<usize> {
-        let Order { subtask, bounds, tight, seed, .. } = self.spec;
+        let GenSpec { subtask, bounds, tight, seed, .. } = self.spec;
         let (place, allowed) =
             (subtask.fields.iter().position(|&own| own == field)?, &subtask.allowed[field]);
         // Each field has a permutation of its own, and none shares its random numbers with a case.
         let seed = seed ^ (place as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let interval = Span::new(bounds[field].low, tight[field].high);
+        let interval = ValueRange::new(bounds[field].low, tight[field].high);
         subtask
             .is_closed(field)
             .then(|| allowed.pick(interval, |values| stratified(seed, self.index, values)))
@@ -152,10 +152,10 @@ impl<'a> Search<'a> {
 
     /// Picks a size. The first attempt gets the target sides.
     fn any_size(&mut self) -> Size {
-        let (Order { subtask, sides: [rows, cols], .. }, is_square) = (self.spec, self.builder.is_square());
+        let (GenSpec { subtask, sides: [rows, cols], .. }, is_square) = (self.spec, self.builder.is_square());
         let mut side = |field, interval| {
             let target = self.target_of(field).filter(|_| self.attempt == 0);
-            target.unwrap_or_else(|| subtask.allowed[field].pick(interval, |sides| self.dice.below(sides)))
+            target.unwrap_or_else(|| subtask.allowed[field].pick(interval, |sides| self.rng.below(sides)))
         };
         let rows = side(Field::Rows, *rows);
         Size { rows, cols: if is_square { rows } else { side(Field::Cols, *cols) } }
@@ -164,14 +164,14 @@ impl<'a> Search<'a> {
     /// Picks a larger size, since a larger case can have whatever a small one can. A side leaves its first range only
     /// when both sides are at their ends.
     fn grown(&mut self, size: Size) -> Size {
-        let Order { subtask, sides: [rows, cols], bounds, .. } = self.spec;
+        let GenSpec { subtask, sides: [rows, cols], bounds, .. } = self.spec;
         let is_at_end = size.rows >= rows.high && size.cols >= cols.high;
         let mut grown = |field: Field, side: usize, end: usize| {
             let high = if is_at_end { bounds[field].high.min(2 * side) } else { end };
-            let larger = subtask.allowed[field].without_excluded_ends(Span::new(side + 1, high));
+            let larger = subtask.allowed[field].without_excluded_ends(ValueRange::new(side + 1, high));
             match larger.is_empty() {
                 true => side,
-                false => subtask.allowed[field].pick(larger, |sides| self.dice.below(sides)),
+                false => subtask.allowed[field].pick(larger, |sides| self.rng.below(sides)),
             }
         };
         let rows = grown(Field::Rows, size.rows, rows.high);
@@ -183,7 +183,7 @@ impl<'a> Search<'a> {
 
     /// The bounds that an attempt must reach: those target values that go together, in a size that has room for them.
     fn goal(&mut self, size: &mut Size, answer: Option<usize>, has_target_counts: bool) -> Bounds {
-        let (Order { subtask, bounds, .. }, builder) = (self.spec, self.builder);
+        let (GenSpec { subtask, bounds, .. }, builder) = (self.spec, self.builder);
         let (mut goal, is_possible) = (*bounds, |goal: Bounds| !builder.tightened(goal).is_empty());
         for &field in &subtask.fields {
             let value = match field {
@@ -193,14 +193,14 @@ impl<'a> Search<'a> {
             };
             if let Some(value) = value.filter(|_| !goal[field].is_single()) {
                 let mut narrower = goal;
-                narrower[field] = Span::only(value);
+                narrower[field] = ValueRange::only(value);
                 goal = if is_possible(narrower) { narrower } else { goal };
             }
         }
         loop {
             // Without a condition on it, a side may be less, as in a profile of strips.
             let interval =
-                |field, side| Span::new(if subtask.fields.contains(&field) { side } else { 1 }, side);
+                |field, side| ValueRange::new(if subtask.fields.contains(&field) { side } else { 1 }, side);
             (goal.rows, goal.cols) = (interval(Field::Rows, size.rows), interval(Field::Cols, size.cols));
             if *size == bounds.largest() || is_possible(goal) {
                 return goal;
@@ -213,17 +213,21 @@ impl<'a> Search<'a> {
     fn within_reach(&mut self, wanted: usize, reached: usize) -> usize {
         let (all, allowed) = (self.spec.tight.answer, &self.spec.subtask.allowed.answer);
         let reached = reached.clamp(all.low, all.high);
-        let near = if reached < wanted { Span::new(all.low, reached) } else { Span::new(reached, all.high) };
-        if reached == wanted { wanted } else { allowed.pick(near, |answers| self.dice.below(answers)) }
+        let near = if reached < wanted {
+            ValueRange::new(all.low, reached)
+        } else {
+            ValueRange::new(reached, all.high)
+        };
+        if reached == wanted { wanted } else { allowed.pick(near, |answers| self.rng.below(answers)) }
     }
 
     /// The nearest case that one climb finds.
     fn try_for(&mut self, goal: &Bounds) -> MeasuredCase {
-        let Order { subtask, profile, .. } = self.spec;
+        let GenSpec { subtask, profile, .. } = self.spec;
         let tries = if subtask.fields.contains(&Field::Answer) { INITIAL_CASES } else { 1 };
         let mut best: Option<(usize, MeasuredCase)> = None;
         for _ in 0..tries {
-            let start = self.builder.initial_case(&mut self.dice, profile, goal);
+            let start = self.builder.initial_case(&mut self.rng, profile, goal);
             let start = self.measured(start, 0);
             let gap = self.gap(goal, &start.values);
             if gap == 0 {
@@ -237,7 +241,7 @@ impl<'a> Search<'a> {
         let (mut aim, tight) = (*goal, self.builder.tightened(*goal));
         for &field in subtask.fields.iter().filter(|&&field| subtask.is_result(field)) {
             let (value, settled) =
-                (start.values[field], tight[field].settle(start.values[field], &mut self.dice));
+                (start.values[field], tight[field].settle(start.values[field], &mut self.rng));
             match settled.cmp(&value) {
                 Ordering::Greater => aim[field].raise_to(settled),
                 Ordering::Less => aim[field].cap_at(settled),
@@ -258,7 +262,7 @@ impl<'a> Search<'a> {
         while gap > 0 && stalled < max_stalled + steps / 8 && self.spent < end {
             let mutation = self.next_mutation(aim, &best.values, stalled == 0);
             let (case, amount) =
-                (self.builder.mutated(&mut self.dice, &*best.case, &mutation), mutation.amount);
+                (self.builder.mutated(&mut self.rng, &*best.case, &mutation), mutation.amount);
             let mutated = self.measured(case, amount);
             let new_gap = self.gap(aim, &mutated.values);
             (steps, stalled) = (steps + 1, if new_gap < gap { 0 } else { stalled + 1 });
@@ -277,14 +281,14 @@ impl<'a> Search<'a> {
         has_gained: bool,
     ) -> Mutation<'b> {
         let fields = &self.spec.subtask.fields;
-        let from_any = fields.iter().cycle().skip(self.dice.below(fields.len())).take(fields.len());
+        let from_any = fields.iter().cycle().skip(self.rng.below(fields.len())).take(fields.len());
         let field = from_any.copied().find(|&field| self.field_gap(aim, values, field) > 0).expect("a gap");
         let (interval, value) = (aim[field], values[field]);
         let (gap, is_up) = match interval.gap(value) {
-            0 => (1, self.dice.one_in(2)),
+            0 => (1, self.rng.one_in(2)),
             gap => (gap, value < interval.low),
         };
-        let amount = if has_gained { gap } else { gap >> self.dice.below(gap.ilog2() as usize + 1) };
+        let amount = if has_gained { gap } else { gap >> self.rng.below(gap.ilog2() as usize + 1) };
         let allows_coarse = self.attempt >= COARSE_FROM || self.spent > MAX_COST / 16;
         Mutation { field, is_up, amount, allows_coarse, bounds: aim, values }
     }

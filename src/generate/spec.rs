@@ -2,18 +2,18 @@
 
 use super::{Refusal, Subtask, search::Search};
 use crate::{
-    puzzles::{Bounds, Case, Field, Profile, Puzzle, Sides, Solver, Span},
+    puzzles::{Bounds, Case, Field, Profile, Puzzle, Sides, Solver, ValueRange},
     text::printable,
 };
 
 /// A subtask, a profile, a seed and sides, checked against each other.
 #[derive(Clone)]
-pub(crate) struct Order {
+pub(crate) struct GenSpec {
     pub(super) subtask: Subtask,
     pub(super) profile: &'static Profile,
     pub(super) seed: u64,
     /// The ranges of rows and columns that a search starts in. A case grows past them only if it must.
-    pub(super) sides: [Span; 2],
+    pub(super) sides: [ValueRange; 2],
     /// The bounds that every case keeps to.
     pub(super) bounds: Bounds,
     /// The bounds without the values that the puzzle knows to be impossible.
@@ -22,7 +22,7 @@ pub(crate) struct Order {
 
 #[cfg(any(feature = "cli", test))]
 impl Subtask {
-    /// Makes case `index`, from 0, of the dump that [`Order::new`] describes.
+    /// Makes case `index`, from 0, of the dump that [`GenSpec::new`] describes.
     pub(crate) fn case(
         &self,
         profile: &'static Profile,
@@ -30,11 +30,11 @@ impl Subtask {
         index: u64,
         sides: Option<&Sides>,
     ) -> Result<Box<dyn Case>, Refusal> {
-        Order::new(self.clone(), profile, seed, sides)?.case(index, &mut None)
+        GenSpec::new(self.clone(), profile, seed, sides)?.case(index, &mut None)
     }
 }
 
-impl Order {
+impl GenSpec {
     /// A case has the given `sides`, or the nearest that the conditions allow. Without them, a side that has no
     /// condition is the profile's, and larger if need be, up to the judge's limit.
     pub(crate) fn new(
@@ -43,19 +43,20 @@ impl Order {
         seed: u64,
         sides: Option<&Sides>,
     ) -> Result<Self, Refusal> {
-        let usual = Span::from(sides.unwrap_or(&profile.sides));
-        let judge = Span::from(&subtask.puzzle().rules().judge_sides());
+        let usual = ValueRange::from(sides.unwrap_or(&profile.sides));
+        let judge = ValueRange::from(&subtask.puzzle().rules().judge_sides());
         let largest = if sides.is_some() { usual.high } else { usual.high.max(judge.high) };
-        let mut bounds = subtask.bounds(Span::new(usual.low, largest), judge);
+        let mut bounds = subtask.bounds(ValueRange::new(usual.low, largest), judge);
         let sides = [Field::Rows, Field::Cols].map(|field| {
             if !subtask.fields.contains(&field) {
                 return usual;
             }
             if sides.is_some() {
                 let allowed = &subtask.allowed[field];
-                let given = allowed.interval_or(Span::ANY);
+                let given = allowed.interval_or(ValueRange::ANY);
                 let inside = |side: usize| side.clamp(given.low, given.high);
-                let shared = allowed.without_excluded_ends(Span::new(inside(usual.low), inside(usual.high)));
+                let shared =
+                    allowed.without_excluded_ends(ValueRange::new(inside(usual.low), inside(usual.high)));
                 bounds[field] = if shared.is_empty() { bounds[field] } else { shared };
             }
             bounds[field]
@@ -73,7 +74,7 @@ impl Order {
     ) -> Result<Self, Refusal> {
         for field in [Field::Rows, Field::Cols] {
             let allowed = &subtask.allowed[field];
-            let given = allowed.interval_or(Span::ANY);
+            let given = allowed.interval_or(ValueRange::ANY);
             if let Some(sides) = sides
                 && !sides.clone().any(|side| given.contains(side) && !allowed.is_excluded(side))
             {

@@ -2,7 +2,7 @@
 //!
 //! For a range of `n` values, each round of `n` cases has every value once, in a new order.
 
-use crate::puzzles::Dice;
+use crate::puzzles::Rng;
 
 /// The value of case `index`, below `count`. Cases 0 and 1 get the two ends, so that even a small dump has them.
 pub(super) fn stratified(seed: u64, index: u64, count: usize) -> usize {
@@ -11,15 +11,15 @@ pub(super) fn stratified(seed: u64, index: u64, count: usize) -> usize {
         (0, 0) => count - 1,
         _ if count == 1 => 0,
         (0, 1) => 0,
-        (0, _) => 1 + shuffled(Dice::new(seed, round), offset - 2, count - 2),
-        _ => shuffled(Dice::new(seed, round), offset, count),
+        (0, _) => 1 + shuffled(Rng::new(seed, round), offset - 2, count - 2),
+        _ => shuffled(Rng::new(seed, round), offset, count),
     }
 }
 
 /// Where a random permutation of `0..len` sends `place`.
-fn shuffled(mut dice: Dice, place: usize, len: usize) -> usize {
-    let (mask, offset) = ((len as u64).next_power_of_two() - 1, dice.below(len));
-    let keys = [(); 3].map(|()| dice.below(1 << 30) as u64);
+fn shuffled(mut rng: Rng, place: usize, len: usize) -> usize {
+    let (mask, offset) = ((len as u64).next_power_of_two() - 1, rng.below(len));
+    let keys = [(); 3].map(|()| rng.below(1 << 30) as u64);
     // Each step permutes the numbers up to the mask, so going on until the result is below `len` permutes those.
     let mut place = place as u64;
     loop {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Refusal, allowed::AllowedValues};
-use crate::puzzles::{Bounds, Case, Condition, Field, PerField, Puzzle, Solver, Span};
+use crate::puzzles::{Bounds, Case, Condition, Field, PerField, Puzzle, Solver, ValueRange};
 
 /// Up to this side, a generated case of any profile stays within the limit on a case's text.
 pub(crate) const MAX_GENERATED_SIDE: usize = 8192;
@@ -54,7 +54,7 @@ impl Subtask {
             return Err(Refusal(format!("no value of {field} meets {}", conditions.join(" and "))));
         }
         // Whoever makes the cases may yet ask for sides past the judge's.
-        let any_side = Span::new(1, MAX_GENERATED_SIDE);
+        let any_side = ValueRange::new(1, MAX_GENERATED_SIDE);
         narrower.tightened(narrower.bounds(any_side, any_side))?;
         Ok(narrower)
     }
@@ -83,7 +83,7 @@ impl Subtask {
     /// comes from the judge's limits. Not every greatest answer, or count of a solved case, can be reached.
     #[cfg(any(feature = "cli", test))]
     pub(crate) fn range(&self, field: Field) -> std::ops::RangeInclusive<u64> {
-        let sides = Span::from(&self.puzzle.rules().judge_sides());
+        let sides = ValueRange::from(&self.puzzle.rules().judge_sides());
         let bounds = self.bounds(sides, sides);
         let interval =
             self.allowed[field].without_excluded_ends(self.puzzle.builder().tightened(bounds)[field]);
@@ -126,11 +126,14 @@ impl Subtask {
 
     /// Turns the conditions into intervals. A side without a condition gets `sides`. A side with a condition takes its
     /// missing end from `ends`.
-    pub(super) fn bounds(&self, sides: Span, ends: Span) -> Bounds {
+    pub(super) fn bounds(&self, sides: ValueRange, ends: ValueRange) -> Bounds {
         let mut bounds = Bounds { rows: sides, cols: sides, ..Bounds::ANY };
         for &field in &self.fields {
-            let ends =
-                if is_side(field) { ends } else { self.puzzle.judge_interval(field).unwrap_or(Span::ANY) };
+            let ends = if is_side(field) {
+                ends
+            } else {
+                self.puzzle.judge_interval(field).unwrap_or(ValueRange::ANY)
+            };
             bounds[field] = self.allowed[field].interval_or(ends);
         }
         for side in [&mut bounds.rows, &mut bounds.cols] {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{Order, Subtask};
-use crate::puzzles::{Case, Condition, Dice, Field, Puzzle};
+use super::{GenSpec, Subtask};
+use crate::puzzles::{Case, Condition, Field, Puzzle, Rng};
 
 fn fields(puzzle: Puzzle) -> Vec<Field> {
     Field::numbers_of(puzzle).filter(|&field| field != Field::Bytes).collect()
@@ -28,14 +28,14 @@ fn meet(puzzle: Puzzle, values: &[u64], conditions: &[Condition]) -> bool {
 }
 
 /// Makes one to four conditions, each with a value near one of `values`.
-fn conditions_near(dice: &mut Dice, puzzle: Puzzle, values: &[u64]) -> Vec<Condition> {
-    let condition = |dice: &mut Dice| {
-        let place = dice.below(values.len());
-        let sign = dice.pick(&["=", "=", "!=", "<", "<=", ">", ">="]);
-        let value = (values[place] + dice.pick(&[0, 1, 1, 2, 3])).saturating_sub(1);
+fn conditions_near(rng: &mut Rng, puzzle: Puzzle, values: &[u64]) -> Vec<Condition> {
+    let condition = |rng: &mut Rng| {
+        let place = rng.below(values.len());
+        let sign = rng.pick(&["=", "=", "!=", "<", "<=", ">", ">="]);
+        let value = (values[place] + rng.pick(&[0, 1, 1, 2, 3])).saturating_sub(1);
         format!("{}{sign}{value}", fields(puzzle)[place]).parse().unwrap()
     };
-    (0..=dice.below(4)).map(|_| condition(dice)).collect()
+    (0..=rng.below(4)).map(|_| condition(rng)).collect()
 }
 
 fn confirm(subtask: &Subtask, case: &dyn Case) {
@@ -49,9 +49,9 @@ fn is_refused_only_if_no_case_meets(puzzle: Puzzle, space: &[&str], texts: impl 
     let all = BTreeSet::from_iter(texts.filter_map(|text| values(puzzle, text.as_bytes())));
     let (all, mut refused) = (Vec::from_iter(all), 0);
     for seed in 0..150 {
-        let dice = &mut Dice::new(seed, 0);
-        let near = &all[dice.below(all.len())];
-        let mut conditions = conditions_near(dice, puzzle, near);
+        let rng = &mut Rng::new(seed, 0);
+        let near = &all[rng.below(all.len())];
+        let mut conditions = conditions_near(rng, puzzle, near);
         conditions.extend(space.iter().map(|text| text.parse::<Condition>().unwrap()));
         let made = Subtask::new(puzzle, &conditions).and_then(|subtask| {
             confirm(&subtask, &*subtask.case(&puzzle.rules().profiles()[0], seed, seed % 5, None)?);
@@ -104,13 +104,13 @@ fn what_one_case_of_a_profile_meets_is_made_within_the_judges_limits() {
     for &puzzle in Puzzle::ALL {
         let (profiles, mut solver) = (puzzle.rules().profiles(), None);
         for seed in 0..150 {
-            let (dice, sides) = (&mut Dice::new(seed, 1), 3..=14);
-            let profile = &profiles[dice.below(profiles.len())];
+            let (rng, sides) = (&mut Rng::new(seed, 1), 3..=14);
+            let profile = &profiles[rng.below(profiles.len())];
             let witness = values(puzzle, &profile.case(!seed, 0, &sides).text()).unwrap();
-            let mut conditions = conditions_near(dice, puzzle, &witness);
+            let mut conditions = conditions_near(rng, puzzle, &witness);
             conditions.retain(|condition| meet(puzzle, &witness, &[*condition]));
             let subtask = Subtask::new(puzzle, &conditions).unwrap();
-            let spec = Order::new(subtask.clone(), profile, seed, Some(&sides)).unwrap();
+            let spec = GenSpec::new(subtask.clone(), profile, seed, Some(&sides)).unwrap();
             for index in 0..3 {
                 let case =
                     spec.case(index, &mut solver).unwrap_or_else(|why| panic!("{}: {why}", profile.name));
@@ -124,11 +124,12 @@ fn what_one_case_of_a_profile_meets_is_made_within_the_judges_limits() {
 }
 
 /// Constructs a case for the bounds of these conditions, and returns whether it meets them.
-fn is_constructed(puzzle: Puzzle, dice: &mut Dice, conditions: &str) -> bool {
+fn is_constructed(puzzle: Puzzle, rng: &mut Rng, conditions: &str) -> bool {
     let conditions = Vec::from_iter(conditions.split(' ').map(|text| text.parse().unwrap()));
-    let spec = Order::new(Subtask::new(puzzle, &conditions).unwrap(), &puzzle.rules().profiles()[0], 1, None)
-        .unwrap();
-    puzzle.builder().constructed(dice, &spec.bounds).is_some_and(|case| {
+    let spec =
+        GenSpec::new(Subtask::new(puzzle, &conditions).unwrap(), &puzzle.rules().profiles()[0], 1, None)
+            .unwrap();
+    puzzle.builder().constructed(rng, &spec.bounds).is_some_and(|case| {
         assert_eq!(case.size(), spec.bounds.largest());
         meet(puzzle, &values(puzzle, &case.text()).expect("the case is valid"), &conditions)
     })
@@ -137,38 +138,38 @@ fn is_constructed(puzzle: Puzzle, dice: &mut Dice, conditions: &str) -> bool {
 #[test]
 fn an_arena_is_constructed_exactly() {
     for seed in 0..400 {
-        let dice = &mut Dice::new(seed, 0);
-        let (rows, cols) = (1 + dice.below(40), 1 + dice.below(40));
-        let answer = dice.below(rows + cols - 2 + 3 * (rows.min(cols) - 1) / 2 + 1);
+        let rng = &mut Rng::new(seed, 0);
+        let (rows, cols) = (1 + rng.below(40), 1 + rng.below(40));
+        let answer = rng.below(rows + cols - 2 + 3 * (rows.min(cols) - 1) / 2 + 1);
         let mut conditions = format!("rows={rows} cols={cols} answer={answer}");
-        match dice.below(4) {
-            0 => conditions += dice.pick(&[" robots=0", " fastbots=0"]),
+        match rng.below(4) {
+            0 => conditions += rng.pick(&[" robots=0", " fastbots=0"]),
             1 if rows.min(cols) >= 20 => {
-                conditions += &format!(" robots={} junk<=200", answer + dice.below(40))
+                conditions += &format!(" robots={} junk<=200", answer + rng.below(40))
             }
             2 if rows.min(cols) >= 20 => {
-                conditions += &format!(" fastbots={answer} junk={}", 150 + dice.below(20))
+                conditions += &format!(" fastbots={answer} junk={}", 150 + rng.below(20))
             }
             _ => {}
         }
-        assert!(is_constructed(Puzzle::Killbots, dice, &conditions), "{conditions}");
+        assert!(is_constructed(Puzzle::Killbots, rng, &conditions), "{conditions}");
     }
 }
 
 #[test]
 fn a_yard_is_constructed_exactly() {
     for seed in 0..400 {
-        let dice = &mut Dice::new(seed, 0);
-        let (rows, cols) = (1 + dice.below(40), 1 + dice.below(40));
-        let answer = dice.below((rows * cols - rows % 3 * (cols % 3)) / 3 + 1);
+        let rng = &mut Rng::new(seed, 0);
+        let (rows, cols) = (1 + rng.below(40), 1 + rng.below(40));
+        let answer = rng.below((rows * cols - rows % 3 * (cols % 3)) / 3 + 1);
         // From its third row on, the chequer has no candidate that stands alone.
-        let (answer, overlapping) = match rows.min(cols) >= 20 && dice.one_in(2) {
-            true => (answer / 3, rows * cols / 4 + dice.below(rows * cols / 8)),
+        let (answer, overlapping) = match rows.min(cols) >= 20 && rng.one_in(2) {
+            true => (answer / 3, rows * cols / 4 + rng.below(rows * cols / 8)),
             false => (answer, 0),
         };
         let conditions =
             format!("rows={rows} cols={cols} answer={answer} candidates={}", answer + overlapping);
-        assert!(is_constructed(Puzzle::Fenceposts, dice, &conditions), "{conditions}");
+        assert!(is_constructed(Puzzle::Fenceposts, rng, &conditions), "{conditions}");
     }
 }
 
@@ -176,14 +177,14 @@ fn a_yard_is_constructed_exactly() {
 #[test]
 fn some_constructed_duel_is_exact() {
     for seed in 0..100 {
-        let dice = &mut Dice::new(seed, 0);
-        let conditions = match dice.below(4) {
-            0 => format!("rows=40 commands=1 answer={}", dice.below(1521)),
-            1 => format!("rows={} answer={}", 20 + dice.below(21), dice.below(2800)),
-            2 => format!("rows=10 commands=100 answer={}", dice.below(2000)),
-            _ => format!("rows=30 knights=20 survivors=11 answer={}", 100 + dice.below(800)),
+        let rng = &mut Rng::new(seed, 0);
+        let conditions = match rng.below(4) {
+            0 => format!("rows=40 commands=1 answer={}", rng.below(1521)),
+            1 => format!("rows={} answer={}", 20 + rng.below(21), rng.below(2800)),
+            2 => format!("rows=10 commands=100 answer={}", rng.below(2000)),
+            _ => format!("rows=30 knights=20 survivors=11 answer={}", 100 + rng.below(800)),
         };
-        assert!((0..64).any(|_| is_constructed(Puzzle::Knights, dice, &conditions)), "{conditions}");
+        assert!((0..64).any(|_| is_constructed(Puzzle::Knights, rng, &conditions)), "{conditions}");
     }
 }
 
@@ -193,7 +194,7 @@ fn a_case_is_constructed_only_where_the_search_gives_up() {
         let conditions = ["commands=1".parse().unwrap(), Condition::equal(Field::Answer, answer)];
         let (subtask, profiles) =
             (Subtask::new(Puzzle::Knights, &conditions).unwrap(), Puzzle::Knights.rules().profiles());
-        let spec = Order::new(subtask.clone(), &profiles[0], 1, None).unwrap();
+        let spec = GenSpec::new(subtask.clone(), &profiles[0], 1, None).unwrap();
         let case = spec.case(0, &mut None).unwrap();
         confirm(&subtask, &*case);
         assert_eq!(

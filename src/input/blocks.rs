@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     compression::{Format, Packed, Stream},
-    parallel::{Turn, Turns},
+    parallel::{Sequencer, Ticket},
 };
 
 /// The most that one read asks for: with the case that it completes, that stays in the second-level cache.
@@ -31,7 +31,7 @@ const LARGE_BLOCK_LEN: usize = 8 << 20;
 
 /// Whether a file may be mapped.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum Access {
+pub(crate) enum ReadMode {
     #[default]
     Map,
     Read,
@@ -41,8 +41,8 @@ pub(crate) enum Access {
 pub(crate) enum Block {
     Mapped(Arc<Mapped>, Range<usize>),
     /// The text is empty at the end of the stream.
-    Text(Buffer, Turn<Cutter>),
-    Packed(Packed, BufferPool, Turn<Cutter>),
+    Text(Buffer, Ticket<Cutter>),
+    Packed(Packed, BufferPool, Ticket<Cutter>),
 }
 
 impl Block {
@@ -58,13 +58,13 @@ impl Block {
     /// Gives the cases that end in the block, if any do, and the damage that ends the input after them, if there is any.
     /// Gives `None` if the block's turn never comes, because an earlier block has ended the input.
     pub(crate) async fn into_chunk(self) -> Option<(Option<Chunk>, io::Result<()>)> {
-        let (text, damage, turn) = match self {
+        let (text, damage, ticket) = match self {
             Self::Mapped(map, range) => {
                 map.map_in(range.clone());
                 return Some((Some(Chunk::of_map(map, range)), Ok(())));
             }
-            Self::Text(text, turn) => (Some(text), Ok(()), turn),
-            Self::Packed(packed, buffers, turn) => {
+            Self::Text(text, ticket) => (Some(text), Ok(()), ticket),
+            Self::Packed(packed, buffers, ticket) => {
                 let mut damage = Ok(());
                 let unpacked = buffers.fill(packed.max_text_len(), |room| {
                     let len;
@@ -72,12 +72,12 @@ impl Block {
                     Ok(len)
                 });
                 match unpacked {
-                    Ok(text) => (Some(text).filter(|text| !text.is_empty()), damage, turn),
+                    Ok(text) => (Some(text).filter(|text| !text.is_empty()), damage, ticket),
                     Err(error) => return Some((None, Err(error))),
                 }
             }
         };
-        let cut = turn.run(move |cutter| match text.map_or(Ok(None), |text| cutter.cut(text)) {
+        let cut = ticket.run(move |cutter| match text.map_or(Ok(None), |text| cutter.cut(text)) {
             Ok(chunk) => (chunk, if cutter.is_done() { Ok(()) } else { damage }),
             Err(error) => (None, Err(error)),
         });
@@ -87,8 +87,8 @@ impl Block {
 
 impl Input<'_> {
     /// The map, if the input is a plain file that is worth one. Mapping may fail, as under a cap on address space.
-    pub(crate) fn map(&self, access: Access, block_len: Option<usize>) -> Option<Arc<Mapped>> {
-        let file = self.file.as_ref().filter(|_| access == Access::Map && self.format == Format::Plain)?;
+    pub(crate) fn map(&self, access: ReadMode, block_len: Option<usize>) -> Option<Arc<Mapped>> {
+        let file = self.file.as_ref().filter(|_| access == ReadMode::Map && self.format == Format::Plain)?;
         (file.len() > block_len.unwrap_or(READ_LEN) as u64).then(|| Mapped::new(file).ok().map(Arc::new))?
     }
 }
@@ -121,7 +121,7 @@ impl<'a> Blocks<'a> {
             position,
             span_end: span.end,
             read_len: block_len.min(READ_LEN),
-            cutter: Some(Turns::new(Cutter::new(position, span, limit, buffers.clone()))),
+            cutter: Some(Sequencer::new(Cutter::new(position, span, limit, buffers.clone()))),
             buffers: buffers.clone(),
         }))
     }
@@ -148,7 +148,7 @@ pub(crate) struct StreamBlocks<'a> {
     span_end: u64,
     read_len: usize,
     /// The turns at the cutter, until the last block has had one.
-    cutter: Option<Turns<Cutter>>,
+    cutter: Option<Sequencer<Cutter>>,
     buffers: BufferPool,
 }
 

@@ -85,7 +85,7 @@ impl CaseLimit {
     }
 
     /// The limit with room for the blanks on the `$` line.
-    pub(crate) fn with_closer(self) -> usize {
+    pub(crate) fn with_terminator(self) -> usize {
         self.0 + self.0.min(64 << 10)
     }
 }
@@ -102,22 +102,22 @@ pub(crate) struct RawCase<'a> {
     /// Past the limit the text may be only the start of the case.
     pub(crate) text: &'a [u8],
     /// The `$` line as it stands. It is empty at the end of an input that has no last `$`.
-    pub(crate) closer: &'a [u8],
+    pub(crate) terminator: &'a [u8],
 }
 
 impl<'a> RawCase<'a> {
     /// The case that starts the text. The search ends once it is past the limit, and has covered `min_len` bytes.
     pub(crate) fn first_of(text: &'a [u8], limit: CaseLimit, min_len: usize) -> Self {
-        let searched = text.len().min(min_len.max(limit.with_closer() + 1));
-        let closer = dollar::find(text, 0..searched).unwrap_or(searched..searched);
-        Self { text: &text[..closer.start], closer: &text[closer] }
+        let searched = text.len().min(min_len.max(limit.with_terminator() + 1));
+        let terminator = dollar::find(text, 0..searched).unwrap_or(searched..searched);
+        Self { text: &text[..terminator.start], terminator: &text[terminator] }
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.text.len() + self.closer.len()
+        self.text.len() + self.terminator.len()
     }
 
     pub(crate) fn is_past(&self, limit: CaseLimit) -> bool {
-        self.text.len() > limit.0 || self.len() > limit.with_closer()
+        self.text.len() > limit.0 || self.len() > limit.with_terminator()
     }
 }

@@ -52,26 +52,26 @@ impl Cutter {
         let mut whole_lines = last_line.unwrap_or(self.searched);
 
         if self.skipping {
-            let Some(closer) = dollar::find(&self.pending, 0..whole_lines) else {
+            let Some(terminator) = dollar::find(&self.pending, 0..whole_lines) else {
                 self.skip_pending(whole_lines)?;
                 return Ok(None);
             };
-            self.step_over(closer.end);
-            self.pending.drop_first(closer.end);
-            (self.skipping, whole_lines) = (false, whole_lines - closer.end);
+            self.step_over(terminator.end);
+            self.pending.drop_first(terminator.end);
+            (self.skipping, whole_lines) = (false, whole_lines - terminator.end);
         }
 
         let (offset, lines) = (self.offset, self.lines);
         let cases = match dollar::rfind(&self.pending, self.searched..whole_lines) {
             _ if is_last => std::mem::take(&mut self.pending),
-            Some(closer) => {
-                self.step_over(closer.end);
-                self.searched = whole_lines - closer.end;
-                let rest = self.buffers.copy(&self.pending[closer.end..])?;
-                self.pending.truncate(closer.end);
+            Some(terminator) => {
+                self.step_over(terminator.end);
+                self.searched = whole_lines - terminator.end;
+                let rest = self.buffers.copy(&self.pending[terminator.end..])?;
+                self.pending.truncate(terminator.end);
                 std::mem::replace(&mut self.pending, rest)
             }
-            None if self.pending.len() > self.limit.with_closer() => self.skip_pending(whole_lines)?,
+            None if self.pending.len() > self.limit.with_terminator() => self.skip_pending(whole_lines)?,
             None => {
                 self.searched = whole_lines;
                 return Ok(None);

@@ -25,7 +25,7 @@ impl Mapped {
     pub(super) fn new(file: &FileRange) -> io::Result<Self> {
         let len = usize::try_from(file.len()).map_err(io::Error::other)?;
         // SAFETY: the map is only read, through bounds-checked slices. As with every mapped file, we rely on
-        // no other program writing to it meanwhile; `Access::Read` is there for when that is not so.
+        // no other program writing to it meanwhile; `ReadMode::Read` is there for when that is not so.
         let map = unsafe { MmapOptions::new().len(len).map(file.file()) }?;
         Ok(Self { map, file: file.clone(), counted: Mutex::default() })
     }

@@ -15,14 +15,14 @@ use std::{
 };
 
 pub(crate) use self::{
-    blocks::{Access, Block, Blocks},
+    blocks::{Block, Blocks, ReadMode},
     buffer::BufferPool,
     chunk::{CaseLimit, Chunk, RawCase},
     mapped::Mapped,
     shard::Shard,
     sources::{
-        AnswerFiles, Found, Glob, Member, Name, Pick, Place, Source, Sources, is_input_name,
-        with_answer_extension,
+        AnswerFiles, AnswerLocation, Glob, Member, MemberFilter, Name, Source, Sources, WalkItem,
+        is_input_name, with_answer_extension,
     },
 };
 use crate::{

@@ -7,7 +7,7 @@ use std::{
 
 use super::{CaseLimit, Input, Shard};
 use crate::{
-    compression::{FileRange, Format, SeekTable, Stream, refusal},
+    compression::{FileRange, Format, SeekTable, Stream, unsupported},
     text::dollar,
 };
 
@@ -59,12 +59,13 @@ impl Seekable {
         // Each step takes whole lines. Two limits' worth holds a case, and the `$` line above it.
         while end > 0 {
             let start = self.start_of_line(end.saturating_sub(step.min(limit.0 as u64)))?;
-            if byte - end > limit.with_closer() as u64 || end - start > 2 * limit.with_closer() as u64 {
+            if byte - end > limit.with_terminator() as u64 || end - start > 2 * limit.with_terminator() as u64
+            {
                 return Ok(None);
             }
             let lines = self.read(start..end)?;
-            if let Some(closer) = dollar::rfind(&lines, 0..lines.len()) {
-                return Ok(Some(start + closer.end as u64));
+            if let Some(terminator) = dollar::rfind(&lines, 0..lines.len()) {
+                return Ok(Some(start + terminator.end as u64));
             }
             (end, step) = (start, MAX_STEP_LEN.min(2 * step));
         }
@@ -84,7 +85,7 @@ impl Input<'_> {
     fn require_seekable(&self) -> io::Result<Seekable> {
         self.seekable()?.ok_or_else(|| {
             let kind = if self.format == Format::Plain { "a pipe or a member of an archive" } else { self.format.name() };
-            refusal(format!(
+            unsupported(format!(
                 "--shard needs a plain file or seekable zstd, and this is {kind}, which is read only from its start; \
                  `gridbatch extract FILE -o FILE.zst` makes a seekable copy"
             ))

@@ -19,7 +19,7 @@ const LONGEST_STRETCH: usize = 2 << 20;
 pub(crate) struct Coverage {
     puzzle: Puzzle,
     threads: usize,
-    variants: Vec<Variant>,
+    variants: Vec<TrackedVariant>,
     /// How many tests have ended.
     tests: usize,
     stretch: Untried,
@@ -28,7 +28,7 @@ pub(crate) struct Coverage {
 }
 
 /// One way to make a mistake.
-struct Variant {
+struct TrackedVariant {
     mistake: &'static Mistake,
     solver: WrongSolver,
     /// At most one for each test.
@@ -72,7 +72,7 @@ pub(crate) struct Score {
 impl Coverage {
     pub(crate) fn new(puzzle: Puzzle, threads: usize) -> Self {
         let variants = |mistake: &'static Mistake| {
-            mistake.variants().map(move |solver| Variant { mistake, solver, catches: vec![] })
+            mistake.variants().map(move |solver| TrackedVariant { mistake, solver, catches: vec![] })
         };
         let variants = puzzle.judging().mistakes().iter().flat_map(variants).collect();
         Self { puzzle, threads, variants, tests: 0, stretch: Untried::default(), left_out: 0 }
@@ -137,8 +137,9 @@ impl Coverage {
         let mut tried = Vec::from_iter(
             self.variants.iter_mut().filter(|variant| is_in_full || variant.catches.is_empty()),
         );
-        let first_wrong =
-            |variant: &&mut Variant| first_wrong(variant.solver, form, &stretch.cases, &stretch.answers);
+        let first_wrong = |variant: &&mut TrackedVariant| {
+            first_wrong(variant.solver, form, &stretch.cases, &stretch.answers)
+        };
         let found = parallel::map(self.threads, &tried, first_wrong);
         for (variant, index) in tried.iter_mut().zip(found) {
             let catch = |index: usize| TestCase { test: self.tests, case: stretch.numbers[index] };

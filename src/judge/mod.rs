@@ -13,7 +13,7 @@ pub(crate) use check::{ProgramCheck, Verdict};
 pub(crate) use clean_cases::CleanCases;
 pub(crate) use compare::{Answer, Cause, Comparison, Difference, Mismatch, Tally};
 pub(crate) use coverage::{Coverage, Score, TestCase};
-pub(crate) use program::{Failure, Program, Timeout, Trial, cannot_copy, control, shell, temporary_file};
+pub(crate) use program::{Failure, Program, RunResult, Timeout, cannot_copy, control, shell, temporary_file};
 pub(crate) use stress::{
     Activity, Attempt, Event, FailingRun, Hint, NamedMistake, Reporter, Schedule, SearchStats, SetupFault,
     ShrinkStats, StartingTest, StressTester, TimeLimits,

@@ -8,7 +8,7 @@ use super::{
     round::RunInput,
     usage::{self, Usage},
 };
-use crate::judge::{Program, Trial};
+use crate::judge::{Program, RunResult};
 
 /// One way to start a program.
 #[derive(Clone)]
@@ -30,7 +30,7 @@ pub(crate) struct Candidate {
 
 pub(crate) struct FailedRun {
     pub(crate) invocation: Invocation,
-    pub(crate) result: Trial,
+    pub(crate) result: RunResult,
 }
 
 /// The measurements of one invocation.
@@ -123,7 +123,7 @@ impl Series {
         (!self.start_ups.is_empty()).then(|| Times::of(self.start_ups.iter().copied()))
     }
 
-    fn run_once(&self, input: &RunInput) -> Result<(Trial, Usage), BenchError> {
+    fn run_once(&self, input: &RunInput) -> Result<(RunResult, Usage), BenchError> {
         let mut result = input.run(&self.wrapped)?;
         check_interrupt()?;
         let time_only = Usage { time: result.time, cpu_time: None, peak_memory: None };

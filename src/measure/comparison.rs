@@ -9,7 +9,7 @@ use super::{
     BenchError, Candidate, DEFAULT_ROUNDS, Ratio, RoundInputs, Series,
     stop_rule::{StopRule, TIME_BUDGET},
 };
-use crate::{judge::Failure, puzzles::Dice};
+use crate::{judge::Failure, puzzles::Rng};
 
 pub(crate) struct SpeedComparison {
     /// The first candidate is gridbatch, and the others are the rivals.
@@ -50,7 +50,7 @@ impl SpeedComparison {
         if self.inputs.runs.len() > 1 {
             self.shorten_rounds()?;
         }
-        let (started, mut rng) = (Instant::now(), Dice::new(1, 0));
+        let (started, mut rng) = (Instant::now(), Rng::new(1, 0));
         for round in 1.. {
             tick(round);
             let mut waiting = self.all_series();

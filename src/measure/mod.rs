@@ -23,7 +23,7 @@ pub(crate) use self::{
     solver::{SolverResults, SolverTiming},
     stop_rule::StopRule,
     times::Times,
-    usage::run_as_meter,
+    usage::run_as_usage_wrapper,
     workload::Workload,
 };
 

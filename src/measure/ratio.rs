@@ -106,7 +106,7 @@ fn carry_over_factor() -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::Dice;
+    use crate::puzzles::Rng;
 
     fn figures(rounds: &[f64]) -> String {
         let ratio = Ratio::of(rounds.iter().copied(), IntervalKind::Fixed);
@@ -147,7 +147,7 @@ mod tests {
 
     #[test]
     fn the_interval_holds_the_truth_19_times_in_20() {
-        let mut rng = Dice::new(1, 0);
+        let mut rng = Rng::new(1, 0);
         // A time varies by some percent, and now and then a run takes twice as long.
         let mut time =
             || (1000 + rng.below(100) + rng.below(100) + 1000 * usize::from(rng.one_in(20))) as f64;

@@ -9,7 +9,7 @@ use std::{
 use super::{BenchError, Workload};
 use crate::{
     Engine,
-    batch::{Batch, Check, Needs, Plan},
+    batch::{Batch, BatchNeeds, CheckLevel, Plan},
     parallel::Pool,
     puzzles::Solver,
 };
@@ -25,8 +25,8 @@ pub(super) struct ReferenceSpeed {
 
 pub(super) fn measure(workload: &Workload) -> Result<ReferenceSpeed, BenchError> {
     let plan = Plan {
-        check: Check::Nothing,
-        needs: Needs { text: true, ..Needs::default() },
+        check: CheckLevel::Nothing,
+        needs: BatchNeeds { text: true, ..BatchNeeds::default() },
         pool: Pool::new(NonZero::new(1)),
         // The blocks are short, so that copies of cases do not pile up ahead of the slow engine.
         block_len: Some(64 << 10),

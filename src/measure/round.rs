@@ -10,10 +10,10 @@ use std::{
 use super::{BenchError, Workload};
 use crate::{
     Puzzle,
-    batch::{InputInfo, Needs, Plan},
+    batch::{BatchNeeds, InputInfo, Plan},
     extract::{CaseCopy, TopCases},
-    judge::{CleanCases, Program, Trial, cannot_copy, temporary_file},
-    puzzles::{Dice, Form, Solver},
+    judge::{CleanCases, Program, RunResult, cannot_copy, temporary_file},
+    puzzles::{Form, Rng, Solver},
 };
 
 const MAX_SAMPLE_CASES: u64 = 1000;
@@ -41,7 +41,7 @@ impl RoundInputs {
         let mut copy = BufWriter::new(temporary_file()?);
         read_cases(workload, puzzle, plain.is_none(), |_, cases| {
             answers.extend(&cases.answers);
-            let mut parts = cases.iter().flat_map(|(text, _)| [text, Form::Dump.closer()]);
+            let mut parts = cases.iter().flat_map(|(text, _)| [text, Form::Dump.terminator()]);
             parts.try_for_each(|part| copy.write_all(part)).map_err(cannot_copy)
         })?;
         let file = plain.map_or_else(|| copy.into_inner().map_err(|error| cannot_copy(error.into())), Ok)?;
@@ -56,7 +56,7 @@ impl RoundInputs {
         mean_case_bytes: u64,
     ) -> Result<Self, BenchError> {
         let len = (SAMPLE_BYTES / mean_case_bytes).clamp(1, MAX_SAMPLE_CASES);
-        let (mut top, mut rng, mut label) = (TopCases::new(len as usize), Dice::new(1, 0), 0);
+        let (mut top, mut rng, mut label) = (TopCases::new(len as usize), Rng::new(1, 0), 0);
         read_cases(workload, puzzle, true, |info, cases| {
             for (text, _) in cases.iter() {
                 label += 1;
@@ -67,7 +67,7 @@ impl RoundInputs {
 
         let input = |number, text: &[u8], answer| RunInput::Case {
             number,
-            text: [text, Form::of_judge(puzzle).closer()].concat(),
+            text: [text, Form::of_judge(puzzle).terminator()].concat(),
             answer,
         };
         let (mut solver, mut runs) = (Solver::new(puzzle), Vec::new());
@@ -106,7 +106,7 @@ impl RunInput {
         }
     }
 
-    pub(super) fn run(&self, program: &Program) -> io::Result<Trial> {
+    pub(super) fn run(&self, program: &Program) -> io::Result<RunResult> {
         let (mut result, number) = match self {
             Self::Dump { file, answers, .. } => return program.run_alone(file, answers),
             Self::Case { number, text, answer } => (program.run_alone_on_text(text, &[*answer])?, *number),
@@ -125,7 +125,7 @@ fn read_cases(
     needs_text: bool,
     mut take: impl FnMut(&Arc<InputInfo>, &CleanCases) -> io::Result<()>,
 ) -> Result<(), BenchError> {
-    let plan = Plan { needs: Needs { text: needs_text, ..Needs::default() }, ..Plan::default() };
+    let plan = Plan { needs: BatchNeeds { text: needs_text, ..BatchNeeds::default() }, ..Plan::default() };
     workload.read(plan, CleanCases::of, |info, cases| {
         if info.puzzle != puzzle && !cases.answers.is_empty() {
             let found = info.puzzle;

@@ -13,7 +13,7 @@ use super::{BenchError, DEFAULT_ROUNDS, Times, Workload, reference, usage::Usage
 use crate::{
     Puzzle,
     batch::{Batch, Plan, floor},
-    input::Access,
+    input::ReadMode,
     parallel::Pool,
 };
 
@@ -137,7 +137,7 @@ impl Samples {
             return Err(BenchError::WrongAnswers("two runs disagree; has the file changed?".into()));
         }
         for (access, times) in floor::ACCESS_MODES.into_iter().zip(&mut self.floors) {
-            let access = if workload.access == Access::Read { Access::Read } else { access };
+            let access = if workload.access == ReadMode::Read { ReadMode::Read } else { access };
             let started = Instant::now();
             std::hint::black_box(floor::count_dollars(
                 workload.sources()?,

@@ -58,7 +58,7 @@ mod tests {
     use std::f64::consts::TAU;
 
     use super::*;
-    use crate::puzzles::Dice;
+    use crate::puzzles::Rng;
 
     const LIMIT: f64 = 1.05;
     const GATE: StopRule = StopRule { min_rounds: None, max_ratio: Some(LIMIT) };
@@ -66,13 +66,13 @@ mod tests {
     /// The rounds are independent on a quiet machine. On a shared one, a part of each round's noise carries over.
     const CARRY_OVERS: [f64; 2] = [0.0, 0.3];
 
-    fn normal(rng: &mut Dice) -> f64 {
+    fn normal(rng: &mut Rng) -> f64 {
         let [radius, angle] = [(); 2].map(|()| (1 + rng.below(1 << 30)) as f64 / f64::from(1 << 30));
         (-2.0 * radius.ln()).sqrt() * (TAU * angle).cos()
     }
 
     /// A program's time in each round. It is about 1, with 10% of normal noise, and now and then twice as long.
-    fn noisy_times(mut rng: Dice, carry_over: f64) -> impl Iterator<Item = f64> {
+    fn noisy_times(mut rng: Rng, carry_over: f64) -> impl Iterator<Item = f64> {
         let mut noise = normal(&mut rng);
         std::iter::repeat_with(move || {
             noise = carry_over * noise + (1.0 - carry_over.powi(2)).sqrt() * normal(&mut rng);
@@ -97,8 +97,7 @@ mod tests {
         }
 
         fn last_ratio(self, seed: u64, kind: IntervalKind) -> Ratio {
-            let [first, second] =
-                [0, 1].map(|program| noisy_times(Dice::new(seed, program), self.carry_over));
+            let [first, second] = [0, 1].map(|program| noisy_times(Rng::new(seed, program), self.carry_over));
             let mut rounds = Vec::new();
             let verdict = first.zip(second).find_map(|(first, second)| {
                 rounds.push(self.true_ratio * second / first);

@@ -51,7 +51,7 @@ pub(super) fn wrapper() -> io::Result<Vec<OsString>> {
 }
 
 /// Does the work of the wrapper, if this process was started as one.
-pub(crate) fn run_as_meter() -> Option<ExitCode> {
+pub(crate) fn run_as_usage_wrapper() -> Option<ExitCode> {
     let mut words = env::args_os().skip(1);
     let _program = words.next().filter(|word| word == FLAG).and_then(|_| words.next())?;
     #[cfg(unix)]

@@ -17,28 +17,28 @@ use super::{
 };
 use crate::{
     Error, Puzzle,
-    batch::{Batch, InputInfo, Part, Plan, Run},
+    batch::{Batch, BatchRun, InputInfo, Part, Plan},
     bits::SimdLevel,
     compression::{Format, Stream},
-    generate::{Amount, Order, Selection},
-    input::{Access, Pick, Source, Sources},
+    generate::{Amount, GenSpec, Selection},
+    input::{MemberFilter, ReadMode, Source, Sources},
     parallel::Pool,
 };
 
 pub(crate) struct Workload {
     /// The path of a dump, a folder or an archive. A generated workload has only a name.
     pub(crate) name: Source,
-    pub(crate) pick: Pick,
+    pub(crate) pick: MemberFilter,
     /// A generated dump. The file has no name, so nothing is left of it however the run ends.
     pub(crate) generated: Option<File>,
     pub(crate) puzzle: Option<Puzzle>,
     pub(crate) simd: SimdLevel,
-    pub(crate) access: Access,
+    pub(crate) access: ReadMode,
 }
 
 impl Workload {
     /// Writes a dump of `size` bytes to a temporary file. A smaller dump is the start of a larger one.
-    pub(crate) fn generate(spec: &Order, size: u64) -> io::Result<File> {
+    pub(crate) fn generate(spec: &GenSpec, size: u64) -> io::Result<File> {
         let write = |mut file: File| {
             let (selection, pool) = (Selection::first(Amount::Bytes(size)), Pool::default());
             let written = spec.generate(&selection, &pool, |cases| {
@@ -70,16 +70,16 @@ impl Workload {
         mut take: impl FnMut(&Arc<InputInfo>, P) -> Result<ControlFlow<()>, BenchError>,
     ) -> Result<u64, BenchError> {
         let plan = Plan { puzzle: self.puzzle, simd: self.simd, access: self.access, ..plan };
-        let (mut run, mut bytes) = (Run::start(self.sources()?, plan, render)?, 0);
+        let (mut run, mut bytes) = (BatchRun::start(self.sources()?, plan, render)?, 0);
         while let Some(input) = run.next_input() {
             let info = input.map_err(|(name, error)| BenchError::Unreadable(name, error))?;
-            while let Some(delivery) = run.next_part() {
+            while let Some(output) = run.next_part() {
                 check_interrupt()?;
-                let delivery = delivery.map_err(|error| match error {
+                let output = output.map_err(|error| match error {
                     Error::Io(error) => BenchError::Unreadable(info.name.clone(), error),
                     Error::BadCase(bad) => BenchError::BadCase(info.name.clone(), bad),
                 })?;
-                if take(&info, delivery.part)?.is_break() {
+                if take(&info, output.part)?.is_break() {
                     return Ok(bytes);
                 }
             }
@@ -103,7 +103,7 @@ impl Workload {
     pub(super) fn solve_command(&self, threads: NonZero<usize>) -> io::Result<Vec<OsString>> {
         let mut words = vec!["solve".into(), format!("--threads={threads}"), format!("--simd={}", self.simd)];
         words.extend(self.puzzle.map(|puzzle| format!("--puzzle={puzzle}")));
-        words.extend((self.access == Access::Read).then(|| "--no-mmap".into()));
+        words.extend((self.access == ReadMode::Read).then(|| "--no-mmap".into()));
         Ok([env::current_exe()?.into()].into_iter().chain(words.into_iter().map(OsString::from)).collect())
     }
 
@@ -112,7 +112,7 @@ impl Workload {
         let words = [usage::wrapper()?, self.solve_command(threads)?].concat();
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdout(Stdio::null());
-        if let Pick::Globs(patterns) = &self.pick {
+        if let MemberFilter::Globs(patterns) = &self.pick {
             command.args(patterns.iter().map(|pattern| format!("--glob={pattern}")));
         }
         match self.plain_file()? {

@@ -14,10 +14,10 @@
 
 mod outbox;
 mod pool;
+mod sequencer;
 mod slots;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
-mod turns;
 mod window;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -25,7 +25,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub(crate) use self::{
     outbox::Outbox,
     pool::Pool,
-    turns::{Turn, TurnResult, Turns},
+    sequencer::{Sequencer, StepResult, Ticket},
     window::{Closed, Feeder, Window},
 };
 

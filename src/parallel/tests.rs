@@ -15,7 +15,7 @@ use super::{
     slots::{BUDGET_PER_THREAD, LARGE_JOBS_PER_THREAD, SLOT_BYTES, SLOTS_PER_THREAD},
     *,
 };
-use crate::puzzles::Dice;
+use crate::puzzles::Rng;
 
 const THREADS: [usize; 6] = [1, 2, 3, 8, 17, 64];
 
@@ -27,16 +27,16 @@ fn max_parts_ahead(slots: usize, threads: usize) -> usize {
     ((1 + slots) * SLOT_BYTES + threads * BUDGET_PER_THREAD) / PART_LEN + threads + 1
 }
 
-fn delay(dice: &mut Dice) {
-    match dice.below(16) {
-        0 => thread::sleep(Duration::from_micros(dice.below(300) as u64)),
+fn delay(rng: &mut Rng) {
+    match rng.below(16) {
+        0 => thread::sleep(Duration::from_micros(rng.below(300) as u64)),
         1 => thread::yield_now(),
         _ => {}
     }
 }
 
 fn parts_of(seed: u64, job: usize) -> usize {
-    Dice::new(seed, job as u64).pick(&[0, 1, 1, 1, 1, 2, 2, 11, 40])
+    Rng::new(seed, job as u64).pick(&[0, 1, 1, 1, 1, 2, 2, 11, 40])
 }
 
 #[derive(Default)]
@@ -57,30 +57,30 @@ fn numbered(
     let counters = Arc::new(Counters::default());
     let shared = Arc::clone(&counters);
     let read = move |feeder: &Feeder<_>| {
-        let (mut turns, mut dice) = (Turns::new(0), Dice::new(!seed, 0));
+        let (mut sequencer, mut rng) = (Sequencer::new(0), Rng::new(!seed, 0));
         (0..jobs).try_for_each(|job| {
-            let (turn, counters, parts) = (turns.next(), Arc::clone(&shared), parts_of(seed, job));
+            let (ticket, counters, parts) = (sequencer.next(), Arc::clone(&shared), parts_of(seed, job));
             let work = move |outbox: Arc<Outbox<_>>| async move {
-                let mut dice = Dice::new(seed, !job as u64);
+                let mut rng = Rng::new(seed, !job as u64);
                 counters.jobs_started.fetch_add(1, SeqCst);
-                delay(&mut dice);
+                delay(&mut rng);
                 assert!(job != panics_at, "job {job}");
-                let before = turn.run(move |count| std::mem::replace(count, *count + parts));
+                let before = ticket.run(move |count| std::mem::replace(count, *count + parts));
                 let Ok(before) = before.await else { return };
                 for number in before..before + parts {
                     outbox.room().await;
                     counters.busy.fetch_add(1, SeqCst);
-                    delay(&mut dice);
+                    delay(&mut rng);
                     counters.parts_made.fetch_add(1, SeqCst);
                     outbox.send((job, number), PART_LEN);
                     counters.busy.fetch_sub(1, SeqCst);
                 }
             };
-            delay(&mut dice);
-            if dice.one_in(9) {
+            delay(&mut rng);
+            if rng.one_in(9) {
                 feeder.wait_for_idle_thread();
             }
-            if dice.one_in(9) { feeder.run_here(work) } else { feeder.submit(work) }
+            if rng.one_in(9) { feeder.run_here(work) } else { feeder.submit(work) }
         })
     };
     (Window::with_reader(&Pool::of(threads), read).unwrap(), counters)
@@ -94,9 +94,9 @@ fn expected(seed: u64, jobs: usize) -> impl Iterator<Item = (usize, usize)> {
 fn parts_come_in_order_with_their_numbers_and_stay_a_bounded_way_ahead() {
     for (seed, threads) in (0..12).zip(THREADS.into_iter().cycle()) {
         let (window, counters) = numbered(threads, seed, 1000, usize::MAX);
-        let (slots, mut dice) = (SLOTS_PER_THREAD * threads, Dice::new(seed, 7));
+        let (slots, mut rng) = (SLOTS_PER_THREAD * threads, Rng::new(seed, 7));
         let parts = window.inspect(|&(job, number)| {
-            if dice.one_in(200) {
+            if rng.one_in(200) {
                 thread::sleep(Duration::from_millis(5));
             }
             assert!(counters.jobs_started.load(SeqCst) <= job + 1 + slots);
@@ -110,7 +110,7 @@ fn parts_come_in_order_with_their_numbers_and_stay_a_bounded_way_ahead() {
 fn nothing_runs_after_an_early_drop_and_nothing_is_kept() {
     for (seed, threads) in (0..30).zip(THREADS.into_iter().cycle()) {
         let (window, counters) = numbered(threads, seed, usize::MAX, usize::MAX);
-        let len = Dice::new(seed, 7).below(100);
+        let len = Rng::new(seed, 7).below(100);
         assert!(window.take(len).eq(expected(seed, usize::MAX).take(len)));
         let progress = || [&counters.jobs_started, &counters.parts_made].map(|count| count.load(SeqCst));
         let at_the_drop = progress();
@@ -130,7 +130,7 @@ fn forking(threads: usize, jobs: usize, steps: usize) -> (Window<usize>, Arc<Cou
     let shared = Arc::clone(&counters);
     let step = |outbox: Arc<Outbox<usize>>, counters: Arc<Counters>, number: usize| async move {
         outbox.room().await;
-        delay(&mut Dice::new(1, number as u64));
+        delay(&mut Rng::new(1, number as u64));
         counters.parts_made.fetch_add(1, SeqCst);
         outbox.send(number, PART_LEN);
     };
@@ -182,12 +182,12 @@ fn a_later_job_runs_ahead_until_the_budget_is_used() {
 
 #[test]
 fn a_panic_in_a_step_ends_the_turns() {
-    let mut turns = Turns::new(0);
-    let (first, second, third) = (turns.next(), turns.next(), turns.next());
+    let mut sequencer = Sequencer::new(0);
+    let (first, second, third) = (sequencer.next(), sequencer.next(), sequencer.next());
     let (_, mut behind) = (second.run::<()>(|_| panic!("in a step")), third.run(|count| *count));
     assert!(catch_unwind(AssertUnwindSafe(|| first.run(|count| *count += 1))).is_err());
     assert!(behind.try_recv().is_err());
-    assert!(turns.next().run(|count| *count).try_recv().is_err());
+    assert!(sequencer.next().run(|count| *count).try_recv().is_err());
 }
 
 #[test]
@@ -214,7 +214,7 @@ fn a_panic_reaches_the_caller_after_all_earlier_parts() {
 fn a_caller_that_feeds_its_own_window_gets_the_parts_in_order() {
     for threads in THREADS {
         let mut window = Window::new(&Pool::of(threads));
-        let make = |job| move || (delay(&mut Dice::new(1, job)), job).1;
+        let make = |job| move || (delay(&mut Rng::new(1, job)), job).1;
         let early = Vec::from_iter((0..600).filter_map(|job| window.push(make(job))));
         assert_eq!(early.len(), 600 - SLOTS_PER_THREAD * threads);
         assert!(early.into_iter().chain(window).eq(0..600));

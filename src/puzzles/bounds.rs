@@ -2,16 +2,16 @@
 
 use std::ops::{Index, IndexMut, RangeInclusive};
 
-use super::{Dice, Field, Size};
+use super::{Field, Rng, Size};
 
 /// An interval that includes both its ends. It is empty if `low` is above `high`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Span {
+pub(crate) struct ValueRange {
     pub(crate) low: usize,
     pub(crate) high: usize,
 }
 
-impl Span {
+impl ValueRange {
     pub(crate) const ANY: Self = Self::new(0, usize::MAX);
 
     pub(crate) const fn new(low: usize, high: usize) -> Self {
@@ -47,24 +47,22 @@ impl Span {
         self.high = self.high.min(high);
     }
 
-    pub(crate) fn draw(self, dice: &mut Dice) -> usize {
-        dice.among(&(self.low..=self.high))
+    pub(crate) fn draw(self, rng: &mut Rng) -> usize {
+        rng.among(&(self.low..=self.high))
     }
 
     /// Returns the value if it is inside the interval, and otherwise an inside value that is easy to reach. That is not
     /// always the nearest end, at which the cases would pile up.
-    pub(crate) fn settle(self, value: usize, dice: &mut Dice) -> usize {
+    pub(crate) fn settle(self, value: usize, rng: &mut Rng) -> usize {
         match value {
-            _ if value > self.high => self.draw(dice),
-            _ if value < self.low => {
-                self.low + dice.below((self.low / 8).min((self.high - self.low) / 2) + 1)
-            }
+            _ if value > self.high => self.draw(rng),
+            _ if value < self.low => self.low + rng.below((self.low / 8).min((self.high - self.low) / 2) + 1),
             _ => value,
         }
     }
 }
 
-impl From<&RangeInclusive<usize>> for Span {
+impl From<&RangeInclusive<usize>> for ValueRange {
     fn from(range: &RangeInclusive<usize>) -> Self {
         Self::new(*range.start(), *range.end())
     }
@@ -80,11 +78,15 @@ pub(crate) struct PerField<T> {
     pub(crate) counts: [T; 3],
 }
 
-pub(crate) type Bounds = PerField<Span>;
+pub(crate) type Bounds = PerField<ValueRange>;
 
 impl Bounds {
-    pub(crate) const ANY: Self =
-        Self { answer: Span::ANY, rows: Span::ANY, cols: Span::ANY, counts: [Span::ANY; 3] };
+    pub(crate) const ANY: Self = Self {
+        answer: ValueRange::ANY,
+        rows: ValueRange::ANY,
+        cols: ValueRange::ANY,
+        counts: [ValueRange::ANY; 3],
+    };
 
     pub(crate) fn largest(&self) -> Size {
         Size { rows: self.rows.high, cols: self.cols.high }

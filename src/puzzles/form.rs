@@ -22,7 +22,7 @@ impl Form {
     }
 
     /// The bytes that follow each case.
-    pub(crate) fn closer(self) -> &'static [u8] {
+    pub(crate) fn terminator(self) -> &'static [u8] {
         if self == Self::Dump { b"$\n" } else { b"" }
     }
 
@@ -32,7 +32,7 @@ impl Form {
         let mut text = Vec::new();
         for case in cases {
             case.as_ref().write(&mut text);
-            text.extend_from_slice(self.closer());
+            text.extend_from_slice(self.terminator());
         }
         text
     }

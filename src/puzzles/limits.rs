@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Case, Field, Puzzle, Span};
+use super::{Case, Field, Puzzle, ValueRange};
 
 /// One of the judge's limits on something other than the sides.
 pub(crate) struct Limit {
@@ -31,12 +31,12 @@ impl Limit {
 
 impl Puzzle {
     /// The values that the judge allows for a field, if it limits that field.
-    pub(crate) fn judge_interval(self, field: Field) -> Option<Span> {
+    pub(crate) fn judge_interval(self, field: Field) -> Option<ValueRange> {
         if matches!(field, Field::Rows | Field::Cols) {
-            return Some(Span::from(&self.rules().judge_sides()));
+            return Some(ValueRange::from(&self.rules().judge_sides()));
         }
         let limit = self.rules().judge_limits().iter().find(|limit| limit.name == field.name())?;
-        Some(Span::from(&limit.allowed))
+        Some(ValueRange::from(&limit.allowed))
     }
 
     #[cfg(feature = "cli")]

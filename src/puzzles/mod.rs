@@ -1,5 +1,5 @@
 //! The puzzles. Each has a folder of its own, and the rest of the crate knows it only through three traits. [`Rules`]
-//! solves, [`Building`] builds cases that meet conditions, and `Judging` is only for the command.
+//! solves, [`CaseBuilder`] builds cases that meet conditions, and `Judging` is only for the command.
 
 mod bounds;
 mod builder;
@@ -15,15 +15,15 @@ mod solver;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use bounds::{Bounds, PerField, Span};
-pub(crate) use builder::{Building, Mutation};
+pub(crate) use bounds::{Bounds, PerField, ValueRange};
+pub(crate) use builder::{CaseBuilder, Mutation};
 pub(crate) use field::{Condition, Field};
 pub(crate) use form::Form;
 pub(crate) use limits::Limit;
-pub(crate) use random::{Dice, Profile, Sides};
-pub(crate) use recognise::{VOTING_BYTES, recognise};
+pub(crate) use random::{Profile, Rng, Sides};
+pub(crate) use recognise::{MAX_VOTING_BYTES, recognise};
 pub(crate) use rules::{Case, FastSolver, Rules, Size};
-pub(crate) use solver::Taken;
+pub(crate) use solver::FastResult;
 pub use solver::{Engine, Solver};
 
 mod fenceposts;
@@ -56,7 +56,7 @@ macro_rules! puzzles {
                 }
             }
 
-            pub(crate) fn builder(self) -> &'static dyn Building {
+            pub(crate) fn builder(self) -> &'static dyn CaseBuilder {
                 match self {
                     $(Self::$variant => &$folder::$variant,)*
                 }

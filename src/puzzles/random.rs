@@ -24,13 +24,13 @@ pub(crate) struct Profile {
     pub(crate) sides: Sides,
     /// Whether the profile is one of the standard workloads of `bench`.
     pub(crate) is_workload: bool,
-    pub(super) make: fn(&mut Dice, &Sides) -> Box<dyn Case>,
+    pub(super) make: fn(&mut Rng, &Sides) -> Box<dyn Case>,
 }
 
 impl Profile {
     /// Makes case `index` of a seed, which depends on no other case.
     pub(crate) fn case(&self, seed: u64, index: u64, sides: &Sides) -> Box<dyn Case> {
-        (self.make)(&mut Dice::new(seed, index), sides)
+        (self.make)(&mut Rng::new(seed, index), sides)
     }
 }
 
@@ -45,9 +45,9 @@ impl Chance {
 }
 
 /// A random number generator that uses only integer arithmetic, and so is the same on every platform.
-pub(crate) struct Dice(Xoshiro256PlusPlus);
+pub(crate) struct Rng(Xoshiro256PlusPlus);
 
-impl Dice {
+impl Rng {
     pub(crate) fn new(seed: u64, index: u64) -> Self {
         // The seed is mixed first, so that neighbouring seeds do not share cases.
         let start = SplitMix64::seed_from_u64(seed).next_u64();
@@ -163,7 +163,7 @@ mod tests {
             let highest = u128::from(Chance::one_in(count).0);
             assert_eq!([product(highest), product(highest + 1)], [0, 1]);
 
-            let [mut quick, mut plain] = [(); 2].map(|()| Dice::new(count, 0));
+            let [mut quick, mut plain] = [(); 2].map(|()| Rng::new(count, 0));
             assert!((0..500).all(|_| quick.happens(Chance::one_in(count)) == plain.one_in(count as usize)));
         }
     }

@@ -6,13 +6,13 @@ use super::Puzzle;
 use crate::text::lines;
 
 /// How many bytes from the start of an input take part in the vote.
-pub(crate) const VOTING_BYTES: usize = 64 << 10;
+pub(crate) const MAX_VOTING_BYTES: usize = 64 << 10;
 
 /// Returns the puzzle with the most votes, or `None` if no line votes. The earliest vote breaks a tie.
 pub(crate) fn recognise(text: &[u8]) -> Option<Puzzle> {
     // Among thousands of small files, counting every vote would take longer than solving.
     let has_bytes_of = |puzzle: &&Puzzle| {
-        puzzle.rules().telling_bytes().chunks(3).any(|bytes| {
+        puzzle.rules().signature_bytes().chunks(3).any(|bytes| {
             memchr::memchr3(bytes[0], bytes[bytes.len() / 2], bytes[bytes.len() - 1], text).is_some()
         })
     };

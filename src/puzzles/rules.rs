@@ -15,7 +15,7 @@ pub(crate) trait Rules: Sync {
     fn vote_weight(&self, line: Line) -> u8;
 
     /// The bytes of which a line must have one to vote for this puzzle.
-    fn telling_bytes(&self) -> &'static [u8];
+    fn signature_bytes(&self) -> &'static [u8];
 
     /// Reads exactly one case, however it is typed.
     fn parse(&self, text: &[u8]) -> Result<Parsed<Box<dyn Case>>, Fault>;
@@ -44,7 +44,7 @@ pub(crate) trait Rules: Sync {
     }
 
     /// Whether a bad case without any `$` seems to be several, back to back.
-    fn holds_several(&self, _text: &[u8]) -> bool {
+    fn holds_several_cases(&self, _text: &[u8]) -> bool {
         false
     }
 
@@ -133,11 +133,11 @@ pub(crate) trait Case: Any + fmt::Debug + Send + Sync {
 
 impl dyn Case {
     /// The case as its own puzzle's type.
-    pub(super) fn known_as<T: Case>(&self) -> &T {
+    pub(super) fn downcast_ref<T: Case>(&self) -> &T {
         (self as &dyn Any).downcast_ref().expect("a puzzle gets only its own cases")
     }
 
-    pub(super) fn into_known<T: Case>(self: Box<Self>) -> T {
+    pub(super) fn downcast<T: Case>(self: Box<Self>) -> T {
         *(self as Box<dyn Any>).downcast().expect("a puzzle gets only its own cases")
     }
 }

@@ -45,7 +45,7 @@ pub struct Solver {
 }
 
 /// A case that the vector path has taken.
-pub(crate) struct Taken {
+pub(crate) struct FastResult {
     pub(crate) answer: u64,
     /// Where the case's own lines are in the text.
     pub(crate) lines: Range<usize>,
@@ -68,7 +68,7 @@ impl Solver {
     /// Solves the first case of the text on the vector path, after stepping over what the tolerant parser would skip
     /// above it. The caller checks what follows the case.
     #[inline(always)]
-    pub(crate) fn solve_quickly(&mut self, text: &[u8]) -> Option<Taken> {
+    pub(crate) fn solve_fast(&mut self, text: &[u8]) -> Option<FastResult> {
         let (fast, mut start, mut preamble) = (self.fast.as_mut()?, 0, Preamble::default());
         while start <= MAX_PREAMBLE_LEN {
             let rest = &text[start..];
@@ -82,7 +82,7 @@ impl Solver {
                     {
                         let skipped = Skipped { title: preamble.has_title, note: false };
                         let is_sure = !skipped.title || preamble.is_harmless(fast.size().cols);
-                        return is_sure.then_some(Taken { answer, lines: start..start + len, skipped });
+                        return is_sure.then_some(FastResult { answer, lines: start..start + len, skipped });
                     }
                     let len = memchr::memchr(b'\n', rest)? + 1;
                     let line = Line { at: start, text: blank::trim(&rest[..len - 1]) };
@@ -129,12 +129,12 @@ impl Solver {
         &self.tidied
     }
 
-    /// Whether the case's own lines are in the judge's spelling. Call this after [`Self::solve_quickly`].
+    /// Whether the case's own lines are in the judge's spelling. Call this after [`Self::solve_fast`].
     pub(crate) fn is_tidy(&self, lines: &[u8]) -> bool {
         self.fast.as_ref().is_some_and(|fast| fast.is_tidy(lines))
     }
 
-    /// Whether the case keeps to the judge's limits. Call this after [`Self::solve_quickly`].
+    /// Whether the case keeps to the judge's limits. Call this after [`Self::solve_fast`].
     pub(crate) fn is_within_limits(&self) -> bool {
         let (sides, Size { rows, cols }) = (self.rules.judge_sides(), self.size());
         sides.contains(&rows)

@@ -4,4 +4,4 @@ mod page;
 mod text;
 
 pub(crate) use page::page;
-pub(crate) use text::{View, write_text};
+pub(crate) use text::{TextOptions, write_text};

@@ -89,13 +89,13 @@ impl Histogram {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzles::Dice;
+    use crate::puzzles::Rng;
 
     #[test]
     fn the_median_is_exact_or_close_however_the_values_are_split() {
         for (seed, bound) in (0..40).zip([1, 7, 4096, 5000, 1 << 20, 1 << 40].into_iter().cycle()) {
-            let mut dice = Dice::new(seed, 0);
-            let mut values: Vec<_> = (0..=dice.below(300)).map(|_| dice.below(bound) as u64).collect();
+            let mut rng = Rng::new(seed, 0);
+            let mut values: Vec<_> = (0..=rng.below(300)).map(|_| rng.below(bound) as u64).collect();
             let mut histogram = Histogram::default();
             for part in values.chunks(70) {
                 let mut own = Histogram::default();

@@ -11,7 +11,7 @@ pub(crate) use self::{batch::BatchSummary, histogram::Bin};
 use self::{batch::HistogramPool, histogram::Histogram};
 use crate::{
     Puzzle,
-    batch::{Batch, Field, InputInfo, Needs},
+    batch::{Batch, BatchNeeds, Field, InputInfo},
 };
 
 /// A printed histogram has at most this many bins.
@@ -62,9 +62,9 @@ impl Summary {
         Self { histograms: Arc::default(), summaries: Puzzle::ALL.iter().map(summary).collect() }
     }
 
-    pub(crate) fn needs() -> Needs {
+    pub(crate) fn needs() -> BatchNeeds {
         let fields = Field::all().filter(|field| ![Field::Answer, Field::Hash].contains(field));
-        Needs { fields: fields.collect(), ..Needs::default() }
+        BatchNeeds { fields: fields.collect(), ..BatchNeeds::default() }
     }
 
     /// Returns the function that sums up each batch on the pool's threads.

@@ -10,8 +10,8 @@ use std::{io, num::NonZero, path::Path};
 use super::{events::InputEvent, *};
 use crate::{
     fuzzing::{CaseRecord, records, saved},
-    input::{Pick, Sources},
-    parallel::{Feeder, Turns, Window},
+    input::{MemberFilter, Sources},
+    parallel::{Feeder, Sequencer, Window},
 };
 
 fn outcomes(sources: Sources, plan: &Plan) -> Vec<CaseRecord> {
@@ -19,7 +19,7 @@ fn outcomes(sources: Sources, plan: &Plan) -> Vec<CaseRecord> {
 }
 
 fn at(path: &Path) -> Sources {
-    Sources::list(&[path.into()], Pick::Inputs)
+    Sources::list(&[path.into()], MemberFilter::Inputs)
 }
 
 fn piped(text: &[u8]) -> Sources {
@@ -32,12 +32,12 @@ fn cut(puzzle: Puzzle, block_len: usize) -> Plan {
 }
 
 fn choosing(selector: CaseSelector, plan: &Plan) -> Plan {
-    Plan { choice: Choice { selector, conditions: Vec::new() }, ..plan.clone() }
+    Plan { filter: CaseFilter { selector, conditions: Vec::new() }, ..plan.clone() }
 }
 
 /// Mapped, read and piped.
 fn every_way(text: &[u8], plan: &Plan) -> [Vec<CaseRecord>; 3] {
-    let (file, unmapped) = (saved(text), Plan { access: Access::Read, ..plan.clone() });
+    let (file, unmapped) = (saved(text), Plan { access: ReadMode::Read, ..plan.clone() });
     [outcomes(at(file.path()), plan), outcomes(at(file.path()), &unmapped), outcomes(piped(text), plan)]
 }
 
@@ -61,9 +61,9 @@ fn a_cut_at_any_byte_changes_nothing() {
 
 #[test]
 fn a_case_past_the_limit_takes_no_other_with_it() {
-    let long_closer = format!("@+\n{0}${0}\r\n", " \u{a0}".repeat(20));
+    let long_terminator = format!("@+\n{0}${0}\r\n", " \u{a0}".repeat(20));
     let text =
-        ["@+\n$\n", &"....\n".repeat(5), "$\n+@+\n$\n", &long_closer, &".".repeat(99), "$\n$\n+@++\n$\n"]
+        ["@+\n$\n", &"....\n".repeat(5), "$\n+@+\n$\n", &long_terminator, &".".repeat(99), "$\n$\n+@++\n$\n"]
             .concat();
     for (limit, block_len) in (5..25).flat_map(|limit| [1, 2, 3, 7, 40, 1000].map(|len| (limit, len))) {
         let found =
@@ -80,7 +80,8 @@ fn no_page_stays_mapped_behind_a_run() {
     for text in [good.repeat(2), format!("{good}{good}@?\n$\n")] {
         let file = saved(text.as_bytes());
         let mut run =
-            Run::start(at(file.path()), cut(Puzzle::Killbots, 30_000), |_: &Batch| Vec::<()>::new()).unwrap();
+            BatchRun::start(at(file.path()), cut(Puzzle::Killbots, 30_000), |_: &Batch| Vec::<()>::new())
+                .unwrap();
         // The map would go with its last job.
         let _map = run.next_input().unwrap().unwrap().map.upgrade().unwrap();
         while run.totals.offset < text.len() as u64 {
@@ -125,12 +126,13 @@ fn a_bad_case_is_heard_of_when_it_is_the_last_that_was_chosen() {
 #[test]
 fn a_lost_block_or_a_missing_end_is_an_error() {
     for counted in [None, Some(0), Some(3)] {
-        let mut run = Run::start(piped(b"@+\n$\n"), Plan::default(), |_: &Batch| Vec::<()>::new()).unwrap();
+        let mut run =
+            BatchRun::start(piped(b"@+\n$\n"), Plan::default(), |_: &Batch| Vec::<()>::new()).unwrap();
         let start = InputEvent::<Vec<()>>::Start(run.next_input().unwrap().unwrap());
-        let end = counted.map(|cases| InputEvent::End(Turns::new(cases).next().run(|cases| *cases)));
+        let end = counted.map(|cases| InputEvent::End(Sequencer::new(cases).next().run(|cases| *cases)));
         let send =
             |window: &Feeder<_>| [start].into_iter().chain(end).try_for_each(|event| window.send(event));
-        let mut run = Run::new(Window::with_reader(&Pool::default(), send).unwrap());
+        let mut run = BatchRun::new(Window::with_reader(&Pool::default(), send).unwrap());
         assert!(run.next_input().unwrap().is_ok());
         assert_eq!(run.next_part().is_some_and(|part| part.is_err()), counted != Some(0), "{counted:?}");
     }

@@ -17,7 +17,7 @@ use crate::{
     compression::{Compressor, testing},
     fuzzing::{self, CaseRecord, Record, records, saved},
     puzzles::{
-        Dice,
+        Rng,
         tests::{random_case, seeded},
     },
 };
@@ -71,18 +71,18 @@ fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
 }
 
 /// Cases in any spelling, some of them bad, and the answers of those that are good.
-fn dump(puzzle: Puzzle, dice: &mut Dice) -> (Vec<u8>, Vec<Option<u64>>) {
+fn dump(puzzle: Puzzle, rng: &mut Rng) -> (Vec<u8>, Vec<Option<u64>>) {
     let (mut text, mut expected) = (Vec::new(), Vec::new());
-    for _ in 0..=dice.below(8) {
-        let case = random_case(puzzle, dice.below(1 << 30) as u64, &(3..=9));
-        if dice.one_in(6) {
+    for _ in 0..=rng.below(8) {
+        let case = random_case(puzzle, rng.below(1 << 30) as u64, &(3..=9));
+        if rng.one_in(6) {
             text.extend(b"?\n$\n");
             expected.push(None);
         }
-        untidy(puzzle, &case.text(), dice, &mut text);
+        untidy(puzzle, &case.text(), rng, &mut text);
         expected.push(Some(case.answer()));
     }
-    match dice.below(4) {
+    match rng.below(4) {
         0 => {
             text.truncate(text.rfind_byte(b'$').unwrap());
             if expected.len() > 1 && puzzle != Puzzle::Knights {
@@ -95,11 +95,9 @@ fn dump(puzzle: Puzzle, dice: &mut Dice) -> (Vec<u8>, Vec<Option<u64>>) {
     (text, expected)
 }
 
-fn in_parts<'a>(mut text: &'a [u8], dice: &mut Dice) -> Vec<&'a [u8]> {
-    std::iter::from_fn(|| {
-        (!text.is_empty()).then(|| text.split_off(..text.len().min(1 + dice.below(300))))?
-    })
-    .collect()
+fn in_parts<'a>(mut text: &'a [u8], rng: &mut Rng) -> Vec<&'a [u8]> {
+    std::iter::from_fn(|| (!text.is_empty()).then(|| text.split_off(..text.len().min(1 + rng.below(300))))?)
+        .collect()
 }
 
 proptest! {
@@ -109,8 +107,8 @@ proptest! {
     fn every_way_of_reading_gives_the_same_records(
         puzzle in select(Puzzle::ALL), seed: u64, block_len in 1..200usize, limit in 30..400usize,
     ) {
-        let mut dice = Dice::new(seed, 1);
-        let (text, right) = dump(puzzle, &mut dice);
+        let mut rng = Rng::new(seed, 1);
+        let (text, right) = dump(puzzle, &mut rng);
         prop_assert_eq!(answers(&every_way(&text, &Plan { keep_going: true, ..Plan::default() })[0]), right);
 
         let plan = Plan { limit: CaseLimit(limit), ..cut(puzzle, block_len) };
@@ -121,7 +119,7 @@ proptest! {
         let lead = [" ".repeat(70_000).as_bytes(), b"\n$\n"].concat();
         let led = [&lead[..], &text].concat();
         let [led_expected, ..] = every_way(&led, &Plan { block_len: Some(4096), ..plan.clone() });
-        let parts = [vec![&lead[..]], in_parts(&text, &mut dice)].concat();
+        let parts = [vec![&lead[..]], in_parts(&text, &mut rng)].concat();
         let seekable = testing::seekable(&parts);
         let frames = parts.iter().flat_map(|part| zstd::encode_all(*part, 1).unwrap()).collect();
         for stored in [&testing::bgzf(&parts), &frames, &seekable] {
@@ -129,7 +127,7 @@ proptest! {
             prop_assert_eq!([&found, &piped], [&led_expected; 2]);
         }
 
-        let halves = <[&[u8]; 2]>::from(text.split_at(dice.below(text.len())));
+        let halves = <[&[u8]; 2]>::from(text.split_at(rng.below(text.len())));
         let wide: Vec<u8> = ["\u{feff}", text.to_str().unwrap()].concat().encode_utf16().flat_map(u16::to_le_bytes).collect();
         let own = [Compressor::gzip, Compressor::zstd].map(|compressor| packed(compressor(&plan.pool), &text));
         let blocks = halves.map(|half| testing::xz_blocks(&Vec::from_iter(half.chunks(300)), |block| block % 3 != 1)).join(&[0; 4][..]);
@@ -148,15 +146,15 @@ proptest! {
         }
 
         let brief = |cases: &[CaseRecord]| Vec::from_iter(cases.iter().map(|case| (case.offset, case.result.clone().ok())));
-        let parts = in_parts(&text, &mut dice);
-        for (file, access) in [(saved(&text), Access::Map), (saved(&text), Access::Read), (saved(&testing::seekable(&parts)), Access::Map)] {
-            let (plan, shards) = (Plan { access, ..plan.clone() }, 1 + dice.below(12));
+        let parts = in_parts(&text, &mut rng);
+        for (file, access) in [(saved(&text), ReadMode::Map), (saved(&text), ReadMode::Read), (saved(&testing::seekable(&parts)), ReadMode::Map)] {
+            let (plan, shards) = (Plan { access, ..plan.clone() }, 1 + rng.below(12));
             let shard = |number| outcomes(at(file.path()), &choosing(CaseSelector::Shard(format!("{number}/{shards}").parse().unwrap()), &plan));
             prop_assert_eq!(brief(&Vec::from_iter((1..=shards).flat_map(shard))), brief(&expected));
 
-            let index = dice.below(expected.len());
+            let index = rng.below(expected.len());
             let end = expected.get(index + 1).map_or(text.len() as u64, |next| next.offset);
-            let byte = end - 1 - dice.below((end - expected[index].offset) as usize) as u64;
+            let byte = end - 1 - rng.below((end - expected[index].offset) as usize) as u64;
             if expected[index].result.is_ok() {
                 let found = outcomes(at(file.path()), &choosing(CaseSelector::Holding(byte), &plan));
                 prop_assert_eq!(brief(&found), brief(&expected[index..=index]));
@@ -171,9 +169,9 @@ fn shards_that_meet_at_any_byte_share_the_cases() {
     let (text, plan) = (super::AWKWARD, cut(Puzzle::Killbots, 5));
     let expected = Vec::from_iter(brief(outcomes(super::piped(text), &plan)));
     for (stored, access) in [
-        (text.to_vec(), Access::Map),
-        (text.to_vec(), Access::Read),
-        (testing::seekable(&Vec::from_iter(text.chunks(3))), Access::Map),
+        (text.to_vec(), ReadMode::Map),
+        (text.to_vec(), ReadMode::Read),
+        (testing::seekable(&Vec::from_iter(text.chunks(3))), ReadMode::Map),
     ] {
         let (file, plan) = (saved(&stored), Plan { access, ..plan.clone() });
         let shard = |number| {

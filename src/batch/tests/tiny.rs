@@ -9,15 +9,15 @@ use crate::{
     fuzzing::saved,
     input::{CaseLimit, Sources},
     puzzles::{
-        Dice,
+        Rng,
         tests::tiny::{GRID_PUZZLES, other_cases, tiny_case},
     },
 };
 
 /// All that the batches say of each case, and how many cases were counted.
 fn rows(sources: Sources, plan: &Plan) -> (Vec<String>, [u64; 2]) {
-    let needs = Needs { fields: Field::all().collect(), text: true, numbers: true };
-    let mut run = Run::start(sources, Plan { needs, ..plan.clone() }, |batch: &Batch| {
+    let needs = BatchNeeds { fields: Field::all().collect(), text: true, numbers: true };
+    let mut run = BatchRun::start(sources, Plan { needs, ..plan.clone() }, |batch: &Batch| {
         let columns = Vec::from_iter(Field::all().filter_map(|field| batch.column(field)));
         let describe = |row: Row| {
             let mut texts = Vec::new();
@@ -34,7 +34,7 @@ fn rows(sources: Sources, plan: &Plan) -> (Vec<String>, [u64; 2]) {
     .unwrap();
     assert!(run.next_input().unwrap().is_ok());
     let rows = Vec::from_iter(std::iter::from_fn(|| run.next_part()).flat_map(|part| part.unwrap().part));
-    (rows, [run.totals.cases, run.totals.examined])
+    (rows, [run.totals.cases, run.totals.evaluated])
 }
 
 fn reference(text: &[u8], plan: &Plan) -> (Vec<String>, [u64; 2]) {
@@ -43,11 +43,11 @@ fn reference(text: &[u8], plan: &Plan) -> (Vec<String>, [u64; 2]) {
 
 /// One case in `odds` is larger, untidy or bad.
 fn mixed_dump(puzzle: Puzzle, cases: usize, odds: usize) -> Vec<u8> {
-    let mut dice = Dice::new(cases as u64, odds as u64);
-    let others = other_cases(puzzle, &mut dice);
-    let case = |_| match dice.one_in(odds) {
-        true => others[dice.below(others.len())].clone(),
-        false => tiny_case(puzzle, &mut dice),
+    let mut rng = Rng::new(cases as u64, odds as u64);
+    let others = other_cases(puzzle, &mut rng);
+    let case = |_| match rng.one_in(odds) {
+        true => others[rng.below(others.len())].clone(),
+        false => tiny_case(puzzle, &mut rng),
     };
     (0..cases).flat_map(case).collect()
 }
@@ -89,15 +89,15 @@ fn tiny_cases_are_chosen_and_checked_as_others_are() {
     {
         let (text, plan) = (mixed_dump(puzzle, 150, 30).replace("\n", line_end), cut(puzzle, 1 << 20));
         let only = |list| Plan {
-            choice: Choice { conditions: conditions(list), ..Choice::default() },
+            filter: CaseFilter { conditions: conditions(list), ..CaseFilter::default() },
             ..plan.clone()
         };
         let plans = [
             only("answer>=1,rows<8"),
             only("junk=0"),
             choosing(CaseSelector::Numbers("2-30,32,34-35,90-".parse::<CaseList>().unwrap().into()), &plan),
-            Plan { check: Check::Strict { dump: false }, ..plan.clone() },
-            Plan { check: Check::Strict { dump: true }, required: conditions("cols>1"), ..plan.clone() },
+            Plan { check: CheckLevel::Strict { dump: false }, ..plan.clone() },
+            Plan { check: CheckLevel::Strict { dump: true }, required: conditions("cols>1"), ..plan.clone() },
             Plan { limit: CaseLimit(40), ..plan.clone() },
         ];
         for (index, plan) in plans.iter().enumerate() {

@@ -100,7 +100,7 @@ struct RecordWriter<'a> {
     fields: Vec<(Column, String, Option<&'a [u64]>)>,
     null: &'static str,
     /// These bytes follow a case in the judge's form.
-    closer: &'static [u8],
+    terminator: &'static [u8],
     /// Each case's text passes through this buffer.
     case: Vec<u8>,
 }
@@ -123,7 +123,7 @@ impl<'a> RecordWriter<'a> {
             ),
             false => (csv(&as_spreadsheet_text(&file)) + ",", ",", format!(",{puzzle},"), ""),
         };
-        let (cases_before, closer) = (batch.cases_before, Form::of_judge(puzzle).closer());
+        let (cases_before, terminator) = (batch.cases_before, Form::of_judge(puzzle).terminator());
         Self {
             is_json,
             cases_before,
@@ -132,7 +132,7 @@ impl<'a> RecordWriter<'a> {
             before_answer,
             fields,
             null,
-            closer,
+            terminator,
             case: Vec::new(),
         }
     }
@@ -163,7 +163,7 @@ impl<'a> RecordWriter<'a> {
                 (Column::Text, None) => {
                     self.case.clear();
                     row.write_clean(&mut self.case);
-                    self.case.extend_from_slice(self.closer);
+                    self.case.extend_from_slice(self.terminator);
                     text.extend_from_slice(key.as_bytes());
                     push_lines(text, &self.case);
                 }

@@ -5,11 +5,11 @@ use anyhow::{Result, ensure};
 use crate::{
     batch::Batch,
     cli::{
-        exit::{Exit, Rejected, tell},
-        flags::{Extension, Scan},
-        output::{Output, say},
-        reading::Reading,
+        exit::{Exit, InvalidInput, print_message},
+        flags::{Extension, InputArgs},
+        output::{Output, print_line},
         records::push_answers,
+        reporter::RunReporter,
         stored::StoredAnswers,
     },
     expect::{Mode, Options, State, Targets},
@@ -48,11 +48,12 @@ pub(in crate::cli) struct Args {
     shard: Option<Shard>,
 
     #[command(flatten)]
-    scan: Scan,
+    input_args: InputArgs,
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
-    let (sources, plan) = (args.scan.globs.list(&args.paths).excusing_empty_folders(), args.scan.plan());
+    let (sources, plan) =
+        (args.input_args.globs.list(&args.paths).excusing_empty_folders(), args.input_args.plan());
     let options = Options {
         mode: if args.check {
             Mode::Check
@@ -61,64 +62,64 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         } else {
             Mode::Add
         },
-        pick: args.scan.globs.pick(),
+        pick: args.input_args.globs.pick(),
         extension: args.extension.given(),
         into: args.into.as_deref(),
     };
     let (mut targets, pool) = (Targets::new(&args.paths, &sources, options)?, plan.pool.clone());
-    let mut reading =
-        Reading::start(sources.in_shard(args.shard), plan, |batch: &Batch| batch.answers().to_vec())?
-            .needing_cases();
+    let mut reporter =
+        RunReporter::start(sources.in_shard(args.shard), plan, |batch: &Batch| batch.answers().to_vec())?
+            .require_cases();
 
     let (mut exit, mut states) = (Exit::Done, BTreeMap::<State, u64>::new());
-    while let Some(input) = reading.next_input() {
-        targets.check_archive(reading.name())?;
+    while let Some(input) = reporter.next_input() {
+        targets.check_archive(reporter.name())?;
         // A lone file comes to every shard, but its one answer file cannot be shared out.
         let is_lone_file = input.as_ref().is_ok_and(|info| info.is_alone && !info.name.is_in_archive);
         if is_lone_file && args.shard.is_some_and(|shard| !shard.is_first()) {
             break;
         }
-        let state = match input.and_then(|_| answer(&args, &mut targets, &mut reading, &pool)) {
+        let state = match input.and_then(|_| answer(&args, &mut targets, &mut reporter, &pool)) {
             Ok(Some(state)) => state,
             Ok(None) => continue,
             Err(error) => {
-                exit = exit.max(reading.progress.suspend(|| Exit::report(&error)));
+                exit = exit.max(reporter.progress.suspend(|| Exit::report(&error)));
                 State::Failed
             }
         };
         exit = exit.max(Exit::verdict(!matches!(state, State::Differs | State::Missing)));
         *states.entry(state).or_default() += 1;
     }
-    drop(reading);
-    say(summary(&states, &args))?;
+    drop(reporter);
+    print_line(summary(&states, &args))?;
     Ok(exit)
 }
 
 fn answer(
     args: &Args,
     targets: &mut Targets,
-    reading: &mut Reading<Vec<u64>>,
+    reporter: &mut RunReporter<Vec<u64>>,
     pool: &Pool,
 ) -> Result<Option<State>> {
-    let Some(mut update) = targets.update(reading.name())? else { return Ok(None) };
+    let Some(mut update) = targets.update(reporter.name())? else { return Ok(None) };
     let mut output = update.output.take().and_then(|file| StoredAnswers::open(file, &mut targets.files));
     // An old file that cannot be replaced, such as `NAME.ans.xz`, is a fault only if it differs.
     let (mut new, mut text) = (update.new_file()?.map(|path| Output::file(path, pool)), Vec::new());
-    while let Some(answers) = reading.next_part()? {
+    while let Some(answers) = reporter.next_part()? {
         update.compare(&answers)?;
         output.iter_mut().for_each(|output| output.expect(&answers));
         if let Some(Ok(new)) = &mut new {
             text.clear();
             push_answers(&mut text, &answers);
-            new.write(&text, &reading.progress)?;
+            new.write(&text, &reporter.progress)?;
         }
     }
     let (name, (state, difference)) = (shown(&update.path), update.finish()?);
     if let Some(new) = new.filter(|_| state != State::Right) {
         // A duel whose `$` is missing may have had others behind it, and an answer file is trusted for years.
         ensure!(
-            args.force || !reading.totals().open_end,
-            Rejected(format!(
+            args.force || !reporter.totals().is_unclosed,
+            InvalidInput(format!(
                 "{name}: not written; end the input with a `$` line if it is whole, or use --force"
             ))
         );
@@ -126,7 +127,7 @@ fn answer(
     }
     if let Some((file, fault)) = output.and_then(StoredAnswers::fault) {
         let note = format!("{file}: note: it differs from {name}, which is now the answer file: {fault}");
-        reading.progress.suspend(|| tell(format_args!("{note}; --ext out --force replaces it")));
+        reporter.progress.suspend(|| print_message(format_args!("{note}; --ext out --force replaces it")));
     }
     let finding = match (state, difference) {
         (State::Replaced, Some(how)) => format!("replaced, as {how}"),
@@ -134,7 +135,7 @@ fn answer(
         (State::Missing, _) => "missing".into(),
         _ => return Ok(Some(state)),
     };
-    reading.progress.suspend(|| say(format_args!("{name}: {finding}"))).map(|()| Some(state))
+    reporter.progress.suspend(|| print_line(format_args!("{name}: {finding}"))).map(|()| Some(state))
 }
 
 fn summary(states: &BTreeMap<State, u64>, args: &Args) -> String {

@@ -6,13 +6,13 @@ use crate::{
     Puzzle,
     batch::range,
     cli::{
-        conditions::Conditions,
+        conditions::WhereArgs,
         exit::Exit,
-        flags::{self, Seed, Threads},
-        output::{Destination, say},
+        flags::{self, SeedArgs, ThreadArgs},
+        output::{OutputArgs, print_line},
         progress::Progress,
     },
-    generate::{Amount, Order, Selection, profile_named},
+    generate::{Amount, GenSpec, Selection, profile_named},
     puzzles::{Profile, Sides},
 };
 
@@ -42,10 +42,10 @@ pub(in crate::cli) struct Args {
     case: Vec<RangeInclusive<u64>>,
 
     #[command(flatten)]
-    conditions: Conditions,
+    conditions: WhereArgs,
 
     #[command(flatten)]
-    seed: Seed,
+    seed: SeedArgs,
 
     /// The kind of case [default: mixed]
     #[arg(long, value_name = "NAME")]
@@ -60,16 +60,16 @@ pub(in crate::cli) struct Args {
     list: bool,
 
     #[command(flatten)]
-    destination: Destination,
+    destination: OutputArgs,
 
     #[command(flatten)]
-    threads: Threads,
+    threads: ThreadArgs,
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let Some(puzzle) = args.puzzle.filter(|_| !args.list) else { return list(args.puzzle) };
     let profile = profile_named(puzzle, args.profile.as_deref())?;
-    let spec = Order::exact(args.conditions.subtask(puzzle)?, profile, args.seed.seed, args.side.as_ref())?;
+    let spec = GenSpec::exact(args.conditions.subtask(puzzle)?, profile, args.seed.seed, args.side.as_ref())?;
     let selection = Selection::new(args.case, args.size.map_or(Amount::Cases(args.count), Amount::Bytes));
     let amount = selection.amount();
     let progress = match amount {
@@ -95,10 +95,10 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
 }
 
 fn list(only: Option<Puzzle>) -> Result<Exit> {
-    say("puzzle      profile    sides      cases")?;
+    print_line("puzzle      profile    sides      cases")?;
     for &puzzle in only.as_ref().map_or(Puzzle::ALL, std::slice::from_ref) {
         for Profile { name, about, sides, .. } in puzzle.rules().profiles() {
-            say(format_args!("{puzzle:11} {name:10} {:10} {about}", flags::sides_text(sides)))?;
+            print_line(format_args!("{puzzle:11} {name:10} {:10} {about}", flags::sides_text(sides)))?;
         }
     }
     Ok(Exit::Done)

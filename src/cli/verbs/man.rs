@@ -3,7 +3,7 @@ use clap_mangen::Man;
 
 use crate::cli::{
     exit::Exit,
-    output::{Destination, Output},
+    output::{Output, OutputArgs},
 };
 
 #[derive(clap::Args)]
@@ -11,7 +11,7 @@ use crate::cli::{
   gridbatch man -o gridbatch.1")]
 pub(in crate::cli) struct Args {
     #[command(flatten)]
-    destination: Destination,
+    destination: OutputArgs,
 }
 
 pub(in crate::cli) fn run(args: Args, command: clap::Command) -> Result<Exit> {

@@ -9,8 +9,8 @@ use crate::{
     Puzzle,
     cli::{
         cases::one_case,
-        exit::{Exit, tell},
-        flags::Scan,
+        exit::{Exit, print_message},
+        flags::InputArgs,
         output::Output,
     },
     input::{Source, Sources},
@@ -18,7 +18,7 @@ use crate::{
         Case,
         judging::{Replay, replay::Budget},
     },
-    replay::{View, page, write_text},
+    replay::{TextOptions, page, write_text},
     text::shown,
 };
 
@@ -58,14 +58,14 @@ pub(in crate::cli) struct Args {
     html: Option<PathBuf>,
 
     #[command(flatten)]
-    scan: Scan,
+    input_args: InputArgs,
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
-    let members = Sources::list(std::slice::from_ref(&args.file), args.scan.globs.pick());
+    let members = Sources::list(std::slice::from_ref(&args.file), args.input_args.globs.pick());
     let output =
         Output::open(args.html.as_deref(), &Vec::from_iter(members.files().map(|(name, _)| name.source)))?;
-    let (puzzle, case) = one_case(&args.file, (args.case, args.at), &args.scan, MAX_TEXT_LEN)?;
+    let (puzzle, case) = one_case(&args.file, (args.case, args.at), &args.input_args, MAX_TEXT_LEN)?;
     let which = args.at.map_or(format!("case {}", args.case.unwrap_or(1)), |offset| {
         format!("the case that holds byte {offset}")
     });
@@ -81,7 +81,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         output.write_whole(page(&replay, &heading, args.step.unwrap_or(0))?.as_bytes())?;
         if replay.skipped > 0 || !replay.is_finished() {
             let (first, last) = (replay.skipped, replay.reach());
-            tell(format_args!(
+            print_message(format_args!(
                 "{}: note: the game is too long for one page, which holds steps {first} to {last}; \
                  --step K makes a page that holds step K",
                 args.file
@@ -92,7 +92,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
 
     let mut stdout = BufWriter::new(anstream::stdout().lock());
     let written: io::Result<()> =
-        write_text(&mut stdout, &replay, &title, View { step: args.step, all: args.all })
+        write_text(&mut stdout, &replay, &title, TextOptions { step: args.step, all: args.all })
             .and_then(|()| stdout.flush());
     written.context("cannot write to standard output")?;
     Ok(Exit::Done)

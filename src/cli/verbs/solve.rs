@@ -2,14 +2,14 @@ use anyhow::{Result, ensure};
 
 use crate::{
     Engine,
-    batch::{Batch, Field, Needs, Plan},
+    batch::{Batch, BatchNeeds, Field, Plan},
     cli::{
-        choosing::Choosing,
         exit::Exit,
-        flags::{self, Scan, Simd},
-        output::Destination,
-        reading::Reading,
+        flags::{self, InputArgs, SimdArgs},
+        output::OutputArgs,
         records::{Column, Format},
+        reporter::RunReporter,
+        select::SelectArgs,
     },
     input::Source,
 };
@@ -25,7 +25,7 @@ pub(in crate::cli) struct Args {
     files: Vec<Source>,
 
     #[command(flatten)]
-    destination: Destination,
+    destination: OutputArgs,
 
     /// How answers are printed [default: csv for -o NAME.csv, jsonl for -o NAME.jsonl, else plain]
     #[arg(long, value_enum)]
@@ -40,17 +40,17 @@ pub(in crate::cli) struct Args {
     keep_going: bool,
 
     #[command(flatten)]
-    choosing: Choosing,
+    select: SelectArgs,
 
     #[command(flatten)]
-    scan: Scan,
+    input_args: InputArgs,
 
     /// The solver; the reference follows the rules word for word, and is slow
     #[arg(long, default_value = "fast", value_parser = flags::engine())]
     engine: Engine,
 
     #[command(flatten)]
-    simd: Simd,
+    simd: SimdArgs,
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
@@ -71,8 +71,8 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         fields.extend((!fields.contains(&field)).then_some(field));
     }
     let plan = Plan {
-        choice: args.choosing.choice(&args.files)?,
-        needs: Needs {
+        filter: args.select.filter(&args.files)?,
+        needs: BatchNeeds {
             fields: fields.iter().filter_map(|field| field.field()).collect(),
             text: has_text,
             numbers: format != Format::Plain,
@@ -80,20 +80,20 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         keep_going: args.keep_going,
         engine: args.engine,
         simd: args.simd.level(),
-        ..args.scan.plan()
+        ..args.input_args.plan()
     };
-    let sources = args.scan.globs.list(&args.files);
-    let mut output = args.destination.open(args.choosing.files_read(&sources), &plan.pool)?;
+    let sources = args.input_args.globs.list(&args.files);
+    let mut output = args.destination.open(args.select.files_read(&sources), &plan.pool)?;
     let mut header = format.header(&fields);
 
-    let mut reading = Reading::start(sources, plan, move |batch: &Batch| format.write(batch, &fields))?;
-    while reading.next_input().transpose()?.is_some() {
-        output.write(std::mem::take(&mut header).as_bytes(), &reading.progress)?;
-        while let Some(records) = reading.next_part()? {
-            output.write(&records, &reading.progress)?;
+    let mut reporter = RunReporter::start(sources, plan, move |batch: &Batch| format.write(batch, &fields))?;
+    while reporter.next_input().transpose()?.is_some() {
+        output.write(std::mem::take(&mut header).as_bytes(), &reporter.progress)?;
+        while let Some(records) = reporter.next_part()? {
+            output.write(&records, &reporter.progress)?;
         }
     }
-    let exit = reading.finish()?;
+    let exit = reporter.finish()?;
     output.write_whole(header.as_bytes())?;
     Ok(exit)
 }

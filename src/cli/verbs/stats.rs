@@ -3,7 +3,7 @@ use indicatif::{DecimalBytes, HumanCount};
 
 use crate::{
     batch::Plan,
-    cli::{choosing::Choosing, exit::Exit, flags::Scan, output::say, reading::Reading},
+    cli::{exit::Exit, flags::InputArgs, output::print_line, reporter::RunReporter, select::SelectArgs},
     input::Source,
     stats::{Bin, CaseRef, FieldSummary, MAX_BINS, PuzzleSummary, Summary},
     text::{counted, printable},
@@ -26,10 +26,10 @@ pub(in crate::cli) struct Args {
     format: Format,
 
     #[command(flatten)]
-    choosing: Choosing,
+    select: SelectArgs,
 
     #[command(flatten)]
-    scan: Scan,
+    input_args: InputArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -44,23 +44,24 @@ struct JsonReport {
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
-    let (choice, mut stats) = (args.choosing.choice(&args.paths)?, Summary::new());
-    let plan = Plan { choice, needs: Summary::needs(), keep_going: true, ..args.scan.plan() };
-    let mut reading = Reading::start(args.scan.globs.list(&args.paths), plan, stats.batch_summarizer())?
-        .with_max_messages(MAX_MESSAGES);
-    while let Some(info) = reading.next_input().transpose()? {
-        while let Some(batch) = reading.next_part()? {
-            stats.add(&info, batch, |place| reading.number(&info, place));
+    let (filter, mut stats) = (args.select.filter(&args.paths)?, Summary::new());
+    let plan = Plan { filter, needs: Summary::needs(), keep_going: true, ..args.input_args.plan() };
+    let mut reporter =
+        RunReporter::start(args.input_args.globs.list(&args.paths), plan, stats.batch_summarizer())?
+            .with_max_messages(MAX_MESSAGES);
+    while let Some(info) = reporter.next_input().transpose()? {
+        while let Some(batch) = reporter.next_part()? {
+            stats.add(&info, batch, |place| reporter.number(&info, place));
         }
         // An input with no case is of no puzzle.
-        if reading.totals().cases > 0 {
+        if reporter.totals().cases > 0 {
             stats.count_file(info.puzzle);
         }
     }
-    let (exit, puzzles) = (reading.finish()?, stats.finish());
+    let (exit, puzzles) = (reporter.finish()?, stats.finish());
     match args.format {
         Format::Table => print_table(&puzzles)?,
-        Format::Json => say(serde_json::to_string_pretty(&JsonReport { puzzles })?)?,
+        Format::Json => print_line(serde_json::to_string_pretty(&JsonReport { puzzles })?)?,
     }
     Ok(exit)
 }
@@ -68,17 +69,17 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
 /// Prints the figures for people. All three puzzles together take 24 lines.
 fn print_table(summaries: &[PuzzleSummary]) -> Result<()> {
     if summaries.is_empty() {
-        return say("no cases");
+        return print_line("no cases");
     }
     let names_files = summaries.iter().map(|summary| summary.files).sum::<u64>() > 1;
-    say(format_args!(
+    print_line(format_args!(
         "{:11} {:>8} {:>9} {:>9}  {:17} greatest in",
         "", "least", "median", "greatest", "least to greatest"
     ))?;
     for PuzzleSummary { puzzle, files, cases, bad_cases, bytes, fields } in summaries {
         let [files, cases] =
             [(files, "file"), (cases, "case")].map(|(&count, noun)| counted(HumanCount(count), noun));
-        say(format_args!(
+        print_line(format_args!(
             "{puzzle}: {files}, {cases}, {} bad, {}",
             HumanCount(*bad_cases),
             DecimalBytes(*bytes)
@@ -88,7 +89,7 @@ fn print_table(summaries: &[PuzzleSummary]) -> Result<()> {
             let median = format!("{}{}", mark(figures.median_is_exact, ""), figures.median);
             let (histogram, case_name) =
                 (bars(&figures.histogram), case_name(&figures.greatest_in, names_files));
-            say(format_args!(
+            print_line(format_args!(
                 "  {field:9} {least:8} {median:>9} {greatest:9} {}{histogram:width$}  {case_name}",
                 mark(figures.histogram_is_exact, " "),
                 width = MAX_BINS as usize
@@ -97,7 +98,11 @@ fn print_table(summaries: &[PuzzleSummary]) -> Result<()> {
     }
     let is_exact =
         summaries.iter().flat_map(|summary| &summary.fields).all(|figures| figures.histogram_is_exact);
-    if is_exact { Ok(()) } else { say("~ is approximate: values above 4095 are rounded by up to 0.025%.") }
+    if is_exact {
+        Ok(())
+    } else {
+        print_line("~ is approximate: values above 4095 are rounded by up to 0.025%.")
+    }
 }
 
 /// Draws a histogram. A bin with any case is visible, however small its share.

@@ -8,10 +8,10 @@ use anyhow::{Result, ensure};
 use crate::{
     Puzzle,
     cli::{
-        conditions::Conditions,
-        exit::{Exit, tell},
-        flags::{self, Extension, Seed, Threads},
-        output::{Output, say},
+        conditions::WhereArgs,
+        exit::{Exit, print_message},
+        flags::{self, Extension, SeedArgs, ThreadArgs},
+        output::{Output, print_line},
         test_sets,
     },
     input::AnswerFiles,
@@ -34,10 +34,10 @@ pub(in crate::cli) struct Args {
     dir: PathBuf,
 
     #[command(flatten)]
-    conditions: Conditions,
+    conditions: WhereArgs,
 
     #[command(flatten)]
-    seed: Seed,
+    seed: SeedArgs,
 
     #[command(flatten)]
     extension: Extension,
@@ -48,7 +48,7 @@ pub(in crate::cli) struct Args {
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
-    let (puzzle, threads) = (args.puzzle, Threads::default().count());
+    let (puzzle, threads) = (args.puzzle, ThreadArgs::default().count());
     let limits = test_sets::limits(&args.conditions.subtask(puzzle)?)?;
     let tests = limits.suite(args.seed.seed, threads);
 
@@ -77,7 +77,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
 
     note_older_tests(&args.dir, &names);
 
-    say(format_args!("{} in {}\n", counted(tests.len(), "test"), shown(&args.dir)))?;
+    print_line(format_args!("{} in {}\n", counted(tests.len(), "test"), shown(&args.dir)))?;
     let numbers =
         |tests: &[usize]| Vec::from_iter(tests.iter().map(|test| format!("{:02}", test + 1))).join(" ");
     test_sets::print_catches(&limits.coverage(&tests, threads), |catch| shown(&names[catch.test]), numbers)?;
@@ -95,6 +95,10 @@ fn note_older_tests(folder: &Path, written: &[PathBuf]) {
     });
     let older = names.filter(|name| name.extension() == Some("in".as_ref()) && !written.contains(name));
     if let count @ 1.. = older.count() {
-        tell(format_args!("gridbatch: note: {} also holds {}", shown(folder), counted(count, "older test")));
+        print_message(format_args!(
+            "gridbatch: note: {} also holds {}",
+            shown(folder),
+            counted(count, "older test")
+        ));
     }
 }

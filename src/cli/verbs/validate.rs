@@ -1,8 +1,8 @@
 use anyhow::Result;
 
 use crate::{
-    batch::{Batch, Check, Condition, Field, Needs, Part, Plan},
-    cli::{exit::Exit, flags::Scan, output::say, reading::Reading},
+    batch::{Batch, BatchNeeds, CheckLevel, Condition, Field, Part, Plan},
+    cli::{exit::Exit, flags::InputArgs, output::print_line, reporter::RunReporter},
     generate::Subtask,
     input::Source,
     puzzles::{Puzzle, Size},
@@ -32,32 +32,37 @@ pub(in crate::cli) struct Args {
     kattis: bool,
 
     #[command(flatten)]
-    scan: Scan,
+    input_args: InputArgs,
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
-    check_required(&args.require, args.scan.puzzle)?;
-    let needs = Needs { fields: vec![Field::Rows, Field::Cols], ..Needs::default() };
-    let plan =
-        Plan { check: Check::Strict { dump: args.dump }, required: args.require, needs, ..args.scan.plan() };
-    let mut reading = Reading::start(args.scan.globs.list(&args.files), plan, largest)?.needing_cases();
+    check_required(&args.require, args.input_args.puzzle)?;
+    let needs = BatchNeeds { fields: vec![Field::Rows, Field::Cols], ..BatchNeeds::default() };
+    let plan = Plan {
+        check: CheckLevel::Strict { dump: args.dump },
+        required: args.require,
+        needs,
+        ..args.input_args.plan()
+    };
+    let mut reporter =
+        RunReporter::start(args.input_args.globs.list(&args.files), plan, largest)?.require_cases();
     let mut exit = Exit::Done;
-    while let Some(input) = reading.next_input() {
+    while let Some(input) = reporter.next_input() {
         let described = input.and_then(|info| {
             let mut largest = Size::default();
-            while let Some(size) = reading.next_part()? {
+            while let Some(size) = reporter.next_part()? {
                 largest = larger(largest, size);
             }
             Ok(format!(
                 "{}: valid: {}, {}, largest {largest}",
                 info.name,
                 info.puzzle,
-                counted(reading.totals().cases, "case")
+                counted(reporter.totals().cases, "case")
             ))
         });
         match described {
-            Ok(line) => reading.progress.suspend(|| say(line))?,
-            Err(error) => exit = exit.max(reading.progress.suspend(|| Exit::report(&error))),
+            Ok(line) => reporter.progress.suspend(|| print_line(line))?,
+            Err(error) => exit = exit.max(reporter.progress.suspend(|| Exit::report(&error))),
         }
     }
     Ok(match exit {

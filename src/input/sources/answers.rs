@@ -9,17 +9,17 @@ use std::{
 };
 
 use super::{
-    found::Found,
+    found::WalkItem,
     layout::{
         self, answer_paths, is_answer_path, is_input_name, last_part, with_answer_extension, with_layout_name,
     },
     list::Sources,
     member::{Member, Storage},
     name::{Source, archive_of},
-    pick::Pick,
+    pick::MemberFilter,
 };
 use crate::{
-    compression::{Stream, decode, has_extension, refusal, without_compression},
+    compression::{Stream, decode, has_extension, unsupported, without_compression},
     parallel::Closed,
 };
 
@@ -28,14 +28,14 @@ const MOST_IN_MEMORY: u64 = 256 << 20;
 
 /// Where a test's answer file is looked for.
 #[derive(Clone, Copy)]
-pub(crate) enum Place<'a> {
+pub(crate) enum AnswerLocation<'a> {
     /// In the test's own set.
     Beside,
     /// In another folder or archive, where the test would be called `member`.
     In { folder: &'a Path, member: &'a Path },
 }
 
-impl Place<'_> {
+impl AnswerLocation<'_> {
     /// Moves a path from the test's own set to here.
     pub(crate) fn of(self, path: PathBuf) -> PathBuf {
         let Self::In { folder, member } = self else { return path };
@@ -52,7 +52,7 @@ pub(crate) struct AnswerFiles {
     /// The result of [`with_layout_name`] for each folder of tests.
     layout_names: HashMap<PathBuf, PathBuf>,
     archive: PathBuf,
-    /// The archive's members for each [`Pick::Answers`].
+    /// The archive's members for each [`MemberFilter::Answers`].
     listings: HashMap<Option<Vec<u8>>, Listing>,
 }
 
@@ -68,14 +68,19 @@ struct Listing {
 
 impl AnswerFiles {
     /// A test's one answer file: the first of its candidates that exists, or else the one to create.
-    pub(crate) fn find(&mut self, test: &Path, place: Place, extension: Option<&str>) -> Source {
+    pub(crate) fn find(&mut self, test: &Path, place: AnswerLocation, extension: Option<&str>) -> Source {
         let candidates = self.candidates(test, place, extension);
         let found = candidates.iter().find_map(|path| self.in_any_spelling(path, test));
         Source(found.unwrap_or_else(|| self.new_file(test, place, extension)))
     }
 
     /// The names that the answer file may have, best first: `NAME.ans` or that of `extension`, then its judge's.
-    pub(crate) fn candidates(&mut self, test: &Path, place: Place, extension: Option<&str>) -> Vec<PathBuf> {
+    pub(crate) fn candidates(
+        &mut self,
+        test: &Path,
+        place: AnswerLocation,
+        extension: Option<&str>,
+    ) -> Vec<PathBuf> {
         let usual = with_answer_extension(test, extension.unwrap_or("ans"));
         // A file of the test's own name is most likely the test, or a copy of it.
         let usual = (key(&usual) != key(test)).then(|| place.of(usual));
@@ -86,15 +91,16 @@ impl AnswerFiles {
 
     /// Every file on disk that a verb could take for the test's answers, with `extension` or without it.
     pub(crate) fn all_beside(&mut self, test: &Path, extension: Option<&str>) -> BTreeSet<PathBuf> {
-        let candidates = [None, extension].map(|extension| self.candidates(test, Place::Beside, extension));
+        let candidates =
+            [None, extension].map(|extension| self.candidates(test, AnswerLocation::Beside, extension));
         candidates.concat().iter().flat_map(|path| self.spellings(path)).collect()
     }
 
-    fn layout_paths(&mut self, test: &Path, place: Place, extension: Option<&str>) -> Vec<PathBuf> {
+    fn layout_paths(&mut self, test: &Path, place: AnswerLocation, extension: Option<&str>) -> Vec<PathBuf> {
         let folder = test.parent().unwrap_or(test);
         let named = match place {
             // In another place, a member's folders keep the names that they have in its own set.
-            Place::In { member, .. } if member.iter().count() > 1 => folder,
+            AnswerLocation::In { member, .. } if member.iter().count() > 1 => folder,
             _ => self.layout_names.entry(folder.into()).or_insert_with(|| with_layout_name(folder)),
         };
         let paths = answer_paths(&named.join(test.file_name().unwrap_or_default())).into_iter();
@@ -110,7 +116,7 @@ impl AnswerFiles {
             .collect()
     }
 
-    fn new_file(&mut self, test: &Path, place: Place, extension: Option<&str>) -> PathBuf {
+    fn new_file(&mut self, test: &Path, place: AnswerLocation, extension: Option<&str>) -> PathBuf {
         let usual = with_answer_extension(test, extension.unwrap_or("ans"));
         let prefers_layout = key(&usual) == key(test) || extension.is_none() && !is_input_name(test);
         let usual = place.of(usual);
@@ -191,7 +197,7 @@ impl AnswerFiles {
         let extension = (!is_answer_path(member)).then(|| layout::extension(&key(path)).into());
         Ok(match self.listings.entry(extension.clone()) {
             Entry::Occupied(listed) => listed.into_mut(),
-            Entry::Vacant(room) => room.insert(list(archive, Pick::Answers(extension))?),
+            Entry::Vacant(room) => room.insert(list(archive, MemberFilter::Answers(extension))?),
         })
     }
 }
@@ -200,24 +206,24 @@ fn key(path: &Path) -> Vec<u8> {
     layout::key(&bstr::join("/", path.iter().map(|part| part.as_encoded_bytes())))
 }
 
-fn list(archive: &Path, pick: Pick) -> io::Result<Listing> {
+fn list(archive: &Path, pick: MemberFilter) -> io::Result<Listing> {
     let (mut listing, mut in_memory, mut result) = (Listing::default(), 0, Ok(()));
-    let mut add = |found: Found| {
+    let mut add = |found: WalkItem| {
         let member = match found {
-            Found::Member(member) => member,
-            Found::Open(name, input) if name.is_in_archive => {
+            WalkItem::Member(member) => member,
+            WalkItem::Open(name, input) if name.is_in_archive => {
                 let mut text = Vec::new();
                 input.stream.take(MOST_IN_MEMORY + 1 - in_memory).read_to_end(&mut text)?;
                 Member { name, len: text.len() as u64, storage: Storage::Memory(text.into()) }
             }
-            Found::Open(..) => return Err(io::ErrorKind::NotADirectory.into()),
-            Found::Unread(_, error) => return Err(error),
-            Found::Note(_) => return Ok(()),
+            WalkItem::Open(..) => return Err(io::ErrorKind::NotADirectory.into()),
+            WalkItem::Unread(_, error) => return Err(error),
+            WalkItem::Note(_) => return Ok(()),
         };
         in_memory += if matches!(member.storage, Storage::Memory(_)) { member.len } else { 0 };
         if in_memory > MOST_IN_MEMORY {
             let limit = MOST_IN_MEMORY >> 20;
-            return Err(refusal(format!(
+            return Err(unsupported(format!(
                 "the tar's answer files are past the limit of {limit} MiB; unpack it, and name the folder"
             )));
         }

@@ -93,18 +93,18 @@ fn has_cases(head: &[u8], is_whole: bool) -> bool {
 fn has_cases_of(puzzle: Puzzle, mut text: &[u8]) -> bool {
     let (rules, mut valid, mut bad) = (puzzle.rules(), 0, 0_usize);
     while !rules.is_blank(text) && bad < MAX_BAD_CASES && (valid == 0 || bad > 0) {
-        let closer = dollar::find(text, 0..text.len());
-        let case = &text[..closer.as_ref().map_or_else(|| rules.first_case_len(text), |line| line.start)];
+        let terminator = dollar::find(text, 0..text.len());
+        let case = &text[..terminator.as_ref().map_or_else(|| rules.first_case_len(text), |line| line.start)];
         match rules.parse(case).map(|parsed| parsed.case.text()) {
             // Without a `$` line, a title above a row of symbols is more likely prose.
-            Ok(clean) if closer.is_some() || filled_lines(case) == filled_lines(&clean) => {
+            Ok(clean) if terminator.is_some() || filled_lines(case) == filled_lines(&clean) => {
                 // Any rule of dashes is a valid grid of the puzzle that needs no vote.
-                let has_all_symbols = rules.telling_bytes().iter().all(|byte| clean.contains(byte));
+                let has_all_symbols = rules.signature_bytes().iter().all(|byte| clean.contains(byte));
                 valid += usize::from(puzzle != Puzzle::WITHOUT_VOTES || has_all_symbols);
             }
             _ => bad += 1,
         }
-        text = closer.map_or(&[], |line| &text[line.end..]);
+        text = terminator.map_or(&[], |line| &text[line.end..]);
     }
     valid > VALID_PER_BAD_CASE * bad.saturating_sub(1)
 }

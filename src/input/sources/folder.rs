@@ -10,12 +10,12 @@ use super::{
     found::Listed,
     listing::Listing,
     member::Storage,
-    pick::{Pick, is_hidden},
+    pick::{MemberFilter, is_hidden},
     picker::Picker,
 };
-use crate::{files::Identity, text::shown};
+use crate::{files::FileId, text::shown};
 
-pub(super) fn list(root: &Path, pick: &Pick) -> io::Result<Listing> {
+pub(super) fn list(root: &Path, pick: &MemberFilter) -> io::Result<Listing> {
     let (mut picker, mut found) = (Picker::of_folder(pick, root), Vec::new());
     // Each folder comes with its name, and with the real paths of itself and of those that lead to it.
     let mut folders = vec![(root.to_owned(), Vec::new(), vec![root.canonicalize()?])];
@@ -39,7 +39,7 @@ pub(super) fn list(root: &Path, pick: &Pick) -> io::Result<Listing> {
                     }
                     continue;
                 }
-                Ok(data) if data.is_file() => (data.len(), Storage::Disk(Identity::of(&path, &data))),
+                Ok(data) if data.is_file() => (data.len(), Storage::Disk(FileId::of(&path, &data))),
                 Ok(_) => (0, Storage::Special),
                 Err(_) => {
                     found.extend(picker.offer_broken_link(&name, (0, Storage::Disk(None))));

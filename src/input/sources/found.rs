@@ -6,7 +6,7 @@ use super::{member::Member, name::Name};
 use crate::{input::Input, parallel::Closed};
 
 /// What a walk meets, in order.
-pub(crate) enum Found<'a> {
+pub(crate) enum WalkItem<'a> {
     /// It can be opened later, on any thread.
     Member(Member),
     /// It must be read now.
@@ -21,7 +21,7 @@ pub(super) enum Listed {
     Note(String),
 }
 
-impl From<Listed> for Found<'_> {
+impl From<Listed> for WalkItem<'_> {
     fn from(listed: Listed) -> Self {
         match listed {
             Listed::Member(member) => Self::Member(member),
@@ -30,7 +30,7 @@ impl From<Listed> for Found<'_> {
     }
 }
 
-pub(super) type Visit<'a> = &'a mut dyn FnMut(Found) -> Result<(), Closed>;
+pub(super) type Visit<'a> = &'a mut dyn FnMut(WalkItem) -> Result<(), Closed>;
 
 /// Why the walk of one source ends early.
 #[derive(thiserror::Error, Debug)]

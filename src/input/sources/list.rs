@@ -8,14 +8,14 @@ use std::{
 
 use super::{
     folder,
-    found::{Found, Visit},
+    found::{Visit, WalkItem},
     name::{Name, Source, archive_of},
-    pick::Pick,
+    pick::MemberFilter,
     walk::{Opened, Root, Walk, open_path},
 };
 use crate::{
-    compression::refusal,
-    files::Identity,
+    compression::unsupported,
+    files::FileId,
     input::shard::{Shard, TestShard},
     parallel::Closed,
 };
@@ -24,13 +24,13 @@ use crate::{
 #[derive(Default)]
 pub(crate) struct Sources {
     roots: Vec<(Source, Root)>,
-    pick: Pick,
+    pick: MemberFilter,
     shard: Option<Shard>,
     allows_unmatched_globs: bool,
 }
 
 impl Sources {
-    pub(crate) fn list(sources: &[Source], pick: Pick) -> Self {
+    pub(crate) fn list(sources: &[Source], pick: MemberFilter) -> Self {
         let root = |source: &Source| match archive_of(&source.0) {
             _ if source.is_stdin() => Root::Path,
             Some((archive, inner)) => Root::Within(archive.into(), inner.into()),
@@ -79,7 +79,7 @@ impl Sources {
     }
 
     /// The files on disk that will be read, archives too, each with its identity if it is a regular file.
-    pub(crate) fn files(&self) -> impl Iterator<Item = (Name, Option<Identity>)> {
+    pub(crate) fn files(&self) -> impl Iterator<Item = (Name, Option<FileId>)> {
         self.roots.iter().flat_map(|(source, root)| {
             let (own, members) = match root {
                 Root::Path => (Some(source.clone()), &[][..]),
@@ -98,7 +98,7 @@ impl Sources {
             Some(shard) if self.roots.len() == 1 => Some(TestShard::new(shard, [])),
             Some(shard) => match self.test_lens() {
                 Ok(lens) => Some(TestShard::new(shard, lens)),
-                Err((source, error)) => return visit(Found::Unread(Name::of(source), error)),
+                Err((source, error)) => return visit(WalkItem::Unread(Name::of(source), error)),
             },
             None => None,
         };
@@ -119,12 +119,12 @@ impl Sources {
             Root::Folder(Err(error)) => return Err(io::Error::new(error.kind(), error.to_string())),
             Root::Within(archive, inner) => open_path(archive.into(), Some(inner), &self.pick)?,
             Root::Path if !is_pipe() => open_path(source.clone(), None, &self.pick)?,
-            _ => return Err(refusal(TestShard::NO_PIPE)),
+            _ => return Err(unsupported(TestShard::NO_PIPE)),
         };
         match opened {
             Opened::Listed(listing) => Ok(listing.lens().collect()),
-            Opened::Tar(..) => Err(refusal(TestShard::NO_TAR)),
-            Opened::File(input) => Ok(vec![input.file.ok_or_else(|| refusal(TestShard::NO_PIPE))?.len()]),
+            Opened::Tar(..) => Err(unsupported(TestShard::NO_TAR)),
+            Opened::File(input) => Ok(vec![input.file.ok_or_else(|| unsupported(TestShard::NO_PIPE))?.len()]),
         }
     }
 }

@@ -23,12 +23,12 @@ mod walk;
 mod zip;
 
 pub(crate) use self::{
-    answers::{AnswerFiles, Place},
-    found::Found,
+    answers::{AnswerFiles, AnswerLocation},
+    found::WalkItem,
     glob::Glob,
     layout::{is_input_name, with_answer_extension},
     list::Sources,
     member::Member,
     name::{Name, Source},
-    pick::Pick,
+    pick::MemberFilter,
 };

@@ -11,7 +11,7 @@ use std::{
 use bstr::ByteSlice;
 
 use crate::{
-    files::{self, Identity},
+    files::{self, FileId},
     text::shown,
 };
 
@@ -33,9 +33,9 @@ impl Source {
     }
 
     /// Of the regular file that is read, which for a member is its archive.
-    pub(crate) fn identity(&self) -> Option<Identity> {
+    pub(crate) fn identity(&self) -> Option<FileId> {
         let file = archive_of(&self.0).map_or(&*self.0, |(archive, _)| archive);
-        if self.is_stdin() { Identity::of_stdin() } else { Identity::of_path(file) }
+        if self.is_stdin() { FileId::of_stdin() } else { FileId::of_path(file) }
     }
 
     pub(crate) fn file(&self) -> io::Result<File> {

@@ -8,7 +8,7 @@ use super::{
 };
 
 #[derive(Clone, Default)]
-pub(crate) enum Pick {
+pub(crate) enum MemberFilter {
     /// Those that are named like tests.
     #[default]
     Inputs,
@@ -17,7 +17,7 @@ pub(crate) enum Pick {
     Answers(Option<Vec<u8>>),
 }
 
-impl Pick {
+impl MemberFilter {
     fn globs(&self) -> &[Glob] {
         if let Self::Globs(globs) = self { globs } else { &[] }
     }

@@ -16,15 +16,15 @@ use super::{
     listing::Listing,
     member::{Member, Stored},
     name::{Name, Source, tidy},
-    pick::{Pick, is_hidden},
+    pick::{MemberFilter, is_hidden},
 };
-use crate::{compression::refusal, text::printable};
+use crate::{compression::unsupported, text::printable};
 
 /// How many names a message shows.
 const EXAMPLES: usize = 5;
 
 pub(super) struct Picker<'a> {
-    pick: &'a Pick,
+    pick: &'a MemberFilter,
     container: Source,
     is_archive: bool,
     /// Only this member is wanted, or those in this folder.
@@ -53,7 +53,7 @@ pub(super) struct Picker<'a> {
 }
 
 impl<'a> Picker<'a> {
-    pub(super) fn of_archive(pick: &'a Pick, container: Source, inner: Option<&Path>) -> Self {
+    pub(super) fn of_archive(pick: &'a MemberFilter, container: Source, inner: Option<&Path>) -> Self {
         Self {
             pick,
             container,
@@ -73,7 +73,7 @@ impl<'a> Picker<'a> {
         }
     }
 
-    pub(super) fn of_folder(pick: &'a Pick, folder: &Path) -> Self {
+    pub(super) fn of_folder(pick: &'a MemberFilter, folder: &Path) -> Self {
         Self {
             is_archive: false,
             top: last_part(&with_layout_name(folder)).into(),
@@ -190,7 +190,7 @@ impl<'a> Picker<'a> {
     }
 
     fn wants_tests(&self) -> bool {
-        !matches!(self.pick, Pick::Answers(_))
+        !matches!(self.pick, MemberFilter::Answers(_))
     }
 
     fn refuse(&self, stray: &[u8]) -> io::Error {
@@ -208,7 +208,7 @@ impl<'a> Picker<'a> {
         if self.strays.len() > 1 {
             message += &format!(". More such files: {}", some_of(self.strays.iter().skip(1)));
         }
-        refusal(message)
+        unsupported(message)
     }
 
     /// Why there is nothing to read, once it has finished.
@@ -216,17 +216,17 @@ impl<'a> Picker<'a> {
         let what = match self.pick {
             _ if self.has_picked || !self.wants_tests() => return None,
             _ if self.examples.is_empty() && !self.inner.is_empty() => {
-                return Some(refusal("the archive has no such member"));
+                return Some(unsupported("the archive has no such member"));
             }
             _ if self.examples.is_empty() => {
-                return Some(refusal("found no file in it; --glob cannot pick hidden ones"));
+                return Some(unsupported("found no file in it; --glob cannot pick hidden ones"));
             }
-            Pick::Globs(_) => "found no file that --glob picks",
+            MemberFilter::Globs(_) => "found no file that --glob picks",
             _ => {
                 "found no .in file, nor one that is named like another judge's test; --glob picks other names"
             }
         };
-        Some(refusal(format!("{what}. It has: {}", some_of(self.examples.iter()))))
+        Some(unsupported(format!("{what}. It has: {}", some_of(self.examples.iter()))))
     }
 }
 

@@ -11,8 +11,8 @@ use bstr::ByteSlice;
 use rawzip::{ZipArchiveWriter, extra_fields::ExtraFieldId, path::EntryPath};
 use tar::{EntryType, Header};
 
-use super::{Found, Pick, Sources};
-use crate::{fuzzing::saved, puzzles::Dice};
+use super::{MemberFilter, Sources, WalkItem};
+use crate::{fuzzing::saved, puzzles::Rng};
 
 #[derive(Clone, Debug)]
 enum Node {
@@ -37,30 +37,29 @@ const OTHERS: [(&str, &str); 7] = [
     ("tests.zip", "PK\x03\x04"),
 ];
 
-fn random_name(dice: &mut Dice, form: &str) -> Vec<u8> {
+fn random_name(rng: &mut Rng, form: &str) -> Vec<u8> {
     let long = [b'x'; 120];
     // The last is in Shift JIS, where 0x5C is half a letter. Only Linux takes such a name.
     let stems: [&[u8]; 8] =
         [b"1", b"10", b"-a b", b"it's[1]", b"a\nb", "기사".as_bytes(), &long, b"\x90\xab\x94\x5c"];
-    let stem = dice.pick(&stems[..if cfg!(target_os = "linux") { 8 } else { 7 }]);
-    let name = form.replace('#', &dice.below(12).to_string()).as_bytes().replace("*", stem);
-    [dice.pick(&FOLDERS).as_bytes(), &name].concat()
+    let stem = rng.pick(&stems[..if cfg!(target_os = "linux") { 8 } else { 7 }]);
+    let name = form.replace('#', &rng.below(12).to_string()).as_bytes().replace("*", stem);
+    [rng.pick(&FOLDERS).as_bytes(), &name].concat()
 }
 
-fn random_files(dice: &mut Dice) -> Files {
+fn random_files(rng: &mut Rng) -> Files {
     let mut files = Files::new();
-    for index in 0..dice.among(&(2..=9)) {
-        let (test, (other, text)) = (dice.pick(&TESTS), dice.pick(&OTHERS));
-        let (name, node) = match dice.below(8) {
-            0..=3 => (random_name(dice, test), Node::File(format!("@{}\n$\n", "+".repeat(index)).into())),
+    for index in 0..rng.among(&(2..=9)) {
+        let (test, (other, text)) = (rng.pick(&TESTS), rng.pick(&OTHERS));
+        let (name, node) = match rng.below(8) {
+            0..=3 => (random_name(rng, test), Node::File(format!("@{}\n$\n", "+".repeat(index)).into())),
             6.. if index > 0 => {
-                let (name, file) =
-                    (random_name(dice, &test.replace("*.txt", "link")), dice.below(files.len()));
-                let target = dice.pick(&[&files[file].0[..], &files[file].0, b"a", b"in", b".", b"absent"]);
+                let (name, file) = (random_name(rng, &test.replace("*.txt", "link")), rng.below(files.len()));
+                let target = rng.pick(&[&files[file].0[..], &files[file].0, b"a", b"in", b".", b"absent"]);
                 let to_top = b"../".repeat(name.find_iter("/").count());
                 (name, Node::Symlink([&to_top, target].concat()))
             }
-            _ => (random_name(dice, other), Node::File(text.into())),
+            _ => (random_name(rng, other), Node::File(text.into())),
         };
         if !files.iter().any(|(old, _)| old.eq_ignore_ascii_case(&name)) {
             files.push((name, node));
@@ -129,20 +128,20 @@ fn tar(files: &Files, is_pax: bool) -> Vec<u8> {
 }
 
 fn read(path: &Path, globs: &[&str]) -> Outcome {
-    let pick = Pick::Globs(globs.iter().map(|glob| glob.parse().unwrap()).collect());
-    let (mut members, mut refusal) = (BTreeMap::new(), None);
+    let pick = MemberFilter::Globs(globs.iter().map(|glob| glob.parse().unwrap()).collect());
+    let (mut members, mut unsupported) = (BTreeMap::new(), None);
     let walked = Sources::list(&[path.into()], pick).walk(&mut |found| {
         let (name, input) = match found {
-            Found::Member(member) => (member.name.clone(), member.open()),
-            Found::Open(name, input) => (name, Ok(input)),
-            Found::Unread(name, error) => (name, Err(error)),
-            Found::Note(_) => return Ok(()),
+            WalkItem::Member(member) => (member.name.clone(), member.open()),
+            WalkItem::Open(name, input) => (name, Ok(input)),
+            WalkItem::Unread(name, error) => (name, Err(error)),
+            WalkItem::Note(_) => return Ok(()),
         };
         let mut text = Vec::new();
         match (input.and_then(|input| input.into_stream()?.read_to_end(&mut text)), name.member) {
             // A broken link has other words in a folder, so it counts as a member with no text.
             (Err(error), member) if member.is_none() || error.to_string().contains("two files") => {
-                refusal = Some(error.to_string());
+                unsupported = Some(error.to_string());
             }
             (_, member) => {
                 assert!(members.insert(member.unwrap().into_os_string().into_encoded_bytes(), text).is_none())
@@ -151,7 +150,7 @@ fn read(path: &Path, globs: &[&str]) -> Outcome {
         Ok(())
     });
     assert!(walked.is_ok());
-    refusal.map_or(Ok(members), Err)
+    unsupported.map_or(Ok(members), Err)
 }
 
 fn read_bytes(archive: &[u8]) -> Outcome {
@@ -162,12 +161,12 @@ fn read_bytes(archive: &[u8]) -> Outcome {
 fn an_archive_gives_what_its_folder_gives() {
     let (mut taken, mut refused) = (0, 0);
     for seed in 0..400 {
-        let (mut dice, folder) = (Dice::new(seed, 0), tempfile::tempdir().unwrap());
-        let mut files = random_files(&mut dice);
+        let (mut rng, folder) = (Rng::new(seed, 0), tempfile::tempdir().unwrap());
+        let mut files = random_files(&mut rng);
         // An archive's only file has a rule of its own.
         files.extend(["LICENSE.md", "NEWS.md"].map(|name| (name.into(), Node::File("Text\n".into()))));
         unpack(&files, folder.path());
-        let globs = dice.pick(&[&[][..], &[], &["!*.txt"], &["*.in", "in/*", "!1*"]]);
+        let globs = rng.pick(&[&[][..], &[], &["!*.txt"], &["*.in", "in/*", "!1*"]]);
         let expected = read(folder.path(), globs);
         for archive in [zip(&files, None), tar(&files, false), tar(&files, true)] {
             assert_eq!(read(saved(&archive).path(), globs), expected, "seed {seed}");

@@ -13,7 +13,7 @@ use super::{
     member::{Storage, Stored, TWICE},
     picker::Picker,
 };
-use crate::{compression::refusal, text::printable};
+use crate::{compression::unsupported, text::printable};
 
 /// An archive's table of names is held in memory.
 const MOST_NAMES: u64 = 1_000_000;
@@ -85,7 +85,7 @@ impl Tree {
                 *old = Node::File((0, Storage::Twice), start)
             }
             // A link may have led to the older one.
-            _ => return Err(refusal(format!("{}: {TWICE}", printable(name)))),
+            _ => return Err(unsupported(format!("{}: {TWICE}", printable(name)))),
         }
         Ok(true)
     }

@@ -7,17 +7,17 @@ use std::{
 };
 
 use super::{
-    found::{Found, Stop, Visit},
+    found::{Stop, Visit, WalkItem},
     glob::Glob,
     listing::Listing,
     member::{Member, Storage},
     name::{Name, Source},
-    pick::Pick,
+    pick::MemberFilter,
     picker::Picker,
     tar, zip,
 };
 use crate::{
-    compression::{Format, Stream, refusal},
+    compression::{Format, Stream, unsupported},
     input::{Input, shard::TestShard},
     parallel::Closed,
     text::printable,
@@ -45,7 +45,11 @@ pub(super) enum Opened<'a> {
 }
 
 /// Finds out from its first bytes what a file or a pipe is. `inner` is a path in it.
-pub(super) fn open_path<'a>(path: Source, inner: Option<&Path>, pick: &'a Pick) -> io::Result<Opened<'a>> {
+pub(super) fn open_path<'a>(
+    path: Source,
+    inner: Option<&Path>,
+    pick: &'a MemberFilter,
+) -> io::Result<Opened<'a>> {
     let mut input = Input::of_file(path.file()?)?;
     zip::refuse_disguised(&mut input)?;
     match (input.content, input.format, &input.file) {
@@ -53,7 +57,7 @@ pub(super) fn open_path<'a>(path: Source, inner: Option<&Path>, pick: &'a Pick) 
         (_, Format::Zip, Some(file)) => {
             zip::list(file, Picker::of_archive(pick, path, inner)).map(Opened::Listed)
         }
-        (Format::Zip, ..) => Err(refusal(
+        (Format::Zip, ..) => Err(unsupported(
             "a zip cannot be read from a pipe, or compressed again: save it as a file, and name that",
         )),
         _ if inner.is_some() => Err(io::ErrorKind::NotADirectory.into()),
@@ -62,7 +66,7 @@ pub(super) fn open_path<'a>(path: Source, inner: Option<&Path>, pick: &'a Pick) 
 }
 
 pub(super) struct Walk<'a> {
-    pick: &'a Pick,
+    pick: &'a MemberFilter,
     shard: Option<TestShard>,
     /// Whether there is only one source.
     is_alone: bool,
@@ -76,7 +80,11 @@ pub(super) struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub(super) fn new(pick: &'a Pick, shard: Option<TestShard>, allows_unmatched_globs: bool) -> Self {
+    pub(super) fn new(
+        pick: &'a MemberFilter,
+        shard: Option<TestShard>,
+        allows_unmatched_globs: bool,
+    ) -> Self {
         let unmatched = pick.includes().filter(|_| !allows_unmatched_globs).cloned().collect();
         Self { pick, shard, is_alone: false, unmatched, unopened: 0, container: None, last_notes: Vec::new() }
     }
@@ -97,7 +105,7 @@ impl<'a> Walk<'a> {
                 Ok(()) => {}
                 Err(Stop::Io(error)) => {
                     self.count_matches(&source, None);
-                    visit(Found::Unread(Name::of(&source), error))?;
+                    visit(WalkItem::Unread(Name::of(&source), error))?;
                 }
                 Err(Stop::Closed) => return Err(Closed),
             }
@@ -109,10 +117,10 @@ impl<'a> Walk<'a> {
                 "--glob '{}' fits no file in {place}; a pattern with a `/` is for the whole path below the one given",
                 printable(glob.as_bytes())
             );
-            visit(Found::Unread(Name::of(container), refusal(cause)))?;
+            visit(WalkItem::Unread(Name::of(container), unsupported(cause)))?;
         }
         // Any earlier, these notes would move the inputs behind them, and a seeded sample goes by those places.
-        self.last_notes.into_iter().map(Found::Note).try_for_each(visit)
+        self.last_notes.into_iter().map(WalkItem::Note).try_for_each(visit)
     }
 
     fn visit_root(&mut self, source: &Source, root: Root, visit: Visit) -> Result<(), Stop> {
@@ -126,14 +134,14 @@ impl<'a> Walk<'a> {
         };
         match opened {
             Opened::Listed(listing) => self.visit_listing(source, listing, visit),
-            Opened::Tar(..) if self.shard.is_some() => Err(refusal(TestShard::NO_TAR).into()),
+            Opened::Tar(..) if self.shard.is_some() => Err(unsupported(TestShard::NO_TAR).into()),
             Opened::Tar(input, picker) => self.visit_listing(source, tar::walk(input, picker, visit)?, visit),
             // One file of many is opened again by the worker that gets it.
             Opened::File(Input { file: Some(file), .. }) if !self.is_alone && !source.is_stdin() => {
                 let member = Member { name: Name::of(source), len: file.len(), storage: Storage::Disk(None) };
                 Ok(self.visit_member(member, visit)?)
             }
-            Opened::File(input) => Ok(visit(Found::Open(Name::of(source), input))?),
+            Opened::File(input) => Ok(visit(WalkItem::Open(Name::of(source), input))?),
         }
     }
 
@@ -146,14 +154,14 @@ impl<'a> Walk<'a> {
             shard.add_tests(listing.lens());
         }
         self.last_notes.extend(listing.last_notes);
-        listing.notes.into_iter().map(Found::Note).try_for_each(&mut *visit)?;
+        listing.notes.into_iter().map(WalkItem::Note).try_for_each(&mut *visit)?;
         listing.members.into_iter().try_for_each(|member| self.visit_member(member, visit))?;
         listing.no_match.map_or(Ok(()), |error| Err(error.into()))
     }
 
     fn visit_member(&mut self, member: Member, visit: Visit) -> Result<(), Closed> {
         let is_wanted = self.shard.as_mut().is_none_or(|shard| shard.takes_next(member.len));
-        if is_wanted { visit(Found::Member(member)) } else { Ok(()) }
+        if is_wanted { visit(WalkItem::Member(member)) } else { Ok(()) }
     }
 
     /// A source that has an error of its own excuses every glob, since that error says more.

@@ -3,7 +3,7 @@
 use std::{io, time::Duration};
 
 use super::Verdict;
-use crate::judge::{Answer, Cause, Failure, Program, Tally, Trial, parallel, program::Repeat};
+use crate::judge::{Answer, Cause, Failure, Program, RunResult, Tally, parallel, program::Repeat};
 
 /// After this many time-outs the other cases are not run: a million more would take for ever.
 const MAX_TIMEOUTS: u64 = 3;
@@ -69,7 +69,7 @@ impl PerCaseCheck {
         let (program, cases) = (self.program.clone(), std::mem::take(&mut self.queue));
         let run = |case: &QueuedCase| program.run_on_text(&case.text, &[case.answer]);
         // No run starts after a time-out, so that it can be confirmed on a quiet machine.
-        let needs_pause = |result: &io::Result<Trial>| {
+        let needs_pause = |result: &io::Result<RunResult>| {
             !result.as_ref().is_ok_and(|result| result.failure() != Some(Failure::Timeout))
         };
         let mut done = 0;
@@ -89,7 +89,7 @@ impl PerCaseCheck {
         Ok(())
     }
 
-    fn count(&mut self, case: &QueuedCase, result: Trial) -> io::Result<()> {
+    fn count(&mut self, case: &QueuedCase, result: RunResult) -> io::Result<()> {
         let verdict = &mut self.verdict;
         verdict.tally.cases += 1;
         verdict.tally.left_out = case.bad_cases_before;

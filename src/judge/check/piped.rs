@@ -17,7 +17,7 @@ use std::{
 use crossbeam_channel::{SendTimeoutError, Sender};
 
 use super::packed_answers;
-use crate::judge::{Program, Trial, program::ProgramInput};
+use crate::judge::{Program, RunResult, program::ProgramInput};
 
 /// The most bytes of packed answers that wait in memory.
 const MAX_PENDING_BYTES: usize = 128 << 20;
@@ -34,7 +34,7 @@ pub(super) struct PipedRun {
     /// How many bytes of answers are not yet compared. Those in the temporary file count as one byte.
     pending_bytes: Arc<AtomicUsize>,
     is_abandoned: Arc<AtomicBool>,
-    comparer: Option<JoinHandle<io::Result<Trial>>>,
+    comparer: Option<JoinHandle<io::Result<RunResult>>>,
 }
 
 impl PipedRun {
@@ -92,7 +92,7 @@ impl PipedRun {
         Ok(())
     }
 
-    pub(super) fn finish(mut self) -> io::Result<Trial> {
+    pub(super) fn finish(mut self) -> io::Result<RunResult> {
         self.join().expect("only dropping ends the run before")
     }
 
@@ -116,7 +116,7 @@ impl PipedRun {
         self.comparer.as_ref().is_some_and(|comparer| !comparer.is_finished())
     }
 
-    fn join(&mut self) -> Option<io::Result<Trial>> {
+    fn join(&mut self) -> Option<io::Result<RunResult>> {
         (self.text, self.answers) = (None, None);
         Some(self.comparer.take()?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     }

@@ -8,7 +8,7 @@ use std::{
 use super::{Verdict, packed_answers, piped::PipedRun};
 use crate::{
     judge::{
-        Answer, Program, Trial,
+        Answer, Program, RunResult,
         program::{Repeat, cannot_copy, temporary_file},
     },
     puzzles::Form,
@@ -43,7 +43,7 @@ impl WholeDumpCheck {
     pub(super) fn push(&mut self, text: &[u8], answer: Answer) -> io::Result<()> {
         if answer != Answer::Error {
             self.text.extend_from_slice(text);
-            self.text.extend_from_slice(Form::Dump.closer());
+            self.text.extend_from_slice(Form::Dump.terminator());
         }
         packed_answers::pack(&mut self.answers, answer);
         if self.text.len().max(self.answers.len()) < BLOCK_BYTES { Ok(()) } else { self.flush() }
@@ -84,7 +84,7 @@ impl WholeDumpCheck {
     }
 }
 
-fn verdict(mut result: Trial) -> io::Result<Verdict> {
+fn verdict(mut result: RunResult) -> io::Result<Verdict> {
     let (failure, bad_ending) = (result.failure(), result.bad_ending());
     if let Some((failure, ending)) = failure.zip(bad_ending.clone()) {
         result.tally.keep(failure, None, || Some(ending))?;

@@ -10,7 +10,7 @@ use std::{
 
 use tempfile::TempDir;
 
-use crate::files::TEMPORARY;
+use crate::files::TEMP_DIR_VAR;
 
 /// Every build folder that this process has made.
 static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -26,7 +26,7 @@ impl BuildFolder {
         let mut folders = folders();
         let folder = TempDir::with_prefix("gridbatch-")
             .map_err(|error| {
-                io::Error::other(format!("cannot make a folder to compile in (see {TEMPORARY}): {error}"))
+                io::Error::other(format!("cannot make a folder to compile in (see {TEMP_DIR_VAR}): {error}"))
             })?
             .keep();
         folders.push(folder.clone());

@@ -29,10 +29,10 @@ use std::{
     time::{Duration, UNIX_EPOCH},
 };
 
-pub(crate) use self::run_result::{Ending, Failure, Repeat, Trial};
+pub(crate) use self::run_result::{Ending, Failure, Repeat, RunResult};
 use self::{build_folder::BuildFolder, running::RunningProgram, source::SourceFile};
 use super::{Answer, Comparison};
-use crate::files::TEMPORARY;
+use crate::files::TEMP_DIR_VAR;
 
 #[derive(Clone)]
 pub(crate) struct Program {
@@ -120,18 +120,18 @@ impl Program {
     }
 
     /// Runs the program on a file from its start. A time-out counts only if it repeats, so nothing else should run.
-    pub(crate) fn run_alone(&self, input: &File, answers: &[u64]) -> io::Result<Trial> {
+    pub(crate) fn run_alone(&self, input: &File, answers: &[u64]) -> io::Result<RunResult> {
         let run = || self.run_on_file(input, answers.iter().map(|&answer| Ok(answer.into())));
         run()?.confirmed(Repeat::Timeouts, run)
     }
 
-    pub(crate) fn run_alone_on_text(&self, text: &[u8], answers: &[u64]) -> io::Result<Trial> {
+    pub(crate) fn run_alone_on_text(&self, text: &[u8], answers: &[u64]) -> io::Result<RunResult> {
         let run = || self.run_on_text(text, answers);
         run()?.confirmed(Repeat::Timeouts, run)
     }
 
     /// Runs the program once. Other runs may go on at the same time.
-    pub(super) fn run_on_text(&self, text: &[u8], answers: &[u64]) -> io::Result<Trial> {
+    pub(super) fn run_on_text(&self, text: &[u8], answers: &[u64]) -> io::Result<RunResult> {
         let mut file = temporary_file()?;
         file.write_all(text).map_err(cannot_copy)?;
         self.run_on_copy(&file, answers.iter().map(|&answer| Ok(answer.into())))
@@ -142,20 +142,20 @@ impl Program {
         &self,
         copy: &File,
         answers: impl Iterator<Item = io::Result<Answer>>,
-    ) -> io::Result<Trial> {
+    ) -> io::Result<RunResult> {
         let is_marked = copy.set_times(FileTimes::new().set_accessed(UNIX_EPOCH)).is_ok();
         let result = self.run_on_file(copy, answers)?;
         // A program that was stopped may have been about to read.
         let has_ended_by_itself =
             matches!(result.ending, Ending::Exited(_)) && result.time <= self.timeout.base;
-        Ok(Trial { has_ignored_input: has_ended_by_itself && is_marked && is_unread(copy)?, ..result })
+        Ok(RunResult { has_ignored_input: has_ended_by_itself && is_marked && is_unread(copy)?, ..result })
     }
 
     fn run_on_file(
         &self,
         mut input: &File,
         answers: impl Iterator<Item = io::Result<Answer>>,
-    ) -> io::Result<Trial> {
+    ) -> io::Result<RunResult> {
         input.rewind()?;
         self.run(ProgramInput::File(input.try_clone()?), answers)
     }
@@ -165,7 +165,7 @@ impl Program {
         &self,
         input: ProgramInput,
         answers: impl Iterator<Item = io::Result<Answer>>,
-    ) -> io::Result<Trial> {
+    ) -> io::Result<RunResult> {
         let mut comparison = Comparison::of_program(RunningProgram::start(self, input)?)
             .keeping_mismatches(self.keeps_mismatches);
         for answer in answers {
@@ -199,7 +199,7 @@ pub(crate) fn temporary_file() -> io::Result<File> {
 
 pub(crate) fn cannot_copy(error: io::Error) -> io::Error {
     io::Error::other(format!(
-        "cannot write the program's input to a temporary file (see {TEMPORARY}): {error}"
+        "cannot write the program's input to a temporary file (see {TEMP_DIR_VAR}): {error}"
     ))
 }
 

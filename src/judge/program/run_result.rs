@@ -5,7 +5,7 @@ use std::{fmt, io, process::ExitStatus, time::Duration};
 use crate::{judge::Tally, text::counted};
 
 /// A run that is over.
-pub(crate) struct Trial {
+pub(crate) struct RunResult {
     pub(crate) tally: Tally,
     pub(crate) ending: Ending,
     /// The start of the program's standard output.
@@ -51,7 +51,7 @@ pub(crate) enum Failure {
     Flood,
 }
 
-impl Trial {
+impl RunResult {
     /// Returns how the run has failed, if it has. An interrupted run has not.
     pub(crate) fn failure(&self) -> Option<Failure> {
         let Tally { differing, missing, extra, .. } = self.tally;

@@ -14,7 +14,7 @@ use std::{
 };
 
 use super::{
-    Ending, Program, ProgramInput, Timeout, Trial,
+    Ending, Program, ProgramInput, RunResult, Timeout,
     control::{Stopwatch, is_interrupted},
     process_tree::ProcessTree,
     shell,
@@ -97,7 +97,7 @@ impl RunningProgram {
     }
 
     /// Waits for the program's end. `tally` is the result of comparing its output.
-    pub(super) fn finish(mut self, tally: Tally) -> io::Result<Trial> {
+    pub(super) fn finish(mut self, tally: Tally) -> io::Result<RunResult> {
         // A program closes its pipes a moment before it can be reaped.
         let mut pause = Duration::from_micros(20);
         let (ending, time) = loop {
@@ -109,7 +109,7 @@ impl RunningProgram {
             }
             pause = POLL_INTERVAL.min(pause * 5 / 4);
         };
-        Ok(Trial {
+        Ok(RunResult {
             tally,
             ending,
             stdout: self.stdout_head,

@@ -18,7 +18,7 @@ use super::{
     script::{self, FileKind, Interpreter},
     shell,
 };
-use crate::{files::TEMPORARY, text::printable};
+use crate::{files::TEMP_DIR_VAR, text::printable};
 
 /// How much of a compiler's complaint is shown.
 const MAX_ERROR_LINES: usize = 30;
@@ -143,7 +143,7 @@ impl SourceFile {
         let mut command = Command::new(&words[0]);
         command
             .args(&words[1..])
-            .env(TEMPORARY, folder)
+            .env(TEMP_DIR_VAR, folder)
             .stdin(Stdio::null())
             .stdout(log.try_clone()?)
             .stderr(log.try_clone()?);

@@ -48,7 +48,7 @@ impl StressTester {
             counts.find(|&(_, count, most)| (most - NEAR_LIMIT..=most).contains(&count))?;
         // It may be the conditions that keep it large.
         let mut smaller =
-            self.puzzle.judging().shrinking(case).into_iter().flatten().filter_map(|step| step());
+            self.puzzle.judging().shrink_passes(case).into_iter().flatten().filter_map(|step| step());
         (self.is_whole() || smaller.all(|case| self.accepts(&[case]))).then_some(Hint::AtLimit {
             noun,
             count,
@@ -58,7 +58,7 @@ impl StressTester {
 
     fn right_after(&self, case: &dyn Case) -> io::Result<Option<Hint>> {
         for (step, rest) in
-            (1..=MAX_STEPS).map_while(|step| Some((step, self.puzzle.judging().rest_after(case, step)?)))
+            (1..=MAX_STEPS).map_while(|step| Some((step, self.puzzle.judging().remaining_after(case, step)?)))
         {
             let rest = vec![rest];
             if !self.accepts(&rest) {

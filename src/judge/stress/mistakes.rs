@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     judge::{Failure, control::is_interrupted, parallel},
-    puzzles::judging::{Breakdown, Cases, Mistake, Reply},
+    puzzles::judging::{Cases, Mistake, SolverFailure, SolverOutput},
 };
 
 pub(crate) struct NamedMistake {
@@ -35,7 +35,7 @@ impl StressTester {
         show: &dyn Fn(usize),
     ) -> io::Result<Vec<NamedMistake>> {
         let program = RecordingRunner { tester: self, attempts: RefCell::default(), show };
-        let failure = Observation { run: failed.cases.clone(), reply: reply(failed) };
+        let failure = Observation { run: failed.cases.clone(), output: output(failed) };
         let names = naming::name_mistakes(self.puzzle, &program, failure)?;
         let mut attempts = program.attempts.into_inner();
         let named = |Name { mistake, examples, explains_failure }| {
@@ -55,7 +55,7 @@ impl ProgramUnderTest for RecordingRunner<'_> {
         self.tester.accepts(run)
     }
 
-    fn replies(&self, runs: &[Cases]) -> io::Result<Vec<Option<Reply>>> {
+    fn outputs(&self, runs: &[Cases]) -> io::Result<Vec<Option<SolverOutput>>> {
         let (tester, mut attempts) = (self.tester, self.attempts.borrow_mut());
         (self.show)(attempts.len());
         if is_interrupted() {
@@ -67,7 +67,7 @@ impl ProgramUnderTest for RecordingRunner<'_> {
         };
         let keep = |attempt: io::Result<Attempt>| {
             let attempt = attempt?;
-            Ok(reply(attempts.entry(attempt.text.clone()).or_insert(attempt)))
+            Ok(output(attempts.entry(attempt.text.clone()).or_insert(attempt)))
         };
         let made = parallel::map_until(tester.threads, runs, |run| tester.attempt(run.clone()), is_enough);
         made.into_iter().map(keep).collect()
@@ -76,15 +76,15 @@ impl ProgramUnderTest for RecordingRunner<'_> {
 
 /// Whether the run has failed by more than the layout of its output.
 fn is_wrong(attempt: &Attempt) -> bool {
-    reply(attempt).is_some_and(|reply| reply.as_ref() != Ok(&attempt.answers))
+    output(attempt).is_some_and(|output| output.as_ref() != Ok(&attempt.answers))
 }
 
 /// Returns what the program made of the cases, if a wrong solver could have made that.
-fn reply(Attempt { result, answers, .. }: &Attempt) -> Option<Reply> {
+fn output(Attempt { result, answers, .. }: &Attempt) -> Option<SolverOutput> {
     match result.failure() {
         None => Some(Ok(answers.clone())).filter(|_| result.tally.agrees()),
-        Some(Failure::Crash(_)) => Some(Err(Breakdown::Crash)),
-        Some(Failure::Timeout) => Some(Err(Breakdown::Timeout)),
+        Some(Failure::Crash(_)) => Some(Err(SolverFailure::Crash)),
+        Some(Failure::Timeout) => Some(Err(SolverFailure::Timeout)),
         Some(_) => {
             let words = str::from_utf8(&result.stdout).ok()?.split_whitespace();
             words.map(|word| word.parse().ok()).collect::<Option<_>>().map(Ok)

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::{
-    generate::{Order, Refusal, Subtask},
+    generate::{GenSpec, Refusal, Subtask},
     puzzles::{
-        Case, Dice, Form, Puzzle, Sides, Size,
+        Case, Form, Puzzle, Rng, Sides, Size,
         judging::{Cases, NamingSet, Test},
     },
 };
@@ -62,8 +62,8 @@ impl Schedule {
         sides: Option<Sides>,
     ) -> Result<Self, Refusal> {
         let rules = subtask.puzzle().rules();
-        let order = Order::exact(subtask.clone(), &rules.profiles()[0], seed, sides.as_ref())?;
-        let example = (!subtask.is_whole()).then(|| order.case(0, &mut None)).transpose()?;
+        let spec = GenSpec::exact(subtask.clone(), &rules.profiles()[0], seed, sides.as_ref())?;
+        let example = (!subtask.is_whole()).then(|| spec.case(0, &mut None)).transpose()?;
         Ok(Self::of(subtask, form, seed, sides.unwrap_or(rules.judge_sides()), example.map(Arc::from)))
     }
 
@@ -112,8 +112,8 @@ impl Schedule {
 
     /// Makes a random input. Its sides grow with `before`, the number of earlier random runs.
     fn random(&self, run: u64, before: usize) -> Cases {
-        let mut dice = Dice::new(self.seed, run);
-        let sides = self.sides_of(before, &mut dice);
+        let mut rng = Rng::new(self.seed, run);
+        let sides = self.sides_of(before, &mut rng);
         if self.form == Form::Dump {
             let count = (MAX_CELLS_PER_RUN / sides.end().pow(2)).clamp(1, 100);
             // A subtask may ask for larger cases.
@@ -122,11 +122,11 @@ impl Schedule {
                 cells += case.size().cells();
                 cells - case.size().cells() < MAX_CELLS_PER_RUN
             };
-            (0..count).map(|_| self.draw(&mut dice, &sides)).take_while(has_room).collect()
-        } else if *sides.end() <= USUAL_SIDE && dice.one_in(2) {
-            vec![self.most_eventful((0..EVENTFUL_DRAWS).map(|_| self.draw(&mut dice, &sides)))]
+            (0..count).map(|_| self.draw(&mut rng, &sides)).take_while(has_room).collect()
+        } else if *sides.end() <= USUAL_SIDE && rng.one_in(2) {
+            vec![self.most_eventful((0..EVENTFUL_DRAWS).map(|_| self.draw(&mut rng, &sides)))]
         } else {
-            vec![self.draw(&mut dice, &sides)]
+            vec![self.draw(&mut rng, &sides)]
         }
     }
 
@@ -138,36 +138,36 @@ impl Schedule {
         }
     }
 
-    fn sides_of(&self, before: usize, dice: &mut Dice) -> Sides {
+    fn sides_of(&self, before: usize, rng: &mut Rng) -> Sides {
         let (least, most) = (*self.sides.start(), *self.sides.end());
         let reach = (FIRST_SIDE << (before / RUNS_TO_DOUBLE).min(16)).clamp(least, most);
-        let longest = match dice.below(16) {
+        let longest = match rng.below(16) {
             0 => reach,
             1 | 2 => reach.min(4 * USUAL_SIDE),
             3..8 => reach.min(USUAL_SIDE),
-            _ => dice.among(&(FIRST_SIDE..=USUAL_SIDE / 2)).min(reach),
+            _ => rng.among(&(FIRST_SIDE..=USUAL_SIDE / 2)).min(reach),
         }
         .max(least);
-        dice.pick(&[least, least.midpoint(longest), longest])..=longest
+        rng.pick(&[least, least.midpoint(longest), longest])..=longest
     }
 
-    fn draw(&self, dice: &mut Dice, sides: &Sides) -> Arc<dyn Case> {
-        let Some(example) = &self.example else { return self.draw_any(dice, sides) };
-        let mut drawn = (0..SUBTASK_DRAWS).map(|_| self.draw_any(dice, sides));
+    fn draw(&self, rng: &mut Rng, sides: &Sides) -> Arc<dyn Case> {
+        let Some(example) = &self.example else { return self.draw_any(rng, sides) };
+        let mut drawn = (0..SUBTASK_DRAWS).map(|_| self.draw_any(rng, sides));
         drawn.find(|case| self.subtask.is_met_by(&**case)).unwrap_or_else(|| {
             let Size { rows, cols } = example.size();
             let sides = *sides.start()..=rows.max(cols).min(*self.sides.end()).max(*sides.end());
             let profile = &self.subtask.puzzle().rules().profiles()[0];
-            let built = self.subtask.case(profile, self.seed, dice.below(1 << 31) as u64, Some(&sides));
+            let built = self.subtask.case(profile, self.seed, rng.below(1 << 31) as u64, Some(&sides));
             built.map_or_else(|_| Arc::clone(example), Arc::from)
         })
     }
 
-    fn draw_any(&self, dice: &mut Dice, sides: &Sides) -> Arc<dyn Case> {
+    fn draw_any(&self, rng: &mut Rng, sides: &Sides) -> Arc<dyn Case> {
         let profiles = self.subtask.puzzle().rules().profiles();
         loop {
-            let profile = &profiles[if dice.one_in(3) { 0 } else { dice.below(profiles.len()) }];
-            let case = profile.case(self.seed, dice.below(1 << 31) as u64, sides);
+            let profile = &profiles[if rng.one_in(3) { 0 } else { rng.below(profiles.len()) }];
+            let case = profile.case(self.seed, rng.below(1 << 31) as u64, sides);
             // A strip has one short side, whatever is asked.
             if case.size().rows.min(case.size().cols) >= *self.sides.start() {
                 return case.into();

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 
 use super::{Attempt, FailingRun, Schedule, StressTester};
 use crate::{
-    judge::{Failure, Program, Trial, control::is_interrupted, parallel},
+    judge::{Failure, Program, RunResult, control::is_interrupted, parallel},
     puzzles::{Form, Puzzle, judging::Cases},
     text::printable,
 };
@@ -218,7 +218,7 @@ fn symptom(attempts: &[Attempt]) -> Symptom {
     }
 }
 
-fn has_same_result(a: &Trial, b: &Trial) -> bool {
+fn has_same_result(a: &RunResult, b: &RunResult) -> bool {
     a.ending == b.ending && (a.bad_ending().is_some() || a.stdout == b.stdout)
 }
 

@@ -143,7 +143,7 @@ fn passes(puzzle: Puzzle, attempt: &Attempt) -> Vec<ShrinkPass<'_>> {
     let mut passes: Vec<ShrinkPass> = vec![Box::new(keeping.chain(dropping))];
     for (index, case) in cases.iter().enumerate().rev().take(MAX_CASES) {
         let replaced = move |case: Arc<dyn Case>| [&cases[..index], &[case], &cases[index + 1..]].concat();
-        passes.extend(puzzle.judging().shrinking(&**case).into_iter().map(|pass| {
+        passes.extend(puzzle.judging().shrink_passes(&**case).into_iter().map(|pass| {
             Box::new(pass.map(move |step| Box::new(move || step().map(replaced)) as ShrinkStep)) as ShrinkPass
         }));
     }

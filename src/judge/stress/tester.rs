@@ -10,7 +10,7 @@ use std::{
 
 use crate::{
     generate::Subtask,
-    judge::{Failure, Program, Trial, control::is_interrupted, parallel, program::Repeat},
+    judge::{Failure, Program, RunResult, control::is_interrupted, parallel, program::Repeat},
     puzzles::{Case, Form, Puzzle, Solver, judging::Cases},
 };
 
@@ -30,7 +30,7 @@ pub(crate) struct Attempt {
     pub(crate) cases: Cases,
     pub(crate) text: Vec<u8>,
     pub(crate) answers: Vec<u64>,
-    pub(crate) result: Trial,
+    pub(crate) result: RunResult,
 }
 
 /// An attempt that failed.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    generate::{Order, Subtask},
+    generate::{GenSpec, Subtask},
     puzzles::{
         Profile, Puzzle, Sides, Solver,
         judging::{Cases, Test},
@@ -36,11 +36,11 @@ pub(super) fn draw(
     sides: Option<&Sides>,
     amount: Amount,
 ) -> Cases {
-    let Ok(order) = Order::new(subtask.clone(), profile, seed, sides) else { return Cases::new() };
+    let Ok(spec) = GenSpec::new(subtask.clone(), profile, seed, sides) else { return Cases::new() };
     let (mut cases, mut cells, mut solver) = (Cases::new(), 0, None);
     while (cases.len() as u64) < amount.cases
         && cells < amount.cells
-        && let Ok(case) = order.searched_case(cases.len() as u64, &mut solver)
+        && let Ok(case) = spec.searched_case(cases.len() as u64, &mut solver)
     {
         cells += case.size().cells();
         cases.push(Arc::from(case));

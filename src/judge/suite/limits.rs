@@ -4,7 +4,7 @@ use std::{ops::RangeInclusive, sync::Arc};
 
 use super::cases::NamedTest;
 use crate::{
-    generate::{Order, Refusal, Subtask},
+    generate::{GenSpec, Refusal, Subtask},
     puzzles::{Case, Condition, Field, PerField, Profile, Puzzle, judging::Cases},
 };
 
@@ -28,7 +28,7 @@ impl Limits {
                 inside = inside.narrowed(&[Condition::at_most(field, judge.high as u64)])?;
             }
         }
-        let spec = Order::new(inside.clone(), &puzzle.rules().profiles()[0], 1, None)?;
+        let spec = GenSpec::new(inside.clone(), &puzzle.rules().profiles()[0], 1, None)?;
         let model = spec.searched_case(0, &mut None)?.into();
         Ok(Self { subtask: inside, model })
     }

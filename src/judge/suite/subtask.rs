@@ -8,7 +8,7 @@ use super::{
     limits::Limits,
 };
 use crate::{
-    generate::{Order, Subtask},
+    generate::{GenSpec, Subtask},
     judge::{coverage::READABLE, parallel},
     puzzles::{Condition, Field, Form, Profile, judging::Mistake},
 };
@@ -77,7 +77,7 @@ fn at_first(subtask: &Subtask, field: Field, values: impl Iterator<Item = u64>) 
     let usual = &subtask.puzzle().rules().profiles()[0];
     let held =
         values.take(NEAR_AN_END).filter_map(|value| subtask.narrowed(&[Condition::equal(field, value)]).ok());
-    held.into_iter().find(|held| Order::new(held.clone(), usual, 0, None).is_ok())
+    held.into_iter().find(|held| GenSpec::new(held.clone(), usual, 0, None).is_ok())
 }
 
 impl Recipe {

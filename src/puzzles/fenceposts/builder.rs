@@ -4,13 +4,13 @@
 use super::{DASH, Fenceposts, PIPE, RUBBLE, Yard, construct::construct, profiles, reference::Candidate};
 use crate::{
     puzzles::{
-        Bounds, Building, Case, Dice, Field, Mutation, Profile, Sides, Size,
+        Bounds, Case, CaseBuilder, Field, Mutation, Profile, Rng, Sides, Size,
         builder::{cropped_from_square, reshaped_from_square},
     },
     text::{Cell, Grid},
 };
 
-impl Building for Fenceposts {
+impl CaseBuilder for Fenceposts {
     fn is_result(&self, _: usize) -> bool {
         true
     }
@@ -27,36 +27,36 @@ impl Building for Fenceposts {
         4
     }
 
-    fn initial_case(&self, dice: &mut Dice, profile: &Profile, bounds: &Bounds) -> Box<dyn Case> {
+    fn initial_case(&self, rng: &mut Rng, profile: &Profile, bounds: &Bounds) -> Box<dyn Case> {
         let size = bounds.largest();
-        let make = |dice: &mut Dice, sides: &Sides| (profile.make)(dice, sides).into_known::<Yard>().0;
+        let make = |rng: &mut Rng, sides: &Sides| (profile.make)(rng, sides).downcast::<Yard>().0;
         let made = match profile.name {
             "mixed" => None,
-            "large" | "small" => Some(reshaped_from_square(dice, size, None, make)),
-            _ => cropped_from_square(dice, bounds, None, make),
+            "large" | "small" => Some(reshaped_from_square(rng, size, None, make)),
+            _ => cropped_from_square(rng, bounds, None, make),
         };
-        made.map_or_else(|| profiles::mixed(dice, (size.rows, size.cols)), |grid| Box::new(Yard(grid)))
+        made.map_or_else(|| profiles::mixed(rng, (size.rows, size.cols)), |grid| Box::new(Yard(grid)))
     }
 
-    fn constructed(&self, dice: &mut Dice, bounds: &Bounds) -> Option<Box<dyn Case>> {
-        Some(Box::new(construct(dice, &self.tightened(*bounds))))
+    fn constructed(&self, rng: &mut Rng, bounds: &Bounds) -> Option<Box<dyn Case>> {
+        Some(Box::new(construct(rng, &self.tightened(*bounds))))
     }
 
-    fn mutated(&self, dice: &mut Dice, case: &dyn Case, mutation: &Mutation) -> Box<dyn Case> {
-        let mut grid = case.known_as::<Yard>().0.clone();
+    fn mutated(&self, rng: &mut Rng, case: &dyn Case, mutation: &Mutation) -> Box<dyn Case> {
+        let mut grid = case.downcast_ref::<Yard>().0.clone();
         let (is_random, longest) =
-            (dice.one_in(if mutation.allows_coarse { 3 } else { 8 }), dice.pick(&[3, 4, 8, 16]));
+            (rng.one_in(if mutation.allows_coarse { 3 } else { 8 }), rng.pick(&[3, 4, 8, 16]));
         match (mutation.field, mutation.is_up) {
-            _ if is_random => (0..mutation.amount).for_each(|_| mutate_at_random(dice, &mut grid)),
-            (Field::Answer, true) if mutation.allows_coarse && dice.one_in(2) => {
-                fill_with_posts(dice, &mut grid, mutation.amount)
+            _ if is_random => (0..mutation.amount).for_each(|_| mutate_at_random(rng, &mut grid)),
+            (Field::Answer, true) if mutation.allows_coarse && rng.one_in(2) => {
+                fill_with_posts(rng, &mut grid, mutation.amount)
             }
             (Field::Answer, true) => {
-                (0..mutation.amount).for_each(|_| add_real_post(dice, &mut grid, longest))
+                (0..mutation.amount).for_each(|_| add_real_post(rng, &mut grid, longest))
             }
-            (Field::Answer, false) => remove_posts(dice, &mut grid, mutation.amount, true),
-            (_, true) => add_candidates(dice, &mut grid, mutation.amount, longest),
-            (_, false) => remove_posts(dice, &mut grid, mutation.amount, false),
+            (Field::Answer, false) => remove_posts(rng, &mut grid, mutation.amount, true),
+            (_, true) => add_candidates(rng, &mut grid, mutation.amount, longest),
+            (_, false) => remove_posts(rng, &mut grid, mutation.amount, false),
         }
         Box::new(Yard(grid))
     }
@@ -95,11 +95,11 @@ fn is_real(grid: &Grid, post: Candidate) -> bool {
         && post.cells().all(|cell| candidates_through(grid, cell, !post.vertical).next().is_none())
 }
 
-fn random_post(dice: &mut Dice, grid: &Grid, longest: usize) -> Option<Candidate> {
-    let vertical = grid.cols < 3 || (grid.rows >= 3 && dice.one_in(2));
+fn random_post(rng: &mut Rng, grid: &Grid, longest: usize) -> Option<Candidate> {
+    let vertical = grid.cols < 3 || (grid.rows >= 3 && rng.one_in(2));
     let (along, across) = if vertical { (grid.rows, grid.cols) } else { (grid.cols, grid.rows) };
-    let len = (along >= 3).then(|| dice.among(&(3..=longest.min(along))))?;
-    let (along, across) = (dice.below(along - len + 1), dice.below(across));
+    let len = (along >= 3).then(|| rng.among(&(3..=longest.min(along))))?;
+    let (along, across) = (rng.below(along - len + 1), rng.below(across));
     let start = if vertical { Cell::new(along, across) } else { Cell::new(across, along) };
     Some(Candidate { start, vertical, len })
 }
@@ -112,20 +112,20 @@ pub(super) fn draw(grid: &mut Grid, post: Candidate) {
 }
 
 /// Makes a change whose effect is not known, which gets a search out of a dead end.
-fn mutate_at_random(dice: &mut Dice, grid: &mut Grid) {
-    match random_post(dice, grid, 4) {
-        Some(post) if dice.one_in(2) => draw(grid, post),
+fn mutate_at_random(rng: &mut Rng, grid: &mut Grid) {
+    match random_post(rng, grid, 4) {
+        Some(post) if rng.one_in(2) => draw(grid, post),
         _ => {
-            let cell = dice.cell(grid);
-            grid[cell] = dice.pick(&[PIPE, DASH, RUBBLE]);
+            let cell = rng.cell(grid);
+            grid[cell] = rng.pick(&[PIPE, DASH, RUBBLE]);
         }
     }
 }
 
 /// Tries a few places for a post that is real, and harms no other real one.
-fn add_real_post(dice: &mut Dice, grid: &mut Grid, longest: usize) {
+fn add_real_post(rng: &mut Rng, grid: &mut Grid, longest: usize) {
     for _ in 0..4 {
-        let Some(post) = random_post(dice, grid, longest) else { return };
+        let Some(post) = random_post(rng, grid, longest) else { return };
         let mut met = post.cells().flat_map(|cell| {
             candidates_through(grid, cell, false).chain(candidates_through(grid, cell, true))
         });
@@ -143,9 +143,9 @@ fn add_real_post(dice: &mut Dice, grid: &mut Grid, longest: usize) {
 }
 
 /// Fills a patch with the shortest posts, end to end and side by side: the most real posts that there can be.
-fn fill_with_posts(dice: &mut Dice, grid: &mut Grid, posts: usize) {
-    let Some(mut line) = random_post(dice, grid, 3) else { return };
-    let (posts, lines) = (dice.among(&(1..=4 * posts)), dice.among(&(1..=posts.isqrt() + 1)));
+fn fill_with_posts(rng: &mut Rng, grid: &mut Grid, posts: usize) {
+    let Some(mut line) = random_post(rng, grid, 3) else { return };
+    let (posts, lines) = (rng.among(&(1..=4 * posts)), rng.among(&(1..=posts.isqrt() + 1)));
     for _ in 0..lines {
         let firsts = (0..posts.div_ceil(lines)).map(|nth| line.cell(3 * nth));
         for post in firsts.map(|start| Candidate { start, ..line }) {
@@ -158,29 +158,29 @@ fn fill_with_posts(dice: &mut Dice, grid: &mut Grid, posts: usize) {
 }
 
 /// Draws single posts, or rows of them that share their ends. Those all lie on one chequer, the densest yard.
-fn add_candidates(dice: &mut Dice, grid: &mut Grid, count: usize, longest: usize) {
-    if dice.one_in(2) {
+fn add_candidates(rng: &mut Rng, grid: &mut Grid, count: usize, longest: usize) {
+    if rng.one_in(2) {
         for _ in 0..count {
-            if let Some(post) = random_post(dice, grid, longest) {
+            if let Some(post) = random_post(rng, grid, longest) {
                 draw(grid, post);
             }
         }
         return;
     }
     for _ in 0..count.div_ceil(longest / 2) {
-        for cell in random_post(dice, grid, 2 * longest).into_iter().flat_map(Candidate::cells) {
+        for cell in random_post(rng, grid, 2 * longest).into_iter().flat_map(Candidate::cells) {
             grid[cell] = [PIPE, DASH][(cell.row + cell.col) % 2];
         }
     }
 }
 
 /// Removes some candidates, or real posts. A real one is as often joined to a new candidate as it is broken.
-fn remove_posts(dice: &mut Dice, grid: &mut Grid, count: usize, only_real: bool) {
+fn remove_posts(rng: &mut Rng, grid: &mut Grid, count: usize, only_real: bool) {
     // The scan is limited, so that a step does not cost much more when there is little to find.
     let (cols, cells) = (grid.cols, grid.cells.len());
     let mut looks = 64 * count + 2048.max(cells / 4);
     for _ in 0..count {
-        let from = dice.below(cells);
+        let from = rng.below(cells);
         let found = (from..cells).chain(0..from).take(looks).enumerate().find_map(|(looked, at)| {
             let vertical = grid.cells[at] == DASH;
             let next = *grid.cells.get(at + if vertical { cols } else { 1 })?;
@@ -191,13 +191,13 @@ fn remove_posts(dice: &mut Dice, grid: &mut Grid, count: usize, only_real: bool)
         });
         let Some((looked, post)) = found else { return };
         looks -= looked;
-        let index = dice.below(post.len);
+        let index = rng.below(post.len);
         let vertical = if index == post.len - 1 { post.vertical } else { !post.vertical };
         let joined = Candidate { start: post.cell(index), vertical, len: 3 };
         if only_real && index > 0 && grid.get(joined.cell(2)).is_some() {
             draw(grid, joined);
         } else {
-            grid[post.cell(index)] = dice.pick(&[RUBBLE, PIPE ^ DASH ^ grid[post.cell(index)]]);
+            grid[post.cell(index)] = rng.pick(&[RUBBLE, PIPE ^ DASH ^ grid[post.cell(index)]]);
         }
     }
 }

@@ -13,14 +13,14 @@
 
 use super::{DASH, PIPE, RUBBLE, Yard, builder::draw, reference::Candidate};
 use crate::{
-    puzzles::{Bounds, Dice, Size, builder::sample},
+    puzzles::{Bounds, Rng, Size, builder::sample},
     text::{Cell, Grid},
 };
 
-pub(super) fn construct(dice: &mut Dice, bounds: &Bounds) -> Yard {
+pub(super) fn construct(rng: &mut Rng, bounds: &Bounds) -> Yard {
     // The slots and the chequer share out the rows, so there should be many of those.
     let Size { rows, cols } = bounds.largest();
-    let is_transposed = cols > rows || (cols == rows && dice.one_in(2));
+    let is_transposed = cols > rows || (cols == rows && rng.one_in(2));
     let mut grid = Grid::filled(rows.max(cols), rows.min(cols), RUBBLE);
 
     let (real, overlapping) =
@@ -32,16 +32,16 @@ pub(super) fn construct(dice: &mut Dice, bounds: &Bounds) -> Yard {
         };
     let free_cells = match overlapping {
         0 => grid.cells.len(),
-        _ => draw_chequer(&mut grid, overlapping, dice.below(2)).saturating_sub(grid.cols),
+        _ => draw_chequer(&mut grid, overlapping, rng.below(2)).saturating_sub(grid.cols),
     };
 
     let slots = slots(Size::of(&grid), free_cells);
     for slot in slots.clone() {
         draw(&mut grid, slot);
-        let (broken, also_broken) = (slot.cell(dice.below(3)), slot.cell(dice.below(3)));
+        let (broken, also_broken) = (slot.cell(rng.below(3)), slot.cell(rng.below(3)));
         (grid[broken], grid[also_broken]) = (RUBBLE, RUBBLE);
     }
-    sample(dice, slots, real).for_each(|slot| draw(&mut grid, slot));
+    sample(rng, slots, real).for_each(|slot| draw(&mut grid, slot));
 
     Yard(if is_transposed { transposed(&grid) } else { grid })
 }

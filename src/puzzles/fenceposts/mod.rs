@@ -26,11 +26,11 @@ struct Yard(Grid);
 
 impl Rules for Fenceposts {
     fn vote_weight(&self, line: Line) -> u8 {
-        let has_signature = line.text.iter().any(|byte| self.telling_bytes().contains(byte));
+        let has_signature = line.text.iter().any(|byte| self.signature_bytes().contains(byte));
         u8::from(has_signature && FORM.title(line).is_none())
     }
 
-    fn telling_bytes(&self) -> &'static [u8] {
+    fn signature_bytes(&self) -> &'static [u8] {
         &[PIPE, DASH]
     }
 

@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::{DASH, PIPE, RUBBLE, Yard, reference::Candidate};
 use crate::{
-    puzzles::{Case, Dice, Profile, Sides},
+    puzzles::{Case, Profile, Rng, Sides},
     text::{Cell, Grid},
 };
 
@@ -14,9 +14,9 @@ pub(super) const PROFILES: &[Profile] = &[
         about: "posts of every length among loose pieces",
         sides: 4..=40,
         is_workload: false,
-        make: |dice, sides| {
-            let size = dice.size(sides);
-            mixed(dice, size)
+        make: |rng, sides| {
+            let size = rng.size(sides);
+            mixed(rng, size)
         },
     },
     Profile {
@@ -38,14 +38,14 @@ pub(super) const PROFILES: &[Profile] = &[
         about: "a few posts that span much of the grid",
         sides: 100..=1000,
         is_workload: false,
-        make: |dice, sides| {
-            let (rows, cols) = dice.size(sides);
+        make: |rng, sides| {
+            let (rows, cols) = rng.size(sides);
             let mut grid = Grid::filled(rows, cols, RUBBLE);
-            let vertical = dice.one_in(2);
+            let vertical = rng.one_in(2);
             for _ in 0..=if vertical { cols } else { rows } / 4 {
-                plant_anywhere(dice, &mut grid, vertical, usize::MAX);
+                plant_anywhere(rng, &mut grid, vertical, usize::MAX);
             }
-            plant_anywhere(dice, &mut grid, !vertical, usize::MAX);
+            plant_anywhere(rng, &mut grid, !vertical, usize::MAX);
             Box::new(Yard(grid))
         },
     },
@@ -54,18 +54,18 @@ pub(super) const PROFILES: &[Profile] = &[
         about: "long posts that meet end to end, and end to middle",
         sides: 20..=200,
         is_workload: false,
-        make: |dice, sides| {
-            let (rows, cols) = dice.size(sides);
+        make: |rng, sides| {
+            let (rows, cols) = rng.size(sides);
             let mut grid = Grid::filled(rows, cols, RUBBLE);
             for _ in 0..=(rows + cols) / 6 {
-                let vertical = dice.one_in(2);
-                let Some(post) = plant_anywhere(dice, &mut grid, vertical, usize::MAX) else { continue };
-                let (start, vertical) = match dice.below(3) {
+                let vertical = rng.one_in(2);
+                let Some(post) = plant_anywhere(rng, &mut grid, vertical, usize::MAX) else { continue };
+                let (start, vertical) = match rng.below(3) {
                     0 => (post.cell(post.len - 1), vertical),
-                    1 => (post.cell(dice.among(&(1..=post.len - 2))), !vertical),
+                    1 => (post.cell(rng.among(&(1..=post.len - 2))), !vertical),
                     _ => continue,
                 };
-                plant(dice, &mut grid, start, vertical, usize::MAX);
+                plant(rng, &mut grid, start, vertical, usize::MAX);
             }
             Box::new(Yard(grid))
         },
@@ -75,11 +75,11 @@ pub(super) const PROFILES: &[Profile] = &[
         about: "pipes and dashes in a chequer, with some rubble: the most candidates",
         sides: 100..=1000,
         is_workload: false,
-        make: |dice, sides| {
-            let (rows, cols) = dice.size(sides);
+        make: |rng, sides| {
+            let (rows, cols) = rng.size(sides);
             let mut grid = Grid::from_fn(rows, cols, |cell| [PIPE, DASH][(cell.row + cell.col) % 2]);
-            let holes = dice.below(rows * cols / 2 + 1);
-            dice.sprinkle(&mut grid, RUBBLE, holes);
+            let holes = rng.below(rows * cols / 2 + 1);
+            rng.sprinkle(&mut grid, RUBBLE, holes);
             Box::new(Yard(grid))
         },
     },
@@ -88,38 +88,38 @@ pub(super) const PROFILES: &[Profile] = &[
         about: "as mixed, with one side of 1 to 3",
         sides: 100..=1000,
         is_workload: false,
-        make: |dice, sides| {
-            let size = dice.strip(sides);
-            mixed(dice, size)
+        make: |rng, sides| {
+            let size = rng.strip(sides);
+            mixed(rng, size)
         },
     },
 ];
 
-fn rubble(dice: &mut Dice, sides: &Sides) -> Box<dyn Case> {
-    let (size, share) = (dice.size(sides), dice.among(&(51..=115)) as u8);
-    Box::new(Yard(dice.scatter(size, RUBBLE, [(PIPE, share), (DASH, share)])))
+fn rubble(rng: &mut Rng, sides: &Sides) -> Box<dyn Case> {
+    let (size, share) = (rng.size(sides), rng.among(&(51..=115)) as u8);
+    Box::new(Yard(rng.scatter(size, RUBBLE, [(PIPE, share), (DASH, share)])))
 }
 
-pub(super) fn mixed(dice: &mut Dice, size: (usize, usize)) -> Box<dyn Case> {
-    let (share, longest) = (dice.pick(&[10, 40, 80]), dice.pick(&[4, 8, 64]));
-    let mut grid = dice.scatter(size, RUBBLE, [(PIPE, share), (DASH, share)]);
+pub(super) fn mixed(rng: &mut Rng, size: (usize, usize)) -> Box<dyn Case> {
+    let (share, longest) = (rng.pick(&[10, 40, 80]), rng.pick(&[4, 8, 64]));
+    let mut grid = rng.scatter(size, RUBBLE, [(PIPE, share), (DASH, share)]);
     for _ in 0..2 + grid.cells.len() / (6 * longest) {
-        let vertical = dice.one_in(2);
-        plant_anywhere(dice, &mut grid, vertical, longest);
+        let vertical = rng.one_in(2);
+        plant_anywhere(rng, &mut grid, vertical, longest);
     }
     Box::new(Yard(grid))
 }
 
-fn plant_anywhere(dice: &mut Dice, grid: &mut Grid, vertical: bool, longest: usize) -> Option<Candidate> {
-    let start = dice.cell(grid);
-    plant(dice, grid, start, vertical, longest)
+fn plant_anywhere(rng: &mut Rng, grid: &mut Grid, vertical: bool, longest: usize) -> Option<Candidate> {
+    let start = rng.cell(grid);
+    plant(rng, grid, start, vertical, longest)
 }
 
 /// Draws a post over whatever is there, if one fits. Its direction is a toss of a coin, so nothing branches on it.
 #[inline]
-fn plant(dice: &mut Dice, grid: &mut Grid, start: Cell, vertical: bool, longest: usize) -> Option<Candidate> {
+fn plant(rng: &mut Rng, grid: &mut Grid, start: Cell, vertical: bool, longest: usize) -> Option<Candidate> {
     let room = longest.min(select_unpredictable(vertical, grid.rows - start.row, grid.cols - start.col));
-    let post = Candidate { start, vertical, len: (room >= 3).then(|| dice.among(&(3..=room)))? };
+    let post = Candidate { start, vertical, len: (room >= 3).then(|| rng.among(&(3..=room)))? };
     let (end, stride) = select_unpredictable(vertical, (DASH, grid.cols), (PIPE, 1));
     let (cells, last) = (&mut grid.cells[start.row * grid.cols + start.col..], (post.len - 1) * stride);
     for index in 1..post.len - 1 {

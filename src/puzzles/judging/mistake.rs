@@ -5,16 +5,16 @@ use std::sync::Arc;
 use crate::puzzles::Case;
 
 /// A solver with one known bug. It gets the cases that a program would read in one run.
-pub(crate) type WrongSolver = fn(&[Arc<dyn Case>]) -> Reply;
+pub(crate) type WrongSolver = fn(&[Arc<dyn Case>]) -> SolverOutput;
 
 /// A solver with any number of bugs, or with none.
-pub(crate) type CombinedSolver = Box<dyn Fn(&[Arc<dyn Case>]) -> Reply>;
+pub(crate) type CombinedSolver = Box<dyn Fn(&[Arc<dyn Case>]) -> SolverOutput>;
 
-pub(crate) type Reply = Result<Vec<u64>, Breakdown>;
+pub(crate) type SolverOutput = Result<Vec<u64>, SolverFailure>;
 
 /// The reason why a solver or a program has given no answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Breakdown {
+pub(crate) enum SolverFailure {
     Crash,
     /// A program has passed its time limit, or a wrong solver has passed a fixed budget of work.
     Timeout,
@@ -23,7 +23,7 @@ pub(crate) enum Breakdown {
 pub(crate) struct Mistake {
     pub(crate) name: &'static str,
     /// Two sentences for the report: what the program does, and what the rules say.
-    pub(crate) sentence: &'static str,
+    pub(crate) description: &'static str,
     /// These variants rank the random cases from which a suite's eventful tests are chosen. Users store suites, so this
     /// list never changes.
     pub(in crate::puzzles) ranking_variants: &'static [WrongSolver],
@@ -35,10 +35,10 @@ impl Mistake {
     /// Returns a mistake that has only ranking variants.
     pub(in crate::puzzles) const fn new(
         name: &'static str,
-        sentence: &'static str,
+        description: &'static str,
         ranking_variants: &'static [WrongSolver],
     ) -> Self {
-        Self { name, sentence, ranking_variants, other_variants: &[] }
+        Self { name, description, ranking_variants, other_variants: &[] }
     }
 
     /// Returns a wrong solver for each way to make this mistake.
@@ -55,6 +55,6 @@ pub(crate) struct NamingOnlyVariant {
     pub(in crate::puzzles) solver: WrongSolver,
 }
 
-pub(crate) fn right_reply(run: &[Arc<dyn Case>]) -> Reply {
+pub(crate) fn right_output(run: &[Arc<dyn Case>]) -> SolverOutput {
     Ok(run.iter().map(|case| case.answer()).collect())
 }

@@ -11,8 +11,10 @@ pub(super) mod suite;
 mod tests;
 
 pub(crate) use self::{
-    mistake::{Breakdown, CombinedSolver, Mistake, NamingOnlyVariant, Reply, WrongSolver, right_reply},
-    naming::{NamingSet, Suspect},
+    mistake::{
+        CombinedSolver, Mistake, NamingOnlyVariant, SolverFailure, SolverOutput, WrongSolver, right_output,
+    },
+    naming::{NamingSet, Variant},
     replay::Replay,
     rules::Judging,
     shrink::{ShrinkPass, spans},

@@ -4,7 +4,7 @@
 //! A set starts with a line `= NAME VARIANT`, where the mistake's variants are counted from 1. An empty line ends each
 //! run, and a `$` line stands between the cases of one.
 
-use super::{Cases, CombinedSolver, Mistake, WrongSolver, right_reply};
+use super::{Cases, CombinedSolver, Mistake, WrongSolver, right_output};
 use crate::puzzles::Puzzle;
 
 /// The inputs on which one variant of a mistake is wrong, and other mistakes show as little as possible.
@@ -18,12 +18,12 @@ pub(crate) struct NamingSet {
 
 /// One way in which a program may be wrong: a wrong solver, and the known mistake that it makes, if any.
 #[derive(Clone, Copy)]
-pub(crate) struct Suspect {
+pub(crate) struct Variant {
     pub(crate) mistake: Option<&'static Mistake>,
     pub(crate) solver: WrongSolver,
 }
 
-impl Suspect {
+impl Variant {
     pub(crate) fn makes(self, mistake: &Mistake) -> bool {
         self.mistake.is_some_and(|own| own.name == mistake.name)
     }
@@ -43,12 +43,12 @@ impl Puzzle {
     }
 
     /// Returns the variants of all mistakes, followed by those that only naming uses.
-    pub(crate) fn suspects(self) -> Vec<Suspect> {
+    pub(crate) fn variants(self) -> Vec<Variant> {
         let mistakes = self.judging().mistakes();
         let variants = mistakes.iter().flat_map(|mistake| {
-            mistake.variants().map(move |solver| Suspect { mistake: Some(mistake), solver })
+            mistake.variants().map(move |solver| Variant { mistake: Some(mistake), solver })
         });
-        let naming_only_variants = self.judging().naming_only_variants().iter().map(|variant| Suspect {
+        let naming_only_variants = self.judging().naming_only_variants().iter().map(|variant| Variant {
             mistake: mistakes.iter().find(|mistake| Some(mistake.name) == variant.name),
             solver: variant.solver,
         });
@@ -56,16 +56,16 @@ impl Puzzle {
     }
 
     /// Returns a solver with the bugs of all these variants, given by their indices, if the puzzle can combine them.
-    pub(crate) fn solver_with(self, suspects: &[usize]) -> Option<CombinedSolver> {
-        match *suspects {
-            [] => Some(Box::new(right_reply)),
-            [suspect] => Some(Box::new(self.suspects()[suspect].solver)),
-            _ => self.judging().combined(suspects),
+    pub(crate) fn solver_with(self, variants: &[usize]) -> Option<CombinedSolver> {
+        match *variants {
+            [] => Some(Box::new(right_output)),
+            [variant] => Some(Box::new(self.variants()[variant].solver)),
+            _ => self.judging().combined(variants),
         }
     }
 
     /// Returns the wrong solvers that this mistake must not be confused with.
     pub(crate) fn rivals_of(self, mistake: &Mistake) -> impl Iterator<Item = WrongSolver> {
-        self.suspects().into_iter().filter(|suspect| !suspect.makes(mistake)).map(|suspect| suspect.solver)
+        self.variants().into_iter().filter(|variant| !variant.makes(mistake)).map(|variant| variant.solver)
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{CombinedSolver, Mistake, NamingOnlyVariant, Replay, ShrinkPass, Suite, replay::Budget};
-use crate::puzzles::{Case, Dice};
+use crate::puzzles::{Case, Rng};
 
 /// The parts of a puzzle that only the command needs. Every case that a method gets is of this puzzle.
 pub(crate) trait Judging: Sync {
@@ -27,10 +27,10 @@ pub(crate) trait Judging: Sync {
     fn suite(&self) -> &'static Suite;
 
     /// Returns the ways to make the case smaller and keep it valid, the most promising pass first.
-    fn shrinking<'a>(&self, case: &'a dyn Case) -> Vec<ShrinkPass<'a>>;
+    fn shrink_passes<'a>(&self, case: &'a dyn Case) -> Vec<ShrinkPass<'a>>;
 
     /// Returns the game that is left after this many steps of the replay, if a case can describe it in full.
-    fn rest_after(&self, _case: &dyn Case, _steps: usize) -> Option<Arc<dyn Case>> {
+    fn remaining_after(&self, _case: &dyn Case, _steps: usize) -> Option<Arc<dyn Case>> {
         None
     }
 
@@ -38,7 +38,7 @@ pub(crate) trait Judging: Sync {
     fn replay(&self, case: &dyn Case, budget: Budget) -> Replay;
 
     /// Returns the text of the case with one small random change. The text may be invalid.
-    fn nudged(&self, case: &dyn Case, dice: &mut Dice) -> Vec<u8>;
+    fn nudged(&self, case: &dyn Case, rng: &mut Rng) -> Vec<u8>;
 
     /// Returns the text of the case rotated by a quarter turn, for a puzzle whose random changes never rotate it.
     #[cfg(test)]
@@ -47,7 +47,7 @@ pub(crate) trait Judging: Sync {
     }
 
     /// Returns a penalty for using the case in naming. It grows with the chance that other mistakes show on the case.
-    fn fragility(&self, _case: &dyn Case) -> f64 {
+    fn naming_penalty(&self, _case: &dyn Case) -> f64 {
         0.0
     }
 }

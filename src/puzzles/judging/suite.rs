@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    puzzles::{Case, Dice, PerField, Puzzle, Sides},
+    puzzles::{Case, PerField, Puzzle, Rng, Sides},
     text::{Cell, Grid},
 };
 
@@ -55,7 +55,7 @@ pub(in crate::puzzles) enum TestKind {
     Eventful(&'static str, Sides, u64),
     /// The test has this many random cases of the profile.
     Random(&'static str, Sides, u64),
-    Built(fn(&mut Dice) -> Box<dyn Case>),
+    Built(fn(&mut Rng) -> Box<dyn Case>),
 }
 
 /// The cases that a program reads in one run.
@@ -95,7 +95,7 @@ impl Test {
             TestKind::Random(name, ref sides, count) => {
                 (0..count).map(|nth| draw(name, sides, nth)).collect()
             }
-            TestKind::Built(build) => vec![build(&mut Dice::new(seed, index)).into()],
+            TestKind::Built(build) => vec![build(&mut Rng::new(seed, index)).into()],
         }
     }
 }

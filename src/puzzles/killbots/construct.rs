@@ -20,18 +20,18 @@ use super::{
     reference::step,
 };
 use crate::{
-    puzzles::{Bounds, Dice, Size, builder::sample},
+    puzzles::{Bounds, Rng, Size, builder::sample},
     text::{Cell, Grid},
 };
 
-pub(super) fn construct(dice: &mut Dice, bounds: &Bounds) -> Arena {
+pub(super) fn construct(rng: &mut Rng, bounds: &Bounds) -> Arena {
     let (size, answer, [robots, fastbots, junk]) = (bounds.largest(), bounds.answer.low, bounds.counts);
     let places = |len: usize| [0, len / 2, len - 1];
     let heroes = places(size.rows).map(|row| places(size.cols).map(|col| Cell::new(row, col)));
     let plans = heroes.as_flattened().iter().map(|&hero| Survivors::all(size, hero, fastbots.high));
     let max_answer = |plan: &Survivors| plan.robots.len().min(robots.high) + plan.fastbots.len();
     let plan =
-        plans.max_by_key(|plan| (max_answer(plan).min(answer), dice.below(1 << 16))).expect("there are nine");
+        plans.max_by_key(|plan| (max_answer(plan).min(answer), rng.below(1 << 16))).expect("there are nine");
 
     // A survivor also counts as a piece, so each kind of bot first gets as many survivors as it must have.
     let slow =
@@ -43,7 +43,7 @@ pub(super) fn construct(dice: &mut Dice, bounds: &Bounds) -> Arena {
     let mut paths = Grid::filled(size.rows, size.cols, false);
     (grid[plan.hero], paths[plan.hero]) = (HERO, true);
     for (bot, cells, count) in [(ROBOT, &plan.robots, slow), (FASTBOT, &plan.fastbots, fast)] {
-        for mut cell in sample(dice, cells.iter().copied(), count) {
+        for mut cell in sample(rng, cells.iter().copied(), count) {
             grid[cell] = bot;
             while !std::mem::replace(&mut paths[cell], true) {
                 cell = step(cell, plan.hero);
@@ -54,7 +54,7 @@ pub(super) fn construct(dice: &mut Dice, bounds: &Bounds) -> Arena {
     let [robots, fastbots] = [robots.low.saturating_sub(slow), fastbots.low.saturating_sub(fast)];
     let max_junk = if robots + fastbots > 0 { junk.high } else { junk.low };
     let (blocked, junk_used) = block_other_paths(&mut grid, plan.hero, &paths, max_junk);
-    scatter(dice, &mut grid, &blocked, [robots, fastbots, junk.low.saturating_sub(junk_used)]);
+    scatter(rng, &mut grid, &blocked, [robots, fastbots, junk.low.saturating_sub(junk_used)]);
     Arena(grid)
 }
 
@@ -114,10 +114,10 @@ fn block_other_paths(
 }
 
 /// Puts these numbers of robots, fastbots and junk on random ones of the `cells`, as far as there is room.
-fn scatter(dice: &mut Dice, grid: &mut Grid, cells: &Grid<bool>, counts: [usize; 3]) {
+fn scatter(rng: &mut Rng, grid: &mut Grid, cells: &Grid<bool>, counts: [usize; 3]) {
     let mut free = cells.cells.clone();
     for (piece, count) in PIECES.into_iter().zip(counts) {
-        sample(dice, (0..free.len()).filter(|&at| free[at]), count).for_each(|at| grid.cells[at] = piece);
+        sample(rng, (0..free.len()).filter(|&at| free[at]), count).for_each(|at| grid.cells[at] = piece);
         free.iter_mut().zip(&grid.cells).for_each(|(is_free, &cell)| *is_free &= cell == EMPTY);
     }
 }

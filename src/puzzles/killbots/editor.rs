@@ -2,7 +2,7 @@
 
 use super::{Arena, EMPTY, FASTBOT, HERO, JUNK, ROBOT};
 use crate::{
-    puzzles::{Dice, Size, Span, builder::random_index_of},
+    puzzles::{Rng, Size, ValueRange, builder::random_index_of},
     text::{Cell, Grid},
 };
 
@@ -30,16 +30,16 @@ pub(super) struct Editor {
     hero: Cell,
     /// The numbers of the pieces. Only the counts that are bounded are accurate.
     counts: [usize; 3],
-    allowed: [Span; 3],
+    allowed: [ValueRange; 3],
 }
 
 impl Editor {
-    pub(super) fn new(arena: &Arena, counts: [usize; 3], allowed: [Span; 3]) -> Self {
+    pub(super) fn new(arena: &Arena, counts: [usize; 3], allowed: [ValueRange; 3]) -> Self {
         Self { grid: arena.0.clone(), hero: arena.hero(), counts, allowed }
     }
 
     /// Puts the symbol on a cell. If a count may not change, the symbol is swapped in from another cell.
-    pub(super) fn put(&mut self, dice: &mut Dice, at: usize, new: u8) {
+    pub(super) fn put(&mut self, rng: &mut Rng, at: usize, new: u8) {
         let old = self.grid.cells[at];
         if old == HERO || old == new {
             return;
@@ -50,25 +50,22 @@ impl Editor {
         });
         if after.iter().zip(self.allowed).all(|(&count, allowed)| allowed.contains(count)) {
             (self.grid.cells[at], self.counts) = (new, after);
-        } else if let Some(other) = random_index_of(dice, &self.grid.cells, new) {
+        } else if let Some(other) = random_index_of(rng, &self.grid.cells, new) {
             self.grid.cells.swap(at, other);
         }
     }
 
-    pub(super) fn any_piece(&self, dice: &mut Dice) -> usize {
-        let piece = dice.pick(&PIECES);
-        random_index_of(dice, &self.grid.cells, piece).unwrap_or(0)
+    pub(super) fn any_piece(&self, rng: &mut Rng) -> usize {
+        let piece = rng.pick(&PIECES);
+        random_index_of(rng, &self.grid.cells, piece).unwrap_or(0)
     }
 
     fn reach(&self, direction: (isize, isize)) -> usize {
         reach(Size::of(&self.grid), self.hero, direction)
     }
 
-    fn any_direction(&self, dice: &mut Dice) -> Option<((isize, isize), usize)> {
-        (0..16)
-            .map(|_| dice.pick(&DIRECTIONS))
-            .map(|way| (way, self.reach(way)))
-            .find(|&(_, reach)| reach > 0)
+    fn any_direction(&self, rng: &mut Rng) -> Option<((isize, isize), usize)> {
+        (0..16).map(|_| rng.pick(&DIRECTIONS)).map(|way| (way, self.reach(way))).find(|&(_, reach)| reach > 0)
     }
 
     /// Returns the cell at this distance on the axis or diagonal. With it come all cells that are as far away and whose
@@ -87,42 +84,42 @@ impl Editor {
     }
 
     /// Picks a place where a piece matters. All bots pass the axes and diagonals near the hero.
-    pub(super) fn on_the_way(&self, dice: &mut Dice, is_near: bool) -> usize {
-        let Some((direction, reach)) = self.any_direction(dice) else { return 0 };
-        let reach = if is_near { reach >> dice.below(reach.ilog2() as usize + 1) } else { reach };
-        let (middle, [first, step, len]) = self.rank(direction, 1 + dice.below(reach));
-        if dice.one_in(if is_near { 2 } else { 8 }) { middle } else { first + step * dice.below(len) }
+    pub(super) fn on_the_way(&self, rng: &mut Rng, is_near: bool) -> usize {
+        let Some((direction, reach)) = self.any_direction(rng) else { return 0 };
+        let reach = if is_near { reach >> rng.below(reach.ilog2() as usize + 1) } else { reach };
+        let (middle, [first, step, len]) = self.rank(direction, 1 + rng.below(reach));
+        if rng.one_in(if is_near { 2 } else { 8 }) { middle } else { first + step * rng.below(len) }
     }
 
     /// Picks a place and a bot that will crash into a bot of this kind. That is a twin that is as far away, or a bot of
     /// the other kind that is caught up or catches up.
-    pub(super) fn rival(&self, dice: &mut Dice, bot: u8) -> Option<(usize, u8)> {
-        let at = random_index_of(dice, &self.grid.cells, bot)?;
+    pub(super) fn rival(&self, rng: &mut Rng, bot: u8) -> Option<(usize, u8)> {
+        let at = random_index_of(rng, &self.grid.cells, bot)?;
         let down = (at / self.grid.cols) as isize - self.hero.row as isize;
         let right = (at % self.grid.cols) as isize - self.hero.col as isize;
         let distance = down.abs().max(right.abs());
         let (direction, distance) = ((down / distance, right / distance), distance as usize);
         let (distance, rival) = match (self.rank(direction, distance).1, bot) {
-            ([_, _, len], _) if len > 1 && !dice.one_in(4) => (distance, bot),
+            ([_, _, len], _) if len > 1 && !rng.one_in(4) => (distance, bot),
             (_, ROBOT) => (distance + 1, FASTBOT),
             _ => (distance - 1, ROBOT),
         };
         let [first, step, len] =
             (1..=self.reach(direction)).contains(&distance).then(|| self.rank(direction, distance).1)?;
-        Some((first + step * dice.below(len), rival))
+        Some((first + step * rng.below(len), rival))
     }
 
     /// Leaves one bot at each of some distances in one direction. They are of one kind, and so never meet.
-    pub(super) fn line_up(&mut self, dice: &mut Dice, distances: usize) {
-        let Some((direction, reach)) = self.any_direction(dice) else { return };
-        let (bot, distances) = (dice.pick(&BOTS), (distances + dice.below(3)).min(reach));
+    pub(super) fn line_up(&mut self, rng: &mut Rng, distances: usize) {
+        let Some((direction, reach)) = self.any_direction(rng) else { return };
+        let (bot, distances) = (rng.pick(&BOTS), (distances + rng.below(3)).min(reach));
         // Drawn as if it could stick out, so that it often lies at an end.
-        let nearest = dice.below(reach + distances).saturating_sub(distances).min(reach - distances) + 1;
+        let nearest = rng.below(reach + distances).saturating_sub(distances).min(reach - distances) + 1;
         for distance in nearest..nearest + distances {
             let (_, [first, step, len]) = self.rank(direction, distance);
-            let kept = dice.below(len);
+            let kept = rng.below(len);
             for nth in 0..len {
-                self.put(dice, first + nth * step, if nth == kept { bot } else { EMPTY });
+                self.put(rng, first + nth * step, if nth == kept { bot } else { EMPTY });
             }
         }
     }

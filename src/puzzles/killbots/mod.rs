@@ -36,11 +36,11 @@ impl Arena {
 
 impl Rules for Killbots {
     fn vote_weight(&self, line: Line) -> u8 {
-        let has_signature = line.text.iter().any(|byte| self.telling_bytes().contains(byte));
+        let has_signature = line.text.iter().any(|byte| self.signature_bytes().contains(byte));
         if has_signature && FORM.title(line).is_none() { 2 } else { 0 }
     }
 
-    fn telling_bytes(&self) -> &'static [u8] {
+    fn signature_bytes(&self) -> &'static [u8] {
         &[EMPTY, HERO, ROBOT, JUNK]
     }
 

@@ -6,13 +6,13 @@ use super::{
     duel::{Duel, EMPTY, TRAP, WALL},
     editor::Editor,
 };
-use crate::puzzles::{Bounds, Building, Case, Dice, Field, Mutation, Profile, Span};
+use crate::puzzles::{Bounds, Case, CaseBuilder, Field, Mutation, Profile, Rng, ValueRange};
 
 /// With these limits, a duel on the largest board stays within the limit on a case's text.
 const MAX_KNIGHTS: usize = 1_000_000;
 const MAX_COMMANDS: usize = 10_000_000;
 
-impl Building for Knights {
+impl CaseBuilder for Knights {
     fn is_square(&self) -> bool {
         true
     }
@@ -25,12 +25,12 @@ impl Building for Knights {
         let (cells, [knights, commands, survivors]) = (bounds.largest().cells(), &mut bounds.counts);
         // Counts that nobody asks for keep to the judge's limits, and past the judge's side grow as in the profiles.
         let usual = JUDGE_KNIGHTS.max(cells / 100);
-        if *knights == Span::ANY {
-            *knights = Span::new(1, usual);
+        if *knights == ValueRange::ANY {
+            *knights = ValueRange::new(1, usual);
         }
-        if *commands == Span::ANY {
+        if *commands == ValueRange::ANY {
             let high = if bounds.rows.high <= *JUDGE_SIDES.end() { JUDGE_COMMANDS } else { 10 * usual };
-            *commands = Span::new(usize::from(knights.high > 0 && survivors.high > 0), high);
+            *commands = ValueRange::new(usize::from(knights.high > 0 && survivors.high > 0), high);
         }
         knights.cap_at(cells.min(MAX_KNIGHTS));
         commands.cap_at(if knights.high == 0 { 0 } else { MAX_COMMANDS });
@@ -52,84 +52,83 @@ impl Building for Knights {
         8
     }
 
-    fn initial_case(&self, dice: &mut Dice, profile: &Profile, bounds: &Bounds) -> Box<dyn Case> {
+    fn initial_case(&self, rng: &mut Rng, profile: &Profile, bounds: &Bounds) -> Box<dyn Case> {
         let (side, [mut knights, commands, survivors]) = (bounds.rows.high, self.tightened(*bounds).counts);
         // The knights who are to die should be few.
         knights.cap_at(knights.low.max(survivors.high + survivors.high.min(1) + survivors.high / 2));
         if profile.name == "mixed" && (bounds.counts[0].is_single() || bounds.counts[2].is_single()) {
-            let knights = knights.draw(dice);
+            let knights = knights.draw(rng);
             return Box::new(mixed_with_counts(
-                dice,
+                rng,
                 side,
                 knights,
-                if knights == 0 { Span::only(0) } else { commands },
+                if knights == 0 { ValueRange::only(0) } else { commands },
             ));
         }
 
-        let mut duel: Duel = (profile.make)(dice, &(side..=side)).into_known();
+        let mut duel: Duel = (profile.make)(rng, &(side..=side)).downcast();
         let (knights, commands) =
-            (knights.settle(duel.knights.len(), dice), commands.settle(duel.commands.len(), dice));
+            (knights.settle(duel.knights.len(), rng), commands.settle(duel.commands.len(), rng));
         let commands = if knights == 0 { 0 } else { commands };
         if (knights, commands) != (duel.knights.len(), duel.commands.len()) {
             // So that something still happens with less, the knights stand together, and the first command pushes.
             let is_cut = knights < duel.knights.len();
             duel.commands.truncate(commands);
             let mut editor = Editor::new(duel);
-            editor.set_knights(dice, knights);
+            editor.set_knights(rng, knights);
             if is_cut {
-                editor.gather(dice);
+                editor.gather(rng);
             }
-            if let Some(first) = editor.duel.commands.first().map(|_| editor.aimed_command(dice)) {
+            if let Some(first) = editor.duel.commands.first().map(|_| editor.aimed_command(rng)) {
                 editor.duel.commands[0] = first;
             }
-            editor.set_commands(dice, commands);
+            editor.set_commands(rng, commands);
             duel = editor.duel;
         }
         Box::new(duel)
     }
 
-    fn constructed(&self, dice: &mut Dice, bounds: &Bounds) -> Option<Box<dyn Case>> {
-        Some(Box::new(construct(dice, &self.tightened(*bounds))?))
+    fn constructed(&self, rng: &mut Rng, bounds: &Bounds) -> Option<Box<dyn Case>> {
+        Some(Box::new(construct(rng, &self.tightened(*bounds))?))
     }
 
-    fn mutated(&self, dice: &mut Dice, case: &dyn Case, mutation: &Mutation) -> Box<dyn Case> {
-        let mut editor = Editor::new(case.known_as::<Duel>().clone());
+    fn mutated(&self, rng: &mut Rng, case: &dyn Case, mutation: &Mutation) -> Box<dyn Case> {
+        let mut editor = Editor::new(case.downcast_ref::<Duel>().clone());
         let [knights, commands, _] = self.tightened(*mutation.bounds).counts;
         let is_answer = mutation.field == Field::Answer;
         // More survivors take less harm, and a greater answer more.
         let is_harm_wanted = mutation.is_up == is_answer;
         let step = if is_answer { mutation.amount.div_ceil(8) } else { mutation.amount };
-        let stepped = |count: usize, is_up: bool, allowed: Span| {
+        let stepped = |count: usize, is_up: bool, allowed: ValueRange| {
             (if is_up { count + step } else { count.saturating_sub(step) }).clamp(allowed.low, allowed.high)
         };
         let ground = if is_harm_wanted { TRAP } else { EMPTY };
 
-        let kind = if !is_answer && !knights.is_single() && dice.one_in(2) { 0 } else { dice.below(12) };
+        let kind = if !is_answer && !knights.is_single() && rng.one_in(2) { 0 } else { rng.below(12) };
         match kind {
-            _ if editor.duel.knights.is_empty() => editor.set_knights(dice, knights.high.min(1)),
+            _ if editor.duel.knights.is_empty() => editor.set_knights(rng, knights.high.min(1)),
             0 if !knights.is_single() => {
-                editor.set_knights(dice, stepped(editor.duel.knights.len(), mutation.is_up, knights).max(1));
+                editor.set_knights(rng, stepped(editor.duel.knights.len(), mutation.is_up, knights).max(1));
             }
             1 if !commands.is_single() => {
-                editor.set_commands(dice, stepped(editor.duel.commands.len(), is_harm_wanted, commands));
+                editor.set_commands(rng, stepped(editor.duel.commands.len(), is_harm_wanted, commands));
             }
             8 if mutation.allows_coarse => {
-                let (knight, longest) = (dice.below(editor.duel.knights.len()), 2 * editor.duel.side());
-                editor.fill_patch(dice, knight, ground, longest);
+                let (knight, longest) = (rng.below(editor.duel.knights.len()), 2 * editor.duel.side());
+                editor.fill_patch(rng, knight, ground, longest);
             }
             _ => {
                 for _ in 0..mutation.amount.min(editor.duel.knights.len() + editor.duel.commands.len()) {
-                    let knight = dice.below(editor.duel.knights.len());
+                    let knight = rng.below(editor.duel.knights.len());
                     match kind {
-                        0..4 => editor.redirect(dice),
-                        4 => editor.move_knight(dice, knight),
-                        5..7 => editor.fill_patch(dice, knight, ground, 1),
-                        7..9 => editor.fill_patch(dice, knight, ground, 4),
+                        0..4 => editor.redirect(rng),
+                        4 => editor.move_knight(rng, knight),
+                        5..7 => editor.fill_patch(rng, knight, ground, 1),
+                        7..9 => editor.fill_patch(rng, knight, ground, 4),
                         _ => {
                             let high =
-                                if mutation.is_up { JUDGE_HEALTH as usize } else { dice.pick(&[1, 3, 10]) };
-                            editor.duel.knights[knight].health =
-                                dice.among(&(high.div_ceil(2)..=high)) as u32;
+                                if mutation.is_up { JUDGE_HEALTH as usize } else { rng.pick(&[1, 3, 10]) };
+                            editor.duel.knights[knight].health = rng.among(&(high.div_ceil(2)..=high)) as u32;
                         }
                     }
                 }
@@ -140,13 +139,13 @@ impl Building for Knights {
 }
 
 /// Makes a duel like the profile `mixed`, without making a whole crowd for the sake of a few knights.
-fn mixed_with_counts(dice: &mut Dice, side: usize, knights: usize, allowed: Span) -> Duel {
-    let mut board = dice.scatter((side, side), EMPTY, [(TRAP, 64)]);
-    let walls = (side * side).div_ceil(dice.pick(&[20, 60, 400]));
-    dice.sprinkle(&mut board, WALL, walls);
+fn mixed_with_counts(rng: &mut Rng, side: usize, knights: usize, allowed: ValueRange) -> Duel {
+    let mut board = rng.scatter((side, side), EMPTY, [(TRAP, 64)]);
+    let walls = (side * side).div_ceil(rng.pick(&[20, 60, 400]));
+    rng.sprinkle(&mut board, WALL, walls);
     let mut editor = Editor::new(Duel { board, knights: Vec::with_capacity(knights), commands: Vec::new() });
-    editor.set_knights(dice, knights);
-    let commands = allowed.draw(dice);
-    editor.set_commands(dice, commands);
+    editor.set_knights(rng, knights);
+    let commands = allowed.draw(rng);
+    editor.set_commands(rng, commands);
     editor.duel
 }

@@ -12,10 +12,10 @@
 
 use super::{
     JUDGE_HEALTH,
-    duel::{Command, Duel, EMPTY, Knight, TRAP, Way},
+    duel::{Command, Direction, Duel, EMPTY, Knight, TRAP},
 };
 use crate::{
-    puzzles::{Bounds, Dice},
+    puzzles::{Bounds, Rng},
     text::{Cell, Grid},
 };
 
@@ -23,32 +23,32 @@ use crate::{
 const MAX_DAMAGE: usize = JUDGE_HEALTH as usize - 1;
 
 /// Returns `None` if the bounds allow no such block, or no command.
-pub(super) fn construct(dice: &mut Dice, bounds: &Bounds) -> Option<Duel> {
+pub(super) fn construct(rng: &mut Rng, bounds: &Bounds) -> Option<Duel> {
     let (side, answer, [knights, commands, survivors]) = (bounds.rows.high, bounds.answer.low, bounds.counts);
     let max_knights = knights.high.min(2 + side.checked_sub(3)? * side);
     let max_alive = survivors.high.min(max_knights);
     let min_alive = (answer.div_ceil(MAX_DAMAGE) + 1).max(survivors.low).min(max_alive);
-    let alive = if dice.one_in(2) { max_alive } else { dice.among(&(min_alive..=max_alive)) };
+    let alive = if rng.one_in(2) { max_alive } else { rng.among(&(min_alive..=max_alive)) };
     let count = alive.max(knights.low).max(2);
     if alive == 0 || count > max_knights || commands.high == 0 {
         return None;
     }
     // With few pushes a trap does little damage, and the sum can be met exactly. A small knight needs many.
     let min_pushes = answer.div_ceil(side * (side - 2)).max(1);
-    let pushes = dice.among(&(min_pushes..=2 * (min_pushes + 1 + MAX_DAMAGE / side))).min(commands.high);
+    let pushes = rng.among(&(min_pushes..=2 * (min_pushes + 1 + MAX_DAMAGE / side))).min(commands.high);
 
     let mut block = Block::new(side, count, pushes, answer);
     block.doom(count - alive)?;
     // A first pass over some of the cells gives variety. The first two rows do the least damage, and so come last.
-    for share in [dice.below(3), 4] {
+    for share in [rng.below(3), 4] {
         for cell in (2..side).chain(0..2).flat_map(|row| (0..side).map(move |col| Cell::new(row, col))) {
-            if block.damage_left > 0 && dice.below(4) < share {
+            if block.damage_left > 0 && rng.below(4) < share {
                 block.try_trap(cell);
             }
         }
     }
-    let duel = block.finish(dice, commands.low);
-    Some(if dice.one_in(2) { transposed(duel) } else { duel })
+    let duel = block.finish(rng, commands.low);
+    Some(if rng.one_in(2) { transposed(duel) } else { duel })
 }
 
 struct Block {
@@ -98,7 +98,7 @@ impl Block {
         doomed.clone().for_each(|knight| self.is_doomed[knight] = true);
         for knight in doomed {
             let corner = self.knights[knight].corner;
-            self.try_trap(if is_down { Way::Down.step(corner) } else { corner }).then_some(())?;
+            self.try_trap(if is_down { Direction::Down.step(corner) } else { corner }).then_some(())?;
         }
         Some(())
     }
@@ -130,17 +130,18 @@ impl Block {
     }
 
     /// Gives the knights their health, and adds blocked commands until there are `min_commands`.
-    fn finish(mut self, dice: &mut Dice, min_commands: usize) -> Duel {
+    fn finish(mut self, rng: &mut Rng, min_commands: usize) -> Duel {
         for ((knight, damage), is_doomed) in self.knights.iter_mut().zip(self.damage).zip(self.is_doomed) {
-            knight.health =
-                if is_doomed { damage } else { dice.among(&(damage + 1..=MAX_DAMAGE + 1)) } as u32;
+            knight.health = if is_doomed { damage } else { rng.among(&(damage + 1..=MAX_DAMAGE + 1)) } as u32;
         }
-        let ends =
-            [Command { knight: 0, way: Way::Down }, Command { knight: self.knights.len() - 1, way: Way::Up }];
+        let ends = [
+            Command { knight: 0, way: Direction::Down },
+            Command { knight: self.knights.len() - 1, way: Direction::Up },
+        ];
         let mut commands = Vec::from_iter(ends.into_iter().cycle().take(self.pushes));
         commands.resize_with(min_commands.max(self.pushes), || Command {
-            way: dice.pick(&[Way::Left, Way::Right]),
-            ..dice.pick(&ends)
+            way: rng.pick(&[Direction::Left, Direction::Right]),
+            ..rng.pick(&ends)
         });
         Duel { board: self.board, knights: self.knights, commands }
     }
@@ -154,7 +155,7 @@ fn transposed(mut duel: Duel) -> Duel {
         std::mem::swap(height, width);
     }
     for command in &mut duel.commands {
-        command.way = Way::ALL[3 - command.way as usize];
+        command.way = Direction::ALL[3 - command.way as usize];
     }
     duel
 }

@@ -29,18 +29,18 @@ pub(super) struct Knight {
 pub(super) struct Command {
     /// The index of the commanded knight, from 0.
     pub(super) knight: usize,
-    pub(super) way: Way,
+    pub(super) way: Direction,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Way {
+pub(super) enum Direction {
     Up,
     Right,
     Down,
     Left,
 }
 
-impl Way {
+impl Direction {
     pub(super) const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
 
     /// The next cell in this direction. Above and left of the board the number wraps round, and so lies outside too.
@@ -67,7 +67,7 @@ impl Knight {
             && cell.col.wrapping_sub(self.corner.col) < self.width
     }
 
-    pub(super) fn stepped(self, way: Way) -> Self {
+    pub(super) fn stepped(self, way: Direction) -> Self {
         Self { corner: way.step(self.corner), ..self }
     }
 }

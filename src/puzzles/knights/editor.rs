@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::duel::{Command, Duel, EMPTY, Knight, WALL, Way};
+use super::duel::{Command, Direction, Duel, EMPTY, Knight, WALL};
 use crate::{
-    puzzles::{Dice, builder::random_index_of},
+    puzzles::{Rng, builder::random_index_of},
     text::{Cell, Grid},
 };
 
@@ -29,12 +29,12 @@ impl Editor {
     }
 
     /// Drops the last knights, whose commands go to others, or adds new ones. There must be a cell for each.
-    pub(super) fn set_knights(&mut self, dice: &mut Dice, count: usize) {
+    pub(super) fn set_knights(&mut self, rng: &mut Rng, count: usize) {
         if count < self.duel.knights.len() {
             self.duel.knights.split_off(count).into_iter().for_each(|knight| self.mark(knight, FREE));
             for index in 0..self.duel.commands.len() {
                 if self.duel.commands[index].knight >= count {
-                    self.duel.commands[index] = self.aimed_command(dice);
+                    self.duel.commands[index] = self.aimed_command(rng);
                 }
             }
             return;
@@ -49,78 +49,78 @@ impl Editor {
             }
         }
         let room = (self.ground.cells.len() / count.max(1)).isqrt();
-        let (longest, health) = (dice.among(&(1..=room.clamp(1, 4))), dice.pick(&[3, 10, 30, 100]));
+        let (longest, health) = (rng.among(&(1..=room.clamp(1, 4))), rng.pick(&[3, 10, 30, 100]));
         for others in (0..count - self.duel.knights.len()).rev() {
-            let (height, width) = dice.size(&(1..=longest));
+            let (height, width) = rng.size(&(1..=longest));
             let (height, width) = if height * width + others <= self.free { (height, width) } else { (1, 1) };
-            let health = dice.among(&(1..=health)) as u32;
-            let knight = self.placed(dice, Knight { corner: Cell::default(), height, width, health });
+            let health = rng.among(&(1..=health)) as u32;
+            let knight = self.placed(rng, Knight { corner: Cell::default(), height, width, health });
             self.duel.knights.push(knight);
         }
     }
 
     /// Drops the last commands, or adds new ones.
-    pub(super) fn set_commands(&mut self, dice: &mut Dice, count: usize) {
+    pub(super) fn set_commands(&mut self, rng: &mut Rng, count: usize) {
         // A few commands should not all be one.
         let longest = (count / 2).clamp(1, 4);
         self.duel.commands.reserve(count.saturating_sub(self.duel.commands.len()) + longest);
         while self.duel.commands.len() < count {
-            let (command, times) = (self.aimed_command(dice), dice.among(&(1..=longest)));
+            let (command, times) = (self.aimed_command(rng), rng.among(&(1..=longest)));
             self.duel.commands.extend(std::iter::repeat_n(command, times));
         }
         self.duel.commands.truncate(count);
     }
 
     /// Makes a command that would usually push another knight, if it came first.
-    pub(super) fn aimed_command(&self, dice: &mut Dice) -> Command {
-        let (knight, first) = (dice.below(self.duel.knights.len()), dice.below(4));
-        let mut ways = (first..first + 3).map(|turn| Way::ALL[turn % 4]);
+    pub(super) fn aimed_command(&self, rng: &mut Rng) -> Command {
+        let (knight, first) = (rng.below(self.duel.knights.len()), rng.below(4));
+        let mut ways = (first..first + 3).map(|turn| Direction::ALL[turn % 4]);
         let way = ways.find(|&way| self.touches(self.duel.knights[knight], way));
-        Command { knight, way: way.unwrap_or(Way::ALL[first]) }
+        Command { knight, way: way.unwrap_or(Direction::ALL[first]) }
     }
 
     /// Changes one command: to a new one, or to the one before it.
-    pub(super) fn redirect(&mut self, dice: &mut Dice) {
+    pub(super) fn redirect(&mut self, rng: &mut Rng) {
         if self.duel.commands.is_empty() {
             return;
         }
-        let at = dice.below(self.duel.commands.len());
-        self.duel.commands[at] = match dice.below(3) {
+        let at = rng.below(self.duel.commands.len());
+        self.duel.commands[at] = match rng.below(3) {
             0 if at > 0 => self.duel.commands[at - 1],
-            1 => self.aimed_command(dice),
-            _ => Command { knight: dice.below(self.duel.knights.len()), way: dice.pick(&Way::ALL) },
+            1 => self.aimed_command(rng),
+            _ => Command { knight: rng.below(self.duel.knights.len()), way: rng.pick(&Direction::ALL) },
         };
     }
 
     /// Moves each knight that stands alone to another's side.
-    pub(super) fn gather(&mut self, dice: &mut Dice) {
+    pub(super) fn gather(&mut self, rng: &mut Rng) {
         for index in 0..self.duel.knights.len() {
             let knight = self.duel.knights[index];
-            if !Way::ALL.into_iter().any(|way| self.touches(knight, way)) {
+            if !Direction::ALL.into_iter().any(|way| self.touches(knight, way)) {
                 self.mark(knight, FREE);
-                self.duel.knights[index] = self.placed(dice, knight);
+                self.duel.knights[index] = self.placed(rng, knight);
             }
         }
     }
 
     /// Gives a knight a slightly different shape, a different place, or both.
-    pub(super) fn move_knight(&mut self, dice: &mut Dice, index: usize) {
+    pub(super) fn move_knight(&mut self, rng: &mut Rng, index: usize) {
         let (old, side) = (self.duel.knights[index], self.duel.side());
         self.mark(old, FREE);
-        let mut near = |value: usize| (value + dice.below(3)).saturating_sub(1);
+        let mut near = |value: usize| (value + rng.below(3)).saturating_sub(1);
         let (height, width) = (near(old.height).clamp(1, side), near(old.width).clamp(1, side));
         let new =
             Knight { corner: Cell::new(near(old.corner.row), near(old.corner.col)), height, width, ..old };
         self.duel.knights[index] =
-            if self.has_room(new) && dice.one_in(2) { self.put(new) } else { self.placed(dice, new) };
+            if self.has_room(new) && rng.one_in(2) { self.put(new) } else { self.placed(rng, new) };
     }
 
     /// Lays traps, or clears the ground, in a patch near the knight whose sides are `longest` at most.
-    pub(super) fn fill_patch(&mut self, dice: &mut Dice, index: usize, symbol: u8, longest: usize) {
-        let (knight, side, margin) = (self.duel.knights[index], self.duel.side(), dice.pick(&[1, 2, 4]));
+    pub(super) fn fill_patch(&mut self, rng: &mut Rng, index: usize, symbol: u8, longest: usize) {
+        let (knight, side, margin) = (self.duel.knights[index], self.duel.side(), rng.pick(&[1, 2, 4]));
         let mut stretch = |start: usize, len: usize| {
-            let middle = dice.among(&(start.saturating_sub(margin)..=(start + len + margin).min(side) - 1));
-            let len = dice.among(&(1..=longest));
+            let middle = rng.among(&(start.saturating_sub(margin)..=(start + len + margin).min(side) - 1));
+            let len = rng.among(&(1..=longest));
             middle.saturating_sub(len / 2)..(middle + len.div_ceil(2)).min(side)
         };
         let (rows, cols) =
@@ -131,18 +131,18 @@ impl Editor {
     }
 
     /// Puts the knight beside another if it can, and else anywhere, if need be on one cell.
-    fn placed(&mut self, dice: &mut Dice, knight: Knight) -> Knight {
+    fn placed(&mut self, rng: &mut Rng, knight: Knight) -> Knight {
         let (side, others) = (self.duel.side(), self.duel.knights.len());
         for attempt in 0..8 {
             let corner = match attempt < 6 && others > 0 {
-                true => beside(self.duel.knights[dice.below(others)], knight, dice),
-                false => Cell::new(dice.below(side - knight.height + 1), dice.below(side - knight.width + 1)),
+                true => beside(self.duel.knights[rng.below(others)], knight, rng),
+                false => Cell::new(rng.below(side - knight.height + 1), rng.below(side - knight.width + 1)),
             };
             if self.has_room(Knight { corner, ..knight }) {
                 return self.put(Knight { corner, ..knight });
             }
         }
-        let at = random_index_of(dice, &self.ground.cells, FREE).expect("there is a cell for each knight");
+        let at = random_index_of(rng, &self.ground.cells, FREE).expect("there is a cell for each knight");
         self.put(Knight { corner: Cell::new(at / side, at % side), height: 1, width: 1, ..knight })
     }
 
@@ -160,13 +160,13 @@ impl Editor {
         self.is_inside(knight) && self.rows(knight).flatten().all(|at| self.ground.cells[at] == FREE)
     }
 
-    fn touches(&self, knight: Knight, way: Way) -> bool {
+    fn touches(&self, knight: Knight, way: Direction) -> bool {
         let Knight { corner: Cell { row, col }, height, width, .. } = knight;
         let edge = match way {
-            Way::Up => Knight { height: 1, ..knight },
-            Way::Left => Knight { width: 1, ..knight },
-            Way::Down => Knight { corner: Cell::new(row + height - 1, col), height: 1, ..knight },
-            Way::Right => Knight { corner: Cell::new(row, col + width - 1), width: 1, ..knight },
+            Direction::Up => Knight { height: 1, ..knight },
+            Direction::Left => Knight { width: 1, ..knight },
+            Direction::Down => Knight { corner: Cell::new(row + height - 1, col), height: 1, ..knight },
+            Direction::Right => Knight { corner: Cell::new(row, col + width - 1), width: 1, ..knight },
         };
         self.is_inside(edge.stepped(way)) && !self.has_room(edge.stepped(way))
     }
@@ -188,17 +188,19 @@ impl Editor {
 }
 
 /// Picks a corner at which the knight faces the other, mostly with no gap. It may lie outside the board.
-fn beside(other: Knight, knight: Knight, dice: &mut Dice) -> Cell {
-    let (Cell { row, col }, gap) = (other.corner, usize::from(dice.one_in(4)));
-    let way = dice.pick(&Way::ALL);
+fn beside(other: Knight, knight: Knight, rng: &mut Rng) -> Cell {
+    let (Cell { row, col }, gap) = (other.corner, usize::from(rng.one_in(4)));
+    let way = rng.pick(&Direction::ALL);
     let mut facing =
-        |start: usize, len: usize, own: usize| (start + 1 + dice.below(len + own - 1)).wrapping_sub(own);
+        |start: usize, len: usize, own: usize| (start + 1 + rng.below(len + own - 1)).wrapping_sub(own);
     match way {
-        Way::Up => Cell::new(row.wrapping_sub(knight.height + gap), facing(col, other.width, knight.width)),
-        Way::Down => Cell::new(row + other.height + gap, facing(col, other.width, knight.width)),
-        Way::Left => {
+        Direction::Up => {
+            Cell::new(row.wrapping_sub(knight.height + gap), facing(col, other.width, knight.width))
+        }
+        Direction::Down => Cell::new(row + other.height + gap, facing(col, other.width, knight.width)),
+        Direction::Left => {
             Cell::new(facing(row, other.height, knight.height), col.wrapping_sub(knight.width + gap))
         }
-        Way::Right => Cell::new(facing(row, other.height, knight.height), col + other.width + gap),
+        Direction::Right => Cell::new(facing(row, other.height, knight.height), col + other.width + gap),
     }
 }

@@ -28,19 +28,21 @@ static JUDGE_LIMITS: [Limit; 3] = [
         name: "knights",
         noun: "knight",
         allowed: 1..=JUDGE_KNIGHTS,
-        counts: |case| vec![case.known_as::<Duel>().knights.len()],
+        counts: |case| vec![case.downcast_ref::<Duel>().knights.len()],
     },
     Limit {
         name: "commands",
         noun: "command",
         allowed: 1..=JUDGE_COMMANDS,
-        counts: |case| vec![case.known_as::<Duel>().commands.len()],
+        counts: |case| vec![case.downcast_ref::<Duel>().commands.len()],
     },
     Limit {
         name: "health",
         noun: "health point",
         allowed: 1..=JUDGE_HEALTH as usize,
-        counts: |case| case.known_as::<Duel>().knights.iter().map(|knight| knight.health as usize).collect(),
+        counts: |case| {
+            case.downcast_ref::<Duel>().knights.iter().map(|knight| knight.health as usize).collect()
+        },
     },
 ];
 
@@ -51,7 +53,7 @@ impl Rules for Knights {
         if words::is_numbers(line) || words::is_commented_out(line) { 3 } else { 0 }
     }
 
-    fn telling_bytes(&self) -> &'static [u8] {
+    fn signature_bytes(&self) -> &'static [u8] {
         b"0123456789"
     }
 
@@ -79,7 +81,7 @@ impl Rules for Knights {
         words::next_duel(below)
     }
 
-    fn holds_several(&self, text: &[u8]) -> bool {
+    fn holds_several_cases(&self, text: &[u8]) -> bool {
         words::has_second_header(text)
     }
 

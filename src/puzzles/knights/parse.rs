@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    duel::{Command, Duel, EMPTY, Knight, MAX_NUMBER, TRAP, WALL, Way},
+    duel::{Command, Direction, Duel, EMPTY, Knight, MAX_NUMBER, TRAP, WALL},
     words::{
         Tokens, after_line, content, is_commented_out, is_note, is_numbers, is_title, next_duel, numbers_in,
     },
@@ -182,7 +182,7 @@ fn read_command(line: Line, knights: usize) -> Result<Command, Fault> {
     }
     let numbers = [("a knight", 1..=knights as u32), ("a direction", 0..=3)];
     let [knight, way] = read_numbers(line, "a command: knight, direction", numbers)?;
-    Ok(Command { knight: knight - 1, way: Way::ALL[way] })
+    Ok(Command { knight: knight - 1, way: Direction::ALL[way] })
 }
 
 const ANY: RangeInclusive<u32> = 0..=MAX_NUMBER;

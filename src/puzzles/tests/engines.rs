@@ -13,7 +13,7 @@ use proptest::{prelude::*, sample::select};
 use super::{any_sides, random_case, seeded, word_edges};
 use crate::{
     bits::SimdLevel,
-    puzzles::*,
+    puzzles::{Rng, *},
     text::{Cell, Grid, MAX_SIDE},
 };
 
@@ -95,12 +95,12 @@ impl Description {
 const LINE_ENDS: [&str; 6] = ["\r\n", " \n", " \r\n", "\t\n", "  \t \n", "          \r\n"];
 
 /// Gives other line ends to all lines, to a run of them, or to some.
-fn padded(dice: &mut Dice, text: &[u8]) -> Vec<u8> {
+fn padded(rng: &mut Rng, text: &[u8]) -> Vec<u8> {
     let count = text.lines().count();
-    let run = if dice.one_in(2) { 0..count } else { dice.below(count)..dice.below(2 * count) };
-    let (usual, varies) = (dice.pick(&LINE_ENDS), dice.one_in(4));
+    let run = if rng.one_in(2) { 0..count } else { rng.below(count)..rng.below(2 * count) };
+    let (usual, varies) = (rng.pick(&LINE_ENDS), rng.one_in(4));
     let with_end = |(index, line): (usize, &[u8])| {
-        let end = if varies { dice.pick(&LINE_ENDS) } else { usual };
+        let end = if varies { rng.pick(&LINE_ENDS) } else { usual };
         [line, if run.contains(&index) { end.as_bytes() } else { b"\n" }].concat()
     };
     text.lines().enumerate().flat_map(with_end).collect()
@@ -110,10 +110,10 @@ fn padded(dice: &mut Dice, text: &[u8]) -> Vec<u8> {
 /// with more text after it.
 fn assert_engines_agree(puzzle: Puzzle, text: &[u8]) {
     let tidy = Description::plain(puzzle, text).unwrap();
-    let mut dice = Dice::new(tidy.answer, text.len() as u64);
-    for spelling in [text.to_vec(), padded(&mut dice, text)] {
+    let mut rng = Rng::new(tidy.answer, text.len() as u64);
+    for spelling in [text.to_vec(), padded(&mut rng, text)] {
         let expected = Some(Description { len: spelling.len(), is_tidy: spelling == text, ..tidy.clone() });
-        let gap = dice.pick(&["$\n", "$\r\n", "\n", "\r\n", " ", "\t"]);
+        let gap = rng.pick(&["$\n", "$\r\n", "\n", "\r\n", " ", "\t"]);
         let followed = [&spelling, gap.as_bytes(), text].concat();
         with_fast_solvers(puzzle, |solver, level| {
             for text in [&spelling, &followed] {
@@ -124,30 +124,29 @@ fn assert_engines_agree(puzzle: Puzzle, text: &[u8]) {
 }
 
 /// Makes a duel with knights in lanes, so that many have the same sides, and commands that drive them into each other.
-fn hardy_duel(dice: &mut Dice, side: usize, longest: usize) -> String {
+fn hardy_duel(rng: &mut Rng, side: usize, longest: usize) -> String {
     let (mut board, mut knights) = (Grid::filled(side, side, b'0'), Vec::new());
-    let (upright, most) = (dice.one_in(2), dice.pick(&[30, 64, 300]));
+    let (upright, most) = (rng.one_in(2), rng.pick(&[30, 64, 300]));
     for cell in &mut board.cells {
-        *cell += if dice.one_in(20 * side) { 2 } else { u8::from(dice.one_in(3)) };
+        *cell += if rng.one_in(20 * side) { 2 } else { u8::from(rng.one_in(3)) };
     }
-    let (mut lane, mut along, mut across) = (dice.below(side), 0, 1);
+    let (mut lane, mut along, mut across) = (rng.below(side), 0, 1);
     while knights.len() < most && lane + across <= side {
-        let len = 1 + dice.below(longest.min(side - along));
+        let len = 1 + rng.below(longest.min(side - along));
         let (row, col, height, width) =
             if upright { (along, lane, len, across) } else { (lane, along, across, len) };
         for cell in (0..height * width).map(|cell| Cell::new(row + cell / width, col + cell % width)) {
             board[cell] = board[cell].min(b'1');
         }
-        let health = dice.pick(&[5, 100, 101, 5000, i32::MAX]);
+        let health = rng.pick(&[5, 100, 101, 5000, i32::MAX]);
         knights.push(format!("{} {} {height} {width} {health}\n", row + 1, col + 1));
-        along += len + dice.pick(&[0, 0, 0, 1, 3]);
+        along += len + rng.pick(&[0, 0, 0, 1, 3]);
         if along >= side {
-            (lane, along, across) =
-                (lane + across + dice.below(2), dice.below(side), 1 + dice.below(longest));
+            (lane, along, across) = (lane + across + rng.below(2), rng.below(side), 1 + rng.below(longest));
         }
     }
-    let commands = (0..dice.pick(&[25, 300]))
-        .map(|_| format!("{} {}\n", 1 + dice.below(knights.len()), dice.below(4)).repeat(1 + dice.below(4)));
+    let commands = (0..rng.pick(&[25, 300]))
+        .map(|_| format!("{} {}\n", 1 + rng.below(knights.len()), rng.below(4)).repeat(1 + rng.below(4)));
     let commands: String = commands.collect();
     let rows =
         board.cells.chunks(side).map(|row| bstr::join(" ", row.chunks(1)).as_bstr().to_string() + "\n");
@@ -178,16 +177,16 @@ proptest! {
     fn knights_engines_agree_on_hardy_knights_of_all_sizes(
         seed: u64, side in prop_oneof![3..=70usize, word_edges()], longest in select(&[1, 2, 5, 20, 70][..]),
     ) {
-        assert_engines_agree(Puzzle::Knights, hardy_duel(&mut Dice::new(seed, 0), side, longest).as_bytes());
+        assert_engines_agree(Puzzle::Knights, hardy_duel(&mut Rng::new(seed, 0), side, longest).as_bytes());
     }
 
     #[test]
     fn killbots_engines_agree_with_the_hero_on_every_edge(
         seed: u64, rows in word_edges(), cols in word_edges(), place in 0..9usize, bots in 1..200usize,
     ) {
-        let (mut dice, mut grid) = (Dice::new(seed, 0), Grid::filled(rows, cols, b'.'));
+        let (mut rng, mut grid) = (Rng::new(seed, 0), Grid::filled(rows, cols, b'.'));
         for (symbol, count) in [(b'+', bots), (b'#', bots), (b'*', bots / 16)] {
-            dice.sprinkle(&mut grid, symbol, count.min(rows * cols / 8 + 1));
+            rng.sprinkle(&mut grid, symbol, count.min(rows * cols / 8 + 1));
         }
         grid[Cell::new(place / 3 * (rows - 1) / 2, place % 3 * (cols - 1) / 2)] = b'@';
         let mut text = Vec::new();
@@ -217,16 +216,16 @@ proptest! {
     fn parsers_agree_on_damaged_bytes(
         puzzle in select(Puzzle::ALL), seed: u64, sides in select(&[1..=5, 1..=12, 30..=34, 53..=58, 62..=66][..]), edits in 1..4,
     ) {
-        let (mut dice, mut text) = (Dice::new(seed, 1), random_case(puzzle, seed, &sides).text());
-        if dice.one_in(3) {
-            text = padded(&mut dice, &text);
+        let (mut rng, mut text) = (Rng::new(seed, 1), random_case(puzzle, seed, &sides).text());
+        if rng.one_in(3) {
+            text = padded(&mut rng, &text);
         }
         for _ in 0..edits {
-            let any_byte = dice.below(256) as u8;
-            let byte = if dice.one_in(4) { any_byte } else { dice.pick(b".@+#*|-0123459  \t\r\n$,") };
+            let any_byte = rng.below(256) as u8;
+            let byte = if rng.one_in(4) { any_byte } else { rng.pick(b".@+#*|-0123459  \t\r\n$,") };
             // The end of a duel, where its numbers are, gets half of the damage.
-            let at = text.len() - 1 - if dice.one_in(2) { dice.below(text.len()) } else { dice.below(text.len().min(600)) };
-            match dice.below(4) {
+            let at = text.len() - 1 - if rng.one_in(2) { rng.below(text.len()) } else { rng.below(text.len().min(600)) };
+            match rng.below(4) {
                 0 => text.insert(at, byte),
                 1 if text.len() > 1 => drop(text.remove(at)),
                 _ => text[at] = byte,
@@ -254,15 +253,11 @@ fn engines_agree_on_every_profile_at_its_own_size() {
 fn engines_agree_at_every_narrow_width() {
     for cols in 1..=66 {
         for rows in (1..=17).chain([63, 64, 65, 128, 129, 300]) {
-            let mut dice = Dice::new(rows as u64, cols as u64);
-            let field = Grid::from_fn(rows, cols, |_| dice.pick(b"|-#"));
+            let mut rng = Rng::new(rows as u64, cols as u64);
+            let field = Grid::from_fn(rows, cols, |_| rng.pick(b"|-#"));
             let mut arena =
-                Grid::from_fn(
-                    rows,
-                    cols,
-                    |_| if dice.one_in(cols + 1) { dice.pick(b"+++###*") } else { b'.' },
-                );
-            arena[Cell::new(dice.below(rows), dice.below(cols))] = b'@';
+                Grid::from_fn(rows, cols, |_| if rng.one_in(cols + 1) { rng.pick(b"+++###*") } else { b'.' });
+            arena[Cell::new(rng.below(rows), rng.below(cols))] = b'@';
             for (puzzle, grid) in [(Puzzle::Fenceposts, field), (Puzzle::Killbots, arena)] {
                 let mut text = Vec::new();
                 grid.write(&mut text);
@@ -314,18 +309,18 @@ fn duels_take_numbers_of_every_length() {
 #[test]
 fn engines_agree_where_the_knights_outgrow_a_word_and_sixteen_bits() {
     for (side, count) in [(12, 63), (12, 64), (12, 65), (264, 65_536), (264, 65_537), (264, 66_000)] {
-        let mut dice = Dice::new(1, count as u64);
+        let mut rng = Rng::new(1, count as u64);
         let mut duel = format!("{side} {count} 300\n") + &(vec!["1"; side].join(" ") + "\n").repeat(side);
         for knight in 0..count {
             duel += &format!(
                 "{} {} 1 1 {}\n",
                 2 + knight / (side - 4),
                 3 + knight % (side - 4),
-                1 + dice.below(4)
+                1 + rng.below(4)
             );
         }
         for _ in 0..300 {
-            duel += &format!("{} {}\n", count - dice.below(60), dice.below(4));
+            duel += &format!("{} {}\n", count - rng.below(60), rng.below(4));
         }
         assert_engines_agree(Puzzle::Knights, duel.as_bytes());
     }

@@ -30,7 +30,7 @@ impl ColumnWriter {
             "title": title,
             "rows": replay.ground.first.rows,
             "cols": replay.ground.first.cols,
-            "focus": replay.ground.spot(replay.focus),
+            "focus": replay.ground.index_of(replay.focus),
             "legend": replay.legend,
             "skipped": replay.skipped,
             "length": replay.length,
@@ -98,7 +98,7 @@ impl ColumnWriter {
         self.numbers(events().map(|event| event.cells.len() as i64))?;
         self.numbers((0..=replay.last_step()).flat_map(|step| {
             replay.events_of(step).flat_map(move |event| {
-                counted_from(replay.ground.spot(replay.position(event.pieces[0], step)), event.cells)
+                counted_from(replay.ground.index_of(replay.position(event.pieces[0], step)), event.cells)
             })
         }))
     }

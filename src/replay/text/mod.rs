@@ -23,7 +23,7 @@ const MAX_GAUGES: usize = 64;
 const BOLD: Style = Style::new().bold();
 
 #[derive(Clone, Copy)]
-pub(crate) struct View {
+pub(crate) struct TextOptions {
     /// Only the frame after this step is written.
     pub(crate) step: Option<u32>,
     /// Nothing is cropped or left out.
@@ -35,7 +35,7 @@ pub(crate) fn write_text(
     out: &mut impl Write,
     replay: &Replay,
     title: &str,
-    options: View,
+    options: TextOptions,
 ) -> io::Result<()> {
     let board = &replay.ground.first;
     let mut viewport =

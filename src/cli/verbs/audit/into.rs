@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::Args;
 use crate::{
     audit::{Audit, SmallTests},
-    cli::{output::say, progress::Progress, test_sets},
+    cli::{output::print_line, progress::Progress, test_sets},
     judge::suite::answers,
     puzzles::{Form, judging::Cases},
     text::{counted, shown},
@@ -30,7 +30,7 @@ pub(super) fn write(args: &Args, folder: &Path, audit: &Audit, small_tests: &Sma
     };
     for score in audit.coverage.scores() {
         for cases in small_tests.catching(&score.survivors) {
-            say(save(score.mistake.name, Form::of_judge(puzzle), cases)?)?;
+            print_line(save(score.mistake.name, Form::of_judge(puzzle), cases)?)?;
         }
     }
     for (program, number) in audit.programs.iter().zip(1..).filter(|(program, _)| program.caught.is_none()) {
@@ -38,12 +38,14 @@ pub(super) fn write(args: &Args, folder: &Path, audit: &Audit, small_tests: &Sma
         let found = program.search(&audit.limits, args.time, |doing| progress.show(0, || doing))?;
         drop(progress);
         let Some(failing) = found else {
-            say(format_args!("`{name}` is perhaps right: no test was found for it; --time searches longer"))?;
+            print_line(format_args!(
+                "`{name}` is perhaps right: no test was found for it; --time searches longer"
+            ))?;
             continue;
         };
         let wrote = save(&format!("program-{number}"), program.form, &failing.attempt.cases)?;
         let luck = if failing.is_flaky() { ", though not in every run" } else { "" };
-        say(format_args!("{wrote}: `{name}` has {} on it{luck}", failing.failure))?;
+        print_line(format_args!("{wrote}: `{name}` has {} on it{luck}", failing.failure))?;
     }
     Ok(())
 }

@@ -11,15 +11,15 @@ use crate::{
     audit::{Audit, AuditBatch, WrongProgram},
     batch::{InputInfo, Plan},
     cli::{
-        conditions::Conditions,
-        exit::{Exit, tell},
-        flags::{self, BatchFlag, Extension, Scan},
+        conditions::WhereArgs,
+        exit::{Exit, print_message},
+        flags::{self, BatchArgs, Extension, InputArgs},
         progress::Progress,
-        reading::Reading,
+        reporter::RunReporter,
         stored::StoredAnswers,
         test_sets,
     },
-    input::{AnswerFiles, Place, Source},
+    input::{AnswerFiles, AnswerLocation, Source},
     judge::{Program, Timeout},
     puzzles::Form,
     text::{counted, printable},
@@ -51,28 +51,28 @@ pub(in crate::cli) struct Args {
     timeout: Option<Duration>,
 
     #[command(flatten)]
-    conditions: Conditions,
+    conditions: WhereArgs,
 
     #[command(flatten)]
-    batch: BatchFlag,
+    batch: BatchArgs,
 
     #[command(flatten)]
     extension: Extension,
 
     #[command(flatten)]
-    scan: Scan,
+    input_args: InputArgs,
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let conditions = args.conditions.conditions.clone();
-    let plan = Plan { needs: AuditBatch::needs(&conditions), ..args.scan.plan() };
-    let mut reading = Reading::start(args.scan.globs.list(&args.paths), plan, move |batch| {
+    let plan = Plan { needs: AuditBatch::needs(&conditions), ..args.input_args.plan() };
+    let mut reporter = RunReporter::start(args.input_args.globs.list(&args.paths), plan, move |batch| {
         AuditBatch::of(batch, &conditions)
     })?
-    .needing_cases();
+    .require_cases();
     // The audit shows its own, as it is the wrong solvers that take the time.
-    reading.progress = Progress::hidden();
-    let first = next_test(&mut reading)?.context("found no input")?;
+    reporter.progress = Progress::hidden();
+    let first = next_test(&mut reporter)?.context("found no input")?;
     let mut audit = args.audit(first.info.puzzle)?;
 
     let (progress, mut files, mut report) =
@@ -81,13 +81,14 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     while let Some(test) = next {
         let info = Arc::clone(&test.info);
         let mut stored = StoredAnswers::beside(&info.name, args.extension.given(), &mut files);
-        read_test(test, &mut reading, &mut audit, &mut stored, &progress)?;
+        read_test(test, &mut reporter, &mut audit, &mut stored, &progress)?;
         if audit.end_test(&info.name)? {
-            let Source(path) = files.find(&info.name.source.0, Place::Beside, args.extension.given());
+            let Source(path) =
+                files.find(&info.name.source.0, AnswerLocation::Beside, args.extension.given());
             report.add(stored, path.extension() == Some(args.extension.or_default().as_ref()));
         }
         audit.programs.iter().try_for_each(report::ensure_tested)?;
-        next = progress.suspend(|| next_test(&mut reading))?;
+        next = progress.suspend(|| next_test(&mut reporter))?;
     }
     drop(progress);
     ensure!(
@@ -106,12 +107,12 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
 
 impl Args {
     fn audit(&self, puzzle: Puzzle) -> Result<Audit> {
-        let (subtask, threads) = (self.conditions.subtask(puzzle)?, self.scan.threads.count());
+        let (subtask, threads) = (self.conditions.subtask(puzzle)?, self.input_args.threads.count());
         let limits = test_sets::limits(&subtask)?;
         let (timeout, form) =
             (self.timeout.map_or(Timeout::GENEROUS, Timeout::from), Form::chosen(puzzle, self.batch.batch));
         let program = |line: &String| {
-            let program = Program::from_shell_line(line, timeout, tell)?;
+            let program = Program::from_shell_line(line, timeout, print_message)?;
             Ok(WrongProgram::new(printable(line.as_bytes()), program, puzzle, form, threads))
         };
         Ok(Audit::new(subtask, limits, self.command.iter().map(program).collect::<Result<_>>()?, threads))
@@ -124,10 +125,10 @@ struct OpenTest {
     first_part: AuditBatch,
 }
 
-fn next_test(reading: &mut Reading<AuditBatch>) -> Result<Option<OpenTest>> {
-    let Some(info) = reading.next_input().transpose()? else { return Ok(None) };
+fn next_test(reporter: &mut RunReporter<AuditBatch>) -> Result<Option<OpenTest>> {
+    let Some(info) = reporter.next_input().transpose()? else { return Ok(None) };
     loop {
-        let part = reading.next_part()?.expect("an input without a case ends in an error");
+        let part = reporter.next_part()?.expect("an input without a case ends in an error");
         if !part.cases.answers.is_empty() {
             return Ok(Some(OpenTest { info, first_part: part }));
         }
@@ -136,7 +137,7 @@ fn next_test(reading: &mut Reading<AuditBatch>) -> Result<Option<OpenTest>> {
 
 fn read_test(
     OpenTest { info, first_part }: OpenTest,
-    reading: &mut Reading<AuditBatch>,
+    reporter: &mut RunReporter<AuditBatch>,
     audit: &mut Audit,
     stored: &mut Option<StoredAnswers>,
     progress: &Progress,
@@ -152,9 +153,9 @@ fn read_test(
         audit.push(&part)?;
         progress.show(0, || {
             let left = counted(audit.coverage.survivors().count(), "wrong solver");
-            format!("{name}: {}; {left} left", counted(reading.totals().cases, "case"))
+            format!("{name}: {}; {left} left", counted(reporter.totals().cases, "case"))
         });
-        next = progress.suspend(|| reading.next_part())?;
+        next = progress.suspend(|| reporter.next_part())?;
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use crate::{
     audit::{Audit, LimitCoverage, TestStats, WrongProgram},
     cli::{
         findings,
-        output::{say, say_indented},
+        output::{print_indented, print_line},
         stored::StoredAnswers,
         test_sets,
     },
@@ -59,14 +59,14 @@ pub(super) fn print(audit: &Audit, answer_files: &AnswerFileReport, extension: &
         false => format!(" with {subtask}; {} left out", counted(audit.outside, "other test")),
     };
     let (puzzle, cases) = (subtask.puzzle(), counted(test_stats.totals.cases, "case"));
-    say(format_args!("{puzzle}: {}, {cases}{of_subtask}\n", counted(tests.len(), "test")))?;
+    print_line(format_args!("{puzzle}: {}, {cases}{of_subtask}\n", counted(tests.len(), "test")))?;
     test_sets::print_catches(coverage, place, |others| counted(others.len(), "test"))?;
     if let count @ 1.. = coverage.left_out {
-        say(format_args!("not tried, as past the judge's limits: {}", counted(count, "large case")))?;
+        print_line(format_args!("not tried, as past the judge's limits: {}", counted(count, "large case")))?;
     }
-    say("")?;
-    programs.iter().try_for_each(|program| say(program_row(program, name)))?;
-    say(if subtask.is_whole() { "the judge's limits:" } else { "the subtask's limits:" })?;
+    print_line("")?;
+    programs.iter().try_for_each(|program| print_line(program_row(program, name)))?;
+    print_line(if subtask.is_whole() { "the judge's limits:" } else { "the subtask's limits:" })?;
     print_test_stats(test_stats, name, place)?;
 
     let (wrong, missing) = (answer_files.wrong.len(), answer_files.missing);
@@ -75,11 +75,11 @@ pub(super) fn print(audit: &Audit, answer_files: &AnswerFileReport, extension: &
     } else {
         format!(".{}", printable(extension.as_bytes()))
     };
-    say(format_args!(
+    print_line(format_args!(
         "{kind} files: {} right, {wrong} wrong, {missing} missing",
         tests.len() - wrong - missing
     ))?;
-    say_indented(answer_files.wrong.iter().map(|(name, fault)| format!("{name}: {fault}")))?;
+    print_indented(answer_files.wrong.iter().map(|(name, fault)| format!("{name}: {fault}")))?;
 
     let caught = coverage.scores().filter(|score| score.survivors.is_empty()).count();
     let mistakes = counted(coverage.scores().count(), "known mistake");
@@ -89,7 +89,7 @@ pub(super) fn print(audit: &Audit, answer_files: &AnswerFileReport, extension: &
         0 => String::new(),
         all => format!(", and {caught_programs} of {}", counted(all, "wrong program")),
     };
-    say(format_args!("\nThe tests catch {caught} of {mistakes}{there}{of_programs}."))
+    print_line(format_args!("\nThe tests catch {caught} of {mistakes}{there}{of_programs}."))
 }
 
 fn program_row(
@@ -108,18 +108,18 @@ fn print_test_stats(
     place: impl Fn(TestCase) -> String,
 ) -> Result<()> {
     let TestStats { totals, duplicate_tests, .. } = test_stats;
-    say_indented(totals.limits_reached.iter().map(limit_row))?;
+    print_indented(totals.limits_reached.iter().map(limit_row))?;
 
     let at_least = if test_stats.remembers_all_cases() { "" } else { "at least " };
     let (tests, cases) = (counted(duplicate_tests.len(), "test"), counted(totals.duplicate_cases, "case"));
-    say(format_args!("duplicates: {tests}, {at_least}{cases}"))?;
+    print_line(format_args!("duplicates: {tests}, {at_least}{cases}"))?;
     let tests = duplicate_tests.iter().take(MAX_LISTED_DUPLICATES).map(|pair| pair.map(&name));
     let case =
         totals.first_duplicate_case.filter(|_| duplicate_tests.is_empty()).map(|pair| pair.map(&place));
-    say_indented(tests.chain(case).map(|[copy, original]| format!("{copy} is the same as {original}")))?;
+    print_indented(tests.chain(case).map(|[copy, original]| format!("{copy} is the same as {original}")))?;
 
     let share = 100.0 * totals.zeros as f64 / totals.cases as f64;
-    say(format_args!("answers that are 0: {} of {} ({share:.0}%)", totals.zeros, totals.cases))
+    print_line(format_args!("answers that are 0: {} of {} ({share:.0}%)", totals.zeros, totals.cases))
 }
 
 fn limit_row(LimitCoverage { name, allowed, found, ends, .. }: &LimitCoverage) -> String {

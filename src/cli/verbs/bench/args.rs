@@ -4,7 +4,7 @@ use std::{num::NonZero, path::PathBuf, time::Duration};
 
 use crate::{
     Puzzle,
-    cli::flags::{self, Globs, Mapping, Simd},
+    cli::flags::{self, Globs, MmapArgs, SimdArgs},
     input::Source,
     puzzles::Sides,
 };
@@ -69,10 +69,10 @@ pub(in crate::cli) struct Args {
     pub(super) globs: Globs,
 
     #[command(flatten)]
-    pub(super) simd: Simd,
+    pub(super) simd: SimdArgs,
 
     #[command(flatten)]
-    pub(super) mapping: Mapping,
+    pub(super) mapping: MmapArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

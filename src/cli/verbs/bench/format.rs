@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     cli::{
-        exit::tell,
+        exit::print_message,
         output::{Output, write_file},
     },
     text::{cannot_write, shown},
@@ -69,7 +69,7 @@ impl ReportFile {
         if !report.workloads.is_empty() {
             let path = unused_path(&self.path);
             write_file(&path, text.as_bytes())?;
-            tell(format_args!("gridbatch: the partial result is in {}", shown(&path)));
+            print_message(format_args!("gridbatch: the partial result is in {}", shown(&path)));
         }
         Ok(())
     }

@@ -20,9 +20,9 @@ use self::{
 };
 use crate::{
     cli::{
-        exit::{Exit, Rejected, tell},
+        exit::{Exit, InvalidInput, print_message},
         findings,
-        output::say,
+        output::print_line,
         progress::Progress,
         signals,
     },
@@ -68,7 +68,7 @@ pub(in crate::cli) fn run(mut args: Args) -> Result<Exit> {
 /// The rivals of `--against`, if there are any. Source files are compiled here.
 fn rivals(args: &Args) -> Result<Option<Rivals>> {
     let timeout = args.timeout.into();
-    let build = |line: &str| Program::from_shell_line(line, timeout, tell);
+    let build = |line: &str| Program::from_shell_line(line, timeout, print_message);
     let programs = args.against.iter().map(|command| Rival::new(command, &args.threads, build));
     let rivals = Rivals {
         programs: programs.collect::<Result<_, _>>()?,
@@ -140,14 +140,14 @@ fn compare(
 /// Puts the name of the file, or else of the workload, before an error.
 fn name_error(workload: &Source, error: BenchError) -> anyhow::Error {
     match error {
-        BenchError::BadCase(name, bad) => Rejected::case(name, &bad).into(),
+        BenchError::BadCase(name, bad) => InvalidInput::case(name, &bad).into(),
         BenchError::Unreadable(name, error) => anyhow!(error).context(name.to_string()),
         BenchError::Io(error) => anyhow!(error).context(workload.to_string()),
-        error => Rejected(format!("{workload}: {error}")).into(),
+        error => InvalidInput(format!("{workload}: {error}")).into(),
     }
 }
 
 /// Prints text that is empty or ends with a line feed.
 fn print(lines: &str) -> Result<()> {
-    lines.strip_suffix('\n').map_or(Ok(()), say)
+    lines.strip_suffix('\n').map_or(Ok(()), print_line)
 }

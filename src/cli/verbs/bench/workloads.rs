@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::args::Args;
 use crate::{
     Puzzle,
-    cli::{exit::tell, flags::sides_text, progress::Progress},
-    generate::{Order, Subtask, profile_named},
+    cli::{exit::print_message, flags::sides_text, progress::Progress},
+    generate::{GenSpec, Subtask, profile_named},
     input::{Name, Source},
     measure::{BenchError, Rivals, Workload},
     puzzles::{Profile, Sides},
@@ -56,7 +56,7 @@ impl WorkloadSpec {
         for recipe in recipes(args)? {
             let name = recipe.name();
             if args.per_case && !recipe.is_within_limits() {
-                tell(format_args!("{name}: note: left out, as it is past the judge's limits"));
+                print_message(format_args!("{name}: note: left out, as it is past the judge's limits"));
             } else {
                 specs.push(Self { name: name.into(), recipe: Some(recipe) });
             }
@@ -88,8 +88,8 @@ impl WorkloadSpec {
             access: args.mapping.access(),
         };
         let Some(Recipe { puzzle, profile, sides }) = &self.recipe else { return Ok(workload(None)) };
-        let spec =
-            Order::new(Subtask::whole(*puzzle), profile, 1, sides.as_ref()).map_err(std::io::Error::other)?;
+        let spec = GenSpec::new(Subtask::whole(*puzzle), profile, 1, sides.as_ref())
+            .map_err(std::io::Error::other)?;
         let progress = Progress::steps(None);
         let generate = |size| {
             progress.show(0, || format!("finding a size for {}", self.name));

@@ -1,7 +1,7 @@
 use std::{ffi::OsString, time::Duration};
 
 use crate::{
-    cli::flags::{self, BatchFlag, Extension, Scan},
+    cli::flags::{self, BatchArgs, Extension, InputArgs},
     input::Source,
 };
 
@@ -24,7 +24,7 @@ pub(in crate::cli) struct Args {
     pub(super) command: Vec<OsString>,
 
     #[command(flatten)]
-    pub(super) batch: BatchFlag,
+    pub(super) batch: BatchArgs,
 
     /// How long one run of the program may take [default: 10s, and 1s for each MB that it reads]
     #[arg(long, value_name = "TIME", value_parser = flags::duration, requires = "command")]
@@ -46,7 +46,7 @@ pub(in crate::cli) struct Args {
     pub(super) extension: Extension,
 
     #[command(flatten)]
-    pub(super) scan: Scan,
+    pub(super) input_args: InputArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

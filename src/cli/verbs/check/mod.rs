@@ -13,21 +13,24 @@ use self::{
     report::{Finding, Table},
 };
 use crate::{
-    batch::{InputInfo, Needs, Plan},
+    batch::{BatchNeeds, InputInfo, Plan},
     cli::{
-        exit::{Exit, tell},
-        reading::Reading,
+        exit::{Exit, print_message},
+        reporter::RunReporter,
         stored::StoredAnswers,
     },
-    input::{AnswerFiles, Place, Source},
+    input::{AnswerFiles, AnswerLocation, Source},
     judge::{CleanCases, Comparison, Program, ProgramCheck, SetupFault, Timeout},
     puzzles::Form,
 };
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let timeout = args.timeout.map_or(Timeout::GENEROUS, Timeout::from);
-    let program =
-        args.output.is_none().then(|| Program::from_words(&args.command, timeout, tell)).transpose()?;
+    let program = args
+        .output
+        .is_none()
+        .then(|| Program::from_words(&args.command, timeout, print_message))
+        .transpose()?;
     let program = program.map(|program| program.keeping_mismatches(args.format == Format::Jsonl));
     let both_piped = args.input.is_stdin() && args.output.as_ref().is_some_and(Source::is_stdin);
     ensure!(!both_piped, "the input and the output cannot both be standard input");
@@ -35,21 +38,21 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     if let Some(output) = args.output.as_ref().filter(|output| args.input.0.is_dir() && !output.0.exists()) {
         ensure!(output.identity().is_some() && !output.is_stdin(), NoFolder(output.clone()));
     }
-    let sources = args.scan.globs.list(std::slice::from_ref(&args.input));
+    let sources = args.input_args.globs.list(std::slice::from_ref(&args.input));
     let table = Table::new(&args, sources.files().map(|(name, _)| name));
-    let needs = Needs { text: program.is_some(), ..Needs::default() };
-    let plan = Plan { needs, keep_going: args.keep_going, ..args.scan.plan() };
-    let reading = Reading::start(sources, plan, CleanCases::of)?.needing_cases();
+    let needs = BatchNeeds { text: program.is_some(), ..BatchNeeds::default() };
+    let plan = Plan { needs, keep_going: args.keep_going, ..args.input_args.plan() };
+    let reporter = RunReporter::start(sources, plan, CleanCases::of)?.require_cases();
     let mut checker = Checker {
         args: &args,
         program: program.as_ref(),
-        reading,
+        reporter,
         answer_files: AnswerFiles::default(),
         has_told_of_bom: false,
     };
-    match checker.reading.next_input().context("found no input")? {
+    match checker.reporter.next_input().context("found no input")? {
         Ok(info) if info.is_alone => checker.check_one(&info),
-        Err(error) if checker.reading.name().source.0 == args.input.0 => Err(error),
+        Err(error) if checker.reporter.name().source.0 == args.input.0 => Err(error),
         first => checker.check_many(first, table),
     }
 }
@@ -57,7 +60,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
 struct Checker<'a> {
     args: &'a Args,
     program: Option<&'a Program>,
-    reading: Reading<CleanCases>,
+    reporter: RunReporter<CleanCases>,
     answer_files: AnswerFiles,
     has_told_of_bom: bool,
 }
@@ -66,9 +69,9 @@ impl Checker<'_> {
     fn check_one(mut self, info: &InputInfo) -> Result<Exit> {
         let finding =
             Finding { input: self.args.input.clone(), ..self.check(info, self.args.output.as_ref())? };
-        self.reading.expect_no_more()?;
+        self.reporter.expect_no_more()?;
         let has_setup_fault = self.report_setup_fault(&finding)?;
-        let exit = self.reading.finish()?.max(Exit::verdict(finding.verdict.is_right()));
+        let exit = self.reporter.finish()?.max(Exit::verdict(finding.verdict.is_right()));
         report::alone(self.args, &finding)?;
         if !has_setup_fault {
             report::advice(self.args, &finding)?;
@@ -80,16 +83,17 @@ impl Checker<'_> {
         let (args, mut next, mut exit) = (self.args, Some(first), Exit::Done);
         let (mut first_wrong, mut has_setup_fault) = (None, false);
         while let Some(input) = next {
-            let (name, started, is_open) = (self.reading.name().clone(), Instant::now(), input.is_ok());
+            let (name, started, is_open) = (self.reporter.name().clone(), Instant::now(), input.is_ok());
             let member = name.source.0.strip_prefix(&args.input.0).ok().or(name.member.as_deref());
             let output = args.output.as_ref().map(|folder| {
-                let place = Place::In { folder: &folder.0, member: member.unwrap_or(&name.source.0) };
+                let place =
+                    AnswerLocation::In { folder: &folder.0, member: member.unwrap_or(&name.source.0) };
                 self.answer_files.find(&name.source.0, place, args.extension.given())
             });
             let result = match input.and_then(|info| self.check(&info, output.as_ref())) {
                 Err(error) if error.is::<NoFolder>() => return Err(error),
                 // What keeps a program from running would do so for every file.
-                Err(error) if is_open && self.program.is_some() && !Exit::blames_the_input(&error) => {
+                Err(error) if is_open && self.program.is_some() && !Exit::is_input_error(&error) => {
                     return Err(error);
                 }
                 result => result,
@@ -98,7 +102,7 @@ impl Checker<'_> {
             if let Some(finding) = result.as_ref().ok().filter(is_first_wrong) {
                 has_setup_fault = self.report_setup_fault(finding)?;
             }
-            self.reading.progress.suspend(|| table.row(&name, result.as_ref().ok(), started.elapsed()))?;
+            self.reporter.progress.suspend(|| table.row(&name, result.as_ref().ok(), started.elapsed()))?;
             match result {
                 Ok(finding) if finding.verdict.is_right() || first_wrong.is_some() => {}
                 Ok(finding) => {
@@ -109,9 +113,9 @@ impl Checker<'_> {
                 }
                 Err(error) => exit = exit.max(Exit::report(&error)),
             }
-            next = self.reading.next_input();
+            next = self.reporter.next_input();
         }
-        exit = exit.max(self.reading.finish()?);
+        exit = exit.max(self.reporter.finish()?);
         table.finish()?;
         if let Some(finding) = first_wrong.filter(|_| !has_setup_fault) {
             report::advice(args, &finding)?;
@@ -124,10 +128,10 @@ impl Checker<'_> {
         let (args, puzzle) = (self.args, finding.puzzle);
         let Some((failure, program)) = finding.verdict.failure.zip(self.program) else { return Ok(false) };
         let kind = (puzzle, Form::chosen(puzzle, args.batch.batch));
-        let Some(fault) = SetupFault::behind(failure, program, kind, args.scan.threads.count())? else {
+        let Some(fault) = SetupFault::behind(failure, program, kind, args.input_args.threads.count())? else {
             return Ok(false);
         };
-        self.reading.progress.suspend(|| report::setup_fault(args, &fault)).map(|()| true)
+        self.reporter.progress.suspend(|| report::setup_fault(args, &fault)).map(|()| true)
     }
 
     fn check(&mut self, info: &InputInfo, output: Option<&Source>) -> Result<Finding> {
@@ -141,15 +145,15 @@ impl Checker<'_> {
             .program
             .and_then(|_| StoredAnswers::beside(name, args.extension.given(), &mut self.answer_files));
         let mut bad_cases = 0;
-        while let Some(cases) = self.reading.next_part()? {
+        while let Some(cases) = self.reporter.next_part()? {
             bad_cases += cases.bad.len();
             // A bad test has no right answer file.
             stored.take_if(|_| bad_cases > 0);
             stored.iter_mut().for_each(|stored| stored.expect(&cases.answers));
             check.push(&cases).map_err(in_output)?;
-            check.tally().map_or(Ok(()), |tally| report::records(name, tally, &self.reading.progress))?;
+            check.tally().map_or(Ok(()), |tally| report::records(name, tally, &self.reporter.progress))?;
         }
-        let progress = &self.reading.progress;
+        let progress = &self.reporter.progress;
         if let Some((file, fault)) = stored.and_then(StoredAnswers::fault) {
             progress
                 .suspend(|| args.note(file, format!("this answer file is wrong, and was not used: {fault}")));
@@ -166,7 +170,11 @@ impl Checker<'_> {
         let args = self.args;
         if let Some(program) = self.program {
             let form = Form::chosen(info.puzzle, args.batch.batch);
-            return Ok(InputCheck::Program(ProgramCheck::new(program, form, args.scan.threads.count())?));
+            return Ok(InputCheck::Program(ProgramCheck::new(
+                program,
+                form,
+                args.input_args.threads.count(),
+            )?));
         }
         let output = output.context("expected an output or a program")?;
         let text = self.answer_files.open(output).map_err(|error| match error.kind() {

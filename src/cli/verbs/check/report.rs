@@ -10,9 +10,9 @@ use crate::{
     Puzzle,
     cli::{
         advice::path_word,
-        exit::tell,
+        exit::print_message,
         findings,
-        output::{say, say_indented},
+        output::{print_indented, print_line},
         progress::Progress,
     },
     input::{Name, Source},
@@ -63,7 +63,7 @@ pub(super) fn records(input: &Name, tally: &mut Tally, progress: &Progress) -> R
     while let Some(mismatch) = mismatches.next().transpose()? {
         block.push(serde_json::to_string(&FileMismatch { file, mismatch })?);
         if block.len() == BLOCK || mismatches.peek().is_none() {
-            progress.suspend(|| say(std::mem::take(&mut block).join("\n")))?;
+            progress.suspend(|| print_line(std::mem::take(&mut block).join("\n")))?;
         }
     }
     Ok(())
@@ -74,8 +74,8 @@ impl Args {
     fn line(&self, is_well: bool, line: impl Display) -> Result<()> {
         match self.format {
             _ if is_well && self.quiet => {}
-            Format::Text => say(line)?,
-            Format::Jsonl => tell(line),
+            Format::Text => print_line(line)?,
+            Format::Jsonl => print_message(line),
         }
         Ok(())
     }
@@ -83,7 +83,7 @@ impl Args {
     /// A note changes no verdict.
     pub(super) fn note(&self, name: impl Display, note: impl Display) {
         if !self.quiet {
-            tell(format_args!("{name}: note: {note}"));
+            print_message(format_args!("{name}: note: {note}"));
         }
     }
 }
@@ -171,9 +171,9 @@ pub(super) fn advice(args: &Args, Finding { input, verdict, .. }: &Finding) -> R
     let is_wanted = args.format == Format::Text && !args.quiet;
     let Some(case) = verdict.tally.first_wrong().filter(|_| is_wanted) else { return Ok(()) };
     let file = if input.is_stdin() { Path::new("FILE") } else { &input.0 };
-    let puzzle = args.scan.puzzle.map_or(String::new(), |puzzle| format!(" --puzzle {puzzle}"));
-    say("To extract or replay the first wrong case:")?;
-    say_indented(
+    let puzzle = args.input_args.puzzle.map_or(String::new(), |puzzle| format!(" --puzzle {puzzle}"));
+    print_line("To extract or replay the first wrong case:")?;
+    print_indented(
         ["extract", "show"].map(|verb| format!("gridbatch {verb} {} --case {case}{puzzle}", path_word(file))),
     )
 }

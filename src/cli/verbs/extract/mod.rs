@@ -6,14 +6,14 @@ use anyhow::{Context, Result};
 
 use self::sink::Sink;
 use crate::{
-    batch::{Batch, CaseSelector, Check, Choice, Field, Needs, Plan},
+    batch::{Batch, BatchNeeds, CaseFilter, CaseSelector, CheckLevel, Field, Plan},
     cli::{
-        choosing::Choosing,
-        exit::{Exit, tell},
-        flags::{self, Scan},
-        output::Destination,
+        exit::{Exit, print_message},
+        flags::{self, InputArgs},
+        output::OutputArgs,
         progress::Progress,
-        reading::Reading,
+        reporter::RunReporter,
+        select::SelectArgs,
     },
     extract::{CaseCopy, Copier, Copies, CopyStyle, FileLimits, Filter, Scoring, TestFolder},
     input::Source,
@@ -32,7 +32,7 @@ pub(in crate::cli) struct Args {
     paths: Vec<Source>,
 
     #[command(flatten)]
-    choosing: Choosing,
+    select: SelectArgs,
 
     /// Take the case that holds this byte
     #[arg(long, value_name = "OFFSET", conflicts_with_all = ["case", "shard"])]
@@ -87,10 +87,10 @@ pub(in crate::cli) struct Args {
     force: bool,
 
     #[command(flatten)]
-    destination: Destination,
+    destination: OutputArgs,
 
     #[command(flatten)]
-    scan: Scan,
+    input_args: InputArgs,
 }
 
 fn number_field(name: &str) -> Result<Field, String> {
@@ -100,24 +100,28 @@ fn number_field(name: &str) -> Result<Field, String> {
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
-    let choice = args.choosing.choice(&args.paths)?;
-    let choice = Choice { selector: args.at.map_or(choice.selector, CaseSelector::Holding), ..choice };
+    let case_filter = args.select.filter(&args.paths)?;
+    let case_filter =
+        CaseFilter { selector: args.at.map_or(case_filter.selector, CaseSelector::Holding), ..case_filter };
     // Otherwise bad cases are copied too, so that a person can look at one.
-    let wants_good_cases =
-        args.clean || args.keep_going || args.unique || args.by.is_some() || !choice.conditions.is_empty();
+    let wants_good_cases = args.clean
+        || args.keep_going
+        || args.unique
+        || args.by.is_some()
+        || !case_filter.conditions.is_empty();
     let keeps_bad_files = args.into.is_some() && !wants_good_cases;
     let plan = Plan {
-        choice,
-        check: if wants_good_cases || args.into.is_some() { Check::Solve } else { Check::Nothing },
-        needs: Needs {
+        filter: case_filter,
+        check: if wants_good_cases || args.into.is_some() { CheckLevel::Solve } else { CheckLevel::Nothing },
+        needs: BatchNeeds {
             fields: args.by.into_iter().chain(args.unique.then_some(Field::Hash)).collect(),
             text: true,
-            ..Needs::default()
+            ..BatchNeeds::default()
         },
         keep_going: args.keep_going || keeps_bad_files,
-        ..args.scan.plan()
+        ..args.input_args.plan()
     };
-    let sources = args.scan.globs.list(&args.paths);
+    let sources = args.input_args.globs.list(&args.paths);
     let limits = (args.per_file.is_some() || args.file_size.is_some()).then(|| FileLimits {
         cases: args.per_file.map_or(u64::MAX, NonZero::get),
         bytes: args.file_size.unwrap_or(u64::MAX),
@@ -125,11 +129,11 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let mut sink = match &args.into {
         Some(folder) => {
             let inputs =
-                args.choosing.files_read(&sources).filter_map(|(source, identity)| Some((identity?, source)));
+                args.select.files_read(&sources).filter_map(|(source, identity)| Some((identity?, source)));
             Sink::Folder(TestFolder::create(folder, limits, args.force, inputs.collect())?)
         }
         None => {
-            let output = args.destination.open(args.choosing.files_read(&sources), &plan.pool)?;
+            let output = args.destination.open(args.select.files_read(&sources), &plan.pool)?;
             Sink::Dump { output, pending: Vec::new(), first: None }
         }
     };
@@ -146,29 +150,29 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         scoring: args.by.map(Scoring::By).or(args.sample.map(|_| Scoring::Random { seed: args.seed })),
         min_score: filter.min_score(),
     };
-    let mut reading =
-        Reading::start(sources, plan, move |batch: &Batch| copier.copy(batch))?.with_selecting_field(args.by);
+    let mut reporter = RunReporter::start(sources, plan, move |batch: &Batch| copier.copy(batch))?
+        .with_selecting_field(args.by);
     if matches!(&sink, Sink::Dump { output, .. } if output.is_pipe()) {
-        reading.progress = Progress::hidden();
+        reporter.progress = Progress::hidden();
     }
-    if let Some(last) = take_cases(&mut reading, &mut filter, &mut sink)? {
-        reading.stop_after(last)?;
+    if let Some(last) = take_cases(&mut reporter, &mut filter, &mut sink)? {
+        reporter.stop_after(last)?;
         // A name that is mistyped is an error, though its cases are not needed.
         for path in args.paths.iter().filter(|path| !path.is_stdin() && path.identity().is_none()) {
             path.0.metadata().with_context(|| path.to_string())?;
         }
     }
-    filter.deferred().try_for_each(|case| sink.put(&case, &reading.progress))?;
-    let exit = reading.finish()?;
+    filter.deferred().try_for_each(|case| sink.put(&case, &reporter.progress))?;
+    let exit = reporter.finish()?;
     sink.finish()?;
 
     if args.unique {
-        tell(format_args!("gridbatch: dropped {}", counted(filter.duplicates, "duplicate")));
+        print_message(format_args!("gridbatch: dropped {}", counted(filter.duplicates, "duplicate")));
     }
     let [top, sample] = [args.top, args.sample].map(|asked| asked.map(|asked| asked as u64));
     for (flag, asked) in [("--limit", args.limit), ("--top", top), ("--sample", sample)] {
         if let Some(asked) = asked.filter(|&asked| asked > filter.taken) {
-            tell(format_args!(
+            print_message(format_args!(
                 "gridbatch: note: {flag} asked for {}, and got {}",
                 counted(asked, "case"),
                 filter.taken
@@ -179,26 +183,30 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
 }
 
 /// If the limit is reached, returns the place of the last case in the latest part.
-fn take_cases(reading: &mut Reading<Copies>, filter: &mut Filter, sink: &mut Sink) -> Result<Option<u64>> {
+fn take_cases(
+    reporter: &mut RunReporter<Copies>,
+    filter: &mut Filter,
+    sink: &mut Sink,
+) -> Result<Option<u64>> {
     if filter.is_full() {
         return Ok(Some(0));
     }
-    while let Some(info) = reading.next_input().transpose()? {
-        while let Some(mut copies) = reading.next_part()? {
+    while let Some(info) = reporter.next_input().transpose()? {
+        while let Some(mut copies) = reporter.next_part()? {
             filter.mark_duplicates(&mut copies);
             for (meta, text) in copies.iter() {
-                reading.report_up_to(meta.place);
-                let label = reading.number(&info, meta.place).unwrap_or(meta.offset);
+                reporter.report_up_to(meta.place);
+                let label = reporter.number(&info, meta.place).unwrap_or(meta.offset);
                 if let Some(case) =
                     filter.offer(CaseCopy { info: &info, label, is_bad: meta.is_bad, text }, meta)
                 {
-                    sink.put(&case, &reading.progress)?;
+                    sink.put(&case, &reporter.progress)?;
                 }
                 if filter.is_full() {
-                    return sink.flush(&reading.progress).map(|()| Some(meta.place));
+                    return sink.flush(&reporter.progress).map(|()| Some(meta.place));
                 }
             }
-            sink.flush(&reading.progress)?;
+            sink.flush(&reporter.progress)?;
         }
     }
     Ok(None)

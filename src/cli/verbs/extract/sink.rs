@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::{
     batch::InputInfo,
-    cli::{exit::tell, output::Output, progress::Progress},
+    cli::{exit::print_message, output::Output, progress::Progress},
     extract::{CaseCopy, TestFolder},
     text::{counted, shown},
 };
@@ -33,7 +33,7 @@ impl Sink {
                 let path = folder.put(case)?;
                 if case.is_bad {
                     progress.suspend(|| {
-                        tell(format_args!("{}: a bad case was written as it stands", shown(&path)))
+                        print_message(format_args!("{}: a bad case was written as it stands", shown(&path)))
                     });
                 }
             }
@@ -55,7 +55,7 @@ impl Sink {
             Self::Folder(folder) => folder,
         };
         let (leftovers, path) = (folder.finish()?, shown(&folder.path));
-        tell(format_args!("{} in {path}", counted(folder.files(), "file")));
+        print_message(format_args!("{} in {path}", counted(folder.files(), "file")));
         for (files, noun, why) in [
             (leftovers.tests, "older test", "that this run did not write"),
             (
@@ -66,7 +66,10 @@ impl Sink {
         ] {
             if let Some(first) = files.iter().min() {
                 let files = counted(files.len(), noun);
-                tell(format_args!("{path}: note: it also holds {files} {why}, such as {}", shown(first)));
+                print_message(format_args!(
+                    "{path}: note: it also holds {files} {why}, such as {}",
+                    shown(first)
+                ));
             }
         }
         Ok(())

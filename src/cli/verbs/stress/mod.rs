@@ -10,9 +10,9 @@ use crate::{
     Puzzle,
     cli::{
         cases::each_case,
-        conditions::Conditions,
-        exit::{Exit, tell},
-        flags::{self, BatchFlag, Globs, Mapping, Scan, Seed, Threads},
+        conditions::WhereArgs,
+        exit::{Exit, print_message},
+        flags::{self, BatchArgs, Globs, InputArgs, MmapArgs, SeedArgs, ThreadArgs},
         output::Output,
         progress::Progress,
         signals,
@@ -43,7 +43,7 @@ pub(in crate::cli) struct Args {
     command: Vec<OsString>,
 
     #[command(flatten)]
-    seed: Seed,
+    seed: SeedArgs,
 
     /// How long to look for a failure
     #[arg(long, default_value = "10s", value_parser = flags::duration)]
@@ -62,7 +62,7 @@ pub(in crate::cli) struct Args {
     side: Option<Sides>,
 
     #[command(flatten)]
-    conditions: Conditions,
+    conditions: WhereArgs,
 
     /// Start from a test that the program is known to fail
     #[arg(long, value_name = "FILE")]
@@ -72,17 +72,17 @@ pub(in crate::cli) struct Args {
     globs: Globs,
 
     #[command(flatten)]
-    mapping: Mapping,
+    mapping: MmapArgs,
 
     #[command(flatten)]
-    batch: BatchFlag,
+    batch: BatchArgs,
 
     /// Write the failing input to this file, atomically
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
     #[command(flatten)]
-    threads: Threads,
+    threads: ThreadArgs,
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
@@ -95,15 +95,15 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let (puzzle, seed, form) = (args.puzzle, args.seed.seed, Form::chosen(args.puzzle, args.batch.batch));
     let subtask = args.conditions.subtask(puzzle)?;
     let schedule = Schedule::within(subtask.clone(), form, seed, args.side)?;
-    let program = Program::from_words(&args.command, args.timeout.into(), tell)?;
+    let program = Program::from_words(&args.command, args.timeout.into(), print_message)?;
     let tester = StressTester::new(puzzle, program, form, args.threads.count()).within(subtask);
 
     // The file comes first, so that a bad one is an error whatever the program does.
-    let (from, scan) = (
+    let (from, input_args) = (
         args.from.as_ref(),
-        Scan { puzzle: None, globs: args.globs, threads: args.threads, mapping: args.mapping },
+        InputArgs { puzzle: None, globs: args.globs, threads: args.threads, mapping: args.mapping },
     );
-    let known = from.map(|source| failure_in(source, &tester, &scan)).transpose()?.flatten();
+    let known = from.map(|source| failure_in(source, &tester, &input_args)).transpose()?.flatten();
     signals::survive_first_interrupt();
     let time_limits = TimeLimits {
         search: args.time,
@@ -118,16 +118,16 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     })
 }
 
-fn failure_in(source: &Source, tester: &StressTester, scan: &Scan) -> Result<Option<FailingRun>> {
+fn failure_in(source: &Source, tester: &StressTester, input_args: &InputArgs) -> Result<Option<FailingRun>> {
     let mut test = StartingTest::new(tester);
-    let found = each_case(source, tester.puzzle, scan, |case| {
+    let found = each_case(source, tester.puzzle, input_args, |case| {
         Ok(test.push(case)?.map_or(ControlFlow::Continue(()), ControlFlow::Break))
     })?;
     let found = if found.is_some() { found } else { test.flush()? };
     match test.left_out {
         _ if found.is_some() => {}
-        0 => tell(format_args!("{source}: note: the program passes this test; trying others")),
-        count => tell(format_args!(
+        0 => print_message(format_args!("{source}: note: the program passes this test; trying others")),
+        count => print_message(format_args!(
             "{source}: note: no failure in this test, without its {} outside --where; trying others",
             counted(count, "case")
         )),

@@ -10,7 +10,7 @@ use crate::{
     cli::{
         advice::path_word,
         findings,
-        output::{Output, say, say_indented},
+        output::{Output, print_indented, print_line},
         progress::Progress,
     },
     input::Source,
@@ -45,25 +45,28 @@ impl Reporter for Report<'_> {
             Event::SetupFault(fault) => {
                 words::setup_fault(fault)?;
                 let saved = save(&fault.failing.attempt, self.puzzle, self.output.take())?;
-                saved.map_or(Ok(()), |path| say(format_args!("\nsaved as {}", shown(&path))))
+                saved.map_or(Ok(()), |path| print_line(format_args!("\nsaved as {}", shown(&path))))
             }
-            Event::PassingTimeouts(count) => say(format_args!("note: {}", findings::passing_timeouts(count))),
+            Event::PassingTimeouts(count) => {
+                print_line(format_args!("note: {}", findings::passing_timeouts(count)))
+            }
             Event::NoFailure(tried) => words::no_failure(tried, self.seed),
-            Event::Found(failure, time) => match self.from.filter(|_| time.is_none()) {
-                Some(source) => say(format_args!("found {failure} in {source}")),
-                None => {
-                    say(format_args!("found {failure} after {:.1} s", time.unwrap_or_default().as_secs_f64()))
-                }
+            Event::WalkItem(failure, time) => match self.from.filter(|_| time.is_none()) {
+                Some(source) => print_line(format_args!("found {failure} in {source}")),
+                None => print_line(format_args!(
+                    "found {failure} after {:.1} s",
+                    time.unwrap_or_default().as_secs_f64()
+                )),
             },
             Event::Shrunk(shrunk) => words::shrunk(&shrunk),
             Event::Input(failing) => self.input(failing),
             Event::Hint(hint) => words::hint(&hint),
             Event::Naming if is_interrupted() => Ok(()),
-            Event::Naming => say("\nLooking for known mistakes. That takes a few hundred short runs."),
+            Event::Naming => print_line("\nLooking for known mistakes. That takes a few hundred short runs."),
             Event::Named(failing, named) => {
                 words::mistakes(named)?;
                 if failing.failure == Failure::Timeout && !named.iter().any(|named| named.explains_input) {
-                    say("If the program is only slow, raise --timeout or lower --side.")?;
+                    print_line("If the program is only slow, raise --timeout or lower --side.")?;
                 }
                 Ok(())
             }
@@ -78,26 +81,26 @@ impl Report<'_> {
         self.saved = save(attempt, self.puzzle, self.output.take())?;
         if attempt.result.is_flaky {
             let causes = findings::FLAKY_CAUSES;
-            say(format_args!(
+            print_line(format_args!(
                 "\nThe program is flaky: another run on this input was right.\n  To find the cause, {causes}."
             ))
         } else if attempt.prints_more() {
-            say(format_args!("\n{}", SetupFault::PRINTS_MORE))
+            print_line(format_args!("\n{}", SetupFault::PRINTS_MORE))
         } else {
             words::replay(attempt, self.puzzle)
         }
     }
 
     fn end(&self, failing: &FailingRun) -> Result<()> {
-        say(format_args!("\nseed: {}", self.seed))?;
+        print_line(format_args!("\nseed: {}", self.seed))?;
         if let Some(path) = &self.saved {
-            say(format_args!("saved as {}", shown(path)))?;
+            print_line(format_args!("saved as {}", shown(path)))?;
         }
         let Some(command) = replay_command(&failing.attempt, self.puzzle, self.saved.as_ref()) else {
             return Ok(());
         };
-        say("To see the right answer step by step:")?;
-        say_indented([command])
+        print_line("To see the right answer step by step:")?;
+        print_indented([command])
     }
 }
 

@@ -9,13 +9,13 @@ use crate::{
     Puzzle,
     cli::{
         findings,
-        output::{say, say_indented},
+        output::{print_indented, print_line},
     },
     judge::{
         Attempt, Failure, Hint, NamedMistake, SearchStats, SetupFault, ShrinkStats, control::is_interrupted,
     },
     puzzles::judging::replay::Budget,
-    replay::{View, write_text},
+    replay::{TextOptions, write_text},
     text::counted,
 };
 
@@ -35,9 +35,9 @@ pub(super) fn is_readable(attempt: &Attempt) -> bool {
 /// Prints the input, and what the program made of it.
 pub(super) fn attempt(attempt: &Attempt) -> Result<()> {
     if is_readable(attempt) {
-        say(format_args!("\n{}", attempt.text.as_bstr()))?;
+        print_line(format_args!("\n{}", attempt.text.as_bstr()))?;
     } else {
-        say("\n(the input is too long to print)\n")?;
+        print_line("\n(the input is too long to print)\n")?;
     }
     let result = &attempt.result;
     let is_only_wrong =
@@ -47,7 +47,10 @@ pub(super) fn attempt(attempt: &Attempt) -> Result<()> {
     } else {
         findings::stdout_head(&result.stdout)
     };
-    [outcome(attempt), printed, findings::stderr_tail(&result.stderr)].concat().into_iter().try_for_each(say)
+    [outcome(attempt), printed, findings::stderr_tail(&result.stderr)]
+        .concat()
+        .into_iter()
+        .try_for_each(print_line)
 }
 
 fn outcome(Attempt { answers, result, .. }: &Attempt) -> Vec<String> {
@@ -60,9 +63,9 @@ fn outcome(Attempt { answers, result, .. }: &Attempt) -> Vec<String> {
 }
 
 pub(super) fn setup_fault(fault: &SetupFault) -> Result<()> {
-    say(format_args!("found {} at once: the fault {}", fault.failing.failure, fault.place()))?;
+    print_line(format_args!("found {} at once: the fault {}", fault.failing.failure, fault.place()))?;
     attempt(&fault.failing.attempt)?;
-    fault.explanation().try_for_each(|text| say(format_args!("\n{text}")))
+    fault.explanation().try_for_each(|text| print_line(format_args!("\n{text}")))
 }
 
 pub(super) fn no_failure_in(tried: &SearchStats) -> String {
@@ -72,7 +75,7 @@ pub(super) fn no_failure_in(tried: &SearchStats) -> String {
 /// Prints what was tried, and what was not.
 pub(super) fn no_failure(tried: &SearchStats, seed: u64) -> Result<()> {
     let SearchStats { longest_side, tests, tests_unreached, tests_unfit, naming_unreached, .. } = *tried;
-    say(format_args!("{}, with sides up to {longest_side}; seed: {seed}", no_failure_in(tried)))?;
+    print_line(format_args!("{}, with sides up to {longest_side}; seed: {seed}", no_failure_in(tried)))?;
     let unreached = [
         (tests_unreached, format!("{tests_unreached} of the {tests} tests of `suite`")),
         (naming_unreached, format!("{} for known mistakes", counted(naming_unreached, "small case"))),
@@ -80,10 +83,10 @@ pub(super) fn no_failure(tried: &SearchStats, seed: u64) -> Result<()> {
     let unreached =
         Vec::from_iter(unreached.into_iter().filter(|(count, _)| *count > 0).map(|(_, words)| words));
     if !unreached.is_empty() {
-        say(format_args!("not tried, for lack of time: {}; raise --time", unreached.join(", and ")))?;
+        print_line(format_args!("not tried, for lack of time: {}; raise --time", unreached.join(", and ")))?;
     }
     if tests_unfit > 0 {
-        say(format_args!(
+        print_line(format_args!(
             "not tried, as too large or outside --side or --where: {tests_unfit} of the {tests} tests of `suite`"
         ))?;
     }
@@ -96,7 +99,11 @@ pub(super) fn shrunk(&ShrinkStats { from, to, time, is_smallest }: &ShrinkStats)
         false if is_interrupted() => "interrupted, so this is the best so far",
         false => "the time is up; --shrink-time gives more, and --from goes on",
     };
-    say(format_args!("shrunk from {from} to {} in {:.1} s: {how}", counted(to, "byte"), time.as_secs_f64()))
+    print_line(format_args!(
+        "shrunk from {from} to {} in {:.1} s: {how}",
+        counted(to, "byte"),
+        time.as_secs_f64()
+    ))
 }
 
 /// Prints the right game of the first case that the program got wrong, if it is short.
@@ -111,7 +118,7 @@ pub(super) fn replay(attempt: &Attempt, puzzle: Puzzle) -> Result<()> {
     }
     let title = format!("The right answer, step by step (case {number}: {puzzle}, {})", case.size());
     let mut text = b"\n".to_vec();
-    write_text(&mut text, &replay, &title, View { step: None, all: false })?;
+    write_text(&mut text, &replay, &title, TextOptions { step: None, all: false })?;
     match anstream::stdout().write_all(&text) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.context("cannot write to standard output"),
@@ -120,10 +127,10 @@ pub(super) fn replay(attempt: &Attempt, puzzle: Puzzle) -> Result<()> {
 
 pub(super) fn hint(hint: &Hint) -> Result<()> {
     match *hint {
-        Hint::RightAfter(step) => say(format_args!(
+        Hint::RightAfter(step) => print_line(format_args!(
             "\nLook at step {step}: the program is right if it starts from the right position after that step.\n  So the mistake is probably in that step, though it may show only later."
         )),
-        Hint::AtLimit { noun, count, most } => say(format_args!(
+        Hint::AtLimit { noun, count, most } => print_line(format_args!(
             "\nOnly the largest sizes fail: this input needs {}, and the judge allows {most}.\n  Check the array bounds, above all where you count from 1 or add a border.",
             counted(count, noun)
         )),
@@ -136,26 +143,29 @@ pub(super) fn mistakes(named: &[NamedMistake]) -> Result<()> {
     match (&causes[..], &others[..]) {
         // The search for a name was cut short.
         ([], _) if is_interrupted() => {}
-        ([], []) => say("\nNo known mistake matches the answers.")?,
-        ([], _) => say("\nNo known mistake explains the input above by itself.")?,
+        ([], []) => print_line("\nNo known mistake matches the answers.")?,
+        ([], _) => print_line("\nNo known mistake explains the input above by itself.")?,
         _ => causes.into_iter().try_for_each(mistake)?,
     }
     if !others.is_empty() {
-        say(format_args!("\nApart from that, other inputs show {}.", counted(others.len(), "mistake")))?;
+        print_line(format_args!(
+            "\nApart from that, other inputs show {}.",
+            counted(others.len(), "mistake")
+        ))?;
     }
     others.into_iter().try_for_each(mistake)
 }
 
 fn mistake(NamedMistake { mistake, example, explains_input }: &NamedMistake) -> Result<()> {
-    say(format_args!("\nThe answers match a known mistake, {}:", mistake.name))?;
+    print_line(format_args!("\nThe answers match a known mistake, {}:", mistake.name))?;
     let evidence = match (explains_input, example) {
         (true, Some(_)) => Some("It explains the input above, and also shows on this one:"),
         (true, None) => Some("It explains the input above."),
         (false, Some(_)) => Some("It shows on this input:"),
         (false, None) => None,
     };
-    say_indented([mistake.sentence].into_iter().chain(evidence))?;
+    print_indented([mistake.description].into_iter().chain(evidence))?;
     let Some(example) = example else { return Ok(()) };
     let lines = example.text.lines().map(|line| line.as_bstr().to_string()).chain(outcome(example));
-    say_indented(lines.map(|line| format!("  {line}")))
+    print_indented(lines.map(|line| format!("  {line}")))
 }

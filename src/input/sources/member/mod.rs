@@ -14,8 +14,8 @@ pub(super) use self::{
 };
 use super::name::Name;
 use crate::{
-    compression::{Format, Stream, refusal},
-    files::Identity,
+    compression::{Format, Stream, unsupported},
+    files::FileId,
     input::Input,
 };
 
@@ -29,7 +29,7 @@ pub(crate) struct Member {
 
 #[derive(Clone)]
 pub(super) enum Storage {
-    Disk(Option<Identity>),
+    Disk(Option<FileId>),
     Memory(Arc<[u8]>),
     Zip(ZipMember),
     Tar(TarMember),
@@ -52,7 +52,7 @@ impl Member {
         matches!(self.storage, Storage::Twice)
     }
 
-    pub(super) fn identity(&self) -> Option<Identity> {
+    pub(super) fn identity(&self) -> Option<FileId> {
         if let Storage::Disk(identity) = self.storage { identity } else { None }
     }
 
@@ -70,9 +70,9 @@ impl Member {
             }
             Storage::Zip(entry) => Ok(Input { has_checksum: true, ..Input::new(entry.open()?, None)? }),
             Storage::Tar(entry) => Input::new(entry.open()?, None),
-            Storage::Twice => Err(refusal(TWICE)),
-            Storage::Special => Err(refusal("expected a regular file")),
-            Storage::Nowhere(why) => Err(refusal(why)),
+            Storage::Twice => Err(unsupported(TWICE)),
+            Storage::Special => Err(unsupported("expected a regular file")),
+            Storage::Nowhere(why) => Err(unsupported(why)),
         }
     }
 }

@@ -6,7 +6,7 @@ use deflate64::Deflate64Decoder;
 use flate2::{CrcReader, bufread::DeflateDecoder};
 use rawzip::{CompressionMethod, ZipFileHeaderRecord};
 
-use crate::compression::{Checked, FileRange, Format, Stream, damaged, refusal};
+use crate::compression::{Checked, FileRange, Format, Stream, damaged, unsupported};
 
 #[derive(Clone)]
 pub(crate) struct ZipMember {
@@ -32,7 +32,7 @@ impl ZipMember {
         let stored = Stream::of_len(self.stored.clone(), self.stored.len());
         let unpacked: Box<dyn Read + Send> = match self.method {
             _ if self.is_encrypted => {
-                return Err(refusal(
+                return Err(unsupported(
                     "this member is encrypted; unpack the zip with its password, and name the folder",
                 ));
             }
@@ -44,7 +44,7 @@ impl ZipMember {
             CompressionMethod::XZ => Box::new(Format::Xz.unpack(stored)?),
             method => {
                 let method = method.to_string().to_lowercase();
-                return Err(refusal(format!(
+                return Err(unsupported(format!(
                     "this member is compressed with method {method}, which gridbatch cannot read; unpack the zip with `7z x`, and name the folder"
                 )));
             }

@@ -10,7 +10,7 @@ use std::{
 use self::headers::{Entry, Headers, Kind};
 use super::{
     content::{Content, LONGEST_HEAD},
-    found::{Found, Stop, Visit},
+    found::{Stop, Visit, WalkItem},
     listing::Listing,
     member::{FullLength, Member, Storage, TarMember},
     picker::Picker,
@@ -55,10 +55,10 @@ pub(super) fn walk(input: Input, mut picker: Picker, visit: Visit) -> Result<Lis
                 };
                 tree.add(&name, Node::File((len, storage.clone()), start))?;
                 match (picker.offer(&name, (len, storage), |it| look(it, &mut tar.stream)), in_memory) {
-                    (Some(member), Some(storage)) => visit(Found::Member(Member { storage, ..member }))?,
+                    (Some(member), Some(storage)) => visit(WalkItem::Member(Member { storage, ..member }))?,
                     (Some(member), None) => {
                         let mut text = FullLength(tar.stream.by_ref().take(len));
-                        visit(Found::Open(member.name, Input::new(Stream::new(&mut text), None)?))?;
+                        visit(WalkItem::Open(member.name, Input::new(Stream::new(&mut text), None)?))?;
                         unread = text.0.limit();
                     }
                     (None, _) => {}
@@ -71,15 +71,17 @@ pub(super) fn walk(input: Input, mut picker: Picker, visit: Visit) -> Result<Lis
             && tree.add(&name, node)?
         {
             match tree.file(&name) {
-                Some(_) => {
-                    tree.follow(&name, &mut picker)?.into_iter().map(Found::from).try_for_each(&mut *visit)?
-                }
+                Some(_) => tree
+                    .follow(&name, &mut picker)?
+                    .into_iter()
+                    .map(WalkItem::from)
+                    .try_for_each(&mut *visit)?,
                 None => later.push(name),
             }
         }
     }
     for name in later {
-        tree.follow(&name, &mut picker)?.into_iter().map(Found::from).try_for_each(&mut *visit)?;
+        tree.follow(&name, &mut picker)?.into_iter().map(WalkItem::from).try_for_each(&mut *visit)?;
     }
     Ok(picker.finish()?)
 }

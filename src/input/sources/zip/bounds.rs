@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 use rawzip::ZipArchive;
 
 use crate::{
-    compression::{FileRange, Format, damaged, refusal},
+    compression::{FileRange, Format, damaged, unsupported},
     input::Input,
 };
 
@@ -33,9 +33,9 @@ pub(crate) fn refuse_disguised(input: &mut Input) -> io::Result<()> {
         tail.rfind(b"PK\x05\x06").and_then(|at| tail[at..].first_chunk::<{ END_RECORD as usize }>());
     // The number of the part that it stands in. Zip64 may keep that elsewhere.
     match end_record.map(|record| u16::from_le_bytes([record[4], record[5]])) {
-        Some(part) if ![0, u16::MAX].contains(&part) => Err(refusal(SPLIT)),
-        None if head.starts_with(SPLIT_MARK) => Err(refusal(SPLIT)),
-        Some(_) if input.format == Format::Plain => Err(refusal(
+        Some(part) if ![0, u16::MAX].contains(&part) => Err(unsupported(SPLIT)),
+        None if head.starts_with(SPLIT_MARK) => Err(unsupported(SPLIT)),
+        Some(_) if input.format == Format::Plain => Err(unsupported(
             "this is a zip with other bytes before it, such as a self-extracting one; unpack it with `unzip FILE`, and name the folder",
         )),
         _ => Ok(()),

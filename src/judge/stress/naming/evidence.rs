@@ -4,7 +4,7 @@ use std::{collections::HashMap, io, sync::Arc};
 
 use crate::puzzles::{
     Case, Form, Puzzle,
-    judging::{Breakdown, Cases, Mistake, Reply, Suspect},
+    judging::{Cases, Mistake, SolverFailure, SolverOutput, Variant},
 };
 
 /// A program that hangs on tiny runs gets no more of them after so many time-outs.
@@ -19,12 +19,12 @@ pub(crate) trait ProgramUnderTest {
     fn accepts(&self, run: &Cases) -> bool;
 
     /// Its replies to the first runs: `None` for one that no solver would give. None at all means that it is time to stop.
-    fn replies(&self, runs: &[Cases]) -> io::Result<Vec<Option<Reply>>>;
+    fn outputs(&self, runs: &[Cases]) -> io::Result<Vec<Option<SolverOutput>>>;
 }
 
 pub(super) struct Evidence<'a> {
     pub(super) puzzle: Puzzle,
-    pub(super) suspects: Vec<Suspect>,
+    pub(super) variants: Vec<Variant>,
     pub(super) program: &'a dyn ProgramUnderTest,
     pub(super) seen: Vec<Observation>,
     /// The place in `seen` of each run, by its text.
@@ -33,7 +33,7 @@ pub(super) struct Evidence<'a> {
 
 pub(crate) struct Observation {
     pub(crate) run: Cases,
-    pub(crate) reply: Option<Reply>,
+    pub(crate) output: Option<SolverOutput>,
 }
 
 /// A mistake of the program, and the runs that show it.
@@ -44,33 +44,34 @@ pub(super) struct Shown {
 
 impl Observation {
     pub(super) fn is_telling(&self) -> bool {
-        self.reply.as_ref().is_some_and(is_telling)
+        self.output.as_ref().is_some_and(is_telling)
     }
 
     pub(super) fn is_short(&self) -> bool {
         text_of(&self.run).len() <= SHORT
     }
 
-    pub(super) fn is_explained_by(&self, solver: impl Fn(&[Arc<dyn Case>]) -> Reply) -> bool {
-        self.reply.as_ref().is_some_and(|reply| *reply == solver(&self.run))
+    pub(super) fn is_explained_by(&self, solver: impl Fn(&[Arc<dyn Case>]) -> SolverOutput) -> bool {
+        self.output.as_ref().is_some_and(|output| *output == solver(&self.run))
     }
 }
 
 impl<'a> Evidence<'a> {
     pub(super) fn new(puzzle: Puzzle, program: &'a dyn ProgramUnderTest) -> Self {
-        Self { puzzle, suspects: puzzle.suspects(), program, seen: Vec::new(), places: HashMap::new() }
+        Self { puzzle, variants: puzzle.variants(), program, seen: Vec::new(), places: HashMap::new() }
     }
 
     /// Tries the program on the runs, or on the first of them. Returns whether it has tried any.
     pub(super) fn gather(&mut self, runs: Vec<Cases>) -> io::Result<bool> {
-        let timeouts = self.seen.iter().filter(|seen| seen.reply == Some(Err(Breakdown::Timeout))).count();
+        let timeouts =
+            self.seen.iter().filter(|seen| seen.output == Some(Err(SolverFailure::Timeout))).count();
         if runs.is_empty() || timeouts >= MAX_TIMEOUTS {
             return Ok(false);
         }
-        let replies = self.program.replies(&runs)?;
-        let has_tried = !replies.is_empty();
-        for (run, reply) in runs.into_iter().zip(replies) {
-            self.add(Observation { run, reply });
+        let outputs = self.program.outputs(&runs)?;
+        let has_tried = !outputs.is_empty();
+        for (run, output) in runs.into_iter().zip(outputs) {
+            self.add(Observation { run, output });
         }
         Ok(has_tried)
     }
@@ -100,6 +101,6 @@ pub(super) fn text_of(run: &Cases) -> Vec<u8> {
 }
 
 /// Too many mistakes give 0 for that to tell one of them.
-pub(super) fn is_telling(reply: &Reply) -> bool {
-    reply.as_deref() != Ok(&[0])
+pub(super) fn is_telling(output: &SolverOutput) -> bool {
+    output.as_deref() != Ok(&[0])
 }

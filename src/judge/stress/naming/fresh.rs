@@ -11,8 +11,8 @@ use super::{
     variant_set::Hypothesis,
 };
 use crate::puzzles::{
-    Dice,
-    judging::{Breakdown, Cases, CombinedSolver, Reply, right_reply},
+    Rng,
+    judging::{Cases, CombinedSolver, SolverFailure, SolverOutput, right_output},
 };
 
 /// So many fresh runs must get the claim's reply, and [`PER_STRAY`] more for each that does not. As for a stored set,
@@ -55,7 +55,7 @@ struct Test<'a> {
     alternatives: Vec<Alternative>,
     /// The runs that show the mistake in the program, old and fresh.
     shown: Vec<Cases>,
-    answers: HashSet<Reply>,
+    answers: HashSet<SolverOutput>,
     /// How many fresh runs have agreed: of those that show it, and of the controls.
     agreed: [usize; 2],
     strays: usize,
@@ -69,20 +69,20 @@ impl Evidence<'_> {
         &mut self,
         hypothesis: &Hypothesis,
         variant_set: &[usize],
-        dice: &mut Dice,
+        rng: &mut Rng,
     ) -> io::Result<Option<Vec<Cases>>> {
         let mut test = Test::new(self, hypothesis, variant_set);
         for _ in 0..ROUNDS {
             let mut runs = Vec::<Cases>::new();
             for nth in 0..RUNS_PER_ROUND {
-                let run = test.next_run(self, nth == 0 || test.is_crash && nth == 1, dice);
+                let run = test.next_run(self, nth == 0 || test.is_crash && nth == 1, rng);
                 runs.extend(run.filter(|run| runs.iter().all(|other| text_of(other) != text_of(run))));
             }
             let before = self.seen.len();
             if !self.gather(runs)? {
                 break;
             }
-            self.seen[before..].iter().for_each(|seen| test.count(&seen.run, seen.reply.as_ref()));
+            self.seen[before..].iter().for_each(|seen| test.count(&seen.run, seen.output.as_ref()));
             if test.has_failed() {
                 break;
             } else if test.has_passed() {
@@ -95,14 +95,14 @@ impl Evidence<'_> {
 
 impl<'a> Test<'a> {
     fn new(evidence: &Evidence, hypothesis: &'a Hypothesis, variant_set: &[usize]) -> Self {
-        let is_crash = |&at: &usize| evidence.seen[at].reply == Some(Err(Breakdown::Crash));
+        let is_crash = |&at: &usize| evidence.seen[at].output == Some(Err(SolverFailure::Crash));
         let support = hypothesis.support.iter().filter(|at| is_crash(at) == is_crash(&hypothesis.support[0]));
         let shown = support.map(|&at| &evidence.seen[at].run);
 
         // A rival takes the suspect's place, in the claim or in the theory, or stands alone.
-        let is_other = |suspect: &usize| !evidence.suspects[*suspect].makes(hypothesis.mistake);
+        let is_other = |variant: &usize| !evidence.variants[*variant].makes(hypothesis.mistake);
         let rest = evidence.rest_of(variant_set, hypothesis.mistake);
-        let others = || (0..evidence.suspects.len()).filter(is_other);
+        let others = || (0..evidence.variants.len()).filter(is_other);
         let beside = others().filter(|_| !rest.is_empty()).map(|other| [&rest[..], &[other]].concat());
         let alternatives = others().map(|other| vec![other]).chain(beside).chain([rest.clone()]);
         let alternatives = alternatives.filter_map(|alternative| evidence.puzzle.solver_with(&alternative));
@@ -120,7 +120,7 @@ impl<'a> Test<'a> {
         if test.is_crash {
             // A run without a crash speaks against a rival that crashes on it.
             let is_calm = |seen: &&Observation| {
-                matches!(seen.reply, Some(Ok(_))) && (hypothesis.with)(&seen.run).is_ok()
+                matches!(seen.output, Some(Ok(_))) && (hypothesis.with)(&seen.run).is_ok()
             };
             let calm = Vec::from_iter(evidence.seen.iter().filter(is_calm));
             for alternative in test.alternatives.iter_mut().filter(|alternative| !alternative.is_beaten()) {
@@ -134,13 +134,13 @@ impl<'a> Test<'a> {
         Self { agreed: [0; 2], answers: HashSet::new(), ..test }
     }
 
-    fn are_alike(&self, a: &Reply, b: &Reply) -> bool {
+    fn are_alike(&self, a: &SolverOutput, b: &SolverOutput) -> bool {
         if self.is_crash { a.is_err() == b.is_err() } else { a == b }
     }
 
-    fn count(&mut self, run: &Cases, reply: Option<&Reply>) {
+    fn count(&mut self, run: &Cases, output: Option<&SolverOutput>) {
         let (with, without) = ((self.hypothesis.with)(run), (self.hypothesis.without)(run));
-        let is_like = |expected| reply.is_some_and(|reply| self.are_alike(reply, expected));
+        let is_like = |expected| output.is_some_and(|output| self.are_alike(output, expected));
         let (agrees, is_missing, is_control) =
             (is_like(&with), is_like(&without), self.are_alike(&with, &without));
         for at in 0..self.alternatives.len() {
@@ -176,44 +176,47 @@ impl<'a> Test<'a> {
     }
 
     /// Climbs from a run that shows the mistake to a new one that tells more. A control is one step away from such a run.
-    fn next_run(&self, evidence: &Evidence, is_control: bool, dice: &mut Dice) -> Option<Cases> {
+    fn next_run(&self, evidence: &Evidence, is_control: bool, rng: &mut Rng) -> Option<Cases> {
         let Hypothesis { with, without, mistake, .. } = self.hypothesis;
-        let mut run = self.shown.get(dice.below(self.shown.len()))?.clone();
+        let mut run = self.shown.get(rng.below(self.shown.len()))?.clone();
         let start = with(&run);
         let is_close = |alternative: &&Alternative| {
             !alternative.is_beaten() && self.are_alike(&(alternative.solver)(&run), &start)
         };
         let close = Vec::from_iter(self.alternatives.iter().filter(is_close));
-        let merit = |run: &Cases, reply: &Reply| {
-            let parted =
-                close.iter().filter(|alternative| !self.are_alike(&(alternative.solver)(run), reply)).count();
-            let fragility: f64 = run.iter().map(|case| evidence.puzzle.judging().fragility(&**case)).sum();
+        let merit = |run: &Cases, output: &SolverOutput| {
+            let parted = close
+                .iter()
+                .filter(|alternative| !self.are_alike(&(alternative.solver)(run), output))
+                .count();
+            let naming_penalty: f64 =
+                run.iter().map(|case| evidence.puzzle.judging().naming_penalty(&**case)).sum();
             let novelty =
-                f64::from(is_telling(reply)) * (3.0 + 2.0 * f64::from(!self.answers.contains(reply)));
-            6.0 * (parted as f64).sqrt() + novelty - 0.3 * fragility - 0.01 * text_of(run).len() as f64
+                f64::from(is_telling(output)) * (3.0 + 2.0 * f64::from(!self.answers.contains(output)));
+            6.0 * (parted as f64).sqrt() + novelty - 0.3 * naming_penalty - 0.01 * text_of(run).len() as f64
         };
         // The program may make the mistake in another way than the claim has it.
         let may_show = |run: &Cases| {
             let (right, mut own) =
-                (right_reply(run), evidence.suspects.iter().filter(|it| it.makes(mistake)));
-            own.any(|suspect| !self.are_alike(&(suspect.solver)(run), &right))
+                (right_output(run), evidence.variants.iter().filter(|it| it.makes(mistake)));
+            own.any(|variant| !self.are_alike(&(variant.solver)(run), &right))
         };
 
         let (mut height, mut best) = (f64::MIN, None::<(f64, Cases)>);
         for _ in 0..STEPS {
-            let Some(next) = evidence.nudged(&run, dice) else { continue };
-            let reply = with(&next);
-            let is_missing = self.are_alike(&reply, &without(&next));
-            let shows = !is_missing && reply.is_err() == self.is_crash;
+            let Some(next) = evidence.nudged(&run, rng) else { continue };
+            let output = with(&next);
+            let is_missing = self.are_alike(&output, &without(&next));
+            let shows = !is_missing && output.is_err() == self.is_crash;
             let is_wanted = match is_control {
-                true => is_missing && reply.is_ok() && !may_show(&next),
-                false => shows && is_telling(&reply),
+                true => is_missing && output.is_ok() && !may_show(&next),
+                false => shows && is_telling(&output),
             };
             if !shows && !is_wanted {
                 continue;
             }
             // Some luck, or all climbs would end on the same few runs.
-            let merit = merit(&next, &reply) + dice.below(100) as f64 / 50.0;
+            let merit = merit(&next, &output) + rng.below(100) as f64 / 50.0;
             if is_wanted
                 && best.as_ref().is_none_or(|(most, _)| merit > *most)
                 && evidence.on(&next).is_none()
@@ -229,15 +232,15 @@ impl<'a> Test<'a> {
 }
 
 impl Evidence<'_> {
-    fn nudged(&self, run: &Cases, dice: &mut Dice) -> Option<Cases> {
-        let (mut run, at) = (run.clone(), dice.below(run.len()));
+    fn nudged(&self, run: &Cases, rng: &mut Rng) -> Option<Cases> {
+        let (mut run, at) = (run.clone(), rng.below(run.len()));
         let judging = self.puzzle.judging();
-        run[at] = if dice.one_in(6) {
-            let mut passes = judging.shrinking(&*run[at]);
-            let steps = Vec::from_iter(passes.swap_remove(dice.below(passes.len())));
-            steps.get(dice.below(steps.len()))?()?
+        run[at] = if rng.one_in(6) {
+            let mut passes = judging.shrink_passes(&*run[at]);
+            let steps = Vec::from_iter(passes.swap_remove(rng.below(passes.len())));
+            steps.get(rng.below(steps.len()))?()?
         } else {
-            self.puzzle.rules().parse(&judging.nudged(&*run[at], dice)).ok()?.case.into()
+            self.puzzle.rules().parse(&judging.nudged(&*run[at], rng)).ok()?.case.into()
         };
         (self.puzzle.is_within_limits(&*run[at]) && self.program.accepts(&run)).then_some(run)
     }

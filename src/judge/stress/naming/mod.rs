@@ -19,7 +19,7 @@ use self::{
     variant_set::Hypothesis,
 };
 use crate::puzzles::{
-    Dice, Puzzle,
+    Puzzle, Rng,
     judging::{Cases, Mistake},
 };
 
@@ -50,9 +50,9 @@ pub(super) fn name_mistakes(
     let mut evidence = Evidence::new(puzzle, program);
     let mut shown = evidence.name_by_stored_sets()?;
     let is_small = failure.run.iter().map(|case| case.size().cells()).sum::<usize>() <= MAX_CELLS;
-    let mut explaining = puzzle.suspects();
-    explaining.retain(|suspect| is_small && failure.is_explained_by(suspect.solver));
-    let explains = |shown: &Shown| explaining.iter().any(|suspect| suspect.makes(shown.mistake));
+    let mut explaining = puzzle.variants();
+    explaining.retain(|variant| is_small && failure.is_explained_by(variant.solver));
+    let explains = |shown: &Shown| explaining.iter().any(|variant| variant.makes(shown.mistake));
 
     evidence.forget_long_runs();
     let failure = failure.is_short().then(|| evidence.add(failure));
@@ -79,7 +79,7 @@ fn name_by_fresh_runs(
     failure: Option<usize>,
     shown: &mut Vec<Shown>,
 ) -> io::Result<()> {
-    let (mut tested, mut dice) = (Vec::<Hypothesis>::new(), Dice::new(0, 0));
+    let (mut tested, mut rng) = (Vec::<Hypothesis>::new(), Rng::new(0, 0));
     while tested.len() < MAX_TESTS {
         let is_open = |mistake: &&Mistake| {
             tested.iter().filter(|hypothesis| hypothesis.mistake.name == mistake.name).count()
@@ -98,14 +98,14 @@ fn name_by_fresh_runs(
             merit(hypothesis) > 0
                 && (explains(hypothesis)
                     || shown.is_empty() && evidence.rest_of(&variant_set, hypothesis.mistake) != variant_set)
-                && tested.iter().all(|old| old.suspects != hypothesis.suspects)
+                && tested.iter().all(|old| old.variants != hypothesis.variants)
         };
         let hypotheses = evidence.hypotheses(&variant_set, &open).into_iter().filter(is_worth_a_test);
         let Some(mut hypothesis) = hypotheses.min_by_key(|hypothesis| Reverse(merit(hypothesis))) else {
             break;
         };
         hypothesis.support.sort_by_key(|&at| Some(at) != failure);
-        if let Some(runs) = evidence.test(&hypothesis, &variant_set, &mut dice)? {
+        if let Some(runs) = evidence.test(&hypothesis, &variant_set, &mut rng)? {
             shown.push(Shown { mistake: hypothesis.mistake, runs });
             if explains(&hypothesis) {
                 break;

@@ -6,7 +6,7 @@
 use std::io;
 
 use super::evidence::{Evidence, Observation, Shown, is_telling};
-use crate::puzzles::judging::{Breakdown, Cases, Mistake, NamingSet, WrongSolver, right_reply};
+use crate::puzzles::judging::{Cases, Mistake, NamingSet, SolverFailure, WrongSolver, right_output};
 
 /// The fewest runs that must agree.
 const MIN_AGREED: usize = 4;
@@ -20,7 +20,7 @@ const MIN_WINS: usize = 2;
 
 enum Weight<'a> {
     /// The program must be tried on this run first.
-    Needs(&'a Cases),
+    BatchNeeds(&'a Cases),
     /// It gives the mistake's reply on these.
     Shows(Vec<&'a Cases>),
     TooLight,
@@ -41,7 +41,7 @@ impl Evidence<'_> {
             let (mut needed, mut best) = (Vec::new(), None::<(&Mistake, Vec<&Cases>)>);
             for set in &sets {
                 match self.weigh(set, &found) {
-                    Weight::Needs(run) => needed.push(run.clone()),
+                    Weight::BatchNeeds(run) => needed.push(run.clone()),
                     Weight::Shows(runs) if best.as_ref().is_none_or(|(_, most)| runs.len() > most.len()) => {
                         best = Some((set.mistake, runs));
                     }
@@ -59,26 +59,26 @@ impl Evidence<'_> {
 
     /// `found` are the variants of the mistakes that are named already.
     fn weigh<'a>(&self, set: &'a NamingSet, found: &[WrongSolver]) -> Weight<'a> {
-        let is_undisturbed = |run: &Cases| found.iter().all(|variant| variant(run) == right_reply(run));
+        let is_undisturbed = |run: &Cases| found.iter().all(|variant| variant(run) == right_output(run));
         let is_usable = |run: &&Cases| is_telling(&(set.variant)(run)) && is_undisturbed(run);
         let (controls, telling): (Vec<_>, Vec<_>) =
-            set.runs.iter().filter(is_usable).partition(|run| (set.variant)(run) == right_reply(run));
+            set.runs.iter().filter(is_usable).partition(|run| (set.variant)(run) == right_output(run));
         if telling.len() < MIN_AGREED {
             return Weight::TooLight;
         }
         let (mut agreed, mut strays) = (Vec::new(), 0);
         for &run in &telling {
             match self.on(run) {
-                None => return Weight::Needs(run),
+                None => return Weight::BatchNeeds(run),
                 Some(seen) if seen.is_explained_by(set.variant) => agreed.push(run),
-                Some(seen) => strays += if seen.is_explained_by(right_reply) { 2 } else { 1 },
+                Some(seen) => strays += if seen.is_explained_by(right_output) { 2 } else { 1 },
             }
             if strays > telling.len() / RUNS_PER_STRAY {
                 return Weight::TooLight;
             }
         }
         if let Some(control) = controls.into_iter().find(|run| self.on(run).is_none()) {
-            return Weight::Needs(control);
+            return Weight::BatchNeeds(control);
         }
 
         let explains_as_much =
@@ -88,12 +88,12 @@ impl Evidence<'_> {
             .rivals_of(set.mistake)
             .any(|alternative| explains_as_much(alternative) && !self.favours(set.variant, alternative));
         // All crashes look alike, so one that the mistake does not explain may have the same cause as these.
-        let is_unexplained = |Observation { run, reply }: &Observation| {
+        let is_unexplained = |Observation { run, output }: &Observation| {
             let is_alike =
-                |breakdown: Breakdown| agreed.iter().any(|run| (set.variant)(run) == Err(breakdown));
-            matches!(*reply, Some(Err(breakdown)) if is_alike(breakdown))
+                |breakdown: SolverFailure| agreed.iter().any(|run| (set.variant)(run) == Err(breakdown));
+            matches!(*output, Some(Err(breakdown)) if is_alike(breakdown))
                 && is_undisturbed(run)
-                && set.mistake.variants().all(|variant| variant(run) == right_reply(run))
+                && set.mistake.variants().all(|variant| variant(run) == right_output(run))
         };
         if has_alternative || self.seen.iter().any(is_unexplained) {
             Weight::TooLight

@@ -5,7 +5,7 @@
 use std::{cmp::Reverse, collections::HashMap, io};
 
 use super::evidence::{Evidence, Observation, Shown};
-use crate::puzzles::judging::{Breakdown, CombinedSolver, Mistake};
+use crate::puzzles::judging::{CombinedSolver, Mistake, SolverFailure};
 
 const MAX_VARIANTS: usize = 5;
 
@@ -20,7 +20,7 @@ const DECIDING_RUNS: usize = 8;
 pub(super) struct Hypothesis {
     pub(super) mistake: &'static Mistake,
     /// The background, and then the suspect that makes the mistake.
-    pub(super) suspects: Vec<usize>,
+    pub(super) variants: Vec<usize>,
     pub(super) with: CombinedSolver,
     pub(super) without: CombinedSolver,
     /// The places of the observations that only `with` explains, in order.
@@ -42,7 +42,7 @@ impl Evidence<'_> {
         let stored = Vec::from_iter(self.puzzle.naming_sets().into_iter().flat_map(|set| set.runs));
         let mut variant_set = self.refine(Vec::new());
         for mistake in
-            Vec::from_iter(variant_set.iter().filter_map(|&suspect| self.suspects[suspect].mistake))
+            Vec::from_iter(variant_set.iter().filter_map(|&variant| self.variants[variant].mistake))
         {
             let alternative = self.refine_without(self.rest_of(&variant_set, mistake), Some(mistake));
             if self.merit(&alternative) + CLOSE < self.merit(&variant_set) {
@@ -101,24 +101,24 @@ impl Evidence<'_> {
 
     fn best_addition(&self, variant_set: &[usize], barred: Option<&Mistake>) -> Option<usize> {
         let (explained, unexplained) = self.explained_and_not(variant_set);
-        let gain = |suspect| {
-            let solver = self.puzzle.solver_with(&[variant_set, &[suspect]].concat())?;
+        let gain = |variant| {
+            let solver = self.puzzle.solver_with(&[variant_set, &[variant]].concat())?;
             let gain = unexplained.iter().filter(|seen| seen.is_explained_by(&solver)).map(weight).sum();
-            Some((gain, suspect, solver))
+            Some((gain, variant, solver))
         };
-        let is_free = |&suspect: &usize| barred.is_none_or(|mistake| !self.suspects[suspect].makes(mistake));
+        let is_free = |&variant: &usize| barred.is_none_or(|mistake| !self.variants[variant].makes(mistake));
         let mut gains: Vec<(usize, _, _)> =
-            (0..self.suspects.len()).filter(is_free).filter_map(gain).collect();
+            (0..self.variants.len()).filter(is_free).filter_map(gain).collect();
         gains.sort_by_key(|&(gain, ..)| Reverse(gain));
         // Most replies are explained already, so the losses are counted only while a suspect can still win.
         let (mut best, mut to_beat) = (None, MIN_GAIN - 1);
-        for (gain, suspect, solver) in gains {
+        for (gain, variant, solver) in gains {
             let mut losses = explained.iter().filter(|seen| !seen.is_explained_by(&solver)).map(weight);
             let ahead = |net: usize| Some(net).filter(|&net| net > to_beat);
             let net = ahead(gain)
                 .and_then(|gain| losses.try_fold(gain, |net, loss| ahead(net.saturating_sub(loss))));
             if let Some(net) = net {
-                (best, to_beat) = (Some(suspect), net);
+                (best, to_beat) = (Some(variant), net);
             }
         }
         best
@@ -126,7 +126,7 @@ impl Evidence<'_> {
 
     /// The theory without this mistake.
     pub(super) fn rest_of(&self, variant_set: &[usize], mistake: &Mistake) -> Vec<usize> {
-        variant_set.iter().copied().filter(|&suspect| !self.suspects[suspect].makes(mistake)).collect()
+        variant_set.iter().copied().filter(|&variant| !self.variants[variant].makes(mistake)).collect()
     }
 
     /// Whether the theory explains the replies to these runs without their mistake.
@@ -151,9 +151,9 @@ impl Evidence<'_> {
             for background in &backgrounds {
                 explained_by.entry(background.clone()).or_insert_with(|| self.explained(background));
             }
-            for suspect in (0..self.suspects.len()).filter(|&it| self.suspects[it].makes(mistake)) {
+            for variant in (0..self.variants.len()).filter(|&it| self.variants[it].makes(mistake)) {
                 let hypothesis = |background: &Vec<usize>| {
-                    self.hypothesis(mistake, suspect, background, &explained_by[background])
+                    self.hypothesis(mistake, variant, background, &explained_by[background])
                 };
                 let is_needed =
                     |hypothesis: &Hypothesis| hypothesis.support.iter().any(|&at| !explained_by[&rest][at]);
@@ -167,20 +167,21 @@ impl Evidence<'_> {
     fn hypothesis(
         &self,
         mistake: &'static Mistake,
-        suspect: usize,
+        variant: usize,
         background: &[usize],
         explained: &[bool],
     ) -> Option<Hypothesis> {
-        let suspects = [background, &[suspect]].concat();
-        let (with, without) = (self.puzzle.solver_with(&suspects)?, self.puzzle.solver_with(background)?);
+        let variants = [background, &[variant]].concat();
+        let (with, without) = (self.puzzle.solver_with(&variants)?, self.puzzle.solver_with(background)?);
         let places =
             |was_explained: bool| (0..explained.len()).filter(move |&at| explained[at] == was_explained);
         // Time-outs take too long for fresh runs.
-        let supports =
-            |seen: &Observation| seen.reply != Some(Err(Breakdown::Timeout)) && seen.is_explained_by(&with);
+        let supports = |seen: &Observation| {
+            seen.output != Some(Err(SolverFailure::Timeout)) && seen.is_explained_by(&with)
+        };
         let support = Some(Vec::from_iter(places(false).filter(|&at| supports(&self.seen[at]))))
             .filter(|it| !it.is_empty())?;
         let against = places(true).filter(|&at| !self.seen[at].is_explained_by(&with)).count();
-        Some(Hypothesis { mistake, suspects, with, without, support, against })
+        Some(Hypothesis { mistake, variants, with, without, support, against })
     }
 }

@@ -6,7 +6,7 @@ mod suite;
 
 use super::{DASH, Fenceposts, PIPE, RUBBLE, Yard};
 use crate::puzzles::{
-    Case, Dice,
+    Case, Rng,
     judging::{
         Judging, Mistake, Replay, ShrinkPass, Suite,
         replay::Budget,
@@ -27,8 +27,8 @@ impl Judging for Fenceposts {
         suite::SUITE
     }
 
-    fn shrinking<'a>(&self, case: &'a dyn Case) -> Vec<ShrinkPass<'a>> {
-        let Yard(grid) = case.known_as();
+    fn shrink_passes<'a>(&self, case: &'a dyn Case) -> Vec<ShrinkPass<'a>> {
+        let Yard(grid) = case.downcast_ref();
         let without = |(rows, cols)| cut(grid, &rows, &cols).map(Yard);
         vec![
             pass(rows_or_cols(grid), without),
@@ -38,10 +38,10 @@ impl Judging for Fenceposts {
     }
 
     fn replay(&self, case: &dyn Case, budget: Budget) -> Replay {
-        frames::replay(case.known_as(), budget)
+        frames::replay(case.downcast_ref(), budget)
     }
 
-    fn nudged(&self, case: &dyn Case, dice: &mut Dice) -> Vec<u8> {
-        dice.nudged(&case.known_as::<Yard>().0, &[RUBBLE, PIPE, DASH])
+    fn nudged(&self, case: &dyn Case, rng: &mut Rng) -> Vec<u8> {
+        rng.nudged(&case.downcast_ref::<Yard>().0, &[RUBBLE, PIPE, DASH])
     }
 }

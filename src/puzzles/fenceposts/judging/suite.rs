@@ -34,8 +34,8 @@ const TESTS: &[Test] = &[
     Test::new("long-posts", Random("long", 160..=170, 1)),
     Test::new("long-crossing-posts", Random("crossing", 160..=170, 1)),
     Test::new("lattice", Eventful("lattice", 40..=60, 1)),
-    Test::new("widest", Built(|dice| mixed(dice, (28, 1000)))),
-    Test::new("tallest", Built(|dice| mixed(dice, (1000, 28)))),
+    Test::new("widest", Built(|rng| mixed(rng, (28, 1000)))),
+    Test::new("tallest", Built(|rng| mixed(rng, (1000, 28)))),
     Test::new("longest-horizontal", Built(|_| yard(1, 1000, |cell| cell.col % 999 == 0))),
     Test::new("longest-vertical", Built(|_| yard(1000, 1, |cell| cell.row % 999 != 0))),
     Test::new("largest-random", Random("large", 1000..=1000, 1)),
@@ -51,5 +51,5 @@ fn yard(rows: usize, cols: usize, is_pipe: fn(Cell) -> bool) -> Box<dyn Case> {
 }
 
 fn padded(case: &dyn Case, least: &PerField<usize>) -> Option<Box<dyn Case>> {
-    Some(Box::new(Yard(grown(&case.known_as::<Yard>().0, least, RUBBLE).0)))
+    Some(Box::new(Yard(grown(&case.downcast_ref::<Yard>().0, least, RUBBLE).0)))
 }

@@ -94,7 +94,7 @@ impl Ground {
         if (1..=step).contains(&self.painted_in[cell]) { self.paint[cell] } else { self.first[cell] }
     }
 
-    pub(crate) fn spot(&self, cell: Cell) -> CellIndex {
+    pub(crate) fn index_of(&self, cell: Cell) -> CellIndex {
         (cell.row * self.first.cols + cell.col) as CellIndex
     }
 

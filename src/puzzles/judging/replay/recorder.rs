@@ -89,7 +89,7 @@ impl Recorder {
             index
         });
         let (pieces, cells) = (pieces.into_iter(), cells.into_iter());
-        events.push(phrase, pieces.map(|piece| piece as u32), cells.map(|cell| ground.spot(cell)));
+        events.push(phrase, pieces.map(|piece| piece as u32), cells.map(|cell| ground.index_of(cell)));
         self.latest().events.end += 1;
     }
 
@@ -105,7 +105,7 @@ impl Recorder {
 
     /// Adds a piece. Pieces are numbered from 0 in the order in which they are added.
     pub(crate) fn add_piece(&mut self, look: u8, start: Cell, size: Size) {
-        let (start, rows, cols) = (self.replay.ground.spot(start), size.rows as u32, size.cols as u32);
+        let (start, rows, cols) = (self.replay.ground.index_of(start), size.rows as u32, size.cols as u32);
         self.replay.pieces.push(Piece {
             look,
             start,
@@ -126,7 +126,7 @@ impl Recorder {
         let moves = from.row.abs_diff(to.row).max(from.col.abs_diff(to.col)) as u32;
         let way = [to.row.cmp(&from.row) as i8, to.col.cmp(&from.col) as i8];
         if moves > 0 {
-            let (piece, from) = (piece as u32, self.replay.ground.spot(from));
+            let (piece, from) = (piece as u32, self.replay.ground.index_of(from));
             self.replay.legs.push(Leg { piece, from, first_step, interval, moves, way });
         }
     }

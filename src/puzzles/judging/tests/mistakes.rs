@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 use proptest::{prelude::*, sample::select};
 
 use crate::puzzles::{
+    Rng,
     judging::*,
     tests::{random_case, seeded},
     *,
@@ -15,7 +16,7 @@ fn missed_by(is_wanted: fn(&Test) -> bool, is_caught: fn(Vec<bool>) -> bool) -> 
         let tests =
             puzzle.judging().suite().iter().filter(|test| is_wanted(test)).map(|test| test.cases(puzzle, 1));
         let runs: Vec<_> = tests.filter(|run| run.iter().all(|case| case.size().cells() <= 1600)).collect();
-        let fails = move |variant: WrongSolver| runs.iter().any(|run| variant(run) != right_reply(run));
+        let fails = move |variant: WrongSolver| runs.iter().any(|run| variant(run) != right_output(run));
         puzzle
             .judging()
             .mistakes()
@@ -76,7 +77,7 @@ proptest! {
     fn every_shrinking_step_gives_another_valid_case(puzzle in select(Puzzle::ALL), seed: u64) {
         let case = random_case(puzzle, seed, &(3..=9));
         let least = *puzzle.rules().judge_sides().start();
-        for smaller in puzzle.judging().shrinking(&*case).into_iter().flatten().filter_map(|step| step()) {
+        for smaller in puzzle.judging().shrink_passes(&*case).into_iter().flatten().filter_map(|step| step()) {
             let text = smaller.text();
             prop_assert!(puzzle.rules().parse(&text).is_ok(), "{}", text.as_bstr());
             prop_assert!(smaller.past_judge_limit().is_none() && smaller.size().rows >= least);
@@ -87,9 +88,9 @@ proptest! {
     #[test]
     fn every_wrong_solver_has_an_output_for_any_case(puzzle in select(Puzzle::ALL), seed: u64) {
         let run: Cases = vec![random_case(puzzle, seed, &(3..=9)).into()];
-        let (count, mut dice) = (puzzle.suspects().len(), Dice::new(seed, 1));
-        for suspect in 0..count {
-            let others = [suspect, dice.below(count), dice.below(count), dice.below(count)];
+        let (count, mut rng) = (puzzle.variants().len(), Rng::new(seed, 1));
+        for variant in 0..count {
+            let others = [variant, rng.below(count), rng.below(count), rng.below(count)];
             for solver in [1, 4].into_iter().filter_map(|len| puzzle.solver_with(&others[..len])) {
                 prop_assert!(solver(&run).map_or(true, |answers| answers.len() == 1));
             }

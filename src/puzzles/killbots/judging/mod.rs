@@ -7,7 +7,7 @@ mod suite;
 
 use super::{Arena, EMPTY, FASTBOT, JUNK, Killbots, ROBOT};
 use crate::puzzles::{
-    Case, Dice,
+    Case, Rng,
     judging::{Judging, Mistake, Replay, ShrinkPass, Suite, replay::Budget},
 };
 
@@ -24,15 +24,15 @@ impl Judging for Killbots {
         suite::SUITE
     }
 
-    fn shrinking<'a>(&self, case: &'a dyn Case) -> Vec<ShrinkPass<'a>> {
-        shrink::passes(case.known_as())
+    fn shrink_passes<'a>(&self, case: &'a dyn Case) -> Vec<ShrinkPass<'a>> {
+        shrink::passes(case.downcast_ref())
     }
 
     fn replay(&self, case: &dyn Case, budget: Budget) -> Replay {
-        frames::replay(case.known_as(), budget)
+        frames::replay(case.downcast_ref(), budget)
     }
 
-    fn nudged(&self, case: &dyn Case, dice: &mut Dice) -> Vec<u8> {
-        dice.nudged(&case.known_as::<Arena>().0, &[EMPTY, EMPTY, ROBOT, FASTBOT, JUNK])
+    fn nudged(&self, case: &dyn Case, rng: &mut Rng) -> Vec<u8> {
+        rng.nudged(&case.downcast_ref::<Arena>().0, &[EMPTY, EMPTY, ROBOT, FASTBOT, JUNK])
     }
 }

@@ -64,7 +64,7 @@ fn arena(mut grid: Grid) -> Box<dyn Case> {
 
 /// Pads an arena. No path leads through the new cells, and the new bots arrive late.
 fn padded(case: &dyn Case, least: &PerField<usize>) -> Option<Box<dyn Case>> {
-    let (mut grid, mut room) = grown(&case.known_as::<Arena>().0, least, EMPTY);
+    let (mut grid, mut room) = grown(&case.downcast_ref::<Arena>().0, least, EMPTY);
     for (index, piece) in [ROBOT, FASTBOT, JUNK].into_iter().enumerate() {
         for _ in case.count(index) as usize..least.counts[index] {
             grid[room.next()?] = piece;

@@ -8,7 +8,7 @@ use crate::{
         Size,
         judging::replay::{Budget, Legend, Look, Recorder, Replay, Shape, Tone},
         knights::{
-            duel::{Command, Duel, EMPTY, Way},
+            duel::{Command, Direction, Duel, EMPTY},
             reference::{Game, Link, Outcome},
         },
     },
@@ -117,8 +117,8 @@ fn record_blocked(
     record.add_event(&format!("knight {{number}} would {pushes}{obstacle}: nobody moves"), named, wall);
 }
 
-fn record_moved(record: &mut Recorder, game: &Game, chain: &[Link], way: Way) {
-    let back = Way::ALL[(way as usize + 2) % 4];
+fn record_moved(record: &mut Recorder, game: &Game, chain: &[Link], way: Direction) {
+    let back = Direction::ALL[(way as usize + 2) % 4];
     let pushers = Pushers::new(&game.knights, chain, way);
     for &Link { knight, pusher } in chain {
         let corner = game.knights[knight].corner;

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use super::{Knights, duel::Duel};
 use crate::puzzles::{
-    Case, Dice,
+    Case, Rng,
     judging::{
         CombinedSolver, Judging, Mistake, NamingOnlyVariant, Replay, ShrinkPass, Suite, replay::Budget,
     },
@@ -26,8 +26,8 @@ impl Judging for Knights {
         mistakes::NAMING_ONLY_VARIANTS
     }
 
-    fn combined(&self, suspects: &[usize]) -> Option<CombinedSolver> {
-        mistakes::combined(suspects)
+    fn combined(&self, variants: &[usize]) -> Option<CombinedSolver> {
+        mistakes::combined(variants)
     }
 
     fn naming_text(&self) -> &'static str {
@@ -38,30 +38,30 @@ impl Judging for Knights {
         suite::SUITE
     }
 
-    fn shrinking<'a>(&self, case: &'a dyn Case) -> Vec<ShrinkPass<'a>> {
-        shrink::passes(case.known_as())
+    fn shrink_passes<'a>(&self, case: &'a dyn Case) -> Vec<ShrinkPass<'a>> {
+        shrink::passes(case.downcast_ref())
     }
 
-    fn rest_after(&self, case: &dyn Case, steps: usize) -> Option<Arc<dyn Case>> {
-        let duel: &Duel = case.known_as();
+    fn remaining_after(&self, case: &dyn Case, steps: usize) -> Option<Arc<dyn Case>> {
+        let duel: &Duel = case.downcast_ref();
         let rest = (steps < duel.commands.len()).then(|| shrink::after(duel, steps))??;
         (rest.knights.len() == duel.knights.len()).then(|| Arc::new(rest) as _)
     }
 
     fn replay(&self, case: &dyn Case, budget: Budget) -> Replay {
-        frames::replay(case.known_as(), budget)
+        frames::replay(case.downcast_ref(), budget)
     }
 
-    fn nudged(&self, case: &dyn Case, dice: &mut Dice) -> Vec<u8> {
-        nudge::nudged(case.known_as(), dice).text()
+    fn nudged(&self, case: &dyn Case, rng: &mut Rng) -> Vec<u8> {
+        nudge::nudged(case.downcast_ref(), rng).text()
     }
 
     #[cfg(test)]
     fn turned(&self, case: &dyn Case) -> Option<Vec<u8>> {
-        Some(nudge::turned(case.known_as::<Duel>().clone()).text())
+        Some(nudge::turned(case.downcast_ref::<Duel>().clone()).text())
     }
 
-    fn fragility(&self, case: &dyn Case) -> f64 {
-        nudge::fragility(case.known_as())
+    fn naming_penalty(&self, case: &dyn Case) -> f64 {
+        nudge::naming_penalty(case.downcast_ref())
     }
 }

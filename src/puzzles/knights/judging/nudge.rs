@@ -2,8 +2,8 @@
 
 use crate::{
     puzzles::{
-        Dice,
-        knights::duel::{Command, Duel, EMPTY, Knight, TRAP, WALL, Way},
+        Rng,
+        knights::duel::{Command, Direction, Duel, EMPTY, Knight, TRAP, WALL},
     },
     text::{Cell, Grid},
 };
@@ -13,35 +13,33 @@ const AMPLE_HEALTH: u32 = 20;
 
 /// Returns the duel's penalty as a naming case. Each command and each knight is a chance for another mistake to show,
 /// and a death can hide one by accident.
-pub(super) fn fragility(duel: &Duel) -> f64 {
+pub(super) fn naming_penalty(duel: &Duel) -> f64 {
     let mortal = duel.knights.iter().filter(|knight| knight.health < AMPLE_HEALTH).count();
     2.5 * duel.commands.len() as f64 + 0.3 * duel.knights.len() as f64 + 4.0 * mortal as f64
 }
 
 /// Returns the duel with one random change, which may make it invalid. It is never rotated, as programs often have code
 /// of their own for each way.
-pub(super) fn nudged(duel: &Duel, dice: &mut Dice) -> Duel {
+pub(super) fn nudged(duel: &Duel, rng: &mut Rng) -> Duel {
     let mut duel = duel.clone();
-    let (side, cell, way) = (duel.side(), dice.cell(&duel.board), dice.pick(&Way::ALL));
-    let (knight, command) = (dice.below(duel.knights.len()), dice.below(duel.commands.len()));
-    let (old, (height, width)) = (duel.knights[knight], dice.size(&(1..=3)));
+    let (side, cell, way) = (duel.side(), rng.cell(&duel.board), rng.pick(&Direction::ALL));
+    let (knight, command) = (rng.below(duel.knights.len()), rng.below(duel.commands.len()));
+    let (old, (height, width)) = (duel.knights[knight], rng.size(&(1..=3)));
     let onto_board = |Cell { row, col }| Cell::new(row.min(side), col.min(side));
-    match dice.below(16) {
-        0 => duel
-            .knights
-            .iter_mut()
-            .filter(|_| !dice.one_in(3))
-            .for_each(|knight| knight.health = AMPLE_HEALTH),
-        1 => duel.board[cell] = dice.pick(&[EMPTY, EMPTY, TRAP, TRAP, WALL]),
+    match rng.below(16) {
+        0 => {
+            duel.knights.iter_mut().filter(|_| !rng.one_in(3)).for_each(|knight| knight.health = AMPLE_HEALTH)
+        }
+        1 => duel.board[cell] = rng.pick(&[EMPTY, EMPTY, TRAP, TRAP, WALL]),
         2..5 => {
             let near =
                 Vec::from_iter(old.stepped(way).cells().filter(|&cell| duel.board.get(cell).is_some()));
-            let cell = near.get(dice.below(near.len())).copied().unwrap_or(cell);
-            duel.board[cell] = dice.pick(&[EMPTY, EMPTY, TRAP, TRAP, TRAP, WALL]);
+            let cell = near.get(rng.below(near.len())).copied().unwrap_or(cell);
+            duel.board[cell] = rng.pick(&[EMPTY, EMPTY, TRAP, TRAP, TRAP, WALL]);
         }
         5 => duel.knights[knight].corner = onto_board(way.step(old.corner)),
         6 => duel.knights[knight] = Knight { height, width, ..old },
-        7 => duel.knights[knight].health = dice.pick(&[1, 2, 3, 4, AMPLE_HEALTH, AMPLE_HEALTH, AMPLE_HEALTH]),
+        7 => duel.knights[knight].health = rng.pick(&[1, 2, 3, 4, AMPLE_HEALTH, AMPLE_HEALTH, AMPLE_HEALTH]),
         8 => duel.knights[knight] = Knight { corner: cell, height, width, ..old },
         9 => duel.knights.push(Knight {
             corner: cell,
@@ -50,9 +48,9 @@ pub(super) fn nudged(duel: &Duel, dice: &mut Dice) -> Duel {
             health: AMPLE_HEALTH,
         }),
         10 => duel.commands[command] = Command { knight, way },
-        11 => duel.commands.insert(command + dice.below(2), Command { knight, way }),
+        11 => duel.commands.insert(command + rng.below(2), Command { knight, way }),
         12 => {
-            let other = dice.below(duel.knights.len());
+            let other = rng.below(duel.knights.len());
             duel.knights.swap(knight, other);
             for command in
                 duel.commands.iter_mut().filter(|command| [knight, other].contains(&command.knight))
@@ -64,7 +62,7 @@ pub(super) fn nudged(duel: &Duel, dice: &mut Dice) -> Duel {
         14 => {
             // Traps tell where each knight has been, and change no path unless one dies.
             let ground = duel.board.cells.iter_mut().filter(|ground| **ground != WALL);
-            ground.for_each(|ground| *ground = dice.pick(&[EMPTY, TRAP]));
+            ground.for_each(|ground| *ground = rng.pick(&[EMPTY, TRAP]));
         }
         _ => {
             let near = Knight {
@@ -110,7 +108,7 @@ pub(super) fn turned(mut duel: Duel) -> Duel {
         *knight = Knight { corner, height: knight.width, width: knight.height, ..*knight };
     }
     for command in &mut duel.commands {
-        command.way = Way::ALL[(command.way as usize + 1) % 4];
+        command.way = Direction::ALL[(command.way as usize + 1) % 4];
     }
     duel
 }

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, ops::Range};
 
 use crate::puzzles::knights::{
-    duel::{Knight, Way},
+    duel::{Direction, Knight},
     reference::Link,
 };
 
@@ -11,7 +11,7 @@ use crate::puzzles::knights::{
 /// the move.
 pub(super) struct Pushers<'a> {
     knights: &'a [Knight],
-    way: Way,
+    way: Direction,
     /// The chain's knights, sorted by their fronts and then by their place along the front.
     sorted: Vec<(Extent, usize)>,
 }
@@ -24,19 +24,19 @@ struct Extent {
 }
 
 impl Extent {
-    fn of(Knight { corner, height, width, .. }: Knight, way: Way) -> Self {
+    fn of(Knight { corner, height, width, .. }: Knight, way: Direction) -> Self {
         let (rows, cols) = (corner.row..corner.row + height, corner.col..corner.col + width);
         match way {
-            Way::Up => Self { back: rows.end, front: rows.start, across: cols },
-            Way::Right => Self { back: cols.start, front: cols.end, across: rows },
-            Way::Down => Self { back: rows.start, front: rows.end, across: cols },
-            Way::Left => Self { back: cols.end, front: cols.start, across: rows },
+            Direction::Up => Self { back: rows.end, front: rows.start, across: cols },
+            Direction::Right => Self { back: cols.start, front: cols.end, across: rows },
+            Direction::Down => Self { back: rows.start, front: rows.end, across: cols },
+            Direction::Left => Self { back: cols.end, front: cols.start, across: rows },
         }
     }
 }
 
 impl<'a> Pushers<'a> {
-    pub(super) fn new(knights: &'a [Knight], chain: &[Link], way: Way) -> Self {
+    pub(super) fn new(knights: &'a [Knight], chain: &[Link], way: Direction) -> Self {
         let mut sorted: Vec<_> =
             chain.iter().map(|link| (Extent::of(knights[link.knight], way), link.knight)).collect();
         sorted.sort_unstable_by_key(|(extent, _)| (extent.front, extent.across.start));

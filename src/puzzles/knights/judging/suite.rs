@@ -2,14 +2,14 @@
 
 use crate::{
     puzzles::{
-        Case, Dice, PerField,
+        Case, PerField, Rng,
         judging::{
             Suite, Test,
             suite::{TestKind::*, grown},
         },
         knights::{
             JUDGE_COMMANDS, JUDGE_HEALTH, JUDGE_KNIGHTS, JUDGE_SIDES,
-            duel::{Command, Duel, EMPTY, Knight, TRAP, WALL, Way},
+            duel::{Command, Direction, Duel, EMPTY, Knight, TRAP, WALL},
             reference,
         },
     },
@@ -79,12 +79,12 @@ const TESTS: &[Test] = &[
     Test::new("branching-largest", Eventful("branching", 40..=40, 1)),
     Test::new("giants", Eventful("giants", 40..=40, 1)),
     Test::new("most-of-everything", Eventful("contest", 40..=40, 1)),
-    Test::new("longest-chain-across", Built(|dice| to_and_fro(dice, Way::Right, single_file))),
-    Test::new("longest-chain-down", Built(|dice| to_and_fro(dice, Way::Down, single_file))),
-    Test::new("most-neighbours", Built(|dice| to_and_fro(dice, Way::Right, fan))),
+    Test::new("longest-chain-across", Built(|rng| to_and_fro(rng, Direction::Right, single_file))),
+    Test::new("longest-chain-down", Built(|rng| to_and_fro(rng, Direction::Down, single_file))),
+    Test::new("most-neighbours", Built(|rng| to_and_fro(rng, Direction::Right, fan))),
     Test::new("knight-fills-the-board", Built(|_| giant())),
-    Test::new("slow-widest-knights", Built(|dice| to_and_fro(dice, Way::Down, |index| (index, 0, SIDE)))),
-    Test::new("slow-most-paths", Built(|dice| to_and_fro(dice, Way::Right, ladder))),
+    Test::new("slow-widest-knights", Built(|rng| to_and_fro(rng, Direction::Down, |index| (index, 0, SIDE)))),
+    Test::new("slow-most-paths", Built(|rng| to_and_fro(rng, Direction::Right, ladder))),
     Test::new(
         "short-and-long-path",
         Written(
@@ -161,17 +161,17 @@ fn ladder(index: usize) -> Placement {
 
 /// Builds a duel of the most knights with the most health, which are pushed to the far edge and back for the most
 /// commands.
-fn to_and_fro(dice: &mut Dice, way: Way, placement: fn(usize) -> Placement) -> Box<dyn Case> {
+fn to_and_fro(rng: &mut Rng, way: Direction, placement: fn(usize) -> Placement) -> Box<dyn Case> {
     let knight = |(along, across, breadth): Placement| match way {
-        Way::Down => {
+        Direction::Down => {
             Knight { corner: Cell::new(along, across), height: 1, width: breadth, health: JUDGE_HEALTH }
         }
         _ => Knight { corner: Cell::new(across, along), height: breadth, width: 1, health: JUDGE_HEALTH },
     };
     let there = Command { knight: 0, way };
-    let back = Command { knight: JUDGE_KNIGHTS - 1, way: Way::ALL[way as usize ^ 2] };
+    let back = Command { knight: JUDGE_KNIGHTS - 1, way: Direction::ALL[way as usize ^ 2] };
     Box::new(Duel {
-        board: dice.scatter((SIDE, SIDE), EMPTY, [(TRAP, (128 / placement(1).2).max(6) as u8)]),
+        board: rng.scatter((SIDE, SIDE), EMPTY, [(TRAP, (128 / placement(1).2).max(6) as u8)]),
         knights: (0..JUDGE_KNIGHTS).map(placement).map(knight).collect(),
         commands: (0..JUDGE_COMMANDS).map(|index| if index / 12 % 2 == 0 { there } else { back }).collect(),
     })
@@ -181,14 +181,14 @@ fn giant() -> Box<dyn Case> {
     Box::new(Duel {
         board: Grid::filled(SIDE, SIDE, TRAP),
         knights: vec![Knight { corner: Cell::default(), height: SIDE, width: SIDE, health: 1 }],
-        commands: Way::ALL.map(|way| Command { knight: 0, way }).into(),
+        commands: Direction::ALL.map(|way| Command { knight: 0, way }).into(),
     })
 }
 
 /// Pads a duel. The new cells are walls, and the new knights stand among them. The first is in the last row, where it
 /// is blocked.
 fn padded(case: &dyn Case, least: &PerField<usize>) -> Option<Box<dyn Case>> {
-    let (old, [knights, commands, survivors]) = (case.known_as::<Duel>(), least.counts);
+    let (old, [knights, commands, survivors]) = (case.downcast_ref::<Duel>(), least.counts);
     let (board, mut room) = grown(&old.board, least, WALL);
     let mut duel = Duel { board, ..old.clone() };
     let dead = old.knights.len() - reference::survivors(old) as usize;
@@ -197,7 +197,7 @@ fn padded(case: &dyn Case, least: &PerField<usize>) -> Option<Box<dyn Case>> {
         duel.board[corner] = EMPTY;
         duel.knights.push(Knight { corner, height: 1, width: 1, health: JUDGE_HEALTH });
     }
-    let idle = Command { knight: old.knights.len(), way: Way::Down };
+    let idle = Command { knight: old.knights.len(), way: Direction::Down };
     let filler = if idle.knight < duel.knights.len() { idle } else { *old.commands.last()? };
     duel.commands.resize(commands.max(old.commands.len()), filler);
     Some(Box::new(duel))
@@ -205,7 +205,7 @@ fn padded(case: &dyn Case, least: &PerField<usize>) -> Option<Box<dyn Case>> {
 
 /// Keeps the board's top left, the first knights that have room to step there, and their first commands.
 fn trimmed(case: &dyn Case, most: &PerField<usize>) -> Option<Box<dyn Case>> {
-    let (old, [knights, commands, survivors]) = (case.known_as::<Duel>(), most.counts);
+    let (old, [knights, commands, survivors]) = (case.downcast_ref::<Duel>(), most.counts);
     let side = old.side().min(most.rows).min(most.cols);
     let has_room = |knight: &&Knight| knight.corner.row.max(knight.corner.col) + 1 < side;
     let clipped = |&knight: &Knight| Knight {

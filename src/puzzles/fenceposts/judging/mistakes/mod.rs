@@ -11,7 +11,7 @@ use self::search::{
 use crate::puzzles::{
     Case,
     fenceposts::Yard,
-    judging::{Mistake, Reply},
+    judging::{Mistake, SolverOutput},
 };
 
 pub(super) const MISTAKES: &[Mistake] = &[
@@ -42,8 +42,8 @@ pub(super) const MISTAKES: &[Mistake] = &[
         &[
             |run| count(run, OneKept { order: CandidateOrder::Lines, rejected_block: false }),
             |run| count(run, OneKept { order: CandidateOrder::Lines, rejected_block: true }),
-            |run| count(run, OneKept { order: CandidateOrder::Reading, rejected_block: false }),
-            |run| count(run, OneKept { order: CandidateOrder::Reading, rejected_block: true }),
+            |run| count(run, OneKept { order: CandidateOrder::RunReporter, rejected_block: false }),
+            |run| count(run, OneKept { order: CandidateOrder::RunReporter, rejected_block: true }),
         ],
     ),
     Mistake::new(
@@ -63,6 +63,6 @@ pub(super) const MISTAKES: &[Mistake] = &[
     ),
 ];
 
-fn count(run: &[Arc<dyn Case>], bug: Bug) -> Reply {
-    Ok(run.iter().map(|case| search::posts(&case.known_as::<Yard>().0, bug) as u64).collect())
+fn count(run: &[Arc<dyn Case>], bug: Bug) -> SolverOutput {
+    Ok(run.iter().map(|case| search::posts(&case.downcast_ref::<Yard>().0, bug) as u64).collect())
 }

@@ -10,17 +10,17 @@ use self::search::{Annealer, text_of};
 use crate::puzzles::{judging::*, *};
 
 /// Returns the inputs of a set that are not controls and do not give 0, each with the variant's output.
-fn informative(set: &NamingSet) -> Vec<(&Cases, Reply)> {
+fn informative(set: &NamingSet) -> Vec<(&Cases, SolverOutput)> {
     set.runs
         .iter()
         .map(|run| (run, (set.variant)(run)))
-        .filter(|(run, reply)| *reply != right_reply(run) && *reply != Ok(vec![0]))
+        .filter(|(run, output)| *output != right_output(run) && *output != Ok(vec![0]))
         .collect()
 }
 
 /// Whether the set would name a program that behaves as this wrong solver.
 fn serves(set: &NamingSet, variant: WrongSolver) -> bool {
-    informative(set).into_iter().all(|(run, reply)| variant(run) == reply)
+    informative(set).into_iter().all(|(run, output)| variant(run) == output)
 }
 
 /// Returns the variants that need a set, each with its number. One that always gives 0 cannot be told from a constant.
@@ -46,19 +46,19 @@ fn each_variant_has_a_set_that_no_constant_and_no_other_mistake_explains() {
             let (name, informative) = (set.mistake.name, informative(set));
             assert_eq!(HashSet::<_>::from_iter(set.runs.iter().map(text_of)).len(), set.runs.len(), "{name}");
             let is_constant =
-                informative.iter().all(|(_, reply)| reply.is_ok() && *reply == informative[0].1);
+                informative.iter().all(|(_, output)| output.is_ok() && *output == informative[0].1);
             if is_constant || 2 * informative.len() < set.runs.len() {
                 flaws.push(format!("{name}: too few runs tell it from a constant"));
                 continue;
             }
-            for (index, suspect) in
-                puzzle.suspects().into_iter().enumerate().filter(|(_, it)| !it.makes(set.mistake))
+            for (index, variant) in
+                puzzle.variants().into_iter().enumerate().filter(|(_, it)| !it.makes(set.mistake))
             {
-                let (rival, is_nameless) = (suspect.solver, suspect.mistake.is_none());
-                let agreed = informative.iter().filter(|(run, reply)| rival(run) == *reply).count();
+                let (rival, is_nameless) = (variant.solver, variant.mistake.is_none());
+                let agreed = informative.iter().filter(|(run, output)| rival(run) == *output).count();
                 // A crash has no answer to tell it by. A rival's is told by crashing on other runs too.
                 let crashes_elsewhere = || {
-                    let is_crash = |reply| reply == Err(Breakdown::Crash);
+                    let is_crash = |output| output == Err(SolverFailure::Crash);
                     let mut all_runs = sets.iter().flat_map(|set| &set.runs);
                     informative[0].1.is_err()
                         && all_runs.any(|run| is_crash(rival(run)) && !is_crash((set.variant)(run)))
@@ -102,7 +102,7 @@ fn search_for_naming_sets() {
                 let old =
                     old_titles.iter().position(|old| *old == title).map_or(&[][..], |at| &old_sets[at].runs);
                 // The runs for a time-out are written with their controls, and not searched for.
-                let is_written = old.first().is_some_and(|run| variant(run) == Err(Breakdown::Timeout));
+                let is_written = old.first().is_some_and(|run| variant(run) == Err(SolverFailure::Timeout));
                 let runs = match !is_written
                     && (old.is_empty() || is_wanted(puzzle.name()) || is_wanted(mistake.name))
                 {

@@ -43,10 +43,10 @@ pub(super) struct Annealer {
     mistake: &'static Mistake,
     variant: WrongSolver,
     rivals: Vec<Rival>,
-    dice: Dice,
+    rng: Rng,
     runs: Vec<Cases>,
     /// The variant's output on each of the runs.
-    replies: Vec<Reply>,
+    outputs: Vec<SolverOutput>,
 }
 
 impl Annealer {
@@ -67,15 +67,15 @@ impl Annealer {
             disturbs: 0,
             agrees: 0,
         });
-        let dice = Dice::new(seed, 0);
+        let rng = Rng::new(seed, 0);
         Self {
             puzzle,
             mistake,
             variant,
             rivals: rivals.collect(),
-            dice,
+            rng,
             runs: Vec::new(),
-            replies: Vec::new(),
+            outputs: Vec::new(),
         }
     }
 
@@ -89,14 +89,14 @@ impl Annealer {
                 let run = self.annealed(run);
                 self.shrunk_at_no_cost(run)
             });
-            let (right, reply) = (right_reply(&run), (self.variant)(&run));
+            let (right, output) = (right_output(&run), (self.variant)(&run));
             for rival in &mut self.rivals {
                 let theirs = (rival.variant)(&run);
                 rival.disturbs += u32::from(theirs != right);
-                rival.agrees += u32::from(theirs == reply);
+                rival.agrees += u32::from(theirs == output);
             }
             self.runs.push(run);
-            self.replies.push(reply);
+            self.outputs.push(output);
         }
         self.runs
     }
@@ -104,10 +104,10 @@ impl Annealer {
     /// Returns a shrunk run on which the variant is wrong: a random one, or else a test of the suite.
     fn start(&mut self) -> Cases {
         let (puzzle, variant) = (self.puzzle, self.variant);
-        let shows = |run: &Cases| variant(run) != right_reply(run);
+        let shows = |run: &Cases| variant(run) != right_output(run);
         let written = puzzle.judging().suite().iter().filter(|test| test.is_written());
         let random =
-            (0..5000).map(|_| vec![random_case(puzzle, self.dice.below(1 << 30) as u64, &(3..=9)).into()]);
+            (0..5000).map(|_| vec![random_case(puzzle, self.rng.below(1 << 30) as u64, &(3..=9)).into()]);
         let run =
             random.chain(written.map(|test| test.cases(puzzle, 1))).find(shows).expect(self.mistake.name);
         shrunk(self.puzzle, run, shows)
@@ -123,7 +123,7 @@ impl Annealer {
         let mut cost = self.cost(&run, f64::MAX).expect("the variant is wrong on it");
         let mut best = (cost, run.clone());
         for steps_left in (0..STEPS).rev() {
-            let noise = -((1 + self.dice.below(1000)) as f64 / 1000.0).ln();
+            let noise = -((1 + self.rng.below(1000)) as f64 / 1000.0).ln();
             let limit = cost + noise * START_TEMPERATURE * (steps_left as f64 / STEPS as f64).powi(2);
             let Some(next) = self.neighbour(&run) else { continue };
             if let Some(next_cost) = self.cost(&next, limit) {
@@ -137,17 +137,17 @@ impl Annealer {
     }
 
     fn neighbour(&mut self, run: &Cases) -> Option<Cases> {
-        let (mut run, rules, dice) = (run.clone(), self.puzzle.rules(), &mut self.dice);
-        let index = dice.below(run.len());
-        for _ in 0..=dice.below(3) {
+        let (mut run, rules, rng) = (run.clone(), self.puzzle.rules(), &mut self.rng);
+        let index = rng.below(run.len());
+        for _ in 0..=rng.below(3) {
             let case = Arc::clone(&run[index]);
-            run[index] = if dice.one_in(4) {
-                let mut passes = self.puzzle.judging().shrinking(&*case);
-                let steps: Vec<_> = passes.swap_remove(dice.below(passes.len())).collect();
-                steps.get(dice.below(steps.len()))?()?
+            run[index] = if rng.one_in(4) {
+                let mut passes = self.puzzle.judging().shrink_passes(&*case);
+                let steps: Vec<_> = passes.swap_remove(rng.below(passes.len())).collect();
+                steps.get(rng.below(steps.len()))?()?
             } else {
-                let turned = self.puzzle.judging().turned(&*case).filter(|_| dice.one_in(8));
-                let nudged = (0..4).map(|_| self.puzzle.judging().nudged(&*case, dice));
+                let turned = self.puzzle.judging().turned(&*case).filter(|_| rng.one_in(8));
+                let nudged = (0..4).map(|_| self.puzzle.judging().nudged(&*case, rng));
                 turned.into_iter().chain(nudged).find_map(|text| rules.parse(&text).ok())?.case.into()
             };
         }
@@ -156,30 +156,33 @@ impl Annealer {
 
     /// Returns the run's cost, or `None` if that is over the limit or the variant is right on the run.
     fn cost(&self, run: &Cases, limit: f64) -> Option<f64> {
-        let (right, reply) = (right_reply(run), (self.variant)(run));
-        if reply == right {
+        let (right, output) = (right_output(run), (self.variant)(run));
+        if output == right {
             return None;
         }
-        let ends_in_zero = |reply: &Reply| reply.as_ref().is_ok_and(|answers| answers.last() == Some(&0));
-        let same_replies = self.replies.iter().filter(|&earlier| *earlier == reply && reply.is_ok()).count();
+        let ends_in_zero =
+            |output: &SolverOutput| output.as_ref().is_ok_and(|answers| answers.last() == Some(&0));
+        let same_replies =
+            self.outputs.iter().filter(|&earlier| *earlier == output && output.is_ok()).count();
         let same_shapes = self.runs.iter().filter(|earlier| shape(earlier) == shape(run)).count();
         let text = text_of(run);
         let own = [
             PER_BYTE * text.len() as f64,
-            run.iter().map(|case| self.puzzle.judging().fragility(&**case)).sum(),
-            WRONG_IS_ZERO * f64::from(ends_in_zero(&reply)),
+            run.iter().map(|case| self.puzzle.judging().naming_penalty(&**case)).sum(),
+            WRONG_IS_ZERO * f64::from(ends_in_zero(&output)),
             RIGHT_IS_ZERO * f64::from(ends_in_zero(&right)),
             ANSWER_REPEATS * same_replies.pow(2) as f64,
             RUN_REPEATS * f64::from(self.runs.iter().any(|earlier| text_of(earlier) == text)),
             SHAPE_REPEATS * same_shapes.pow(2) as f64,
         ];
         let sibling_cost = UNLIKE_ITS_SIBLINGS / self.mistake.variants().count() as f64;
-        let siblings = self.mistake.variants().map(|variant| sibling_cost * f64::from(variant(run) != reply));
+        let siblings =
+            self.mistake.variants().map(|variant| sibling_cost * f64::from(variant(run) != output));
         let rivals = self.rivals.iter().map(|rival| match (rival.variant)(run) {
             theirs if theirs == right => 0.0,
             theirs => {
                 DISTURBED * rival.share * (1.0 + f64::from(rival.disturbs) / 2.0)
-                    + TAKEN_FOR_ANOTHER * f64::from(theirs == reply) * f64::from(1 + rival.agrees.pow(2))
+                    + TAKEN_FOR_ANOTHER * f64::from(theirs == output) * f64::from(1 + rival.agrees.pow(2))
             }
         });
         own.into_iter()
@@ -197,7 +200,7 @@ fn shrunk(puzzle: Puzzle, mut run: Cases, mut is_good: impl FnMut(&Cases) -> boo
     for index in 0..run.len() {
         loop {
             let replaced = |case| [&run[..index], &[case], &run[index + 1..]].concat();
-            let steps = puzzle.judging().shrinking(&*run[index]).into_iter().flatten();
+            let steps = puzzle.judging().shrink_passes(&*run[index]).into_iter().flatten();
             let smaller = steps.filter_map(|step| step()).map(replaced).find(&mut is_good);
             let Some(smaller) = smaller else { break };
             run = smaller;

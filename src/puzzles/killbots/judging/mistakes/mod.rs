@@ -7,7 +7,7 @@ use std::sync::Arc;
 use self::game::Bug::{self, *};
 use crate::puzzles::{
     Case,
-    judging::{Mistake, Reply},
+    judging::{Mistake, SolverOutput},
     killbots::Arena,
 };
 
@@ -84,6 +84,6 @@ pub(super) const MISTAKES: &[Mistake] = &[
     ),
 ];
 
-fn play(run: &[Arc<dyn Case>], bug: Bug) -> Reply {
-    Ok(game::answers(run.iter().map(|case| case.known_as::<Arena>()), bug))
+fn play(run: &[Arc<dyn Case>], bug: Bug) -> SolverOutput {
+    Ok(game::answers(run.iter().map(|case| case.downcast_ref::<Arena>()), bug))
 }

@@ -21,13 +21,13 @@ use crate::puzzles::judging::{Mistake, NamingOnlyVariant};
 /// Each mistake has its name, its description, the bugs of its ranking variants, and those of its other variants.
 macro_rules! catalogue {
     (
-        $($name:literal $sentence:literal [$($first:expr),* $(,)?] [$($later:expr),* $(,)?])*
+        $($name:literal $description:literal [$($first:expr),* $(,)?] [$($later:expr),* $(,)?])*
         naming_only [$($rare:expr => $alias:literal,)*]
         nameless [$($other:expr,)*]
     ) => {
         pub(crate) const MISTAKES: &[Mistake] = &[$(Mistake {
             name: $name,
-            sentence: $sentence,
+            description: $description,
             ranking_variants: &[$(|run| play(run, BugSet::from($first))),*],
             other_variants: &[$(|run| play(run, BugSet::from($later))),*],
         }),*];

@@ -7,15 +7,15 @@ use super::{
 };
 use crate::{
     puzzles::{
-        judging::Breakdown,
-        knights::duel::{Knight, Way},
+        judging::SolverFailure,
+        knights::duel::{Direction, Knight},
     },
     text::Cell,
 };
 
 impl GameState<'_> {
     /// Returns the knights in this knight's way, sorted by number.
-    pub(super) fn in_the_way(&self, knight: usize, way: Way) -> Vec<usize> {
+    pub(super) fn in_the_way(&self, knight: usize, way: Direction) -> Vec<usize> {
         let mut others = if self.bugs.keeps_a_grid() && self.bugs.contact == Correct {
             self.drawn_in_the_way(knight, way)
         } else {
@@ -25,7 +25,7 @@ impl GameState<'_> {
         others
     }
 
-    fn drawn_in_the_way(&self, knight: usize, way: Way) -> Vec<usize> {
+    fn drawn_in_the_way(&self, knight: usize, way: Direction) -> Vec<usize> {
         let (place, mut others) = (self.knights[knight], Vec::new());
         let sees_only_ahead = self.bugs.obeying == DeadObeysOnGrid { is_drawn: false };
         let [rows, cols] = LineRange::of(place.stepped(way));
@@ -45,7 +45,7 @@ impl GameState<'_> {
         others
     }
 
-    fn colliding(&self, knight: usize, way: Way) -> Vec<usize> {
+    fn colliding(&self, knight: usize, way: Direction) -> Vec<usize> {
         let (mover, mut others) = (self.knights[knight], Vec::new());
         let moved = mover.stepped(way);
         let may_collide = |lines @ [rows, cols]: [u64; 2]| match self.bugs.contact {
@@ -71,7 +71,7 @@ impl GameState<'_> {
             Correct => matches!(self.bugs.obeying, DeadObeysOnGrid { .. }) && self.bugs.contact == Correct,
             DeadReturn => self.last_moved.binary_search(&knight).is_err(),
             DeadMetCrashes => {
-                self.fail(Breakdown::Crash);
+                self.fail(SolverFailure::Crash);
                 false
             }
             _ => true,
@@ -79,19 +79,19 @@ impl GameState<'_> {
     }
 
     /// Returns how many cells of the other knight this knight would enter.
-    pub(super) fn contact(&self, knight: usize, other: usize, way: Way) -> usize {
+    pub(super) fn contact(&self, knight: usize, other: usize, way: Direction) -> usize {
         cells_of_contact(self.knights[knight].stepped(way), self.knights[other])
     }
 }
 
-pub(super) fn place_along_front(knight: Knight, way: Way) -> isize {
+pub(super) fn place_along_front(knight: Knight, way: Direction) -> isize {
     LineRange::of(knight)[1 - axis(way)].start
 }
 
 /// Returns the position of the knight's back, which grows in the direction of the push.
-pub(super) fn place_ahead(knight: Knight, way: Way) -> isize {
+pub(super) fn place_ahead(knight: Knight, way: Direction) -> isize {
     let range = LineRange::of(knight)[axis(way)];
-    if matches!(way, Way::Right | Way::Down) { range.start } else { -range.end() }
+    if matches!(way, Direction::Right | Direction::Down) { range.start } else { -range.end() }
 }
 
 /// Returns how many rows and how many columns two knights share.
@@ -109,7 +109,7 @@ fn cells_of_contact(a: Knight, b: Knight) -> usize {
 /// whose end is taken (0 is the mover), and the axis.
 const BOUNDS: [(usize, usize); 4] = [(0, 0), (0, 1), (1, 0), (1, 1)];
 
-fn collides(contact: ContactTest, mover: Knight, other: Knight, way: Way) -> bool {
+fn collides(contact: ContactTest, mover: Knight, other: Knight, way: Direction) -> bool {
     let moved = mover.stepped(way);
     let ranges = [moved, other].map(LineRange::of);
     let reaches =

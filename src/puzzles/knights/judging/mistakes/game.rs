@@ -11,20 +11,20 @@ use super::{
 };
 use crate::puzzles::{
     Case,
-    judging::{Breakdown, Reply},
-    knights::duel::{Command, Duel, Knight, Way},
+    judging::{SolverFailure, SolverOutput},
+    knights::duel::{Command, Direction, Duel, Knight},
 };
 
-pub(super) fn play(run: &[Arc<dyn Case>], bugs: BugSet) -> Reply {
+pub(super) fn play(run: &[Arc<dyn Case>], bugs: BugSet) -> SolverOutput {
     let answer = |case: &Arc<dyn Case>| {
-        let duel = case.known_as::<Duel>();
+        let duel = case.downcast_ref::<Duel>();
         let (state, count) = (GameState::new(duel, &bugs), duel.knights.len());
         let mut game =
             WrongGame { bugs: &bugs, state, search: ChainSearch::new(count), hurts: vec![0; count] };
         for &command in &duel.commands {
             game.obey(match bugs.reading {
                 Misread(Misreading::Ways(ways)) => {
-                    Command { way: Way::ALL[usize::from(ways[command.way as usize])], ..command }
+                    Command { way: Direction::ALL[usize::from(ways[command.way as usize])], ..command }
                 }
                 _ => command,
             });
@@ -47,7 +47,7 @@ impl WrongGame<'_> {
     fn obey(&mut self, command @ Command { knight: commanded, way }: Command) {
         match self.bugs.obeying {
             _ if self.state.is_alive(commanded) => {}
-            DeadObeysAndCrashes => return self.state.fail(Breakdown::Crash),
+            DeadObeysAndCrashes => return self.state.fail(SolverFailure::Crash),
             Correct => return,
             _ => {}
         }
@@ -177,16 +177,16 @@ impl WrongGame<'_> {
 
     fn crash_if(&self, trigger: CrashTrigger, has_come: impl Fn(&GameState) -> bool) {
         if self.bugs.crashing == Crashes(trigger) && has_come(&self.state) {
-            self.state.fail(Breakdown::Crash);
+            self.state.fail(SolverFailure::Crash);
         }
     }
 
-    fn hurt(&mut self, knight: usize, place: Knight, way: Way) {
+    fn hurt(&mut self, knight: usize, place: Knight, way: Direction) {
         let traps = self.state.traps(place, way);
         self.state.health[knight].hurt(traps, self.bugs);
     }
 
-    fn hurt_where_they_stand(&mut self, chain: &[usize], way: Way) {
+    fn hurt_where_they_stand(&mut self, chain: &[usize], way: Direction) {
         for &knight in chain {
             if let times @ 1.. = std::mem::take(&mut self.hurts[knight]) {
                 let traps = self.state.traps(self.state.knights[knight], way);
@@ -195,7 +195,7 @@ impl WrongGame<'_> {
         }
     }
 
-    fn hurt_all_but(&mut self, commanded: usize, way: Way) {
+    fn hurt_all_but(&mut self, commanded: usize, way: Direction) {
         for knight in self.state.everyone() {
             if knight != commanded && self.state.is_alive(knight) {
                 self.hurt(knight, self.state.knights[knight], way);
@@ -204,7 +204,7 @@ impl WrongGame<'_> {
     }
 
     /// Moves the chain on the grid of owners.
-    fn redraw(&mut self, chain: &[usize], way: Way) {
+    fn redraw(&mut self, chain: &[usize], way: Direction) {
         let (bugs, state) = (self.bugs, &mut self.state);
         if !bugs.keeps_a_grid() {
             return;

@@ -7,19 +7,19 @@ use super::{
 };
 use crate::{
     puzzles::{
-        judging::Breakdown,
-        knights::duel::{EMPTY, Knight, TRAP, WALL, Way},
+        judging::SolverFailure,
+        knights::duel::{Direction, EMPTY, Knight, TRAP, WALL},
     },
     text::Cell,
 };
 
 impl GameState<'_> {
-    pub(super) fn hits_a_wall(&self, knight: usize, way: Way) -> bool {
+    pub(super) fn hits_a_wall(&self, knight: usize, way: Direction) -> bool {
         self.is_stopped(knight, way, true)
     }
 
     /// Whether the knight cannot step this way. The edge stops it even if it does not see walls.
-    pub(super) fn is_stopped(&self, knight: usize, way: Way, sees_walls: bool) -> bool {
+    pub(super) fn is_stopped(&self, knight: usize, way: Direction, sees_walls: bool) -> bool {
         let (moved, side) = (self.knights[knight].stepped(way), self.board.rows);
         let is_corner_only = matches!(self.bugs.edges, CornerOnly { .. });
         let bound = match self.bugs.bound {
@@ -49,7 +49,7 @@ impl GameState<'_> {
     }
 
     /// Returns the damage of a knight that is pushed this way into that place.
-    pub(super) fn traps(&self, place: Knight, way: Way) -> usize {
+    pub(super) fn traps(&self, place: Knight, way: Direction) -> usize {
         let ground = |cell| self.board.get(cell).unwrap_or_else(|| self.beyond_the_edge(cell));
         let count = |place: Knight, kind: u8| match self.prefix_sums.under(place, self.board.rows) {
             Some(CellCounts { traps, .. }) if kind == TRAP => traps,
@@ -89,7 +89,7 @@ impl GameState<'_> {
             (OffBoard::Empty, _) => EMPTY,
             (OffBoard::FarSide, Some(ground)) => ground,
             (OffBoard::FarSide | OffBoard::Crash, _) => {
-                self.fail(Breakdown::Crash);
+                self.fail(SolverFailure::Crash);
                 WALL
             }
         }

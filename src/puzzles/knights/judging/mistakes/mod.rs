@@ -20,8 +20,8 @@ use self::{bug_set::BugSet, catalogue::BUGS};
 use crate::puzzles::judging::CombinedSolver;
 
 /// Returns a game with the bugs of all these variants, unless two are in the same part of a solution.
-pub(super) fn combined(suspects: &[usize]) -> Option<CombinedSolver> {
-    let (&first, others) = suspects.split_first()?;
-    let bugs = others.iter().try_fold(BugSet::from(BUGS[first]), |bugs, &suspect| bugs.and(BUGS[suspect]))?;
+pub(super) fn combined(variants: &[usize]) -> Option<CombinedSolver> {
+    let (&first, others) = variants.split_first()?;
+    let bugs = others.iter().try_fold(BugSet::from(BUGS[first]), |bugs, &variant| bugs.and(BUGS[variant]))?;
     Some(Box::new(move |run| game::play(run, bugs)))
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::puzzles::knights::duel::{Knight, Way};
+use crate::puzzles::knights::duel::{Direction, Knight};
 
 /// A range of rows or of columns, which may lie off the board.
 #[derive(Clone, Copy)]
@@ -46,8 +46,8 @@ impl LineRange {
 }
 
 /// Returns which of a rectangle's two ranges changes when it steps this way.
-pub(super) fn axis(way: Way) -> usize {
-    usize::from(matches!(way, Way::Left | Way::Right))
+pub(super) fn axis(way: Direction) -> usize {
+    usize::from(matches!(way, Direction::Left | Direction::Right))
 }
 
 /// An index with two bit sets for each row and column: the rectangles that start by that line, and those that reach it.

@@ -8,8 +8,8 @@ use super::{
     state::GameState,
 };
 use crate::puzzles::{
-    judging::Breakdown,
-    knights::duel::{Command, Way},
+    judging::SolverFailure,
+    knights::duel::{Command, Direction},
 };
 
 /// A search that forgets whom it has seen can take exponential time, so its chain is cut off at this length.
@@ -173,7 +173,7 @@ impl ChainSearch {
             self.hold_pushers(state, way);
         }
         if state.bugs.repeats == NoVisitedSet && self.visits(state, way) > MAX_VISITS {
-            state.fail(Breakdown::Timeout);
+            state.fail(SolverFailure::Timeout);
         }
         let moves = |&knight: &usize| match self.entries[knight] {
             SearchEntry { added: None, .. } => !state.hits_a_wall(knight, way),
@@ -188,7 +188,7 @@ impl ChainSearch {
     }
 
     /// Marks each knight that pushes a staying knight as staying too.
-    fn hold_pushers(&mut self, state: &GameState, way: Way) {
+    fn hold_pushers(&mut self, state: &GameState, way: Direction) {
         let mut has_changed = self.chain.iter().any(|&knight| self.entries[knight].stays);
         while std::mem::take(&mut has_changed) {
             for &knight in self.chain.iter().rev() {
@@ -213,7 +213,7 @@ impl ChainSearch {
     }
 
     /// Counts, without making them, the visits of a search that goes on from each cell of contact.
-    fn visits(&mut self, state: &GameState, way: Way) -> u64 {
+    fn visits(&mut self, state: &GameState, way: Direction) -> u64 {
         // A knight stands ahead of all that push it.
         let mut chain = self.chain.clone();
         chain.sort_by_key(|&knight| place_ahead(state.knights[knight], way));

@@ -11,8 +11,8 @@ use super::{
 };
 use crate::{
     puzzles::{
-        judging::Breakdown,
-        knights::duel::{Duel, Knight, Way},
+        judging::SolverFailure,
+        knights::duel::{Direction, Duel, Knight},
     },
     text::Grid,
 };
@@ -30,7 +30,7 @@ pub(super) struct GameState<'a> {
     pub(super) owners: Grid<Option<u32>>,
     /// The knights that moved in the last command, sorted by number.
     pub(super) last_moved: Vec<usize>,
-    pub(super) failure: OnceCell<Breakdown>,
+    pub(super) failure: OnceCell<SolverFailure>,
 }
 
 impl<'a> GameState<'a> {
@@ -39,7 +39,7 @@ impl<'a> GameState<'a> {
             Misread(Misreading::HeightForWidth) => {
                 Knight { height: knight.width, width: knight.height, ..knight }
             }
-            Misread(Misreading::CountedFromOne) => knight.stepped(Way::Down).stepped(Way::Right),
+            Misread(Misreading::CountedFromOne) => knight.stepped(Direction::Down).stepped(Direction::Right),
             _ => knight,
         };
         let knights = Vec::from_iter(duel.knights.iter().map(read));
@@ -67,7 +67,7 @@ impl<'a> GameState<'a> {
         self.health[knight].is_in_play(self.bugs)
     }
 
-    pub(super) fn step(&mut self, knight: usize, way: Way) {
+    pub(super) fn step(&mut self, knight: usize, way: Direction) {
         let (from, axis) = (self.knights[knight], axis(way));
         self.knights[knight] = from.stepped(way);
         let range = |place| bounding_box(place, self.bugs)[axis];
@@ -83,7 +83,7 @@ impl<'a> GameState<'a> {
     }
 
     /// Records a crash or a time-out. Only the first one of a command counts.
-    pub(super) fn fail(&self, failure: Breakdown) {
+    pub(super) fn fail(&self, failure: SolverFailure) {
         let _ = self.failure.set(failure);
     }
 }

@@ -4,15 +4,15 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::{Check, Condition, Field, cursor::Cursor, lookahead::TinyCase, strict};
+use super::{CheckLevel, Condition, Field, cursor::Cursor, lookahead::TinyCase, strict};
 use crate::{
     input::{CaseLimit, RawCase},
-    puzzles::{Form, Puzzle, Solver, Taken},
+    puzzles::{FastResult, Form, Puzzle, Solver},
     text::{Fault, Parsed, Skipped, blank},
 };
 
 /// What is known of a good case.
-pub(super) struct Examined {
+pub(super) struct SolvedCase {
     pub(super) answer: u64,
     /// Where the case's own lines are in its raw text, if the vector path took them from there.
     pub(super) lines: Option<Range<usize>>,
@@ -20,40 +20,41 @@ pub(super) struct Examined {
 }
 
 /// A solver, with the checks that the plan asks for.
-pub(super) struct Examiner {
+pub(super) struct CaseEvaluator {
     pub(super) solver: Solver,
-    check: Check,
+    check: CheckLevel,
     limit: CaseLimit,
     /// The vector path and the parser see no case that is longer.
     max_len: usize,
     /// What must follow a case, if the check is strict.
-    closer: &'static [u8],
+    terminator: &'static [u8],
     /// What follows a case in the text that is hashed.
-    judges_closer: &'static [u8],
+    judge_terminator: &'static [u8],
     required: Vec<Condition>,
     scratch: Vec<u8>,
 }
 
-impl Examiner {
+impl CaseEvaluator {
     pub(super) fn new(puzzle: Puzzle, plan: &super::Plan) -> Self {
         let (solver, check, limit) =
             (Solver::with_engine(puzzle, plan.engine, plan.simd), plan.check, plan.limit);
-        let max_len = if let Check::Parse { max_len } = check { max_len } else { limit.0 };
-        let closer = Form::chosen(puzzle, check == Check::Strict { dump: true }).closer();
-        let (judges_closer, required) = (Form::of_judge(puzzle).closer(), plan.required.clone());
-        Self { solver, check, limit, max_len, closer, judges_closer, required, scratch: Vec::new() }
+        let max_len = if let CheckLevel::Parse { max_len } = check { max_len } else { limit.0 };
+        let terminator = Form::chosen(puzzle, check == CheckLevel::Strict { dump: true }).terminator();
+        let (judge_terminator, required) = (Form::of_judge(puzzle).terminator(), plan.required.clone());
+        Self { solver, check, limit, max_len, terminator, judge_terminator, required, scratch: Vec::new() }
     }
 
     /// Takes the cursor's next case, if the vector path can do all that is asked.
     #[inline(always)]
-    pub(super) fn quickly<'a>(&mut self, cursor: &mut Cursor<'a>) -> Option<(RawCase<'a>, Examined)> {
-        if matches!(self.check, Check::Nothing | Check::Parse { .. }) {
+    pub(super) fn fast_path<'a>(&mut self, cursor: &mut Cursor<'a>) -> Option<(RawCase<'a>, SolvedCase)> {
+        if matches!(self.check, CheckLevel::Nothing | CheckLevel::Parse { .. }) {
             return None;
         }
-        let (raw, Taken { answer, lines, skipped }) = cursor.peek_quickly(&mut self.solver, self.max_len)?;
+        let (raw, FastResult { answer, lines, skipped }) =
+            cursor.peek_fast(&mut self.solver, self.max_len)?;
         // The case is made anew for each use, so that it stays in registers where nothing is required.
-        let case = || Examined { answer, lines: Some(lines.clone()), skipped };
-        let is_valid = self.check == Check::Solve || self.is_strictly_valid(raw, &lines);
+        let case = || SolvedCase { answer, lines: Some(lines.clone()), skipped };
+        let is_valid = self.check == CheckLevel::Solve || self.is_strictly_valid(raw, &lines);
         if !is_valid || !self.required.is_empty() && self.check_required(raw, &case()).is_err() {
             return None;
         }
@@ -61,15 +62,16 @@ impl Examiner {
         Some((raw, case()))
     }
 
-    /// Whether [`Self::quickly`] would take the case.
+    /// Whether [`Self::fast_path`] would take the case.
     pub(super) fn accepts_tiny(&mut self, case: TinyCase, required: &[Condition]) -> bool {
-        (self.check == Check::Solve || self.is_strictly_valid_tiny(case)) && self.tiny_meets(case, required)
+        (self.check == CheckLevel::Solve || self.is_strictly_valid_tiny(case))
+            && self.tiny_meets(case, required)
     }
 
     fn is_strictly_valid_tiny(&self, case: TinyCase) -> bool {
         let sides = self.solver.puzzle.rules().judge_sides();
         case.tidy().is_some()
-            && !self.closer.is_empty()
+            && !self.terminator.is_empty()
             && [case.grid.rows, case.grid.cols].iter().all(|&side| sides.contains(&side.into()))
     }
 
@@ -96,11 +98,11 @@ impl Examiner {
     #[inline(always)]
     fn in_judges_form<'a>(&'a mut self, case: TinyCase<'a>) -> &'a [u8] {
         if let Some(tidy) = case.tidy() {
-            return &tidy[..case.lines().len() + self.judges_closer.len()];
+            return &tidy[..case.lines().len() + self.judge_terminator.len()];
         }
         self.scratch.clear();
         write_unpadded(case.raw().text, &mut self.scratch);
-        self.scratch.extend_from_slice(self.judges_closer);
+        self.scratch.extend_from_slice(self.judge_terminator);
         &self.scratch
     }
 
@@ -111,20 +113,20 @@ impl Examiner {
 
     fn is_strictly_valid(&self, raw: RawCase, lines: &Range<usize>) -> bool {
         *lines == (0..raw.text.len())
-            && raw.closer == self.closer
+            && raw.terminator == self.terminator
             && self.solver.is_tidy(raw.text)
             && self.solver.is_within_limits()
     }
 
-    pub(super) fn slowly(&mut self, raw: RawCase) -> Result<Examined, Fault> {
+    pub(super) fn slow_path(&mut self, raw: RawCase) -> Result<SolvedCase, Fault> {
         let parsed = within_limit(raw, self.limit, || match self.check {
-            Check::Nothing => Ok(Parsed { case: 0, skipped: Skipped::default() }),
-            Check::Parse { .. } => Ok(self.solver.tidy(raw.text)?.map(|()| 0)),
-            Check::Solve => self.solver.solve_tolerantly(raw.text),
-            Check::Strict { .. } => strict::check(self.solver.puzzle, raw, self.closer)
+            CheckLevel::Nothing => Ok(Parsed { case: 0, skipped: Skipped::default() }),
+            CheckLevel::Parse { .. } => Ok(self.solver.tidy(raw.text)?.map(|()| 0)),
+            CheckLevel::Solve => self.solver.solve_tolerantly(raw.text),
+            CheckLevel::Strict { .. } => strict::check(self.solver.puzzle, raw, self.terminator)
                 .and_then(|()| self.solver.solve_tolerantly(raw.text)),
         })?;
-        let case = Examined { answer: parsed.case, lines: None, skipped: parsed.skipped };
+        let case = SolvedCase { answer: parsed.case, lines: None, skipped: parsed.skipped };
         self.check_required(raw, &case).map(|()| case)
     }
 
@@ -138,7 +140,7 @@ impl Examiner {
         fault
     }
 
-    fn check_required(&mut self, raw: RawCase, case: &Examined) -> Result<(), Fault> {
+    fn check_required(&mut self, raw: RawCase, case: &SolvedCase) -> Result<(), Fault> {
         self.required.iter().try_for_each(|condition @ &Condition { field, .. }| {
             let puzzle = self.solver.puzzle;
             let found = match field
@@ -155,12 +157,12 @@ impl Examiner {
     }
 
     #[inline]
-    pub(super) fn field(&mut self, field: Field, raw: RawCase, case: &Examined) -> u128 {
+    pub(super) fn field(&mut self, field: Field, raw: RawCase, case: &SolvedCase) -> u128 {
         case.field(field, raw, &self.solver, &mut self.scratch)
     }
 }
 
-impl Examined {
+impl SolvedCase {
     /// Works out a field, which must apply to the puzzle. The solver must have taken no other case since this one.
     #[inline]
     pub(super) fn field(&self, field: Field, raw: RawCase, solver: &Solver, scratch: &mut Vec<u8>) -> u128 {
@@ -181,7 +183,7 @@ impl Examined {
             Some(lines) => write_unpadded(lines, judges),
             None => judges.extend_from_slice(solver.tidied()),
         }
-        judges.extend_from_slice(Form::of_judge(solver.puzzle).closer());
+        judges.extend_from_slice(Form::of_judge(solver.puzzle).terminator());
         xxhash_rust::xxh3::xxh3_128(judges)
     }
 }
@@ -204,7 +206,7 @@ pub(super) fn within_limit<T>(
         return Err(Fault::new(0, limit.cause()));
     }
     read().map_err(|mut fault| {
-        if raw.closer.is_empty() && fault.at > 0 && fault.at >= blank::trim_end(raw.text).len() {
+        if raw.terminator.is_empty() && fault.at > 0 && fault.at >= blank::trim_end(raw.text).len() {
             fault.cause += "; the input ends here, and may be cut off";
         }
         fault

@@ -5,20 +5,20 @@ use std::{collections::HashMap, ops::RangeInclusive, rc::Rc, sync::Arc};
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::{
-    conditions::Conditions,
-    exit::tell,
+    conditions::WhereArgs,
+    exit::print_message,
     records::{Cell, Layout, Record, Records},
 };
 use crate::{
-    batch::{CaseList, CaseSelector, Choice, range},
+    batch::{CaseFilter, CaseList, CaseSelector, range},
     compression::decode,
-    files::Identity,
+    files::FileId,
     input::{Shard, Source, Sources},
     text::counted,
 };
 
 #[derive(clap::Args)]
-pub(super) struct Choosing {
+pub(super) struct SelectArgs {
     /// Take only these cases of each input: 17, 10-20, 5,9,100-, or @FILE for a list, or for CSV or JSONL records
     #[arg(long, value_name = "LIST", value_parser = case_flag)]
     case: Option<CaseFlag>,
@@ -28,7 +28,7 @@ pub(super) struct Choosing {
     shard: Option<Shard>,
 
     #[command(flatten)]
-    conditions: Conditions,
+    conditions: WhereArgs,
 }
 
 #[derive(Clone)]
@@ -44,15 +44,15 @@ fn case_flag(text: &str) -> Result<CaseFlag, String> {
     }
 }
 
-impl Choosing {
+impl SelectArgs {
     /// Lists the files on disk that the verb reads, including the list of `--case`.
-    pub(super) fn files_read(&self, inputs: &Sources) -> impl Iterator<Item = (Source, Option<Identity>)> {
+    pub(super) fn files_read(&self, inputs: &Sources) -> impl Iterator<Item = (Source, Option<FileId>)> {
         let list = if let Some(CaseFlag::File(list)) = &self.case { Some(list) } else { None };
         let inputs = inputs.files().map(|(name, identity)| (name.source, identity));
         inputs.chain(list.map(|list| (list.clone(), list.identity())))
     }
 
-    pub(super) fn choice(&self, inputs: &[Source]) -> Result<Choice> {
+    pub(super) fn filter(&self, inputs: &[Source]) -> Result<CaseFilter> {
         let selector = match (&self.case, self.shard) {
             (Some(CaseFlag::List(list)), _) => CaseSelector::Numbers(Arc::clone(list)),
             (Some(CaseFlag::File(list)), _) => {
@@ -62,7 +62,7 @@ impl Choosing {
             }
             (None, shard) => shard.map_or(CaseSelector::All, CaseSelector::Shard),
         };
-        Ok(Choice { selector, conditions: self.conditions.conditions.clone() })
+        Ok(CaseFilter { selector, conditions: self.conditions.conditions.clone() })
     }
 }
 
@@ -85,7 +85,7 @@ fn read_list(list: &Source) -> Result<CaseSelector> {
     if unnumbered > 0 {
         let records = counted(unnumbered, "record");
         ensure!(!ranges.is_empty(), "found {records}, but none has a case number");
-        tell(format_args!("{list}: note: skipped {records} with no case number"));
+        print_message(format_args!("{list}: note: skipped {records} with no case number"));
     }
     if let Some(of_one_input) = ranges.remove(&None) {
         ensure!(ranges.is_empty(), "some records have a `file`, and others have none");

@@ -7,7 +7,7 @@ use crate::input::{Name, Shard};
 
 /// The cases that a verb wants: those in the chosen places that meet the conditions.
 #[derive(Clone, Default)]
-pub(crate) struct Choice {
+pub(crate) struct CaseFilter {
     pub(crate) selector: CaseSelector,
     /// A case must meet all of these conditions.
     pub(crate) conditions: Vec<Condition>,

@@ -12,19 +12,19 @@ use futures_channel::oneshot;
 use super::lock;
 
 /// What a step returns, once it has run. It is an error if the turns have ended before that step.
-pub(crate) type TurnResult<R> = oneshot::Receiver<R>;
+pub(crate) type StepResult<R> = oneshot::Receiver<R>;
 
 /// Gives out turns at a value, in order.
 ///
 /// A step that comes early is parked, and the thread that closes the gap runs all the steps behind it. So nobody waits
 /// for a turn, and a step is never held up by its own job.
-pub(crate) struct Turns<S> {
+pub(crate) struct Sequencer<S> {
     queue: Arc<Mutex<Queue<S>>>,
     given: u64,
 }
 
 /// The right to run one step. A turn that is dropped unused, or whose step panics, ends the turns: no later step runs.
-pub(crate) struct Turn<S> {
+pub(crate) struct Ticket<S> {
     queue: Option<Arc<Mutex<Queue<S>>>>,
     number: u64,
 }
@@ -38,7 +38,7 @@ struct Queue<S> {
 
 type Step<S> = Box<dyn FnOnce(&mut Option<S>) + Send>;
 
-impl<S> Turns<S> {
+impl<S> Sequencer<S> {
     pub(crate) fn new(value: S) -> Self {
         Self {
             queue: Arc::new(Mutex::new(Queue { value: Some(value), next: 0, parked: BTreeMap::new() })),
@@ -46,28 +46,28 @@ impl<S> Turns<S> {
         }
     }
 
-    pub(crate) fn next(&mut self) -> Turn<S> {
+    pub(crate) fn next(&mut self) -> Ticket<S> {
         self.given += 1;
-        Turn { queue: Some(Arc::clone(&self.queue)), number: self.given - 1 }
+        Ticket { queue: Some(Arc::clone(&self.queue)), number: self.given - 1 }
     }
 
     /// Looks at the value after all turns so far. This waits, so it is for the reader alone.
-    pub(crate) fn wait<R: Send + 'static>(&mut self, look: fn(&S) -> R) -> Option<R>
+    pub(crate) fn wait<R: Send + 'static>(&mut self, scan: fn(&S) -> R) -> Option<R>
     where
         S: 'static,
     {
         let (sender, receiver) = mpsc::channel();
-        drop(self.next().run(move |value| sender.send(look(value))));
+        drop(self.next().run(move |value| sender.send(scan(value))));
         receiver.recv().ok()
     }
 }
 
-impl<S> Turn<S> {
+impl<S> Ticket<S> {
     /// The step runs in its turn, whether or not anybody awaits its result.
     pub(crate) fn run<R: Send + 'static>(
         mut self,
         step: impl FnOnce(&mut S) -> R + Send + 'static,
-    ) -> TurnResult<R> {
+    ) -> StepResult<R> {
         let (sender, result) = oneshot::channel();
         self.take(Box::new(move |value| drop(value.as_mut().map(|value| sender.send(step(value))))));
         result
@@ -95,7 +95,7 @@ impl<S> Turn<S> {
     }
 }
 
-impl<S> Drop for Turn<S> {
+impl<S> Drop for Ticket<S> {
     fn drop(&mut self) {
         self.take(Box::new(|value| *value = None));
     }

@@ -9,18 +9,18 @@ use anyhow::{Result, anyhow, bail};
 use indicatif::HumanCount;
 
 use super::{
-    exit::{Exit, Rejected, tell},
+    exit::{Exit, InvalidInput, print_message},
     progress::Progress,
 };
 use crate::{
     BadCase, Error,
-    batch::{Batch, CaseSelector, Field, InputInfo, Part, Plan, Run, Totals},
+    batch::{Batch, BatchRun, CaseSelector, Field, InputInfo, Part, Plan, Totals},
     input::{Name, Sources},
     text::{counted, printable},
 };
 
-pub(super) struct Reading<P> {
-    run: Run<P>,
+pub(super) struct RunReporter<P> {
+    run: BatchRun<P>,
     pub(super) progress: Progress,
     name: Name,
     /// This is the current input, until its end has been reported.
@@ -40,19 +40,19 @@ pub(super) struct Reading<P> {
     unseen_fields: Vec<Field>,
 }
 
-impl<P: Part> Reading<P> {
+impl<P: Part> RunReporter<P> {
     pub(super) fn start(
         sources: Sources,
         plan: Plan,
         render: impl Fn(&Batch) -> P + Send + Sync + 'static,
     ) -> Result<Self> {
-        let unseen_fields = plan.choice.conditions.iter().map(|condition| condition.field).collect();
-        let unseen_files = match &plan.choice.selector {
+        let unseen_fields = plan.filter.conditions.iter().map(|condition| condition.field).collect();
+        let unseen_files = match &plan.filter.selector {
             CaseSelector::NumbersOf(lists) => lists.keys().cloned().collect(),
             _ => HashSet::new(),
         };
         Ok(Self {
-            run: Run::start(sources, plan, render)?,
+            run: BatchRun::start(sources, plan, render)?,
             progress: Progress::bytes(None),
             name: Name::of(&"-".into()),
             input: None,
@@ -69,7 +69,7 @@ impl<P: Part> Reading<P> {
     }
 
     /// Makes an input with no case an error. Otherwise it only gets a warning.
-    pub(super) fn needing_cases(self) -> Self {
+    pub(super) fn require_cases(self) -> Self {
         Self { needs_cases: true, ..self }
     }
 
@@ -104,7 +104,7 @@ impl<P: Part> Reading<P> {
         self.earlier_bytes += totals.offset;
         self.earlier_cases += totals.cases;
         let next = self.run.next_input();
-        self.progress.suspend(|| self.run.notes.drain(..).for_each(tell));
+        self.progress.suspend(|| self.run.notes.drain(..).for_each(print_message));
         (self.name, self.input) = match &next {
             Some(Ok(info)) => (info.name.clone(), Some(Arc::clone(info))),
             Some(Err((name, _))) => (name.clone(), None),
@@ -126,16 +126,16 @@ impl<P: Part> Reading<P> {
     pub(super) fn next_part(&mut self) -> Result<Option<P>> {
         self.report_up_to(u64::MAX);
         self.cases_before = self.run.totals.cases;
-        let delivery = match self.run.next_part() {
-            Some(Ok(delivery)) => delivery,
+        let output = match self.run.next_part() {
+            Some(Ok(output)) => output,
             Some(Err(error)) => return Err(self.failure(error)),
             None => {
                 return self.input.take().map_or(Ok(()), |info| self.end_input(&info)).map(|()| None);
             }
         };
-        self.unreported = delivery.bad.into();
+        self.unreported = output.bad.into();
         self.show_progress();
-        Ok(Some(delivery.part))
+        Ok(Some(output.part))
     }
 
     /// Shows stored bytes if their total is known, and otherwise the bytes of text.
@@ -161,16 +161,16 @@ impl<P: Part> Reading<P> {
         {
             self.bad_cases += 1;
             if self.bad_cases <= self.max_messages {
-                self.progress.suspend(|| tell(Rejected::case(&self.name, &bad)));
+                self.progress.suspend(|| print_message(InvalidInput::case(&self.name, &bad)));
             }
         }
     }
 
     fn end_input(&self, info: &InputInfo) -> Result<()> {
-        let (name, Totals { cases, examined, .. }) = (&self.name, self.run.totals);
+        let (name, Totals { cases, evaluated, .. }) = (&self.name, self.run.totals);
         match &info.selector {
             _ if self.needs_cases && cases == 0 && info.span.is_none() => {
-                bail!(Rejected(format!("{name}: the input is empty: it holds no case")))
+                bail!(InvalidInput(format!("{name}: the input is empty: it holds no case")))
             }
             CaseSelector::Numbers(list) if list.largest > cases => {
                 bail!(
@@ -179,7 +179,7 @@ impl<P: Part> Reading<P> {
                     counted(cases, "case")
                 )
             }
-            CaseSelector::Holding(offset) if examined == 0 => {
+            CaseSelector::Holding(offset) if evaluated == 0 => {
                 bail!("{name}: offset {offset} is past the end of the last case")
             }
             _ => self.print_notes(cases == 0 && info.span.is_none()),
@@ -189,7 +189,7 @@ impl<P: Part> Reading<P> {
 
     fn failure(&self, error: Error) -> anyhow::Error {
         match error {
-            Error::BadCase(bad) => Rejected::case(&self.name, &bad).into(),
+            Error::BadCase(bad) => InvalidInput::case(&self.name, &bad).into(),
             Error::Io(error) => anyhow!(error).context(self.name.to_string()),
         }
     }
@@ -199,12 +199,12 @@ impl<P: Part> Reading<P> {
         let notes = [
             (totals.first_title.is_some(), "note: titles above cases were skipped"),
             (totals.first_note.is_some(), "note: notes below cases were skipped"),
-            (totals.open_end, "warning: the last case has no `$` line, so the input may be cut off"),
+            (totals.is_unclosed, "warning: the last case has no `$` line, so the input may be cut off"),
             (totals.unverified, "note: the archive was not read to its end, so its checksum was not checked"),
             (is_empty, "warning: the input is empty: it holds no case"),
         ];
         for (_, note) in notes.into_iter().filter(|(applies, _)| *applies) {
-            self.progress.suspend(|| tell(format_args!("{}: {note}", self.name)));
+            self.progress.suspend(|| print_message(format_args!("{}: {note}", self.name)));
         }
     }
 
@@ -243,13 +243,15 @@ impl<P: Part> Reading<P> {
             bail!("the list of --case names '{}', which is none of the inputs", printable(file.as_bytes()));
         }
         for field in self.unseen_fields {
-            tell(format_args!("gridbatch: note: no input has the field `{field}`, so no case was chosen"));
+            print_message(format_args!(
+                "gridbatch: note: no input has the field `{field}`, so no case was chosen"
+            ));
         }
         if self.bad_cases > 0 {
             let max = self.max_messages;
             let shown =
                 if self.bad_cases > max { format!("; the first {max} are shown") } else { String::new() };
-            tell(format_args!("gridbatch: {}{shown}", counted(self.bad_cases, "bad case")));
+            print_message(format_args!("gridbatch: {}{shown}", counted(self.bad_cases, "bad case")));
         }
         Ok(Exit::verdict(self.bad_cases == 0))
     }
