@@ -12,7 +12,8 @@ use crate::{
     batch::{Batch, BatchRun, Plan},
     bits::SimdLevel,
     compression::{Format, Stream},
-    input::{CaseLimit, MemberFilter, ReadMode, Sources},
+    input::{CaseLimit, ReadMode, Sources},
+    internal::MemberFilter,
     parallel::Pool,
     puzzles::Solver,
     text::blank,
@@ -79,7 +80,6 @@ pub fn scanner(block_len: u8, text: &[u8]) {
 }
 
 /// Any bytes can be walked as an archive, and one that is read without an error reads the same on any threads.
-#[cfg(any(fuzzing, feature = "zstd"))]
 pub fn members(stored: &[u8]) {
     let file = saved(stored);
     let read = |threads, block_len| {

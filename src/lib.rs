@@ -31,50 +31,28 @@
 //!
 //! With `default-features = false` the library is Rust alone.
 
-#[cfg(feature = "cli")]
-mod audit;
-#[cfg_attr(
-    not(feature = "cli"),
-    allow(dead_code, unused_imports, reason = "only verbs choose and copy cases")
-)]
+// Without `cli` only the public interface is exported, and so only that must have docs.
+#![cfg_attr(not(feature = "cli"), warn(missing_docs))]
+
 mod batch;
 mod bits;
-#[cfg(feature = "cli")]
-mod cli;
-#[cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "only verbs compress"))]
 mod compression;
 mod dump;
-#[cfg(feature = "cli")]
-mod expect;
-#[cfg(feature = "cli")]
-mod extract;
 mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
-#[cfg(all(test, not(fuzzing)))]
+#[cfg(all(test, feature = "cli", not(fuzzing)))]
 mod fuzzing;
 mod generate;
-#[cfg_attr(
-    not(feature = "cli"),
-    allow(dead_code, unused_imports, reason = "only verbs list folders and archives")
-)]
 mod input;
 #[cfg(feature = "cli")]
-mod judge;
-#[cfg(feature = "cli")]
-mod measure;
+#[doc(hidden)]
+pub mod internal;
 mod parallel;
 mod puzzles;
-#[cfg(feature = "cli")]
-mod replay;
-#[cfg(feature = "cli")]
-mod stats;
 mod text;
 
 pub use batch::{BadCase, Error, Fields};
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::run_command;
 pub use dump::{Answer, Answers, Dump};
 pub use generate::{Generator, Refusal};
 pub use puzzles::{Engine, Puzzle, Solver, UnknownPuzzle};

@@ -6,7 +6,7 @@ use crate::text::{Fault, Position};
 
 /// A case that breaks its puzzle's format or a limit, and where.
 ///
-/// It prints as `line:column: case N: cause`.
+/// It prints as `line:column: case N: cause`. With `{:#}` the line follows, with a mark under the fault.
 #[derive(Clone, Debug)]
 pub struct BadCase(Box<Details>);
 
@@ -57,10 +57,6 @@ impl BadCase {
     pub fn cause(&self) -> &str {
         &self.0.cause
     }
-
-    pub(crate) fn position(&self) -> &Position {
-        &self.0.position
-    }
 }
 
 impl fmt::Display for BadCase {
@@ -70,7 +66,11 @@ impl fmt::Display for BadCase {
             (Some(line), Some(case)) => write!(f, "{line}:{}: case {case}: {cause}", position.column),
             (Some(line), None) => write!(f, "{line}:{}: {cause}", position.column),
             (None, _) => write!(f, "byte {fault_offset}: the case at offset {offset}: {cause}"),
+        }?;
+        if f.alternate() && !position.excerpt.is_empty() {
+            write!(f, "\n    {}\n    {}^", position.excerpt, " ".repeat(position.caret))?;
         }
+        Ok(())
     }
 }
 

@@ -13,7 +13,7 @@ use super::{BadCase, CaseSelector, Error};
 use crate::{
     input::{Mapped, Name},
     parallel::StepResult,
-    puzzles::Puzzle,
+    puzzles::{Puzzle, Size},
 };
 
 /// An input that could be opened has a start, deliveries, and then an end or a failure.
@@ -30,12 +30,14 @@ pub(super) enum InputEvent<P> {
 }
 
 /// What a verb makes of a batch.
-pub(crate) trait Part: Send + 'static {
+pub trait Part: Send + 'static {
     /// About how much memory the part holds.
     fn bytes(&self) -> usize {
         0
     }
 }
+
+impl Part for Size {}
 
 impl<T: Send + 'static> Part for Vec<T> {
     fn bytes(&self) -> usize {
@@ -44,23 +46,23 @@ impl<T: Send + 'static> Part for Vec<T> {
 }
 
 /// A batch's part on its way to the caller.
-pub(crate) struct BatchOutput<P> {
-    pub(crate) part: P,
+pub struct BatchOutput<P> {
+    pub part: P,
     /// The batch's bad cases, where the plan keeps going, each with its place in the batch.
-    pub(crate) bad: Vec<(u64, BadCase)>,
+    pub bad: Vec<(u64, BadCase)>,
 }
 
 /// What is known of an input before its cases are read. It holds no file, so it may be kept.
-pub(crate) struct InputInfo {
-    pub(crate) name: Name,
+pub struct InputInfo {
+    pub name: Name,
     /// The input's place among all that the paths stand for. It grows from input to input.
-    pub(crate) ordinal: u64,
-    pub(crate) puzzle: Puzzle,
-    pub(crate) selector: CaseSelector,
+    pub ordinal: u64,
+    pub puzzle: Puzzle,
+    pub selector: CaseSelector,
     /// Whether this input is all that the paths stand for.
-    pub(crate) is_alone: bool,
+    pub is_alone: bool,
     /// Where the wanted cases start, if the text is not read from its start. Cases and lines then have no numbers.
-    pub(crate) span: Option<Range<u64>>,
+    pub span: Option<Range<u64>>,
     /// Whether a read may wait for another program.
     pub(super) is_pipe: bool,
     pub(super) is_compressed: bool,
@@ -84,19 +86,19 @@ impl InputInfo {
 
 /// What has been seen of a batch, or of an input so far.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Totals {
-    pub(crate) cases: u64,
+pub struct Totals {
+    pub cases: u64,
     /// The number of cases that were in a chosen place.
-    pub(crate) evaluated: u64,
+    pub evaluated: u64,
     /// How far into the text the run has come.
-    pub(crate) offset: u64,
+    pub offset: u64,
     /// The places of the first case with a title above it, and of the first with a note below it.
-    pub(crate) first_title: Option<u64>,
-    pub(crate) first_note: Option<u64>,
+    pub first_title: Option<u64>,
+    pub first_note: Option<u64>,
     /// Whether the last case has no `$`, though others have.
-    pub(crate) is_unclosed: bool,
+    pub is_unclosed: bool,
     /// Whether the run stopped before the end of an archive, where its checksum is.
-    pub(crate) unverified: bool,
+    pub unverified: bool,
 }
 
 impl Totals {
@@ -110,7 +112,7 @@ impl Totals {
     }
 
     /// Forgets what was seen after this case, as how much that is depends on where the batches end.
-    pub(crate) fn rewind_to(&mut self, case: u64) {
+    pub fn rewind_to(&mut self, case: u64) {
         self.first_title.take_if(|&mut place| place > case);
         self.first_note.take_if(|&mut place| place > case);
         self.is_unclosed &= case == self.cases;

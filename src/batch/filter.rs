@@ -1,35 +1,40 @@
 //! Which cases of an input are wanted.
 
-use std::{collections::HashMap, ops::RangeInclusive, str::FromStr, sync::Arc};
+use std::{ops::RangeInclusive, str::FromStr, sync::Arc};
 
 use super::Condition;
 use crate::input::{Name, Shard};
 
 /// The cases that a verb wants: those in the chosen places that meet the conditions.
 #[derive(Clone, Default)]
-pub(crate) struct CaseFilter {
-    pub(crate) selector: CaseSelector,
+pub struct CaseFilter {
+    pub selector: CaseSelector,
     /// A case must meet all of these conditions.
-    pub(crate) conditions: Vec<Condition>,
+    pub conditions: Vec<Condition>,
 }
 
 /// The cases that are looked at. Others are skipped unchecked.
 #[derive(Clone, Default)]
-pub(crate) enum CaseSelector {
+pub enum CaseSelector {
     #[default]
     All,
     Numbers(Arc<CaseList>),
     /// The numbers for each input, by its name in records. An input that is not named is not read.
-    NumbersOf(Arc<HashMap<String, Arc<CaseList>>>),
+    #[cfg(feature = "cli")]
+    NumbersOf(Arc<std::collections::HashMap<String, Arc<CaseList>>>),
     /// The case that holds this byte.
     Holding(u64),
     Shard(Shard),
 }
 
 impl CaseSelector {
-    pub(super) fn in_input(&self, name: &Name) -> Option<Self> {
-        let Self::NumbersOf(lists) = self else { return Some(self.clone()) };
-        lists.get(&*name.for_records()).cloned().map(Self::Numbers)
+    /// The selector for one input, unless none of its cases is wanted.
+    pub(super) fn in_input(&self, _name: &Name) -> Option<Self> {
+        match self {
+            #[cfg(feature = "cli")]
+            Self::NumbersOf(lists) => lists.get(&*_name.for_records()).cloned().map(Self::Numbers),
+            _ => Some(self.clone()),
+        }
     }
 
     pub(super) fn has_end(&self) -> bool {
@@ -44,28 +49,28 @@ impl CaseSelector {
 
 /// Case numbers such as `5,9,10-20,100-`. Neither their order nor repeats matter.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct CaseList {
+pub struct CaseList {
     /// The ranges are sorted, and do not overlap.
     ranges: Vec<RangeInclusive<u64>>,
     /// The largest number that was written out.
-    pub(crate) largest: u64,
+    pub largest: u64,
     /// Whether the list was made from the records of one input, and so would choose the wrong cases of others.
-    pub(crate) is_of_one_input: bool,
+    pub is_of_one_input: bool,
     /// Cases are counted at least up to this number, though they are not chosen.
     counts_to: u64,
 }
 
 impl CaseList {
-    pub(crate) fn single(number: u64) -> Self {
+    pub fn single(number: u64) -> Self {
         Self::from_iter([number..=number])
     }
 
     /// The first case, of an input that is read far enough to tell whether it has another.
-    pub(crate) fn first_of_several() -> Self {
+    pub fn first_of_several() -> Self {
         Self { counts_to: 2, ..Self::single(1) }
     }
 
-    pub(crate) fn of_one_input(self) -> Self {
+    pub fn of_one_input(self) -> Self {
         Self { is_of_one_input: true, ..self }
     }
 
@@ -103,7 +108,7 @@ impl FromIterator<RangeInclusive<u64>> for CaseList {
 }
 
 /// Parses a range of case numbers: `17`, `10-20` or `100-`.
-pub(crate) fn range(text: &str) -> Result<RangeInclusive<u64>, String> {
+pub fn range(text: &str) -> Result<RangeInclusive<u64>, String> {
     let number = |text: &str| match text.trim().parse() {
         Ok(0) => Err("cases are numbered from 1"),
         Ok(number) => Ok(number),

@@ -18,10 +18,10 @@ const BLOCK_LEN: usize = 8 << 20;
 const READ_LEN: usize = 256 << 10;
 
 /// Which is faster depends on the kernel, so the floor is the best of them.
-pub(crate) const ACCESS_MODES: [ReadMode; 2] = [ReadMode::Map, ReadMode::Read];
+pub const ACCESS_MODES: [ReadMode; 2] = [ReadMode::Map, ReadMode::Read];
 
 /// Counts the `$` signs of all inputs. For an archive this unpacks the text, as the solver must.
-pub(crate) fn count_dollars(sources: Sources, access: ReadMode, pool: &Pool) -> io::Result<usize> {
+pub fn count_dollars(sources: Sources, access: ReadMode, pool: &Pool) -> io::Result<usize> {
     let list = move |window: &Feeder<io::Result<usize>>| {
         let buffers = BufferPool::default();
         let submit = |job: CountJob| {
@@ -100,7 +100,7 @@ fn count_to_end(mut text: impl BufRead) -> io::Result<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::MemberFilter;
+    use crate::internal::MemberFilter;
 
     #[test]
     fn every_way_sees_every_byte() {

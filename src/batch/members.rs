@@ -24,7 +24,7 @@ const BLOCKS_PER_FLUSH: usize = 8;
 
 impl<P: Part> BatchRun<P> {
     /// Starts to solve all that the sources stand for. `render` makes each batch's part, on one of the pool's threads.
-    pub(crate) fn start(
+    pub fn start(
         sources: Sources,
         plan: Plan,
         render: impl Fn(&Batch) -> P + Send + Sync + 'static,
@@ -39,7 +39,7 @@ impl<P: Part> BatchRun<P> {
     }
 
     /// The stored bytes that have been read, and those of all inputs, if that is known.
-    pub(crate) fn progress(&self) -> Option<(u64, u64)> {
+    pub fn progress(&self) -> Option<(u64, u64)> {
         None
     }
 }

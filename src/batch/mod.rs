@@ -6,17 +6,17 @@ mod bad_case;
 mod columns;
 mod cursor;
 mod evaluate;
-mod events;
-mod filter;
+pub(crate) mod events;
+pub(crate) mod filter;
 #[cfg(feature = "cli")]
-pub(crate) mod floor;
+pub mod floor;
 mod lookahead;
 #[cfg(feature = "cli")]
 mod members;
 mod open;
 mod pipeline;
-mod rows;
-mod run;
+pub(crate) mod rows;
+pub(crate) mod run;
 mod single;
 mod solve_chunk;
 mod strict;
@@ -29,7 +29,7 @@ pub use self::{
 };
 pub(crate) use self::{
     events::{InputInfo, Part, Totals},
-    filter::{CaseFilter, CaseList, CaseSelector, range},
+    filter::{CaseFilter, CaseList, CaseSelector},
     rows::{Batch, Row},
     run::BatchRun,
 };
@@ -43,28 +43,28 @@ use crate::{
 
 /// What a run reads, what it works out, and how.
 #[derive(Clone, Default)]
-pub(crate) struct Plan {
+pub struct Plan {
     /// With `None`, the puzzle is recognised from each input's text.
-    pub(crate) puzzle: Option<Puzzle>,
-    pub(crate) filter: CaseFilter,
-    pub(crate) check: CheckLevel,
+    pub puzzle: Option<Puzzle>,
+    pub filter: CaseFilter,
+    pub check: CheckLevel,
     /// With a strict check, a case that does not meet them all is bad.
-    pub(crate) required: Vec<Condition>,
-    pub(crate) needs: BatchNeeds,
+    pub required: Vec<Condition>,
+    pub needs: BatchNeeds,
     /// Whether a bad case gets a row in its batch. If not, it ends its input.
-    pub(crate) keep_going: bool,
-    pub(crate) pool: Pool,
-    pub(crate) engine: Engine,
-    pub(crate) simd: SimdLevel,
-    pub(crate) access: ReadMode,
+    pub keep_going: bool,
+    pub pool: Pool,
+    pub engine: Engine,
+    pub simd: SimdLevel,
+    pub access: ReadMode,
     /// With `None`, the length of the blocks is suited to the input.
-    pub(crate) block_len: Option<usize>,
-    pub(crate) limit: CaseLimit,
+    pub block_len: Option<usize>,
+    pub limit: CaseLimit,
 }
 
 /// What is done to each chosen case.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum CheckLevel {
+pub enum CheckLevel {
     /// The case gets its text, and no answer.
     Nothing,
     /// The case gets its clean text too, and no answer: a long game would cost more than the part that is shown of it.
@@ -78,10 +78,10 @@ pub(crate) enum CheckLevel {
 
 /// What a batch has beside answers and offsets. Nothing else is worked out.
 #[derive(Clone, Default)]
-pub(crate) struct BatchNeeds {
-    pub(crate) fields: Vec<Field>,
-    pub(crate) text: bool,
+pub struct BatchNeeds {
+    pub fields: Vec<Field>,
+    pub text: bool,
     /// Whether a batch needs its case numbers. Its job is then parked until all earlier cases are counted. The caller's
     /// thread has the numbers for free.
-    pub(crate) numbers: bool,
+    pub numbers: bool,
 }

@@ -19,7 +19,7 @@ const SHORT_ARCHIVE_LEN: u64 = 64 << 10;
 const PIPE_TIMEOUT: Duration = Duration::from_millis(250);
 
 /// The caller's end of the pipeline. Dropping it cancels the work, and waits for the tasks that are running.
-pub(crate) struct BatchRun<P> {
+pub struct BatchRun<P> {
     /// The events, until nothing more is wanted.
     events: Option<Window<InputEvent<P>>>,
     /// The input whose parts are being taken.
@@ -27,10 +27,10 @@ pub(crate) struct BatchRun<P> {
     /// Whether the caller has all that it wants of the current input.
     has_enough: bool,
     /// What has been seen of the current input.
-    pub(crate) totals: Totals,
+    pub totals: Totals,
     /// Notes for the user that are not about any one input.
     #[cfg(feature = "cli")]
-    pub(crate) notes: Vec<String>,
+    pub notes: Vec<String>,
 }
 
 impl<P: Part> BatchRun<P> {
@@ -58,7 +58,7 @@ impl<P: Part> BatchRun<P> {
     }
 
     /// Cancels what is left of the current input, and goes on to the next.
-    pub(crate) fn next_input(&mut self) -> Option<Result<Arc<InputInfo>, (Name, io::Error)>> {
+    pub fn next_input(&mut self) -> Option<Result<Arc<InputInfo>, (Name, io::Error)>> {
         self.cancel_input();
         loop {
             match self.events.as_mut()?.next()? {
@@ -78,7 +78,7 @@ impl<P: Part> BatchRun<P> {
     }
 
     /// Takes the next part of the current input. Returns `None` at the input's end, and after an error.
-    pub(crate) fn next_part(&mut self) -> Option<Result<BatchOutput<P>, Error>> {
+    pub fn next_part(&mut self) -> Option<Result<BatchOutput<P>, Error>> {
         let info = Arc::clone(self.current.as_ref()?);
         let result = if self.wants_more(&info) {
             match self.events.as_mut()?.next() {
@@ -99,7 +99,7 @@ impl<P: Part> BatchRun<P> {
 
     /// Says that the caller has enough of this input. A short archive still gives its parts, and any damage.
     #[cfg(feature = "cli")]
-    pub(crate) fn have_enough(&mut self) {
+    pub fn have_enough(&mut self) {
         self.has_enough = true;
     }
 

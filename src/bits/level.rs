@@ -6,7 +6,7 @@ use fearless_simd::Level;
 
 /// An instruction set that this CPU has. The default is the widest.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct SimdLevel {
+pub struct SimdLevel {
     name: &'static str,
     pub(crate) level: Level,
 }

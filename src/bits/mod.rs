@@ -6,7 +6,7 @@
 
 mod alphabet;
 mod ends;
-mod level;
+pub(crate) mod level;
 mod narrow;
 pub(crate) mod pairs;
 mod rows;

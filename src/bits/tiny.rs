@@ -52,7 +52,7 @@ pub(crate) struct TinyGrid {
     pub(crate) tallies: [u8; 8],
 }
 
-pub(crate) struct TinyGrids {
+pub struct TinyGrids {
     count: usize,
     grids: [TinyGrid; MAX_GRIDS],
     planes: Planes<[u64; MAX_GRIDS]>,

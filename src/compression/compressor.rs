@@ -16,7 +16,7 @@ use crate::{
 const MAX_OWN_FRAME_LEN: usize = MAX_FRAME_TEXT_LEN / 2;
 
 /// A compressing writer. Its bytes depend on the text alone, and not on the threads or on how it was handed over.
-pub(crate) struct Compressor {
+pub struct Compressor {
     pack: Pack,
     pending: Vec<u8>,
     /// How long `pending` was when it last had no whole frame.
@@ -32,15 +32,15 @@ type Pack = fn(&[u8]) -> io::Result<Vec<u8>>;
 type PackedFrame = (io::Result<Vec<u8>>, usize);
 
 impl Compressor {
-    pub(crate) fn gzip(pool: &Pool) -> Self {
+    pub fn gzip(pool: &Pool) -> Self {
         Self { pack: gzip::pack, pending: Vec::new(), searched: 0, window: Window::new(pool), table: None }
     }
 
-    pub(crate) fn zstd(pool: &Pool) -> Self {
+    pub fn zstd(pool: &Pool) -> Self {
         Self { pack: zstd::pack, table: Some(Vec::new()), ..Self::gzip(pool) }
     }
 
-    pub(crate) fn write(&mut self, text: &[u8], file: &mut impl Write) -> io::Result<()> {
+    pub fn write(&mut self, text: &[u8], file: &mut impl Write) -> io::Result<()> {
         for part in text.chunks(MIN_JOB_TEXT_LEN) {
             self.pending.extend_from_slice(part);
             if self.pending.len() >= self.searched + MIN_JOB_TEXT_LEN {
@@ -50,7 +50,7 @@ impl Compressor {
         Ok(())
     }
 
-    pub(crate) fn finish(mut self, file: &mut impl Write) -> io::Result<()> {
+    pub fn finish(mut self, file: &mut impl Write) -> io::Result<()> {
         self.send_whole_frames(file)?;
         let last = ((self.pack)(&self.pending), self.pending.len());
         while let Some(packed) = self.window.next() {

@@ -1,16 +1,16 @@
 //! The forms in which text is stored: tells them apart by their first bytes, unpacks them, and writes two of them.
 
 #[cfg(feature = "cli")]
-mod compressor;
+pub(crate) mod compressor;
 mod error;
 mod file_range;
 mod frames;
 mod gzip;
 #[cfg(feature = "cli")]
-mod names;
+pub(crate) mod names;
 mod seek_table;
 mod seekable;
-mod stream;
+pub(crate) mod stream;
 #[cfg(all(test, feature = "cli"))]
 pub(crate) mod testing;
 mod xz;
@@ -21,12 +21,12 @@ use std::io::{self, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::names::{has_extension, is_named_as_archive, is_named_as_packed, without_compression};
 pub(crate) use self::{
-    compressor::Compressor,
     error::{Checked, as_damage, damaged, shrank, unsupported},
     file_range::FileRange,
     frames::{Frames, Packed},
-    names::{has_extension, is_named_as_archive, is_named_as_packed, without_compression},
     seekable::SeekTable,
     stream::{Stream, Unpack},
 };
@@ -40,7 +40,7 @@ const MIN_JOB_TEXT_LEN: usize = 1 << 20;
 pub(crate) const TAR_BLOCK: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
+pub enum Format {
     Plain,
     Utf16,
     Gzip,
@@ -54,7 +54,7 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    pub(crate) fn of(stream: &mut Stream) -> Self {
+    pub fn of(stream: &mut Stream) -> Self {
         // A program that writes a small case to a pipe may wait for its answer, so a line of text settles it.
         let mut len = 4;
         while let head = stream.peek(len)
@@ -131,7 +131,7 @@ impl Format {
 }
 
 /// The text of one file, however it is stored.
-pub(crate) fn decode<'a>(stored: impl Read + Send + 'a) -> io::Result<Stream<'a>> {
+pub fn decode<'a>(stored: impl Read + Send + 'a) -> io::Result<Stream<'a>> {
     let mut stored = Stream::new(stored);
     let mut unpacked = Format::of(&mut stored).unpack(stored)?;
     Format::of(&mut unpacked).into_text(unpacked)

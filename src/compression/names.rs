@@ -9,24 +9,24 @@ const COMPRESSIONS: [&str; 11] = ["bgz", "br", "bz2", "gz", "lz", "lz4", "lzma",
 const ARCHIVES: [&str; 9] = ["7z", "rar", "tar", "tbz", "tbz2", "tgz", "txz", "tzst", "zip"];
 
 /// Whether a file of this name is expected to hold anything but plain text.
-pub(crate) fn is_named_as_packed(path: &Path) -> bool {
+pub fn is_named_as_packed(path: &Path) -> bool {
     has_extension(path, &COMPRESSIONS) || has_extension(path, &ARCHIVES)
 }
 
 /// Whether it is expected to have members, as `tests.zip` and `tests.tar.gz` are.
-pub(crate) fn is_named_as_archive(path: &Path) -> bool {
+pub fn is_named_as_archive(path: &Path) -> bool {
     has_extension(path, &ARCHIVES)
         || has_extension(path, &COMPRESSIONS) && has_extension(&path.with_extension(""), &ARCHIVES)
 }
 
 /// `a.txt` for `a.txt.gz`.
-pub(crate) fn without_compression(name: &[u8]) -> &[u8] {
+pub fn without_compression(name: &[u8]) -> &[u8] {
     let is_compression = |end: &[u8]| COMPRESSIONS.iter().any(|it| end.eq_ignore_ascii_case(it.as_bytes()));
     name.rsplit_once_str(".").filter(|(_, end)| is_compression(end)).map_or(name, |(stem, _)| stem)
 }
 
 /// In any letter case.
-pub(crate) fn has_extension(path: &Path, wanted: &[&str]) -> bool {
+pub fn has_extension(path: &Path, wanted: &[&str]) -> bool {
     path.extension().is_some_and(|found| wanted.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }
 

@@ -37,7 +37,7 @@ impl<R: Read + Send> Unpack for Unframed<R> {
 
 /// A buffered reader. An error waits until all bytes before it have been read, and then stays, so that it can never
 /// pass for the end.
-pub(crate) struct Stream<'a> {
+pub struct Stream<'a> {
     reader: Box<dyn Unpack + 'a>,
     bytes: Vec<u8>,
     /// The part of `bytes` that has been looked at, and not read.
@@ -47,7 +47,7 @@ pub(crate) struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
-    pub(crate) fn new(reader: impl Read + Send + 'a) -> Self {
+    pub fn new(reader: impl Read + Send + 'a) -> Self {
         Self::unpacking(Unframed(reader))
     }
 
@@ -61,7 +61,7 @@ impl<'a> Stream<'a> {
     }
 
     /// Returns all that has been looked at: at least `len` bytes, unless the stream ends or fails before.
-    pub(crate) fn peek(&mut self, len: usize) -> &[u8] {
+    pub fn peek(&mut self, len: usize) -> &[u8] {
         while self.ahead.len() < len && self.end.is_none() {
             if self.unpack_frames() {
                 continue;

@@ -1,4 +1,4 @@
-//! Tells files apart, and regular files from pipes and devices.
+//! Tells files apart, whatever their names.
 
 use std::{
     fs::{File, Metadata},
@@ -6,12 +6,14 @@ use std::{
     path::{Component, Path, Prefix},
 };
 
+use super::regular;
+
 /// Equal for all names of one regular file.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct FileId(u64, u64);
+pub struct FileId(u64, u64);
 
 impl FileId {
-    pub(crate) fn of_path(path: &Path) -> Option<Self> {
+    pub fn of_path(path: &Path) -> Option<Self> {
         if is_device(path) { None } else { Self::of(path, &path.metadata().ok()?) }
     }
 
@@ -23,8 +25,7 @@ impl FileId {
         Self::of_file(stdin().ok()?)
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn of_stdout() -> Option<Self> {
+    pub fn of_stdout() -> Option<Self> {
         Self::of_file(duplicate(io::stdout()).ok()?)
     }
 
@@ -43,13 +44,6 @@ impl FileId {
         let file = winapi_util::file::information(data.is_file().then(open)?.ok()?).ok()?;
         Some(Self(file.volume_serial_number(), file.file_index()))
     }
-}
-
-/// The metadata of a regular file. Windows may describe a pipe as one, with the waiting bytes as its length.
-pub(crate) fn regular(file: &File) -> Option<Metadata> {
-    #[cfg(windows)]
-    winapi_util::file::typ(file).ok().filter(|kind| kind.is_disk())?;
-    file.metadata().ok().filter(Metadata::is_file)
 }
 
 /// Whether Windows takes the name for a device or a pipe, as it does `NUL`. Their metadata does not tell.

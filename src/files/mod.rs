@@ -3,17 +3,24 @@
 #[cfg(feature = "cli")]
 mod access;
 #[cfg(feature = "cli")]
-mod atomic;
-mod identity;
+pub(crate) mod atomic;
 #[cfg(feature = "cli")]
-mod unfinished;
+pub(crate) mod identity;
+#[cfg(feature = "cli")]
+pub(crate) mod unfinished;
+
+use std::fs::{File, Metadata};
 
 #[cfg(feature = "cli")]
-pub(crate) use atomic::{AtomicFile, follow_links};
-pub(crate) use identity::{FileId, regular, stdin};
-#[cfg(feature = "cli")]
-pub(crate) use unfinished::abandon_all;
+pub(crate) use identity::{FileId, stdin};
 
 /// The variable that names the folder for temporary files.
 #[cfg(feature = "cli")]
-pub(crate) const TEMP_DIR_VAR: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
+pub const TEMP_DIR_VAR: &str = if cfg!(windows) { "TMP" } else { "TMPDIR" };
+
+/// The metadata of a regular file. Windows may describe a pipe as one, with the waiting bytes as its length.
+pub(crate) fn regular(file: &File) -> Option<Metadata> {
+    #[cfg(windows)]
+    winapi_util::file::typ(file).ok().filter(|kind| kind.is_disk())?;
+    file.metadata().ok().filter(Metadata::is_file)
+}

@@ -13,7 +13,7 @@ fn paths() -> MutexGuard<'static, Vec<PathBuf>> {
 }
 
 /// Removes all unfinished files and lets no new one be made. For a process that is about to die of a signal.
-pub(crate) fn abandon_all() {
+pub fn abandon_all() {
     let paths = paths();
     for path in paths.iter() {
         let _ = fs::remove_file(path);

@@ -20,14 +20,14 @@ const SEARCH_COST: usize = 256;
 
 /// The size of a dump, in cases or in bytes.
 #[derive(Clone, Copy)]
-pub(crate) enum Amount {
+pub enum Amount {
     Cases(u64),
     /// The dump ends with the case that reaches this size.
     Bytes(u64),
 }
 
 /// Which cases a dump has, counted from 0.
-pub(crate) struct Selection {
+pub struct Selection {
     /// The ranges of case indices, which are sorted and do not overlap.
     ranges: Vec<Range<u64>>,
     /// The first index of an open range, and the size in bytes at which the dump ends in it.
@@ -36,7 +36,7 @@ pub(crate) struct Selection {
 
 impl Selection {
     /// Selects the cases with these numbers, which count from 1. The amount ends only an open range.
-    pub(crate) fn new(mut numbers: Vec<RangeInclusive<u64>>, amount: Amount) -> Self {
+    pub fn new(mut numbers: Vec<RangeInclusive<u64>>, amount: Amount) -> Self {
         numbers.sort_by_key(|range| *range.start());
         let mut ranges = Vec::<Range<u64>>::new();
         for range in numbers {
@@ -55,12 +55,12 @@ impl Selection {
         Self { ranges, open: None }
     }
 
-    pub(crate) fn first(amount: Amount) -> Self {
+    pub fn first(amount: Amount) -> Self {
         Self::new(vec![1..=u64::MAX], amount)
     }
 
     /// The size of the whole dump.
-    pub(crate) fn amount(&self) -> Amount {
+    pub fn amount(&self) -> Amount {
         self.open.map_or_else(|| Amount::Cases(Self::len(&self.ranges)), |(_, size)| Amount::Bytes(size))
     }
 
@@ -71,8 +71,8 @@ impl Selection {
 
 /// The text of consecutive cases, each with its `$` line.
 #[derive(Default)]
-pub(crate) struct Generated {
-    pub(crate) text: Vec<u8>,
+pub struct Generated {
+    pub text: Vec<u8>,
     ends: Vec<usize>,
     first: u64,
     /// Why the case after these could not be made. It matters only if the dump reaches that case.
@@ -80,7 +80,7 @@ pub(crate) struct Generated {
 }
 
 impl Generated {
-    pub(crate) fn cases(&self) -> usize {
+    pub fn cases(&self) -> usize {
         self.ends.len()
     }
 
@@ -92,7 +92,7 @@ impl Generated {
 
 impl GenSpec {
     /// Hands the dump to `write`, in order, as far as its cases can be made.
-    pub(crate) fn generate<E: From<Refusal>>(
+    pub fn generate<E: From<Refusal>>(
         &self,
         selection: &Selection,
         pool: &Pool,

@@ -1,21 +1,19 @@
 //! Makes random cases, which may have to meet conditions.
 //!
-//! A [`Subtask`] is a puzzle with conditions. An [`GenSpec`] adds a profile, a seed and sides, and so stands for an endless
+//! A [`Subtask`] is a puzzle with conditions. A [`GenSpec`] adds a profile, a seed and sides, and so stands for an endless
 //! dump: `search` builds any one case of it, and `dump` many in parallel.
 
 mod allowed;
 #[cfg(feature = "cli")]
-mod dump;
+pub(crate) mod dump;
 mod generator;
 mod search;
-mod spec;
+pub(crate) mod spec;
 mod stratified;
-mod subtask;
+pub(crate) mod subtask;
 #[cfg(test)]
 mod tests;
 
-#[cfg(feature = "cli")]
-pub(crate) use self::dump::{Amount, Selection};
 pub use self::generator::Generator;
 pub(crate) use self::{
     spec::{GenSpec, profile_named},

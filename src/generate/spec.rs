@@ -8,7 +8,7 @@ use crate::{
 
 /// A subtask, a profile, a seed and sides, checked against each other.
 #[derive(Clone)]
-pub(crate) struct GenSpec {
+pub struct GenSpec {
     pub(super) subtask: Subtask,
     pub(super) profile: &'static Profile,
     pub(super) seed: u64,
@@ -23,7 +23,7 @@ pub(crate) struct GenSpec {
 #[cfg(any(feature = "cli", test))]
 impl Subtask {
     /// Makes case `index`, from 0, of the dump that [`GenSpec::new`] describes.
-    pub(crate) fn case(
+    pub fn case(
         &self,
         profile: &'static Profile,
         seed: u64,
@@ -37,7 +37,7 @@ impl Subtask {
 impl GenSpec {
     /// A case has the given `sides`, or the nearest that the conditions allow. Without them, a side that has no
     /// condition is the profile's, and larger if need be, up to the judge's limit.
-    pub(crate) fn new(
+    pub fn new(
         subtask: Subtask,
         profile: &'static Profile,
         seed: u64,
@@ -66,7 +66,7 @@ impl GenSpec {
     }
 
     /// Works like [`Self::new`], but refuses sides that contradict the conditions.
-    pub(crate) fn exact(
+    pub fn exact(
         subtask: Subtask,
         profile: &'static Profile,
         seed: u64,
@@ -89,7 +89,7 @@ impl GenSpec {
     }
 
     /// Makes case `index`, from 0, which depends on no other case. Passing the same solver again only saves time.
-    pub(crate) fn case(&self, index: u64, solver: &mut Option<Solver>) -> Result<Box<dyn Case>, Refusal> {
+    pub fn case(&self, index: u64, solver: &mut Option<Solver>) -> Result<Box<dyn Case>, Refusal> {
         self.case_from(index, solver, |search| {
             search.climb_from_profile().or_else(|| search.climb_from_construction())
         })
@@ -98,11 +98,7 @@ impl GenSpec {
     /// Works like [`Self::case`], but refuses a case that would have to be constructed. A stored suite depends on which
     /// cases are refused.
     #[cfg(any(feature = "cli", test))]
-    pub(crate) fn searched_case(
-        &self,
-        index: u64,
-        solver: &mut Option<Solver>,
-    ) -> Result<Box<dyn Case>, Refusal> {
+    pub fn searched_case(&self, index: u64, solver: &mut Option<Solver>) -> Result<Box<dyn Case>, Refusal> {
         self.case_from(index, solver, |search| search.climb_from_profile())
     }
 
@@ -121,7 +117,7 @@ impl GenSpec {
 }
 
 /// Finds a profile by its name, or the default without one. The name may start with the puzzle's, as `bench` prints it.
-pub(crate) fn profile_named(puzzle: Puzzle, name: Option<&str>) -> Result<&'static Profile, Refusal> {
+pub fn profile_named(puzzle: Puzzle, name: Option<&str>) -> Result<&'static Profile, Refusal> {
     let profiles = puzzle.rules().profiles();
     let Some(name) = name else { return Ok(&profiles[0]) };
     let short = name.strip_prefix(&format!("{puzzle}-")).unwrap_or(name);

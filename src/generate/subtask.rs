@@ -6,11 +6,11 @@ use super::{Refusal, allowed::AllowedValues};
 use crate::puzzles::{Bounds, Case, Condition, Field, PerField, Puzzle, Solver, ValueRange};
 
 /// Up to this side, a generated case of any profile stays within the limit on a case's text.
-pub(crate) const MAX_GENERATED_SIDE: usize = 8192;
+pub const MAX_GENERATED_SIDE: usize = 8192;
 
 /// A puzzle with checked conditions. Without any, it is the whole puzzle. It prints as `rows=1, cols>=900`.
 #[derive(Clone, Debug)]
-pub(crate) struct Subtask {
+pub struct Subtask {
     puzzle: Puzzle,
     conditions: Vec<Condition>,
     /// The fields that have a condition, in the order of [`Field::all`].
@@ -19,17 +19,17 @@ pub(crate) struct Subtask {
 }
 
 impl Subtask {
-    pub(crate) fn whole(puzzle: Puzzle) -> Self {
+    pub fn whole(puzzle: Puzzle) -> Self {
         Self { puzzle, conditions: Vec::new(), fields: Vec::new(), allowed: PerField::default() }
     }
 
     /// Refuses the fields of other puzzles, `bytes` and `hash`, and conditions that plainly no case meets.
-    pub(crate) fn new(puzzle: Puzzle, conditions: &[Condition]) -> Result<Self, Refusal> {
+    pub fn new(puzzle: Puzzle, conditions: &[Condition]) -> Result<Self, Refusal> {
         Self::whole(puzzle).narrowed(conditions)
     }
 
     /// Returns the subtask with these conditions added.
-    pub(crate) fn narrowed(&self, conditions: &[Condition]) -> Result<Self, Refusal> {
+    pub fn narrowed(&self, conditions: &[Condition]) -> Result<Self, Refusal> {
         let (puzzle, mut narrower) = (self.puzzle, self.clone());
         let usable = || Field::numbers_of(puzzle).filter(|&field| field != Field::Bytes);
         for condition in conditions {
@@ -59,22 +59,22 @@ impl Subtask {
         Ok(narrower)
     }
 
-    pub(crate) fn puzzle(&self) -> Puzzle {
+    pub fn puzzle(&self) -> Puzzle {
         self.puzzle
     }
 
     #[cfg(any(feature = "cli", test))]
-    pub(crate) fn conditions(&self) -> &[Condition] {
+    pub fn conditions(&self) -> &[Condition] {
         &self.conditions
     }
 
-    pub(crate) fn is_whole(&self) -> bool {
+    pub fn is_whole(&self) -> bool {
         self.conditions.is_empty()
     }
 
     /// Whether the case meets the conditions. The judge's limits are not checked.
     #[cfg(any(feature = "cli", test))]
-    pub(crate) fn is_met_by(&self, case: &dyn Case) -> bool {
+    pub fn is_met_by(&self, case: &dyn Case) -> bool {
         let values = self.measure(case, &mut None);
         self.conditions.iter().all(|condition| condition.holds(values[condition.field] as u128))
     }
@@ -82,7 +82,7 @@ impl Subtask {
     /// The least and the greatest value of a field, other than `bytes` and `hash`. An end that no condition gives
     /// comes from the judge's limits. Not every greatest answer, or count of a solved case, can be reached.
     #[cfg(any(feature = "cli", test))]
-    pub(crate) fn range(&self, field: Field) -> std::ops::RangeInclusive<u64> {
+    pub fn range(&self, field: Field) -> std::ops::RangeInclusive<u64> {
         let sides = ValueRange::from(&self.puzzle.rules().judge_sides());
         let bounds = self.bounds(sides, sides);
         let interval =

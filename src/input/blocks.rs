@@ -31,7 +31,7 @@ const LARGE_BLOCK_LEN: usize = 8 << 20;
 
 /// Whether a file may be mapped.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) enum ReadMode {
+pub enum ReadMode {
     #[default]
     Map,
     Read,

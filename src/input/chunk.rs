@@ -76,7 +76,7 @@ impl Chunk {
 
 /// The most text that one case may take. Tests make it tiny.
 #[derive(Clone, Copy)]
-pub(crate) struct CaseLimit(pub(crate) usize);
+pub struct CaseLimit(pub usize);
 
 impl CaseLimit {
     /// The cause of the fault of a case that is past the limit.

@@ -1,29 +1,30 @@
 //! Turns paths into inputs, and an input into chunks of whole cases. It finds `$` lines, and never parses a case.
 
-mod blocks;
+pub(crate) mod blocks;
 mod buffer;
 mod chunk;
 mod cutter;
 mod mapped;
+pub(crate) mod name;
 mod seek;
-mod shard;
-mod sources;
+pub(crate) mod shard;
+#[cfg(feature = "cli")]
+pub(crate) mod sources;
 
 use std::{
     fs::File,
     io::{self, Seek},
 };
 
+#[cfg(feature = "cli")]
+pub(crate) use self::sources::{Member, Sources, WalkItem};
 pub(crate) use self::{
     blocks::{Block, Blocks, ReadMode},
     buffer::BufferPool,
     chunk::{CaseLimit, Chunk, RawCase},
     mapped::Mapped,
+    name::Name,
     shard::Shard,
-    sources::{
-        AnswerFiles, AnswerLocation, Glob, Member, MemberFilter, Name, Source, Sources, WalkItem,
-        is_input_name, with_answer_extension,
-    },
 };
 use crate::{
     compression::{FileRange, Format, Stream},
@@ -32,7 +33,7 @@ use crate::{
 };
 
 /// One file, pipe or member, with its compression taken off.
-pub(crate) struct Input<'a> {
+pub struct Input<'a> {
     stream: Stream<'a>,
     /// The format in which the input is stored.
     pub(crate) format: Format,

@@ -13,7 +13,7 @@
 //! that step keep their place among the job's own.
 
 mod outbox;
-mod pool;
+pub(crate) mod pool;
 mod sequencer;
 mod slots;
 #[cfg(all(test, feature = "cli"))]
@@ -30,6 +30,6 @@ pub(crate) use self::{
 };
 
 /// Takes a lock that is held for a moment, over data that a panic cannot leave half changed.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

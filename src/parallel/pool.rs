@@ -15,14 +15,14 @@ const MAX_THREADS_PER_CORE: usize = 4;
 ///
 /// It is never rayon's global pool: a caller inside a `par_iter` would wait there for its own thread.
 #[derive(Clone, Default)]
-pub(crate) struct Pool {
+pub struct Pool {
     /// The number of threads. `None` takes all the cores that the machine has.
     threads: Option<usize>,
     rayon: Arc<OnceLock<Option<ThreadPool>>>,
 }
 
 impl Pool {
-    pub(crate) fn new(asked: Option<NonZero<usize>>) -> Self {
+    pub fn new(asked: Option<NonZero<usize>>) -> Self {
         match asked.map(NonZero::get) {
             None => Self::default(),
             Some(few @ ..=MAX_THREADS_PER_CORE) => Self::of(few),
@@ -34,14 +34,14 @@ impl Pool {
         Self { threads: Some(threads), rayon: Arc::default() }
     }
 
-    pub(crate) fn available() -> usize {
+    pub fn available() -> usize {
         // Asking reads several files of the cgroup, which is slow beside a small input.
         static CORES: LazyLock<usize> =
             LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
         *CORES
     }
 
-    pub(crate) fn threads(&self) -> usize {
+    pub fn threads(&self) -> usize {
         self.threads.unwrap_or_else(Self::available)
     }
 

@@ -16,7 +16,7 @@ use super::{
 };
 
 /// The error that says that the caller has dropped the window.
-pub(crate) struct Closed;
+pub struct Closed;
 
 /// The caller's end. A panic in a job or in the reader goes on in the thread that asks for the next part.
 ///

@@ -6,9 +6,9 @@ use super::{Field, Rng, Size};
 
 /// An interval that includes both its ends. It is empty if `low` is above `high`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct ValueRange {
-    pub(crate) low: usize,
-    pub(crate) high: usize,
+pub struct ValueRange {
+    pub low: usize,
+    pub high: usize,
 }
 
 impl ValueRange {
@@ -70,12 +70,12 @@ impl From<&RangeInclusive<usize>> for ValueRange {
 
 /// One value for each field that a case can be built to.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct PerField<T> {
-    pub(crate) answer: T,
-    pub(crate) rows: T,
-    pub(crate) cols: T,
+pub struct PerField<T> {
+    pub answer: T,
+    pub rows: T,
+    pub cols: T,
     /// The puzzle's own counts, in the order of [`Rules::counts`](super::Rules::counts).
-    pub(crate) counts: [T; 3],
+    pub counts: [T; 3],
 }
 
 pub(crate) type Bounds = PerField<ValueRange>;

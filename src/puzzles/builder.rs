@@ -6,7 +6,7 @@ use super::{Bounds, Case, Field, PerField, Profile, Rng, Sides, Size};
 use crate::text::Grid;
 
 /// Builds and mutates the cases of one puzzle. Every case that it is given must be of that puzzle.
-pub(crate) trait CaseBuilder: Sync {
+pub trait CaseBuilder: Sync {
     /// Whether a case has as many rows as columns.
     fn is_square(&self) -> bool {
         false
@@ -37,7 +37,7 @@ pub(crate) trait CaseBuilder: Sync {
 }
 
 /// What the search asks of the next mutation.
-pub(crate) struct Mutation<'a> {
+pub struct Mutation<'a> {
     pub(crate) field: Field,
     pub(crate) is_up: bool,
     /// About how much the field should change, which is at least 1.

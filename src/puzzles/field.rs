@@ -9,7 +9,7 @@ use std::{
 use crate::{puzzles::Puzzle, text::printable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Field {
+pub enum Field {
     Answer,
     Rows,
     Cols,
@@ -23,11 +23,11 @@ pub(crate) enum Field {
 
 impl Field {
     /// The numeric fields of a puzzle, which are all its fields but the hash.
-    pub(crate) fn numbers_of(puzzle: Puzzle) -> impl Iterator<Item = Self> {
+    pub fn numbers_of(puzzle: Puzzle) -> impl Iterator<Item = Self> {
         Self::all().filter(move |&field| field != Self::Hash && field.applies_to(puzzle))
     }
 
-    pub(crate) fn all() -> impl Iterator<Item = Self> {
+    pub fn all() -> impl Iterator<Item = Self> {
         let counts = |&puzzle: &Puzzle| {
             (0..puzzle.rules().counts().len()).map(move |index| Self::Count(puzzle, index))
         };
@@ -36,11 +36,11 @@ impl Field {
             .chain(Puzzle::ALL.iter().flat_map(counts))
     }
 
-    pub(crate) fn applies_to(self, puzzle: Puzzle) -> bool {
+    pub fn applies_to(self, puzzle: Puzzle) -> bool {
         !matches!(self, Self::Count(own, _) if own != puzzle)
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Answer => "answer",
             Self::Rows => "rows",
@@ -71,8 +71,8 @@ impl FromStr for Field {
 
 /// A comparison of a field with a value, such as `answer>=8`, or with a range, such as `answer=2-9`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Condition {
-    pub(crate) field: Field,
+pub struct Condition {
+    pub field: Field,
     /// How the field may compare with the value.
     holds_if: &'static [Ordering],
     value: u128,
@@ -93,22 +93,22 @@ const COMPARISONS: [(&str, &[Ordering]); 7] = [
 
 impl Condition {
     #[cfg(any(feature = "cli", test))]
-    pub(crate) fn equal(field: Field, value: u64) -> Self {
+    pub fn equal(field: Field, value: u64) -> Self {
         Self { field, holds_if: &[Equal], value: value.into(), max: None }
     }
 
     #[cfg(any(feature = "cli", test))]
-    pub(crate) fn at_least(field: Field, value: u64) -> Self {
+    pub fn at_least(field: Field, value: u64) -> Self {
         Self { field, holds_if: &[Greater, Equal], value: value.into(), max: None }
     }
 
     #[cfg(feature = "cli")]
-    pub(crate) fn at_most(field: Field, value: u64) -> Self {
+    pub fn at_most(field: Field, value: u64) -> Self {
         Self { field, holds_if: &[Less, Equal], value: value.into(), max: None }
     }
 
     #[inline]
-    pub(crate) fn holds(&self, found: u128) -> bool {
+    pub fn holds(&self, found: u128) -> bool {
         self.accepts(found.cmp(&self.value)) && self.max.is_none_or(|max| found <= max)
     }
 

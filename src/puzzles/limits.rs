@@ -5,15 +5,15 @@ use std::ops::RangeInclusive;
 use super::{Case, Field, Puzzle, ValueRange};
 
 /// One of the judge's limits on something other than the sides.
-pub(crate) struct Limit {
+pub struct Limit {
     /// The name in messages. A limit on a field has that field's name.
     pub(super) name: &'static str,
     /// What is counted, in the singular.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command's reports use it"))]
-    pub(crate) noun: &'static str,
-    pub(crate) allowed: RangeInclusive<usize>,
+    pub noun: &'static str,
+    pub allowed: RangeInclusive<usize>,
     /// Lists the numbers in a case that the limit applies to.
-    pub(crate) counts: fn(&dyn Case) -> Vec<usize>,
+    pub counts: fn(&dyn Case) -> Vec<usize>,
 }
 
 impl Limit {

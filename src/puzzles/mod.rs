@@ -1,16 +1,16 @@
 //! The puzzles. Each has a folder of its own, and the rest of the crate knows it only through three traits. [`Rules`]
 //! solves, [`CaseBuilder`] builds cases that meet conditions, and `Judging` is only for the command.
 
-mod bounds;
+pub(crate) mod bounds;
 mod builder;
-mod field;
-mod form;
+pub(crate) mod field;
+pub(crate) mod form;
 #[cfg(feature = "cli")]
 pub(crate) mod judging;
 mod limits;
-mod random;
+pub(crate) mod random;
 mod recognise;
-mod rules;
+pub(crate) mod rules;
 mod solver;
 #[cfg(test)]
 pub(crate) mod tests;

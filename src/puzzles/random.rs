@@ -13,23 +13,23 @@ use rand_xoshiro::{
 use super::Case;
 use crate::text::{Cell, Grid};
 
-pub(crate) type Sides = RangeInclusive<usize>;
+pub type Sides = RangeInclusive<usize>;
 
 /// A kind of case.
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command lists profiles"))]
-pub(crate) struct Profile {
-    pub(crate) name: &'static str,
-    pub(crate) about: &'static str,
+pub struct Profile {
+    pub name: &'static str,
+    pub about: &'static str,
     /// The sides that the cases have, unless others are asked for.
-    pub(crate) sides: Sides,
+    pub sides: Sides,
     /// Whether the profile is one of the standard workloads of `bench`.
-    pub(crate) is_workload: bool,
+    pub is_workload: bool,
     pub(super) make: fn(&mut Rng, &Sides) -> Box<dyn Case>,
 }
 
 impl Profile {
     /// Makes case `index` of a seed, which depends on no other case.
-    pub(crate) fn case(&self, seed: u64, index: u64, sides: &Sides) -> Box<dyn Case> {
+    pub fn case(&self, seed: u64, index: u64, sides: &Sides) -> Box<dyn Case> {
         (self.make)(&mut Rng::new(seed, index), sides)
     }
 }
@@ -45,27 +45,27 @@ impl Chance {
 }
 
 /// A random number generator that uses only integer arithmetic, and so is the same on every platform.
-pub(crate) struct Rng(Xoshiro256PlusPlus);
+pub struct Rng(Xoshiro256PlusPlus);
 
 impl Rng {
-    pub(crate) fn new(seed: u64, index: u64) -> Self {
+    pub fn new(seed: u64, index: u64) -> Self {
         // The seed is mixed first, so that neighbouring seeds do not share cases.
         let start = SplitMix64::seed_from_u64(seed).next_u64();
         Self(Xoshiro256PlusPlus::seed_from_u64(start.wrapping_add(index)))
     }
 
     #[inline]
-    pub(crate) fn below(&mut self, bound: usize) -> usize {
+    pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
     }
 
     #[inline]
-    pub(crate) fn among(&mut self, range: &RangeInclusive<usize>) -> usize {
+    pub fn among(&mut self, range: &RangeInclusive<usize>) -> usize {
         range.start() + self.below(range.end() - range.start() + 1)
     }
 
     #[inline]
-    pub(crate) fn one_in(&mut self, count: usize) -> bool {
+    pub fn one_in(&mut self, count: usize) -> bool {
         self.below(count) == 0
     }
 
@@ -76,7 +76,7 @@ impl Rng {
     }
 
     #[inline]
-    pub(crate) fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())]
     }
 

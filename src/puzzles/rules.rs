@@ -10,7 +10,7 @@ use crate::{
     text::{Fault, Grid, Line, Parsed, Preamble, lines},
 };
 
-pub(crate) trait Rules: Sync {
+pub trait Rules: Sync {
     /// How surely the line belongs to this puzzle, where 0 means not at all. The surest puzzle gets the line's vote.
     fn vote_weight(&self, line: Line) -> u8;
 
@@ -76,7 +76,7 @@ pub(crate) trait Rules: Sync {
 ///
 /// The methods from [`Self::size`] to [`Self::has_numbers_within_limits`] describe the case that it has just taken, and work
 /// only when they are called. After a `None` they mean nothing.
-pub(crate) trait FastSolver: Send {
+pub trait FastSolver: Send {
     /// Solves the case that starts the text, and gives its answer and its length, which is at a line's end.
     ///
     /// It takes every valid case in the judge's form, also with spaces, tabs or a CR before any LF. A duel ends where
@@ -106,7 +106,7 @@ pub(crate) trait FastSolver: Send {
 }
 
 /// A valid case.
-pub(crate) trait Case: Any + fmt::Debug + Send + Sync {
+pub trait Case: Any + fmt::Debug + Send + Sync {
     /// The reference solver's answer.
     fn answer(&self) -> u64;
 
@@ -143,9 +143,9 @@ impl dyn Case {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Size {
-    pub(crate) rows: usize,
-    pub(crate) cols: usize,
+pub struct Size {
+    pub rows: usize,
+    pub cols: usize,
 }
 
 impl Size {
@@ -153,7 +153,7 @@ impl Size {
         Self { rows: grid.rows, cols: grid.cols }
     }
 
-    pub(crate) fn cells(self) -> usize {
+    pub fn cells(self) -> usize {
         self.rows * self.cols
     }
 }

@@ -3,7 +3,7 @@
 /// The no-break spaces, and the byte order mark, which `cat a.in b.in` leaves in the middle of a dump.
 const WIDE_BLANKS: [&str; 4] = ["\u{a0}", "\u{2007}", "\u{202f}", BOM];
 
-pub(crate) const BOM: &str = "\u{feff}";
+pub const BOM: &str = "\u{feff}";
 
 /// The text after its first character, if that is a blank.
 #[inline]
@@ -24,7 +24,7 @@ pub(crate) fn trim_start(mut text: &[u8]) -> &[u8] {
 }
 
 /// Trims blanks, and the CR of a CRLF.
-pub(crate) fn trim_end(mut text: &[u8]) -> &[u8] {
+pub fn trim_end(mut text: &[u8]) -> &[u8] {
     loop {
         let rest = match text {
             [rest @ .., b' ' | b'\t' | b'\r'] => Some(rest),
@@ -36,7 +36,7 @@ pub(crate) fn trim_end(mut text: &[u8]) -> &[u8] {
     }
 }
 
-pub(crate) fn trim(text: &[u8]) -> &[u8] {
+pub fn trim(text: &[u8]) -> &[u8] {
     trim_start(trim_end(text))
 }
 

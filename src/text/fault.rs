@@ -9,7 +9,7 @@ use super::{blank::BOM, printable};
 const EXCERPT_RADIUS: usize = 36;
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Fault {
+pub struct Fault {
     /// The offset in the case's text.
     pub(crate) at: usize,
     pub(crate) cause: String,
@@ -31,7 +31,6 @@ impl Fault {
 
 /// An offset in a text, in the form in which a person looks for it.
 #[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only the command shows the line"))]
 pub(crate) struct Position {
     /// How many lines of the text lie above.
     pub(crate) lines_above: u64,

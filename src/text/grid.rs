@@ -7,18 +7,18 @@ use std::{
 
 /// A row and a column, counted from 0. It prints as in a spreadsheet: `F7`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Cell {
-    pub(crate) row: usize,
-    pub(crate) col: usize,
+pub struct Cell {
+    pub row: usize,
+    pub col: usize,
 }
 
 impl Cell {
-    pub(crate) const fn new(row: usize, col: usize) -> Self {
+    pub const fn new(row: usize, col: usize) -> Self {
         Self { row, col }
     }
 
     /// The name of a column as in a spreadsheet: A, B … Z, AA, AB …
-    pub(crate) fn column_name(col: usize) -> String {
+    pub fn column_name(col: usize) -> String {
         let mut name = if col < 26 { String::new() } else { Self::column_name(col / 26 - 1) };
         name.push(char::from(b'A' + (col % 26) as u8));
         name
@@ -32,11 +32,11 @@ impl fmt::Display for Cell {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Grid<T = u8> {
-    pub(crate) rows: usize,
-    pub(crate) cols: usize,
+pub struct Grid<T = u8> {
+    pub rows: usize,
+    pub cols: usize,
     /// The cells, row after row.
-    pub(crate) cells: Vec<T>,
+    pub cells: Vec<T>,
 }
 
 impl<T: Copy> Grid<T> {
@@ -44,7 +44,7 @@ impl<T: Copy> Grid<T> {
         Self { rows, cols, cells: vec![value; rows * cols] }
     }
 
-    pub(crate) fn from_fn(rows: usize, cols: usize, value: impl FnMut(Cell) -> T) -> Self {
+    pub fn from_fn(rows: usize, cols: usize, value: impl FnMut(Cell) -> T) -> Self {
         Self { rows, cols, cells: places(rows, cols).map(value).collect() }
     }
 

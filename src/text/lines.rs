@@ -6,7 +6,7 @@ use super::{Fault, blank};
 
 /// A line without the blanks at its ends, or what is left of one.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Line<'a> {
+pub struct Line<'a> {
     /// Where `text` starts in the case.
     pub(crate) at: usize,
     pub(crate) text: &'a [u8],

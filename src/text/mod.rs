@@ -1,13 +1,13 @@
 //! Text as people save and type it: blanks, lines, `$` lines, titles, grids, and faults with a position.
 
-pub(crate) mod blank;
+pub mod blank;
 pub(crate) mod dollar;
 mod fault;
-mod grid;
+pub(crate) mod grid;
 mod grid_reader;
 mod lines;
 mod title;
-mod wording;
+pub(crate) mod wording;
 
 pub(crate) use fault::{Fault, Position};
 pub(crate) use grid::{Cell, Grid};
@@ -15,8 +15,8 @@ pub(crate) use grid_reader::GridForm;
 pub(crate) use lines::{Bom, Line, count_lines, lines};
 pub(crate) use title::{Preamble, Symbols};
 #[cfg(feature = "cli")]
-pub(crate) use wording::cannot_write;
-pub(crate) use wording::{counted, describe, printable, shown};
+pub(crate) use wording::shown;
+pub(crate) use wording::{counted, describe, printable};
 
 /// The longest side of a grid or a board.
 pub(crate) const MAX_SIDE: usize = 65_536;
@@ -26,8 +26,8 @@ pub(crate) const MAX_CASE_BYTES: usize = 256 << 20;
 
 /// A case, and what was skipped round it.
 #[derive(Debug)]
-pub(crate) struct Parsed<T> {
-    pub(crate) case: T,
+pub struct Parsed<T> {
+    pub case: T,
     pub(crate) skipped: Skipped,
 }
 

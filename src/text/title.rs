@@ -52,7 +52,7 @@ impl Symbols {
 
 /// A line above a case that the tolerant parser steps over.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Preamble {
+pub struct Preamble {
     pub(crate) has_title: bool,
     /// Bit `w` is set if the line might hold a row of a grid that is `w` wide. The last bit stands for the rest.
     possible_row_widths: u64,

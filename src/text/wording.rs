@@ -1,12 +1,11 @@
 //! Puts bytes, paths and counts into words.
 
-use std::{
-    fmt::{Display, Write},
-    path::Path,
-};
+use std::fmt::{Display, Write};
+#[cfg(feature = "cli")]
+use std::path::Path;
 
 /// The text with everything escaped that a terminal would obey or hide.
-pub(crate) fn printable(text: &[u8]) -> String {
+pub fn printable(text: &[u8]) -> String {
     let mut shown = String::with_capacity(text.len());
     for chunk in text.utf8_chunks() {
         for c in chunk.valid().chars() {
@@ -20,12 +19,13 @@ pub(crate) fn printable(text: &[u8]) -> String {
 }
 
 /// A path that is safe to print.
-pub(crate) fn shown(path: &Path) -> String {
+#[cfg(feature = "cli")]
+pub fn shown(path: &Path) -> String {
     printable(path.as_os_str().as_encoded_bytes())
 }
 
 #[cfg(feature = "cli")]
-pub(crate) fn cannot_write(path: &Path) -> String {
+pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", shown(path))
 }
 
@@ -59,7 +59,7 @@ pub(crate) fn describe(text: &[u8]) -> String {
 }
 
 /// Puts a count before its noun, as in "1 cell" and "2 cells".
-pub(crate) fn counted(count: impl Display, noun: &str) -> String {
+pub fn counted(count: impl Display, noun: &str) -> String {
     let count = count.to_string();
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }

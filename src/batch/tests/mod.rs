@@ -10,7 +10,8 @@ use std::{io, num::NonZero, path::Path};
 use super::{events::InputEvent, *};
 use crate::{
     fuzzing::{CaseRecord, records, saved},
-    input::{MemberFilter, Sources},
+    input::Sources,
+    internal::MemberFilter,
     parallel::{Feeder, Sequencer, Window},
 };
 

@@ -14,7 +14,7 @@ use proptest::{prelude::*, sample::select};
 use super::{answers, at, choosing, cut, every_way, outcomes, spelling::untidy};
 use crate::{
     batch::*,
-    compression::{Compressor, testing},
+    compression::{compressor::Compressor, testing},
     fuzzing::{self, CaseRecord, Record, records, saved},
     puzzles::{
         Rng,

@@ -28,7 +28,7 @@ const MOST_IN_MEMORY: u64 = 256 << 20;
 
 /// Where a test's answer file is looked for.
 #[derive(Clone, Copy)]
-pub(crate) enum AnswerLocation<'a> {
+pub enum AnswerLocation<'a> {
     /// In the test's own set.
     Beside,
     /// In another folder or archive, where the test would be called `member`.
@@ -46,7 +46,7 @@ impl AnswerLocation<'_> {
 
 /// Remembers folders, and the answer files of the latest archive, so that thousands of them cost one walk.
 #[derive(Default)]
-pub(crate) struct AnswerFiles {
+pub struct AnswerFiles {
     /// The names in each folder, or `None` where there is no folder to list.
     folders: HashMap<PathBuf, Option<Spellings>>,
     /// The result of [`with_layout_name`] for each folder of tests.
@@ -68,14 +68,14 @@ struct Listing {
 
 impl AnswerFiles {
     /// A test's one answer file: the first of its candidates that exists, or else the one to create.
-    pub(crate) fn find(&mut self, test: &Path, place: AnswerLocation, extension: Option<&str>) -> Source {
+    pub fn find(&mut self, test: &Path, place: AnswerLocation, extension: Option<&str>) -> Source {
         let candidates = self.candidates(test, place, extension);
         let found = candidates.iter().find_map(|path| self.in_any_spelling(path, test));
         Source(found.unwrap_or_else(|| self.new_file(test, place, extension)))
     }
 
     /// The names that the answer file may have, best first: `NAME.ans` or that of `extension`, then its judge's.
-    pub(crate) fn candidates(
+    pub fn candidates(
         &mut self,
         test: &Path,
         place: AnswerLocation,
@@ -90,7 +90,7 @@ impl AnswerFiles {
     }
 
     /// Every file on disk that a verb could take for the test's answers, with `extension` or without it.
-    pub(crate) fn all_beside(&mut self, test: &Path, extension: Option<&str>) -> BTreeSet<PathBuf> {
+    pub fn all_beside(&mut self, test: &Path, extension: Option<&str>) -> BTreeSet<PathBuf> {
         let candidates =
             [None, extension].map(|extension| self.candidates(test, AnswerLocation::Beside, extension));
         candidates.concat().iter().flat_map(|path| self.spellings(path)).collect()
@@ -182,7 +182,7 @@ impl AnswerFiles {
     }
 
     /// The file's text. A missing one is [`io::ErrorKind::NotFound`].
-    pub(crate) fn open(&mut self, source: &Source) -> io::Result<Stream<'static>> {
+    pub fn open(&mut self, source: &Source) -> io::Result<Stream<'static>> {
         let Some((archive, _)) = archive_of(&source.0) else { return decode(source.file()?) };
         let missing = || io::Error::new(io::ErrorKind::NotFound, "the archive has no such member");
         self.listing(archive, &source.0)?.members.get(&source.0).ok_or_else(missing)?.open()?.into_stream()

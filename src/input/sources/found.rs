@@ -6,7 +6,7 @@ use super::{member::Member, name::Name};
 use crate::{input::Input, parallel::Closed};
 
 /// What a walk meets, in order.
-pub(crate) enum WalkItem<'a> {
+pub enum WalkItem<'a> {
     /// It can be opened later, on any thread.
     Member(Member),
     /// It must be read now.

@@ -11,7 +11,7 @@ use crate::{compression::without_compression, text::printable};
 ///
 /// One that starts with `!` leaves out the files that it fits, and all files in the folders that it fits.
 #[derive(Clone)]
-pub(crate) struct Glob {
+pub struct Glob {
     /// The pattern as it was typed.
     text: String,
     matcher: GlobMatcher,

@@ -222,12 +222,12 @@ fn cased_like(model: &[u8], word: &str) -> Vec<u8> {
 }
 
 /// `NAME.in`, perhaps packed.
-pub(crate) fn is_input_name(path: &Path) -> bool {
+pub fn is_input_name(path: &Path) -> bool {
     has_extension(&unpacked(path), &["in"])
 }
 
 /// `NAME.extension` for `NAME.anything`, perhaps packed.
-pub(crate) fn with_answer_extension(test: &Path, extension: &str) -> PathBuf {
+pub fn with_answer_extension(test: &Path, extension: &str) -> PathBuf {
     unpacked(test).with_extension(extension)
 }
 

@@ -1,28 +1,20 @@
 //! From paths to what they stand for.
 
-use std::{
-    fs::File,
-    io::{self, Read},
-    path::Path,
-};
+use std::{fs::File, io, path::Path};
 
 use super::{
     folder,
     found::{Visit, WalkItem},
     name::{Name, Source, archive_of},
     pick::MemberFilter,
+    shard::TestShard,
     walk::{Opened, Root, Walk, open_path},
 };
-use crate::{
-    compression::unsupported,
-    files::FileId,
-    input::shard::{Shard, TestShard},
-    parallel::Closed,
-};
+use crate::{compression::unsupported, files::FileId, input::Shard, parallel::Closed};
 
 /// Folders are listed at once, so that an output can be told from the inputs before anything is written.
 #[derive(Default)]
-pub(crate) struct Sources {
+pub struct Sources {
     roots: Vec<(Source, Root)>,
     pick: MemberFilter,
     shard: Option<Shard>,
@@ -30,7 +22,7 @@ pub(crate) struct Sources {
 }
 
 impl Sources {
-    pub(crate) fn list(sources: &[Source], pick: MemberFilter) -> Self {
+    pub fn list(sources: &[Source], pick: MemberFilter) -> Self {
         let root = |source: &Source| match archive_of(&source.0) {
             _ if source.is_stdin() => Root::Path,
             Some((archive, inner)) => Root::Within(archive.into(), inner.into()),
@@ -44,16 +36,17 @@ impl Sources {
         }
     }
 
-    pub(crate) fn of_file(name: Source, file: File) -> Self {
+    pub fn of_file(name: Source, file: File) -> Self {
         Self { roots: vec![(name, Root::File(file))], ..Self::default() }
     }
 
-    pub(crate) fn of_reader(reader: impl Read + Send + 'static) -> Self {
+    #[cfg(any(test, fuzzing))]
+    pub(crate) fn of_reader(reader: impl io::Read + Send + 'static) -> Self {
         Self { roots: vec![(Source::from("-"), Root::Reader(Box::new(reader)))], ..Self::default() }
     }
 
     /// Makes a folder with no input worth only a note, if another path has one, as when a shell expands `*/`.
-    pub(crate) fn excusing_empty_folders(mut self) -> Self {
+    pub fn excusing_empty_folders(mut self) -> Self {
         let is_empty = |root: &Root| matches!(root, Root::Folder(Ok(listing)) if listing.no_match.is_some());
         let has_inputs = !self.roots.iter().all(|(_, root)| is_empty(root));
         for (source, root) in self.roots.iter_mut().filter(|_| has_inputs) {
@@ -65,12 +58,12 @@ impl Sources {
     }
 
     /// For a look at some of the paths, where a glob may be meant for another one.
-    pub(crate) fn allowing_unmatched_globs(self) -> Self {
+    pub fn allowing_unmatched_globs(self) -> Self {
         Self { allows_unmatched_globs: true, ..self }
     }
 
     /// Keeps only the tests of this shard. A lone file stays in every shard, which can then cut it by bytes.
-    pub(crate) fn in_shard(self, shard: Option<Shard>) -> Self {
+    pub fn in_shard(self, shard: Option<Shard>) -> Self {
         Self { shard, ..self }
     }
 
@@ -79,7 +72,7 @@ impl Sources {
     }
 
     /// The files on disk that will be read, archives too, each with its identity if it is a regular file.
-    pub(crate) fn files(&self) -> impl Iterator<Item = (Name, Option<FileId>)> {
+    pub fn files(&self) -> impl Iterator<Item = (Name, Option<FileId>)> {
         self.roots.iter().flat_map(|(source, root)| {
             let (own, members) = match root {
                 Root::Path => (Some(source.clone()), &[][..]),
@@ -92,7 +85,7 @@ impl Sources {
         })
     }
 
-    pub(crate) fn walk(self, visit: Visit) -> Result<(), Closed> {
+    pub fn walk(self, visit: Visit) -> Result<(), Closed> {
         let shard = match self.shard {
             // A lone path is measured when it is opened, as it may be a pipe.
             Some(shard) if self.roots.len() == 1 => Some(TestShard::new(shard, [])),

@@ -3,18 +3,19 @@
 //! `list` starts from the paths. `folder`, `zip` and `tar` offer each file that they have to the `picker`, which
 //! knows a test by its name (`pick`, `layout`), and makes sure by its `content` that no other file is one.
 
-mod answers;
+pub(crate) mod answers;
 mod content;
 mod folder;
-mod found;
-mod glob;
-mod layout;
-mod list;
+pub(crate) mod found;
+pub(crate) mod glob;
+pub(crate) mod layout;
+pub(crate) mod list;
 mod listing;
-mod member;
+pub(crate) mod member;
 mod name;
-mod pick;
+pub(crate) mod pick;
 mod picker;
+mod shard;
 mod tar;
 #[cfg(all(test, unix))]
 mod tests;
@@ -22,13 +23,4 @@ mod tree;
 mod walk;
 mod zip;
 
-pub(crate) use self::{
-    answers::{AnswerFiles, AnswerLocation},
-    found::WalkItem,
-    glob::Glob,
-    layout::{is_input_name, with_answer_extension},
-    list::Sources,
-    member::Member,
-    name::{Name, Source},
-    pick::MemberFilter,
-};
+pub(crate) use self::{found::WalkItem, list::Sources, member::Member};

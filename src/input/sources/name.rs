@@ -1,4 +1,4 @@
-//! What inputs are called.
+//! Prints the names of inputs, opens their files, and tidies the names that archives store.
 
 use std::{
     borrow::Cow,
@@ -10,6 +10,7 @@ use std::{
 
 use bstr::ByteSlice;
 
+pub(super) use crate::input::name::{Name, Source};
 use crate::{
     files::{self, FileId},
     text::shown,
@@ -17,28 +18,18 @@ use crate::{
 
 const STDIN: &str = "<stdin>";
 
-/// A path, or `-` for standard input. It prints safely.
-#[derive(Clone, Debug)]
-pub(crate) struct Source(pub(crate) PathBuf);
-
-impl<T: Into<PathBuf>> From<T> for Source {
-    fn from(path: T) -> Self {
-        Self(path.into())
-    }
-}
-
 impl Source {
-    pub(crate) fn is_stdin(&self) -> bool {
+    pub fn is_stdin(&self) -> bool {
         self.0.as_os_str() == "-"
     }
 
     /// Of the regular file that is read, which for a member is its archive.
-    pub(crate) fn identity(&self) -> Option<FileId> {
+    pub fn identity(&self) -> Option<FileId> {
         let file = archive_of(&self.0).map_or(&*self.0, |(archive, _)| archive);
         if self.is_stdin() { FileId::of_stdin() } else { FileId::of_path(file) }
     }
 
-    pub(crate) fn file(&self) -> io::Result<File> {
+    pub fn file(&self) -> io::Result<File> {
         if self.is_stdin() { files::stdin() } else { File::open(&self.0) }
     }
 
@@ -75,28 +66,14 @@ fn separators(stored_name: &[u8]) -> &'static [u8] {
     if stored_name.is_utf8() { b"/\\" } else { b"/" }
 }
 
-/// The name of one input.
-#[derive(Clone, Debug)]
-pub(crate) struct Name {
-    /// As every verb takes it: `tests.zip/secret/1.in`.
-    pub(crate) source: Source,
-    /// Its path in the folder or the archive: `secret/1.in`.
-    pub(crate) member: Option<PathBuf>,
-    pub(crate) is_in_archive: bool,
-}
-
 impl Name {
-    pub(crate) fn of(source: &Source) -> Self {
-        Self { source: source.clone(), member: None, is_in_archive: false }
-    }
-
     pub(super) fn of_member(container: &Source, member: PathBuf, is_in_archive: bool) -> Self {
         Self { source: Source(container.path().join(&member)), member: Some(member), is_in_archive }
     }
 
     /// The name in a record. A byte that is not UTF-8 becomes U+FFFD and two hex digits, so that names stay distinct.
     /// So does a control character in a name that an archive brings along, which a terminal might obey.
-    pub(crate) fn for_records(&self) -> Cow<'_, str> {
+    pub fn for_records(&self) -> Cow<'_, str> {
         let (path, is_escaped) = (self.source.path(), |c: char| self.is_in_archive && c.is_control());
         path.to_str().filter(|name| !name.contains(is_escaped)).map(Cow::from).unwrap_or_else(|| {
             let (bytes, mut name) = (path.as_os_str().as_encoded_bytes(), String::new());

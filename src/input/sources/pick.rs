@@ -8,7 +8,7 @@ use super::{
 };
 
 #[derive(Clone, Default)]
-pub(crate) enum MemberFilter {
+pub enum MemberFilter {
     /// Those that are named like tests.
     #[default]
     Inputs,

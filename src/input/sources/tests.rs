@@ -11,7 +11,7 @@ use bstr::ByteSlice;
 use rawzip::{ZipArchiveWriter, extra_fields::ExtraFieldId, path::EntryPath};
 use tar::{EntryType, Header};
 
-use super::{MemberFilter, Sources, WalkItem};
+use super::{Sources, WalkItem, pick::MemberFilter};
 use crate::{fuzzing::saved, puzzles::Rng};
 
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, Read},
+    io,
     path::{Path, PathBuf},
 };
 
@@ -14,11 +14,12 @@ use super::{
     name::{Name, Source},
     pick::MemberFilter,
     picker::Picker,
+    shard::TestShard,
     tar, zip,
 };
 use crate::{
-    compression::{Format, Stream, unsupported},
-    input::{Input, shard::TestShard},
+    compression::{Format, unsupported},
+    input::Input,
     parallel::Closed,
     text::printable,
 };
@@ -33,7 +34,8 @@ pub(super) enum Root {
     /// A file that is one input, whatever it holds.
     File(File),
     /// A stream that is one input, whatever it holds.
-    Reader(Box<dyn Read + Send>),
+    #[cfg(any(test, fuzzing))]
+    Reader(Box<dyn io::Read + Send>),
 }
 
 #[allow(clippy::large_enum_variant, reason = "one is passed at a time, and never stored")]
@@ -130,7 +132,8 @@ impl<'a> Walk<'a> {
             Root::Within(archive, inner) => open_path(archive.into(), Some(&inner), self.pick)?,
             Root::Folder(listing) => Opened::Listed(listing?),
             Root::File(file) => Opened::File(Input::of_file(file)?),
-            Root::Reader(reader) => Opened::File(Input::new(Stream::new(reader), None)?),
+            #[cfg(any(test, fuzzing))]
+            Root::Reader(reader) => Opened::File(Input::new(crate::compression::Stream::new(reader), None)?),
         };
         match opened {
             Opened::Listed(listing) => self.visit_listing(source, listing, visit),

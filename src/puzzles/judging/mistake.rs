@@ -5,25 +5,25 @@ use std::sync::Arc;
 use crate::puzzles::Case;
 
 /// A solver with one known bug. It gets the cases that a program would read in one run.
-pub(crate) type WrongSolver = fn(&[Arc<dyn Case>]) -> SolverOutput;
+pub type WrongSolver = fn(&[Arc<dyn Case>]) -> SolverOutput;
 
 /// A solver with any number of bugs, or with none.
-pub(crate) type CombinedSolver = Box<dyn Fn(&[Arc<dyn Case>]) -> SolverOutput>;
+pub type CombinedSolver = Box<dyn Fn(&[Arc<dyn Case>]) -> SolverOutput>;
 
-pub(crate) type SolverOutput = Result<Vec<u64>, SolverFailure>;
+pub type SolverOutput = Result<Vec<u64>, SolverFailure>;
 
 /// The reason why a solver or a program has given no answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum SolverFailure {
+pub enum SolverFailure {
     Crash,
     /// A program has passed its time limit, or a wrong solver has passed a fixed budget of work.
     Timeout,
 }
 
-pub(crate) struct Mistake {
-    pub(crate) name: &'static str,
+pub struct Mistake {
+    pub name: &'static str,
     /// Two sentences for the report: what the program does, and what the rules say.
-    pub(crate) description: &'static str,
+    pub description: &'static str,
     /// These variants rank the random cases from which a suite's eventful tests are chosen. Users store suites, so this
     /// list never changes.
     pub(in crate::puzzles) ranking_variants: &'static [WrongSolver],
@@ -42,19 +42,19 @@ impl Mistake {
     }
 
     /// Returns a wrong solver for each way to make this mistake.
-    pub(crate) fn variants(&self) -> impl Iterator<Item = WrongSolver> + Clone + use<> {
+    pub fn variants(&self) -> impl Iterator<Item = WrongSolver> + Clone + use<> {
         self.ranking_variants.iter().chain(self.other_variants).copied()
     }
 }
 
 /// A wrong solver that is used only to name mistakes. No test set has to catch it.
-pub(crate) struct NamingOnlyVariant {
+pub struct NamingOnlyVariant {
     /// The name of the mistake, if this is a rare way to make one. A solver without a name only keeps a program from
     /// getting a false name.
     pub(in crate::puzzles) name: Option<&'static str>,
     pub(in crate::puzzles) solver: WrongSolver,
 }
 
-pub(crate) fn right_output(run: &[Arc<dyn Case>]) -> SolverOutput {
+pub fn right_output(run: &[Arc<dyn Case>]) -> SolverOutput {
     Ok(run.iter().map(|case| case.answer()).collect())
 }

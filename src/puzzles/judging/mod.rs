@@ -1,12 +1,12 @@
 //! What the command needs to judge programs and tests: known mistakes, shrinking, suites and replays.
 //! Solving needs none of it. Each puzzle has its share in its own `judging/`.
 
-mod mistake;
-mod naming;
+pub(crate) mod mistake;
+pub(crate) mod naming;
 pub(crate) mod replay;
 mod rules;
-pub(super) mod shrink;
-pub(super) mod suite;
+pub(crate) mod shrink;
+pub(crate) mod suite;
 #[cfg(test)]
 mod tests;
 
@@ -14,9 +14,8 @@ pub(crate) use self::{
     mistake::{
         CombinedSolver, Mistake, NamingOnlyVariant, SolverFailure, SolverOutput, WrongSolver, right_output,
     },
-    naming::{NamingSet, Variant},
     replay::Replay,
     rules::Judging,
-    shrink::{ShrinkPass, spans},
+    shrink::ShrinkPass,
     suite::{Cases, Suite, Test},
 };

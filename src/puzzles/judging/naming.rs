@@ -10,21 +10,21 @@ use crate::puzzles::Puzzle;
 /// The inputs on which one variant of a mistake is wrong, and other mistakes show as little as possible.
 ///
 /// An input on which that variant is right is a control: it is much like the others, but lacks the mistake's cause.
-pub(crate) struct NamingSet {
-    pub(crate) mistake: &'static Mistake,
-    pub(crate) variant: WrongSolver,
-    pub(crate) runs: Vec<Cases>,
+pub struct NamingSet {
+    pub mistake: &'static Mistake,
+    pub variant: WrongSolver,
+    pub runs: Vec<Cases>,
 }
 
 /// One way in which a program may be wrong: a wrong solver, and the known mistake that it makes, if any.
 #[derive(Clone, Copy)]
-pub(crate) struct Variant {
-    pub(crate) mistake: Option<&'static Mistake>,
-    pub(crate) solver: WrongSolver,
+pub struct Variant {
+    pub mistake: Option<&'static Mistake>,
+    pub solver: WrongSolver,
 }
 
 impl Variant {
-    pub(crate) fn makes(self, mistake: &Mistake) -> bool {
+    pub fn makes(self, mistake: &Mistake) -> bool {
         self.mistake.is_some_and(|own| own.name == mistake.name)
     }
 }

@@ -6,7 +6,7 @@ use super::{CombinedSolver, Mistake, NamingOnlyVariant, Replay, ShrinkPass, Suit
 use crate::puzzles::{Case, Rng};
 
 /// The parts of a puzzle that only the command needs. Every case that a method gets is of this puzzle.
-pub(crate) trait Judging: Sync {
+pub trait Judging: Sync {
     /// Returns the mistakes that people are known to make.
     fn mistakes(&self) -> &'static [Mistake];
 

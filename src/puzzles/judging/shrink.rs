@@ -29,7 +29,7 @@ pub(in crate::puzzles) fn pass<'a, T: Clone + Send + Sync + 'a, C: Case>(
 
 /// Returns the halves of `0..len`, then its quarters, and so on down to single items. Ranges of one size come from the
 /// end backwards.
-pub(crate) fn spans(len: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+pub fn spans(len: usize) -> impl Iterator<Item = Range<usize>> + Clone {
     let sizes =
         std::iter::successors(Some(len.div_ceil(2).max(1)), |&size| (size > 1).then(|| size.div_ceil(2)));
     sizes.flat_map(move |size| (0..len).step_by(size).rev().map(move |start| start..len.min(start + size)))

@@ -11,21 +11,21 @@ use crate::{
 const DRAWS_PER_CASE: u64 = 40;
 
 /// What a puzzle provides for test sets.
-pub(crate) struct Suite {
+pub struct Suite {
     /// The tests of the whole puzzle, in the order in which they are numbered.
-    pub(crate) tests: &'static [Test],
+    pub tests: &'static [Test],
     /// Grows a case to at least these sides and counts, if there is room for them. What is added lies below and right
     /// of the case, and should change its game as little as it can. Stored suites depend on these bytes.
-    pub(crate) padded: Resize,
+    pub padded: Resize,
     /// Cuts a built test down to at most these sides, counts and answer, if what is left is still of use. Stored suites
     /// depend on these bytes too.
-    pub(crate) trimmed: Resize,
+    pub trimmed: Resize,
 }
 
 type Resize = fn(&dyn Case, &PerField<usize>) -> Option<Box<dyn Case>>;
 
 impl Suite {
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &'static Test> + Clone + use<> {
+    pub fn iter(&self) -> impl Iterator<Item = &'static Test> + Clone + use<> {
         self.tests.iter()
     }
 }
@@ -43,8 +43,8 @@ pub(in crate::puzzles) fn grown(
     (Grid::from_fn(rows, cols, |cell| grid.get(cell).unwrap_or(ground)), new)
 }
 
-pub(crate) struct Test {
-    pub(crate) name: &'static str,
+pub struct Test {
+    pub name: &'static str,
     pub(in crate::puzzles) kind: TestKind,
 }
 
@@ -59,7 +59,7 @@ pub(in crate::puzzles) enum TestKind {
 }
 
 /// The cases that a program reads in one run.
-pub(crate) type Cases = Vec<Arc<dyn Case>>;
+pub type Cases = Vec<Arc<dyn Case>>;
 
 impl Test {
     pub(in crate::puzzles) const fn new(name: &'static str, kind: TestKind) -> Self {
@@ -67,16 +67,16 @@ impl Test {
     }
 
     /// Whether this is one of the small tests that show one rule each. No seed changes those.
-    pub(crate) fn is_written(&self) -> bool {
+    pub fn is_written(&self) -> bool {
         matches!(self.kind, TestKind::Written(_))
     }
 
     /// Whether this test is built to reach a limit, or to be slow.
-    pub(crate) fn is_built(&self) -> bool {
+    pub fn is_built(&self) -> bool {
         matches!(self.kind, TestKind::Built(_))
     }
 
-    pub(crate) fn cases(&self, puzzle: Puzzle, seed: u64) -> Cases {
+    pub fn cases(&self, puzzle: Puzzle, seed: u64) -> Cases {
         let rules = puzzle.rules();
         let profile = |name| rules.profiles().iter().find(|profile| profile.name == name).expect("a profile");
         // The index comes from the name, so that a new test does not change the others.

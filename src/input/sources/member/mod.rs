@@ -20,8 +20,8 @@ use crate::{
 };
 
 #[derive(Clone)]
-pub(crate) struct Member {
-    pub(crate) name: Name,
+pub struct Member {
+    pub name: Name,
     /// As it is stored.
     pub(crate) len: u64,
     pub(super) storage: Storage,
@@ -48,7 +48,7 @@ pub(super) const TWICE: &str =
     "the archive has two files of this name, as after `tar -u`; unpack it, and name the folder";
 
 impl Member {
-    pub(crate) fn has_twin(&self) -> bool {
+    pub fn has_twin(&self) -> bool {
         matches!(self.storage, Storage::Twice)
     }
 
@@ -62,7 +62,7 @@ impl Member {
         matches!(self.storage, Storage::Disk(_)) && self.name.source.file().is_ok_and(is_plain)
     }
 
-    pub(crate) fn open(&self) -> io::Result<Input<'static>> {
+    pub fn open(&self) -> io::Result<Input<'static>> {
         match &self.storage {
             Storage::Disk(_) => Input::of_file(self.name.source.file()?),
             Storage::Memory(bytes) => {

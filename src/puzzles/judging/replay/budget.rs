@@ -2,13 +2,13 @@
 
 /// The limits of a record. It ends with the step that uses up any one of them. `docs/replays.md` states the default.
 #[derive(Clone, Copy)]
-pub(crate) struct Budget {
+pub struct Budget {
     /// This many steps are played before the record starts. They cost none of the budget.
-    pub(crate) skipped: u32,
-    pub(crate) steps: u32,
-    pub(crate) events: usize,
+    pub skipped: u32,
+    pub steps: u32,
+    pub events: usize,
     /// The limit on work, which stands for time. One unit is what a piece of one cell takes to play one step.
-    pub(crate) work: u64,
+    pub work: u64,
 }
 
 /// The default is enough for every game within the judges' limits.
@@ -19,16 +19,15 @@ impl Default for Budget {
 }
 
 impl Budget {
-    pub(crate) const UNLIMITED: Self =
-        Self { skipped: 0, steps: u32::MAX, events: usize::MAX, work: u64::MAX };
+    pub const UNLIMITED: Self = Self { skipped: 0, steps: u32::MAX, events: usize::MAX, work: u64::MAX };
 
     /// Returns the budget for a record whose first events are this step's.
-    pub(crate) fn starting_with(self, step: u32) -> Self {
+    pub fn starting_with(self, step: u32) -> Self {
         Self { skipped: step.saturating_sub(1), ..self }
     }
 
     /// Returns the budget for a record of this step alone.
-    pub(crate) fn only(self, step: u32) -> Self {
+    pub fn only(self, step: u32) -> Self {
         Self { steps: step.min(1), ..self.starting_with(step) }
     }
 

@@ -15,8 +15,8 @@ use super::{CellIndex, Piece, Replay};
 use crate::text::Cell;
 
 #[derive(Default)]
-pub(crate) struct Events {
-    pub(crate) phrases: Vec<String>,
+pub struct Events {
+    pub phrases: Vec<String>,
     entries: Vec<EventEntry>,
     pieces: Vec<u32>,
     cells: Vec<CellIndex>,
@@ -31,22 +31,22 @@ struct EventEntry {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Event<'a> {
-    pub(crate) phrase: u32,
+pub struct Event<'a> {
+    pub phrase: u32,
     /// The pieces that take part, at least one. The event happens to the first.
-    pub(crate) pieces: &'a [u32],
-    pub(crate) cells: &'a [CellIndex],
+    pub pieces: &'a [u32],
+    pub cells: &'a [CellIndex],
 }
 
 impl Events {
-    pub(crate) fn get(&self, index: usize) -> Event<'_> {
+    pub fn get(&self, index: usize) -> Event<'_> {
         let before = index.checked_sub(1).map_or_else(EventEntry::default, |before| self.entries[before]);
         let EventEntry { phrase, pieces_end, cells_end } = self.entries[index];
         let pieces = &self.pieces[before.pieces_end as usize..pieces_end as usize];
         Event { phrase, pieces, cells: &self.cells[before.cells_end as usize..cells_end as usize] }
     }
 
-    pub(crate) fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.entries.len()
     }
 
@@ -72,12 +72,12 @@ impl Events {
 }
 
 impl Replay {
-    pub(crate) fn events_of(&self, step: u32) -> impl Iterator<Item = Event<'_>> {
+    pub fn events_of(&self, step: u32) -> impl Iterator<Item = Event<'_>> {
         self.steps[step as usize].events.clone().map(|index| self.events.get(index))
     }
 
     /// Returns the cell where an event of this step happens.
-    pub(crate) fn scene(&self, event: Event, step: u32) -> Cell {
+    pub fn scene(&self, event: Event, step: u32) -> Cell {
         event
             .cells
             .first()
@@ -85,7 +85,7 @@ impl Replay {
     }
 
     /// Puts an event of this step into words.
-    pub(crate) fn words(&self, event: Event, step: u32) -> String {
+    pub fn words(&self, event: Event, step: u32) -> String {
         let mut pieces = event.pieces.iter().copied();
         let mut next_piece = || pieces.next().expect("a phrase has a piece for each of its holes");
         let mut cells = event.cells.iter().map(|&index| self.ground.cell(index));

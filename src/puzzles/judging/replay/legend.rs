@@ -3,24 +3,24 @@
 use serde::Serialize;
 
 #[derive(Serialize)]
-pub(crate) struct Legend {
+pub struct Legend {
     /// The looks of cells and pieces. The first is that of bare ground.
-    pub(crate) looks: &'static [Look],
+    pub looks: &'static [Look],
     /// The label of the running answer.
-    pub(crate) score: &'static str,
+    pub score: &'static str,
     /// The label of the pieces' gauges, if they have any. Pieces with a gauge are numbered from 1.
-    pub(crate) gauge: Option<&'static str>,
+    pub gauge: Option<&'static str>,
     /// Whether columns have letters, and not numbers.
-    pub(crate) lettered: bool,
+    pub lettered: bool,
 }
 
 #[derive(Serialize)]
-pub(crate) struct Look {
-    pub(crate) name: &'static str,
+pub struct Look {
+    pub name: &'static str,
     /// The character in a text replay, or `None` if text does not show it.
-    pub(crate) symbol: Option<char>,
+    pub symbol: Option<char>,
     pub(crate) shape: Shape,
-    pub(crate) tone: Tone,
+    pub tone: Tone,
 }
 
 impl Look {
@@ -49,7 +49,7 @@ pub(crate) enum Shape {
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Tone {
+pub enum Tone {
     Faint,
     Grey,
     Blue,

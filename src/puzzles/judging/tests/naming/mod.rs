@@ -7,7 +7,10 @@ use std::collections::HashSet;
 use bstr::ByteSlice;
 
 use self::search::{Annealer, text_of};
-use crate::puzzles::{judging::*, *};
+use crate::puzzles::{
+    judging::{naming::NamingSet, *},
+    *,
+};
 
 /// Returns the inputs of a set that are not controls and do not give 0, each with the variant's output.
 fn informative(set: &NamingSet) -> Vec<(&Cases, SolverOutput)> {

@@ -1,0 +1,227 @@
+//! Compares an output with the right answers, a line at a time and in constant memory.
+
+mod answer;
+mod cause;
+mod mismatches;
+mod tally;
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use gridbatch::internal::{blank, printable};
+
+use self::cause::{Pair, Suspects};
+pub(crate) use self::{
+    answer::Answer,
+    cause::Cause,
+    mismatches::{Mismatch, Mismatches},
+    tally::{Difference, Tally},
+};
+use super::Failure;
+
+/// A line is read this much at a time. No answer is nearly as long.
+const LINE_PART: u64 = 4096;
+
+/// How much of a wrong line is shown.
+const SHOWN: usize = 40;
+
+/// How much more a program may print than its answers need.
+const FLOOD_BYTES: u64 = 4 << 20;
+const FLOOD_BYTES_PER_CASE: u64 = 64;
+
+/// Line ends, blanks round an answer, a BOM and blank lines at the end make no difference.
+pub(crate) struct Comparison<R> {
+    output: BufReader<R>,
+    line: Vec<u8>,
+    /// How much has been read that was not a right answer and its line end. Only a program's is counted.
+    untidy_bytes: Option<u64>,
+    tally: Tally,
+    /// They know of nothing before the first difference.
+    suspects: Suspects,
+}
+
+impl<R: Read> Comparison<R> {
+    pub(crate) fn of_file(text: R) -> Self {
+        Self::new(text, None)
+    }
+
+    pub(super) fn of_program(output: R) -> Self {
+        Self::new(output, Some(0))
+    }
+
+    fn new(output: R, untidy_bytes: Option<u64>) -> Self {
+        let output = BufReader::with_capacity(64 << 10, output);
+        Self {
+            output,
+            line: Vec::new(),
+            untidy_bytes,
+            tally: Tally::default(),
+            suspects: Suspects::default(),
+        }
+    }
+
+    pub(crate) fn keeping_mismatches(self, is_wanted: bool) -> Self {
+        Self { tally: Tally::new(is_wanted), ..self }
+    }
+
+    pub(crate) fn tally(&mut self) -> &mut Tally {
+        &mut self.tally
+    }
+
+    /// Compares the next line with the next case's answer.
+    pub(crate) fn expect(&mut self, expected: impl Into<Answer>) -> io::Result<()> {
+        let expected = expected.into();
+        self.tally.cases += 1;
+        let mut digits = itoa::Buffer::new();
+        let digits = expected.spelled(&mut digits).as_bytes();
+        let ahead = self.output.buffer();
+        let line_end = match ahead.get(digits.len()..) {
+            Some([b'\n', ..]) => 1,
+            Some([b'\r', b'\n', ..]) => 2,
+            _ => 0,
+        };
+        if line_end > 0 && digits.iter().zip(ahead).all(|(a, b)| a == b) {
+            if self.tally.differing > 0 {
+                self.suspects.read(&ahead[..digits.len() + line_end]);
+                self.suspects.compare(Pair {
+                    expected: Some(expected),
+                    got: Some(expected),
+                    is_empty: false,
+                });
+            }
+            self.output.consume(digits.len() + line_end);
+            return Ok(());
+        }
+        if self.tally.missing > 0 || !self.read_line()? {
+            self.tally.missing += 1;
+            self.tally.first_missing = self.tally.first_missing.or(Some(self.tally.latest_case()));
+            self.tally.keep(Failure::TooFewAnswers, Some(expected), || None)?;
+        } else if blank::trim(&self.line) != digits {
+            self.tally.add_difference(Failure::WrongAnswer, expected, || shown(&self.line))?;
+        }
+        self.follow(Some(expected));
+        Ok(())
+    }
+
+    pub(super) fn output(&mut self) -> &mut R {
+        self.output.get_mut()
+    }
+
+    pub(crate) fn finish(self) -> io::Result<Tally> {
+        Ok(self.finish_with_output()?.0)
+    }
+
+    pub(super) fn finish_with_output(mut self) -> io::Result<(Tally, R)> {
+        while self.read_line()? {
+            if !blank::trim(&self.line).is_empty() {
+                self.tally.extra += 1;
+                self.tally.keep(Failure::TooManyLines, None, || Some(shown(&self.line)))?;
+                self.follow(None);
+            }
+        }
+        let has_cause = self.tally.differing > 0 && !self.tally.flooded;
+        self.tally.cause = self.suspects.cause().filter(|_| has_cause);
+        Ok((self.tally, self.output.into_inner()))
+    }
+
+    /// Shows the suspects the latest line.
+    fn follow(&mut self, expected: Option<Answer>) {
+        let line = blank::trim(&self.line);
+        if self.tally.agrees() {
+            self.suspects.clear();
+        } else {
+            self.suspects.compare(Pair { expected, got: Answer::parse(line), is_empty: line.is_empty() });
+        }
+    }
+
+    fn read_line(&mut self) -> io::Result<bool> {
+        self.line.clear();
+        let mut any = false;
+        while !self.tally.flooded {
+            let read = self.output.by_ref().take(LINE_PART).read_until(b'\n', &mut self.line)?;
+            let mut part = &self.line[self.line.len() - read..];
+            if let Some(rest) =
+                part.strip_prefix(blank::BOM.as_bytes()).filter(|_| self.tally.cases == 1 && !any)
+            {
+                (part, self.tally.has_bom) = (rest, true);
+            }
+            self.suspects.read(part);
+            any |= read > 0;
+            if let Some(bytes) = &mut self.untidy_bytes {
+                *bytes += read as u64;
+                self.tally.flooded = *bytes > FLOOD_BYTES + FLOOD_BYTES_PER_CASE * self.tally.cases;
+            }
+            if read == 0 || self.line.pop_if(|byte| *byte == b'\n').is_some() {
+                break;
+            }
+            self.line = squeezed(&self.line);
+        }
+        Ok(any)
+    }
+}
+
+/// A short stand-in for the start of a long line: whatever follows, both are the same answer or both are none.
+fn squeezed(start: &[u8]) -> Vec<u8> {
+    match blank::trim(start) {
+        text if text.len() > SHOWN => [&text[..SHOWN], b"?"].concat(),
+        text if blank::trim_end(start).len() < start.len() => [text, b" "].concat(),
+        text => text.to_vec(),
+    }
+}
+
+fn shown(line: &[u8]) -> String {
+    match blank::trim(line) {
+        line if line.len() > SHOWN => printable(&line[..SHOWN]) + "…",
+        line => printable(line),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_cause_of_all_differences_is_found() {
+        let cause = |output: &str| {
+            let mut comparison = Comparison::of_file(output.as_bytes());
+            [3_u64, 12, 12, 0, 7].into_iter().try_for_each(|answer| comparison.expect(answer)).unwrap();
+            comparison.finish().unwrap().cause
+        };
+        let far_apart = format!("3{}12 12 0 7", " ".repeat(4094));
+        for layout in ["3 12 12 0 7", "\u{feff}3\t12\r\n12\n0\n7\n", "3\n\n12\n12\n0\n7\n", &far_apart] {
+            assert_eq!(cause(layout), Some(Cause::Layout), "{layout:?}");
+        }
+        for (lines, expected) in [
+            ("12 12 0 7", Some(Cause::MissingLine)),
+            ("3 12 0 7  ", Some(Cause::MissingLine)),
+            ("debug 3 12 12 0 7", Some(Cause::ExtraLine)),
+            ("3 12 12 12 0 7 ", Some(Cause::ExtraLine)),
+            ("3 12 12 0 7", None),
+            ("3 12 12 0", None),
+            ("3 12 12 0 7 7", None),
+            ("3 12 12 0 8", None),
+            ("3 1 2 12 0 7", None),
+            ("31212 0 7", None),
+            ("12 12 1 7", None),
+            ("12 12 00 7", None),
+            ("12 0 7", None),
+            ("a b 3 12 12 0 7", None),
+            ("a 3 12 12 0 7 7", None),
+        ] {
+            assert_eq!(cause(&lines.replace(' ', "\n")), expected, "{lines}");
+        }
+    }
+
+    #[test]
+    fn long_runs_of_blanks_neither_hide_nor_join_anything() {
+        let agrees = |line: String| {
+            let mut comparison = Comparison::of_program(line.as_bytes());
+            comparison.expect(12_u64).and_then(|()| comparison.finish()).unwrap().agrees()
+        };
+        let runs = || [1, 4094, 4095, 4096, 4097, 8191, 8192].into_iter().map(|len| " ".repeat(len));
+        for (first, second) in runs().flat_map(|first| runs().map(move |second| (first.clone(), second))) {
+            assert!(agrees(format!("{first}12{second}\n")));
+            assert!(!agrees(format!("{first}1{second}2\n")));
+            assert!(!agrees(format!("{first}12{second}x{first}")));
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Which tests catch which of the known mistakes.
+
+use std::{cmp::Reverse, sync::Arc};
+
+use gridbatch::{
+    Puzzle,
+    internal::{Case, Cases, Form, Mistake, PuzzleExt, WrongSolver},
+};
+
+use super::parallel;
+
+/// A person can still open a test of so many bytes. A mistake that is caught is tried on no more of a later test,
+/// and only on so many tests.
+pub(super) const READABLE: usize = 30_000;
+const TESTS_IN_FULL: usize = 100;
+
+/// A test is tried in stretches that double up to this many bytes. Most mistakes are gone after the first.
+const LONGEST_STRETCH: usize = 2 << 20;
+
+pub(crate) struct Coverage {
+    puzzle: Puzzle,
+    threads: usize,
+    variants: Vec<TrackedVariant>,
+    /// How many tests have ended.
+    tests: usize,
+    stretch: Untried,
+    /// How many large cases past the judge's limits were not tried. The wrong solvers are made only for the judge's sizes.
+    pub(crate) left_out: u64,
+}
+
+/// One way to make a mistake.
+struct TrackedVariant {
+    mistake: &'static Mistake,
+    solver: WrongSolver,
+    /// At most one for each test.
+    catches: Vec<TestCase>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct TestCase {
+    /// From 0.
+    pub(crate) test: usize,
+    /// From 1.
+    pub(crate) case: u64,
+}
+
+/// The cases of the current test that are not yet tried.
+#[derive(Default)]
+struct Untried {
+    cases: Cases,
+    answers: Vec<u64>,
+    numbers: Vec<u64>,
+    bytes: usize,
+    /// What the test has before them.
+    bytes_before: usize,
+    /// The number of its latest case.
+    seen: u64,
+    /// How many of its cases are too large to try.
+    left_out: u64,
+}
+
+/// What became of one mistake.
+pub(crate) struct Score {
+    pub(crate) mistake: &'static Mistake,
+    /// One for each test that catches it, the test that catches the most of its variants first.
+    pub(crate) catches: Vec<TestCase>,
+    /// How many of its variants count.
+    pub(crate) variants: usize,
+    /// Those that pass every test.
+    pub(crate) survivors: Vec<WrongSolver>,
+}
+
+impl Coverage {
+    pub(crate) fn new(puzzle: Puzzle, threads: usize) -> Self {
+        let variants = |mistake: &'static Mistake| {
+            mistake.variants().map(move |solver| TrackedVariant { mistake, solver, catches: vec![] })
+        };
+        let variants = puzzle.judging().mistakes().iter().flat_map(variants).collect();
+        Self { puzzle, threads, variants, tests: 0, stretch: Untried::default(), left_out: 0 }
+    }
+
+    /// The wrong solvers that pass all that has been tried.
+    pub(crate) fn survivors(&self) -> impl Iterator<Item = WrongSolver> {
+        self.variants.iter().filter(|variant| variant.catches.is_empty()).map(|variant| variant.solver)
+    }
+
+    /// Drops the survivors that no test could catch.
+    pub(crate) fn set_aside(&mut self, cannot_show: impl Fn(WrongSolver) -> bool) {
+        self.variants.retain(|variant| !(variant.catches.is_empty() && cannot_show(variant.solver)));
+    }
+
+    /// The mistakes of which every variant has been set aside. They have no score.
+    pub(crate) fn mistakes_set_aside(&self) -> impl Iterator<Item = &'static Mistake> {
+        let is_gone = |mistake: &&Mistake| self.variants.iter().all(|it| it.mistake.name != mistake.name);
+        self.puzzle.judging().mistakes().iter().filter(is_gone)
+    }
+
+    /// Takes the current test's next case, in the judge's spelling.
+    pub(crate) fn push(&mut self, text: &[u8], answer: u64) {
+        let room = self.stretch.bytes_before.clamp(READABLE, LONGEST_STRETCH);
+        if self.stretch.bytes > 0 && self.stretch.bytes + text.len() > room {
+            self.try_stretch();
+        }
+        self.stretch.bytes += text.len();
+        self.stretch.seen += 1;
+        if !self.is_in_full() && self.survivors().next().is_none() {
+            return;
+        }
+        let case = self.puzzle.rules().parse(text).expect("a solved case is valid").case;
+        if text.len() > READABLE && !self.puzzle.is_within_limits(&*case) {
+            self.stretch.left_out += 1;
+            return;
+        }
+        self.stretch.cases.push(case.into());
+        self.stretch.answers.push(answer);
+        self.stretch.numbers.push(self.stretch.seen);
+    }
+
+    pub(crate) fn end_test(&mut self) {
+        self.try_stretch();
+        self.left_out += std::mem::take(&mut self.stretch).left_out;
+        self.tests += 1;
+    }
+
+    /// As if the current test had not been started.
+    pub(crate) fn forget_test(&mut self) {
+        self.variants.iter_mut().for_each(|variant| variant.catches.retain(|catch| catch.test < self.tests));
+        self.stretch = Untried::default();
+    }
+
+    /// Whether the stretch is also for the variants that earlier tests have caught.
+    fn is_in_full(&self) -> bool {
+        self.tests < TESTS_IN_FULL && self.stretch.bytes_before + self.stretch.bytes <= READABLE
+    }
+
+    fn try_stretch(&mut self) {
+        let (is_in_full, form, stretch) = (self.is_in_full(), Form::of_judge(self.puzzle), &mut self.stretch);
+        let mut tried = Vec::from_iter(
+            self.variants.iter_mut().filter(|variant| is_in_full || variant.catches.is_empty()),
+        );
+        let first_wrong = |variant: &&mut TrackedVariant| {
+            first_wrong(variant.solver, form, &stretch.cases, &stretch.answers)
+        };
+        let found = parallel::map(self.threads, &tried, first_wrong);
+        for (variant, index) in tried.iter_mut().zip(found) {
+            let catch = |index: usize| TestCase { test: self.tests, case: stretch.numbers[index] };
+            variant.catches.extend(index.map(catch));
+        }
+        // A case may disturb the next in its run, so the last one also starts the next stretch.
+        let done = stretch.cases.len().saturating_sub(usize::from(form == Form::Dump));
+        stretch.cases.drain(..done);
+        stretch.answers.drain(..done);
+        stretch.numbers.drain(..done);
+        stretch.bytes_before += std::mem::take(&mut stretch.bytes);
+    }
+
+    pub(crate) fn scores(&self) -> impl Iterator<Item = Score> {
+        self.variants.chunk_by(|a, b| a.mistake.name == b.mistake.name).map(|variants| {
+            let mut all = Vec::from_iter(variants.iter().flat_map(|variant| &variant.catches));
+            all.sort_by_key(|catch| (catch.test, catch.case));
+            let mut by_test = Vec::from_iter(all.chunk_by(|a, b| a.test == b.test));
+            // Among equals the first test goes last: it is mostly the sample, and a test of one rule says more.
+            by_test.sort_by_key(|catches| (Reverse(catches.len()), catches[0].test == 0));
+            Score {
+                mistake: variants[0].mistake,
+                variants: variants.len(),
+                catches: by_test.iter().map(|catches| *catches[0]).collect(),
+                survivors: variants
+                    .iter()
+                    .filter(|variant| variant.catches.is_empty())
+                    .map(|variant| variant.solver)
+                    .collect(),
+            }
+        })
+    }
+}
+
+/// The index of the first case that the solver fails. A run that breaks down fails its first.
+fn first_wrong(solver: WrongSolver, form: Form, cases: &[Arc<dyn Case>], answers: &[u64]) -> Option<usize> {
+    let per_run = if form == Form::Dump { cases.len().max(1) } else { 1 };
+    let mut runs = cases.chunks(per_run).zip(answers.chunks(per_run)).enumerate();
+    runs.find_map(|(run, (cases, answers))| {
+        let wrong = solver(cases)
+            .map_or(Some(0), |got| got.iter().zip(answers).position(|(got, right)| got != right));
+        Some(run * per_run + wrong?)
+    })
+}

@@ -1,0 +1,107 @@
+//! What a program has made of the runs so far.
+
+use std::{collections::HashMap, io, sync::Arc};
+
+use gridbatch::internal::PuzzleExt;
+use gridbatch::{
+    Puzzle,
+    internal::{Case, Cases, Form, Mistake, SolverFailure, SolverOutput, Variant},
+};
+
+/// A program that hangs on tiny runs gets no more of them after so many time-outs.
+const MAX_TIMEOUTS: usize = 8;
+
+/// Thousands of solvers can be tried on a run of so many bytes.
+const SHORT: usize = 450;
+
+/// The program whose mistakes are to be named.
+pub(crate) trait ProgramUnderTest {
+    /// Whether the program is meant to work on the run.
+    fn accepts(&self, run: &Cases) -> bool;
+
+    /// Its replies to the first runs: `None` for one that no solver would give. None at all means that it is time to stop.
+    fn outputs(&self, runs: &[Cases]) -> io::Result<Vec<Option<SolverOutput>>>;
+}
+
+pub(super) struct Evidence<'a> {
+    pub(super) puzzle: Puzzle,
+    pub(super) variants: Vec<Variant>,
+    pub(super) program: &'a dyn ProgramUnderTest,
+    pub(super) seen: Vec<Observation>,
+    /// The place in `seen` of each run, by its text.
+    places: HashMap<Vec<u8>, usize>,
+}
+
+pub(crate) struct Observation {
+    pub(crate) run: Cases,
+    pub(crate) output: Option<SolverOutput>,
+}
+
+/// A mistake of the program, and the runs that show it.
+pub(super) struct Shown {
+    pub(super) mistake: &'static Mistake,
+    pub(super) runs: Vec<Cases>,
+}
+
+impl Observation {
+    pub(super) fn is_telling(&self) -> bool {
+        self.output.as_ref().is_some_and(is_telling)
+    }
+
+    pub(super) fn is_short(&self) -> bool {
+        text_of(&self.run).len() <= SHORT
+    }
+
+    pub(super) fn is_explained_by(&self, solver: impl Fn(&[Arc<dyn Case>]) -> SolverOutput) -> bool {
+        self.output.as_ref().is_some_and(|output| *output == solver(&self.run))
+    }
+}
+
+impl<'a> Evidence<'a> {
+    pub(super) fn new(puzzle: Puzzle, program: &'a dyn ProgramUnderTest) -> Self {
+        Self { puzzle, variants: puzzle.variants(), program, seen: Vec::new(), places: HashMap::new() }
+    }
+
+    /// Tries the program on the runs, or on the first of them. Returns whether it has tried any.
+    pub(super) fn gather(&mut self, runs: Vec<Cases>) -> io::Result<bool> {
+        let timeouts =
+            self.seen.iter().filter(|seen| seen.output == Some(Err(SolverFailure::Timeout))).count();
+        if runs.is_empty() || timeouts >= MAX_TIMEOUTS {
+            return Ok(false);
+        }
+        let outputs = self.program.outputs(&runs)?;
+        let has_tried = !outputs.is_empty();
+        for (run, output) in runs.into_iter().zip(outputs) {
+            self.add(Observation { run, output });
+        }
+        Ok(has_tried)
+    }
+
+    /// Returns the run's place. The first reply to it stands.
+    pub(super) fn add(&mut self, observation: Observation) -> usize {
+        *self.places.entry(text_of(&observation.run)).or_insert_with(|| {
+            self.seen.push(observation);
+            self.seen.len() - 1
+        })
+    }
+
+    pub(super) fn forget_long_runs(&mut self) {
+        self.places.clear();
+        for observation in std::mem::take(&mut self.seen).into_iter().filter(Observation::is_short) {
+            self.add(observation);
+        }
+    }
+
+    pub(super) fn on(&self, run: &Cases) -> Option<&Observation> {
+        Some(&self.seen[*self.places.get(&text_of(run))?])
+    }
+}
+
+pub(super) fn text_of(run: &Cases) -> Vec<u8> {
+    Form::Dump.text(run)
+}
+
+/// Too many mistakes give 0 for that to tell one of them.
+pub(super) fn is_telling(output: &SolverOutput) -> bool {
+    output.as_deref() != Ok(&[0])
+}

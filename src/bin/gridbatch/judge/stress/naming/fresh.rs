@@ -1,0 +1,245 @@
+//! Tests a claim on fresh runs: small changes of those that support it.
+//!
+//! The claim is made before the program sees them, so it cannot fit them by chance. They are chosen to part it from
+//! the rivals that explain the same replies, which is also where a mistake that nobody knows would differ.
+//! Some are controls, which just lack the mistake's cause: a wider mistake that looks like it still shows on them.
+
+use std::{collections::HashSet, io};
+
+use gridbatch::internal::{Cases, CombinedSolver, PuzzleExt, Rng, SolverFailure, SolverOutput, right_output};
+
+use super::{
+    evidence::{Evidence, Observation, is_telling, text_of},
+    variant_set::Hypothesis,
+};
+
+/// So many fresh runs must get the claim's reply, and [`PER_STRAY`] more for each that does not. As for a stored set,
+/// a stray counts twice if the mistake is missing from it.
+const MIN_AGREED: usize = 10;
+const PER_STRAY: usize = 2;
+const MAX_STRAYS: usize = 6;
+
+/// The claim's answers take at least so many values.
+const MIN_ANSWERS: usize = 3;
+
+/// The claim must be right on so many runs where a rival is not, and on two more for each where it is wrong itself.
+const MIN_WINS: usize = 3;
+
+/// Of all runs so far, the program may be free of the mistake on one for each so many that show it.
+const SHOWN_PER_MISSING: usize = 3;
+
+const ROUNDS: usize = 14;
+const RUNS_PER_ROUND: usize = 4;
+
+/// How many changes are tried on the way to one run.
+const STEPS: usize = 60;
+
+struct Alternative {
+    solver: CombinedSolver,
+    wins: usize,
+    losses: usize,
+}
+
+impl Alternative {
+    fn is_beaten(&self) -> bool {
+        self.wins >= MIN_WINS + 2 * self.losses
+    }
+}
+
+struct Test<'a> {
+    hypothesis: &'a Hypothesis,
+    /// Then a reply is only a crash or none. All crashes look alike, so there are more controls.
+    is_crash: bool,
+    alternatives: Vec<Alternative>,
+    /// The runs that show the mistake in the program, old and fresh.
+    shown: Vec<Cases>,
+    answers: HashSet<SolverOutput>,
+    /// How many fresh runs have agreed: of those that show it, and of the controls.
+    agreed: [usize; 2],
+    strays: usize,
+    /// The runs on which the program gives the reply that it would give without the mistake.
+    missing: usize,
+}
+
+impl Evidence<'_> {
+    /// The runs that show the mistake, if the claim holds.
+    pub(super) fn test(
+        &mut self,
+        hypothesis: &Hypothesis,
+        variant_set: &[usize],
+        rng: &mut Rng,
+    ) -> io::Result<Option<Vec<Cases>>> {
+        let mut test = Test::new(self, hypothesis, variant_set);
+        for _ in 0..ROUNDS {
+            let mut runs = Vec::<Cases>::new();
+            for nth in 0..RUNS_PER_ROUND {
+                let run = test.next_run(self, nth == 0 || test.is_crash && nth == 1, rng);
+                runs.extend(run.filter(|run| runs.iter().all(|other| text_of(other) != text_of(run))));
+            }
+            let before = self.seen.len();
+            if !self.gather(runs)? {
+                break;
+            }
+            self.seen[before..].iter().for_each(|seen| test.count(&seen.run, seen.output.as_ref()));
+            if test.has_failed() {
+                break;
+            } else if test.has_passed() {
+                return Ok(Some(test.shown));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl<'a> Test<'a> {
+    fn new(evidence: &Evidence, hypothesis: &'a Hypothesis, variant_set: &[usize]) -> Self {
+        let is_crash = |&at: &usize| evidence.seen[at].output == Some(Err(SolverFailure::Crash));
+        let support = hypothesis.support.iter().filter(|at| is_crash(at) == is_crash(&hypothesis.support[0]));
+        let shown = support.map(|&at| &evidence.seen[at].run);
+
+        // A rival takes the suspect's place, in the claim or in the theory, or stands alone.
+        let is_other = |variant: &usize| !evidence.variants[*variant].makes(hypothesis.mistake);
+        let rest = evidence.rest_of(variant_set, hypothesis.mistake);
+        let others = || (0..evidence.variants.len()).filter(is_other);
+        let beside = others().filter(|_| !rest.is_empty()).map(|other| [&rest[..], &[other]].concat());
+        let alternatives = others().map(|other| vec![other]).chain(beside).chain([rest.clone()]);
+        let alternatives = alternatives.filter_map(|alternative| evidence.puzzle.solver_with(&alternative));
+        let mut test = Self {
+            hypothesis,
+            is_crash: is_crash(&hypothesis.support[0]),
+            alternatives: alternatives.map(|solver| Alternative { solver, wins: 0, losses: 0 }).collect(),
+            shown: Vec::new(),
+            answers: HashSet::new(),
+            agreed: [0; 2],
+            strays: 0,
+            missing: hypothesis.against,
+        };
+        shown.take(MIN_AGREED).for_each(|run| test.count(run, Some(&(hypothesis.with)(run))));
+        if test.is_crash {
+            // A run without a crash speaks against a rival that crashes on it.
+            let is_calm = |seen: &&Observation| {
+                matches!(seen.output, Some(Ok(_))) && (hypothesis.with)(&seen.run).is_ok()
+            };
+            let calm = Vec::from_iter(evidence.seen.iter().filter(is_calm));
+            for alternative in test.alternatives.iter_mut().filter(|alternative| !alternative.is_beaten()) {
+                alternative.wins += calm
+                    .iter()
+                    .filter(|seen| (alternative.solver)(&seen.run).is_err())
+                    .take(MIN_WINS)
+                    .count();
+            }
+        }
+        Self { agreed: [0; 2], answers: HashSet::new(), ..test }
+    }
+
+    fn are_alike(&self, a: &SolverOutput, b: &SolverOutput) -> bool {
+        if self.is_crash { a.is_err() == b.is_err() } else { a == b }
+    }
+
+    fn count(&mut self, run: &Cases, output: Option<&SolverOutput>) {
+        let (with, without) = ((self.hypothesis.with)(run), (self.hypothesis.without)(run));
+        let is_like = |expected| output.is_some_and(|output| self.are_alike(output, expected));
+        let (agrees, is_missing, is_control) =
+            (is_like(&with), is_like(&without), self.are_alike(&with, &without));
+        for at in 0..self.alternatives.len() {
+            if !self.are_alike(&(self.alternatives[at].solver)(run), &with) {
+                *if agrees { &mut self.alternatives[at].wins } else { &mut self.alternatives[at].losses } +=
+                    1;
+            }
+        }
+        if !agrees {
+            self.strays += 1 + usize::from(is_missing || is_control);
+            self.missing += usize::from(is_missing);
+        } else if is_control {
+            self.agreed[1] += 1;
+        } else {
+            self.agreed[0] += 1;
+            self.shown.push(run.clone());
+            self.answers.insert(with);
+        }
+    }
+
+    fn has_failed(&self) -> bool {
+        self.strays > MAX_STRAYS
+    }
+
+    fn has_passed(&self) -> bool {
+        let [shown, controls] = self.agreed;
+        let is_varied =
+            if self.is_crash { controls >= MIN_AGREED } else { self.answers.len() >= MIN_ANSWERS };
+        is_varied
+            && shown + self.hypothesis.support.len() >= SHOWN_PER_MISSING * self.missing
+            && shown >= MIN_AGREED + PER_STRAY * self.strays
+            && self.alternatives.iter().all(Alternative::is_beaten)
+    }
+
+    /// Climbs from a run that shows the mistake to a new one that tells more. A control is one step away from such a run.
+    fn next_run(&self, evidence: &Evidence, is_control: bool, rng: &mut Rng) -> Option<Cases> {
+        let Hypothesis { with, without, mistake, .. } = self.hypothesis;
+        let mut run = self.shown.get(rng.below(self.shown.len()))?.clone();
+        let start = with(&run);
+        let is_close = |alternative: &&Alternative| {
+            !alternative.is_beaten() && self.are_alike(&(alternative.solver)(&run), &start)
+        };
+        let close = Vec::from_iter(self.alternatives.iter().filter(is_close));
+        let merit = |run: &Cases, output: &SolverOutput| {
+            let parted = close
+                .iter()
+                .filter(|alternative| !self.are_alike(&(alternative.solver)(run), output))
+                .count();
+            let naming_penalty: f64 =
+                run.iter().map(|case| evidence.puzzle.judging().naming_penalty(&**case)).sum();
+            let novelty =
+                f64::from(is_telling(output)) * (3.0 + 2.0 * f64::from(!self.answers.contains(output)));
+            6.0 * (parted as f64).sqrt() + novelty - 0.3 * naming_penalty - 0.01 * text_of(run).len() as f64
+        };
+        // The program may make the mistake in another way than the claim has it.
+        let may_show = |run: &Cases| {
+            let (right, mut own) =
+                (right_output(run), evidence.variants.iter().filter(|it| it.makes(mistake)));
+            own.any(|variant| !self.are_alike(&(variant.solver)(run), &right))
+        };
+
+        let (mut height, mut best) = (f64::MIN, None::<(f64, Cases)>);
+        for _ in 0..STEPS {
+            let Some(next) = evidence.nudged(&run, rng) else { continue };
+            let output = with(&next);
+            let is_missing = self.are_alike(&output, &without(&next));
+            let shows = !is_missing && output.is_err() == self.is_crash;
+            let is_wanted = match is_control {
+                true => is_missing && output.is_ok() && !may_show(&next),
+                false => shows && is_telling(&output),
+            };
+            if !shows && !is_wanted {
+                continue;
+            }
+            // Some luck, or all climbs would end on the same few runs.
+            let merit = merit(&next, &output) + rng.below(100) as f64 / 50.0;
+            if is_wanted
+                && best.as_ref().is_none_or(|(most, _)| merit > *most)
+                && evidence.on(&next).is_none()
+            {
+                best = Some((merit, next.clone()));
+            }
+            if shows && merit > height - 1.5 {
+                (height, run) = (merit, next);
+            }
+        }
+        Some(best?.1)
+    }
+}
+
+impl Evidence<'_> {
+    fn nudged(&self, run: &Cases, rng: &mut Rng) -> Option<Cases> {
+        let (mut run, at) = (run.clone(), rng.below(run.len()));
+        let judging = self.puzzle.judging();
+        run[at] = if rng.one_in(6) {
+            let mut passes = judging.shrink_passes(&*run[at]);
+            let steps = Vec::from_iter(passes.swap_remove(rng.below(passes.len())));
+            steps.get(rng.below(steps.len()))?()?
+        } else {
+            self.puzzle.rules().parse(&judging.nudged(&*run[at], rng)).ok()?.case.into()
+        };
+        (self.puzzle.is_within_limits(&*run[at]) && self.program.accepts(&run)).then_some(run)
+    }
+}

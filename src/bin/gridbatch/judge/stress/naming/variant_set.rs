@@ -1,0 +1,189 @@
+//! The few suspects that together explain the most replies, and the claims that are worth a test.
+//!
+//! With over a hundred suspects, some explain a few replies by chance. So nothing is named here.
+
+use std::{cmp::Reverse, collections::HashMap, io};
+
+use gridbatch::internal::PuzzleExt;
+use gridbatch::internal::{CombinedSolver, Mistake, SolverFailure};
+
+use super::evidence::{Evidence, Observation, Shown};
+
+const MAX_VARIANTS: usize = 5;
+
+/// What a suspect must add to the [`weight`] of the explained replies.
+const MIN_GAIN: usize = 4;
+
+/// Two theories are close if their merits differ by at most so much. They are then tried on so many more runs.
+const CLOSE: usize = 2 * MIN_GAIN;
+const DECIDING_RUNS: usize = 8;
+
+/// That the program makes this mistake, beside those of a background.
+pub(super) struct Hypothesis {
+    pub(super) mistake: &'static Mistake,
+    /// The background, and then the suspect that makes the mistake.
+    pub(super) variants: Vec<usize>,
+    pub(super) with: CombinedSolver,
+    pub(super) without: CombinedSolver,
+    /// The places of the observations that only `with` explains, in order.
+    pub(super) support: Vec<usize>,
+    /// How many only `without` explains.
+    pub(super) against: usize,
+}
+
+fn weight(seen: &&Observation) -> usize {
+    1 + usize::from(seen.is_telling())
+}
+
+impl Evidence<'_> {
+    /// The best theory, once each of its mistakes has had to beat the best theory without it.
+    ///
+    /// Two mistakes together can pass for a third. If the dead still block, and their damage is summed, health seems
+    /// never to fall. No single swap leads from the one theory to the other, and few runs tell them apart.
+    pub(super) fn best_variant_set(&mut self) -> io::Result<Vec<usize>> {
+        let stored = Vec::from_iter(self.puzzle.naming_sets().into_iter().flat_map(|set| set.runs));
+        let mut variant_set = self.refine(Vec::new());
+        for mistake in
+            Vec::from_iter(variant_set.iter().filter_map(|&variant| self.variants[variant].mistake))
+        {
+            let alternative = self.refine_without(self.rest_of(&variant_set, mistake), Some(mistake));
+            if self.merit(&alternative) + CLOSE < self.merit(&variant_set) {
+                continue;
+            }
+            let [own, other] = [&variant_set, &alternative].map(|variant_set| self.solver(variant_set));
+            let deciding = stored
+                .iter()
+                .filter(|run| own(run) != other(run) && self.on(run).is_none() && self.program.accepts(run));
+            self.gather(deciding.take(DECIDING_RUNS).cloned().collect())?;
+            let [own, alternative] = [variant_set, alternative].map(|variant_set| self.refine(variant_set));
+            variant_set = if self.merit(&alternative) > self.merit(&own) { alternative } else { own };
+        }
+        Ok(variant_set)
+    }
+
+    /// Adds, drops and swaps suspects as long as that helps.
+    pub(super) fn refine(&self, variant_set: Vec<usize>) -> Vec<usize> {
+        self.refine_without(variant_set, None)
+    }
+
+    fn refine_without(&self, mut variant_set: Vec<usize>, barred: Option<&Mistake>) -> Vec<usize> {
+        let mut best = self.merit(&variant_set);
+        loop {
+            let grown = (variant_set.len() < MAX_VARIANTS).then(|| variant_set.clone());
+            let shrunk =
+                (0..variant_set.len()).map(|at| [&variant_set[..at], &variant_set[at + 1..]].concat());
+            let better = grown.into_iter().chain(shrunk).find_map(|mut next| {
+                next.extend(self.best_addition(&next, barred));
+                Some((self.merit(&next), next)).filter(|&(merit, _)| merit > best)
+            });
+            let Some(better) = better else { return variant_set };
+            (best, variant_set) = better;
+        }
+    }
+
+    fn merit(&self, variant_set: &[usize]) -> usize {
+        let explained: usize = self.explained_and_not(variant_set).0.iter().map(weight).sum();
+        explained + (MIN_GAIN - 1) * (MAX_VARIANTS - variant_set.len())
+    }
+
+    fn solver(&self, variant_set: &[usize]) -> CombinedSolver {
+        self.puzzle.solver_with(variant_set).expect("its suspects go together")
+    }
+
+    /// For each observation.
+    fn explained(&self, variant_set: &[usize]) -> Vec<bool> {
+        let solver = self.solver(variant_set);
+        self.seen.iter().map(|seen| seen.is_explained_by(&solver)).collect()
+    }
+
+    fn explained_and_not(&self, variant_set: &[usize]) -> (Vec<&Observation>, Vec<&Observation>) {
+        let mut explained = self.explained(variant_set).into_iter();
+        self.seen.iter().partition(|_| explained.next() == Some(true))
+    }
+
+    fn best_addition(&self, variant_set: &[usize], barred: Option<&Mistake>) -> Option<usize> {
+        let (explained, unexplained) = self.explained_and_not(variant_set);
+        let gain = |variant| {
+            let solver = self.puzzle.solver_with(&[variant_set, &[variant]].concat())?;
+            let gain = unexplained.iter().filter(|seen| seen.is_explained_by(&solver)).map(weight).sum();
+            Some((gain, variant, solver))
+        };
+        let is_free = |&variant: &usize| barred.is_none_or(|mistake| !self.variants[variant].makes(mistake));
+        let mut gains: Vec<(usize, _, _)> =
+            (0..self.variants.len()).filter(is_free).filter_map(gain).collect();
+        gains.sort_by_key(|&(gain, ..)| Reverse(gain));
+        // Most replies are explained already, so the losses are counted only while a suspect can still win.
+        let (mut best, mut to_beat) = (None, MIN_GAIN - 1);
+        for (gain, variant, solver) in gains {
+            let mut losses = explained.iter().filter(|seen| !seen.is_explained_by(&solver)).map(weight);
+            let ahead = |net: usize| Some(net).filter(|&net| net > to_beat);
+            let net = ahead(gain)
+                .and_then(|gain| losses.try_fold(gain, |net, loss| ahead(net.saturating_sub(loss))));
+            if let Some(net) = net {
+                (best, to_beat) = (Some(variant), net);
+            }
+        }
+        best
+    }
+
+    /// The theory without this mistake.
+    pub(super) fn rest_of(&self, variant_set: &[usize], mistake: &Mistake) -> Vec<usize> {
+        variant_set.iter().copied().filter(|&variant| !self.variants[variant].makes(mistake)).collect()
+    }
+
+    /// Whether the theory explains the replies to these runs without their mistake.
+    pub(super) fn does_without(&self, variant_set: &[usize], Shown { mistake, runs }: &Shown) -> bool {
+        let solver = self
+            .puzzle
+            .solver_with(variant_set)
+            .filter(|_| self.rest_of(variant_set, mistake) == variant_set);
+        solver.is_some_and(|solver| {
+            runs.iter().all(|run| self.on(run).is_some_and(|it| it.is_explained_by(&solver)))
+        })
+    }
+
+    /// For each of these mistakes and each of its suspects: that it joins the theory, and that it stands alone.
+    /// A claim has some support that the rest of the theory does not explain.
+    pub(super) fn hypotheses(&self, variant_set: &[usize], mistakes: &[&'static Mistake]) -> Vec<Hypothesis> {
+        let mut hypotheses = Vec::new();
+        let mut explained_by = HashMap::new();
+        for &mistake in mistakes {
+            let rest = self.rest_of(variant_set, mistake);
+            let backgrounds = if rest.is_empty() { vec![Vec::new()] } else { vec![rest.clone(), Vec::new()] };
+            for background in &backgrounds {
+                explained_by.entry(background.clone()).or_insert_with(|| self.explained(background));
+            }
+            for variant in (0..self.variants.len()).filter(|&it| self.variants[it].makes(mistake)) {
+                let hypothesis = |background: &Vec<usize>| {
+                    self.hypothesis(mistake, variant, background, &explained_by[background])
+                };
+                let is_needed =
+                    |hypothesis: &Hypothesis| hypothesis.support.iter().any(|&at| !explained_by[&rest][at]);
+                hypotheses.extend(backgrounds.iter().filter_map(hypothesis).filter(is_needed));
+            }
+        }
+        hypotheses
+    }
+
+    /// `explained`: which observations the background explains.
+    fn hypothesis(
+        &self,
+        mistake: &'static Mistake,
+        variant: usize,
+        background: &[usize],
+        explained: &[bool],
+    ) -> Option<Hypothesis> {
+        let variants = [background, &[variant]].concat();
+        let (with, without) = (self.puzzle.solver_with(&variants)?, self.puzzle.solver_with(background)?);
+        let places =
+            |was_explained: bool| (0..explained.len()).filter(move |&at| explained[at] == was_explained);
+        // Time-outs take too long for fresh runs.
+        let supports = |seen: &Observation| {
+            seen.output != Some(Err(SolverFailure::Timeout)) && seen.is_explained_by(&with)
+        };
+        let support = Some(Vec::from_iter(places(false).filter(|&at| supports(&self.seen[at]))))
+            .filter(|it| !it.is_empty())?;
+        let against = places(true).filter(|&at| !self.seen[at].is_explained_by(&with)).count();
+        Some(Hypothesis { mistake, variants, with, without, support, against })
+    }
+}

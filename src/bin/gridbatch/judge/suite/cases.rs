@@ -1,0 +1,51 @@
+//! What the makers of tests share.
+
+use std::sync::Arc;
+
+use gridbatch::{
+    Puzzle, Solver,
+    internal::{Cases, GenSpec, Profile, Sides, Subtask, Test},
+};
+
+pub(crate) struct NamedTest {
+    pub(crate) name: String,
+    pub(crate) cases: Cases,
+}
+
+impl NamedTest {
+    pub(super) fn of(test: &Test, puzzle: Puzzle, seed: u64) -> Self {
+        Self { name: test.name.into(), cases: test.cases(puzzle, seed) }
+    }
+}
+
+/// How many random cases are wanted. They end with the one that reaches either number.
+#[derive(Clone, Copy)]
+pub(super) struct Amount {
+    pub(super) cases: u64,
+    pub(super) cells: usize,
+}
+
+/// It ends early at a case that cannot be made, as each such costs a long search.
+pub(super) fn draw(
+    subtask: &Subtask,
+    profile: &'static Profile,
+    seed: u64,
+    sides: Option<&Sides>,
+    amount: Amount,
+) -> Cases {
+    let Ok(spec) = GenSpec::new(subtask.clone(), profile, seed, sides) else { return Cases::new() };
+    let (mut cases, mut cells, mut solver) = (Cases::new(), 0, None);
+    while (cases.len() as u64) < amount.cases
+        && cells < amount.cells
+        && let Ok(case) = spec.searched_case(cases.len() as u64, &mut solver)
+    {
+        cells += case.size().cells();
+        cases.push(Arc::from(case));
+    }
+    cases
+}
+
+pub(crate) fn answers(puzzle: Puzzle, cases: &Cases) -> Vec<u64> {
+    let mut solver = Solver::new(puzzle);
+    cases.iter().map(|case| solver.solve(case.text()).expect("a case is valid")).collect()
+}

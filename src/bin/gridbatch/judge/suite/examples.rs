@@ -1,0 +1,143 @@
+//! Finds, for each wrong solver, a test inside the limits that it fails.
+//!
+//! Most mistakes show best on a tiny case, and hardly ever on a large random one. So the search starts from tiny cases,
+//! and pads one that is too small for the subtask. The subtask's own random cases come next, then the puzzle's
+//! extreme tests, and last many small cases for what shows only now and then.
+//!
+//! What a solver gets depends on no seed and on no other solver. So `suite` and `audit` agree on what can show.
+
+use std::{collections::BTreeMap, sync::LazyLock};
+
+use gridbatch::internal::{Cases, Condition, Form, PuzzleExt, Sides, Subtask, WrongSolver};
+
+use super::{
+    cases::{Amount, NamedTest, answers, draw},
+    limits::Limits,
+};
+use crate::judge::{coverage::READABLE, parallel};
+
+const SEED: u64 = 1;
+
+/// The longest sides of the tiny cases, by turns, and how many cases each profile gives for each.
+const TINY_SIDES: [usize; 4] = [4, 6, 8, 12];
+const TINY: Amount = Amount { cases: 150, cells: usize::MAX };
+
+/// How many tiny cases are padded for one solver.
+const PADDED: usize = 24;
+
+/// What each profile gives of the subtask's own cases.
+const OWN: Amount = Amount { cases: 50, cells: 40_000 };
+
+/// The small cases of the last try: their longest side, unless the subtask needs more, and how many there are.
+const RARE_SIDE: usize = 6;
+const RARE: Amount = Amount { cases: 8000, cells: 400_000 };
+
+/// Where a run may have several cases, one candidate in so many has two.
+const PAIR_EVERY: usize = 8;
+
+/// A test that some solvers fail.
+pub(crate) struct Example {
+    /// Of the test of the puzzle's own suite that it comes from, if it does.
+    pub(super) name: Option<String>,
+    /// The place of the first of these solvers.
+    pub(super) solver: usize,
+    pub(crate) cases: Cases,
+}
+
+struct Candidate {
+    name: Option<String>,
+    cases: Cases,
+    answers: Vec<u64>,
+    is_allowed: bool,
+}
+
+impl Candidate {
+    fn new(limits: &Limits, name: Option<String>, cases: Cases) -> Self {
+        Self { name, answers: answers(limits.puzzle(), &cases), is_allowed: limits.allow(&cases), cases }
+    }
+
+    fn catches(&self, solver: WrongSolver) -> bool {
+        solver(&self.cases).as_ref() != Ok(&self.answers)
+    }
+}
+
+/// No two are the same. A solver that cannot be made to fail has none.
+pub(crate) fn examples(limits: &Limits, solvers: &[WrongSolver], threads: usize) -> Vec<Example> {
+    if solvers.is_empty() {
+        return Vec::new();
+    }
+    let (tiny, own) = (tiny_candidates(limits, threads), own_candidates(limits, threads));
+    let last = LazyLock::new(|| last_candidates(limits));
+    let search = |&solver: &WrongSolver| {
+        let first_of = |all: &[Candidate]| all.iter().position(|it| it.is_allowed && it.catches(solver));
+        let padded = || {
+            let too_small = tiny.iter().enumerate().filter(|(_, it)| !it.is_allowed && it.catches(solver));
+            too_small.take(PADDED).find_map(|(place, it)| {
+                let padded = Candidate::new(limits, None, limits.padded(&it.cases)?);
+                padded.catches(solver).then_some((place, padded.cases))
+            })
+        };
+        (first_of(&tiny).map(|place| (place, tiny[place].cases.clone())))
+            .or_else(padded)
+            .or_else(|| first_of(&own).map(|place| (tiny.len() + place, own[place].cases.clone())))
+            .or_else(|| {
+                first_of(&last).map(|place| (tiny.len() + own.len() + place, last[place].cases.clone()))
+            })
+    };
+    let (form, mut found) = (Form::of_judge(limits.puzzle()), BTreeMap::new());
+    for (solver, result) in parallel::map(threads, solvers, search).into_iter().enumerate() {
+        let Some((place, cases)) = result else { continue };
+        let name = tiny.get(place).and_then(|candidate| candidate.name.clone());
+        found.entry((place, form.text(&cases))).or_insert(Example { name, solver, cases });
+    }
+    found.into_values().collect()
+}
+
+/// The small tests that the puzzle's suite has by design, and then random cases that keep to the upper limits.
+fn tiny_candidates(limits: &Limits, threads: usize) -> Vec<Candidate> {
+    let puzzle = limits.puzzle();
+    let designed = puzzle.judging().suite().iter().filter(|test| test.is_written() || test.is_built());
+    let designed = designed.map(|test| NamedTest::of(test, puzzle, SEED));
+    let designed = designed.filter(|test| test.cases.iter().all(|case| case.size().cells() <= READABLE));
+
+    let has_condition = |field| limits.subtask.conditions().iter().any(|it| it.field == field);
+    let capped = limits
+        .ranges()
+        .filter(|&(field, _, has_top)| has_top && !limits.is_result(field) && has_condition(field));
+    let caps = Vec::from_iter(capped.map(|(field, values, _)| Condition::at_most(field, *values.end())));
+    let wider = Subtask::new(puzzle, &caps).expect("it holds the subtask");
+    let least = *puzzle.rules().judge_sides().start();
+    let kinds =
+        TINY_SIDES.iter().flat_map(|&side| limits.profiles().map(move |profile| (profile, least..=side)));
+    let random = parallel::map(threads, &Vec::from_iter(kinds), |(profile, sides): &(_, Sides)| {
+        candidates(limits, draw(&wider, profile, SEED, Some(sides), TINY))
+    });
+    let designed = designed.map(|test| Candidate::new(limits, Some(test.name), test.cases));
+    designed.chain(random.into_iter().flatten()).collect()
+}
+
+fn own_candidates(limits: &Limits, threads: usize) -> Vec<Candidate> {
+    let profiles =
+        Vec::from_iter(limits.profiles().filter(|profile| profile.sides.start().pow(2) <= OWN.cells));
+    let random = parallel::map(threads, &profiles, |profile| {
+        candidates(limits, draw(&limits.subtask, profile, SEED, None, OWN))
+    });
+    random.into_iter().flatten().collect()
+}
+
+fn last_candidates(limits: &Limits) -> Vec<Candidate> {
+    let (puzzle, conditions) = (limits.puzzle(), limits.subtask.conditions().iter());
+    // To search for so many answers would take long. The cases that miss them are just not allowed.
+    let settable = Vec::from_iter(conditions.filter(|it| !limits.is_result(it.field)).cloned());
+    let wider = Subtask::new(puzzle, &settable).expect("it holds the subtask");
+    let sides = *puzzle.rules().judge_sides().start()..=RARE_SIDE;
+    let rare = draw(&wider, &puzzle.rules().profiles()[0], SEED + 1, Some(&sides), RARE);
+    let built = limits.built_tests(SEED).map(|test| Candidate::new(limits, None, test.cases));
+    built.chain(candidates(limits, rare)).collect()
+}
+
+fn candidates(limits: &Limits, cases: Cases) -> Vec<Candidate> {
+    let has_pairs = Form::of_judge(limits.puzzle()) == Form::Dump;
+    let pairs = cases.windows(2).step_by(PAIR_EVERY).filter(|_| has_pairs);
+    cases.chunks(1).chain(pairs).map(|run| Candidate::new(limits, None, run.to_vec())).collect()
+}
