@@ -6,16 +6,16 @@ import { clamp } from "./columns.js";
 
 /**
  * @import { Game } from "./game.js"
- * @import { Subject } from "./story.js"
- * @typedef {{ step: number, subject?: Subject, event?: number }} Bookmark
+ * @import { Target } from "./story.js"
+ * @typedef {{ step: number, target?: Target, event?: number }} Bookmark
  */
 
 /** Browsers refuse to rewrite the address much more often than this. */
-const REWRITE_MS = 350;
+const THROTTLE_MS = 350;
 
 export class Address {
   #wanted = "";
-  #isResting = false;
+  #isThrottled = false;
 
   /** @param {Game} game */
   constructor(game) {
@@ -36,17 +36,17 @@ export class Address {
     const [piece, cell] = [index("piece", game.pieceCount), index("cell", game.rows * game.cols)];
     /** @type {Bookmark} */
     const bookmark = { step: clamp(step - game.head.skipped, 0, game.lastStep) };
-    if (piece !== undefined) bookmark.subject = { kind: "piece", index: piece };
-    else if (cell !== undefined) bookmark.subject = { kind: "cell", index: cell };
+    if (piece !== undefined) bookmark.target = { kind: "piece", index: piece };
+    else if (cell !== undefined) bookmark.target = { kind: "cell", index: cell };
     return { ...bookmark, event: index("event", game.eventCount) };
   }
 
   /** @param {Bookmark} bookmark */
-  write({ step, subject, event }) {
+  write({ step, target, event }) {
     this.#wanted = `#step=${this.game.head.skipped + step}`;
-    if (subject) this.#wanted += `&${subject.kind}=${subject.index + 1}`;
+    if (target) this.#wanted += `&${target.kind}=${target.index + 1}`;
     if (event !== undefined) this.#wanted += `&event=${event + 1}`;
-    if (!this.#isResting) this.#rewrite();
+    if (!this.#isThrottled) this.#rewrite();
   }
 
   #rewrite() {
@@ -58,10 +58,10 @@ export class Address {
     } catch {
       // A preview inside another page has no address of its own.
     }
-    this.#isResting = true;
+    this.#isThrottled = true;
     setTimeout(() => {
-      this.#isResting = false;
+      this.#isThrottled = false;
       if (this.#wanted !== written) this.#rewrite();
-    }, REWRITE_MS);
+    }, THROTTLE_MS);
   }
 }

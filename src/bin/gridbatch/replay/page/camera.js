@@ -8,10 +8,10 @@ import { clamp } from "./columns.js";
 export const MARGIN = { left: 36, top: 24, right: 56, bottom: 10 };
 
 /** Pixels for a cell. */
-const [CLEAR_SCALE, CLOSE_SCALE, LARGEST_FIT, LARGEST_SCALE] = [7, 26, 96, 192];
+const [LEGIBLE_SCALE, REVEAL_SCALE, MAX_FIT_SCALE, MAX_SCALE] = [7, 26, 96, 192];
 
 /** So many cells round a piece that is followed stay in sight. */
-const SURROUNDINGS = 2;
+const FOLLOW_MARGIN_CELLS = 2;
 
 export class Camera {
   width = 0;
@@ -29,13 +29,13 @@ export class Camera {
     this.game = game;
   }
 
-  get room() {
+  get viewport() {
     const { left, top, right, bottom } = MARGIN;
-    return { wide: Math.max(1, this.width - left - right), high: Math.max(1, this.height - top - bottom) };
+    return { width: Math.max(1, this.width - left - right), height: Math.max(1, this.height - top - bottom) };
   }
 
   get middle() {
-    return { x: MARGIN.left + this.room.wide / 2, y: MARGIN.top + this.room.high / 2 };
+    return { x: MARGIN.left + this.viewport.width / 2, y: MARGIN.top + this.viewport.height / 2 };
   }
 
   /** Where the board's corner is on the canvas. */
@@ -51,7 +51,7 @@ export class Camera {
    * The cells in sight.
    * @returns {Box}
    */
-  get sight() {
+  get visible() {
     const { game, scale, left, top } = this;
     const [row, col] = [Math.max(0, Math.floor(-top / scale)), Math.max(0, Math.floor(-left / scale))];
     const rows = Math.min(game.rows, Math.ceil((this.height - top) / scale)) - row;
@@ -59,18 +59,18 @@ export class Camera {
   }
 
   /** Whether one cell is large enough to be made out. */
-  get isClear() {
-    return this.scale >= CLEAR_SCALE;
+  get isLegible() {
+    return this.scale >= LEGIBLE_SCALE;
   }
 
   /** Whether the cells are large enough for shapes, or few enough. */
   get isClose() {
-    return this.isClear || (this.scale >= 3 && this.game.rows * this.game.cols <= 10_000);
+    return this.isLegible || (this.scale >= 3 && this.game.rows * this.game.cols <= 10_000);
   }
 
   /** @param {{ rows: number, cols: number }} size */
   #scaleFor({ rows, cols }) {
-    return Math.min(this.room.wide / cols, this.room.high / rows, LARGEST_FIT);
+    return Math.min(this.viewport.width / cols, this.viewport.height / rows, MAX_FIT_SCALE);
   }
 
   /** @param {number} width @param {number} height */
@@ -101,7 +101,7 @@ export class Camera {
    */
   zoom(factor, { x, y } = this.middle) {
     const before = this.scale;
-    this.scale = clamp(before * factor, this.#scaleFor(this.game) / 2, LARGEST_SCALE);
+    this.scale = clamp(before * factor, this.#scaleFor(this.game) / 2, MAX_SCALE);
     const shift = 1 - this.scale / before;
     this.pan((x - this.middle.x) * shift, (y - this.middle.y) * shift);
   }
@@ -110,9 +110,9 @@ export class Camera {
    * Comes close enough to see the box, unless it can be seen already.
    * @param {Box} box
    */
-  visit(box) {
-    if (this.isClose && this.#holds(box)) return;
-    this.scale = Math.min(this.isClose ? this.scale : CLOSE_SCALE, this.#scaleFor(box));
+  reveal(box) {
+    if (this.isClose && this.#contains(box)) return;
+    this.scale = Math.min(this.isClose ? this.scale : REVEAL_SCALE, this.#scaleFor(box));
     this.#centreOn(box);
   }
 
@@ -121,18 +121,18 @@ export class Camera {
    * @param {Box} from @param {Box} to
    */
   follow(from, to) {
-    if ((from.row === to.row && from.col === to.col) || !overlap(from, this.sight)) return;
-    const [row, col] = [to.row, to.col].map((line) => Math.max(0, line - SURROUNDINGS));
-    const rows = Math.min(this.game.rows, to.row + to.rows + SURROUNDINGS) - row;
-    const cols = Math.min(this.game.cols, to.col + to.cols + SURROUNDINGS) - col;
-    if (!this.#holds({ row, col, rows, cols })) this.#centreOn(to);
+    if ((from.row === to.row && from.col === to.col) || !overlaps(from, this.visible)) return;
+    const [row, col] = [to.row, to.col].map((line) => Math.max(0, line - FOLLOW_MARGIN_CELLS));
+    const rows = Math.min(this.game.rows, to.row + to.rows + FOLLOW_MARGIN_CELLS) - row;
+    const cols = Math.min(this.game.cols, to.col + to.cols + FOLLOW_MARGIN_CELLS) - col;
+    if (!this.#contains({ row, col, rows, cols })) this.#centreOn(to);
   }
 
   /** @param {Box} box */
-  #holds({ row, col, rows, cols }) {
-    const { room, scale } = this;
-    const holdsRows = (Math.abs(2 * (row - this.row) + rows) + rows) * scale <= room.high + 1;
-    return holdsRows && (Math.abs(2 * (col - this.col) + cols) + cols) * scale <= room.wide + 1;
+  #contains({ row, col, rows, cols }) {
+    const { viewport, scale } = this;
+    const containsRows = (Math.abs(2 * (row - this.row) + rows) + rows) * scale <= viewport.height + 1;
+    return containsRows && (Math.abs(2 * (col - this.col) + cols) + cols) * scale <= viewport.width + 1;
   }
 
   /** @param {Box} box */
@@ -153,14 +153,14 @@ export class Camera {
 }
 
 /** @param {Box} a @param {Box} b */
-export const overlap = (a, b) =>
+export const overlaps = (a, b) =>
   a.row < b.row + b.rows && b.row < a.row + a.rows && a.col < b.col + b.cols && b.col < a.col + a.cols;
 
 /**
  * The smallest box round all of these.
  * @param {Box[]} boxes
  */
-export const around = (boxes) =>
+export const boundingBox = (boxes) =>
   boxes.reduce((a, b) => {
     const [row, col] = [Math.min(a.row, b.row), Math.min(a.col, b.col)];
     const rows = Math.max(a.row + a.rows, b.row + b.rows) - row;

@@ -57,18 +57,18 @@ export class Columns {
 }
 
 /**
- * The first number from `start` on that is not `early`, or `end`. All early numbers come first.
- * @param {number} start @param {number} end @param {(index: number) => boolean} early
+ * The first number from `start` on that is not `isBefore`, or `end`. All early numbers come first.
+ * @param {number} start @param {number} end @param {(index: number) => boolean} isBefore
  */
-export function firstAfter(start, end, early) {
-  let [low, high] = [start, end];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (early(middle)) low = middle + 1;
-    else high = middle;
+export function partitionPoint(start, end, isBefore) {
+  let [low, height] = [start, end];
+  while (low < height) {
+    const middle = (low + height) >>> 1;
+    if (isBefore(middle)) low = middle + 1;
+    else height = middle;
   }
   return low;
 }
 
-/** @param {number} value @param {number} least @param {number} most */
-export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+/** @param {number} value @param {number} min @param {number} max */
+export const clamp = (value, min, max) => Math.max(min, Math.min(max, value));

@@ -2,7 +2,7 @@
 //
 // Pieces, events and steps are numbered from 0 in the record. A cell is its place in reading order.
 
-import { firstAfter } from "./columns.js";
+import { partitionPoint } from "./columns.js";
 
 /**
  * @typedef {{ name: string, shape: string, tone: string }} Look
@@ -69,12 +69,12 @@ export class Game {
     this.eventCount = this.events.phrase.length;
     this.untold = [...this.steps.untold].reduce((sum, count) => sum + count);
     this.legStarts = new Int32Array(this.legs.first.length);
-    this.#settleLegs();
-    this.#settleEvents();
+    this.#decodeLegs();
+    this.#decodeEvents();
   }
 
   /** The record counts each leg, and the leaving, from the move before. */
-  #settleLegs() {
+  #decodeLegs() {
     const { pieces, legs } = this;
     for (let piece = 0; piece < this.pieceCount; piece++) {
       let step = pieces.comes[piece];
@@ -90,7 +90,7 @@ export class Game {
   }
 
   /** The record counts an event's other pieces from its first, and its cells from where that one stands. */
-  #settleEvents() {
+  #decodeEvents() {
     const { piece, othersOf, others, cellsOf, cells } = this.events;
     for (let step = 0; step <= this.lastStep; step++) {
       for (let event = this.steps.events[step]; event < this.steps.events[step + 1]; event++) {
@@ -139,9 +139,11 @@ export class Game {
    * The cells where the piece starts, turns and ends between two steps.
    * @param {number} piece @param {number} from @param {number} to
    */
-  way(piece, from, to) {
+  path(piece, from, to) {
     const { of, first } = this.legs;
-    const [start, end] = [from, to].map((step) => firstAfter(of[piece], of[piece + 1], (leg) => first[leg] <= step));
+    const [start, end] = [from, to].map((step) =>
+      partitionPoint(of[piece], of[piece + 1], (leg) => first[leg] <= step),
+    );
     return [this.position(piece, from), ...this.legStarts.subarray(start, end), this.position(piece, to)];
   }
 
@@ -158,12 +160,12 @@ export class Game {
   /** @param {number} piece @param {number} step */
   gauge(piece, step) {
     const { of, step: set, value } = this.readings;
-    return value[firstAfter(of[piece] + 1, of[piece + 1], (at) => set[at] <= step) - 1];
+    return value[partitionPoint(of[piece] + 1, of[piece + 1], (at) => set[at] <= step) - 1];
   }
 
   /** @param {number} event */
   stepOf(event) {
-    return firstAfter(0, this.lastStep, (step) => this.steps.events[step + 1] <= event);
+    return partitionPoint(0, this.lastStep, (step) => this.steps.events[step + 1] <= event);
   }
 
   /**

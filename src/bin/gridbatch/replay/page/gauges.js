@@ -1,10 +1,10 @@
 // A chip for each piece's gauge. A click on one picks the piece.
 
 import { byId, element } from "./dom.js";
-import { figure, pieceName } from "./words.js";
+import { formatCount, pieceName } from "./words.js";
 
 /** Of more pieces than this, only those that the step names get a chip. */
-const MOST_CHIPS = 100;
+const MAX_CHIPS = 100;
 
 export class Gauges {
   /**
@@ -17,7 +17,7 @@ export class Gauges {
   constructor(game, pick) {
     this.game = game;
     this.pick = pick;
-    this.areMany = game.pieceCount > MOST_CHIPS;
+    this.areMany = game.pieceCount > MAX_CHIPS;
     byId("gauges").classList.toggle("many", this.areMany);
   }
 
@@ -35,7 +35,7 @@ export class Gauges {
       chip.classList.toggle("out", isOut);
       chip.classList.toggle("changed", value !== game.gauge(piece, step - 1));
     }
-    const part = this.areMany ? `: ${pieces.size} of ${figure(game.pieceCount)}, from this step` : "";
+    const part = this.areMany ? `: ${pieces.size} of ${formatCount(game.pieceCount)}, from this step` : "";
     byId("gauge-name").textContent = game.legend.gauge + part;
   }
 
@@ -44,7 +44,7 @@ export class Gauges {
     const { game } = this;
     const pieces = new Set(picked === undefined ? [] : [picked]);
     for (let event = game.steps.events[step]; event < game.steps.events[step + 1]; event++) {
-      for (const piece of game.piecesOf(event)) if (pieces.add(piece).size >= MOST_CHIPS) return pieces;
+      for (const piece of game.piecesOf(event)) if (pieces.add(piece).size >= MAX_CHIPS) return pieces;
     }
     return pieces;
   }

@@ -3,16 +3,16 @@
 /** @typedef {{ x: number, y: number }} Point */
 
 /** A press that moves no more pixels than this is a tap. */
-const TAP_SLACK = 6;
+const TAP_TOLERANCE_PX = 6;
 
 /** The two taps of a double tap are at most so many pixels apart. */
-const DOUBLE_TAP_SLACK = 20;
+const DOUBLE_TAP_TOLERANCE_PX = 20;
 
 /** @param {import("./board.js").Board} board @param {(point: Point) => void} tap */
 export function watchGestures(board, tap) {
   const { canvas, camera } = board;
   /** @type {Map<number, Point>} */
-  const fingers = new Map();
+  const pointers = new Map();
   /**
    * Where the press began, while it may still be a tap.
    * @type {Point | undefined}
@@ -24,30 +24,30 @@ export function watchGestures(board, tap) {
     return { x: event.clientX - left, y: event.clientY - top };
   };
   /** The middle of the first two fingers, and how far apart they are. */
-  const grip = () => {
-    const [a, b = a] = fingers.values();
+  const pinch = () => {
+    const [a, b = a] = pointers.values();
     return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, span: Math.hypot(a.x - b.x, a.y - b.y) };
   };
 
   canvas.onpointerdown = (event) => {
     if (event.button !== 0) return;
     canvas.setPointerCapture(event.pointerId);
-    fingers.set(event.pointerId, pointOf(event));
-    pressed = fingers.size === 1 ? pointOf(event) : undefined;
+    pointers.set(event.pointerId, pointOf(event));
+    pressed = pointers.size === 1 ? pointOf(event) : undefined;
   };
   canvas.onpointermove = (event) => {
     const point = pointOf(event);
-    if (!fingers.has(event.pointerId)) return;
-    if (pressed && Math.hypot(point.x - pressed.x, point.y - pressed.y) <= TAP_SLACK) return;
+    if (!pointers.has(event.pointerId)) return;
+    if (pressed && Math.hypot(point.x - pressed.x, point.y - pressed.y) <= TAP_TOLERANCE_PX) return;
     pressed = undefined;
-    const before = grip();
-    fingers.set(event.pointerId, point);
-    const after = grip();
+    const before = pinch();
+    pointers.set(event.pointerId, point);
+    const after = pinch();
     if (before.span > 0 && after.span > 0) camera.zoom(after.span / before.span, before);
     camera.pan(after.x - before.x, after.y - before.y);
     board.draw();
   };
-  canvas.onpointerup = canvas.onpointercancel = (event) => fingers.delete(event.pointerId);
+  canvas.onpointerup = canvas.onpointercancel = (event) => pointers.delete(event.pointerId);
   canvas.onclick = () => pressed && tap(pressed);
   canvas.onwheel = (event) => {
     event.preventDefault();
@@ -68,7 +68,7 @@ export function ignoreSecondClicks() {
     const { type, detail, target, x, y } = event;
     if (type === "mousedown") {
       // A phone also counts quick taps on two neighbouring controls as a double tap.
-      const isNear = previous !== undefined && Math.hypot(x - previous.x, y - previous.y) <= DOUBLE_TAP_SLACK;
+      const isNear = previous !== undefined && Math.hypot(x - previous.x, y - previous.y) <= DOUBLE_TAP_TOLERANCE_PX;
       const repeats = target instanceof Element && target.matches("select, input, button:not([aria-pressed])");
       isSecond = isNear && !(repeats && target === previous?.target);
       previous = event;

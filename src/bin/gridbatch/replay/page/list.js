@@ -3,18 +3,18 @@
 // The rows are cut into blocks, and only the blocks near the view hold elements. The others are empty boxes of a
 // guessed height. When a block fills and its height changes, the list is scrolled by as much, so nothing jumps.
 
-import { clamp, firstAfter } from "./columns.js";
+import { clamp, partitionPoint } from "./columns.js";
 import { element } from "./dom.js";
 
 /** @import { Rows } from "./rows.js" */
 
-const [SMALLEST_BLOCK, MOST_BLOCKS] = [100, 4000];
+const [MIN_BLOCK_ROWS, MAX_BLOCKS] = [100, 4000];
 
 /** In pixels. Browsers cut an element off at about twice the second. */
-const [GUESSED_ROW, TALLEST_LIST] = [36, 8_000_000];
+const [ESTIMATED_ROW_PX, MAX_LIST_PX] = [36, 8_000_000];
 
 /** So many of a step's first rows are brought into sight with it. */
-const ROWS_OF_A_STEP = 4;
+const REVEALED_ROWS = 4;
 
 /** @param {HTMLElement} box */
 const sizeOf = (box) => `${box.offsetWidth}x${box.offsetHeight}`;
@@ -43,13 +43,13 @@ export class List {
     this.host = host;
     this.rows = rows;
     this.listener = listener;
-    this.blockRows = Math.max(SMALLEST_BLOCK, Math.ceil(rows.count / MOST_BLOCKS));
+    this.blockRows = Math.max(MIN_BLOCK_ROWS, Math.ceil(rows.count / MAX_BLOCKS));
     this.blocks = Array.from({ length: Math.ceil(rows.count / this.blockRows) }, () => element("div", {}));
-    host.style.setProperty("--block", `${this.blockRows * Math.min(GUESSED_ROW, TALLEST_LIST / rows.count)}px`);
+    host.style.setProperty("--block", `${this.blockRows * Math.min(ESTIMATED_ROW_PX, MAX_LIST_PX / rows.count)}px`);
     host.replaceChildren(...this.blocks);
     host.removeAttribute("aria-activedescendant");
     host.scrollTop = 0;
-    host.onscroll = () => this.#noticeChange();
+    host.onscroll = () => this.#syncScroll();
     host.onkeydown = (event) => this.#onKey(event);
     this.#fill();
   }
@@ -58,9 +58,9 @@ export class List {
   show(step, events, isPlaying) {
     const { rows } = this;
     const isNew = step !== this.#step;
-    this.#noticeChange();
+    this.#syncScroll();
     [this.#step, this.#marked] = [step, new Set(events.map((event) => rows.rowOf(event)))];
-    if (isNew && !isPlaying && this.#isInSight(rows.firstOf(step))) this.isFollowing = true;
+    if (isNew && !isPlaying && this.#isVisible(rows.firstOf(step))) this.isFollowing = true;
     if (isNew && this.isFollowing) this.follow();
     this.#style();
   }
@@ -69,9 +69,9 @@ export class List {
   follow() {
     const [first, end] = [this.rows.firstOf(this.#step), this.rows.firstOf(this.#step + 1)];
     this.isFollowing = true;
-    if (first < end) this.reveal(first, Math.min(end, first + ROWS_OF_A_STEP) - 1);
-    const [leading] = this.#marked;
-    if (leading !== undefined) this.reveal(leading);
+    if (first < end) this.reveal(first, Math.min(end, first + REVEALED_ROWS) - 1);
+    const [primary] = this.#marked;
+    if (primary !== undefined) this.reveal(primary);
   }
 
   /**
@@ -82,10 +82,10 @@ export class List {
     const { host } = this;
     this.#revealed = [first, last];
     const [top, bottom] = [this.#element(first), this.#element(last)];
-    const least = bottom.offsetTop + bottom.offsetHeight - host.clientHeight;
-    const isFar = least - host.scrollTop > host.clientHeight || host.scrollTop - top.offsetTop > host.clientHeight;
+    const min = bottom.offsetTop + bottom.offsetHeight - host.clientHeight;
+    const isFar = min - host.scrollTop > host.clientHeight || host.scrollTop - top.offsetTop > host.clientHeight;
     const wanted = isFar ? top.offsetTop - host.clientHeight / 4 : host.scrollTop;
-    host.scrollTop = Math.min(top.offsetTop, Math.max(least, wanted));
+    host.scrollTop = Math.min(top.offsetTop, Math.max(min, wanted));
     this.#fill(top);
   }
 
@@ -121,7 +121,7 @@ export class List {
   }
 
   /** A new size may scroll the list too, but that is not the reader's wish. */
-  #noticeChange() {
+  #syncScroll() {
     if (sizeOf(this.host) !== this.#size) return this.resize();
     if (this.host.scrollTop === this.#scrollTop) return;
     this.isFollowing = false;
@@ -131,14 +131,14 @@ export class List {
 
   /** @param {number} y */
   #blockAt(y) {
-    return firstAfter(1, this.blocks.length, (block) => this.blocks[block].offsetTop <= y) - 1;
+    return partitionPoint(1, this.blocks.length, (block) => this.blocks[block].offsetTop <= y) - 1;
   }
 
   /** @param {number} y */
   #rowAt(y) {
     const first = this.#blockAt(y) * this.blockRows;
     const end = Math.min(this.rows.count, first + this.blockRows);
-    return firstAfter(first + 1, end, (row) => this.#element(row).offsetTop <= y) - 1;
+    return partitionPoint(first + 1, end, (row) => this.#element(row).offsetTop <= y) - 1;
   }
 
   /** @param {number} block */
@@ -169,7 +169,7 @@ export class List {
   }
 
   /** @param {number} row */
-  #isInSight(row) {
+  #isVisible(row) {
     if (row < 0 || row >= this.rows.count || !this.#filled.has(Math.floor(row / this.blockRows))) return false;
     const { offsetTop, offsetHeight } = this.#element(row);
     return offsetTop + offsetHeight > this.host.scrollTop && offsetTop < this.host.scrollTop + this.host.clientHeight;
@@ -201,7 +201,7 @@ export class List {
     const by = { ArrowUp: -1, ArrowDown: 1, PageUp: -10, PageDown: 10, Enter: 0 }[event.key];
     if (by === undefined || event.shiftKey || this.rows.count === 0) return;
     event.preventDefault();
-    const isThere = this.#isInSight(this.#cursor);
+    const isThere = this.#isVisible(this.#cursor);
     if (isThere && by === 0) return this.#pick(this.#cursor);
     this.#cursor = isThere ? clamp(this.#cursor + by, 0, this.rows.count - 1) : this.#rowToStartFrom();
     this.reveal(this.#cursor);
@@ -210,6 +210,6 @@ export class List {
 
   /** One in sight: a marked one, the step's first, or else the top one. */
   #rowToStartFrom() {
-    return [...this.#marked, this.rows.firstOf(this.#step)].find((row) => this.#isInSight(row)) ?? this.#place.row;
+    return [...this.#marked, this.rows.firstOf(this.#step)].find((row) => this.#isVisible(row)) ?? this.#place.row;
   }
 }

@@ -8,7 +8,7 @@ import { ignoreSecondClicks, watchGestures } from "./gestures.js";
 import { Player } from "./player.js";
 
 /** A key pans by whole cells, and by about so many pixels. */
-const PAN = 24;
+const PAN_PX = 24;
 
 const game = new Game(await Columns.unpack(byId("game").textContent));
 document.title = byId("title").textContent = game.head.title;
@@ -37,7 +37,7 @@ const redrawing = (change) => () => {
 /** @param {number} right @param {number} down */
 const panning = (right, down) =>
   redrawing(() => {
-    const pixels = Math.max(1, Math.round(PAN / camera.scale)) * camera.scale;
+    const pixels = Math.max(1, Math.round(PAN_PX / camera.scale)) * camera.scale;
     camera.pan(-right * pixels, -down * pixels);
   });
 
@@ -74,9 +74,9 @@ for (const [id, [action, ...names]] of Object.entries(BUTTONS)) {
 
 window.onkeydown = (event) => {
   const { key, target } = event;
-  const isTheControls = target instanceof HTMLSelectElement || (target instanceof HTMLButtonElement && key === " ");
+  const isForControl = target instanceof HTMLSelectElement || (target instanceof HTMLButtonElement && key === " ");
   const action = (event.shiftKey && keys.get(`Shift+${key}`)) || keys.get(key);
-  if (!action || isTheControls || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!action || isForControl || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   action();
 };

@@ -5,7 +5,7 @@ import { Gauges } from "./gauges.js";
 import { List } from "./list.js";
 import { Rows } from "./rows.js";
 import { sprite } from "./shapes.js";
-import { counted, figure, omissions } from "./words.js";
+import { counted, formatCount, omissionNotice } from "./words.js";
 
 /** A small screen shows one of them at a time. */
 const TABS = ["events", "gauges", "legend"];
@@ -16,20 +16,20 @@ export class Panel {
   /** @type {List | undefined} */
   #storyList;
   /** @type {number | undefined} */
-  #leading;
+  #primary;
 
   /** @param {import("./player.js").Player} player */
   constructor(player) {
     const { game } = player;
     this.player = player;
-    byId("notice").textContent = omissions(game);
+    byId("notice").textContent = omissionNotice(game);
     byId("tab-gauges").textContent = game.legend.gauge;
     byId("tab-gauges").hidden = byId("gauge-box").hidden = !game.legend.gauge;
     for (const tab of TABS) byId(`tab-${tab}`).onclick = () => this.#openTab(tab);
     this.#openTab("events");
 
     this.gauges = new Gauges(game, (piece) => player.toggle({ kind: "piece", index: piece }));
-    this.listener = { pick: player.pickRow.bind(player), scrolled: () => this.#offerToFollow() };
+    this.listener = { pick: player.pickRow.bind(player), scrolled: () => this.#updateFollowButton() };
     this.list = new List(byId("steps"), new Rows(game), this.listener);
     new ResizeObserver(() => this.#resize()).observe(byId("steps"));
     byId("marks").classList.toggle("still", game.legs.first.length === 0);
@@ -43,7 +43,7 @@ export class Panel {
   follow() {
     this.list.follow();
     this.#storyList?.follow();
-    this.#offerToFollow();
+    this.#updateFollowButton();
   }
 
   /** @param {number[]} marked The events, the leading one first. */
@@ -52,16 +52,16 @@ export class Panel {
     if (story !== this.#story) this.#changeStory();
     if (game.legend.gauge) this.gauges.show(step, story?.piece);
     this.list.show(step, [], isPlaying);
-    this.#offerToFollow();
+    this.#updateFollowButton();
     if (!story || !this.#storyList) return;
 
-    const [list, leading] = [this.#storyList, marked.at(0)];
+    const [list, primary] = [this.#storyList, marked.at(0)];
     list.show(step, marked, isPlaying);
-    if (leading !== undefined && leading !== this.#leading && (list.isFollowing || !isPlaying)) {
-      list.reveal(list.rows.rowOf(leading));
+    if (primary !== undefined && primary !== this.#primary && (list.isFollowing || !isPlaying)) {
+      list.reveal(list.rows.rowOf(primary));
     }
-    this.#leading = leading;
-    const place = leading === undefined ? "" : `${figure(story.rank(leading) + 1)} of `;
+    this.#primary = primary;
+    const place = primary === undefined ? "" : `${formatCount(story.rank(primary) + 1)} of `;
     byId("story-place").textContent = place + counted(story.events.length, "event");
     // A disabled button would lose the focus.
     byId("previous").ariaDisabled = `${this.player.neighbour(-1) === undefined}`;
@@ -71,16 +71,16 @@ export class Panel {
   #changeStory() {
     const { game, story } = this.player;
     const hadFocus = byId("event-box").contains(document.activeElement);
-    [this.#story, this.#leading] = [story, undefined];
+    [this.#story, this.#primary] = [story, undefined];
     byId("event-box").classList.toggle("narrowed", story !== undefined);
     byId("story-name").textContent = story?.name ?? "";
     this.#storyList = new List(byId("story"), new Rows(game, story?.events ?? []), this.listener);
-    byId("story").dataset.empty = omissions(game) ? "No event on this page names it." : "No event names it.";
+    byId("story").dataset.empty = omissionNotice(game) ? "No event on this page names it." : "No event names it.";
     if (story) this.#openTab("events");
     if (hadFocus) byId(story ? "story" : "steps").focus();
   }
 
-  #offerToFollow() {
+  #updateFollowButton() {
     byId("follow").hidden = this.list.isFollowing;
   }
 

@@ -2,18 +2,18 @@
 
 import { Address } from "./address.js";
 import { Board } from "./board.js";
-import { around } from "./camera.js";
+import { boundingBox } from "./camera.js";
 import { clamp } from "./columns.js";
 import { byId } from "./dom.js";
 import { Panel } from "./panel.js";
-import { Story, subjectsAt } from "./story.js";
+import { Story, targetsAt } from "./story.js";
 
-/** @import { Subject } from "./story.js" */
+/** @import { Target } from "./story.js" */
 
 const MOVE_MS = 260;
 
 /** From afar, a click picks a piece that is so many pixels away. */
-const REACH = 6;
+const PICK_RADIUS_PX = 6;
 
 export class Player {
   step = 0;
@@ -56,12 +56,12 @@ export class Player {
 
   /** Shows what the address says. */
   open() {
-    const { step, subject, event } = this.address.read();
+    const { step, target, event } = this.address.read();
     this.pause();
     this.step = step;
-    this.story = subject && new Story(this.game, subject);
+    this.story = target && new Story(this.game, target);
     this.event = this.story?.events.find((own) => own === event && this.game.stepOf(own) === step);
-    this.#visit();
+    this.#reveal();
     this.#render();
     this.panel.follow();
   }
@@ -79,15 +79,15 @@ export class Player {
     if (this.step === this.game.lastStep) this.jump(0);
     byId("play").textContent = "Pause";
     const [first, began] = [this.step, performance.now()];
-    const playOn = () => {
-      this.#playFrame = requestAnimationFrame(playOn);
+    const tick = () => {
+      this.#playFrame = requestAnimationFrame(tick);
       const due = first + Math.floor(((performance.now() - began) * this.#speed) / 1000);
       if (due === this.step) return;
       this.#moveTo(due);
       this.#render();
       if (this.step === this.game.lastStep) this.pause();
     };
-    playOn();
+    tick();
   }
 
   pause() {
@@ -98,18 +98,18 @@ export class Player {
 
   /**
    * Picks this, or with no subject nothing.
-   * @param {Subject} [subject]
+   * @param {Target} [target]
    */
-  pick(subject, isInSight = false) {
-    [this.story, this.event] = [subject && new Story(this.game, subject), undefined];
-    if (subject) this.pause();
-    if (!isInSight) this.#visit();
+  pick(target, isVisible = false) {
+    [this.story, this.event] = [target && new Story(this.game, target), undefined];
+    if (target) this.pause();
+    if (!isVisible) this.#reveal();
     this.#render();
   }
 
-  /** @param {Subject} subject */
-  toggle(subject) {
-    this.pick(this.story?.isAbout(subject) ? undefined : subject);
+  /** @param {Target} target */
+  toggle(target) {
+    this.pick(this.story?.isAbout(target) ? undefined : target);
   }
 
   /**
@@ -120,9 +120,9 @@ export class Player {
     const { camera } = this.board;
     const cell = this.board.cellAt(point);
     if (cell === undefined) return this.pick();
-    const subjects = subjectsAt(this.game, cell, this.step, camera.isClose ? 0 : REACH / camera.scale);
-    const next = camera.isClose ? subjects.findIndex((subject) => this.story?.isAbout(subject)) + 1 : 0;
-    this.pick(subjects[next], camera.isClose);
+    const targets = targetsAt(this.game, cell, this.step, camera.isClose ? 0 : PICK_RADIUS_PX / camera.scale);
+    const next = camera.isClose ? targets.findIndex((target) => this.story?.isAbout(target)) + 1 : 0;
+    this.pick(targets[next], camera.isClose);
   }
 
   /**
@@ -135,24 +135,24 @@ export class Player {
     this.pause();
     this.#moveTo(step);
     this.event = event;
-    this.#visit();
+    this.#reveal();
     this.#render();
   }
 
   /**
    * The story's event after or before what is shown.
-   * @param {1 | -1} way @returns {number | undefined}
+   * @param {1 | -1} direction @returns {number | undefined}
    */
-  neighbour(way) {
-    const [leading] = this.#marked;
-    if (!this.story || leading === undefined) return undefined;
-    const liesThatWay = Math.sign(this.game.stepOf(leading) - this.step) === way;
-    return liesThatWay ? leading : this.story.events[this.story.rank(leading) + way];
+  neighbour(direction) {
+    const [primary] = this.#marked;
+    if (!this.story || primary === undefined) return undefined;
+    const isAhead = Math.sign(this.game.stepOf(primary) - this.step) === direction;
+    return isAhead ? primary : this.story.events[this.story.rank(primary) + direction];
   }
 
-  /** @param {1 | -1} way */
-  pickNeighbour(way) {
-    const event = this.neighbour(way);
+  /** @param {1 | -1} direction */
+  pickNeighbour(direction) {
+    const event = this.neighbour(direction);
     if (event !== undefined) this.pickRow(this.game.stepOf(event), event);
   }
 
@@ -167,12 +167,12 @@ export class Player {
   }
 
   /** Brings the picked event into sight, or else the subject. */
-  #visit() {
+  #reveal() {
     const { game, step, story, event } = this;
     if (!story) return;
-    const { kind, index } = story.subject;
+    const { kind, index } = story.target;
     const boxes = event === undefined ? [] : game.piecesOf(event).map((piece) => game.box(piece, step));
-    this.board.camera.visit(around([kind === "piece" ? game.box(index, step) : game.cellBox(index), ...boxes]));
+    this.board.camera.reveal(boundingBox([kind === "piece" ? game.box(index, step) : game.cellBox(index), ...boxes]));
   }
 
   #render() {
@@ -183,9 +183,9 @@ export class Player {
     byId("caption").textContent = game.steps.title[step];
     byId("score").textContent = `${game.steps.score[step]}`;
     this.panel.show(marked);
-    this.address.write({ step, subject: story?.subject, event });
+    this.address.write({ step, target: story?.target, event });
     this.board.step = step;
-    this.board.selection = story && { subject: story.subject, events: marked };
+    this.board.selection = story && { target: story.target, events: marked };
     this.#animate();
   }
 

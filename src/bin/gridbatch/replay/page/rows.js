@@ -1,7 +1,7 @@
 // What a list holds, row by row: a heading for each step, its events, and a note if some are missing.
 
-import { firstAfter } from "./columns.js";
-import { counted, eventWords } from "./words.js";
+import { partitionPoint } from "./columns.js";
+import { counted, eventText } from "./words.js";
 
 /** In place of an event. */
 const [HEADING, NOTE] = [-1, -2];
@@ -12,9 +12,9 @@ export class Rows {
   /** @param {import("./game.js").Game} game @param {number[]} [story] Only these events, and only their steps. */
   constructor(game, story) {
     this.game = game;
-    const most = story ? 2 * story.length : 2 * (game.lastStep + 1) + game.eventCount;
-    this.steps = new Int32Array(most);
-    this.events = new Int32Array(most);
+    const max = story ? 2 * story.length : 2 * (game.lastStep + 1) + game.eventCount;
+    this.steps = new Int32Array(max);
+    this.events = new Int32Array(max);
     if (story) {
       for (const event of story) {
         const step = game.stepOf(event);
@@ -41,14 +41,14 @@ export class Rows {
    * @param {number} step
    */
   firstOf(step) {
-    return firstAfter(0, this.count, (row) => this.steps[row] < step);
+    return partitionPoint(0, this.count, (row) => this.steps[row] < step);
   }
 
   /** @param {number} event */
   rowOf(event) {
     const step = this.game.stepOf(event);
     const isEarlier = (/** @type {number} */ row) => this.events[row] !== NOTE && this.events[row] < event;
-    return firstAfter(this.firstOf(step), this.firstOf(step + 1), isEarlier);
+    return partitionPoint(this.firstOf(step), this.firstOf(step + 1), isEarlier);
   }
 
   /** @param {number} row */
@@ -63,6 +63,6 @@ export class Rows {
     if (event === HEADING) return { kind: "step", text: `${game.head.skipped + step}. ${game.steps.title[step]}` };
     if (event === NOTE)
       return { kind: "note", text: `and ${counted(game.steps.untold[step], "more event")}, left out` };
-    return { kind: "event", text: eventWords(game, event) };
+    return { kind: "event", text: eventText(game, event) };
   }
 }

@@ -1,21 +1,21 @@
 // What the reader has picked, and the events that name it.
 
-import { firstAfter } from "./columns.js";
+import { partitionPoint } from "./columns.js";
 import { groundName, pieceName } from "./words.js";
 
 /**
  * @import { Game } from "./game.js"
- * @typedef {{ kind: "piece" | "cell", index: number }} Subject
+ * @typedef {{ kind: "piece" | "cell", index: number }} Target
  */
 
 export class Story {
-  /** @param {Game} game @param {Subject} subject */
-  constructor(game, subject) {
-    const { kind, index } = subject;
+  /** @param {Game} game @param {Target} target */
+  constructor(game, target) {
+    const { kind, index } = target;
     const { piece, othersOf, others, cellsOf, cells } = game.events;
     const [of, named] = kind === "piece" ? [othersOf, others] : [cellsOf, cells];
     this.game = game;
-    this.subject = subject;
+    this.target = target;
     this.piece = kind === "piece" ? index : undefined;
     this.name = kind === "piece" ? pieceName(game, index) : groundName(game, index);
     /** @type {number[]} */
@@ -27,9 +27,9 @@ export class Story {
     }
   }
 
-  /** @param {Subject} subject */
+  /** @param {Target} target */
   isAbout({ kind, index }) {
-    return this.subject.kind === kind && this.subject.index === index;
+    return this.target.kind === kind && this.target.index === index;
   }
 
   /**
@@ -37,7 +37,7 @@ export class Story {
    * @param {number} event
    */
   rank(event) {
-    return firstAfter(0, this.events.length, (at) => this.events[at] < event);
+    return partitionPoint(0, this.events.length, (at) => this.events[at] < event);
   }
 
   /**
@@ -58,9 +58,9 @@ export class Story {
  * All that can be picked at a cell: the pieces within `reach` cells, nearest first, and then the cell itself.
  * A star goes first, since it is all that shows in its cell. A piece counts before it comes, and in the step in
  * which it leaves.
- * @param {Game} game @param {number} cell @param {number} step @param {number} reach @returns {Subject[]}
+ * @param {Game} game @param {number} cell @param {number} step @param {number} reach @returns {Target[]}
  */
-export function subjectsAt(game, cell, step, reach) {
+export function targetsAt(game, cell, step, reach) {
   const { row, col } = game.cellBox(cell);
   const near = [];
   for (let piece = 0; piece < game.pieceCount; piece++) {
@@ -71,9 +71,9 @@ export function subjectsAt(game, cell, step, reach) {
     if (gap <= reach) near.push({ piece, rank: 2 * gap + +(step === leaves) });
   }
   near.sort((a, b) => a.rank - b.rank);
-  /** @type {Subject[]} */
+  /** @type {Target[]} */
   const pieces = near.map(({ piece }) => ({ kind: "piece", index: piece }));
-  /** @type {Subject} */
+  /** @type {Target} */
   const ground = { kind: "cell", index: cell };
   return cell === game.star ? [ground, ...pieces] : [...pieces, ground];
 }

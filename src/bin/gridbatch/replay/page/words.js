@@ -3,10 +3,10 @@
 /** @import { Game } from "./game.js" */
 
 /** @param {number} count */
-export const figure = (count) => count.toLocaleString("en");
+export const formatCount = (count) => count.toLocaleString("en");
 
 /** @param {number} count @param {string} noun */
-export const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {number} col @returns {string} */
 const letters = (col) => (col < 26 ? "" : letters(Math.floor(col / 26) - 1)) + String.fromCharCode(65 + (col % 26));
@@ -42,32 +42,32 @@ export function pieceName(game, piece) {
 }
 
 /** @param {Game} game @param {number} event */
-export function eventWords(game, event) {
+export function eventText(game, event) {
   const step = game.stepOf(event);
   const pieces = game.piecesOf(event);
   let [next, nextCell] = [0, 0];
   /** @type {Record<string, () => string>} */
-  const holes = {
+  const placeholders = {
     number: () => `${pieces[next++] + 1}`,
     from: () => cellName(game, game.position(pieces[next++], step - 1)),
     ends: () => ends(game, pieces[next++], step),
     gauge: () => `${game.gauge(pieces[0], step)}`,
     cell: () => cellName(game, game.cellsOf(event)[nextCell++]),
   };
-  return game.phrases[game.events.phrase[event]].replace(/\{(\w+)\}/g, (_, hole) => holes[hole]());
+  return game.phrases[game.events.phrase[event]].replace(/\{(\w+)\}/g, (_, placeholder) => placeholders[placeholder]());
 }
 
 /**
  * What the page lacks of the game, or nothing.
  * @param {Game} game
  */
-export function omissions({ head: { skipped, length }, lastStep, eventCount, untold }) {
+export function omissionNotice({ head: { skipped, length }, lastStep, eventCount, untold }) {
   const sentences = [];
   if (skipped > 0 || length !== lastStep) {
-    const steps = `${figure(skipped)} to ${figure(skipped + lastStep)}${length ? ` of ${figure(length)}` : ""}`;
+    const steps = `${formatCount(skipped)} to ${formatCount(skipped + lastStep)}${length ? ` of ${formatCount(length)}` : ""}`;
     sentences.push(`The game is too long for one page. This one holds steps ${steps}; --step K makes one with step K.`);
   }
   if (untold > 0)
-    sentences.push(`The page has room for ${counted(eventCount, "event")}, and leaves out ${figure(untold)}.`);
+    sentences.push(`The page has room for ${counted(eventCount, "event")}, and leaves out ${formatCount(untold)}.`);
   return sentences.join(" ");
 }
