@@ -1,4 +1,4 @@
-// The step and the selection in the page's address, as in `#step=27&piece=14&event=31`.
+// Keeps the step and the selection in the page's address, as in `#step=27&piece=14&event=31`.
 //
 // Steps are the game's own, and all else is counted from 1, as on the page.
 
@@ -10,7 +10,7 @@ import { clamp } from "./columns.js";
  * @typedef {{ step: number, target?: Target, event?: number }} Bookmark
  */
 
-/** Browsers refuse to rewrite the address much more often than this. */
+/** Browsers refuse to rewrite the address much more often than once in this time. */
 const THROTTLE_MS = 350;
 
 export class Address {

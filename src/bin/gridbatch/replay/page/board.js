@@ -6,12 +6,12 @@ import { Marks } from "./marks.js";
 import { PiecePainter, sprite } from "./shapes.js";
 import { columnName } from "./words.js";
 
-/** In pixels: a star from afar, and the thinnest that a board gets. */
+/** When zoomed out, a star keeps the first size, and no side of the board is thinner than the second. */
 const [STAR_PX, MIN_BOARD_PX] = [20, 4];
 
 export class Board {
   step = 0;
-  /** From 0, the step before, to 1. */
+  /** The pieces slide from the step before, at 0, to this step, at 1. */
   progress = 1;
   /** @type {import("./marks.js").Selection | undefined} */
   selection;
@@ -56,7 +56,7 @@ export class Board {
   }
 
   /**
-   * The cell that shows at a point of the canvas, if any does. From afar a star hides the cells round its own.
+   * Returns the cell that is drawn at a point of the canvas, if any. When zoomed out, a star covers its neighbours.
    * @param {{ x: number, y: number }} point
    */
   cellAt(point) {
@@ -152,7 +152,7 @@ export class Board {
     }
   }
 
-  /** They lie along the board's edges, or along the canvas's once those are out of sight. */
+  /** The rulers lie along the board's edges, or along the canvas's once those are out of sight. */
   #drawRulers() {
     const { ctx, game } = this;
     const { left, top, scale, visible, width, height } = this.camera;
@@ -176,7 +176,7 @@ export class Board {
 }
 
 /**
- * The lines with round numbers that are `min` apart.
+ * Yields the rows or columns to label. Their numbers are round, and at least `min` apart.
  * @param {number} first @param {number} count @param {number} min
  */
 function* rulerTicks(first, count, min) {
@@ -185,7 +185,7 @@ function* rulerTicks(first, count, min) {
 }
 
 /**
- * From `#rrggbb` to a pixel of an image.
+ * Converts `#rrggbb` to a pixel of an `ImageData`.
  * @param {string} hex
  */
 function pixelOf(hex) {

@@ -1,27 +1,27 @@
-// Which part of the board is in sight, and how large. It keeps the middle of the view, so resizing moves nothing away.
+// Tracks which part of the board is visible, and at what scale. A resize keeps the middle of the view in place.
 
 import { clamp } from "./columns.js";
 
 /** @import { Box, Game } from "./game.js" */
 
-/** Pixels that the rulers and the buttons take. */
+/** The rulers and the buttons take this many pixels at the canvas's edges. */
 export const MARGIN = { left: 36, top: 24, right: 56, bottom: 10 };
 
-/** Pixels for a cell. */
+/** A scale is the side of a cell in pixels. */
 const [LEGIBLE_SCALE, REVEAL_SCALE, MAX_FIT_SCALE, MAX_SCALE] = [7, 26, 96, 192];
 
-/** So many cells round a piece that is followed stay in sight. */
+/** This many cells stay visible round a piece that the camera follows. */
 const FOLLOW_MARGIN_CELLS = 2;
 
 export class Camera {
   width = 0;
   height = 0;
-  /** Pixels for a cell. */
+  /** A scale is the side of a cell in pixels. */
   scale = 1;
-  /** The point of the board that is in the middle, in cells. */
+  /** This point of the board, measured in cells, is in the middle of the view. */
   row = 0;
   col = 0;
-  /** Whether the reader has left the view as `fit` made it. */
+  /** This is true until the view that `fit` made is changed. */
   isFitted = true;
 
   /** @param {Game} game */
@@ -38,7 +38,7 @@ export class Camera {
     return { x: MARGIN.left + this.viewport.width / 2, y: MARGIN.top + this.viewport.height / 2 };
   }
 
-  /** Where the board's corner is on the canvas. */
+  /** `left` and `top` give the place of the board's corner on the canvas. */
   get left() {
     return this.middle.x - this.col * this.scale;
   }
@@ -48,7 +48,7 @@ export class Camera {
   }
 
   /**
-   * The cells in sight.
+   * Returns the cells that are on the canvas.
    * @returns {Box}
    */
   get visible() {
@@ -58,12 +58,12 @@ export class Camera {
     return { row, col, rows, cols: Math.min(game.cols, Math.ceil((this.width - left) / scale)) - col };
   }
 
-  /** Whether one cell is large enough to be made out. */
+  /** Tells whether one cell is large enough to be made out. */
   get isLegible() {
     return this.scale >= LEGIBLE_SCALE;
   }
 
-  /** Whether the cells are large enough for shapes, or few enough. */
+  /** Tells whether cells are drawn as shapes. They are if they are large, or few. */
   get isClose() {
     return this.isLegible || (this.scale >= 3 && this.game.rows * this.game.cols <= 10_000);
   }
@@ -86,7 +86,7 @@ export class Camera {
   }
 
   /**
-   * Moves the board by so many pixels. Some of it stays in the middle.
+   * Moves the board by this many pixels. Some of it stays in the middle.
    * @param {number} x @param {number} y
    */
   pan(x, y) {
@@ -96,7 +96,7 @@ export class Camera {
   }
 
   /**
-   * The point at `x` and `y` stays where it is.
+   * Zooms round the point at `x` and `y`, which stays where it is.
    * @param {number} factor
    */
   zoom(factor, { x, y } = this.middle) {
@@ -141,7 +141,7 @@ export class Camera {
   }
 
   /**
-   * The cell at a point of the canvas, if there is one.
+   * Returns the cell at a point of the canvas, if there is one.
    * @param {{ x: number, y: number }} point
    */
   cellAt({ x, y }) {
@@ -157,7 +157,7 @@ export const overlaps = (a, b) =>
   a.row < b.row + b.rows && b.row < a.row + a.rows && a.col < b.col + b.cols && b.col < a.col + a.cols;
 
 /**
- * The smallest box round all of these.
+ * Returns the smallest box that contains all the boxes.
  * @param {Box[]} boxes
  */
 export const boundingBox = (boxes) =>

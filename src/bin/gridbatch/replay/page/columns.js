@@ -47,7 +47,7 @@ export class Columns {
     return values;
   }
 
-  /** From how many items each owner has, to where each owner's items start. */
+  /** Reads how many items each owner has, and returns the index at which each owner's items start. */
   starts() {
     const counts = this.numbers();
     const starts = new Int32Array(counts.length + 1);
@@ -57,7 +57,7 @@ export class Columns {
 }
 
 /**
- * The first number from `start` on that is not `isBefore`, or `end`. All early numbers come first.
+ * Finds by binary search the first index from `start` on for which `isBefore` is false, or else `end`.
  * @param {number} start @param {number} end @param {(index: number) => boolean} isBefore
  */
 export function partitionPoint(start, end, isBefore) {

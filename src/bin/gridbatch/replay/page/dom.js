@@ -11,7 +11,7 @@ export function byId(id, Type) {
 }
 
 /**
- * Strings become text nodes, never markup.
+ * Makes an element. Strings among its children become text nodes, never markup.
  * @template {keyof HTMLElementTagNameMap} Name
  * @param {Name} name @param {Partial<HTMLElementTagNameMap[Name]>} properties @param {(Node | string)[]} children
  */
@@ -22,7 +22,7 @@ export function element(name, properties, ...children) {
 }
 
 /**
- * A colour of the theme in use.
+ * Returns a colour of the current theme.
  * @param {string} name
  */
 export const themeColour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();

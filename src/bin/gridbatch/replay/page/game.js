@@ -1,4 +1,4 @@
-// The recorded game, and where everything is after a step. It follows the record and knows no rule.
+// Holds the recorded game, and says where everything is after a step. It follows the record and knows no rule.
 //
 // Pieces, events and steps are numbered from 0 in the record. A cell is its place in reading order.
 
@@ -12,11 +12,11 @@ import { partitionPoint } from "./columns.js";
  * @property {string} title
  * @property {number} rows
  * @property {number} cols
- * @property {number} focus The cell where the action is.
+ * @property {number} focus A board that is too thin to show whole opens at this cell.
  * @property {Legend} legend
- * @property {number} skipped How many steps of the game lie before the record.
- * @property {number | null} length How many steps the whole game has, if that is known.
- * @property {number} opening The game's step at which the page opens.
+ * @property {number} skipped This many steps of the game lie before the record.
+ * @property {number | null} length The whole game has this many steps, or null if that is not known.
+ * @property {number} opening The page opens at this step of the game.
  */
 
 const NEVER = 2 ** 31 - 1;
@@ -62,7 +62,7 @@ export class Game {
       cellsOf: data.starts(),
       cells: data.numbers(),
     };
-    /** The cell that shows a star, or -1. */
+    /** This is the cell that shows a star, or -1 if none does. */
     this.star = this.ground.first.indexOf(this.legend.looks.findIndex((look) => look.shape === "star"));
     this.lastStep = this.steps.title.length - 1;
     this.pieceCount = this.pieces.look.length;
@@ -73,7 +73,7 @@ export class Game {
     this.#decodeEvents();
   }
 
-  /** The record counts each leg, and the leaving, from the move before. */
+  /** The record counts the start of each leg, and the step in which a piece leaves, from its previous move. */
   #decodeLegs() {
     const { pieces, legs } = this;
     for (let piece = 0; piece < this.pieceCount; piece++) {
@@ -118,7 +118,7 @@ export class Game {
   }
 
   /**
-   * The cell to which its legs have taken the piece's top left corner.
+   * Returns the cell of the piece's top left corner after the step.
    * @param {number} piece @param {number} step
    */
   position(piece, step) {
@@ -136,7 +136,7 @@ export class Game {
   }
 
   /**
-   * The cells where the piece starts, turns and ends between two steps.
+   * Returns the cells where the piece starts, turns and ends between two steps.
    * @param {number} piece @param {number} from @param {number} to
    */
   path(piece, from, to) {
@@ -169,7 +169,7 @@ export class Game {
   }
 
   /**
-   * The event happens to the first.
+   * Returns the pieces that the event names. It happens to the first of them.
    * @param {number} event
    */
   piecesOf(event) {

@@ -1,9 +1,9 @@
-// A chip for each piece's gauge. A click on one picks the piece.
+// Shows a chip for each piece's gauge. A click on one picks the piece.
 
 import { byId, element } from "./dom.js";
 import { formatCount, pieceName } from "./words.js";
 
-/** Of more pieces than this, only those that the step names get a chip. */
+/** If there are more pieces than this, only those that the step names get a chip. */
 const MAX_CHIPS = 100;
 
 export class Gauges {

@@ -1,11 +1,11 @@
-// The mouse and fingers. On the board a drag pans, a pinch or the wheel zooms, and a tap picks.
+// Handles the mouse and touch. On the board a drag pans, a pinch or the wheel zooms, and a tap picks.
 
 /** @typedef {{ x: number, y: number }} Point */
 
 /** A press that moves no more pixels than this is a tap. */
 const TAP_TOLERANCE_PX = 6;
 
-/** The two taps of a double tap are at most so many pixels apart. */
+/** The two taps of a double tap are at most this many pixels apart. */
 const DOUBLE_TAP_TOLERANCE_PX = 20;
 
 /** @param {import("./board.js").Board} board @param {(point: Point) => void} tap */
@@ -14,7 +14,7 @@ export function watchGestures(board, tap) {
   /** @type {Map<number, Point>} */
   const pointers = new Map();
   /**
-   * Where the press began, while it may still be a tap.
+   * This holds the point where a press began, as long as the press may still be a tap.
    * @type {Point | undefined}
    */
   let pressed;
@@ -23,7 +23,7 @@ export function watchGestures(board, tap) {
     const { left, top } = canvas.getBoundingClientRect();
     return { x: event.clientX - left, y: event.clientY - top };
   };
-  /** The middle of the first two fingers, and how far apart they are. */
+  /** Returns the point between the first two pointers, and their distance. */
   const pinch = () => {
     const [a, b = a] = pointers.values();
     return { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2, span: Math.hypot(a.x - b.x, a.y - b.y) };

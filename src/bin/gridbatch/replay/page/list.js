@@ -1,4 +1,4 @@
-// A list of up to millions of rows that stays where the reader puts it.
+// Shows a list of up to millions of rows, which stays where the reader scrolls it.
 //
 // The rows are cut into blocks, and only the blocks near the view hold elements. The others are empty boxes of a
 // guessed height. When a block fills and its height changes, the list is scrolled by as much, so nothing jumps.
@@ -10,26 +10,26 @@ import { element } from "./dom.js";
 
 const [MIN_BLOCK_ROWS, MAX_BLOCKS] = [100, 4000];
 
-/** In pixels. Browsers cut an element off at about twice the second. */
+/** Browsers cut an element off at about twice `MAX_LIST_PX`. */
 const [ESTIMATED_ROW_PX, MAX_LIST_PX] = [36, 8_000_000];
 
-/** So many of a step's first rows are brought into sight with it. */
+/** Scrolling to a step brings this many of its rows into view. */
 const REVEALED_ROWS = 4;
 
 /** @param {HTMLElement} box */
 const sizeOf = (box) => `${box.offsetWidth}x${box.offsetHeight}`;
 
 export class List {
-  /** Whether it scrolls to the step that is shown. The reader's own scrolling ends that. */
+  /** While this is true, the list scrolls to the step that is shown. The reader's own scrolling ends that. */
   isFollowing = true;
-  /** The step that is shown, the rows that are marked on the board, and the row that the keys are on. */
+  /** These are the step that is shown, the rows that are marked on the board, and the keyboard's row. */
   #step = -1;
   #marked = new Set();
   #cursor = -1;
-  /** Where this code last saw the list scrolled to: in pixels, and as a row and the pixels past its top. */
+  /** The last known scroll position is kept in pixels, and also as a row and the pixels past its top. */
   #scrollTop = 0;
   #place = { row: 0, past: 0 };
-  /** Its size then, and the first and last row that it was to show. */
+  /** These are the list's last known size, and the first and last row that `reveal` was last asked for. */
   #size = "";
   #revealed = [0, 0];
   /** @type {Set<number>} */
@@ -54,18 +54,18 @@ export class List {
     this.#fill();
   }
 
-  /** @param {number} step @param {number[]} events Those that are marked. @param {boolean} isPlaying */
-  show(step, events, isPlaying) {
+  /** @param {number} step @param {number[]} markedEvents @param {boolean} isPlaying */
+  show(step, markedEvents, isPlaying) {
     const { rows } = this;
     const isNew = step !== this.#step;
     this.#syncScroll();
-    [this.#step, this.#marked] = [step, new Set(events.map((event) => rows.rowOf(event)))];
+    [this.#step, this.#marked] = [step, new Set(markedEvents.map((event) => rows.rowOf(event)))];
     if (isNew && !isPlaying && this.#isVisible(rows.firstOf(step))) this.isFollowing = true;
     if (isNew && this.isFollowing) this.follow();
     this.#style();
   }
 
-  /** Scrolls to the step that is shown, and to the leading marked row, now and from now on. */
+  /** Scrolls to the step that is shown, and to the first marked row, now and from now on. */
   follow() {
     const [first, end] = [this.rows.firstOf(this.#step), this.rows.firstOf(this.#step + 1)];
     this.isFollowing = true;
@@ -75,7 +75,7 @@ export class List {
   }
 
   /**
-   * Scrolls no further than it must. The first row wins if there is no room for all.
+   * Brings the rows into view with as little scrolling as possible. The first row wins if there is no room for all.
    * @param {number} first
    */
   reveal(first, last = first) {
@@ -100,7 +100,7 @@ export class List {
 
   /**
    * Fills the blocks near the view, and empties the others.
-   * @param {HTMLElement} [anchor] It keeps its place.
+   * @param {HTMLElement} [anchor] This element keeps its place on the screen.
    */
   #fill(anchor) {
     const { host, blocks } = this;
@@ -112,7 +112,7 @@ export class List {
     for (const block of this.#filled) if (block < first - 2 || block > last + 2) this.#empty(block);
     for (let block = Math.max(0, first - 1); block <= last + 1 && block < blocks.length; block++) this.#build(block);
     const wanted = isAtTheEnd ? host.scrollHeight : fixed.offsetTop + offset;
-    // Setting it stops a scroll that is under way.
+    // Setting `scrollTop` stops a scroll that is under way.
     if (Math.abs(wanted - host.scrollTop) >= 1) host.scrollTop = wanted;
     const row = this.#rowAt(host.scrollTop);
     [this.#scrollTop, this.#place] = [host.scrollTop, { row, past: host.scrollTop - this.#element(row).offsetTop }];
@@ -187,7 +187,7 @@ export class List {
   }
 
   /**
-   * The row is under the reader's hand, so the list does not move.
+   * Picks a row without scrolling, because the row is under the reader's pointer.
    * @param {number} row
    */
   #pick(row) {
@@ -208,7 +208,7 @@ export class List {
     this.host.setAttribute("aria-activedescendant", this.#element(this.#cursor).id);
   }
 
-  /** One in sight: a marked one, the step's first, or else the top one. */
+  /** The keyboard starts at a visible row: a marked one, the step's first, or else the top one. */
   #rowToStartFrom() {
     return [...this.#marked, this.rows.firstOf(this.#step)].find((row) => this.#isVisible(row)) ?? this.#place.row;
   }

@@ -7,7 +7,7 @@ import { Game } from "./game.js";
 import { ignoreSecondClicks, watchGestures } from "./gestures.js";
 import { Player } from "./player.js";
 
-/** A key pans by whole cells, and by about so many pixels. */
+/** A key pans by whole cells, and by about this many pixels. */
 const PAN_PX = 24;
 
 const game = new Game(await Columns.unpack(byId("game").textContent));
@@ -42,7 +42,7 @@ const panning = (right, down) =>
   });
 
 /**
- * By the button's id: what it does, and its keys.
+ * This maps each button's id to its action and its keys.
  * @type {Record<string, [() => void, ...string[]]>}
  */
 const BUTTONS = {

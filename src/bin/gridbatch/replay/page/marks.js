@@ -13,18 +13,19 @@ import { PiecePainter, tint } from "./shapes.js";
  * @typedef {{ target: import("./story.js").Target, events: number[] }} Selection
  */
 
-/** The most events of a step that are marked unasked. From afar, many would hide the board. */
+/** With nothing picked, at most this many events of a step are marked. When zoomed out, many would hide the board. */
 const [MAX_EVENTS_CLOSE, MAX_EVENTS_FAR] = [2000, 8];
 
-/** From afar, a frame is at least so many pixels wide. */
+/** When zoomed out, a frame is at least this wide. */
 const MIN_FRAME_PX = 8;
 
-/** The strength of another step's marks. */
+/** The marks of another step have this opacity. */
 const PALE_OPACITY = 0.4;
 
 export class Marks {
   /**
-   * @param {CanvasRenderingContext2D} ctx In cells. @param {import("./camera.js").Camera} camera @param {number} step
+   * @param {CanvasRenderingContext2D} ctx Its unit is one cell.
+   * @param {import("./camera.js").Camera} camera @param {number} step
    */
   constructor(ctx, camera, step) {
     this.ctx = ctx;
@@ -43,7 +44,7 @@ export class Marks {
     };
   }
 
-  /** With nothing picked: the cells of the step's events, the pieces that leave, and all that have a number. */
+  /** With nothing picked, marks the cells of the step's events, and the pieces in them that leave or have a number. */
   ofStep() {
     const { game, step, colours } = this;
     let left = this.isClose ? MAX_EVENTS_CLOSE : MAX_EVENTS_FAR;
@@ -105,7 +106,7 @@ export class Marks {
   }
 
   /**
-   * The piece where it stands now, and its way to where a later step leaves it.
+   * Marks the piece where it stands now, and its path up to a later step.
    * @param {number} piece @param {number} eventStep @param {string} colour
    */
   #futurePath(piece, eventStep, colour) {
@@ -125,7 +126,7 @@ export class Marks {
   }
 
   /**
-   * A piece as step `eventStep` leaves it, with its move in that step.
+   * Marks a piece where it stands after `eventStep`, and its move in that step.
    * @param {number} piece @param {number} eventStep @param {string} colour @param {number} lineWidth
    */
   #piece(piece, eventStep, colour, lineWidth) {
@@ -142,7 +143,7 @@ export class Marks {
     this.#arrow(game.box(piece, eventStep - 1), box, colour);
   }
 
-  /** @param {Box} box @param {string} colour @param {number} lineWidth In pixels. */
+  /** @param {Box} box @param {string} colour @param {number} lineWidth It is in pixels. */
   #frame({ row, col, rows, cols }, colour, lineWidth) {
     const { ctx, scale, colours } = this;
     // Frames of different kinds lie inside each other, so that none hides another.
@@ -158,7 +159,7 @@ export class Marks {
   }
 
   /**
-   * A head on the edge that the piece has left behind it.
+   * Draws an arrow head on the piece's rear edge.
    * @param {Box} from @param {Box} to @param {string} colour
    */
   #arrow(from, to, colour) {
@@ -178,7 +179,7 @@ export class Marks {
   }
 
   /**
-   * A line through the middles of the piece's places.
+   * Draws a line through the middle of each place where the piece stands between two steps.
    * @param {number} piece @param {number} from @param {number} to @param {string} colour
    */
   #path(piece, from, to, colour, isDotted = false) {

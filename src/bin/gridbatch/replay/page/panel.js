@@ -1,4 +1,4 @@
-// All that stands beside the board: the list of all steps or of one story, the gauges and the legend.
+// Shows all that stands beside the board: the list of all steps or of one story, the gauges and the legend.
 
 import { byId, element } from "./dom.js";
 import { Gauges } from "./gauges.js";
@@ -7,7 +7,7 @@ import { Rows } from "./rows.js";
 import { sprite } from "./shapes.js";
 import { counted, formatCount, omissionNotice } from "./words.js";
 
-/** A small screen shows one of them at a time. */
+/** A small screen shows one of these tabs at a time. */
 const TABS = ["events", "gauges", "legend"];
 
 export class Panel {
@@ -46,7 +46,7 @@ export class Panel {
     this.#updateFollowButton();
   }
 
-  /** @param {number[]} marked The events, the leading one first. */
+  /** @param {number[]} marked The board marks these events. The primary one comes first. */
   show(marked) {
     const { game, step, story, isPlaying } = this.player;
     if (story !== this.#story) this.#changeStory();

@@ -1,4 +1,4 @@
-// The step that is shown, what is picked, and playing. Every change ends in `#render`.
+// Holds the step that is shown and what is picked, and plays the game. Every change ends in `#render`.
 
 import { Address } from "./address.js";
 import { Board } from "./board.js";
@@ -12,7 +12,7 @@ import { Story, targetsAt } from "./story.js";
 
 const MOVE_MS = 260;
 
-/** From afar, a click picks a piece that is so many pixels away. */
+/** When zoomed out, a click picks a piece up to this far away. */
 const PICK_RADIUS_PX = 6;
 
 export class Player {
@@ -20,12 +20,12 @@ export class Player {
   /** @type {Story | undefined} */
   story;
   /**
-   * One of the story's events in this step, if the reader has picked it.
+   * This is the story's event that the reader has picked in this step, if any.
    * @type {number | undefined}
    */
   event;
   /**
-   * The animation frames that are asked for: to play on, and to slide the pieces.
+   * These are the pending animation frames: one plays the next step, and one slides the pieces.
    * @type {number | undefined}
    */
   #playFrame;
@@ -44,12 +44,12 @@ export class Player {
     return this.#playFrame !== undefined;
   }
 
-  /** Steps in a second. */
+  /** The speed is in steps a second. */
   get #speed() {
     return Number(byId("speed", HTMLSelectElement).value);
   }
 
-  /** The events that the board marks, the leading one first. */
+  /** The board marks these events. The primary one comes first. */
   get #marked() {
     return this.event === undefined ? (this.story?.nearest(this.step) ?? []) : [this.event];
   }
@@ -97,7 +97,7 @@ export class Player {
   }
 
   /**
-   * Picks this, or with no subject nothing.
+   * Picks the target. With no target, nothing is picked any more.
    * @param {Target} [target]
    */
   pick(target, isVisible = false) {
@@ -113,7 +113,7 @@ export class Player {
   }
 
   /**
-   * From near, picking one place again takes the next thing there, and at last nothing.
+   * When zoomed in, picking one place again takes the next thing there, and at last nothing.
    * @param {{ x: number, y: number }} point
    */
   pickAt(point) {
@@ -140,7 +140,7 @@ export class Player {
   }
 
   /**
-   * The story's event after or before what is shown.
+   * Returns the story's event after or before the one that is shown.
    * @param {1 | -1} direction @returns {number | undefined}
    */
   neighbour(direction) {
@@ -166,7 +166,7 @@ export class Player {
     [this.step, this.event] = [step, undefined];
   }
 
-  /** Brings the picked event into sight, or else the subject. */
+  /** Brings the picked event into view, or else the target. */
   #reveal() {
     const { game, step, story, event } = this;
     if (!story) return;

@@ -1,15 +1,15 @@
-// What a list holds, row by row: a heading for each step, its events, and a note if some are missing.
+// Lays out the rows of a list: a heading for each step, its events, and a note if some are missing.
 
 import { partitionPoint } from "./columns.js";
 import { counted, eventText } from "./words.js";
 
-/** In place of an event. */
+/** A row that shows no event has one of these in the event's place. */
 const [HEADING, NOTE] = [-1, -2];
 
 export class Rows {
   count = 0;
 
-  /** @param {import("./game.js").Game} game @param {number[]} [story] Only these events, and only their steps. */
+  /** @param {import("./game.js").Game} game @param {number[]} [story] It keeps only these events and their steps. */
   constructor(game, story) {
     this.game = game;
     const max = story ? 2 * story.length : 2 * (game.lastStep + 1) + game.eventCount;
@@ -37,7 +37,7 @@ export class Rows {
   }
 
   /**
-   * The first row of this step or a later one.
+   * Returns the first row of this step or of a later one.
    * @param {number} step
    */
   firstOf(step) {

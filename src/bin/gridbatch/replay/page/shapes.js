@@ -1,4 +1,4 @@
-// The shapes of the legend. One unit is one cell.
+// Draws the shapes of the legend. One unit is one cell.
 
 import { contextOf, element, themeColour } from "./dom.js";
 
@@ -15,7 +15,7 @@ function polygon(ctx, corners, radius) {
 }
 
 /**
- * A rounded bar in the middle of the cell.
+ * Draws a rounded bar in the middle of the cell.
  * @param {Context} ctx @param {number} width @param {number} height
  */
 function bar(ctx, width, height) {
@@ -25,7 +25,7 @@ function bar(ctx, width, height) {
 }
 
 /**
- * Fills the path thinly.
+ * Fills the current path with a see-through colour.
  * @param {Context} ctx @param {number} opacity
  */
 export function tint(ctx, opacity) {
@@ -59,7 +59,7 @@ export const SHAPES = {
   outline: framed(0.3, 0.1),
 };
 
-/** @param {import("./game.js").Look} look @param {number} side In pixels. */
+/** @param {import("./game.js").Look} look @param {number} side It is in pixels. */
 export function sprite(look, side) {
   const canvas = element("canvas", { width: side, height: side });
   const ctx = contextOf(canvas);
@@ -71,7 +71,7 @@ export function sprite(look, side) {
 
 /** Draws pieces in the colours that the theme has now. */
 export class PiecePainter {
-  /** @param {Context} ctx @param {import("./game.js").Game} game @param {number} scale Pixels for a cell. */
+  /** @param {Context} ctx @param {import("./game.js").Game} game @param {number} scale It is a cell's side in pixels. */
   constructor(ctx, game, scale) {
     this.ctx = ctx;
     this.game = game;

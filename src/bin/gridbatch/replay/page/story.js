@@ -1,4 +1,4 @@
-// What the reader has picked, and the events that name it.
+// A story is the list of events that name a target: the piece or the cell that the reader has picked.
 
 import { partitionPoint } from "./columns.js";
 import { groundName, pieceName } from "./words.js";
@@ -33,7 +33,7 @@ export class Story {
   }
 
   /**
-   * How many of its events come before this one.
+   * Counts the story's events before this one.
    * @param {number} event
    */
   rank(event) {
@@ -41,7 +41,7 @@ export class Story {
   }
 
   /**
-   * Its events of the latest step that has any, or else of the first. One that happens to the subject leads.
+   * Returns the story's events in the latest step so far that has any, or else in its first. Own events come first.
    * @param {number} step
    */
   nearest(step) {
@@ -55,7 +55,7 @@ export class Story {
 }
 
 /**
- * All that can be picked at a cell: the pieces within `reach` cells, nearest first, and then the cell itself.
+ * Returns all that can be picked at a cell: the pieces within `reach` cells, nearest first, and then the cell itself.
  * A star goes first, since it is all that shows in its cell. A piece counts before it comes, and in the step in
  * which it leaves.
  * @param {Game} game @param {number} cell @param {number} step @param {number} reach @returns {Target[]}

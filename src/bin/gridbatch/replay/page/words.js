@@ -1,4 +1,4 @@
-// Puts cells, pieces and events into words. `events.rs` lists the holes of a phrase.
+// Puts cells, pieces and events into words. `events.rs` lists the placeholders of a phrase.
 
 /** @import { Game } from "./game.js" */
 
@@ -58,7 +58,7 @@ export function eventText(game, event) {
 }
 
 /**
- * What the page lacks of the game, or nothing.
+ * Says what part of the game the page lacks. The text is empty if the page has it all.
  * @param {Game} game
  */
 export function omissionNotice({ head: { skipped, length }, lastStep, eventCount, untold }) {
