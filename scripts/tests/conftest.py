@@ -10,6 +10,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("GRIDBATCH", ROOT / "target/release/gridbatch")).resolve()
+PUZZLES = sorted(sample.stem for sample in ROOT.glob("data/*.in"))
 
 
 @pytest.fixture(autouse=True)
