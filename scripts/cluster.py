@@ -7,23 +7,23 @@ import os
 import signal
 import subprocess
 import sys
-import uuid
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack
 from pathlib import Path
-from typing import BinaryIO
 
 from dask.utils import parse_bytes
 from distributed import Client, Future, KilledWorker, LocalCluster
 from distributed.comm.core import CommClosedError
 from tqdm import tqdm
 
+from atomic import atomic_file
+
 DONE, BAD_CASE, TROUBLE = 0, 1, 2
 RETRIES = 3
 SHARDS_WITH_MESSAGES = 20
-# As in src/packing/names.rs.
+# The gridbatch command takes these extensions for compressed files and for archives.
 COMPRESSIONS = {".bgz", ".br", ".bz2", ".gz", ".lz", ".lz4", ".lzma", ".xz", ".z", ".zst", ".zstd"}
 ARCHIVES = {".7z", ".rar", ".tar", ".tgz", ".txz", ".tzst", ".zip"}
 
@@ -73,43 +73,8 @@ def check_output(path: Path, dumps: list[Path]) -> None:
     name = repr(str(path))
     if path.suffix.lower() in COMPRESSIONS | ARCHIVES:
         raise OSError(f"{name}: the answers are plain text; compress the file afterwards")
-    # `/dev/fd/3` leads to a file that the shell may be adding to.
-    if path.parent.resolve().name == "fd" or path.parent == Path("/dev") or (path.exists() and not path.is_file()):
-        raise OSError(f"{name} is no regular file")
     if path.exists() and any(path.samefile(dump) for dump in dumps):
         raise OSError(f"{name} is also an input, and would be lost")
-    if path.exists() and not path.stat().st_mode & 0o222:
-        raise OSError(f"{name} is read-only")
-
-
-def unnamed_file(folder: Path) -> int | None:
-    """On Linux the file gets its name only when it is whole, so no kill leaves it behind."""
-    with suppress(AttributeError, OSError):
-        return os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666)
-    return None
-
-
-@contextmanager
-def atomic(path: Path) -> Iterator[BinaryIO]:
-    target = path.resolve()
-    temporary, unnamed = target.with_name(f".gridbatch-{uuid.uuid4().hex}"), unnamed_file(target.parent)
-    written = temporary if unnamed is None else Path(f"/proc/self/fd/{unnamed}")
-    try:
-        with temporary.open("xb") if unnamed is None else os.fdopen(unnamed, "wb") as file:
-            if target.exists():
-                old = target.stat()
-                with suppress(AttributeError, OSError):
-                    os.fchown(file.fileno(), old.st_uid, old.st_gid)
-                written.chmod(old.st_mode)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-            if unnamed is not None:
-                # Python follows the link only if it gets a descriptor, which an absolute path then ignores.
-                os.link(written, temporary, src_dir_fd=unnamed)
-        temporary.replace(target)
-    finally:
-        temporary.unlink(missing_ok=True)
 
 
 def local_cluster() -> LocalCluster:
@@ -132,7 +97,7 @@ def run(args: argparse.Namespace) -> int:
     command += ["--puzzle", args.puzzle] if args.puzzle else []
 
     bad_shards, told = 0, set[bytes]()
-    with atomic(args.output) as output, ExitStack() as stack:
+    with atomic_file(args.output) as output, ExitStack() as stack:
         client = stack.enter_context(Client(args.scheduler or stack.enter_context(local_cluster())))
         total = sum(size / count for _, size, _, count in shards)
         bar = stack.enter_context(tqdm(total=total, unit="B", unit_scale=True, disable=None, leave=False))
