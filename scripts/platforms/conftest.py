@@ -13,6 +13,7 @@ import pytest
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 DIST = Path(os.environ.get("DIST", ROOT / "dist")).resolve()
+PUZZLES = sorted(sample.stem for sample in ROOT.glob("data/*.in"))
 MINGW = "x86_64-w64-mingw32-gcc"
 # With random addresses, about one start in 200 of Debian's Wine finds Linux's heap at an address that it needs.
 WINE = ["setarch", "--addr-no-randomize", "wine"]

@@ -6,9 +6,8 @@ import zlib
 from pathlib import Path
 
 import pytest
-from conftest import DIST, ROOT, run
+from conftest import DIST, PUZZLES, ROOT, run
 
-PUZZLES = ["killbots", "fenceposts", "knights"]
 SHARED_CASES = ROOT.parent / "shared/cases/run"
 
 

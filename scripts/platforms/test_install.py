@@ -4,9 +4,8 @@ import sys
 import tarfile
 from pathlib import Path
 
-from conftest import DIST, ROOT, run, unpack
+from conftest import DIST, PUZZLES, ROOT, run, unpack
 
-PUZZLES = ["killbots", "fenceposts", "knights"]
 TARGET = ROOT / "target/install"
 ARCHIVE = "x86_64-unknown-linux-gnu.tar.gz"
 
