@@ -146,7 +146,7 @@ class Reader:
         (found.tap if self.is_on_a_phone else found.click)()
 
     def open_tab(self, name: str) -> None:
-        if self.is_on_a_phone:
+        if self.page.is_visible(f"#tab-{name}"):
             self.press(f"#tab-{name}")
 
     def keys(self, *keys: str) -> None:

@@ -6,20 +6,22 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, run
+from conftest import PUZZLES, ROOT, run
 from playwright.sync_api import Browser, Page, expect, sync_playwright
 from reader import PALE, Reader
 
 SCREENS = {
     "desktop": (1280, 800),
     "small-desktop": (1024, 600),
+    "low-desktop": (1366, 620),
+    "tablet": (768, 1024),
     "phone": (390, 720),
     "small-phone": (360, 640),
     "landscape": (720, 390),
     "small-landscape": (640, 360),
 }
 on_a_desktop = pytest.mark.parametrize("reader", ["desktop"], indirect=True)
-on_every_phone = pytest.mark.parametrize("reader", list(SCREENS)[2:], indirect=True)
+on_every_phone = pytest.mark.parametrize("reader", list(SCREENS)[4:], indirect=True)
 
 # In step 27 knight 22 pushes knight 14 onto ten traps, and it leaves.
 DUEL = "knights --seed=13 --profile=contest"
@@ -67,7 +69,7 @@ def reader(browser: Browser, windows: dict[bool, Page], request: pytest.FixtureR
     assert not faults
 
 
-@pytest.mark.parametrize("puzzle", ["killbots", "fenceposts", "knights"])
+@pytest.mark.parametrize("puzzle", PUZZLES)
 def test_every_step_says_what_the_text_says(reader: Reader, puzzle: str) -> None:
     reader.page.emulate_media(reduced_motion="no-preference")
     reader.open_generated(f"{puzzle} --seed=4 --side=9")
@@ -160,6 +162,103 @@ def test_a_chip_or_a_cell_narrows_the_list_to_its_story(reader: Reader) -> None:
     expect(reader.page.locator("#steps")).to_be_visible()
 
 
+def test_a_story_starts_with_the_fate_of_its_piece_and_marks_its_own_rows(reader: Reader) -> None:
+    # Knight 2 pushes knight 3 onto a trap, and is then pushed onto two traps itself, one after the other.
+    board = "0 0 0 0\n0 0 0 1\n0 0 1 0\n0 0 1 0\n"
+    Path("case.in").write_text(f"4 3 3\n{board}1 3 1 1 4\n2 2 1 1 5\n2 3 1 1 1\n2 1\n1 2\n1 2\n")
+    for piece, fate in [
+        (1, "It stays to the end. Its health stays at 4."),
+        (3, "It leaves in step 1. Its health falls from 1 to 0, in step 1."),
+        (2, "It stays to the end. Its health falls from 5 to 3, first in step 2."),
+    ]:
+        reader.open("case.in", address=f"#piece={piece}")
+        reader.expect_text("#fate", fate)
+        assert reader.sees("#fate")
+    caused, *suffered = reader.page.locator("#story .event").all_inner_texts()
+    assert caused.startswith("knight 3 is pushed by knight 2") and len(suffered) == 2
+    reader.expect_text("#story .own.decisive", suffered)
+    looks = reader.page.eval_on_selector_all("#story .event", "rows => rows.map(row => getComputedStyle(row).color)")
+    assert looks[0] != looks[1] == looks[2]
+
+
+@on_a_desktop
+def test_a_candidate_and_both_bots_of_a_crash_have_their_fate(reader: Reader) -> None:
+    Path("case.in").write_text("|-|-|\n")
+    reader.open("case.in", address="#piece=2")
+    verdict = "the horizontal C1-E1 is rejected: it shares C1 with the horizontal A1-C1"
+    reader.expect_text("#fate", f"In step 1, {verdict}.")
+    reader.expect_text("#story .own", [verdict])
+
+    Path("case.in").write_text("@.+#\n")
+    crash = "the fastbot from C1 hits the robot at B1: junk"
+    for piece in [1, 2]:
+        reader.open("case.in", address=f"#piece={piece}")
+        reader.expect_text("#fate", f"In step 2, {crash}.")
+        reader.expect_text("#story .own", [crash])
+    reader.follow_link("#cell=2")
+    expect(reader.page.locator("#fate")).to_be_hidden()
+
+
+def test_zooming_keeps_the_picked_piece_in_view(reader: Reader) -> None:
+    Path("case.in").write_text("." * 39 + "+\n" + ("." * 40 + "\n") * 38 + "@" + "." * 39 + "\n")
+    reader.open("case.in", address="#piece=1")
+    for _ in range(6):
+        reader.press("#zoom-in")
+    left, top, right, bottom = reader.box_of("blue")
+    assert right - left == pytest.approx(bottom - top, abs=1) and right - left > 40
+
+
+def test_play_stops_at_the_end_of_the_picked_piece_and_then_shows_the_whole_game(reader: Reader) -> None:
+    Path("case.in").write_text(("." * 200 + "\n") * 199 + "+" + "." * 99 + "@" + "." * 95 + "+..#\n")
+    reader.open("case.in", address="#step=0&piece=2")
+    assert not reader.box_of("green")
+    reader.page.select_option("#speed", label="fastest")
+    reader.press("#play")
+    reader.expect_text("#position", "6 / 199")
+    reader.expect_text("#play", "Play")
+    reader.expect_text("#story .now.event", ["the fastbot from GM200 hits the robot at GL200: junk"])
+
+    reader.press("#play")
+    reader.expect_text("#position", "199 / 199")
+    assert reader.sees("#steps .now.step") and reader.box_of("green")
+
+
+@on_a_desktop
+def test_the_keys_work_after_a_speed_is_chosen(reader: Reader) -> None:
+    reader.open_generated(DUEL)
+    speed = reader.page.locator("#speed")
+    speed.focus()
+    reader.keys("ArrowUp", "ArrowRight", "ArrowRight", "ArrowLeft", "t", "f")
+    assert (reader.step(), speed.input_value()) == (1, "0.7")
+    expect(reader.page.locator("html")).to_have_class("dark")
+    reader.keys("Space")
+    reader.expect_text("#play", "Pause")
+
+
+def test_one_heap_of_junk_can_be_seen_on_a_full_size_board(reader: Reader) -> None:
+    rows = ["." * 1000] * 1000
+    rows[301], rows[999] = "*".rjust(702, ".").ljust(1000, "."), "@..+" + "+#".rjust(996, ".")
+    Path("case.in").write_text("\n".join(rows))
+    reader.open("case.in")
+    reader.find_board(1000)
+    left, top, right, bottom = reader.box_of("grey")
+    assert [(left + right) / 2, (top + bottom) / 2] == pytest.approx(
+        [reader.left + 701.5 * reader.cell, reader.top + 301.5 * reader.cell], abs=2
+    )
+    # The two bots crash in the corner, and their junk is seen too.
+    reader.keys("End")
+    assert reader.box_of("grey")[3] > reader.top + 990 * reader.cell
+
+
+@pytest.mark.parametrize("reader", ["tablet", "low-desktop", "small-desktop"], indirect=True)
+def test_a_middling_screen_has_room_for_the_board_and_the_story(reader: Reader) -> None:
+    reader.open_generated(DUEL, address="#step=25&piece=14")
+    left, _, right, _ = reader.box_of("board")
+    assert right - left >= (500 if reader.screen == "tablet" else 400)
+    assert sum(map(reader.sees, reader.page.locator("#story .event").all())) >= 3
+    reader.screenshot("story")
+
+
 def test_a_bot_shows_its_way_and_its_end(reader: Reader) -> None:
     reader.open(ROOT / "data/killbots.in")
     reader.find_board(7)
@@ -175,13 +274,12 @@ def test_the_marks_of_another_step_are_pale_and_name_it(reader: Reader) -> None:
     reader.open_generated(DUEL, "--step=27")
     reader.find_board(40)
     reader.press_cell(27, 18)
-    reader.page.evaluate("() => { board.getContext('2d').fillText = text => written.push(text) }")
     for key, label in [("ArrowRight", ["earlier: step 27"]), ("ArrowLeft", [])]:
-        reader.page.evaluate("() => { window.written = [] }")
         reader.keys(key)
-        assert [text for text in reader.page.evaluate("() => written") if "step" in text] == label
+        assert reader.page.locator("#marked-step:visible").all_inner_texts() == label
         assert [reader.marked("other"), reader.marked("cell")] == ([None, None] if label else [KNIGHT_22, TRAPS])
         assert not label or reader.marked("picked", PALE) == KNIGHT_14
+        assert not label or reader.page.locator("#marked-step").bounding_box()["x"] >= reader.box_of("board")[2]
 
 
 @pytest.mark.parametrize("reader", ["small-desktop", "small-phone"], indirect=True)
@@ -369,6 +467,7 @@ def test_a_phone_has_room_for_the_board_the_controls_and_the_events(reader: Read
     for part in ["title", "caption", "score", "board", "steps", "back", "play", "forward", "slider", "speed", "fit"]:
         assert reader.sees(f"#{part}"), part
     assert reader.sees("#steps .now.event")
+    assert reader.sees(reader.page.get_by_text("Tap a piece or an event"))
     assert reader.page.evaluate("() => document.getElementById('steps').clientHeight") >= 180
     left, top, right, bottom = reader.box_of("board")
     assert right - left == pytest.approx(bottom - top, abs=1) and right - left >= 200
@@ -494,11 +593,15 @@ def test_a_page_says_which_steps_it_lacks(reader: Reader) -> None:
     reader.open("chain.in")
     expect(reader.page.locator("#notice")).to_contain_text("holds steps 0 to 3,356 of 8,000")
     assert reader.sees("#notice")
+    reader.follow_link("#piece=1")
+    reader.expect_text("#fate", "It stays to this page's last step. Its health stays at 9.")
     reader.open("chain.in", "--step=7500")
     expect(reader.page.locator("#notice")).to_contain_text("holds steps 7,499 to 8,000 of 8,000")
     reader.expect_text("#position", "7500 / 8000")
     reader.expect_text("#steps .now.step", "7500. knight 299 is told to step left")
     reader.screenshot("part")
+    reader.follow_link("#piece=1")
+    reader.expect_text("#fate", "It stays to the end. On this page its health stays at 9.")
 
 
 @on_a_desktop

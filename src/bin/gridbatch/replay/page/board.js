@@ -1,13 +1,15 @@
 // Draws the board on a canvas: shapes when the cells are large enough, and pixels when they are not.
 
-import { Camera, MARGIN, overlaps } from "./camera.js";
+import { Camera, MARGIN, MIN_BOARD_PX, overlaps } from "./camera.js";
+import { clamp } from "./columns.js";
 import { contextOf, element, themeColour } from "./dom.js";
 import { Marks } from "./marks.js";
+import { RareGround } from "./rare.js";
 import { PiecePainter, sprite } from "./shapes.js";
 import { columnName } from "./words.js";
 
-/** When zoomed out, a star keeps the first size, and no side of the board is thinner than the second. */
-const [STAR_PX, MIN_BOARD_PX] = [20, 4];
+/** When zoomed out, a star and a cell of rare ground keep these sizes. */
+const [STAR_PX, DOT_PX] = [20, 3];
 
 export class Board {
   step = 0;
@@ -15,6 +17,8 @@ export class Board {
   progress = 1;
   /** @type {import("./marks.js").Selection | undefined} */
   selection;
+  /** @type {RareGround | undefined} */
+  #rareGround;
 
   /** @param {HTMLCanvasElement} canvas @param {import("./game.js").Game} game */
   constructor(canvas, game) {
@@ -23,8 +27,7 @@ export class Board {
     this.ctx = contextOf(canvas);
     this.camera = new Camera(game);
     this.camera.resize(canvas.clientWidth, canvas.clientHeight);
-    if (Math.min(game.rows, game.cols) * this.camera.scale < MIN_BOARD_PX)
-      this.camera.reveal(game.cellBox(game.head.focus));
+    this.camera.reset();
     new ResizeObserver(() => this.draw()).observe(canvas);
   }
 
@@ -82,19 +85,34 @@ export class Board {
       for (let x = 0; x < width; x++) pixels[y * width + x] = colours[game.groundLook(first + x * stride, step)];
     }
 
+    /** @param {import("./game.js").Box} box @param {number} minSide @param {number} look */
+    const fill = ({ row, col, rows, cols }, minSide, look) => {
+      const [top, left] = [Math.floor((row - visible.row) / stride), Math.floor((col - visible.col) / stride)];
+      const bottom = Math.min(height, top + Math.max(rows, minSide) / stride);
+      const right = Math.min(width, left + Math.max(cols, minSide) / stride);
+      for (let y = Math.max(0, top); y < bottom; y++) {
+        for (let x = Math.max(0, left); x < right; x++) pixels[y * width + x] = colours[look];
+      }
+    };
+
     // A lone pixel is hard to see, so where there is room a piece gets several.
-    const min = game.pieceCount * 50 < game.rows * game.cols ? 2.5 / scale : 1;
+    const pieceSide = game.pieceCount * 50 < game.rows * game.cols ? 2.5 / scale : 1;
     const isDrawn = looks.map((look) => look.shape !== "outline");
     for (let piece = 0; piece < game.pieceCount; piece++) {
       const look = game.pieces.look[piece];
-      if (!isDrawn[look] || !game.isOnBoard(piece, step)) continue;
-      const box = game.box(piece, step);
-      const [top, left] = [(box.row - visible.row) / stride, (box.col - visible.col) / stride];
-      const bottom = Math.min(height, top + Math.max(box.rows, min) / stride);
-      const right = Math.min(width, left + Math.max(box.cols, min) / stride);
-      for (let y = Math.max(0, Math.floor(top)); y < bottom; y++) {
-        for (let x = Math.max(0, Math.floor(left)); x < right; x++) pixels[y * width + x] = colours[look];
-      }
+      if (isDrawn[look] && game.isOnBoard(piece, step)) fill(game.box(piece, step), pieceSide, look);
+    }
+
+    // So does a rare kind of ground, such as junk. It lies on top, or a crowd of pieces would hide it.
+    this.#rareGround ??= new RareGround(game);
+    const sides = this.#rareGround.dotSides(step).map((side) => Math.min(side, DOT_PX / scale));
+    for (const cell of this.#rareGround.cells) {
+      const look = game.groundLook(cell, step);
+      if (sides[look] <= 1) continue;
+      const [box, side] = [game.cellBox(cell), Math.ceil(sides[look])];
+      box.row = clamp(box.row - Math.floor(side / 2), 0, game.rows - side);
+      box.col = clamp(box.col - Math.floor(side / 2), 0, game.cols - side);
+      fill(box, sides[look], look);
     }
 
     const picture = element("canvas", { width, height });

@@ -10,8 +10,11 @@ export const MARGIN = { left: 36, top: 24, right: 56, bottom: 10 };
 /** A scale is the side of a cell in pixels. */
 const [LEGIBLE_SCALE, REVEAL_SCALE, MAX_FIT_SCALE, MAX_SCALE] = [7, 26, 96, 192];
 
-/** This many cells stay visible round a piece that the camera follows. */
+/** This many cells stay visible round a piece that the camera follows or zooms on. */
 const FOLLOW_MARGIN_CELLS = 2;
+
+/** No side of the board is drawn thinner than this. */
+export const MIN_BOARD_PX = 4;
 
 export class Camera {
   width = 0;
@@ -85,6 +88,13 @@ export class Camera {
     this.isFitted = true;
   }
 
+  /** Shows the whole board, or the place of the action if the whole board would be too thin to see. */
+  reset() {
+    const { game } = this;
+    this.fit();
+    if (Math.min(game.rows, game.cols) * this.scale < MIN_BOARD_PX) this.reveal(game.cellBox(game.head.focus));
+  }
+
   /**
    * Moves the board by this many pixels. Some of it stays in the middle.
    * @param {number} x @param {number} y
@@ -107,6 +117,17 @@ export class Camera {
   }
 
   /**
+   * Zooms round the box and keeps it in view. If there is none, or the reader has looked away, the middle stays.
+   * @param {number} factor @param {Box} [box]
+   */
+  zoomOn(factor, box) {
+    if (!box || !overlaps(box, this.visible)) return this.zoom(factor);
+    const [row, col] = [box.row + box.rows / 2, box.col + box.cols / 2];
+    this.zoom(factor, { x: this.left + col * this.scale, y: this.top + row * this.scale });
+    this.#keepInView(box);
+  }
+
+  /**
    * Comes close enough to see the box, unless it can be seen already.
    * @param {Box} box
    */
@@ -122,10 +143,15 @@ export class Camera {
    */
   follow(from, to) {
     if ((from.row === to.row && from.col === to.col) || !overlaps(from, this.visible)) return;
-    const [row, col] = [to.row, to.col].map((line) => Math.max(0, line - FOLLOW_MARGIN_CELLS));
-    const rows = Math.min(this.game.rows, to.row + to.rows + FOLLOW_MARGIN_CELLS) - row;
-    const cols = Math.min(this.game.cols, to.col + to.cols + FOLLOW_MARGIN_CELLS) - col;
-    if (!this.#contains({ row, col, rows, cols })) this.#centreOn(to);
+    this.#keepInView(to);
+  }
+
+  /** @param {Box} box */
+  #keepInView(box) {
+    const [row, col] = [box.row, box.col].map((line) => Math.max(0, line - FOLLOW_MARGIN_CELLS));
+    const rows = Math.min(this.game.rows, box.row + box.rows + FOLLOW_MARGIN_CELLS) - row;
+    const cols = Math.min(this.game.cols, box.col + box.cols + FOLLOW_MARGIN_CELLS) - col;
+    if (!this.#contains({ row, col, rows, cols })) this.#centreOn(box);
   }
 
   /** @param {Box} box */

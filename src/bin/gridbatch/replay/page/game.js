@@ -163,6 +163,11 @@ export class Game {
     return value[partitionPoint(of[piece] + 1, of[piece + 1], (at) => set[at] <= step) - 1];
   }
 
+  /** @param {number} piece @param {number} step */
+  gaugeChanges(piece, step) {
+    return this.gauge(piece, step) !== this.gauge(piece, step - 1);
+  }
+
   /** @param {number} event */
   stepOf(event) {
     return partitionPoint(0, this.lastStep, (step) => this.steps.events[step + 1] <= event);

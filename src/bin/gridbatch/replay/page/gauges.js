@@ -33,7 +33,7 @@ export class Gauges {
       chip.ariaLabel = `${pieceName(game, piece)}: ${chip.dataset.value}`;
       chip.ariaPressed = `${piece === picked}`;
       chip.classList.toggle("out", isOut);
-      chip.classList.toggle("changed", value !== game.gauge(piece, step - 1));
+      chip.classList.toggle("changed", game.gaugeChanges(piece, step));
     }
     const part = this.areMany ? `: ${pieces.size} of ${formatCount(game.pieceCount)}, from this step` : "";
     byId("gauge-name").textContent = game.legend.gauge + part;

@@ -93,7 +93,7 @@ export class List {
   resize() {
     if (this.rows.count === 0) return;
     const top = this.#element(this.#place.row);
-    this.host.scrollTop = top.offsetTop + Math.min(this.#place.past, top.offsetHeight - 1);
+    this.host.scrollTop = top.offsetTop + (this.#place.past < top.offsetHeight ? this.#place.past : 0);
     this.#fill(top);
     if (this.isFollowing) this.reveal(this.#revealed[0], this.#revealed[1]);
   }
@@ -147,8 +147,8 @@ export class List {
     this.#filled.add(block);
     this.blocks[block].style.height = "auto";
     for (let row = block * this.blockRows; row < Math.min(this.rows.count, (block + 1) * this.blockRows); row++) {
-      const { kind, text } = this.rows.describe(row);
-      const properties = { id: `${this.host.id}-${row}`, className: kind, role: "option" };
+      const { className, text } = this.rows.describe(row);
+      const properties = { id: `${this.host.id}-${row}`, className, role: "option" };
       this.blocks[block].append(element("p", { ...properties, onclick: () => this.#pick(row) }, text));
     }
   }

@@ -53,8 +53,8 @@ const BUTTONS = {
   next: [() => player.pickNeighbour(1), "n", "N"],
   widen: [() => player.pick(), "Escape"],
   follow: [() => player.panel.follow(), "f", "F"],
-  "zoom-in": [redrawing(() => camera.zoom(1.5)), "+", "="],
-  "zoom-out": [redrawing(() => camera.zoom(1 / 1.5)), "-"],
+  "zoom-in": [() => player.zoom(1.5), "+", "="],
+  "zoom-out": [() => player.zoom(1 / 1.5), "-"],
   fit: [redrawing(() => camera.fit()), "0"],
   theme: [() => setDark(!document.documentElement.classList.contains("dark")), "t", "T"],
 };
@@ -74,7 +74,7 @@ for (const [id, [action, ...names]] of Object.entries(BUTTONS)) {
 
 window.onkeydown = (event) => {
   const { key, target } = event;
-  const isForControl = target instanceof HTMLSelectElement || (target instanceof HTMLButtonElement && key === " ");
+  const isForControl = target instanceof HTMLButtonElement && key === " ";
   const action = (event.shiftKey && keys.get(`Shift+${key}`)) || keys.get(key);
   if (!action || isForControl || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();

@@ -1,10 +1,9 @@
 // Marks on the board what events name, and what the reader has picked.
 //
 // A solid frame is a piece as it stands now, and a dashed one is a piece where it was, or will be, in an event.
-// The marks of an event in another step are pale, and carry that step's number.
+// The marks of an event in another step are pale.
 
-import { MARGIN, overlaps } from "./camera.js";
-import { clamp } from "./columns.js";
+import { overlaps } from "./camera.js";
 import { themeColour } from "./dom.js";
 import { PiecePainter, tint } from "./shapes.js";
 
@@ -29,7 +28,6 @@ export class Marks {
    */
   constructor(ctx, camera, step) {
     this.ctx = ctx;
-    this.camera = camera;
     this.game = camera.game;
     this.scale = camera.scale;
     this.visible = camera.visible;
@@ -75,34 +73,8 @@ export class Marks {
     for (const event of events) this.#cells(event);
     ctx.globalAlpha = 1;
 
-    const place = picked === undefined ? game.cellBox(target.index) : game.box(picked, eventStep);
-    if (picked === undefined) this.#frame(place, colours.picked, 3);
+    if (picked === undefined) this.#frame(game.cellBox(target.index), colours.picked, 3);
     else if (game.isOnBoard(picked, step)) this.#frame(game.box(picked, step), colours.picked, 3);
-    if (eventStep !== step)
-      this.#label(place, `${eventStep < step ? "earlier" : "later"}: step ${game.head.skipped + eventStep}`);
-  }
-
-  /**
-   * Above the box, or below it where the ruler is in the way.
-   * @param {Box} box @param {string} text
-   */
-  #label(box, text) {
-    const { ctx, scale, camera } = this;
-    if (!overlaps(box, this.visible)) return;
-    ctx.save();
-    ctx.scale(1 / scale, 1 / scale);
-    Object.assign(ctx, { font: "12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
-    const half = ctx.measureText(text).width / 2 + 4;
-    const [left, top] = [Math.max(0, MARGIN.left - camera.left), Math.max(0, MARGIN.top - camera.top)];
-    const x = clamp((box.col + box.cols / 2) * scale, left + half, camera.width - camera.left - half);
-    const y = box.row * scale - 22 >= top ? box.row * scale - 14 : (box.row + box.rows) * scale + 14;
-    ctx.fillStyle = this.colours.plain;
-    ctx.beginPath();
-    ctx.roundRect(x - half, y - 8, 2 * half, 16, 4);
-    ctx.fill();
-    ctx.fillStyle = this.painter.halo;
-    ctx.fillText(text, x, y + 1);
-    ctx.restore();
   }
 
   /**

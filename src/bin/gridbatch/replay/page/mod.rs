@@ -18,6 +18,7 @@ const MODULES: &[&str] = &[
     include_str!("shapes.js"),
     include_str!("camera.js"),
     include_str!("marks.js"),
+    include_str!("rare.js"),
     include_str!("board.js"),
     include_str!("rows.js"),
     include_str!("list.js"),

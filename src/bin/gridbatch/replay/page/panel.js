@@ -31,7 +31,7 @@ export class Panel {
     this.gauges = new Gauges(game, (piece) => player.toggle({ kind: "piece", index: piece }));
     this.listener = { pick: player.pickRow.bind(player), scrolled: () => this.#updateFollowButton() };
     this.list = new List(byId("steps"), new Rows(game), this.listener);
-    new ResizeObserver(() => this.#resize()).observe(byId("steps"));
+    new ResizeObserver(() => this.#resize()).observe(byId("event-box"));
     byId("marks").classList.toggle("still", game.legs.first.length === 0);
   }
 
@@ -74,7 +74,9 @@ export class Panel {
     [this.#story, this.#primary] = [story, undefined];
     byId("event-box").classList.toggle("narrowed", story !== undefined);
     byId("story-name").textContent = story?.name ?? "";
-    this.#storyList = new List(byId("story"), new Rows(game, story?.events ?? []), this.listener);
+    byId("fate").textContent = story?.fate() ?? "";
+    byId("story").replaceChildren();
+    this.#storyList = story && new List(byId("story"), new Rows(game, story), this.listener);
     byId("story").dataset.empty = omissionNotice(game) ? "No event on this page names it." : "No event names it.";
     if (story) this.#openTab("events");
     if (hadFocus) byId(story ? "story" : "steps").focus();

@@ -7,6 +7,7 @@ import { clamp } from "./columns.js";
 import { byId } from "./dom.js";
 import { Panel } from "./panel.js";
 import { Story, targetsAt } from "./story.js";
+import { stepName } from "./words.js";
 
 /** @import { Target } from "./story.js" */
 
@@ -54,6 +55,26 @@ export class Player {
     return this.event === undefined ? (this.story?.nearest(this.step) ?? []) : [this.event];
   }
 
+  /** The picked piece leaves the board in this step. It lies past the game's end if no such piece is picked. */
+  get #exitStep() {
+    const piece = this.story?.piece;
+    return piece === undefined ? Infinity : this.game.pieces.leaves[piece];
+  }
+
+  /** Returns the cells of what is picked, in this step. */
+  get #targetBox() {
+    const target = this.story?.target;
+    return (
+      target && (target.kind === "piece" ? this.game.box(target.index, this.step) : this.game.cellBox(target.index))
+    );
+  }
+
+  /** @param {number} factor */
+  zoom(factor) {
+    this.board.camera.zoomOn(factor, this.#targetBox);
+    this.board.draw();
+  }
+
   /** Shows what the address says. */
   open() {
     const { step, target, event } = this.address.read();
@@ -73,19 +94,29 @@ export class Player {
     this.#render();
   }
 
-  /** The clock says which step is due, so a slow device leaves steps out, and keeps the pace. */
+  /**
+   * The clock says which step is due, so a slow device leaves steps out, and keeps the pace.
+   *
+   * Play stops where the picked piece leaves the board. From there on it drops the pick, and shows the whole game.
+   */
   play() {
     this.pause();
     if (this.step === this.game.lastStep) this.jump(0);
+    if (this.step >= this.#exitStep) {
+      this.board.camera.reset();
+      this.pick();
+      this.panel.follow();
+    }
     byId("play").textContent = "Pause";
     const [first, began] = [this.step, performance.now()];
     const tick = () => {
       this.#playFrame = requestAnimationFrame(tick);
       const due = first + Math.floor(((performance.now() - began) * this.#speed) / 1000);
       if (due === this.step) return;
-      this.#moveTo(due);
+      const last = Math.min(this.#exitStep, this.game.lastStep);
+      this.#moveTo(Math.min(due, last));
       this.#render();
-      if (this.step === this.game.lastStep) this.pause();
+      if (this.step === last) this.pause();
     };
     tick();
   }
@@ -168,11 +199,11 @@ export class Player {
 
   /** Brings the picked event into view, or else the target. */
   #reveal() {
-    const { game, step, story, event } = this;
-    if (!story) return;
-    const { kind, index } = story.target;
+    const { game, step, event } = this;
+    const target = this.#targetBox;
+    if (!target) return;
     const boxes = event === undefined ? [] : game.piecesOf(event).map((piece) => game.box(piece, step));
-    this.board.camera.reveal(boundingBox([kind === "piece" ? game.box(index, step) : game.cellBox(index), ...boxes]));
+    this.board.camera.reveal(boundingBox([target, ...boxes]));
   }
 
   #render() {
@@ -182,6 +213,9 @@ export class Player {
     byId("position").textContent = `${game.head.skipped + step} / ${game.head.skipped + game.lastStep}`;
     byId("caption").textContent = game.steps.title[step];
     byId("score").textContent = `${game.steps.score[step]}`;
+    const markedStep = marked.length > 0 ? game.stepOf(marked[0]) : step;
+    byId("marked-step").hidden = markedStep === step;
+    byId("marked-step").textContent = `${markedStep < step ? "earlier" : "later"}: ${stepName(game, markedStep)}`;
     this.panel.show(marked);
     this.address.write({ step, target: story?.target, event });
     this.board.step = step;

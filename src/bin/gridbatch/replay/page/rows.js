@@ -9,14 +9,15 @@ const [HEADING, NOTE] = [-1, -2];
 export class Rows {
   count = 0;
 
-  /** @param {import("./game.js").Game} game @param {number[]} [story] It keeps only these events and their steps. */
+  /** @param {import("./game.js").Game} game @param {import("./story.js").Story} [story] It keeps only its events and their steps. */
   constructor(game, story) {
     this.game = game;
-    const max = story ? 2 * story.length : 2 * (game.lastStep + 1) + game.eventCount;
+    this.story = story;
+    const max = story ? 2 * story.events.length : 2 * (game.lastStep + 1) + game.eventCount;
     this.steps = new Int32Array(max);
     this.events = new Int32Array(max);
     if (story) {
-      for (const event of story) {
+      for (const event of story.events) {
         const step = game.stepOf(event);
         if (step !== this.steps[this.count - 1]) this.#add(step, HEADING);
         this.#add(step, event);
@@ -58,11 +59,12 @@ export class Rows {
 
   /** @param {number} row */
   describe(row) {
-    const { game } = this;
+    const { game, story } = this;
     const [step, event] = [this.steps[row], this.events[row]];
-    if (event === HEADING) return { kind: "step", text: `${game.head.skipped + step}. ${game.steps.title[step]}` };
+    if (event === HEADING) return { className: "step", text: `${game.head.skipped + step}. ${game.steps.title[step]}` };
     if (event === NOTE)
-      return { kind: "note", text: `and ${counted(game.steps.untold[step], "more event")}, left out` };
-    return { kind: "event", text: eventText(game, event) };
+      return { className: "note", text: `and ${counted(game.steps.untold[step], "more event")}, left out` };
+    const emphasis = story?.isDecisive(event) ? " own decisive" : story?.ownEvents.has(event) ? " own" : "";
+    return { className: `event${emphasis}`, text: eventText(game, event) };
   }
 }

@@ -1,7 +1,7 @@
 // A story is the list of events that name a target: the piece or the cell that the reader has picked.
 
 import { partitionPoint } from "./columns.js";
-import { groundName, pieceName } from "./words.js";
+import { eventText, gaugeSummary, groundName, pieceName, stepName } from "./words.js";
 
 /**
  * @import { Game } from "./game.js"
@@ -25,6 +25,11 @@ export class Story {
       for (let at = of[event]; at < of[event + 1]; at++) isNamed ||= named[at] === index;
       if (isNamed) this.events.push(event);
     }
+    /** These events happen to the picked piece. In the others it only has a part. */
+    this.ownEvents = new Set(this.events.filter((event) => piece[event] === this.piece));
+    /** The piece leaves the board in this event, if it does. A crash names only one of its bots first. */
+    this.exit = this.piece === undefined ? undefined : this.#eventsOf(game.pieces.leaves[this.piece]).at(0);
+    if (this.exit !== undefined) this.ownEvents.add(this.exit);
   }
 
   /** @param {Target} target */
@@ -47,10 +52,42 @@ export class Story {
   nearest(step) {
     const { game, events } = this;
     if (events.length === 0) return [];
-    const starts = game.steps.events;
-    const its = game.stepOf(events[Math.max(0, this.rank(starts[step + 1]) - 1)]);
-    const isOwn = (/** @type {number} */ event) => +this.isAbout({ kind: "piece", index: game.events.piece[event] });
-    return events.slice(this.rank(starts[its]), this.rank(starts[its + 1])).sort((a, b) => isOwn(b) - isOwn(a));
+    return this.#eventsOf(game.stepOf(events[Math.max(0, this.rank(game.steps.events[step + 1]) - 1)]));
+  }
+
+  /**
+   * Returns the story's events in one step. Own events come first.
+   * @param {number} step
+   */
+  #eventsOf(step) {
+    if (step > this.game.lastStep) return [];
+    const [first, end] = [step, step + 1].map((it) => this.rank(this.game.steps.events[it]));
+    return this.events.slice(first, end).sort((a, b) => +this.ownEvents.has(b) - +this.ownEvents.has(a));
+  }
+
+  /**
+   * Tells whether the event decides the piece's fate: it happens to the piece, and changes its gauge if it has one.
+   * @param {number} event
+   */
+  isDecisive(event) {
+    const { game, piece } = this;
+    if (piece === undefined || !this.ownEvents.has(event)) return false;
+    return !game.legend.gauge || game.gaugeChanges(piece, game.stepOf(event));
+  }
+
+  /** Says in one line what becomes of the picked piece. The text is empty for a cell. */
+  fate() {
+    const { game, piece } = this;
+    if (piece === undefined) return "";
+    const leaves = game.pieces.leaves[piece];
+    if (leaves === 0) return "It left the board before this page's first step.";
+    const [own] = this.ownEvents;
+    if (!game.legend.gauge && own !== undefined) {
+      return `In ${stepName(game, game.stepOf(own))}, ${eventText(game, own)}.`;
+    }
+    const end = game.head.skipped + game.lastStep === game.head.length ? "the end" : "this page's last step";
+    const stay = leaves > game.lastStep ? `It stays to ${end}.` : `It leaves in ${stepName(game, leaves)}.`;
+    return game.legend.gauge ? `${stay} ${gaugeSummary(game, piece)}` : stay;
   }
 }
 

@@ -1,5 +1,7 @@
 // Puts cells, pieces and events into words. `events.rs` lists the placeholders of a phrase.
 
+import { partitionPoint } from "./columns.js";
+
 /** @import { Game } from "./game.js" */
 
 /** @param {number} count */
@@ -39,6 +41,22 @@ export function pieceName(game, piece) {
   if (game.legend.gauge) return `${name} ${piece + 1}`;
   if (game.pieces.rows[piece] * game.pieces.cols[piece] > 1) return `${name} ${ends(game, piece, 0)}`;
   return `${name} that starts at ${cellName(game, game.pieces.start[piece])}`;
+}
+
+/** @param {Game} game @param {number} step */
+export const stepName = (game, step) => `step ${game.head.skipped + step}`;
+
+/**
+ * Says how a piece's gauge changes over the page's steps. Gauges only fall.
+ * @param {Game} game @param {number} piece
+ */
+export function gaugeSummary(game, piece) {
+  const [before, after] = [0, game.lastStep].map((step) => game.gauge(piece, step));
+  const subject = `${game.head.skipped > 0 ? "On this page its" : "Its"} ${game.legend.gauge}`;
+  if (before === after) return `${subject} stays at ${before}.`;
+  const first = partitionPoint(0, game.lastStep, (step) => game.gauge(piece, step) === before);
+  const when = game.gauge(piece, first) === after ? "in" : "first in";
+  return `${subject} falls from ${before} to ${after}, ${when} ${stepName(game, first)}.`;
 }
 
 /** @param {Game} game @param {number} event */
