@@ -5,7 +5,7 @@ import os
 import time
 from pathlib import Path
 
-from conftest import ROOT, run
+from conftest import BINARY, ROOT, run
 
 WRONG = (ROOT / "docs/duel.c").read_text()
 RIGHT = WRONG.replace("!seen[j] &&", "!seen[j] && alive(j) &&")
@@ -41,7 +41,7 @@ def test_verifyproblem_accepts_a_package():
     write("duel/problem.yaml", "name: The Knights' duel\n")
     write("duel/problem_statement/problem.en.tex", "\\problemname{The Knights' duel}\n")
     write("duel/input_validators/gridbatch/build", "#!/bin/sh\n", 0o755)
-    validator = f"#!/bin/sh\nexec {ROOT}/target/release/gridbatch validate --kattis --puzzle knights\n"
+    validator = f"#!/bin/sh\nexec {BINARY} validate --kattis --puzzle knights\n"
     write("duel/input_validators/gridbatch/run", validator, 0o755)
     write("duel/submissions/accepted/right.cpp", RIGHT)
     write("duel/submissions/wrong_answer/dead_block.cpp", WRONG)
