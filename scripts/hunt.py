@@ -48,19 +48,24 @@ WRONG = {
         traps-at-old-place corner-only far-edge traps-and-walls zero-health-lives stale-position
         overlap-rows-or-columns knights-for-side no-edge-test push-not-passed-on whole-lane-pushed
         touching-is-overlap blocked-command-leftovers overlap-wrong-size health-miscounted overlap-by-corner
-        dies-only-at-zero
+        dies-only-at-zero overlap-by-ends/mover overlap-by-ends/other health-summed knights-for-side/sum
+        knights-for-side/search
         top-row-only traps-past-32-columns walls-stop-only-the-commanded three-move-at-most past-64-commands
-        left-for-right hangs-on-a-tall-knight crashes-when-blocked sums-health everyone-moves everyone-collides
+        left-for-right hangs-on-a-tall-knight crashes-when-blocked everyone-moves everyone-collides
         dead-obeys+dead-still-block dead-obeys+overlap-rows-or-columns knights-for-side+dead-obeys
         touching-is-overlap+zero-health-lives pushed-twice+no-edge-test+dead-obeys whole-lane-pushed+commanded-hurt
         stale-position+push-not-passed-on blocked-command-leftovers+dies-only-at-zero
         overlap-wrong-size+health-miscounted+corner-only first-neighbour-only+unmoved-hurt
         overlap-by-corner+past-64-commands dead-damage-summed+far-edge+top-row-only
     """,
-    "knights_recursive": "first-neighbour-only/returns dead-still-block/key-error no-edge-test/late",
+    "knights_recursive": """
+        first-neighbour-only/returns dead-still-block/key-error no-edge-test/late knights-for-side/board
+    """,
+    "knights_fronts": "unmoved-vanish knights-for-side/sum",
+    "knights_undo": "knights-for-side/array",
     "knights_grid": """
         dead-obeys pushed-twice part-of-chain-moves erased-late stale-position no-edge-test no-visited-set
-        sideways-contact-pushed one-trap-a-push last-pushed-hurt
+        sideways-contact-pushed unmoved-vanish pushed-twice/waves one-trap-a-push last-pushed-hurt
         dead-obeys+part-of-chain-moves part-of-chain-moves+first-neighbour-only+dead-still-block
         pushed-twice+dead-obeys no-edge-test+stale-position erased-late+dead-obeys+zero-health-lives
         sideways-contact-pushed+dead-damage-summed no-visited-set+dead-obeys knights-for-side+commanded-hurt

@@ -63,6 +63,7 @@ void command(int id, int d) {
     if (is_blocked && bug("blocked-command-leftovers")) return;
     memset(is_in, 0, sizeof is_in);
     int movers = !is_blocked ? tail : bug("part-of-chain-moves") ? head - 1 : 0;
+    if (movers && bug("unmoved-vanish")) memset(who, 0, sizeof who);
     if (!bug("erased-late") && !bug("stale-position/grid"))
         for (int k = 0; k < movers; k++) fill(queue[k], 0);
     for (int k = 0; k < movers; k++) {
@@ -86,6 +87,7 @@ int main(int argc, char **argv) {
         if (lives(id) || bug("dead-obeys")) command(id, d);
     }
     int total = 0;
-    for (int id = 1; id <= N - bug("last-knight-not-summed"); id++) total += lives(id) ? lost[id] : 0;
+    int last = (bug("knights-for-side/sum") ? L : N) - bug("last-knight-not-summed");
+    for (int id = 1; id <= last; id++) total += lives(strict(id, N + 1)) ? lost[id] : 0;
     printf("%d\n", total);
 }

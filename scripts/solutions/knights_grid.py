@@ -48,6 +48,8 @@ def can_move(i: int, step: Cell, chain: list[int]) -> bool:
 
 
 def move(chain: list[int], step: Cell) -> None:
+    if "unmoved-vanish" in BUGS:
+        owner[:] = [[0] * L for _ in range(L)]
     for i in chain:
         if "stale-position" not in BUGS:
             paint(i, 0)
@@ -72,12 +74,24 @@ def push_at_once(i: int, step: Cell, is_pushed: bool) -> bool:
     return True
 
 
+def pushed_in_waves(who: int, step: Cell) -> list[int]:
+    """Each wave is a set, but nothing keeps a knight out of a later wave."""
+    pushed: list[int] = []
+    wave = {who}
+    while wave:
+        wave = {j for i in wave for j in met(i, step)}
+        pushed += wave
+    return pushed
+
+
 def obey(who: int, step: Cell) -> None:
     chain: list[int] = []
     if "part-of-chain-moves" in BUGS:
         push_at_once(who, step, False)
     elif can_move(who, step, chain):
         pushed = [j for i in chain for j in met(i, step)] if "pushed-twice" in BUGS else chain[1:]
+        if "pushed-twice/waves" in BUGS:
+            pushed = pushed_in_waves(who, step)
         for group in [[i] for i in reversed(chain)] if "erased-late" in BUGS else [chain]:
             move(group, step)
         for i in pushed[-1:] if "last-pushed-hurt" in BUGS else pushed:

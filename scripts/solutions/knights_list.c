@@ -26,9 +26,16 @@ int outside(int i, int r, int c) {
 
 int holds(int i, int r, int c, int y, int x) { return r <= y && y < r + H[i] && c <= x && x < c + W[i]; }
 
+/* Whether an end of the range from `a` lies inside the range from `b`. */
+int end_inside(int a, int a_len, int b, int b_len) {
+    return (b <= a && a < b + b_len) || (b < a + a_len && a + a_len <= b + b_len);
+}
+
 int collides(int i, int d, int j) {
     int r = R[i] + DR[d], c = C[i] + DC[d], last = !bug("touching-is-overlap");
     if (bug("overlap-by-corner")) return holds(i, r, c, R[j], C[j]) || holds(j, R[j], C[j], r, c);
+    if (bug("overlap-by-ends/mover")) return end_inside(r, H[i], R[j], H[j]) && end_inside(c, W[i], C[j], W[j]);
+    if (bug("overlap-by-ends/other")) return end_inside(R[j], H[j], r, H[i]) && end_inside(C[j], W[j], c, W[i]);
     if (bug("same-corner-only")) return r == R[j] && c == C[j];
     int rows = R[j] <= r + H[i] - last && r <= R[j] + H[bug("overlap-wrong-size") ? i : j] - last;
     int cols = C[j] <= c + W[i] - last && c <= C[j] + W[j] - last;
@@ -46,6 +53,7 @@ int search(int start, int d) {
         if (outside(i, r, c) || (sees_walls && count(i, r, c, 2))) return 0;
         FOR_KNIGHTS(j) {
             if (j == i || j == start || (moved[j] && !bug("pushed-twice"))) continue;
+            if (bug("knights-for-side/search") && j > L) break;
             if (dead(j) && !bug("dead-still-block")) continue;
             if (collides(i, d, j) && (i == start || !bug("push-not-passed-on")) && len < 5000) {
                 moved[j] = 1, found[len++] = j;
@@ -94,6 +102,7 @@ int main(int argc, char **argv) {
         if (!dead(who) || bug("dead-obeys")) obey(who, d);
     }
     int total = 0;
-    FOR_KNIGHTS(i) if (!dead(i) || bug("dead-damage-summed")) total += bug("sums-health") ? K[i] : damage[i];
+    if (bug("knights-for-side/sum") && L < N) N = L;
+    FOR_KNIGHTS(i) if (!dead(i) || bug("dead-damage-summed")) total += bug("health-summed") ? K[i] : damage[i];
     printf("%d\n", total);
 }

@@ -73,7 +73,7 @@ pushed:
 int main(int argc, char **argv) {
     bugs = argv, L = number(), N = number(), Q = number();
     for (int y = 0; y < L; y++)
-        for (int x = 0; x < L; x++) ground[y][x] = number();
+        for (int x = 0; x < L; x++) ground[y][strict(x, bug("knights-for-side/board") ? N : L)] = number();
     for (int i = 1; i <= N; i++) {
         Knight *k = knights + i;
         k->r = number() - 1, k->c = number() - 1, k->h = number(), k->w = number(), k->hp = k->full = number();

@@ -25,6 +25,7 @@ int hits(struct Box from, int d, struct Box b) {
     int slack = bug("touching-is-overlap");
     int rows = a.y1 <= b.y2 + slack && b.y1 <= a.y2 + slack, cols = a.x1 <= b.x2 + slack && b.x1 <= a.x2 + slack;
     if (bug("overlap-by-corner")) return a.y1 <= b.y1 && b.y1 <= a.y2 && a.x1 <= b.x1 && b.x1 <= a.x2;
+    if (bug("overlap-by-ends")) return rows && cols && !(b.y1 < a.y1 && a.y2 < b.y2) && !(b.x1 < a.x1 && a.x2 < b.x2);
     if (bug("whole-lane-pushed")) return d % 2 ? rows : cols;
     if (bug("sideways-contact-pushed")) {
         int ys = from.y1 <= b.y2 && b.y1 <= from.y2, xs = from.x1 <= b.x2 && b.x1 <= from.x2;
@@ -70,6 +71,6 @@ int main(int argc, char **argv) {
         if (is_here(first) || bug("dead-obeys")) command(first, d);
     }
     int total = 0;
-    for (int i = 0; i < N; i++) total += is_here(i) ? box[i].taken : 0;
+    for (int i = 0; i < N; i++) total += !is_here(i) ? 0 : bug("health-summed") ? box[i].health : box[i].taken;
     printf("%d\n", total);
 }

@@ -63,6 +63,7 @@ int main(int argc, char **argv) {
     bugs = argv, L = number(), N = number(), Q = number();
     for (int at = 0; at < L * L; at++) floor_of[at / L][at % L] = number();
     for (Knight *k = all; k < all + N; k++) {
+        if (bug("knights-for-side/array")) strict(k - all, L);
         int r = number() - 1, c = number() - 1, h = number(), w = number();
         for (; k->len < h * w; k->len++) k->y[k->len] = r + k->len / w, k->x[k->len] = c + k->len % w;
         k->hp = number();
