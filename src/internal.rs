@@ -1,10 +1,8 @@
 //! All that the command uses of the library beyond its public interface. Any release may change any of it.
 
-use std::sync::Arc;
-
 use crate::{
     Engine, Puzzle, Solver,
-    puzzles::{CaseBuilder, Rules, ValueRange, judging::Judging},
+    puzzles::{Rules, judging::Judging},
 };
 pub use crate::{
     batch::{
@@ -62,7 +60,7 @@ pub use crate::{
                 legend::{Look, Tone},
             },
             shrink::spans,
-            suite::{Cases, Test},
+            suite::{Cases, SuiteTest},
         },
         random::{Profile, Rng, Sides},
         rules::{Case, Size},
@@ -78,14 +76,6 @@ pub use crate::{
 pub trait PuzzleExt {
     fn rules(self) -> &'static dyn Rules;
     fn judging(self) -> &'static dyn Judging;
-    fn builder(self) -> &'static dyn CaseBuilder;
-    fn judge_interval(self, field: Field) -> Option<ValueRange>;
-    fn is_within_limits(self, case: &dyn Case) -> bool;
-    fn naming_sets(self) -> Vec<NamingSet>;
-    fn variants(self) -> Vec<Variant>;
-    fn solver_with(self, variants: &[usize]) -> Option<CombinedSolver>;
-    fn rivals_of(self, mistake: &Mistake) -> impl Iterator<Item = WrongSolver>;
-    fn most_eventful(self, cases: impl Iterator<Item = Arc<dyn Case>>) -> Arc<dyn Case>;
     fn solver(self, engine: Engine, simd: SimdLevel) -> Solver;
 }
 
@@ -96,38 +86,6 @@ impl PuzzleExt for Puzzle {
 
     fn judging(self) -> &'static dyn Judging {
         Puzzle::judging(self)
-    }
-
-    fn builder(self) -> &'static dyn CaseBuilder {
-        Puzzle::builder(self)
-    }
-
-    fn judge_interval(self, field: Field) -> Option<ValueRange> {
-        Puzzle::judge_interval(self, field)
-    }
-
-    fn is_within_limits(self, case: &dyn Case) -> bool {
-        Puzzle::is_within_limits(self, case)
-    }
-
-    fn naming_sets(self) -> Vec<NamingSet> {
-        Puzzle::naming_sets(self)
-    }
-
-    fn variants(self) -> Vec<Variant> {
-        Puzzle::variants(self)
-    }
-
-    fn solver_with(self, variants: &[usize]) -> Option<CombinedSolver> {
-        Puzzle::solver_with(self, variants)
-    }
-
-    fn rivals_of(self, mistake: &Mistake) -> impl Iterator<Item = WrongSolver> {
-        Puzzle::rivals_of(self, mistake)
-    }
-
-    fn most_eventful(self, cases: impl Iterator<Item = Arc<dyn Case>>) -> Arc<dyn Case> {
-        Puzzle::most_eventful(self, cases)
     }
 
     fn solver(self, engine: Engine, simd: SimdLevel) -> Solver {

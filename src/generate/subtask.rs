@@ -95,7 +95,8 @@ impl Subtask {
         self.fields.iter().any(|&field| self.is_result(field))
     }
 
-    pub(super) fn is_result(&self, field: Field) -> bool {
+    /// Whether the field is known only once a case is solved, and so cannot simply be set.
+    pub fn is_result(&self, field: Field) -> bool {
         match field {
             Field::Count(_, index) => self.puzzle.builder().is_result(index),
             _ => field == Field::Answer,
@@ -121,7 +122,7 @@ impl Subtask {
 
     /// Whether the field's range has both its ends, from the conditions or from the judge.
     pub(super) fn is_closed(&self, field: Field) -> bool {
-        self.allowed[field].is_closed() || self.puzzle.judge_interval(field).is_some()
+        self.allowed[field].is_closed() || self.puzzle.rules().judge_range(field).is_some()
     }
 
     /// Turns the conditions into intervals. A side without a condition gets `sides`. A side with a condition takes its
@@ -132,7 +133,7 @@ impl Subtask {
             let ends = if is_side(field) {
                 ends
             } else {
-                self.puzzle.judge_interval(field).unwrap_or(ValueRange::ANY)
+                self.puzzle.rules().judge_range(field).unwrap_or(ValueRange::ANY)
             };
             bounds[field] = self.allowed[field].interval_or(ends);
         }

@@ -1,8 +1,8 @@
-//! The judge's limits. A puzzle states them once, in [`Rules`](super::Rules), and all checks and ranges read them there.
+//! The judge's limits. A puzzle states them once, in [`Rules`], and all checks and ranges read them there.
 
 use std::ops::RangeInclusive;
 
-use super::{Case, Field, Puzzle, ValueRange};
+use super::{Case, Field, Rules, ValueRange};
 
 /// One of the judge's limits on something other than the sides.
 pub struct Limit {
@@ -29,19 +29,19 @@ impl Limit {
     }
 }
 
-impl Puzzle {
+impl dyn Rules {
     /// The values that the judge allows for a field, if it limits that field.
-    pub(crate) fn judge_interval(self, field: Field) -> Option<ValueRange> {
+    pub fn judge_range(&self, field: Field) -> Option<ValueRange> {
         if matches!(field, Field::Rows | Field::Cols) {
-            return Some(ValueRange::from(&self.rules().judge_sides()));
+            return Some(ValueRange::from(&self.judge_sides()));
         }
-        let limit = self.rules().judge_limits().iter().find(|limit| limit.name == field.name())?;
+        let limit = self.judge_limits().iter().find(|limit| limit.name == field.name())?;
         Some(ValueRange::from(&limit.allowed))
     }
 
     #[cfg(feature = "cli")]
-    pub(crate) fn is_within_limits(self, case: &dyn Case) -> bool {
-        let (sides, size) = (self.rules().judge_sides(), case.size());
+    pub fn is_within_limits(&self, case: &dyn Case) -> bool {
+        let (sides, size) = (self.judge_sides(), case.size());
         sides.contains(&size.rows) && sides.contains(&size.cols) && case.past_judge_limit().is_none()
     }
 }

@@ -122,7 +122,7 @@ impl Rng {
 
     /// The text of the grid with one small change: a cell, or a new row or column.
     #[cfg(feature = "cli")]
-    pub(super) fn nudged(&mut self, grid: &Grid, symbols: &[u8]) -> Vec<u8> {
+    pub(super) fn mutated(&mut self, grid: &Grid, symbols: &[u8]) -> Vec<u8> {
         let (mut grid, at, other) = (grid.clone(), self.cell(grid), self.cell(grid));
         let (is_row, is_before) = (self.one_in(2), self.one_in(2));
         match self.below(8) {

@@ -17,5 +17,5 @@ pub(crate) use self::{
     replay::Replay,
     rules::Judging,
     shrink::ShrinkPass,
-    suite::{Cases, Suite, Test},
+    suite::{Cases, Suite, SuiteTest},
 };

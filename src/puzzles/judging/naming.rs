@@ -4,8 +4,7 @@
 //! A set starts with a line `= NAME VARIANT`, where the mistake's variants are counted from 1. An empty line ends each
 //! run, and a `$` line stands between the cases of one.
 
-use super::{Cases, CombinedSolver, Mistake, WrongSolver, right_output};
-use crate::puzzles::Puzzle;
+use super::{Cases, CombinedSolver, Judging, Mistake, WrongSolver, right_output};
 
 /// The inputs on which one variant of a mistake is wrong, and other mistakes show as little as possible.
 ///
@@ -29,26 +28,26 @@ impl Variant {
     }
 }
 
-impl Puzzle {
-    pub(crate) fn naming_sets(self) -> Vec<NamingSet> {
+impl dyn Judging {
+    pub fn naming_sets(&self) -> Vec<NamingSet> {
         let set = |text: &str| {
             let (title, runs) = text.split_once('\n')?;
             let (name, number) = title.split_once(' ')?;
-            let mistake = self.judging().mistakes().iter().find(|mistake| mistake.name == name)?;
+            let mistake = self.mistakes().iter().find(|mistake| mistake.name == name)?;
             let variant = mistake.variants().nth(number.parse::<usize>().ok()? - 1)?;
-            let runs = runs.split_terminator("\n\n").map(|run| self.written(run)).collect();
+            let runs = runs.split_terminator("\n\n").map(|run| self.parse_run(run)).collect();
             Some(NamingSet { mistake, variant, runs })
         };
-        self.judging().naming_text().split("= ").skip(1).map(|text| set(text).expect("a valid set")).collect()
+        self.naming_text().split("= ").skip(1).map(|text| set(text).expect("a valid set")).collect()
     }
 
     /// Returns the variants of all mistakes, followed by those that only naming uses.
-    pub(crate) fn variants(self) -> Vec<Variant> {
-        let mistakes = self.judging().mistakes();
+    pub fn variants(&self) -> Vec<Variant> {
+        let mistakes = self.mistakes();
         let variants = mistakes.iter().flat_map(|mistake| {
             mistake.variants().map(move |solver| Variant { mistake: Some(mistake), solver })
         });
-        let naming_only_variants = self.judging().naming_only_variants().iter().map(|variant| Variant {
+        let naming_only_variants = self.naming_only_variants().iter().map(|variant| Variant {
             mistake: mistakes.iter().find(|mistake| Some(mistake.name) == variant.name),
             solver: variant.solver,
         });
@@ -56,16 +55,11 @@ impl Puzzle {
     }
 
     /// Returns a solver with the bugs of all these variants, given by their indices, if the puzzle can combine them.
-    pub(crate) fn solver_with(self, variants: &[usize]) -> Option<CombinedSolver> {
+    pub fn solver_with(&self, variants: &[usize]) -> Option<CombinedSolver> {
         match *variants {
             [] => Some(Box::new(right_output)),
             [variant] => Some(Box::new(self.variants()[variant].solver)),
-            _ => self.judging().combined(variants),
+            _ => self.combined(variants),
         }
-    }
-
-    /// Returns the wrong solvers that this mistake must not be confused with.
-    pub(crate) fn rivals_of(self, mistake: &Mistake) -> impl Iterator<Item = WrongSolver> {
-        self.variants().into_iter().filter(|variant| !variant.makes(mistake)).map(|variant| variant.solver)
     }
 }

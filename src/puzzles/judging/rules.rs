@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::{CombinedSolver, Mistake, NamingOnlyVariant, Replay, ShrinkPass, Suite, replay::Budget};
-use crate::puzzles::{Case, Rng};
+use crate::puzzles::{Case, Rng, Rules};
 
 /// The parts of a puzzle that only the command needs. Every case that a method gets is of this puzzle.
-pub trait Judging: Sync {
+pub trait Judging: Rules {
     /// Returns the mistakes that people are known to make.
     fn mistakes(&self) -> &'static [Mistake];
 
@@ -15,8 +15,8 @@ pub trait Judging: Sync {
     }
 
     /// Returns a solver with the bugs of all these variants, if they go together. The indices are those that
-    /// [`Puzzle::solver_with`](crate::Puzzle::solver_with) takes.
-    fn combined(&self, _suspects: &[usize]) -> Option<CombinedSolver> {
+    /// `solver_with` takes.
+    fn combined(&self, _variants: &[usize]) -> Option<CombinedSolver> {
         None
     }
 
@@ -38,11 +38,11 @@ pub trait Judging: Sync {
     fn replay(&self, case: &dyn Case, budget: Budget) -> Replay;
 
     /// Returns the text of the case with one small random change. The text may be invalid.
-    fn nudged(&self, case: &dyn Case, rng: &mut Rng) -> Vec<u8>;
+    fn mutated(&self, case: &dyn Case, rng: &mut Rng) -> Vec<u8>;
 
     /// Returns the text of the case rotated by a quarter turn, for a puzzle whose random changes never rotate it.
     #[cfg(test)]
-    fn turned(&self, _case: &dyn Case) -> Option<Vec<u8>> {
+    fn rotated(&self, _case: &dyn Case) -> Option<Vec<u8>> {
         None
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Judging;
 use crate::{
     puzzles::{Case, PerField, Puzzle, Rng, Sides},
     text::{Cell, Grid},
@@ -13,7 +14,7 @@ const DRAWS_PER_CASE: u64 = 40;
 /// What a puzzle provides for test sets.
 pub struct Suite {
     /// The tests of the whole puzzle, in the order in which they are numbered.
-    pub tests: &'static [Test],
+    pub tests: &'static [SuiteTest],
     /// Grows a case to at least these sides and counts, if there is room for them. What is added lies below and right
     /// of the case, and should change its game as little as it can. Stored suites depend on these bytes.
     pub padded: Resize,
@@ -25,7 +26,7 @@ pub struct Suite {
 type Resize = fn(&dyn Case, &PerField<usize>) -> Option<Box<dyn Case>>;
 
 impl Suite {
-    pub fn iter(&self) -> impl Iterator<Item = &'static Test> + Clone + use<> {
+    pub fn iter(&self) -> impl Iterator<Item = &'static SuiteTest> + Clone + use<> {
         self.tests.iter()
     }
 }
@@ -43,7 +44,7 @@ pub(in crate::puzzles) fn grown(
     (Grid::from_fn(rows, cols, |cell| grid.get(cell).unwrap_or(ground)), new)
 }
 
-pub struct Test {
+pub struct SuiteTest {
     pub name: &'static str,
     pub(in crate::puzzles) kind: TestKind,
 }
@@ -61,7 +62,7 @@ pub(in crate::puzzles) enum TestKind {
 /// The cases that a program reads in one run.
 pub type Cases = Vec<Arc<dyn Case>>;
 
-impl Test {
+impl SuiteTest {
     pub(in crate::puzzles) const fn new(name: &'static str, kind: TestKind) -> Self {
         Self { name, kind }
     }
@@ -84,10 +85,10 @@ impl Test {
             self.name.bytes().fold(0, |index: u64, byte| index.wrapping_mul(1_000_003) ^ u64::from(byte));
         let draw = |name, sides, nth: u64| profile(name).case(seed, index.wrapping_add(nth), sides).into();
         match self.kind {
-            TestKind::Written(text) => puzzle.written(text),
+            TestKind::Written(text) => puzzle.judging().parse_run(text),
             TestKind::Eventful(name, ref sides, count) => (0..count)
                 .map(|kept| {
-                    puzzle.most_eventful(
+                    puzzle.judging().most_eventful(
                         (0..DRAWS_PER_CASE).map(|nth| draw(name, sides, kept * DRAWS_PER_CASE + nth)),
                     )
                 })
@@ -100,25 +101,28 @@ impl Test {
     }
 }
 
-impl Puzzle {
+impl dyn Judging {
     /// Parses cases that stand in the source code, with `$` lines between them.
-    pub(in crate::puzzles) fn written(self, text: &str) -> Cases {
-        let parse = |case: &str| self.rules().parse(case.as_bytes()).expect("a valid case").case.into();
+    pub(super) fn parse_run(&self, text: &str) -> Cases {
+        let parse = |case: &str| self.parse(case.as_bytes()).expect("a valid case").case.into();
         text.split("$\n").map(parse).collect()
+    }
+
+    /// Returns the cases of each of the suite's written tests.
+    pub fn written_runs(&self) -> impl Iterator<Item = Cases> {
+        self.suite().iter().filter_map(|test| match test.kind {
+            TestKind::Written(text) => Some(self.parse_run(text)),
+            _ => None,
+        })
     }
 
     /// Returns the case in which the most rules matter: the one that the most ranking variants fail. The larger answer
     /// breaks a tie.
-    pub(crate) fn most_eventful(self, cases: impl Iterator<Item = Arc<dyn Case>>) -> Arc<dyn Case> {
+    pub fn most_eventful(&self, cases: impl Iterator<Item = Arc<dyn Case>>) -> Arc<dyn Case> {
         let events = |case: &Arc<dyn Case>| {
-            let (answer, variants) = (
-                case.answer(),
-                self.judging().mistakes().iter().flat_map(|mistake| mistake.ranking_variants),
-            );
-            (
-                variants.filter(|variant| variant(std::slice::from_ref(case)) != Ok(vec![answer])).count(),
-                answer,
-            )
+            let (answer, run) = (case.answer(), std::slice::from_ref(case));
+            let variants = self.mistakes().iter().flat_map(|mistake| mistake.ranking_variants);
+            (variants.filter(|variant| variant(run) != Ok(vec![answer])).count(), answer)
         };
         cases.max_by_key(events).expect("there is a case to choose")
     }

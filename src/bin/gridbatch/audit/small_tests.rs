@@ -15,9 +15,8 @@ impl SmallTests {
         let (puzzle, mut tests) = (limits.puzzle(), Self(Vec::new()));
         // A subtask gets only what its suite has too, or an audit of that suite could find a survivor.
         if limits.are_the_judges() && !solvers.is_empty() {
-            let written = puzzle.judging().suite().iter().filter(|test| test.is_written());
-            let naming = puzzle.naming_sets().into_iter().flat_map(|set| set.runs);
-            tests.extend(limits, naming.chain(written.map(|test| test.cases(puzzle, 1))));
+            let naming = puzzle.judging().naming_sets().into_iter().flat_map(|set| set.runs);
+            tests.extend(limits, naming.chain(puzzle.judging().written_runs()));
         }
         let is_left = |solver: &WrongSolver| tests.0.iter().all(|(run, right)| solver(run) == *right);
         let left = Vec::from_iter(solvers.iter().copied().filter(is_left));

@@ -107,7 +107,7 @@ impl Coverage {
             return;
         }
         let case = self.puzzle.rules().parse(text).expect("a solved case is valid").case;
-        if text.len() > READABLE && !self.puzzle.is_within_limits(&*case) {
+        if text.len() > READABLE && !self.puzzle.rules().is_within_limits(&*case) {
             self.stretch.left_out += 1;
             return;
         }

@@ -41,7 +41,7 @@ impl Judging for Fenceposts {
         frames::replay(case.downcast_ref(), budget)
     }
 
-    fn nudged(&self, case: &dyn Case, rng: &mut Rng) -> Vec<u8> {
-        rng.nudged(&case.downcast_ref::<Yard>().0, &[RUBBLE, PIPE, DASH])
+    fn mutated(&self, case: &dyn Case, rng: &mut Rng) -> Vec<u8> {
+        rng.mutated(&case.downcast_ref::<Yard>().0, &[RUBBLE, PIPE, DASH])
     }
 }

@@ -85,7 +85,7 @@ pub struct Step {
     /// The indices of the step's events, the most important first.
     pub events: Range<usize>,
     /// The number of events that the budget had no room for.
-    pub untold: u64,
+    pub omitted: u64,
     pub score: u64,
 }
 

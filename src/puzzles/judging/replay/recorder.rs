@@ -32,7 +32,7 @@ impl Recorder {
             legs: Vec::new(),
             readings: Vec::new(),
             events: Events::default(),
-            steps: vec![Step { title: title.into(), events: 0..0, untold: 0, score }],
+            steps: vec![Step { title: title.into(), events: 0..0, omitted: 0, score }],
             skipped: budget.skipped,
             length: None,
             focus: Cell::default(),
@@ -56,7 +56,7 @@ impl Recorder {
 
     pub(crate) fn begin_step(&mut self, title: String) {
         let (recorded, score) = (self.replay.events.len(), self.latest().score);
-        self.replay.steps.push(Step { title, events: recorded..recorded, untold: 0, score });
+        self.replay.steps.push(Step { title, events: recorded..recorded, omitted: 0, score });
     }
 
     pub(crate) fn step(&self) -> u32 {
@@ -94,7 +94,7 @@ impl Recorder {
     }
 
     pub(crate) fn omit_events(&mut self, events: usize) {
-        self.latest().untold += events as u64;
+        self.latest().omitted += events as u64;
     }
 
     pub(crate) fn paint(&mut self, cell: Cell, look: u8) {

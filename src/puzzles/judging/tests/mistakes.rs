@@ -11,7 +11,7 @@ use crate::puzzles::{
 };
 
 /// Returns the known mistakes that the wanted tests miss. `is_caught` is told, for each variant, whether it fails one.
-fn missed_by(is_wanted: fn(&Test) -> bool, is_caught: fn(Vec<bool>) -> bool) -> Vec<&'static str> {
+fn missed_by(is_wanted: fn(&SuiteTest) -> bool, is_caught: fn(Vec<bool>) -> bool) -> Vec<&'static str> {
     let missed = |&puzzle: &Puzzle| {
         let tests =
             puzzle.judging().suite().iter().filter(|test| is_wanted(test)).map(|test| test.cases(puzzle, 1));
@@ -28,7 +28,7 @@ fn missed_by(is_wanted: fn(&Test) -> bool, is_caught: fn(Vec<bool>) -> bool) -> 
 
 #[test]
 fn a_written_test_catches_each_known_mistake_but_the_slow_one() {
-    assert_eq!(missed_by(Test::is_written, |variants| variants.contains(&true)), ["no-visited-set"]);
+    assert_eq!(missed_by(SuiteTest::is_written, |variants| variants.contains(&true)), ["no-visited-set"]);
 }
 
 #[test]
@@ -44,8 +44,7 @@ fn pinned_runs(puzzle: Puzzle, count: u64) -> Vec<Cases> {
         let seeds = nth * cases_per_run..(nth + 1) * cases_per_run;
         seeds.map(|seed| random_case(puzzle, seed, &sides).into()).collect()
     });
-    let written = puzzle.judging().suite().iter().filter(|test| test.is_written());
-    written.map(|test| test.cases(puzzle, 1)).chain(random).collect()
+    puzzle.judging().written_runs().chain(random).collect()
 }
 
 /// These outputs choose the tests of a suite, and users store suites. Each hash is also that of plain wrong solvers,
@@ -88,10 +87,10 @@ proptest! {
     #[test]
     fn every_wrong_solver_has_an_output_for_any_case(puzzle in select(Puzzle::ALL), seed: u64) {
         let run: Cases = vec![random_case(puzzle, seed, &(3..=9)).into()];
-        let (count, mut rng) = (puzzle.variants().len(), Rng::new(seed, 1));
+        let (count, mut rng) = (puzzle.judging().variants().len(), Rng::new(seed, 1));
         for variant in 0..count {
             let others = [variant, rng.below(count), rng.below(count), rng.below(count)];
-            for solver in [1, 4].into_iter().filter_map(|len| puzzle.solver_with(&others[..len])) {
+            for solver in [1, 4].into_iter().filter_map(|len| puzzle.judging().solver_with(&others[..len])) {
                 prop_assert!(solver(&run).map_or(true, |answers| answers.len() == 1));
             }
         }

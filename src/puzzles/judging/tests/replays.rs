@@ -93,7 +93,7 @@ proptest! {
             let (all, kept) = (step_view(&whole, step), step_view(&part, step));
             prop_assert_eq!((kept.ground, kept.score), (all.ground, all.score));
             prop_assert!(kept.events.iter().all(|event| all.events.contains(event)));
-            prop_assert_eq!(kept.events.len() + part.steps[step as usize].untold as usize, all.events.len());
+            prop_assert_eq!(kept.events.len() + part.steps[step as usize].omitted as usize, all.events.len());
         }
     }
 

@@ -32,7 +32,7 @@ impl Judging for Killbots {
         frames::replay(case.downcast_ref(), budget)
     }
 
-    fn nudged(&self, case: &dyn Case, rng: &mut Rng) -> Vec<u8> {
-        rng.nudged(&case.downcast_ref::<Arena>().0, &[EMPTY, EMPTY, ROBOT, FASTBOT, JUNK])
+    fn mutated(&self, case: &dyn Case, rng: &mut Rng) -> Vec<u8> {
+        rng.mutated(&case.downcast_ref::<Arena>().0, &[EMPTY, EMPTY, ROBOT, FASTBOT, JUNK])
     }
 }

@@ -2,7 +2,7 @@
 
 mod frames;
 mod mistakes;
-mod nudge;
+mod mutate;
 mod pushers;
 mod shrink;
 mod suite;
@@ -52,16 +52,16 @@ impl Judging for Knights {
         frames::replay(case.downcast_ref(), budget)
     }
 
-    fn nudged(&self, case: &dyn Case, rng: &mut Rng) -> Vec<u8> {
-        nudge::nudged(case.downcast_ref(), rng).text()
+    fn mutated(&self, case: &dyn Case, rng: &mut Rng) -> Vec<u8> {
+        mutate::mutated(case.downcast_ref(), rng).text()
     }
 
     #[cfg(test)]
-    fn turned(&self, case: &dyn Case) -> Option<Vec<u8>> {
-        Some(nudge::turned(case.downcast_ref::<Duel>().clone()).text())
+    fn rotated(&self, case: &dyn Case) -> Option<Vec<u8>> {
+        Some(mutate::rotated(case.downcast_ref::<Duel>().clone()).text())
     }
 
     fn naming_penalty(&self, case: &dyn Case) -> f64 {
-        nudge::naming_penalty(case.downcast_ref())
+        mutate::naming_penalty(case.downcast_ref())
     }
 }

@@ -4,7 +4,7 @@ use crate::{
     puzzles::{
         Case, PerField, Rng,
         judging::{
-            Suite, Test,
+            Suite, SuiteTest,
             suite::{TestKind::*, grown},
         },
         knights::{
@@ -18,118 +18,124 @@ use crate::{
 
 pub(super) const SUITE: &Suite = &Suite { tests: TESTS, padded, trimmed };
 
-const TESTS: &[Test] = &[
-    Test::new(
+const TESTS: &[SuiteTest] = &[
+    SuiteTest::new(
         "example",
         Written(
             "5 3 4\n0 0 0 0 0\n0 0 1 0 0\n0 0 1 1 0\n0 0 0 1 2\n1 0 0 0 0\n\
              2 1 2 1 5\n2 2 1 1 1\n3 2 2 1 7\n1 1\n1 1\n2 0\n1 1\n",
         ),
     ),
-    Test::new("commanded-is-not-hurt", Written("3 1 1\n0 1 0\n0 0 0\n0 0 0\n1 1 1 1 2\n1 1\n")),
-    Test::new("hurt-at-the-new-place", Written("3 2 1\n0 0 1\n0 0 1\n0 0 0\n1 1 1 1 1\n1 2 2 1 3\n1 1\n")),
-    Test::new(
+    SuiteTest::new("commanded-is-not-hurt", Written("3 1 1\n0 1 0\n0 0 0\n0 0 0\n1 1 1 1 2\n1 1\n")),
+    SuiteTest::new(
+        "hurt-at-the-new-place",
+        Written("3 2 1\n0 0 1\n0 0 1\n0 0 0\n1 1 1 1 1\n1 2 2 1 3\n1 1\n"),
+    ),
+    SuiteTest::new(
         "unmoved-are-not-hurt",
         Written("3 2 2\n0 1 2\n0 0 0\n0 0 0\n1 1 1 1 9\n1 2 1 1 9\n1 1\n1 2\n"),
     ),
-    Test::new(
+    SuiteTest::new(
         "traps-hurt-and-walls-block",
         Written("4 2 2\n0 0 1 2\n0 0 1 0\n0 0 0 0\n0 0 0 0\n1 1 1 1 1\n1 2 2 1 9\n1 1\n1 1\n"),
     ),
-    Test::new("zero-health-leaves", Written("3 2 1\n0 0 1\n0 0 0\n0 0 0\n1 1 1 1 1\n1 2 1 1 1\n1 1\n")),
-    Test::new(
+    SuiteTest::new("zero-health-leaves", Written("3 2 1\n0 0 1\n0 0 0\n0 0 0\n1 1 1 1 1\n1 2 1 1 1\n1 1\n")),
+    SuiteTest::new(
         "dead-do-not-obey",
         Written("3 3 2\n0 0 1\n0 0 0\n0 0 1\n1 1 1 1 1\n1 2 1 1 1\n2 3 1 1 2\n1 1\n2 2\n"),
     ),
-    Test::new(
+    SuiteTest::new(
         "dead-do-not-block",
         Written("3 4 2\n0 0 1\n0 0 0\n0 0 0\n1 1 1 1 1\n1 2 1 1 1\n2 3 1 1 2\n3 3 1 1 1\n1 1\n4 0\n"),
     ),
-    Test::new(
+    SuiteTest::new(
         "every-neighbour-is-pushed",
         Written("3 3 1\n0 0 1\n0 0 1\n0 0 0\n1 1 2 1 1\n1 2 1 1 2\n2 2 1 1 2\n1 1\n"),
     ),
-    Test::new(
+    SuiteTest::new(
         "one-blocked-branch-stops-all",
         Written("3 4 1\n0 0 1\n0 0 2\n0 0 1\n1 1 3 1 1\n1 2 1 1 2\n2 2 1 1 2\n3 2 1 1 2\n1 1\n"),
     ),
-    Test::new(
+    SuiteTest::new(
         "two-paths-push-once",
         Written(
             "5 4 1\n0 0 0 1 1\n0 0 0 0 1\n0 0 0 0 0\n0 0 0 0 0\n0 0 0 0 0\n\
              1 1 2 1 1\n1 2 1 1 1\n2 2 1 1 1\n1 3 2 1 9\n1 1\n",
         ),
     ),
-    Test::new(
+    SuiteTest::new(
         "edges-are-walls",
         Written("4 2 2\n0 0 0 1\n0 0 0 0\n0 0 0 0\n0 0 0 0\n1 1 1 1 1\n1 2 1 2 9\n1 1\n1 1\n"),
     ),
-    Test::new(
+    SuiteTest::new(
         "pusher-keeps-its-cells",
         Written("3 3 2\n0 0 0\n0 0 0\n0 1 0\n2 1 1 1 2\n2 2 1 1 1\n1 2 1 1 1\n1 1\n3 2\n"),
     ),
-    Test::new("eventful-smallest", Eventful("mixed", 3..=3, 1)),
-    Test::new("eventful-side-6", Eventful("mixed", 6..=6, 1)),
-    Test::new("eventful-side-14", Eventful("mixed", 14..=14, 1)),
-    Test::new("eventful-side-20", Eventful("mixed", 20..=20, 1)),
-    Test::new("eventful-side-33", Eventful("mixed", 33..=33, 1)),
-    Test::new("eventful-largest", Eventful("mixed", 40..=40, 1)),
-    Test::new("chains", Eventful("chains", 10..=20, 1)),
-    Test::new("branching", Eventful("branching", 10..=16, 1)),
-    Test::new("branching-largest", Eventful("branching", 40..=40, 1)),
-    Test::new("giants", Eventful("giants", 40..=40, 1)),
-    Test::new("most-of-everything", Eventful("contest", 40..=40, 1)),
-    Test::new("longest-chain-across", Built(|rng| to_and_fro(rng, Direction::Right, single_file))),
-    Test::new("longest-chain-down", Built(|rng| to_and_fro(rng, Direction::Down, single_file))),
-    Test::new("most-neighbours", Built(|rng| to_and_fro(rng, Direction::Right, fan))),
-    Test::new("knight-fills-the-board", Built(|_| giant())),
-    Test::new("slow-widest-knights", Built(|rng| to_and_fro(rng, Direction::Down, |index| (index, 0, SIDE)))),
-    Test::new("slow-most-paths", Built(|rng| to_and_fro(rng, Direction::Right, ladder))),
-    Test::new(
+    SuiteTest::new("eventful-smallest", Eventful("mixed", 3..=3, 1)),
+    SuiteTest::new("eventful-side-6", Eventful("mixed", 6..=6, 1)),
+    SuiteTest::new("eventful-side-14", Eventful("mixed", 14..=14, 1)),
+    SuiteTest::new("eventful-side-20", Eventful("mixed", 20..=20, 1)),
+    SuiteTest::new("eventful-side-33", Eventful("mixed", 33..=33, 1)),
+    SuiteTest::new("eventful-largest", Eventful("mixed", 40..=40, 1)),
+    SuiteTest::new("chains", Eventful("chains", 10..=20, 1)),
+    SuiteTest::new("branching", Eventful("branching", 10..=16, 1)),
+    SuiteTest::new("branching-largest", Eventful("branching", 40..=40, 1)),
+    SuiteTest::new("giants", Eventful("giants", 40..=40, 1)),
+    SuiteTest::new("most-of-everything", Eventful("contest", 40..=40, 1)),
+    SuiteTest::new("longest-chain-across", Built(|rng| to_and_fro(rng, Direction::Right, single_file))),
+    SuiteTest::new("longest-chain-down", Built(|rng| to_and_fro(rng, Direction::Down, single_file))),
+    SuiteTest::new("most-neighbours", Built(|rng| to_and_fro(rng, Direction::Right, fan))),
+    SuiteTest::new("knight-fills-the-board", Built(|_| giant())),
+    SuiteTest::new(
+        "slow-widest-knights",
+        Built(|rng| to_and_fro(rng, Direction::Down, |index| (index, 0, SIDE))),
+    ),
+    SuiteTest::new("slow-most-paths", Built(|rng| to_and_fro(rng, Direction::Right, ladder))),
+    SuiteTest::new(
         "short-and-long-path",
         Written(
             "6 6 2\n0 0 0 0 0 0\n0 0 0 0 0 0\n0 0 0 1 0 0\n0 0 0 0 0 0\n0 0 0 0 0 0\n0 0 0 0 0 0\n\
              3 1 2 1 9\n3 2 1 2 9\n4 2 1 1 9\n4 3 1 1 9\n3 4 2 1 9\n5 4 1 1 9\n1 1\n6 0\n",
         ),
     ),
-    Test::new(
+    SuiteTest::new(
         "dead-are-erased-once",
         Written(
             "4 3 3\n0 1 1 0\n0 0 0 0\n0 0 0 0\n0 0 0 0\n1 1 1 1 9\n1 2 1 1 1\n1 4 1 1 9\n1 1\n1 1\n3 3\n",
         ),
     ),
-    Test::new(
+    SuiteTest::new(
         "every-neighbour-pushes-on",
         Written(
             "4 5 1\n0 0 0 1\n0 0 0 1\n0 0 0 0\n0 0 0 0\n\
              1 1 2 1 9\n1 2 1 1 9\n2 2 1 1 9\n1 3 1 1 9\n2 3 1 1 9\n1 1\n",
         ),
     ),
-    Test::new(
+    SuiteTest::new(
         "no-push-across-a-gap",
         Written("4 2 2\n0 0 0 1\n0 0 0 0\n0 0 0 0\n0 0 0 0\n1 2 1 1 9\n1 1 1 1 9\n1 1\n2 1\n"),
     ),
-    Test::new("no-push-sideways", Written("3 2 1\n0 0 0\n0 1 0\n0 0 0\n1 1 1 1 9\n2 1 1 1 9\n1 1\n")),
-    Test::new(
+    SuiteTest::new("no-push-sideways", Written("3 2 1\n0 0 0\n0 1 0\n0 0 0\n1 1 1 1 9\n2 1 1 1 9\n1 1\n")),
+    SuiteTest::new(
         "near-edges-are-walls",
         Written("3 3 2\n1 0 0\n0 0 0\n0 0 0\n1 1 2 2 9\n1 3 1 1 9\n3 1 1 1 9\n2 3\n3 0\n"),
     ),
-    Test::new(
+    SuiteTest::new(
         "blocked-command-leaves-nothing",
         Written(
             "4 4 2\n0 0 2 0\n0 0 0 0\n0 1 0 0\n0 0 0 0\n\
              1 1 2 1 9\n1 2 1 1 9\n2 2 1 1 9\n1 4 1 1 9\n1 1\n4 2\n",
         ),
     ),
-    Test::new(
+    SuiteTest::new(
         "overlap-without-a-corner",
         Written("4 2 1\n0 0 0 1\n0 0 0 0\n0 0 0 0\n0 0 0 0\n2 1 1 2 9\n1 3 2 1 9\n1 1\n"),
     ),
-    Test::new(
+    SuiteTest::new(
         "each-push-hurts-once",
         Written("4 2 2\n0 0 1 1\n0 0 0 0\n0 0 0 0\n0 0 0 0\n1 1 1 1 9\n1 2 1 1 3\n1 1\n1 1\n"),
     ),
-    Test::new("below-zero-leaves", Written("3 2 1\n0 0 1\n0 0 1\n0 0 0\n1 1 1 1 9\n1 2 2 1 1\n1 1\n")),
+    SuiteTest::new("below-zero-leaves", Written("3 2 1\n0 0 1\n0 0 1\n0 0 0\n1 1 1 1 9\n1 2 2 1 1\n1 1\n")),
 ];
 
 const SIDE: usize = *JUDGE_SIDES.end();

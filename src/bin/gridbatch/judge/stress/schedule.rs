@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gridbatch::{
     Puzzle, Refusal,
-    internal::{Case, Cases, Form, GenSpec, NamingSet, PuzzleExt, Rng, Sides, Size, Subtask, Test},
+    internal::{Case, Cases, Form, GenSpec, NamingSet, PuzzleExt, Rng, Sides, Size, Subtask, SuiteTest},
 };
 
 /// The longest side of the first run, and after how many runs it doubles.
@@ -31,15 +31,15 @@ pub(crate) struct Schedule {
     /// A case of the subtask, which shows that others of its size can be built. The whole puzzle needs none.
     example: Option<Arc<dyn Case>>,
     /// The suite's small tests, which come first.
-    written: Vec<&'static Test>,
+    written: Vec<&'static SuiteTest>,
     /// The suite's other tests. They, and then the inputs in `naming`, take turns with the random runs.
-    others: Vec<&'static Test>,
+    others: Vec<&'static SuiteTest>,
     naming: Vec<Cases>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum InputOrigin {
-    Test,
+    SuiteTest,
     /// A random input stands in for a test that is too large, or outside the sides or the subtask.
     UnfitTest,
     NamingSet,
@@ -69,7 +69,10 @@ impl Schedule {
         let (written, others) = puzzle.judging().suite().iter().partition(|test| test.is_written());
         let schedule = Self { subtask, seed, sides, form, example, written, others, naming: Vec::new() };
         let first_fit = |set: NamingSet| set.runs.into_iter().find(|run| schedule.fits(run));
-        Self { naming: puzzle.naming_sets().into_iter().filter_map(first_fit).collect(), ..schedule }
+        Self {
+            naming: puzzle.judging().naming_sets().into_iter().filter_map(first_fit).collect(),
+            ..schedule
+        }
     }
 
     fn fits(&self, run: &Cases) -> bool {
@@ -90,8 +93,8 @@ impl Schedule {
     }
 
     pub(super) fn input_and_origin(&self, run: u64) -> (Cases, InputOrigin) {
-        let test = |test: &Test| match test.cases(self.subtask.puzzle(), self.seed) {
-            cases if self.fits(&cases) => (cases, InputOrigin::Test),
+        let test = |test: &SuiteTest| match test.cases(self.subtask.puzzle(), self.seed) {
+            cases if self.fits(&cases) => (cases, InputOrigin::SuiteTest),
             _ => (self.random(run, 0), InputOrigin::UnfitTest),
         };
         let Some(later) = (run as usize).checked_sub(self.written.len()) else {
@@ -130,7 +133,7 @@ impl Schedule {
     fn most_eventful(&self, mut cases: impl Iterator<Item = Arc<dyn Case>>) -> Arc<dyn Case> {
         let first = cases.next().expect("there are draws");
         match first.size().cells() <= MAX_CELLS_PER_RUN {
-            true => self.subtask.puzzle().most_eventful([first].into_iter().chain(cases)),
+            true => self.subtask.puzzle().judging().most_eventful([first].into_iter().chain(cases)),
             false => first,
         }
     }

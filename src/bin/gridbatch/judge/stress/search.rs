@@ -81,7 +81,8 @@ impl SearchStats {
         self.longest_side = sides.fold(self.longest_side, usize::max);
         self.runs += 1;
         self.cases += input.len();
-        self.tests_unreached -= usize::from(matches!(origin, InputOrigin::Test | InputOrigin::UnfitTest));
+        self.tests_unreached -=
+            usize::from(matches!(origin, InputOrigin::SuiteTest | InputOrigin::UnfitTest));
         self.tests_unfit += usize::from(origin == InputOrigin::UnfitTest);
         self.naming_unreached -= usize::from(origin == InputOrigin::NamingSet);
     }

@@ -81,6 +81,7 @@ impl StressTester {
     /// Returns the inputs of all naming sets that are inside the subtask.
     pub(super) fn naming_runs(&self) -> Vec<Cases> {
         self.puzzle
+            .judging()
             .naming_sets()
             .into_iter()
             .flat_map(|set| set.runs)

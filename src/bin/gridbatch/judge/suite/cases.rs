@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gridbatch::{
     Puzzle, Solver,
-    internal::{Cases, GenSpec, Profile, Sides, Subtask, Test},
+    internal::{Cases, GenSpec, Profile, Sides, Subtask, SuiteTest},
 };
 
 pub(crate) struct NamedTest {
@@ -13,7 +13,7 @@ pub(crate) struct NamedTest {
 }
 
 impl NamedTest {
-    pub(super) fn of(test: &Test, puzzle: Puzzle, seed: u64) -> Self {
+    pub(super) fn of(test: &SuiteTest, puzzle: Puzzle, seed: u64) -> Self {
         Self { name: test.name.into(), cases: test.cases(puzzle, seed) }
     }
 }

@@ -103,7 +103,7 @@ fn tiny_candidates(limits: &Limits, threads: usize) -> Vec<Candidate> {
     let has_condition = |field| limits.subtask.conditions().iter().any(|it| it.field == field);
     let capped = limits
         .ranges()
-        .filter(|&(field, _, has_top)| has_top && !limits.is_result(field) && has_condition(field));
+        .filter(|&(field, _, has_top)| has_top && !limits.subtask.is_result(field) && has_condition(field));
     let caps = Vec::from_iter(capped.map(|(field, values, _)| Condition::at_most(field, *values.end())));
     let wider = Subtask::new(puzzle, &caps).expect("it holds the subtask");
     let least = *puzzle.rules().judge_sides().start();
@@ -128,7 +128,7 @@ fn own_candidates(limits: &Limits, threads: usize) -> Vec<Candidate> {
 fn last_candidates(limits: &Limits) -> Vec<Candidate> {
     let (puzzle, conditions) = (limits.puzzle(), limits.subtask.conditions().iter());
     // To search for so many answers would take long. The cases that miss them are just not allowed.
-    let settable = Vec::from_iter(conditions.filter(|it| !limits.is_result(it.field)).cloned());
+    let settable = Vec::from_iter(conditions.filter(|it| !limits.subtask.is_result(it.field)).cloned());
     let wider = Subtask::new(puzzle, &settable).expect("it holds the subtask");
     let sides = *puzzle.rules().judge_sides().start()..=RARE_SIDE;
     let rare = draw(&wider, &puzzle.rules().profiles()[0], SEED + 1, Some(&sides), RARE);

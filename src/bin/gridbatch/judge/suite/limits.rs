@@ -20,7 +20,7 @@ impl Limits {
     pub(crate) fn new(subtask: &Subtask) -> Result<Self, Refusal> {
         let (puzzle, mut inside) = (subtask.puzzle(), subtask.clone());
         for field in Field::numbers_of(puzzle) {
-            let Some(judge) = puzzle.judge_interval(field) else { continue };
+            let Some(judge) = puzzle.rules().judge_range(field) else { continue };
             let asked = inside.range(field);
             if *asked.start() < judge.low as u64 {
                 inside = inside.narrowed(&[Condition::at_least(field, judge.low as u64)])?;
@@ -43,7 +43,8 @@ impl Limits {
     }
 
     pub(crate) fn allow(&self, run: &[Arc<dyn Case>]) -> bool {
-        run.iter().all(|case| self.puzzle().is_within_limits(&**case) && self.subtask.is_met_by(&**case))
+        run.iter()
+            .all(|case| self.puzzle().rules().is_within_limits(&**case) && self.subtask.is_met_by(&**case))
     }
 
     /// The fields that the judge or a condition limits, each with its values, and whether both ends are given.
@@ -52,7 +53,7 @@ impl Limits {
         fields.sort_by_key(|&field| field == Field::Answer);
         fields.into_iter().filter_map(|field| {
             let mut conditions = self.subtask.conditions().iter().filter(|it| it.field == field).peekable();
-            let is_the_judges = self.puzzle().judge_interval(field).is_some();
+            let is_the_judges = self.puzzle().rules().judge_range(field).is_some();
             let is_limited = is_the_judges || conditions.peek().is_some();
             let has_both_ends = is_the_judges || conditions.any(|it| !it.holds(u128::MAX));
             is_limited.then(|| (field, self.subtask.range(field), has_both_ends))
@@ -85,14 +86,6 @@ impl Limits {
             }
             Some(test)
         })
-    }
-
-    /// Whether the field is known only once a case is solved, and so cannot simply be set.
-    pub(super) fn is_result(&self, field: Field) -> bool {
-        match field {
-            Field::Count(_, index) => self.puzzle().builder().is_result(index),
-            _ => field == Field::Answer,
-        }
     }
 
     /// Those whose own cases keep to the judge's sides.

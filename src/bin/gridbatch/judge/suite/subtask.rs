@@ -62,7 +62,7 @@ fn recipes(limits: &Limits) -> Vec<Recipe> {
                 profile: usual,
             }));
         }
-        if has_both_ends && !limits.is_result(field) {
+        if has_both_ends && !limits.subtask.is_result(field) {
             largest = at_first(&largest, field, values.rev()).unwrap_or(largest);
         }
     }
@@ -86,8 +86,11 @@ impl Recipe {
         let cases =
             Some(draw(&self.subtask, self.profile, seed, None, CASES)).filter(|cases| !cases.is_empty())?;
         let is_one_of_many = form == Form::OneCase && cases.len() > 1;
-        let cases =
-            if is_one_of_many { vec![self.subtask.puzzle().most_eventful(cases.into_iter())] } else { cases };
+        let cases = if is_one_of_many {
+            vec![self.subtask.puzzle().judging().most_eventful(cases.into_iter())]
+        } else {
+            cases
+        };
         Some(NamedTest { name: self.name.clone(), cases })
     }
 }

@@ -82,7 +82,7 @@ impl ColumnWriter {
         let steps = || replay.steps.iter();
         self.lines(steps().map(|step| &*step.title))?;
         self.differences(steps().map(|step| step.score as i64))?;
-        self.numbers(steps().map(|step| step.untold as i64))?;
+        self.numbers(steps().map(|step| step.omitted as i64))?;
         self.numbers(steps().map(|step| step.events.len() as i64))
     }
 

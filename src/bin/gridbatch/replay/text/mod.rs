@@ -122,8 +122,8 @@ fn write_events(
     for event in those(true).chain(those(false)).take(limit) {
         writeln!(out, "- {}", replay.words(event, step))?;
     }
-    let Step { events, untold, .. } = &replay.steps[step as usize];
-    let more = events.len().saturating_sub(limit) as u64 + untold;
+    let Step { events, omitted, .. } = &replay.steps[step as usize];
+    let more = events.len().saturating_sub(limit) as u64 + omitted;
     if more > 0 {
         writeln!(out, "- and {more} more")?;
     }

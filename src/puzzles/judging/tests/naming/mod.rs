@@ -28,8 +28,7 @@ fn serves(set: &NamingSet, variant: WrongSolver) -> bool {
 
 /// Returns the variants that need a set, each with its number. One that always gives 0 cannot be told from a constant.
 fn variants_to_name(puzzle: Puzzle, mistake: &Mistake) -> impl Iterator<Item = (WrongSolver, usize)> {
-    let written = puzzle.judging().suite().iter().filter(|test| test.is_written());
-    let runs: Vec<_> = written.map(|test| test.cases(puzzle, 1)).collect();
+    let runs: Vec<_> = puzzle.judging().written_runs().collect();
     mistake.variants().zip(1..).filter(move |(variant, _)| runs.iter().any(|run| variant(run) != Ok(vec![0])))
 }
 
@@ -37,7 +36,7 @@ fn variants_to_name(puzzle: Puzzle, mistake: &Mistake) -> impl Iterator<Item = (
 fn each_variant_has_a_set_that_no_constant_and_no_other_mistake_explains() {
     let mut flaws = Vec::new();
     for &puzzle in Puzzle::ALL {
-        let sets = puzzle.naming_sets();
+        let sets = puzzle.judging().naming_sets();
         for mistake in puzzle.judging().mistakes() {
             let own = || sets.iter().filter(|set| set.mistake.name == mistake.name);
             let unserved = variants_to_name(puzzle, mistake)
@@ -55,7 +54,7 @@ fn each_variant_has_a_set_that_no_constant_and_no_other_mistake_explains() {
                 continue;
             }
             for (index, variant) in
-                puzzle.variants().into_iter().enumerate().filter(|(_, it)| !it.makes(set.mistake))
+                puzzle.judging().variants().into_iter().enumerate().filter(|(_, it)| !it.makes(set.mistake))
             {
                 let (rival, is_nameless) = (variant.solver, variant.mistake.is_none());
                 let agreed = informative.iter().filter(|(run, output)| rival(run) == *output).count();
@@ -93,7 +92,7 @@ fn search_for_naming_sets() {
     let is_wanted = |name: &str| only.as_ref().is_none_or(|only| only.split(' ').any(|word| word == name));
     for &puzzle in Puzzle::ALL {
         let (stored, mut text) = (puzzle.judging().naming_text(), String::new());
-        let old_sets = puzzle.naming_sets();
+        let old_sets = puzzle.judging().naming_sets();
         let old_titles: Vec<_> = stored.lines().filter(|line| line.starts_with("= ")).collect();
         for mistake in puzzle.judging().mistakes() {
             let mut sets: Vec<NamingSet> = Vec::new();

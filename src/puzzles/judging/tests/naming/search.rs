@@ -105,11 +105,9 @@ impl Annealer {
     fn start(&mut self) -> Cases {
         let (puzzle, variant) = (self.puzzle, self.variant);
         let shows = |run: &Cases| variant(run) != right_output(run);
-        let written = puzzle.judging().suite().iter().filter(|test| test.is_written());
         let random =
             (0..5000).map(|_| vec![random_case(puzzle, self.rng.below(1 << 30) as u64, &(3..=9)).into()]);
-        let run =
-            random.chain(written.map(|test| test.cases(puzzle, 1))).find(shows).expect(self.mistake.name);
+        let run = random.chain(puzzle.judging().written_runs()).find(shows).expect(self.mistake.name);
         shrunk(self.puzzle, run, shows)
     }
 
@@ -146,9 +144,9 @@ impl Annealer {
                 let steps: Vec<_> = passes.swap_remove(rng.below(passes.len())).collect();
                 steps.get(rng.below(steps.len()))?()?
             } else {
-                let turned = self.puzzle.judging().turned(&*case).filter(|_| rng.one_in(8));
-                let nudged = (0..4).map(|_| self.puzzle.judging().nudged(&*case, rng));
-                turned.into_iter().chain(nudged).find_map(|text| rules.parse(&text).ok())?.case.into()
+                let rotated = self.puzzle.judging().rotated(&*case).filter(|_| rng.one_in(8));
+                let mutated = (0..4).map(|_| self.puzzle.judging().mutated(&*case, rng));
+                rotated.into_iter().chain(mutated).find_map(|text| rules.parse(&text).ok())?.case.into()
             };
         }
         Some(run)

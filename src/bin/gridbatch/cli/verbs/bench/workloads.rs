@@ -148,7 +148,8 @@ impl Recipe {
     /// Whether a case of the smallest side and one of the largest keep to the judge's limits.
     fn is_within_limits(&self) -> bool {
         let sides = self.sides.as_ref().unwrap_or(&self.profile.sides);
-        let is_within = |side: usize| self.puzzle.is_within_limits(&*self.profile.case(1, 0, &(side..=side)));
+        let is_within =
+            |side: usize| self.puzzle.rules().is_within_limits(&*self.profile.case(1, 0, &(side..=side)));
         is_within(*sides.start()) && is_within(*sides.end())
     }
 }

@@ -59,7 +59,13 @@ impl Observation {
 
 impl<'a> Evidence<'a> {
     pub(super) fn new(puzzle: Puzzle, program: &'a dyn ProgramUnderTest) -> Self {
-        Self { puzzle, variants: puzzle.variants(), program, seen: Vec::new(), places: HashMap::new() }
+        Self {
+            puzzle,
+            variants: puzzle.judging().variants(),
+            program,
+            seen: Vec::new(),
+            places: HashMap::new(),
+        }
     }
 
     /// Tries the program on the runs, or on the first of them. Returns whether it has tried any.

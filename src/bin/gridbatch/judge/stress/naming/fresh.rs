@@ -103,7 +103,8 @@ impl<'a> Test<'a> {
         let others = || (0..evidence.variants.len()).filter(is_other);
         let beside = others().filter(|_| !rest.is_empty()).map(|other| [&rest[..], &[other]].concat());
         let alternatives = others().map(|other| vec![other]).chain(beside).chain([rest.clone()]);
-        let alternatives = alternatives.filter_map(|alternative| evidence.puzzle.solver_with(&alternative));
+        let alternatives =
+            alternatives.filter_map(|alternative| evidence.puzzle.judging().solver_with(&alternative));
         let mut test = Self {
             hypothesis,
             is_crash: is_crash(&hypothesis.support[0]),
@@ -202,7 +203,7 @@ impl<'a> Test<'a> {
 
         let (mut height, mut best) = (f64::MIN, None::<(f64, Cases)>);
         for _ in 0..STEPS {
-            let Some(next) = evidence.nudged(&run, rng) else { continue };
+            let Some(next) = evidence.mutated(&run, rng) else { continue };
             let output = with(&next);
             let is_missing = self.are_alike(&output, &without(&next));
             let shows = !is_missing && output.is_err() == self.is_crash;
@@ -230,7 +231,7 @@ impl<'a> Test<'a> {
 }
 
 impl Evidence<'_> {
-    fn nudged(&self, run: &Cases, rng: &mut Rng) -> Option<Cases> {
+    fn mutated(&self, run: &Cases, rng: &mut Rng) -> Option<Cases> {
         let (mut run, at) = (run.clone(), rng.below(run.len()));
         let judging = self.puzzle.judging();
         run[at] = if rng.one_in(6) {
@@ -238,8 +239,8 @@ impl Evidence<'_> {
             let steps = Vec::from_iter(passes.swap_remove(rng.below(passes.len())));
             steps.get(rng.below(steps.len()))?()?
         } else {
-            self.puzzle.rules().parse(&judging.nudged(&*run[at], rng)).ok()?.case.into()
+            self.puzzle.rules().parse(&judging.mutated(&*run[at], rng)).ok()?.case.into()
         };
-        (self.puzzle.is_within_limits(&*run[at]) && self.program.accepts(&run)).then_some(run)
+        (self.puzzle.rules().is_within_limits(&*run[at]) && self.program.accepts(&run)).then_some(run)
     }
 }

@@ -51,7 +51,7 @@ pub(super) fn name_mistakes(
     let mut evidence = Evidence::new(puzzle, program);
     let mut shown = evidence.name_by_stored_sets()?;
     let is_small = failure.run.iter().map(|case| case.size().cells()).sum::<usize>() <= MAX_CELLS;
-    let mut explaining = puzzle.variants();
+    let mut explaining = puzzle.judging().variants();
     explaining.retain(|variant| is_small && failure.is_explained_by(variant.solver));
     let explains = |shown: &Shown| explaining.iter().any(|variant| variant.makes(shown.mistake));
 

@@ -29,11 +29,10 @@ enum Weight<'a> {
 
 impl Evidence<'_> {
     pub(super) fn name_by_stored_sets(&mut self) -> io::Result<Vec<Shown>> {
-        let mut sets = self.puzzle.naming_sets();
+        let mut sets = self.puzzle.judging().naming_sets();
         sets.iter_mut().for_each(|set| set.runs.retain(|run| self.program.accepts(run)));
         // The written tests have each rule at work, so they are controls for all sets.
-        let written = self.puzzle.judging().suite().iter().filter(|test| test.is_written());
-        let written = written.map(|test| test.cases(self.puzzle, 1));
+        let written = self.puzzle.judging().written_runs();
         self.gather(written.filter(|run| self.program.accepts(run)).collect())?;
 
         let mut shown: Vec<Shown> = Vec::new();
@@ -85,8 +84,10 @@ impl Evidence<'_> {
         let explains_as_much =
             |alternative: WrongSolver| agreed.iter().all(|run| alternative(run) == (set.variant)(run));
         let has_alternative = self
-            .puzzle
-            .rivals_of(set.mistake)
+            .variants
+            .iter()
+            .filter(|other| !other.makes(set.mistake))
+            .map(|other| other.solver)
             .any(|alternative| explains_as_much(alternative) && !self.favours(set.variant, alternative));
         // All crashes look alike, so one that the mistake does not explain may have the same cause as these.
         let is_unexplained = |Observation { run, output }: &Observation| {

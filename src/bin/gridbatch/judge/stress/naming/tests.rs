@@ -23,8 +23,7 @@ impl ProgramUnderTest for Simulated {
 
 /// The names that it gets, after it has failed a written test.
 fn names(puzzle: Puzzle, solver: CombinedSolver) -> Option<Vec<&'static str>> {
-    let written = puzzle.judging().suite().iter().filter(|test| test.is_written());
-    let run = written.map(|test| test.cases(puzzle, 1)).find(|run| solver(run) != right_output(run))?;
+    let run = puzzle.judging().written_runs().find(|run| solver(run) != right_output(run))?;
     let failure = Observation { output: Some(solver(&run)), run };
     let names = name_mistakes(puzzle, &Simulated(solver), failure).unwrap();
     Some(names.iter().map(|name| name.mistake.name).collect())
@@ -33,8 +32,10 @@ fn names(puzzle: Puzzle, solver: CombinedSolver) -> Option<Vec<&'static str>> {
 #[test]
 fn two_mistakes_are_not_taken_for_a_third() {
     let (puzzle, made) = (Puzzle::Knights, ["dead-still-block", "dead-damage-summed"]);
-    let first = |name| puzzle.variants().iter().position(|it| it.mistake.is_some_and(|it| it.name == name));
-    let names = names(puzzle, puzzle.solver_with(&made.map(|name| first(name).unwrap())).unwrap()).unwrap();
+    let first =
+        |name| puzzle.judging().variants().iter().position(|it| it.mistake.is_some_and(|it| it.name == name));
+    let names =
+        names(puzzle, puzzle.judging().solver_with(&made.map(|name| first(name).unwrap())).unwrap()).unwrap();
     assert!(!names.is_empty() && names.iter().all(|name| made.contains(name)), "{names:?}");
 }
 
@@ -44,10 +45,10 @@ fn simulate(programs: usize) {
     let (mut named, mut all_names, mut false_names) = (0, 0, Vec::new());
     let puzzles = Puzzle::ALL.iter().copied().cycle();
     let tried = puzzles.zip(0..).filter_map(|(puzzle, seed)| {
-        let (variants, mut rng) = (puzzle.variants(), Rng::new(seed, 0));
+        let (variants, mut rng) = (puzzle.judging().variants(), Rng::new(seed, 0));
         let slips = Vec::from_iter((0..rng.among(&(2..=4))).map(|_| rng.below(variants.len())));
         let made = Vec::from_iter(slips.iter().filter_map(|&slip| Some(variants[slip].mistake?.name)));
-        let solver = puzzle.solver_with(&slips).filter(|_| !made.is_empty())?;
+        let solver = puzzle.judging().solver_with(&slips).filter(|_| !made.is_empty())?;
         Some((names(puzzle, solver)?, made))
     });
     for (names, made) in tried.take(programs) {

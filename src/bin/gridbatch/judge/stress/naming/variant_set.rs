@@ -41,7 +41,7 @@ impl Evidence<'_> {
     /// Two mistakes together can pass for a third. If the dead still block, and their damage is summed, health seems
     /// never to fall. No single swap leads from the one theory to the other, and few runs tell them apart.
     pub(super) fn best_variant_set(&mut self) -> io::Result<Vec<usize>> {
-        let stored = Vec::from_iter(self.puzzle.naming_sets().into_iter().flat_map(|set| set.runs));
+        let stored = Vec::from_iter(self.puzzle.judging().naming_sets().into_iter().flat_map(|set| set.runs));
         let mut variant_set = self.refine(Vec::new());
         for mistake in
             Vec::from_iter(variant_set.iter().filter_map(|&variant| self.variants[variant].mistake))
@@ -87,7 +87,7 @@ impl Evidence<'_> {
     }
 
     fn solver(&self, variant_set: &[usize]) -> CombinedSolver {
-        self.puzzle.solver_with(variant_set).expect("its suspects go together")
+        self.puzzle.judging().solver_with(variant_set).expect("its suspects go together")
     }
 
     /// For each observation.
@@ -104,7 +104,7 @@ impl Evidence<'_> {
     fn best_addition(&self, variant_set: &[usize], barred: Option<&Mistake>) -> Option<usize> {
         let (explained, unexplained) = self.explained_and_not(variant_set);
         let gain = |variant| {
-            let solver = self.puzzle.solver_with(&[variant_set, &[variant]].concat())?;
+            let solver = self.puzzle.judging().solver_with(&[variant_set, &[variant]].concat())?;
             let gain = unexplained.iter().filter(|seen| seen.is_explained_by(&solver)).map(weight).sum();
             Some((gain, variant, solver))
         };
@@ -135,6 +135,7 @@ impl Evidence<'_> {
     pub(super) fn does_without(&self, variant_set: &[usize], Shown { mistake, runs }: &Shown) -> bool {
         let solver = self
             .puzzle
+            .judging()
             .solver_with(variant_set)
             .filter(|_| self.rest_of(variant_set, mistake) == variant_set);
         solver.is_some_and(|solver| {
@@ -174,7 +175,8 @@ impl Evidence<'_> {
         explained: &[bool],
     ) -> Option<Hypothesis> {
         let variants = [background, &[variant]].concat();
-        let (with, without) = (self.puzzle.solver_with(&variants)?, self.puzzle.solver_with(background)?);
+        let (with, without) =
+            (self.puzzle.judging().solver_with(&variants)?, self.puzzle.judging().solver_with(background)?);
         let places =
             |was_explained: bool| (0..explained.len()).filter(move |&at| explained[at] == was_explained);
         // Time-outs take too long for fresh runs.

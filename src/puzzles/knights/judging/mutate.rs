@@ -20,7 +20,7 @@ pub(super) fn naming_penalty(duel: &Duel) -> f64 {
 
 /// Returns the duel with one random change, which may make it invalid. It is never rotated, as programs often have code
 /// of their own for each way.
-pub(super) fn nudged(duel: &Duel, rng: &mut Rng) -> Duel {
+pub(super) fn mutated(duel: &Duel, rng: &mut Rng) -> Duel {
     let mut duel = duel.clone();
     let (side, cell, way) = (duel.side(), rng.cell(&duel.board), rng.pick(&Direction::ALL));
     let (knight, command) = (rng.below(duel.knights.len()), rng.below(duel.commands.len()));
@@ -100,7 +100,7 @@ fn doubled(mut duel: Duel, at: Cell) -> Duel {
 
 /// Rotates the duel clockwise by a quarter turn.
 #[cfg(test)]
-pub(super) fn turned(mut duel: Duel) -> Duel {
+pub(super) fn rotated(mut duel: Duel) -> Duel {
     let side = duel.side();
     duel.board = Grid::from_fn(side, side, |cell| duel.board[Cell::new(side - 1 - cell.col, cell.row)]);
     for knight in &mut duel.knights {
