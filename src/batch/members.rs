@@ -8,7 +8,7 @@ use std::{io, mem, sync::Arc};
 
 use super::{Batch, BatchRun, CaseSelector, Part, Plan, events::InputEvent, pipeline::Pipeline};
 use crate::{
-    input::{Member, Sources, WalkItem},
+    input::{Member, ReadProgress, Sources, WalkItem},
     parallel::{Closed, Feeder, Outbox},
 };
 
@@ -34,13 +34,22 @@ impl<P: Part> BatchRun<P> {
             CaseSelector::Shard(shard) => sources.in_shard(Some(shard)),
             _ => sources,
         };
-        Pipeline::start(plan, only_path, render, |pipeline, window| pipeline.list(sources, window))
-            .map(Self::new)
+        let progress = sources.progress.clone();
+        let events =
+            Pipeline::start(plan, only_path, render, |pipeline, window| pipeline.list(sources, window))?;
+        let mut run = Self::new(events);
+        run.progress = progress;
+        Ok(run)
     }
 
-    /// The stored bytes that have been read, and those of all inputs, if that is known.
+    /// The stored bytes that have been read, and those of all chosen inputs, unless one of them is a pipe.
+    ///
+    /// The shard of a lone file counts its text, as only that has a known length.
     pub fn progress(&self) -> Option<(u64, u64)> {
-        None
+        let Some(span) = self.current.as_ref().and_then(|info| info.span.as_ref()) else {
+            return self.progress.get();
+        };
+        Some((self.totals.offset.clamp(span.start, span.end) - span.start, span.end - span.start))
     }
 }
 
@@ -51,9 +60,10 @@ impl<P: Part> Pipeline<P> {
         let has_pipe =
             sources.only_path().is_none() && sources.files().any(|(_, identity)| identity.is_none());
         let max_files = if has_pipe { 1 } else { GROUP_FILES };
+        let progress = sources.progress.clone();
         let submit = |group: &mut Vec<_>| match mem::take(group) {
             group if group.is_empty() => Ok(()),
-            group => window.submit(|outbox| Arc::clone(self).read_group(group, outbox)),
+            group => window.submit(|outbox| Arc::clone(self).read_group(group, progress.clone(), outbox)),
         };
 
         let (mut group, mut ordinal) = (Vec::new(), 0);
@@ -69,7 +79,9 @@ impl<P: Part> Pipeline<P> {
                     if is_full { submit(&mut group) } else { Ok(()) }
                 }
                 other => submit(&mut group).and_then(|()| match other {
-                    WalkItem::Member(member) => self.read(ordinal, &member.name, || member.open(), window),
+                    WalkItem::Member(member) => {
+                        self.read(ordinal, &member.name, || progress.open(&member), window)
+                    }
                     WalkItem::Open(name, input) => self.read(ordinal, &name, || Ok(input), window),
                     WalkItem::Unread(name, error) => window.send(InputEvent::Unread(name, error)),
                     WalkItem::Note(note) => window.send(InputEvent::Note(note)),
@@ -80,9 +92,16 @@ impl<P: Part> Pipeline<P> {
     }
 
     /// The job of a group of files, each with its ordinal. It does for each what [`Self::read`] does.
-    async fn read_group(self: Arc<Self>, group: Vec<(u64, Member)>, outbox: Arc<Outbox<InputEvent<P>>>) {
+    async fn read_group(
+        self: Arc<Self>,
+        group: Vec<(u64, Member)>,
+        progress: ReadProgress,
+        outbox: Arc<Outbox<InputEvent<P>>>,
+    ) {
         for (ordinal, member) in group {
-            let Some((start, input)) = self.open(ordinal, &member.name, || member.open()) else { continue };
+            let Some((start, input)) = self.open(ordinal, &member.name, || progress.open(&member)) else {
+                continue;
+            };
             outbox.send(start, 0);
             let Some(mut input) = input else { continue };
 

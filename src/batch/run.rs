@@ -23,7 +23,7 @@ pub struct BatchRun<P> {
     /// The events, until nothing more is wanted.
     events: Option<Window<InputEvent<P>>>,
     /// The input whose parts are being taken.
-    current: Option<Arc<InputInfo>>,
+    pub(super) current: Option<Arc<InputInfo>>,
     /// Whether the caller has all that it wants of the current input.
     has_enough: bool,
     /// What has been seen of the current input.
@@ -31,6 +31,8 @@ pub struct BatchRun<P> {
     /// Notes for the user that are not about any one input.
     #[cfg(feature = "cli")]
     pub notes: Vec<String>,
+    #[cfg(feature = "cli")]
+    pub(super) progress: crate::input::ReadProgress,
 }
 
 impl<P: Part> BatchRun<P> {
@@ -54,6 +56,8 @@ impl<P: Part> BatchRun<P> {
             totals: Totals::default(),
             #[cfg(feature = "cli")]
             notes: Vec::new(),
+            #[cfg(feature = "cli")]
+            progress: Default::default(),
         }
     }
 

@@ -53,6 +53,12 @@ impl FileRange {
         }
     }
 
+    /// Takes the reads so far out of what [`Self::count_into`] will add.
+    #[cfg(feature = "cli")]
+    pub(crate) fn forget_reads(&self) {
+        self.shared.bytes_read.store(0, Ordering::Relaxed);
+    }
+
     /// Counts bytes for the progress of a run. Some bytes are read twice, so a file counts for its length at most.
     pub(crate) fn count_as_read(&self, len: u64) {
         let before = self.shared.bytes_read.fetch_add(len, Ordering::Relaxed);

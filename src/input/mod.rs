@@ -17,7 +17,7 @@ use std::{
 };
 
 #[cfg(feature = "cli")]
-pub(crate) use self::sources::{Member, Sources, WalkItem};
+pub(crate) use self::sources::{Member, ReadProgress, Sources, WalkItem};
 pub(crate) use self::{
     blocks::{Block, Blocks, ReadMode},
     buffer::BufferPool,

@@ -42,6 +42,7 @@ fn every_container_stands_for_its_members() {
         format!("find {in_order} | tar c -T - t/2.in | gridbatch solve"),
         "gridbatch solve a.txz -j 1".into(),
         "gridbatch solve made/t.tar.zst".into(),
+        "gridbatch solve made/t.tbz2".into(),
         "cat made/t.tar.bgz | gridbatch solve".into(),
     ] {
         assert_eq!(scratch.run(&script).code(0).prints(ANSWERS).stderr, "");
@@ -69,7 +70,7 @@ fn a_member_is_a_path() {
         scratch.run(&format!("gridbatch show {archive}/t/10.IN --case 2")).code(0).reports("fenceposts, 1x3");
         scratch.run(&format!("gridbatch show {archive}")).code(2).tells("name one of them");
         scratch.run(&format!("gridbatch solve {archive}/t/3.in")).code(2).tells("no such member");
-        scratch.run(&format!("gridbatch solve {archive} --shard 1/2")).code(2).prints("").tells("one file");
+        scratch.run(&format!("gridbatch extract {archive} --at 1")).code(2).prints("").tells("one file");
     }
     scratch.run("gridbatch stress fenceposts --from a.zip/t/2.in --shrink-time 1s -- echo 7").code(1);
 }
@@ -167,11 +168,11 @@ fn a_large_member_of_a_tar_is_read_again_for_a_link_or_as_the_only_file() {
 }
 
 #[test]
-fn deflate64_and_a_long_zstd_window_are_read() {
+fn deflate64_bzip2_and_a_long_zstd_window_are_read() {
     with_archives()
-        .run("gridbatch solve made/deflate64.zip made/long-window.in.zst")
+        .run("gridbatch solve made/deflate64.zip made/bzip2.zip made/long.in.bz2 made/long-window.in.zst")
         .code(0)
-        .prints("999\n999\n");
+        .prints(&"999\n".repeat(4));
 }
 
 #[test]
@@ -179,11 +180,12 @@ fn what_cannot_be_read_is_refused_by_name() {
     let scratch = with_tests();
     scratch
         .write("a.rar", b"Rar!\x1a\x07\0")
+        .write("a.lz4", b"\x04\x22\x4d\x18\x64\x40")
         .write("a.z01", b"PK\x07\x08PK\x03\x04")
         .ok("tar cf a.tar t/2.in");
     for (script, name) in [
         ("gridbatch solve made/encrypted.zip", "encrypted"),
-        ("gridbatch solve made/bzip2.zip", "bzip2"),
+        ("gridbatch solve made/ppmd.zip", "ppmd"),
         ("gridbatch solve made/long.7z", "7z x"),
         ("gridbatch solve a.rar", "unrar x"),
         ("gridbatch solve made/nested.zip", "a zip archive"),
@@ -192,7 +194,7 @@ fn what_cannot_be_read_is_refused_by_name() {
         (r#"cat "$BASH" a.zip > a.exe; gridbatch solve a.exe"#, "self-extracting"),
         ("seq 99999 | cat - a.zip > a.sh; gridbatch solve a.sh", "self-extracting"),
         ("cat a.zip | gridbatch solve", "from a pipe"),
-        ("cp made/long.in.bz2 t/1.in.bz2; gridbatch solve t", "a bzip2 file"),
+        ("cp a.lz4 t/1.in.lz4; gridbatch solve t", "an lz4 file"),
     ] {
         scratch.run(script).code(2).prints("").tells(name);
     }

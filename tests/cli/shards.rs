@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use crate::scratch::Scratch;
+use crate::{archives::with_archives, scratch::Scratch};
 
 fn joined(shards: usize, flags: &str) -> String {
     format!("for i in $(seq {shards}); do gridbatch solve in --shard $i/{shards} {flags} || exit; done")
@@ -57,5 +57,85 @@ fn what_has_no_shards_is_refused_with_the_reason() {
     }
     for shard in ["0/2", "3/2", "1/0", "1"] {
         scratch.run(&format!("gridbatch solve data/killbots.in --shard {shard}")).code(2).tells("I/N");
+    }
+}
+
+/// A folder `t` with tests of all puzzles, of very different sizes and in several stored forms.
+fn with_tests() -> Scratch {
+    let scratch = with_archives();
+    scratch.write("t/empty.in", "").write("t/deep/10.in", "@+\n$\n").ok("cp data/*.in t");
+    scratch.ok("gridbatch gen killbots --count 300 -o t/2.in.gz; gridbatch gen knights --count 50 -o t/deep/9.in.zst");
+    scratch
+}
+
+#[test]
+fn folders_zips_and_several_paths_are_shared_out_in_whole_tests() {
+    let scratch = with_tests();
+    for paths in
+        ["t", "made/links.zip", "made/plain.zip/t/2.in", "t/2.in.gz made/plain.zip t/deep data/knights.in"]
+    {
+        for verb in ["solve --format jsonl", "solve", "extract --where cols=3"] {
+            let whole = scratch.ok(&format!("gridbatch {verb} {paths}"));
+            for shards in [2, 9] {
+                let each = format!("gridbatch {verb} {paths} --shard $i/{shards}");
+                scratch
+                    .run(&format!("for i in $(seq {shards}); do {each} || exit; done"))
+                    .code(0)
+                    .prints(&whole);
+            }
+        }
+    }
+    scratch.run("gridbatch solve < made/plain.zip --shard 2/2").code(0).prints("3\n");
+    scratch
+        .run("gridbatch solve data/*.in --shard 1/2")
+        .code(0)
+        .prints(&scratch.ok("gridbatch solve data --shard 1/2"));
+}
+
+#[test]
+fn an_empty_shard_is_no_error() {
+    let scratch = Scratch::new();
+    let empty = |verb: &str| scratch.run(&format!("gridbatch {verb} data --shard 1/999")).code(0);
+    empty("solve --format csv").prints("file,case,offset,puzzle,answer,error\n");
+    empty("extract").prints("");
+    empty("stats --format json").reports("\"puzzles\": []");
+    empty("expect").prints("0 inputs: nothing to do\n");
+}
+
+#[test]
+fn the_shards_of_expect_write_each_answer_file_once() {
+    for (paths, tests) in
+        [("t", 6), ("t/2.in.gz", 1), ("t/2.in.gz t/deep", 3), ("made/plain.zip --into t", 3)]
+    {
+        let scratch = with_tests();
+        let report = scratch.ok(&format!(
+            "rm t/empty.in; for i in 3 1 4 2; do gridbatch expect {paths} --shard $i/4 || exit; done"
+        ));
+        let counts = report.lines().map(|line| line.split(' ').next().unwrap().parse::<usize>().unwrap());
+        assert!(counts.sum::<usize>() == tests && !report.contains("already"), "{report}");
+        scratch
+            .run(&format!("gridbatch expect {paths} --check"))
+            .code(0)
+            .reports(&format!("{tests} already right"));
+    }
+}
+
+#[test]
+fn every_shard_refuses_what_cannot_be_shared_out() {
+    let scratch = with_tests();
+    scratch.ok("tar czf a.tgz t; mkfifo pipe; mkdir u; cp t/knights.in u/stray.txt");
+    for (rest, reason) in [
+        ("solve a.tgz", "a tar, which has no list"),
+        ("solve < <(cat a.tgz)", "a tar, which has no list"),
+        ("stats t a.tgz", "a tar, which has no list"),
+        ("expect a.tgz --check", "a tar, which has no list"),
+        ("solve t pipe", "a pipe has none"),
+        ("solve t absent", "absent"),
+        ("solve t u", "stray.txt starts with a case"),
+        ("solve t --glob '*.in' --glob '*.inp'", "fits no file"),
+    ] {
+        for shard in ["1/2", "2/2"] {
+            scratch.run(&format!("gridbatch {rest} --shard {shard}")).code(2).tells(reason);
+        }
     }
 }

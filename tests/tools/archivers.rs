@@ -7,7 +7,8 @@ fn large_compressed_dumps_give_the_plain_answers_or_an_error() {
     let scratch = Scratch::new();
     let answers = scratch
         .ok("gridbatch gen fenceposts --size 3MB -o one; cat one one one one > in; gridbatch solve in");
-    for pack in ["gzip -1", "bgzip -l1", "zstd -q1", "zstd -q1 --long=31", "pzstd -qc1", "xz -0"] {
+    for pack in ["gzip -1", "bgzip -l1", "zstd -q1", "zstd -q1 --long=31", "pzstd -qc1", "xz -0", "bzip2 -1"]
+    {
         scratch.run(&format!("{pack} < in > packed && gridbatch solve packed")).code(0).prints(&answers);
         scratch.run("cat packed packed | gridbatch solve -j 3").code(0).prints(&answers.repeat(2));
         let ran = scratch

@@ -5,12 +5,19 @@ use std::{fs::File, io, path::Path};
 use super::{
     folder,
     found::{Visit, WalkItem},
+    listing::Listing,
     name::{Name, Source, archive_of},
     pick::MemberFilter,
-    shard::TestShard,
-    walk::{Opened, Root, Walk, open_path},
+    progress::ReadProgress,
+    shard,
+    walk::{Opened, Root, Share, Walk, open_path},
 };
-use crate::{compression::unsupported, files::FileId, input::Shard, parallel::Closed};
+use crate::{
+    compression::unsupported,
+    files::{self, FileId},
+    input::Shard,
+    parallel::Closed,
+};
 
 /// Folders are listed at once, so that an output can be told from the inputs before anything is written.
 #[derive(Default)]
@@ -19,6 +26,7 @@ pub struct Sources {
     pick: MemberFilter,
     shard: Option<Shard>,
     allows_unmatched_globs: bool,
+    pub(crate) progress: ReadProgress,
 }
 
 impl Sources {
@@ -86,16 +94,37 @@ impl Sources {
     }
 
     pub fn walk(self, visit: Visit) -> Result<(), Closed> {
-        let shard = match self.shard {
-            // A lone path is measured when it is opened, as it may be a pipe.
-            Some(shard) if self.roots.len() == 1 => Some(TestShard::new(shard, [])),
-            Some(shard) => match self.test_lens() {
-                Ok(lens) => Some(TestShard::new(shard, lens)),
+        let (share, total) = match self.shard {
+            Some(shard) if self.roots.len() > 1 => match self.test_lens() {
+                Ok(lens) => {
+                    let tests = shard::tests_of(shard, &lens);
+                    (Share::Tests(tests.clone()), Some(lens[tests].iter().sum()))
+                }
                 Err((source, error)) => return visit(WalkItem::Unread(Name::of(source), error)),
             },
-            None => None,
+            // A lone path is shared out when it is opened, as it may be a pipe.
+            shard => (shard.map_or(Share::All, Share::OfLonePath), self.stored_len()),
         };
-        Walk::new(&self.pick, shard, self.allows_unmatched_globs).run(self.roots, visit)
+        self.progress.set_total(total);
+        let globs = self.pick.includes().filter(|_| !self.allows_unmatched_globs).cloned().collect();
+        Walk::new(&self.pick, share, globs, self.progress).run(self.roots, visit)
+    }
+
+    /// The stored bytes of all sources, unless one is a pipe. Nothing is opened, so an archive counts whole.
+    fn stored_len(&self) -> Option<u64> {
+        let file_len = |file: &File| files::regular(file).map(|data| data.len());
+        let path_len =
+            |path: &Path| path.metadata().map_or(Some(0), |data| data.is_file().then_some(data.len()));
+        let lens = self.roots.iter().map(|(source, root)| match root {
+            Root::Path if source.is_stdin() => file_len(&source.file().ok()?),
+            Root::Path => path_len(&source.0),
+            Root::Within(archive, _) => path_len(archive),
+            Root::Folder(listing) => Some(listing.iter().flat_map(Listing::lens).sum()),
+            Root::File(file) => file_len(file),
+            #[cfg(any(test, fuzzing))]
+            Root::Reader(_) => None,
+        });
+        lens.sum()
     }
 
     /// The stored length of each test, in order. It fails at the first source that cannot tell them.
@@ -112,12 +141,12 @@ impl Sources {
             Root::Folder(Err(error)) => return Err(io::Error::new(error.kind(), error.to_string())),
             Root::Within(archive, inner) => open_path(archive.into(), Some(inner), &self.pick)?,
             Root::Path if !is_pipe() => open_path(source.clone(), None, &self.pick)?,
-            _ => return Err(unsupported(TestShard::NO_PIPE)),
+            _ => return Err(unsupported(shard::NO_PIPE)),
         };
         match opened {
-            Opened::Listed(listing) => Ok(listing.lens().collect()),
-            Opened::Tar(..) => Err(unsupported(TestShard::NO_TAR)),
-            Opened::File(input) => Ok(vec![input.file.ok_or_else(|| unsupported(TestShard::NO_PIPE))?.len()]),
+            Opened::Zip(_, listing) => Ok(listing.lens().collect()),
+            Opened::Tar(..) => Err(unsupported(shard::NO_TAR)),
+            Opened::File(input) => Ok(vec![input.file.ok_or_else(|| unsupported(shard::NO_PIPE))?.len()]),
         }
     }
 }

@@ -15,6 +15,7 @@ pub(crate) mod member;
 mod name;
 pub(crate) mod pick;
 mod picker;
+mod progress;
 mod shard;
 mod tar;
 #[cfg(all(test, unix))]
@@ -23,4 +24,4 @@ mod tree;
 mod walk;
 mod zip;
 
-pub(crate) use self::{found::WalkItem, list::Sources, member::Member};
+pub(crate) use self::{found::WalkItem, list::Sources, member::Member, progress::ReadProgress};

@@ -249,3 +249,41 @@ fn a_zip_is_the_whole_file() {
         assert!(read_bytes(&outer[..len]).is_err(), "{len}");
     }
 }
+
+/// Reads all inputs to their ends, and gives the progress as it was before the first one and after the last.
+fn progress(paths: &[&Path], globs: &[&str], shard: Option<&str>) -> [(u64, u64); 2] {
+    let filter = MemberFilter::Globs(globs.iter().map(|glob| glob.parse().unwrap()).collect());
+    let paths = Vec::from_iter(paths.iter().map(|&path| path.into()));
+    let sources = Sources::list(&paths, filter).in_shard(shard.map(|shard| shard.parse().unwrap()));
+    let (progress, mut first) = (sources.progress.clone(), None);
+    let walked = sources.walk(&mut |item| {
+        first = first.or(progress.get());
+        let input = match item {
+            WalkItem::Member(member) => progress.open(&member).unwrap(),
+            WalkItem::Open(_, input) => input,
+            _ => panic!("expected only inputs"),
+        };
+        input.into_stream().unwrap().read_to_end(&mut Vec::new()).unwrap();
+        Ok(())
+    });
+    assert!(walked.is_ok());
+    [first, progress.get()].map(Option::unwrap)
+}
+
+#[test]
+fn progress_counts_the_stored_bytes_of_the_chosen_tests() {
+    let files = [("1.in", 100), ("1.ans", 7), ("2.in", 300)]
+        .map(|(name, len)| (name.into(), Node::File(vec![b'#'; len])));
+    let (files, folder) = (Files::from(files), tempfile::tempdir().unwrap());
+    unpack(&files, folder.path());
+    let (zip, tar) = (saved(&zip(&files, None)), saved(&tar(&files, false)));
+    for set in [folder.path(), zip.path()] {
+        assert_eq!(progress(&[set], &[], None), [(0, 400), (400, 400)]);
+        assert_eq!(progress(&[set], &["1.in"], None), [(0, 100), (100, 100)]);
+        assert_eq!(progress(&[set], &[], Some("2/2")), [(0, 300), (300, 300)]);
+        assert_eq!(progress(&[set, set], &[], Some("2/4")), [(0, 300), (300, 300)]);
+        assert_eq!(progress(&[set, &folder.path().join("1.in")], &[], None), [(0, 500), (500, 500)]);
+    }
+    let len = tar.path().metadata().unwrap().len();
+    assert_eq!(progress(&[tar.path()], &[], None)[1], (len, len));
+}

@@ -3,6 +3,7 @@
 use std::{
     fs::File,
     io,
+    ops::Range,
     path::{Path, PathBuf},
 };
 
@@ -14,12 +15,12 @@ use super::{
     name::{Name, Source},
     pick::MemberFilter,
     picker::Picker,
-    shard::TestShard,
-    tar, zip,
+    progress::ReadProgress,
+    shard, tar, zip,
 };
 use crate::{
     compression::{Format, unsupported},
-    input::Input,
+    input::{Input, Shard},
     parallel::Closed,
     text::printable,
 };
@@ -40,8 +41,7 @@ pub(super) enum Root {
 
 #[allow(clippy::large_enum_variant, reason = "one is passed at a time, and never stored")]
 pub(super) enum Opened<'a> {
-    /// A folder or a zip.
-    Listed(Listing),
+    Zip(Input<'static>, Listing),
     Tar(Input<'static>, Picker<'a>),
     File(Input<'static>),
 }
@@ -57,7 +57,10 @@ pub(super) fn open_path<'a>(
     match (input.content, input.format, &input.file) {
         (Format::Tar, ..) => Ok(Opened::Tar(input, Picker::of_archive(pick, path, inner))),
         (_, Format::Zip, Some(file)) => {
-            zip::list(file, Picker::of_archive(pick, path, inner)).map(Opened::Listed)
+            let listing = zip::list(file, Picker::of_archive(pick, path, inner))?;
+            // Progress counts only the members' own bytes.
+            file.forget_reads();
+            Ok(Opened::Zip(input, listing))
         }
         (Format::Zip, ..) => Err(unsupported(
             "a zip cannot be read from a pipe, or compressed again: save it as a file, and name that",
@@ -67,9 +70,21 @@ pub(super) fn open_path<'a>(
     }
 }
 
+/// Says which of the tests are wanted.
+pub(super) enum Share {
+    All,
+    /// The members of a lone folder or zip that belong to this shard. A lone file is handed on, to be cut by bytes.
+    OfLonePath(Shard),
+    /// The tests with these indices, counted through all sources.
+    Tests(Range<usize>),
+}
+
 pub(super) struct Walk<'a> {
     pick: &'a MemberFilter,
-    shard: Option<TestShard>,
+    share: Share,
+    /// The number of tests so far, wanted or not.
+    tests: usize,
+    progress: ReadProgress,
     /// Whether there is only one source.
     is_alone: bool,
     /// The globs without `!` that have fitted no member so far.
@@ -82,13 +97,24 @@ pub(super) struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
+    /// Each of the `globs` must fit some member.
     pub(super) fn new(
         pick: &'a MemberFilter,
-        shard: Option<TestShard>,
-        allows_unmatched_globs: bool,
+        share: Share,
+        globs: Vec<Glob>,
+        progress: ReadProgress,
     ) -> Self {
-        let unmatched = pick.includes().filter(|_| !allows_unmatched_globs).cloned().collect();
-        Self { pick, shard, is_alone: false, unmatched, unopened: 0, container: None, last_notes: Vec::new() }
+        Self {
+            pick,
+            share,
+            tests: 0,
+            progress,
+            is_alone: false,
+            unmatched: globs,
+            unopened: 0,
+            container: None,
+            last_notes: Vec::new(),
+        }
     }
 
     pub(super) fn run(mut self, roots: Vec<(Source, Root)>, visit: Visit) -> Result<(), Closed> {
@@ -130,21 +156,33 @@ impl<'a> Walk<'a> {
         let opened = match root {
             Root::Path => open_path(source.clone(), None, self.pick)?,
             Root::Within(archive, inner) => open_path(archive.into(), Some(&inner), self.pick)?,
-            Root::Folder(listing) => Opened::Listed(listing?),
+            Root::Folder(listing) => return self.visit_listing(source, listing?, visit),
             Root::File(file) => Opened::File(Input::of_file(file)?),
             #[cfg(any(test, fuzzing))]
             Root::Reader(reader) => Opened::File(Input::new(crate::compression::Stream::new(reader), None)?),
         };
         match opened {
-            Opened::Listed(listing) => self.visit_listing(source, listing, visit),
-            Opened::Tar(..) if self.shard.is_some() => Err(unsupported(TestShard::NO_TAR).into()),
-            Opened::Tar(input, picker) => self.visit_listing(source, tar::walk(input, picker, visit)?, visit),
+            Opened::Zip(input, listing) => {
+                self.progress.watch(&input);
+                if let (Share::All, Some(file)) = (&self.share, input.file) {
+                    self.progress.replace_in_total(file.len(), listing.lens().sum());
+                }
+                self.visit_listing(source, listing, visit)
+            }
+            Opened::Tar(..) if !matches!(self.share, Share::All) => Err(unsupported(shard::NO_TAR).into()),
+            Opened::Tar(input, picker) => {
+                self.progress.watch(&input);
+                self.visit_listing(source, tar::walk(input, picker, visit)?, visit)
+            }
             // One file of many is opened again by the worker that gets it.
             Opened::File(Input { file: Some(file), .. }) if !self.is_alone && !source.is_stdin() => {
                 let member = Member { name: Name::of(source), len: file.len(), storage: Storage::Disk(None) };
                 Ok(self.visit_member(member, visit)?)
             }
-            Opened::File(input) => Ok(visit(WalkItem::Open(Name::of(source), input))?),
+            Opened::File(input) => {
+                self.progress.watch(&input);
+                Ok(visit(WalkItem::Open(Name::of(source), input))?)
+            }
         }
     }
 
@@ -153,8 +191,11 @@ impl<'a> Walk<'a> {
         if self.has_unmatched_glob() {
             return Ok(());
         }
-        if let Some(shard) = self.shard.as_mut().filter(|_| self.is_alone) {
-            shard.add_tests(listing.lens());
+        if let Share::OfLonePath(shard) = self.share {
+            let lens = Vec::from_iter(listing.lens());
+            let tests = shard::tests_of(shard, &lens);
+            self.progress.set_total(Some(lens[tests.clone()].iter().sum()));
+            self.share = Share::Tests(tests);
         }
         self.last_notes.extend(listing.last_notes);
         listing.notes.into_iter().map(WalkItem::Note).try_for_each(&mut *visit)?;
@@ -163,7 +204,8 @@ impl<'a> Walk<'a> {
     }
 
     fn visit_member(&mut self, member: Member, visit: Visit) -> Result<(), Closed> {
-        let is_wanted = self.shard.as_mut().is_none_or(|shard| shard.takes_next(member.len));
+        let is_wanted = !matches!(&self.share, Share::Tests(tests) if !tests.contains(&self.tests));
+        self.tests += 1;
         if is_wanted { visit(WalkItem::Member(member)) } else { Ok(()) }
     }
 
