@@ -34,6 +34,7 @@ pub(super) struct Columns {
 }
 
 /// Where a row's text is.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command copies cases"))]
 pub(super) struct Text {
     /// The length of the raw case, with its `$` line.
     pub(super) len: usize,
@@ -42,6 +43,7 @@ pub(super) struct Text {
 }
 
 /// Where the case is in the judge's spelling.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command copies cases"))]
 pub(super) enum Clean {
     InChunk(Range<usize>),
     /// The case is in the chunk, but has blanks at the ends of its lines.

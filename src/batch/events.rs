@@ -56,6 +56,7 @@ pub struct BatchOutput<P> {
 pub struct InputInfo {
     pub name: Name,
     /// The input's place among all that the paths stand for. It grows from input to input.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the library has one input"))]
     pub ordinal: u64,
     pub puzzle: Puzzle,
     pub selector: CaseSelector,
@@ -112,6 +113,7 @@ impl Totals {
     }
 
     /// Forgets what was seen after this case, as how much that is depends on where the batches end.
+    #[cfg(feature = "cli")]
     pub fn rewind_to(&mut self, case: u64) {
         self.first_title.take_if(|&mut place| place > case);
         self.first_note.take_if(|&mut place| place > case);

@@ -15,6 +15,7 @@ pub struct CaseFilter {
 
 /// The cases that are looked at. Others are skipped unchecked.
 #[derive(Clone, Default)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the library takes all cases"))]
 pub enum CaseSelector {
     #[default]
     All,
@@ -49,6 +50,7 @@ impl CaseSelector {
 
 /// Case numbers such as `5,9,10-20,100-`. Neither their order nor repeats matter.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the library takes all cases"))]
 pub struct CaseList {
     /// The ranges are sorted, and do not overlap.
     ranges: Vec<RangeInclusive<u64>>,
@@ -60,6 +62,7 @@ pub struct CaseList {
     counts_to: u64,
 }
 
+#[cfg(feature = "cli")]
 impl CaseList {
     pub fn single(number: u64) -> Self {
         Self::from_iter([number..=number])
@@ -73,7 +76,9 @@ impl CaseList {
     pub fn of_one_input(self) -> Self {
         Self { is_of_one_input: true, ..self }
     }
+}
 
+impl CaseList {
     /// The first number in the list from `number` on.
     pub(super) fn next_from(&self, number: u64) -> Option<u64> {
         let range = self.ranges.get(self.ranges.partition_point(|range| *range.end() < number))?;

@@ -64,6 +64,7 @@ pub struct Plan {
 
 /// What is done to each chosen case.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the library always solves"))]
 pub enum CheckLevel {
     /// The case gets its text, and no answer.
     Nothing,

@@ -1,13 +1,16 @@
 //! A batch of cases as a verb sees it. The verb turns it into its part, on one of the pool's threads.
 
+use super::{BadCase, BatchNeeds, InputInfo, columns::Columns};
+#[cfg(feature = "cli")]
 use super::{
-    BadCase, BatchNeeds, Field, InputInfo,
-    columns::{Clean, Columns, Text},
+    Field,
+    columns::{Clean, Text},
     evaluate::write_unpadded,
 };
 use crate::input::Chunk;
 
 /// A bounded number of solved cases, with what the plan asks for.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the library needs only the answers"))]
 pub struct Batch<'a> {
     pub info: &'a InputInfo,
     /// The number of cases before the batch, if the plan needs numbers and the input has them.
@@ -18,26 +21,6 @@ pub struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    pub fn has_text(&self) -> bool {
-        self.needs.text
-    }
-
-    pub fn has_bad_cases(&self) -> bool {
-        !self.columns.bad.is_empty()
-    }
-
-    /// The answer of each row. A bad case has 0.
-    pub fn answers(&self) -> &[u64] {
-        &self.columns.answers
-    }
-
-    /// A field's value in each row, if the plan needs it and the puzzle has it. Hashes are in the rows.
-    pub fn column(&self, field: Field) -> Option<&[u64]> {
-        let index = self.needs.fields.iter().position(|&needed| needed == field);
-        let column = if field == Field::Answer { self.answers() } else { &self.columns.fields[index?] };
-        (field != Field::Hash && field.applies_to(self.info.puzzle)).then_some(column)
-    }
-
     #[inline]
     pub fn row(&self, index: usize) -> Row<'_> {
         let (place, start) = self.columns.places[index];
@@ -70,7 +53,33 @@ impl<'a> Row<'a> {
     pub fn answer(&self) -> u64 {
         self.batch.columns.answers[self.index]
     }
+}
 
+#[cfg(feature = "cli")]
+impl Batch<'_> {
+    pub fn has_text(&self) -> bool {
+        self.needs.text
+    }
+
+    pub fn has_bad_cases(&self) -> bool {
+        !self.columns.bad.is_empty()
+    }
+
+    /// The answer of each row. A bad case has 0.
+    pub fn answers(&self) -> &[u64] {
+        &self.columns.answers
+    }
+
+    /// A field's value in each row, if the plan needs it and the puzzle has it. Hashes are in the rows.
+    pub fn column(&self, field: Field) -> Option<&[u64]> {
+        let index = self.needs.fields.iter().position(|&needed| needed == field);
+        let column = if field == Field::Answer { self.answers() } else { &self.columns.fields[index?] };
+        (field != Field::Hash && field.applies_to(self.info.puzzle)).then_some(column)
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Row<'_> {
     pub fn hash(&self) -> u128 {
         self.batch.columns.hashes[self.index]
     }

@@ -3,9 +3,8 @@
 use std::io::{self, Write};
 
 use super::{
-    MAX_FRAME_TEXT_LEN, MIN_JOB_TEXT_LEN, gzip,
+    MAX_FRAME_TEXT_LEN, MIN_JOB_TEXT_LEN, gzip, pack,
     seek_table::{self, FrameLengths, MARKER},
-    zstd,
 };
 use crate::{
     parallel::{Pool, Window},
@@ -33,11 +32,17 @@ type PackedFrame = (io::Result<Vec<u8>>, usize);
 
 impl Compressor {
     pub fn gzip(pool: &Pool) -> Self {
-        Self { pack: gzip::pack, pending: Vec::new(), searched: 0, window: Window::new(pool), table: None }
+        Self {
+            pack: pack::bgzf_blocks,
+            pending: Vec::new(),
+            searched: 0,
+            window: Window::new(pool),
+            table: None,
+        }
     }
 
     pub fn zstd(pool: &Pool) -> Self {
-        Self { pack: zstd::pack, table: Some(Vec::new()), ..Self::gzip(pool) }
+        Self { pack: pack::zstd_frame, table: Some(Vec::new()), ..Self::gzip(pool) }
     }
 
     pub fn write(&mut self, text: &[u8], file: &mut impl Write) -> io::Result<()> {

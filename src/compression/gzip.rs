@@ -1,16 +1,13 @@
 //! gzip, and its form BGZF: members of at most 64 KiB that state their length, and an empty one at the end.
 
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, Read};
 
-use flate2::{Compression, GzBuilder, bufread};
+use flate2::bufread;
 
 use super::{Frames, Stream, Unpack, as_damage, damaged};
 
 /// The length of a BGZF header. It ends with the block's length, which is its only extra field.
-const BLOCK_HEADER: usize = 18;
-
-/// Text of this length fits a block even if it does not shrink.
-const BLOCK_TEXT: usize = 0xff00;
+pub(super) const BLOCK_HEADER: usize = 18;
 
 pub(super) const END_MARKER: [u8; 28] =
     [0x1f, 0x8b, 8, 4, 0, 0, 0, 0, 0, 0xff, 6, 0, b'B', b'C', 2, 0, 27, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0];
@@ -98,18 +95,4 @@ fn unpack(blocks: &[u8], text: &mut [u8]) -> io::Result<usize> {
     decoder.read_exact(text)?;
     // The last checksum is tried only by a read at the end.
     Ok(text.len() + decoder.read(&mut [0])?)
-}
-
-/// Packs the text as BGZF blocks.
-pub(super) fn pack(text: &[u8]) -> io::Result<Vec<u8>> {
-    let mut blocks = Vec::new();
-    for part in text.chunks(BLOCK_TEXT) {
-        let start = blocks.len();
-        let mut encoder = GzBuilder::new().extra(*b"BC\x02\0\0\0").write(&mut blocks, Compression::new(2));
-        encoder.write_all(part)?;
-        encoder.finish()?;
-        let stated = u16::try_from(blocks.len() - start - 1).map_err(io::Error::other)?;
-        blocks[start + BLOCK_HEADER - 2..][..2].copy_from_slice(&stated.to_le_bytes());
-    }
-    Ok(blocks)
 }

@@ -8,6 +8,8 @@ mod frames;
 mod gzip;
 #[cfg(feature = "cli")]
 pub(crate) mod names;
+#[cfg(feature = "cli")]
+mod pack;
 mod seek_table;
 mod seekable;
 pub(crate) mod stream;
@@ -17,7 +19,7 @@ mod xz;
 #[cfg_attr(not(feature = "zstd"), path = "no_zstd.rs")]
 mod zstd;
 
-use std::io::{self, Read};
+use std::io;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
@@ -131,7 +133,8 @@ impl Format {
 }
 
 /// The text of one file, however it is stored.
-pub fn decode<'a>(stored: impl Read + Send + 'a) -> io::Result<Stream<'a>> {
+#[cfg(feature = "cli")]
+pub fn decode<'a>(stored: impl io::Read + Send + 'a) -> io::Result<Stream<'a>> {
     let mut stored = Stream::new(stored);
     let mut unpacked = Format::of(&mut stored).unpack(stored)?;
     Format::of(&mut unpacked).into_text(unpacked)

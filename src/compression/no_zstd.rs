@@ -15,7 +15,3 @@ pub(super) fn open(_: Stream) -> io::Result<Stream> {
 pub(super) fn unpack(_: &[u8], _: &mut [u8]) -> io::Result<usize> {
     missing()
 }
-
-pub(super) fn pack(_: &[u8]) -> io::Result<Vec<u8>> {
-    missing()
-}

@@ -5,17 +5,17 @@ use std::io::Write;
 use lzma_rust2::{Lzma2Options, Lzma2Writer};
 
 use super::{
-    gzip,
+    gzip, pack,
     seek_table::{self, FrameLengths},
-    xz, zstd,
+    xz,
 };
 
 pub(crate) fn bgzf(parts: &[&[u8]]) -> Vec<u8> {
-    parts.iter().flat_map(|part| gzip::pack(part).unwrap()).chain(gzip::END_MARKER).collect()
+    parts.iter().flat_map(|part| pack::bgzf_blocks(part).unwrap()).chain(gzip::END_MARKER).collect()
 }
 
 pub(crate) fn zstd_frame(text: &[u8]) -> Vec<u8> {
-    zstd::pack(text).unwrap()
+    pack::zstd_frame(text).unwrap()
 }
 
 pub(crate) fn seekable(parts: &[&[u8]]) -> Vec<u8> {

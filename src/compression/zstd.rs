@@ -7,9 +7,8 @@ use std::{
 
 use xxhash_rust::xxh3::Xxh3Default;
 use zstd::{
-    bulk::Compressor,
     stream::raw::{Decoder, Operation},
-    zstd_safe::{CParameter, DParameter, ParamSwitch, get_frame_content_size},
+    zstd_safe::{DParameter, get_frame_content_size},
 };
 
 use super::{
@@ -19,7 +18,9 @@ use super::{
 
 /// The longest frame header.
 const HEADER: usize = 18;
-const BLOCK_TEXT: usize = 128 << 10;
+
+/// The most text that one block of a frame holds.
+pub(super) const BLOCK_TEXT: usize = 128 << 10;
 
 struct ZstdReader<'a> {
     stored: Stream<'a>,
@@ -151,26 +152,4 @@ fn decoder_error(error: io::Error) -> io::Error {
 
 pub(super) fn unpack(frames: &[u8], text: &mut [u8]) -> io::Result<usize> {
     zstd::bulk::decompress_to_buffer(frames, text)
-}
-
-/// The text as one frame, with a checksum.
-///
-/// Random grids have no repeats worth finding: Huffman codes alone make them smaller, and unpack over twice as fast.
-/// Sparse grids need the repeats. A sample decides.
-pub(super) fn pack(text: &[u8]) -> io::Result<Vec<u8>> {
-    const SAMPLE: usize = 32 << 10;
-    let [mut codes, mut repeats] = [Compressor::new(1)?, Compressor::new(1)?];
-    for parameter in [
-        CParameter::MinMatch(7),
-        CParameter::HashLog(6),
-        CParameter::TargetLength(BLOCK_TEXT as u32),
-        CParameter::LiteralCompressionMode(ParamSwitch::Enable),
-    ] {
-        codes.set_parameter(parameter)?;
-    }
-    let middle = &text[text.len().saturating_sub(SAMPLE) / 2..][..text.len().min(SAMPLE)];
-    let repeats_pay = 3 * repeats.compress(middle)?.len() < 2 * codes.compress(middle)?.len();
-    let mut compressor = if repeats_pay { repeats } else { codes };
-    compressor.set_parameter(CParameter::ChecksumFlag(true))?;
-    compressor.compress(text)
 }

@@ -34,6 +34,10 @@ const LARGE_BLOCK_LEN: usize = 8 << 20;
 pub enum ReadMode {
     #[default]
     Map,
+    #[cfg_attr(
+        not(feature = "cli"),
+        expect(dead_code, reason = "the library has `Dump::from_reader` for this")
+    )]
     Read,
 }
 

@@ -81,6 +81,7 @@ impl<'a> Input<'a> {
     }
 
     /// The text, for a reader that wants no chunks.
+    #[cfg(feature = "cli")]
     pub(crate) fn into_stream(self) -> io::Result<Stream<'a>> {
         self.content.into_text(self.stream)
     }
