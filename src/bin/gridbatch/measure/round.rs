@@ -153,7 +153,7 @@ mod tests {
         file.write_all(String::from_iter((1..=20_000).map(case)).as_bytes()).unwrap();
         let workload = Workload {
             name: "dump".into(),
-            pick: Default::default(),
+            members: Default::default(),
             generated: Some(file),
             puzzle: Some(Puzzle::Killbots),
             simd: Default::default(),

@@ -27,7 +27,7 @@ use super::{
 pub(crate) struct Workload {
     /// The path of a dump, a folder or an archive. A generated workload has only a name.
     pub(crate) name: Source,
-    pub(crate) pick: MemberFilter,
+    pub(crate) members: MemberFilter,
     /// A generated dump. The file has no name, so nothing is left of it however the run ends.
     pub(crate) generated: Option<File>,
     pub(crate) puzzle: Option<Puzzle>,
@@ -37,7 +37,7 @@ pub(crate) struct Workload {
 
 impl Workload {
     /// Writes a dump of `size` bytes to a temporary file. A smaller dump is the start of a larger one.
-    pub(crate) fn generate(spec: &GenSpec, size: u64) -> io::Result<File> {
+    pub(crate) fn generate_dump(spec: &GenSpec, size: u64) -> io::Result<File> {
         let write = |mut file: File| {
             let (selection, pool) = (Selection::first(Amount::Bytes(size)), Pool::default());
             let written = spec.generate(&selection, &pool, |cases| {
@@ -55,7 +55,7 @@ impl Workload {
 
     pub(super) fn sources(&self) -> io::Result<Sources> {
         Ok(match &self.generated {
-            None => Sources::list(std::slice::from_ref(&self.name), self.pick.clone()),
+            None => Sources::list(std::slice::from_ref(&self.name), self.members.clone()),
             Some(file) => Sources::of_file(self.name.clone(), rewound(file)?),
         })
     }
@@ -112,7 +112,7 @@ impl Workload {
         let words = [usage::wrapper()?, self.solve_command(threads)?].concat();
         let mut command = Command::new(&words[0]);
         command.args(&words[1..]).stdout(Stdio::null());
-        if let MemberFilter::Globs(patterns) = &self.pick {
+        if let MemberFilter::Globs(patterns) = &self.members {
             command.args(patterns.iter().map(|pattern| format!("--glob={pattern}")));
         }
         match self.plain_file()? {

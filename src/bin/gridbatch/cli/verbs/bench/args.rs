@@ -46,8 +46,8 @@ pub(in crate::cli) struct Args {
     pub(super) timeout: Duration,
 
     /// How the figures are printed
-    #[arg(long, value_enum, default_value_t = Format::Table)]
-    pub(super) format: Format,
+    #[arg(long, value_enum, default_value_t = ReportFormat::Table)]
+    pub(super) format: ReportFormat,
 
     /// Also write the figures to this file, atomically: .json, .md or .csv
     #[arg(short, long, value_name = "FILE")]
@@ -76,7 +76,7 @@ pub(in crate::cli) struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Format {
+pub(super) enum ReportFormat {
     Table,
     Markdown,
     Json,

@@ -5,12 +5,12 @@ use std::borrow::Cow;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::report::{ComparisonReport, ProgramReport, Report, WorkloadReport};
+use super::report::{BenchReport, ComparisonReport, ProgramReport, WorkloadReport};
 use crate::{cli::records::as_spreadsheet_text, measure::Times};
 
 /// The fields are the columns. A figure that does not apply to a row, or is not known, is empty.
 #[derive(Clone, Default, Serialize)]
-struct Row<'a> {
+struct CsvRow<'a> {
     workload: Cow<'a, str>,
     puzzle: &'a str,
     min_side: Option<usize>,
@@ -43,10 +43,10 @@ struct Row<'a> {
     partial: bool,
 }
 
-pub(super) fn render(report: &Report) -> Result<String> {
+pub(super) fn render(report: &BenchReport) -> Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for workload in &report.workloads {
-        let common = Row {
+        let common = CsvRow {
             workload: as_spreadsheet_text(&workload.name),
             puzzle: workload.puzzle,
             min_side: workload.origin.side.map(|side| side.min),
@@ -54,7 +54,7 @@ pub(super) fn render(report: &Report) -> Result<String> {
             notes: workload.notes.join(" / "),
             date: &report.date,
             partial: report.partial,
-            ..Row::default()
+            ..CsvRow::default()
         };
         let mut rows = solver_rows(workload, &common);
         if let Some(comparison) = &workload.comparison {
@@ -66,11 +66,11 @@ pub(super) fn render(report: &Report) -> Result<String> {
     Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
-fn solver_rows<'a>(WorkloadReport { solver, .. }: &WorkloadReport, common: &Row<'a>) -> Vec<Row<'a>> {
+fn solver_rows<'a>(WorkloadReport { solver, .. }: &WorkloadReport, common: &CsvRow<'a>) -> Vec<CsvRow<'a>> {
     let rows = solver.runs.iter().flat_map(|run| {
         let common =
-            Row { threads: Some(run.threads), cases: solver.cases, bytes: solver.bytes, ..common.clone() };
-        let solver = Row {
+            CsvRow { threads: Some(run.threads), cases: solver.cases, bytes: solver.bytes, ..common.clone() };
+        let solver = CsvRow {
             kind: "solver",
             program: "gridbatch".into(),
             cpu_seconds: run.cpu_seconds,
@@ -79,7 +79,7 @@ fn solver_rows<'a>(WorkloadReport { solver, .. }: &WorkloadReport, common: &Row<
             time_over_floor: Some(run.time_over_floor),
             ..common.with_times(&run.seconds)
         };
-        [solver, Row { kind: "floor", program: "floor".into(), ..common.with_times(&run.floor_seconds) }]
+        [solver, CsvRow { kind: "floor", program: "floor".into(), ..common.with_times(&run.floor_seconds) }]
     });
     rows.collect()
 }
@@ -87,9 +87,9 @@ fn solver_rows<'a>(WorkloadReport { solver, .. }: &WorkloadReport, common: &Row<
 fn process_rows<'a>(
     program: &'a ProgramReport,
     comparison: &ComparisonReport,
-    common: &Row<'a>,
-) -> Vec<Row<'a>> {
-    let common = Row {
+    common: &CsvRow<'a>,
+) -> Vec<CsvRow<'a>> {
+    let common = CsvRow {
         kind: "process",
         program: as_spreadsheet_text(&program.command),
         cases: comparison.cases as u64,
@@ -103,7 +103,7 @@ fn process_rows<'a>(
     }
     let rows = program.runs.iter().map(|run| {
         let [gridbatch, first] = [run.over_gridbatch, run.over_first].map(|ratio| ratio?.interval);
-        Row {
+        CsvRow {
             threads: run.threads.map(usize::from),
             cpu_seconds: run.cpu_seconds.as_ref().map(|times| times.median),
             peak_memory_bytes: run.peak_memory_bytes,
@@ -120,7 +120,7 @@ fn process_rows<'a>(
     rows.collect()
 }
 
-impl Row<'_> {
+impl CsvRow<'_> {
     fn with_times(&self, times: &Times) -> Self {
         Self {
             gb_per_s: Some(times.gb_per_s(self.bytes)),

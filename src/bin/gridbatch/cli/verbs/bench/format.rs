@@ -6,30 +6,30 @@ use anyhow::{Result, bail};
 use gridbatch::internal::{cannot_write, shown};
 
 use super::{
-    args::{Args, Format},
+    args::{Args, ReportFormat},
     csv,
-    report::Report,
-    table::Table,
+    report::BenchReport,
+    table::TableStyle,
 };
 use crate::cli::{
     exit::print_message,
     output::{Output, write_file},
 };
 
-impl Format {
+impl ReportFormat {
     /// The style of a format that can be printed one workload at a time.
-    pub(super) fn table(self) -> Option<Table> {
+    pub(super) fn table(self) -> Option<TableStyle> {
         match self {
-            Self::Table => Some(Table::Plain),
-            Self::Markdown => Some(Table::Markdown),
+            Self::Table => Some(TableStyle::Plain),
+            Self::Markdown => Some(TableStyle::Markdown),
             Self::Json | Self::Csv => None,
         }
     }
 
-    pub(super) fn render(self, report: &Report) -> Result<String> {
+    pub(super) fn render(self, report: &BenchReport) -> Result<String> {
         match self {
-            Self::Table => Ok(Table::Plain.whole(report)),
-            Self::Markdown => Ok(Table::Markdown.whole(report)),
+            Self::Table => Ok(TableStyle::Plain.whole(report)),
+            Self::Markdown => Ok(TableStyle::Markdown.whole(report)),
             Self::Json => Ok(serde_json::to_string_pretty(report)? + "\n"),
             Self::Csv => csv::render(report),
         }
@@ -39,16 +39,16 @@ impl Format {
 /// The file of `-o`. It is opened before the first workload, so that no measurement is lost to a wrong path.
 pub(super) struct ReportFile {
     path: PathBuf,
-    format: Format,
+    format: ReportFormat,
     output: Output,
 }
 
 impl ReportFile {
     pub(super) fn create(path: &Path, args: &Args) -> Result<Self> {
         let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("json") => Format::Json,
-            Some("md" | "markdown") => Format::Markdown,
-            Some("csv") => Format::Csv,
+            Some("json") => ReportFormat::Json,
+            Some("md" | "markdown") => ReportFormat::Markdown,
+            Some("csv") => ReportFormat::Csv,
             _ => bail!(
                 "{}: the name must end in .json, .md or .csv, which sets the format",
                 cannot_write(path)
@@ -59,7 +59,7 @@ impl ReportFile {
     }
 
     /// A partial report replaces no file, not even an earlier partial one. A report with no workload is not written.
-    pub(super) fn write(self, report: &Report) -> Result<()> {
+    pub(super) fn write(self, report: &BenchReport) -> Result<()> {
         let text = self.format.render(report)?;
         if !report.partial {
             return self.output.write_whole(text.as_bytes());

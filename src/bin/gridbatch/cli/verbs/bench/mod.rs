@@ -16,7 +16,7 @@ use gridbatch::internal::{Pool, Source};
 pub(in crate::cli) use self::args::Args;
 use self::{
     format::ReportFile,
-    report::{ComparisonReport, Report, WorkloadReport},
+    report::{BenchReport, ComparisonReport, WorkloadReport},
     workloads::WorkloadSpec,
 };
 use crate::{
@@ -45,7 +45,7 @@ pub(in crate::cli) fn run(mut args: Args) -> Result<Exit> {
     let rivals = rivals(&args)?;
 
     signals::survive_first_interrupt();
-    let mut report = Report::new(&args, specs.iter().map(WorkloadSpec::report_name).collect());
+    let mut report = BenchReport::new(&args, specs.iter().map(WorkloadSpec::report_name).collect());
     let outcome = measure_all(&args, &specs, rivals.as_ref(), &mut report);
     signals::block_if_terminating();
     report.partial = report.workloads.len() < specs.len();
@@ -84,7 +84,7 @@ fn measure_all(
     args: &Args,
     specs: &[WorkloadSpec],
     rivals: Option<&Rivals>,
-    report: &mut Report,
+    report: &mut BenchReport,
 ) -> Result<()> {
     for (index, spec) in specs.iter().enumerate() {
         let workload = measure(args, spec, rivals)?;

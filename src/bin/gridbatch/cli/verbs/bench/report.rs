@@ -17,7 +17,7 @@ use crate::{
 };
 
 #[derive(Serialize)]
-pub(super) struct Report {
+pub(super) struct BenchReport {
     pub(super) version: &'static str,
     /// The time at which the benchmark started, in UTC.
     pub(super) date: String,
@@ -109,7 +109,7 @@ pub(super) struct ProcessTiming {
     pub(super) over_first: Option<Ratio>,
 }
 
-impl Report {
+impl BenchReport {
     /// Starts a report with no workloads. Only Linux tells the names of the kernel and of the CPU.
     pub(super) fn new(args: &Args, planned: Vec<String>) -> Self {
         let kernel = fs::read_to_string("/proc/sys/kernel/osrelease").ok().map(|name| name.trim().to_owned());

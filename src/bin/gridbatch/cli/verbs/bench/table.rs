@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use gridbatch::internal::{counted, printable};
 
-use super::report::{ComparisonReport, ProcessTiming, ProgramReport, Report, WorkloadReport};
+use super::report::{BenchReport, ComparisonReport, ProcessTiming, ProgramReport, WorkloadReport};
 use crate::measure::{Interval, Ratio, SolverTiming, Times};
 
 /// The titles of the solver's table, each with the width of its usual figures.
@@ -34,19 +34,19 @@ const COMPARISON_LEGEND: &str =
 
 /// Each method returns whole lines, so that a workload can be printed as soon as it is measured.
 #[derive(Clone, Copy)]
-pub(super) enum Table {
+pub(super) enum TableStyle {
     Plain,
     Markdown,
 }
 
-impl Table {
-    pub(super) fn whole(self, report: &Report) -> String {
+impl TableStyle {
+    pub(super) fn whole(self, report: &BenchReport) -> String {
         String::from_iter((0..report.workloads.len()).map(|index| self.workload(report, index)))
             + &self.ending(report)
     }
 
     /// The lines of the workload with this index. Without rivals, all workloads share one table.
-    pub(super) fn workload(self, report: &Report, index: usize) -> String {
+    pub(super) fn workload(self, report: &BenchReport, index: usize) -> String {
         let workload = &report.workloads[index];
         let name = self.text(&workload.name);
         let rows = Vec::from_iter(workload.solver.runs.iter().map(|run| solver_cells(name.clone(), run)));
@@ -69,7 +69,7 @@ impl Table {
     }
 
     /// The lines after the last workload.
-    pub(super) fn ending(self, report: &Report) -> String {
+    pub(super) fn ending(self, report: &BenchReport) -> String {
         let alone = report.workloads.iter().filter(|workload| workload.comparison.is_none());
         let notes = alone.flat_map(|workload| {
             workload.notes.iter().map(|note| format!("{}: note: {note}", workload.name))
@@ -158,8 +158,8 @@ impl Table {
     }
 }
 
-fn title(report: &Report) -> String {
-    let Report { version, simd, date, system, .. } = report;
+fn title(report: &BenchReport) -> String {
+    let BenchReport { version, simd, date, system, .. } = report;
     let cpu = report.cpu.as_ref().map_or(String::new(), |cpu| format!(", {cpu}"));
     let cores = counted(report.cores, "core");
     format!("gridbatch {version}, SIMD level {simd}{cpu}, {cores}, {} {}, {date}\n", system.os, system.arch)

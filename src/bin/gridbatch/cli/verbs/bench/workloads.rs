@@ -19,11 +19,11 @@ use crate::{
 pub(super) struct WorkloadSpec {
     /// The path, or the name of a generated workload.
     pub(super) name: Source,
-    recipe: Option<Recipe>,
+    gen_args: Option<GenArgs>,
 }
 
 /// The arguments of the `gen` command that makes a workload, without its size.
-struct Recipe {
+struct GenArgs {
     puzzle: Puzzle,
     profile: &'static Profile,
     /// The sides that `--side` gives in place of the profile's.
@@ -53,12 +53,12 @@ impl WorkloadSpec {
             return args.files.iter().map(Self::of_path).collect();
         }
         let mut specs = Vec::new();
-        for recipe in recipes(args)? {
-            let name = recipe.name();
-            if args.per_case && !recipe.is_within_limits() {
+        for gen_args in all_gen_args(args)? {
+            let name = gen_args.name();
+            if args.per_case && !gen_args.is_within_limits() {
                 print_message(format_args!("{name}: note: left out, as it is past the judge's limits"));
             } else {
-                specs.push(Self { name: name.into(), recipe: Some(recipe) });
+                specs.push(Self { name: name.into(), gen_args: Some(gen_args) });
             }
         }
         ensure!(!specs.is_empty(), "no workload is left: --per-case needs sides within the judge's limits");
@@ -69,7 +69,7 @@ impl WorkloadSpec {
         let is_file_or_folder = !path.is_stdin()
             && (path.identity().is_some() || path.0.metadata().with_context(|| path.to_string())?.is_dir());
         ensure!(is_file_or_folder, "{path}: expected a regular file, as it is read many times");
-        Ok(Self { name: path.clone(), recipe: None })
+        Ok(Self { name: path.clone(), gen_args: None })
     }
 
     /// The name as the report has it.
@@ -81,19 +81,19 @@ impl WorkloadSpec {
     pub(super) fn open(&self, args: &Args, rivals: Option<&Rivals>) -> Result<Workload, BenchError> {
         let workload = |generated: Option<File>| Workload {
             name: self.name.clone(),
-            pick: args.globs.pick(),
+            members: args.globs.pick(),
             generated,
-            puzzle: self.recipe.as_ref().map(|recipe| recipe.puzzle).or(args.puzzle),
+            puzzle: self.gen_args.as_ref().map(|gen_args| gen_args.puzzle).or(args.puzzle),
             simd: args.simd.level(),
             access: args.mapping.access(),
         };
-        let Some(Recipe { puzzle, profile, sides }) = &self.recipe else { return Ok(workload(None)) };
+        let Some(GenArgs { puzzle, profile, sides }) = &self.gen_args else { return Ok(workload(None)) };
         let spec = GenSpec::new(Subtask::whole(*puzzle), profile, 1, sides.as_ref())
             .map_err(std::io::Error::other)?;
         let progress = Progress::steps(None);
         let generate = |size| {
             progress.show(0, || format!("finding a size for {}", self.name));
-            Workload::generate(&spec, size).map(Some).map(workload)
+            Workload::generate_dump(&spec, size).map(Some).map(workload)
         };
         match rivals {
             Some(rivals) => rivals.fit(*puzzle, args.size, generate),
@@ -103,7 +103,7 @@ impl WorkloadSpec {
 
     /// `bytes` is the size that the workload turned out to have.
     pub(super) fn origin(&self, bytes: u64) -> Origin {
-        let Some(Recipe { puzzle, profile, sides }) = &self.recipe else {
+        let Some(GenArgs { puzzle, profile, sides }) = &self.gen_args else {
             return Origin { path: Some(self.report_name()), ..Origin::default() };
         };
         let side = sides.as_ref().map_or(String::new(), |sides| format!(" --side {}", sides_text(sides)));
@@ -118,26 +118,22 @@ impl WorkloadSpec {
     }
 }
 
-/// One recipe for each range of `--side`, or else the standard workloads.
-fn recipes(args: &Args) -> Result<Vec<Recipe>> {
-    let mut recipes = Vec::new();
+/// The arguments for each range of `--side`, or else for each standard workload.
+fn all_gen_args(args: &Args) -> Result<Vec<GenArgs>> {
+    let mut all = Vec::new();
     for &puzzle in args.puzzle.as_ref().map_or(Puzzle::ALL, std::slice::from_ref) {
         if args.side.is_empty() {
             let standard = puzzle.rules().profiles().iter().filter(|profile| profile.is_workload);
-            recipes.extend(standard.map(|profile| Recipe { puzzle, profile, sides: None }));
+            all.extend(standard.map(|profile| GenArgs { puzzle, profile, sides: None }));
         } else {
             let profile = profile_named(puzzle, None)?;
-            recipes.extend(args.side.iter().map(|sides| Recipe {
-                puzzle,
-                profile,
-                sides: Some(sides.clone()),
-            }));
+            all.extend(args.side.iter().map(|sides| GenArgs { puzzle, profile, sides: Some(sides.clone()) }));
         }
     }
-    Ok(recipes)
+    Ok(all)
 }
 
-impl Recipe {
+impl GenArgs {
     fn name(&self) -> String {
         match &self.sides {
             Some(sides) => format!("{}-side-{}", self.puzzle, sides_text(sides)),
