@@ -79,7 +79,8 @@ impl Candidate {
         Ok(())
     }
 
-    /// Runs the series with this index on each input, and returns the total. A candidate that fails, now or before, has none.
+    /// Runs the series with this index on each input, and returns the total usage.
+    /// That is `None` if the candidate fails, or has failed before.
     pub(super) fn run(&mut self, index: usize, inputs: &[RunInput]) -> Result<Option<Usage>, BenchError> {
         if self.failed.is_some() {
             return Ok(None);

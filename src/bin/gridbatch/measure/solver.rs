@@ -2,6 +2,7 @@
 
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
+    hint::black_box,
     num::NonZero,
     ops::ControlFlow,
     time::{Duration, Instant},
@@ -137,11 +138,7 @@ impl Samples {
         for (access, times) in floor::ACCESS_MODES.into_iter().zip(&mut self.floors) {
             let access = if workload.access == ReadMode::Read { ReadMode::Read } else { access };
             let started = Instant::now();
-            std::hint::black_box(floor::count_dollars(
-                workload.sources()?,
-                access,
-                &Pool::new(Some(threads)),
-            )?);
+            black_box(floor::count_dollars(workload.sources()?, access, &Pool::new(Some(threads)))?);
             times.push(started.elapsed());
         }
         Ok(())

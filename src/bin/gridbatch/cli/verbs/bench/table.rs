@@ -32,7 +32,7 @@ floor: time over that of only reading the bytes. reference: speed over the refer
 const COMPARISON_LEGEND: &str =
     "A ratio is followed by its 95% interval. Every answer of every run was checked.\n";
 
-/// Each method returns whole lines, so that a workload can be printed as soon as it is measured.
+/// The look of the tables. Each method returns whole lines, so that a workload can be printed once it is measured.
 #[derive(Clone, Copy)]
 pub(super) enum TableStyle {
     Plain,

@@ -47,7 +47,7 @@ pub(super) struct SideRange {
 }
 
 impl WorkloadSpec {
-    /// It checks all paths at once, so that a mistake in the last one does not show only after minutes.
+    /// Checks all paths at once, so that a mistake in the last one does not show only after minutes.
     pub(super) fn list(args: &Args) -> Result<Vec<Self>> {
         if !args.files.is_empty() {
             return args.files.iter().map(Self::of_path).collect();
