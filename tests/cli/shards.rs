@@ -74,7 +74,7 @@ fn folders_zips_and_several_paths_are_shared_out_in_whole_tests() {
     for paths in
         ["t", "made/links.zip", "made/plain.zip/t/2.in", "t/2.in.gz made/plain.zip t/deep data/knights.in"]
     {
-        for verb in ["solve --format jsonl", "solve", "extract --where cols=3"] {
+        for verb in ["solve --format jsonl", "solve", "extract --where robots=1"] {
             let whole = scratch.ok(&format!("gridbatch {verb} {paths}"));
             for shards in [2, 9] {
                 let each = format!("gridbatch {verb} {paths} --shard $i/{shards}");
