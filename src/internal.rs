@@ -24,8 +24,8 @@ pub use crate::{
     files::{
         TEMP_DIR_VAR,
         atomic::{AtomicFile, follow_links},
-        identity::FileId,
-        unfinished::abandon_all,
+        id::FileId,
+        temp_path::abandon_all,
     },
     generate::{
         dump::{Amount, Selection},
@@ -38,12 +38,12 @@ pub use crate::{
         shard::Shard,
         sources::{
             answers::{AnswerFiles, AnswerLocation},
-            found::WalkItem,
+            filter::MemberFilter,
             glob::Glob,
+            item::WalkItem,
             layout::{is_input_name, with_answer_extension},
             list::Sources,
             member::Member,
-            pick::MemberFilter,
         },
     },
     parallel::{lock, pool::Pool},

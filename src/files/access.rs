@@ -61,10 +61,10 @@ mod acl {
     const ATTRIBUTE: &str = "system.posix_acl_access";
 
     /// The limit of any attribute.
-    const LONGEST: usize = 64 << 10;
+    const MAX_ATTRIBUTE_LEN: usize = 64 << 10;
 
     pub(super) fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
-        let mut acl = vec![0; LONGEST];
+        let mut acl = vec![0; MAX_ATTRIBUTE_LEN];
         Ok(if_any(getxattr(path, ATTRIBUTE, &mut acl[..]))?.map(|len| acl[..len].into()))
     }
 

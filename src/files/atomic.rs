@@ -14,8 +14,8 @@ use std::{
 
 use super::{
     access,
-    identity::{FileId, duplicate, is_device},
-    unfinished::Unfinished,
+    id::{FileId, duplicate, is_device},
+    temp_path::TempPath,
 };
 
 /// Dropped without [`AtomicFile::commit`], it leaves no trace.
@@ -32,7 +32,7 @@ enum Staging {
     },
     Named {
         target: PathBuf,
-        name: Unfinished,
+        name: TempPath,
     },
 }
 
@@ -58,7 +58,7 @@ impl AtomicFile {
         let (file, staging) = match unnamed::create(folder_of(&target), mode) {
             Ok(file) => (file, Staging::Unnamed { target }),
             Err(_) => {
-                let (file, name) = Unfinished::new(folder_of(&target), |path| access::create(path, mode))?;
+                let (file, name) = TempPath::new(folder_of(&target), |path| access::create(path, mode))?;
                 (file, Staging::Named { target, name })
             }
         };
@@ -74,7 +74,7 @@ impl AtomicFile {
             Staging::Named { target, name } => sync_for(&target).and_then(|()| name.rename(&target)),
             Staging::Unnamed { target } => unnamed::link(&self.file, &target).or_else(|_| {
                 sync_for(&target)?;
-                Unfinished::new(folder_of(&target), |path| unnamed::link(&self.file, path))?.1.rename(&target)
+                TempPath::new(folder_of(&target), |path| unnamed::link(&self.file, path))?.1.rename(&target)
             }),
         }
     }

@@ -5,14 +5,14 @@ mod access;
 #[cfg(feature = "cli")]
 pub(crate) mod atomic;
 #[cfg(feature = "cli")]
-pub(crate) mod identity;
+pub(crate) mod id;
 #[cfg(feature = "cli")]
-pub(crate) mod unfinished;
+pub(crate) mod temp_path;
 
 use std::fs::{File, Metadata};
 
 #[cfg(feature = "cli")]
-pub(crate) use identity::{FileId, stdin};
+pub(crate) use id::{FileId, stdin};
 
 /// The variable that names the folder for temporary files.
 #[cfg(feature = "cli")]

@@ -9,14 +9,14 @@ use std::{
 };
 
 use super::{
-    found::WalkItem,
+    filter::MemberFilter,
+    item::WalkItem,
     layout::{
-        self, answer_paths, is_answer_path, is_input_name, last_part, with_answer_extension, with_layout_name,
+        self, answer_paths, is_answer_path, is_input_name, last_part, with_answer_extension, with_real_name,
     },
     list::Sources,
     member::{Member, Storage},
     name::{Source, archive_of},
-    pick::MemberFilter,
 };
 use crate::{
     compression::{Stream, decode, has_extension, unsupported, without_compression},
@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// A tar cannot be searched, so its answer files are read into memory, up to this much.
-const MOST_IN_MEMORY: u64 = 256 << 20;
+const MAX_MEMORY_LEN: u64 = 256 << 20;
 
 /// Where a test's answer file is looked for.
 #[derive(Clone, Copy)]
@@ -48,8 +48,8 @@ impl AnswerLocation<'_> {
 #[derive(Default)]
 pub struct AnswerFiles {
     /// The names in each folder, or `None` where there is no folder to list.
-    folders: HashMap<PathBuf, Option<Spellings>>,
-    /// The result of [`with_layout_name`] for each folder of tests.
+    folders: HashMap<PathBuf, Option<NamesByKey>>,
+    /// The result of [`with_real_name`] for each folder of tests.
     layout_names: HashMap<PathBuf, PathBuf>,
     archive: PathBuf,
     /// The archive's members for each [`MemberFilter::Answers`].
@@ -57,7 +57,7 @@ pub struct AnswerFiles {
 }
 
 /// Names by their [`layout::key`], so that those in one list differ only in letter case and compression.
-type Spellings = HashMap<Vec<u8>, Vec<OsString>>;
+type NamesByKey = HashMap<Vec<u8>, Vec<OsString>>;
 
 #[derive(Default)]
 struct Listing {
@@ -68,23 +68,23 @@ struct Listing {
 
 impl AnswerFiles {
     /// A test's one answer file: the first of its candidates that exists, or else the one to create.
-    pub fn find(&mut self, test: &Path, place: AnswerLocation, extension: Option<&str>) -> Source {
-        let candidates = self.candidates(test, place, extension);
+    pub fn find(&mut self, test: &Path, location: AnswerLocation, extension: Option<&str>) -> Source {
+        let candidates = self.candidates(test, location, extension);
         let found = candidates.iter().find_map(|path| self.in_any_spelling(path, test));
-        Source(found.unwrap_or_else(|| self.new_file(test, place, extension)))
+        Source(found.unwrap_or_else(|| self.new_file(test, location, extension)))
     }
 
     /// The names that the answer file may have, best first: `NAME.ans` or that of `extension`, then its judge's.
     pub fn candidates(
         &mut self,
         test: &Path,
-        place: AnswerLocation,
+        location: AnswerLocation,
         extension: Option<&str>,
     ) -> Vec<PathBuf> {
         let usual = with_answer_extension(test, extension.unwrap_or("ans"));
         // A file of the test's own name is most likely the test, or a copy of it.
-        let usual = (key(&usual) != key(test)).then(|| place.of(usual));
-        let mut paths = self.layout_paths(test, place, extension);
+        let usual = (key(&usual) != key(test)).then(|| location.of(usual));
+        let mut paths = self.layout_paths(test, location, extension);
         paths.retain(|path| Some(path) != usual.as_ref());
         usual.into_iter().chain(paths).collect()
     }
@@ -96,31 +96,38 @@ impl AnswerFiles {
         candidates.concat().iter().flat_map(|path| self.spellings(path)).collect()
     }
 
-    fn layout_paths(&mut self, test: &Path, place: AnswerLocation, extension: Option<&str>) -> Vec<PathBuf> {
+    fn layout_paths(
+        &mut self,
+        test: &Path,
+        location: AnswerLocation,
+        extension: Option<&str>,
+    ) -> Vec<PathBuf> {
         let folder = test.parent().unwrap_or(test);
-        let named = match place {
+        let real_folder = match location {
             // In another place, a member's folders keep the names that they have in its own set.
             AnswerLocation::In { member, .. } if member.iter().count() > 1 => folder,
-            _ => self.layout_names.entry(folder.into()).or_insert_with(|| with_layout_name(folder)),
+            _ => self.layout_names.entry(folder.into()).or_insert_with(|| with_real_name(folder)),
         };
-        let paths = answer_paths(&named.join(test.file_name().unwrap_or_default())).into_iter();
+        let paths = answer_paths(&real_folder.join(test.file_name().unwrap_or_default())).into_iter();
         paths
             .map(|path| {
-                path.strip_prefix(named)
+                path.strip_prefix(real_folder)
                     .ok()
-                    .filter(|_| named != folder)
+                    .filter(|_| real_folder != folder)
                     .map_or(path.clone(), |name| folder.join(name))
             })
-            .map(|path| place.of(path))
+            .map(|path| location.of(path))
             .filter(|path| key(path) != key(test) && extension.is_none_or(|it| has_extension(path, &[it])))
             .collect()
     }
 
-    fn new_file(&mut self, test: &Path, place: AnswerLocation, extension: Option<&str>) -> PathBuf {
+    fn new_file(&mut self, test: &Path, location: AnswerLocation, extension: Option<&str>) -> PathBuf {
         let usual = with_answer_extension(test, extension.unwrap_or("ans"));
         let prefers_layout = key(&usual) == key(test) || extension.is_none() && !is_input_name(test);
-        let usual = place.of(usual);
-        let Some(path) = self.layout_paths(test, place, extension).into_iter().next() else { return usual };
+        let usual = location.of(usual);
+        let Some(path) = self.layout_paths(test, location, extension).into_iter().next() else {
+            return usual;
+        };
         match self.folder_of(&path) {
             Some(folder) if prefers_layout => folder.join(path.file_name().unwrap_or_default()),
             None if prefers_layout => path,
@@ -169,10 +176,10 @@ impl AnswerFiles {
         names.into_iter().flatten().map(|name| folder.join(name)).collect()
     }
 
-    fn names_in(&mut self, folder: &Path) -> Option<&Spellings> {
+    fn names_in(&mut self, folder: &Path) -> Option<&NamesByKey> {
         let list = || {
             let entries = fs::read_dir(folder.join(".")).ok()?.flatten();
-            let mut spellings = Spellings::new();
+            let mut spellings = NamesByKey::new();
             for name in BTreeSet::from_iter(entries.map(|entry| entry.file_name())) {
                 spellings.entry(layout::key(name.as_encoded_bytes())).or_default().push(name);
             }
@@ -197,7 +204,7 @@ impl AnswerFiles {
         let extension = (!is_answer_path(member)).then(|| layout::extension(&key(path)).into());
         Ok(match self.listings.entry(extension.clone()) {
             Entry::Occupied(listed) => listed.into_mut(),
-            Entry::Vacant(room) => room.insert(list(archive, MemberFilter::Answers(extension))?),
+            Entry::Vacant(slot) => slot.insert(list(archive, MemberFilter::Answers(extension))?),
         })
     }
 }
@@ -206,14 +213,14 @@ fn key(path: &Path) -> Vec<u8> {
     layout::key(&bstr::join("/", path.iter().map(|part| part.as_encoded_bytes())))
 }
 
-fn list(archive: &Path, pick: MemberFilter) -> io::Result<Listing> {
+fn list(archive: &Path, filter: MemberFilter) -> io::Result<Listing> {
     let (mut listing, mut in_memory, mut result) = (Listing::default(), 0, Ok(()));
-    let mut add = |found: WalkItem| {
-        let member = match found {
+    let mut add = |item: WalkItem| {
+        let member = match item {
             WalkItem::Member(member) => member,
             WalkItem::Open(name, input) if name.is_in_archive => {
                 let mut text = Vec::new();
-                input.stream.take(MOST_IN_MEMORY + 1 - in_memory).read_to_end(&mut text)?;
+                input.stream.take(MAX_MEMORY_LEN + 1 - in_memory).read_to_end(&mut text)?;
                 Member { name, len: text.len() as u64, storage: Storage::Memory(text.into()) }
             }
             WalkItem::Open(..) => return Err(io::ErrorKind::NotADirectory.into()),
@@ -221,8 +228,8 @@ fn list(archive: &Path, pick: MemberFilter) -> io::Result<Listing> {
             WalkItem::Note(_) => return Ok(()),
         };
         in_memory += if matches!(member.storage, Storage::Memory(_)) { member.len } else { 0 };
-        if in_memory > MOST_IN_MEMORY {
-            let limit = MOST_IN_MEMORY >> 20;
+        if in_memory > MAX_MEMORY_LEN {
+            let limit = MAX_MEMORY_LEN >> 20;
             return Err(unsupported(format!(
                 "the tar's answer files are past the limit of {limit} MiB; unpack it, and name the folder"
             )));
@@ -233,8 +240,8 @@ fn list(archive: &Path, pick: MemberFilter) -> io::Result<Listing> {
         listing.members.insert(path, member);
         Ok(())
     };
-    let _ = Sources::list(&[archive.into()], pick).walk(&mut |found| {
-        result = add(found);
+    let _ = Sources::list(&[archive.into()], filter).walk(&mut |item| {
+        result = add(item);
         result.as_ref().map_err(|_| Closed).copied()
     });
     result.map(|()| listing)

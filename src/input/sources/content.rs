@@ -16,10 +16,10 @@ use crate::{
 };
 
 /// Most files show within so many bytes what they are.
-const HEAD: usize = 16 << 10;
+const FIRST_HEAD_LEN: usize = 16 << 10;
 
 /// No more of a file's text is looked at. The judges' largest case has about 1 MB.
-pub(super) const LONGEST_HEAD: usize = 8 << 20;
+pub(super) const MAX_HEAD_LEN: usize = 8 << 20;
 
 /// A dump may have one bad case, and one more for each this many valid ones.
 const VALID_PER_BAD_CASE: usize = 10;
@@ -42,17 +42,17 @@ impl Content {
 
     pub(super) fn of(member: &Member, input: io::Result<Input>) -> Self {
         let is_document = is_document(&key(last_part(&member.name.source.0)));
-        input.and_then(|input| look(input, is_document)).unwrap_or_else(|error| {
+        input.and_then(|input| sniff(input, is_document)).unwrap_or_else(|error| {
             Self::Unknown(format!("this file was left out, though it may be a test: {error}"))
         })
     }
 }
 
-fn look(input: Input, is_document: bool) -> io::Result<Content> {
+fn sniff(input: Input, is_document: bool) -> io::Result<Content> {
     if let format @ (Format::Zip | Format::Tar | Format::Foreign(..)) = input.content {
         return Ok(Content::Unknown(format!("this is {}, and it was not opened", format.name())));
     }
-    let (mut stream, mut head) = (input.into_stream()?.take(HEAD as u64), Vec::new());
+    let (mut stream, mut head) = (input.into_stream()?.take(FIRST_HEAD_LEN as u64), Vec::new());
     stream.read_to_end(&mut head)?;
     // Its words may pass for titles, and its example for a case.
     if is_document && head.iter().any(u8::is_ascii_alphabetic) {
@@ -64,14 +64,14 @@ fn look(input: Input, is_document: bool) -> io::Result<Content> {
     } else if is_whole || head.contains(&0) {
         return Ok(Content::Other);
     }
-    stream.set_limit((LONGEST_HEAD - HEAD) as u64);
+    stream.set_limit((MAX_HEAD_LEN - FIRST_HEAD_LEN) as u64);
     stream.read_to_end(&mut head)?;
     is_whole = stream.limit() > 0;
     Ok(match has_cases(&head, is_whole) {
         true => Content::Cases,
         false if !is_whole && !head.contains(&b'$') => Content::Unknown(format!(
             "this file was left out, though it may start with a case of more than {} MiB",
-            LONGEST_HEAD >> 20
+            MAX_HEAD_LEN >> 20
         )),
         false => Content::Other,
     })
@@ -120,7 +120,7 @@ mod tests {
 
     fn has_cases_as(is_document: bool, text: &str) -> bool {
         matches!(
-            look(Input::new(Stream::new(text.as_bytes()), None).unwrap(), is_document),
+            sniff(Input::new(Stream::new(text.as_bytes()), None).unwrap(), is_document),
             Ok(Content::Cases)
         )
     }
@@ -148,7 +148,7 @@ mod tests {
 
     #[test]
     fn untidy_spacing_and_a_few_bad_cases_hide_no_dump() {
-        let long = format!("?\n$\n@{}\n$\n", ".".repeat(HEAD));
+        let long = format!("?\n$\n@{}\n$\n", ".".repeat(FIRST_HEAD_LEN));
         let many = format!("?\n$\n?\n$\n{}", "@+\n$\n".repeat(9999));
         let untidy = ["+ . @\n", "1 | - |\n2 # # #\n", "1\t0\t0\n0\n", "1, 0, 0\n\n0"];
         let damaged = ["@?\n$\n@+\n$\n", "$\n|-|\n$\n", "no duel\n$\n1 0 0\n0\n", &long, &many];

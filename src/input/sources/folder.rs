@@ -7,16 +7,16 @@ use std::{fs, io, path::Path};
 
 use super::{
     content::Content,
-    found::Listed,
+    filter::{MemberFilter, is_hidden},
+    item::ListItem,
     listing::Listing,
     member::Storage,
-    pick::{MemberFilter, is_hidden},
-    picker::Picker,
+    picker::TestPicker,
 };
 use crate::{files::FileId, text::shown};
 
-pub(super) fn list(root: &Path, pick: &MemberFilter) -> io::Result<Listing> {
-    let (mut picker, mut found) = (Picker::of_folder(pick, root), Vec::new());
+pub(super) fn list(root: &Path, filter: &MemberFilter) -> io::Result<Listing> {
+    let (mut picker, mut items) = (TestPicker::of_folder(filter, root), Vec::new());
     // Each folder comes with its name, and with the real paths of itself and of those that lead to it.
     let mut folders = vec![(root.to_owned(), Vec::new(), vec![root.canonicalize()?])];
     while let Some((folder, prefix, above)) = folders.pop() {
@@ -42,12 +42,12 @@ pub(super) fn list(root: &Path, pick: &MemberFilter) -> io::Result<Listing> {
                 Ok(data) if data.is_file() => (data.len(), Storage::Disk(FileId::of(&path, &data))),
                 Ok(_) => (0, Storage::Special),
                 Err(_) => {
-                    found.extend(picker.offer_broken_link(&name, (0, Storage::Disk(None))));
+                    items.extend(picker.offer_broken_link(&name, (0, Storage::Disk(None))));
                     continue;
                 }
             };
-            found.extend(picker.offer(&name, stored, Content::of_member).map(Listed::Member));
+            items.extend(picker.offer(&name, stored, Content::of_member).map(ListItem::Member));
         }
     }
-    Ok(picker.finish()?.sorted_with(found))
+    Ok(picker.finish()?.sorted_with(items))
 }

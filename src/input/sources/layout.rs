@@ -7,39 +7,39 @@ use bstr::ByteSlice;
 use crate::compression::{has_extension, is_named_as_archive, is_named_as_packed, without_compression};
 
 /// A test's name has `word` in it, and its answer file has one of `answers` in that place.
-struct Layout {
-    before: Part,
+struct JudgeLayout {
+    before: Predicate,
     word: &'static str,
-    after: Part,
+    after: Predicate,
     answers: &'static [&'static str],
     /// A test in the first of these folders has its answer file in the second, or else beside it.
     folders: Option<[&'static str; 2]>,
 }
 
 /// Says whether it may stand there.
-type Part = fn(&[u8]) -> bool;
+type Predicate = fn(&[u8]) -> bool;
 
 const IN_OUT: [&str; 2] = ["in", "out"];
 const INPUT_OUTPUT: [&str; 2] = ["input", "output"];
 
 #[rustfmt::skip]
-const LAYOUTS: [Layout; 8] = [
+const LAYOUTS: [JudgeLayout; 8] = [
     // `a.in`: Kattis, USACO, online-judge-tools
-    Layout { before: any,    word: ".in",   after: none,      answers: &[".ans", ".out"], folders: Some(IN_OUT) },
+    JudgeLayout { before: any,    word: ".in",   after: none,      answers: &[".ans", ".out"], folders: Some(IN_OUT) },
     // `a.inp`: Themis
-    Layout { before: any,    word: ".inp",  after: none,      answers: &[".out"],         folders: None },
+    JudgeLayout { before: any,    word: ".inp",  after: none,      answers: &[".out"],         folders: None },
     // `a.in.1a`: COCI
-    Layout { before: any,    word: ".in.",  after: label,     answers: &[".out."],        folders: None },
+    JudgeLayout { before: any,    word: ".in.",  after: label,     answers: &[".out."],        folders: None },
     // `input7.txt`, `input/input07.txt`, `7/input.txt`: CMS, HackerRank
-    Layout { before: none,   word: "input", after: label_txt, answers: &["output"],       folders: Some(INPUT_OUTPUT) },
+    JudgeLayout { before: none,   word: "input", after: label_txt, answers: &["output"],       folders: Some(INPUT_OUTPUT) },
     // `input.7`: CMS
-    Layout { before: none,   word: "input.", after: digits,   answers: &["output."],      folders: Some(INPUT_OUTPUT) },
+    JudgeLayout { before: none,   word: "input.", after: digits,   answers: &["output."],      folders: Some(INPUT_OUTPUT) },
     // `I.7`: older USACO
-    Layout { before: none,   word: "i.",    after: digits,    answers: &["o."],           folders: None },
+    JudgeLayout { before: none,   word: "i.",    after: digits,    answers: &["o."],           folders: None },
     // `tests/07`: Polygon
-    Layout { before: digits, word: "",      after: none,      answers: &[".a"],           folders: None },
+    JudgeLayout { before: digits, word: "",      after: none,      answers: &[".a"],           folders: None },
     // `in/a.txt`, `in/a`: AtCoder
-    Layout { before: text,   word: "",      after: none,      answers: &[""],             folders: Some(IN_OUT) },
+    JudgeLayout { before: text,   word: "",      after: none,      answers: &[""],             folders: Some(IN_OUT) },
 ];
 
 /// The rows that have no word, and so count only in some folders.
@@ -75,7 +75,7 @@ fn text(name: &[u8]) -> bool {
     name.ends_with(b".txt") || !name.contains(&b'.')
 }
 
-impl Layout {
+impl JudgeLayout {
     /// Where the word starts, if the name fits.
     fn find(&self, word: &str, lower_name: &[u8]) -> Option<usize> {
         let at = lower_name.rfind(word)?;
@@ -99,7 +99,7 @@ pub(super) fn role(top: &[u8], path: &[u8]) -> Role {
     let mut parts = path.rsplit_str("/");
     let (file, parent) = (parts.next().unwrap_or(path), parts.next());
     let (name, is_in) = (key(file), |folder: &[u8]| parent.unwrap_or(top).eq_ignore_ascii_case(folder));
-    let fits = |layout: &Layout| layout.find(layout.word, &name).is_some();
+    let fits = |layout: &JudgeLayout| layout.find(layout.word, &name).is_some();
     if is_left_out(path, &name) {
         Role::LeftOut
     } else if is_named_as_archive(&file.to_path_lossy()) {
@@ -144,7 +144,8 @@ pub(super) fn is_document(lower_name: &[u8]) -> bool {
 }
 
 fn is_named_as_answers(lower_name: &[u8]) -> bool {
-    let fits = |layout: &Layout| layout.answers.iter().any(|word| layout.find(word, lower_name).is_some());
+    let fits =
+        |layout: &JudgeLayout| layout.answers.iter().any(|word| layout.find(word, lower_name).is_some());
     LAYOUTS[..ATCODER].iter().any(fits)
 }
 
@@ -163,10 +164,10 @@ pub(super) fn answer_paths(test: &Path) -> Vec<PathBuf> {
         let Some(at) = layout.find(layout.word, &name) else { continue };
         let (old, after) = stored[at..name.len()].split_at(layout.word.len());
         let twin = layout.folders.filter(|[tests, _]| is_in(test, tests)).map(|[_, answers]| {
-            folder.with_file_name(cased_like(last_part(folder), answers).to_os_str_lossy())
+            folder.with_file_name(with_case_of(last_part(folder), answers).to_os_str_lossy())
         });
         for word in layout.answers {
-            let answers = [&stored[..at], &cased_like(old, word), after].concat();
+            let answers = [&stored[..at], &with_case_of(old, word), after].concat();
             let folders = twin.as_deref().into_iter().chain((row != ATCODER).then_some(folder));
             paths.extend(folders.map(|folder| folder.join(answers.to_os_str_lossy())));
         }
@@ -175,7 +176,7 @@ pub(super) fn answer_paths(test: &Path) -> Vec<PathBuf> {
 }
 
 /// The folder under its real name, if that is `in` or `input` and the path hides it, as `.` or a link may.
-pub(super) fn with_layout_name(folder: &Path) -> PathBuf {
+pub(super) fn with_real_name(folder: &Path) -> PathBuf {
     let is_paired = |folder: &Path| {
         [IN_OUT, INPUT_OUTPUT]
             .iter()
@@ -211,7 +212,7 @@ fn is_in(file: &Path, folder: &str) -> bool {
 }
 
 /// `Output` for `Input`, and `.OUT` for `.INP`.
-fn cased_like(model: &[u8], word: &str) -> Vec<u8> {
+fn with_case_of(model: &[u8], word: &str) -> Vec<u8> {
     let mut word = Vec::from(word);
     if model.iter().any(u8::is_ascii_uppercase) && !model.iter().any(u8::is_ascii_lowercase) {
         word.make_ascii_uppercase();

@@ -3,11 +3,11 @@
 use std::{fs::File, io, path::Path};
 
 use super::{
+    filter::MemberFilter,
     folder,
-    found::{Visit, WalkItem},
+    item::{Visit, WalkItem},
     listing::Listing,
     name::{Name, Source, archive_of},
-    pick::MemberFilter,
     progress::ReadProgress,
     shard,
     walk::{Opened, Root, Share, Walk, open_path},
@@ -23,23 +23,23 @@ use crate::{
 #[derive(Default)]
 pub struct Sources {
     roots: Vec<(Source, Root)>,
-    pick: MemberFilter,
+    filter: MemberFilter,
     shard: Option<Shard>,
     allows_unmatched_globs: bool,
     pub(crate) progress: ReadProgress,
 }
 
 impl Sources {
-    pub fn list(sources: &[Source], pick: MemberFilter) -> Self {
+    pub fn list(sources: &[Source], filter: MemberFilter) -> Self {
         let root = |source: &Source| match archive_of(&source.0) {
             _ if source.is_stdin() => Root::Path,
             Some((archive, inner)) => Root::Within(archive.into(), inner.into()),
-            None if source.0.is_dir() => Root::Folder(folder::list(&source.0, &pick)),
+            None if source.0.is_dir() => Root::Folder(folder::list(&source.0, &filter)),
             None => Root::Path,
         };
         Self {
             roots: sources.iter().map(|source| (source.clone(), root(source))).collect(),
-            pick,
+            filter,
             ..Self::default()
         }
     }
@@ -106,8 +106,8 @@ impl Sources {
             shard => (shard.map_or(Share::All, Share::OfLonePath), self.stored_len()),
         };
         self.progress.set_total(total);
-        let globs = self.pick.includes().filter(|_| !self.allows_unmatched_globs).cloned().collect();
-        Walk::new(&self.pick, share, globs, self.progress).run(self.roots, visit)
+        let globs = self.filter.includes().filter(|_| !self.allows_unmatched_globs).cloned().collect();
+        Walk::new(&self.filter, share, globs, self.progress).run(self.roots, visit)
     }
 
     /// The stored bytes of all sources, unless one is a pipe. Nothing is opened, so an archive counts whole.
@@ -139,8 +139,8 @@ impl Sources {
         let opened = match root {
             Root::Folder(Ok(listing)) => return Ok(listing.lens().collect()),
             Root::Folder(Err(error)) => return Err(io::Error::new(error.kind(), error.to_string())),
-            Root::Within(archive, inner) => open_path(archive.into(), Some(inner), &self.pick)?,
-            Root::Path if !is_pipe() => open_path(source.clone(), None, &self.pick)?,
+            Root::Within(archive, inner) => open_path(archive.into(), Some(inner), &self.filter)?,
+            Root::Path if !is_pipe() => open_path(source.clone(), None, &self.filter)?,
             _ => return Err(unsupported(shard::NO_PIPE)),
         };
         match opened {

@@ -3,8 +3,8 @@
 use std::{collections::BTreeSet, io};
 
 use super::{
-    found::Listed,
     glob::Glob,
+    item::ListItem,
     member::{Member, sort_naturally},
 };
 
@@ -27,11 +27,11 @@ impl Listing {
     }
 
     /// Adds these members and notes, and puts all members in natural order.
-    pub(super) fn sorted_with(mut self, found: Vec<Listed>) -> Self {
-        for found in found {
-            match found {
-                Listed::Member(member) => self.members.push(member),
-                Listed::Note(note) => self.notes.push(note),
+    pub(super) fn sorted_with(mut self, items: Vec<ListItem>) -> Self {
+        for item in items {
+            match item {
+                ListItem::Member(member) => self.members.push(member),
+                ListItem::Note(note) => self.notes.push(note),
             }
         }
         sort_naturally(&mut self.members);

@@ -1,19 +1,19 @@
 //! Lists the inputs that paths stand for. A folder, a zip and a tar stand for their members, which are never joined.
 //!
 //! `list` starts from the paths. `folder`, `zip` and `tar` offer each file that they have to the `picker`, which
-//! knows a test by its name (`pick`, `layout`), and makes sure by its `content` that no other file is one.
+//! knows a test by its name (`filter`, `layout`), and makes sure by its `content` that no other file is one.
 
 pub(crate) mod answers;
 mod content;
+pub(crate) mod filter;
 mod folder;
-pub(crate) mod found;
 pub(crate) mod glob;
+pub(crate) mod item;
 pub(crate) mod layout;
 pub(crate) mod list;
 mod listing;
 pub(crate) mod member;
 mod name;
-pub(crate) mod pick;
 mod picker;
 mod progress;
 mod shard;
@@ -24,4 +24,4 @@ mod tree;
 mod walk;
 mod zip;
 
-pub(crate) use self::{found::WalkItem, list::Sources, member::Member, progress::ReadProgress};
+pub(crate) use self::{item::WalkItem, list::Sources, member::Member, progress::ReadProgress};

@@ -52,7 +52,7 @@ pub(super) fn archive_of(path: &Path) -> Option<(&Path, &Path)> {
 }
 
 /// A name as an archive stores it, without `.` and empty parts, and with `/` between the others.
-pub(super) fn tidy(name: &[u8]) -> Vec<u8> {
+pub(super) fn normalize(name: &[u8]) -> Vec<u8> {
     let separators = separators(name);
     bstr::join("/", name.split(|byte| separators.contains(byte)).filter(|part| !matches!(part, [] | [b'.'])))
 }

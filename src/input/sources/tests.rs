@@ -11,7 +11,7 @@ use bstr::ByteSlice;
 use rawzip::{ZipArchiveWriter, extra_fields::ExtraFieldId, path::EntryPath};
 use tar::{EntryType, Header};
 
-use super::{Sources, WalkItem, pick::MemberFilter};
+use super::{Sources, WalkItem, filter::MemberFilter};
 use crate::{fuzzing::saved, puzzles::Rng};
 
 #[derive(Clone, Debug)]
@@ -128,10 +128,10 @@ fn tar(files: &Files, is_pax: bool) -> Vec<u8> {
 }
 
 fn read(path: &Path, globs: &[&str]) -> Outcome {
-    let pick = MemberFilter::Globs(globs.iter().map(|glob| glob.parse().unwrap()).collect());
+    let filter = MemberFilter::Globs(globs.iter().map(|glob| glob.parse().unwrap()).collect());
     let (mut members, mut unsupported) = (BTreeMap::new(), None);
-    let walked = Sources::list(&[path.into()], pick).walk(&mut |found| {
-        let (name, input) = match found {
+    let walked = Sources::list(&[path.into()], filter).walk(&mut |item| {
+        let (name, input) = match item {
             WalkItem::Member(member) => (member.name.clone(), member.open()),
             WalkItem::Open(name, input) => (name, Ok(input)),
             WalkItem::Unread(name, error) => (name, Err(error)),

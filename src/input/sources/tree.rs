@@ -9,31 +9,31 @@ use bstr::ByteSlice;
 
 use super::{
     content::Content,
-    found::Listed,
-    member::{Storage, Stored, TWICE},
-    picker::Picker,
+    item::ListItem,
+    member::{DUPLICATE_NAME, Storage, StoredFile},
+    picker::TestPicker,
 };
 use crate::{compression::unsupported, text::printable};
 
 /// An archive's table of names is held in memory.
-const MOST_NAMES: u64 = 1_000_000;
-const MOST_NAME_BYTES: usize = 64 << 20;
+const MAX_NAMES: u64 = 1_000_000;
+const MAX_NAME_BYTES: usize = 64 << 20;
 
 /// As on Linux.
-const MOST_HOPS: usize = 40;
+const MAX_LINK_HOPS: usize = 40;
 
-const LOST: Stored = (0, Storage::Nowhere("this link leads to no file in the archive"));
+const BROKEN_LINK: StoredFile = (0, Storage::Unreadable("this link leads to no file in the archive"));
 
 #[derive(Clone)]
 pub(super) enum Node {
     /// With where it starts in the archive, which all its hard links share.
-    File(Stored, u64),
+    File(StoredFile, u64),
     /// The target counts from the link's folder.
     Symlink(Vec<u8>),
 }
 
 #[derive(Default)]
-pub(super) struct Tree {
+pub(super) struct NameTree {
     nodes: BTreeMap<Vec<u8>, Node>,
     /// The files that a link has led to.
     linked: HashSet<Vec<u8>>,
@@ -54,17 +54,17 @@ impl NameBudget {
 }
 
 pub(super) fn check_limits(names: u64, bytes: usize) -> io::Result<()> {
-    if names <= MOST_NAMES && bytes <= MOST_NAME_BYTES {
+    if names <= MAX_NAMES && bytes <= MAX_NAME_BYTES {
         return Ok(());
     }
     let cause = format!(
-        "the archive is past the limit of {MOST_NAMES} members, or of {} MiB for their names; unpack it, and name the folder",
-        MOST_NAME_BYTES >> 20
+        "the archive is past the limit of {MAX_NAMES} members, or of {} MiB for their names; unpack it, and name the folder",
+        MAX_NAME_BYTES >> 20
     );
     Err(io::Error::new(io::ErrorKind::InvalidData, cause))
 }
 
-impl Tree {
+impl NameTree {
     /// Says whether this is news: `find | tar -T -` stores each file again, as a link to its own name.
     /// A name that two different files have becomes a file that cannot be read.
     pub(super) fn add(&mut self, name: &[u8], node: Node) -> io::Result<bool> {
@@ -72,20 +72,20 @@ impl Tree {
         self.budget.spend(name.len() + target_len)?;
         let old = match self.nodes.entry(name.into()) {
             Entry::Occupied(old) => old.into_mut(),
-            Entry::Vacant(room) => {
-                room.insert(node);
+            Entry::Vacant(slot) => {
+                slot.insert(node);
                 return Ok(true);
             }
         };
         match (&*old, node) {
             (Node::File(_, old), Node::File(_, new)) if *old == new => return Ok(false),
             (Node::Symlink(old), Node::Symlink(new)) if *old == new => return Ok(false),
-            (Node::File((_, Storage::Twice), _), _) => return Ok(false),
+            (Node::File((_, Storage::Duplicate), _), _) => return Ok(false),
             (Node::File(..), Node::File(_, start)) if !self.linked.contains(name) => {
-                *old = Node::File((0, Storage::Twice), start)
+                *old = Node::File((0, Storage::Duplicate), start)
             }
             // A link may have led to the older one.
-            _ => return Err(unsupported(format!("{}: {TWICE}", printable(name)))),
+            _ => return Err(unsupported(format!("{}: {DUPLICATE_NAME}", printable(name)))),
         }
         Ok(true)
     }
@@ -100,10 +100,10 @@ impl Tree {
 
     /// What a hard link to this name is.
     pub(super) fn hard_link(&self, target: &[u8]) -> Node {
-        self.nodes.get(target).cloned().unwrap_or(Node::File(LOST, u64::MAX))
+        self.nodes.get(target).cloned().unwrap_or(Node::File(BROKEN_LINK, u64::MAX))
     }
 
-    pub(super) fn file(&self, name: &[u8]) -> Option<Stored> {
+    pub(super) fn file(&self, name: &[u8]) -> Option<StoredFile> {
         match self.nodes.get(&real_name(&self.nodes, name)?)? {
             Node::File(stored, _) => Some(stored.clone()),
             Node::Symlink(_) => None,
@@ -111,9 +111,9 @@ impl Tree {
     }
 
     /// The picked members that a name stands for: a file, or all that is in a folder but for links to ancestors.
-    pub(super) fn follow(&mut self, link: &[u8], picker: &mut Picker) -> io::Result<Vec<Listed>> {
+    pub(super) fn follow(&mut self, link: &[u8], picker: &mut TestPicker) -> io::Result<Vec<ListItem>> {
         self.linked.extend(real_name(&self.nodes, link).filter(|real| real != link));
-        let mut found = Vec::new();
+        let mut items = Vec::new();
         // A name as it is shown, the name that it has in the archive, and the links that led to it.
         let mut names = vec![(link.to_vec(), link.to_vec(), Vec::<Vec<u8>>::new())];
         while let Some((shown, name, mut above)) = names.pop() {
@@ -139,13 +139,13 @@ impl Tree {
                 );
                 names[waiting..].reverse();
             }
-            found.extend(match file {
-                Some(file) => picker.offer(&shown, file, Content::of_member).map(Listed::Member),
-                None if names.len() == waiting => picker.offer_broken_link(&shown, LOST),
+            items.extend(match file {
+                Some(file) => picker.offer(&shown, file, Content::of_member).map(ListItem::Member),
+                None if names.len() == waiting => picker.offer_broken_link(&shown, BROKEN_LINK),
                 None => None,
             });
         }
-        Ok(found)
+        Ok(items)
     }
 }
 
@@ -163,7 +163,7 @@ fn real_name(nodes: &BTreeMap<Vec<u8>, Node>, name: &[u8]) -> Option<Vec<u8>> {
         }
         if let Some(Node::Symlink(target)) = nodes.get(&bstr::join("/", &real)) {
             hops += 1;
-            if hops > MOST_HOPS || target.starts_with(b"/") {
+            if hops > MAX_LINK_HOPS || target.starts_with(b"/") {
                 return None;
             }
             real.pop();

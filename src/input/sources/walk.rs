@@ -8,13 +8,13 @@ use std::{
 };
 
 use super::{
-    found::{Stop, Visit, WalkItem},
+    filter::MemberFilter,
     glob::Glob,
+    item::{Visit, WalkError, WalkItem},
     listing::Listing,
     member::{Member, Storage},
     name::{Name, Source},
-    pick::MemberFilter,
-    picker::Picker,
+    picker::TestPicker,
     progress::ReadProgress,
     shard, tar, zip,
 };
@@ -42,7 +42,7 @@ pub(super) enum Root {
 #[allow(clippy::large_enum_variant, reason = "one is passed at a time, and never stored")]
 pub(super) enum Opened<'a> {
     Zip(Input<'static>, Listing),
-    Tar(Input<'static>, Picker<'a>),
+    Tar(Input<'static>, TestPicker<'a>),
     File(Input<'static>),
 }
 
@@ -50,14 +50,14 @@ pub(super) enum Opened<'a> {
 pub(super) fn open_path<'a>(
     path: Source,
     inner: Option<&Path>,
-    pick: &'a MemberFilter,
+    filter: &'a MemberFilter,
 ) -> io::Result<Opened<'a>> {
     let mut input = Input::of_file(path.file()?)?;
-    zip::refuse_disguised(&mut input)?;
+    zip::reject_partial(&mut input)?;
     match (input.content, input.format, &input.file) {
-        (Format::Tar, ..) => Ok(Opened::Tar(input, Picker::of_archive(pick, path, inner))),
+        (Format::Tar, ..) => Ok(Opened::Tar(input, TestPicker::of_archive(filter, path, inner))),
         (_, Format::Zip, Some(file)) => {
-            let listing = zip::list(file, Picker::of_archive(pick, path, inner))?;
+            let listing = zip::list(file, TestPicker::of_archive(filter, path, inner))?;
             // Progress counts only the members' own bytes.
             file.forget_reads();
             Ok(Opened::Zip(input, listing))
@@ -80,7 +80,7 @@ pub(super) enum Share {
 }
 
 pub(super) struct Walk<'a> {
-    pick: &'a MemberFilter,
+    filter: &'a MemberFilter,
     share: Share,
     /// The number of tests so far, wanted or not.
     tests: usize,
@@ -99,13 +99,13 @@ pub(super) struct Walk<'a> {
 impl<'a> Walk<'a> {
     /// Each of the `globs` must fit some member.
     pub(super) fn new(
-        pick: &'a MemberFilter,
+        filter: &'a MemberFilter,
         share: Share,
         globs: Vec<Glob>,
         progress: ReadProgress,
     ) -> Self {
         Self {
-            pick,
+            filter,
             share,
             tests: 0,
             progress,
@@ -131,11 +131,11 @@ impl<'a> Walk<'a> {
             }
             match self.visit_root(&source, root, visit) {
                 Ok(()) => {}
-                Err(Stop::Io(error)) => {
+                Err(WalkError::Io(error)) => {
                     self.count_matches(&source, None);
                     visit(WalkItem::Unread(Name::of(&source), error))?;
                 }
-                Err(Stop::Closed) => return Err(Closed),
+                Err(WalkError::Closed) => return Err(Closed),
             }
         }
         if let (Some(glob), Some(container)) = (self.unmatched.first(), &self.container) {
@@ -151,11 +151,11 @@ impl<'a> Walk<'a> {
         self.last_notes.into_iter().map(WalkItem::Note).try_for_each(visit)
     }
 
-    fn visit_root(&mut self, source: &Source, root: Root, visit: Visit) -> Result<(), Stop> {
+    fn visit_root(&mut self, source: &Source, root: Root, visit: Visit) -> Result<(), WalkError> {
         self.unopened -= usize::from(!matches!(root, Root::Folder(_)));
         let opened = match root {
-            Root::Path => open_path(source.clone(), None, self.pick)?,
-            Root::Within(archive, inner) => open_path(archive.into(), Some(&inner), self.pick)?,
+            Root::Path => open_path(source.clone(), None, self.filter)?,
+            Root::Within(archive, inner) => open_path(archive.into(), Some(&inner), self.filter)?,
             Root::Folder(listing) => return self.visit_listing(source, listing?, visit),
             Root::File(file) => Opened::File(Input::of_file(file)?),
             #[cfg(any(test, fuzzing))]
@@ -186,7 +186,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn visit_listing(&mut self, source: &Source, listing: Listing, visit: Visit) -> Result<(), Stop> {
+    fn visit_listing(&mut self, source: &Source, listing: Listing, visit: Visit) -> Result<(), WalkError> {
         self.count_matches(source, Some(&listing));
         if self.has_unmatched_glob() {
             return Ok(());

@@ -16,7 +16,7 @@ use super::update::{Mode, Update};
 
 pub(crate) struct Options<'a> {
     pub(crate) mode: Mode,
-    pub(crate) pick: MemberFilter,
+    pub(crate) filter: MemberFilter,
     pub(crate) extension: Option<&'a str>,
     pub(crate) into: Option<&'a Path>,
 }
@@ -65,7 +65,7 @@ impl<'a> Targets<'a> {
         }
         if targets.options.into.is_some() && targets.options.mode != Mode::Check {
             for path in paths.iter().filter(|path| path.identity().is_some()) {
-                for name in members(path, targets.options.pick.clone())? {
+                for name in members(path, targets.options.filter.clone())? {
                     // A name that leads out fails alone, in its turn.
                     if let Ok(target) = targets.target(&name) {
                         targets.claim(&name, &target)?;
@@ -146,9 +146,9 @@ impl<'a> Targets<'a> {
         Ok(target)
     }
 
-    fn find(&mut self, test: &Path, place: AnswerLocation) -> Target {
+    fn find(&mut self, test: &Path, location: AnswerLocation) -> Target {
         let Options { mode, extension, .. } = self.options;
-        let found = self.files.find(test, place, extension);
+        let found = self.files.find(test, location, extension);
         // A `.out` file of `NAME.in` may be a program's output, which must not be replaced unasked.
         let may_be_output =
             extension.is_none() && is_input_name(test) && has_extension(&name_key(&found.0), &["out"]);
@@ -158,7 +158,8 @@ impl<'a> Targets<'a> {
         } else {
             (found.0, None)
         };
-        let (candidates, key) = (self.files.candidates(test, place, extension).into_iter(), name_key(&path));
+        let (candidates, key) =
+            (self.files.candidates(test, location, extension).into_iter(), name_key(&path));
         Target { path, preferred: candidates.take_while(|it| name_key(it) != key).collect(), output }
     }
 
@@ -190,11 +191,11 @@ fn name_key(path: &Path) -> PathBuf {
 }
 
 /// The names of the tests in the file, if it is an archive. Fails if some of them should get no answer file after all.
-fn members(path: &Source, pick: MemberFilter) -> Result<Vec<Name>> {
+fn members(path: &Source, filter: MemberFilter) -> Result<Vec<Name>> {
     let (mut names, mut fault) = (Vec::new(), None);
-    let _ = Sources::list(std::slice::from_ref(path), pick).allowing_unmatched_globs().walk(&mut |found| {
+    let _ = Sources::list(std::slice::from_ref(path), filter).allowing_unmatched_globs().walk(&mut |found| {
         match found {
-            WalkItem::Member(member) if member.has_twin() => {
+            WalkItem::Member(member) if member.is_duplicate() => {
                 fault = member.open().err().map(|error| (member.name, error))
             }
             WalkItem::Member(Member { name, .. }) | WalkItem::Open(name, _) if name.is_in_archive => {

@@ -9,7 +9,7 @@ use std::{
 };
 
 pub(super) use self::{
-    tar::{FullLength, TarMember},
+    tar::{ExactLenReader, TarMember},
     zip::ZipMember,
 };
 use super::name::Name;
@@ -36,20 +36,20 @@ pub(super) enum Storage {
     /// A pipe or a device, which is never opened.
     Special,
     /// The archive has two files of its name.
-    Twice,
+    Duplicate,
     /// Why it cannot be read. To leave it out would lose a test quietly.
-    Nowhere(&'static str),
+    Unreadable(&'static str),
 }
 
 /// A file's stored length, and its place.
-pub(super) type Stored = (u64, Storage);
+pub(super) type StoredFile = (u64, Storage);
 
-pub(super) const TWICE: &str =
+pub(super) const DUPLICATE_NAME: &str =
     "the archive has two files of this name, as after `tar -u`; unpack it, and name the folder";
 
 impl Member {
-    pub fn has_twin(&self) -> bool {
-        matches!(self.storage, Storage::Twice)
+    pub fn is_duplicate(&self) -> bool {
+        matches!(self.storage, Storage::Duplicate)
     }
 
     pub(super) fn identity(&self) -> Option<FileId> {
@@ -70,9 +70,9 @@ impl Member {
             }
             Storage::Zip(entry) => Ok(Input { has_checksum: true, ..Input::new(entry.open()?, None)? }),
             Storage::Tar(entry) => Input::new(entry.open()?, None),
-            Storage::Twice => Err(unsupported(TWICE)),
+            Storage::Duplicate => Err(unsupported(DUPLICATE_NAME)),
             Storage::Special => Err(unsupported("expected a regular file")),
-            Storage::Nowhere(why) => Err(unsupported(why)),
+            Storage::Unreadable(why) => Err(unsupported(why)),
         }
     }
 }

@@ -24,14 +24,14 @@ impl TarMember {
             return Ok(Stream::new(self.tar.part(self.range.clone())));
         }
         io::copy(&mut stream.by_ref().take(self.range.start), &mut io::sink())?;
-        Ok(Stream::new(FullLength(stream.take(self.range.end - self.range.start))))
+        Ok(Stream::new(ExactLenReader(stream.take(self.range.end - self.range.start))))
     }
 }
 
 /// Fails if the text ends before its stated length.
-pub(crate) struct FullLength<R>(pub(crate) io::Take<R>);
+pub(crate) struct ExactLenReader<R>(pub(crate) io::Take<R>);
 
-impl<R: Read> Read for FullLength<R> {
+impl<R: Read> Read for ExactLenReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self.0.read(buffer).map_err(as_damage)? {
             0 if self.0.limit() > 0 => Err(damaged("it ends inside a member")),

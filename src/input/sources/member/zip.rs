@@ -50,19 +50,19 @@ impl ZipMember {
             }
         };
         Ok(Stream::of_len(
-            Verified { text: CrcReader::new(unpacked), left: self.len, checksum: self.checksum },
+            CheckedReader { text: CrcReader::new(unpacked), left: self.len, checksum: self.checksum },
             self.len,
         ))
     }
 }
 
-struct Verified {
+struct CheckedReader {
     text: CrcReader<Box<dyn Read + Send>>,
     left: u64,
     checksum: u32,
 }
 
-impl Read for Verified {
+impl Read for CheckedReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let read = self.text.read(buffer)?;
         let wrong_length = || damaged("a member does not have its stated length");

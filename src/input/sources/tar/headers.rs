@@ -8,25 +8,25 @@ use tar::{GnuExtSparseHeader, Header};
 use crate::{
     compression::{Stream, TAR_BLOCK, as_damage, damaged},
     input::sources::{
-        member::FullLength,
-        name::{is_named_as_folder, tidy},
+        member::ExactLenReader,
+        name::{is_named_as_folder, normalize},
     },
 };
 
 /// A long name, or a list of pax records, is held in memory.
-const LONGEST_EXTENSION: u64 = 1 << 20;
+const MAX_EXTENSION_LEN: u64 = 1 << 20;
 
 const SPARSE: &str = "the tar holds this as a sparse file; unpack the tar, and name the folder";
 const CONTINUED: &str = "this file starts in another volume of the tar; unpack them all, and name the folder";
 
 pub(super) struct Entry {
     pub(super) name: Vec<u8>,
-    pub(super) kind: Kind,
+    pub(super) kind: EntryKind,
     /// Of the bytes that follow its header.
     pub(super) len: u64,
 }
 
-pub(super) enum Kind {
+pub(super) enum EntryKind {
     File,
     /// Why it cannot be read.
     Unreadable(&'static str),
@@ -48,16 +48,16 @@ struct Extensions {
     sparse_name: Option<Vec<u8>>,
 }
 
-pub(super) struct Headers<'a> {
+pub(super) struct HeaderReader<'a> {
     pub(super) stream: Stream<'a>,
     /// Of the stream.
     pub(super) position: u64,
 }
 
-impl Headers<'_> {
-    /// The stream is then at the entry's bytes, and [`Self::pass`] must follow.
+impl HeaderReader<'_> {
+    /// The stream is then at the entry's bytes, and [`Self::skip`] must follow.
     pub(super) fn next(&mut self) -> io::Result<Option<Entry>> {
-        let mut more = Extensions::default();
+        let mut extensions = Extensions::default();
         loop {
             let mut header = Header::new_old();
             self.read_block(header.as_mut_bytes())?;
@@ -69,9 +69,9 @@ impl Headers<'_> {
             let len =
                 if header.as_old().size == [0; 12] { 0 } else { header.entry_size().map_err(as_damage)? };
             match flag {
-                b'L' => more.name = Some(until_nul(self.read_extension(len)?)),
-                b'K' => more.target = Some(until_nul(self.read_extension(len)?)),
-                b'x' | b'X' => more
+                b'L' => extensions.name = Some(until_nul(self.read_extension(len)?)),
+                b'K' => extensions.target = Some(until_nul(self.read_extension(len)?)),
+                b'x' | b'X' => extensions
                     .add_records(&self.read_extension(len)?)
                     .ok_or_else(|| damaged("a pax header is malformed"))?,
                 _ => {
@@ -81,14 +81,14 @@ impl Headers<'_> {
                         self.read_block(map.as_mut_bytes())?;
                         has_map = map.is_extended();
                     }
-                    return Ok(Some(more.entry(&header, len)));
+                    return Ok(Some(extensions.entry(&header, len)));
                 }
             }
         }
     }
 
     /// Moves on to the next header. `unread` of the entry's `len` bytes are still in the stream.
-    pub(super) fn pass(&mut self, len: u64, unread: u64) -> io::Result<()> {
+    pub(super) fn skip(&mut self, len: u64, unread: u64) -> io::Result<()> {
         let padding = len.wrapping_neg() % TAR_BLOCK as u64;
         let mut left = unread.saturating_add(padding);
         while left > 0 {
@@ -112,12 +112,12 @@ impl Headers<'_> {
     }
 
     fn read_extension(&mut self, len: u64) -> io::Result<Vec<u8>> {
-        if len > LONGEST_EXTENSION {
+        if len > MAX_EXTENSION_LEN {
             return Err(damaged("a member's header is too long"));
         }
         let mut bytes = Vec::new();
-        FullLength(self.stream.by_ref().take(len)).read_to_end(&mut bytes)?;
-        self.pass(len, 0).map(|()| bytes)
+        ExactLenReader(self.stream.by_ref().take(len)).read_to_end(&mut bytes)?;
+        self.skip(len, 0).map(|()| bytes)
     }
 
     /// A second block of zeros must follow the first, and nothing else.
@@ -158,16 +158,16 @@ impl Extensions {
         let name = self.sparse_name.or(self.name).unwrap_or_else(|| header.path_bytes().into());
         let target = || self.target.unwrap_or_else(|| header.link_name_bytes().unwrap_or_default().into());
         let kind = match header.entry_type().as_byte() {
-            b'1' => Kind::HardLink(tidy(&target())),
-            b'2' => Kind::Symlink(target()),
-            b'3' | b'4' | b'6' => Kind::Special,
-            b'5' | b'D' | b'V' | b'g' => Kind::Nothing,
-            b'M' => Kind::Unreadable(CONTINUED),
-            flag if flag == b'S' || self.is_sparse => Kind::Unreadable(SPARSE),
-            _ if is_named_as_folder(&name) && len == 0 => Kind::Nothing,
-            _ => Kind::File,
+            b'1' => EntryKind::HardLink(normalize(&target())),
+            b'2' => EntryKind::Symlink(target()),
+            b'3' | b'4' | b'6' => EntryKind::Special,
+            b'5' | b'D' | b'V' | b'g' => EntryKind::Nothing,
+            b'M' => EntryKind::Unreadable(CONTINUED),
+            flag if flag == b'S' || self.is_sparse => EntryKind::Unreadable(SPARSE),
+            _ if is_named_as_folder(&name) && len == 0 => EntryKind::Nothing,
+            _ => EntryKind::File,
         };
-        Entry { name: tidy(&name), kind, len: self.len.unwrap_or(len) }
+        Entry { name: normalize(&name), kind, len: self.len.unwrap_or(len) }
     }
 }
 

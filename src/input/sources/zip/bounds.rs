@@ -11,11 +11,11 @@ use crate::{
 };
 
 /// The end record, without its comment.
-const END_RECORD: u64 = 22;
-const LONGEST_COMMENT: u64 = u16::MAX as u64;
+const END_RECORD_LEN: u64 = 22;
+const MAX_COMMENT_LEN: u64 = u16::MAX as u64;
 
 /// What zip64 puts between the list of members and the end record.
-const ZIP64_RECORDS: u64 = 76;
+const ZIP64_RECORDS_LEN: u64 = 76;
 
 /// It starts the first part of a split zip, even if that is the only one.
 const SPLIT_MARK: &[u8] = b"PK\x07\x08";
@@ -23,14 +23,14 @@ const SPLIT_MARK: &[u8] = b"PK\x07\x08";
 const SPLIT: &str = "this is a part of a split zip; unpack it with `7z x FILE.zip`, and name the folder";
 
 /// Names a file that is a part of a zip, or has one at its end, and would pass for bad text or for damage.
-pub(crate) fn refuse_disguised(input: &mut Input) -> io::Result<()> {
+pub(crate) fn reject_partial(input: &mut Input) -> io::Result<()> {
     let (Some(file), Format::Plain | Format::Zip) = (&input.file, input.format) else { return Ok(()) };
     let head = input.stream.peek(0);
     // Text is spared the search through a comment.
-    let room = END_RECORD + if head.find_byte(0).is_some() { LONGEST_COMMENT } else { 0 };
+    let room = END_RECORD_LEN + if head.find_byte(0).is_some() { MAX_COMMENT_LEN } else { 0 };
     let tail = file.part(file.len().saturating_sub(room)..file.len()).read_all()?;
     let end_record =
-        tail.rfind(b"PK\x05\x06").and_then(|at| tail[at..].first_chunk::<{ END_RECORD as usize }>());
+        tail.rfind(b"PK\x05\x06").and_then(|at| tail[at..].first_chunk::<{ END_RECORD_LEN as usize }>());
     // The number of the part that it stands in. Zip64 may keep that elsewhere.
     match end_record.map(|record| u16::from_le_bytes([record[4], record[5]])) {
         Some(part) if ![0, u16::MAX].contains(&part) => Err(unsupported(SPLIT)),
@@ -48,7 +48,7 @@ pub(super) fn check(archive: &ZipArchive<FileRange>, used: Range<u64>) -> io::Re
     // Some programs fill their last block with zeros.
     let is_padded =
         || file.part(archive.end_offset()..u64::MAX).read_all().map(|rest| rest.iter().all(|&it| it == 0));
-    if used.start > SPLIT_MARK.len() as u64 || used.end + ZIP64_RECORDS < archive.eocd_offset() {
+    if used.start > SPLIT_MARK.len() as u64 || used.end + ZIP64_RECORDS_LEN < archive.eocd_offset() {
         Err(damaged(
             "other bytes stand before the zip; were two of them joined, or does a cut one hold another?",
         ))

@@ -10,48 +10,48 @@ use rawzip::{
     extra_fields::{ExtraFieldId, ExtraFields},
 };
 
-pub(super) use self::bounds::refuse_disguised;
+pub(super) use self::bounds::reject_partial;
 use super::{
     content::Content,
-    found::Listed,
+    item::ListItem,
     listing::Listing,
     member::{Storage, ZipMember},
-    name::{is_named_as_folder, tidy},
-    picker::Picker,
-    tree::{Node, Tree, check_limits},
+    name::{is_named_as_folder, normalize},
+    picker::TestPicker,
+    tree::{NameTree, Node, check_limits},
 };
 use crate::compression::{FileRange, as_damage, damaged};
 
 /// Room for the longest header: a name, extra fields and a comment of 64 KiB each.
-const HEADER_ROOM: usize = 256 << 10;
+const MAX_HEADER_LEN: usize = 256 << 10;
 
-const LONGEST_LINK: u64 = 4096;
+const MAX_LINK_LEN: u64 = 4096;
 
-pub(super) fn list(file: &FileRange, mut picker: Picker) -> io::Result<Listing> {
-    let (mut tree, mut found, mut links) = (read_list(file)?, Vec::new(), Vec::new());
+pub(super) fn list(file: &FileRange, mut picker: TestPicker) -> io::Result<Listing> {
+    let (mut tree, mut items, mut links) = (read_list(file)?, Vec::new(), Vec::new());
     for (name, node) in tree.nodes() {
         match node {
             Node::File(stored, _) => {
-                found.extend(picker.offer(name, stored.clone(), Content::of_member).map(Listed::Member));
+                items.extend(picker.offer(name, stored.clone(), Content::of_member).map(ListItem::Member));
             }
             Node::Symlink(_) => links.push(name.clone()),
         }
     }
     for name in links {
-        found.extend(tree.follow(&name, &mut picker)?);
+        items.extend(tree.follow(&name, &mut picker)?);
     }
     drop(tree);
-    Ok(picker.finish()?.sorted_with(found))
+    Ok(picker.finish()?.sorted_with(items))
 }
 
-fn read_list(file: &FileRange) -> io::Result<Tree> {
-    let (mut buffer, mut local_buffer) = (vec![0; HEADER_ROOM], vec![0; HEADER_ROOM]);
+fn read_list(file: &FileRange) -> io::Result<NameTree> {
+    let (mut buffer, mut local_buffer) = (vec![0; MAX_HEADER_LEN], vec![0; MAX_HEADER_LEN]);
     let archive = ZipLocator::new()
         .locate_in_reader(file.clone(), &mut buffer, file.len())
         .map_err(|(_, error)| zip_error(error))?;
     check_limits(archive.entries_hint(), 0)?;
     let (mut entries, mut count) = (archive.entries(&mut buffer), 0);
-    let mut tree = Tree::default();
+    let mut tree = NameTree::default();
     let mut used = archive.directory_offset()..archive.directory_offset();
     while let Some(header) = entries.next_entry().map_err(zip_error)? {
         count += 1;
@@ -60,10 +60,12 @@ fn read_list(file: &FileRange) -> io::Result<Tree> {
         let local = entry.local_header(&mut local_buffer).map_err(zip_error)?;
         let (bytes, local_bytes) = (header.file_path().as_bytes(), local.file_path().as_bytes());
         let stored_name = unicode_name(bytes, header.extra_fields()).unwrap_or(bytes);
-        let name = tidy(stored_name);
+        let name = normalize(stored_name);
         // No checksum covers a name, and a damaged one would not be picked. But it stands twice.
         let local_name = unicode_name(local_bytes, local.extra_fields()).filter(|_| stored_name != bytes);
-        if tidy(bytes) != tidy(local_bytes) || local_name.is_some_and(|local_name| tidy(local_name) != name) {
+        if normalize(bytes) != normalize(local_bytes)
+            || local_name.is_some_and(|local_name| normalize(local_name) != name)
+        {
             return Err(damaged("a member has two names"));
         }
         let (start, end) = entry.compressed_data_range();
@@ -73,7 +75,7 @@ fn read_list(file: &FileRange) -> io::Result<Tree> {
             continue;
         } else if header.mode().is_symlink() {
             let mut target = Vec::new();
-            member.open()?.take(LONGEST_LINK).read_to_end(&mut target)?;
+            member.open()?.take(MAX_LINK_LEN).read_to_end(&mut target)?;
             Node::Symlink(target)
         } else {
             Node::File((len, Storage::Zip(member)), start)
@@ -97,13 +99,13 @@ fn unicode_name<'a>(plain: &[u8], mut fields: ExtraFields<'a>) -> Option<&'a [u8
 
 fn end_of(header: &ZipFileHeaderRecord) -> u64 {
     /// The part before the name.
-    const FIXED: usize = 46;
+    const FIXED_LEN: usize = 46;
     let lens = [
         header.file_path().len(),
         header.extra_fields().remaining_bytes().len(),
         header.comment().as_bytes().len(),
     ];
-    header.central_directory_offset() + (FIXED + lens.iter().sum::<usize>()) as u64
+    header.central_directory_offset() + (FIXED_LEN + lens.iter().sum::<usize>()) as u64
 }
 
 fn zip_error(error: rawzip::Error) -> io::Error {

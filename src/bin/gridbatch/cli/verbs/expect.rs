@@ -59,7 +59,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         } else {
             Mode::Add
         },
-        pick: args.input_args.globs.pick(),
+        filter: args.input_args.globs.pick(),
         extension: args.extension.given(),
         into: args.into.as_deref(),
     };

@@ -16,16 +16,16 @@ pub enum WalkItem<'a> {
 }
 
 /// What the list of a folder or an archive holds.
-pub(super) enum Listed {
+pub(super) enum ListItem {
     Member(Member),
     Note(String),
 }
 
-impl From<Listed> for WalkItem<'_> {
-    fn from(listed: Listed) -> Self {
+impl From<ListItem> for WalkItem<'_> {
+    fn from(listed: ListItem) -> Self {
         match listed {
-            Listed::Member(member) => Self::Member(member),
-            Listed::Note(note) => Self::Note(note),
+            ListItem::Member(member) => Self::Member(member),
+            ListItem::Note(note) => Self::Note(note),
         }
     }
 }
@@ -34,14 +34,14 @@ pub(super) type Visit<'a> = &'a mut dyn FnMut(WalkItem) -> Result<(), Closed>;
 
 /// Why the walk of one source ends early.
 #[derive(thiserror::Error, Debug)]
-pub(super) enum Stop {
+pub(super) enum WalkError {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("the caller has gone")]
     Closed,
 }
 
-impl From<Closed> for Stop {
+impl From<Closed> for WalkError {
     fn from(_: Closed) -> Self {
         Self::Closed
     }

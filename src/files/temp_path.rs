@@ -21,10 +21,10 @@ pub fn abandon_all() {
     std::mem::forget(paths);
 }
 
-/// Dropped without [`Unfinished::rename`], it removes its file.
-pub(super) struct Unfinished(PathBuf);
+/// Dropped without [`TempPath::rename`], it removes its file.
+pub(super) struct TempPath(PathBuf);
 
-impl Unfinished {
+impl TempPath {
     /// `make` creates the file under the name that it gets.
     pub(super) fn new<T>(folder: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<(T, Self)> {
         let mut paths = paths();
@@ -41,7 +41,7 @@ impl Unfinished {
     }
 }
 
-impl Drop for Unfinished {
+impl Drop for TempPath {
     fn drop(&mut self) {
         let mut paths = paths();
         if let Some(index) = paths.iter().position(|path| *path == self.0) {
