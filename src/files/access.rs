@@ -1,4 +1,4 @@
-//! Who may use a file. One that replaces another is never open to anyone new.
+//! Handles owners and permissions. A file that replaces another is never open to anyone new.
 
 use std::{
     fs::{File, Metadata},
@@ -6,7 +6,7 @@ use std::{
     path::Path,
 };
 
-/// A file that nobody may write is protected from root too.
+/// Fails if the file may not be written. A file that nobody may write is protected from root too.
 pub(super) fn check_writable(_path: &Path, data: &Metadata) -> io::Result<()> {
     if data.permissions().readonly() {
         return Err(io::ErrorKind::PermissionDenied.into());
@@ -16,7 +16,7 @@ pub(super) fn check_writable(_path: &Path, data: &Metadata) -> io::Result<()> {
     Ok(())
 }
 
-/// Fails if the name is taken.
+/// Fails if a file of this name exists.
 pub(super) fn create(path: &Path, _mode: u32) -> io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]
@@ -60,7 +60,7 @@ mod acl {
 
     const ATTRIBUTE: &str = "system.posix_acl_access";
 
-    /// The limit of any attribute.
+    /// Linux allows no longer value for any attribute.
     const MAX_ATTRIBUTE_LEN: usize = 64 << 10;
 
     pub(super) fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
@@ -68,7 +68,7 @@ mod acl {
         Ok(if_any(getxattr(path, ATTRIBUTE, &mut acl[..]))?.map(|len| acl[..len].into()))
     }
 
-    /// `None` takes away the one that a new file gets from its folder.
+    /// Sets the ACL. `None` takes away the one that a new file gets from its folder.
     pub(super) fn write(file: &File, acl: Option<&[u8]>) -> io::Result<()> {
         match acl {
             Some(acl) => Ok(fsetxattr(file, ATTRIBUTE, acl, XattrFlags::empty())?),

@@ -18,14 +18,14 @@ use super::{
     temp_path::TempPath,
 };
 
-/// Dropped without [`AtomicFile::commit`], it leaves no trace.
+/// A file that is being written. If it is dropped without [`AtomicFile::commit`], it leaves no trace.
 pub struct AtomicFile {
     file: File,
     staging: Staging,
 }
 
 enum Staging {
-    /// A device, a pipe or a file that the shell has opened.
+    /// The bytes go straight to a device, a pipe or a file that the shell has opened.
     Direct,
     Unnamed {
         target: PathBuf,
@@ -53,7 +53,7 @@ impl AtomicFile {
             Some(old) => access::check_writable(&target, old)?,
             None => {}
         }
-        // Nobody else may open it before it has the old file's permissions.
+        // Nobody else may open the new file before it has the old file's permissions.
         let mode = if old.is_some() { 0o600 } else { 0o666 };
         let (file, staging) = match unnamed::create(folder_of(&target), mode) {
             Ok(file) => (file, Staging::Unnamed { target }),
@@ -104,7 +104,7 @@ fn is_descriptor(path: &Path) -> bool {
     is_number && folder_of(path).canonicalize().is_ok_and(lists_descriptors)
 }
 
-/// Nothing in such a file is replaced. A standard stream is shared, so that its position moves on too.
+/// Opens a path such as `/dev/fd/3` for appending. A standard stream is shared, so that its position moves on too.
 fn open_descriptor(path: &Path) -> io::Result<File> {
     let is_it = |stream: &File| {
         stream.try_clone().ok().and_then(FileId::of_file).is_some_and(|it| Some(it) == FileId::of_path(path))
@@ -135,11 +135,11 @@ mod unnamed {
     pub(super) fn create(folder: &Path, mode: u32) -> io::Result<File> {
         let file =
             File::from(open(folder, OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC, Mode::from(mode))?);
-        // Without `/proc` it could never get a name.
+        // Without `/proc` the file could never get a name.
         std::fs::symlink_metadata(path_of(&file)).map(|_| file)
     }
 
-    /// Fails if the name is taken.
+    /// Fails if a file of this name exists.
     pub(super) fn link(file: &File, name: &Path) -> io::Result<()> {
         Ok(linkat(CWD, path_of(file), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
     }

@@ -8,7 +8,7 @@ use std::{
 
 use super::regular;
 
-/// Equal for all names of one regular file.
+/// An identity that is equal for all names of one regular file.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct FileId(u64, u64);
 
@@ -54,7 +54,7 @@ pub(super) fn is_device(path: &Path) -> bool {
         })
 }
 
-/// Standard input as a file, so that a redirected one can be mapped.
+/// Gives standard input as a file, so that a redirected one can be mapped.
 pub(crate) fn stdin() -> io::Result<File> {
     duplicate(io::stdin())
 }

@@ -1,4 +1,4 @@
-//! Temporary files that have a name, and so must be removed if a signal ends the run.
+//! Tracks the temporary files that have a name, and so must be removed if a signal ends the run.
 
 use std::{
     fs, io,
@@ -12,7 +12,7 @@ fn paths() -> MutexGuard<'static, Vec<PathBuf>> {
     PATHS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes all unfinished files and lets no new one be made. For a process that is about to die of a signal.
+/// Removes all temporary files and lets no new one be made. A process calls this before it dies of a signal.
 pub fn abandon_all() {
     let paths = paths();
     for path in paths.iter() {
@@ -21,11 +21,11 @@ pub fn abandon_all() {
     std::mem::forget(paths);
 }
 
-/// Dropped without [`TempPath::rename`], it removes its file.
+/// The path of a temporary file, which is removed if this is dropped without [`TempPath::rename`].
 pub(super) struct TempPath(PathBuf);
 
 impl TempPath {
-    /// `make` creates the file under the name that it gets.
+    /// Finds a free hidden name in the folder. `make` creates the file under the name that it gets.
     pub(super) fn new<T>(folder: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<(T, Self)> {
         let mut paths = paths();
         let (made, path) = tempfile::Builder::new().prefix(".gridbatch-").make_in(folder, make)?.keep()?;

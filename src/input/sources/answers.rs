@@ -23,20 +23,20 @@ use crate::{
     parallel::Closed,
 };
 
-/// A tar cannot be searched, so its answer files are read into memory, up to this much.
+/// A tar cannot be searched, so its answer files are read into memory, up to this many bytes.
 const MAX_MEMORY_LEN: u64 = 256 << 20;
 
-/// Where a test's answer file is looked for.
+/// The place where a test's answer file is looked for.
 #[derive(Clone, Copy)]
 pub enum AnswerLocation<'a> {
-    /// In the test's own set.
+    /// The answer file is in the test's own folder or archive.
     Beside,
-    /// In another folder or archive, where the test would be called `member`.
+    /// The answer file is in another folder or archive, where the test would be called `member`.
     In { folder: &'a Path, member: &'a Path },
 }
 
 impl AnswerLocation<'_> {
-    /// Moves a path from the test's own set to here.
+    /// Moves a path from the test's own folder or archive to this location.
     pub(crate) fn of(self, path: PathBuf) -> PathBuf {
         let Self::In { folder, member } = self else { return path };
         let above = path.iter().count().saturating_sub(member.iter().count());
@@ -188,7 +188,7 @@ impl AnswerFiles {
         self.folders.entry(folder.into()).or_insert_with(list).as_ref()
     }
 
-    /// The file's text. A missing one is [`io::ErrorKind::NotFound`].
+    /// Opens the file's text. A missing file gives [`io::ErrorKind::NotFound`].
     pub fn open(&mut self, source: &Source) -> io::Result<Stream<'static>> {
         let Some((archive, _)) = archive_of(&source.0) else { return decode(source.file()?) };
         let missing = || io::Error::new(io::ErrorKind::NotFound, "the archive has no such member");

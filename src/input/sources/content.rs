@@ -15,23 +15,23 @@ use crate::{
     text::{blank, dollar},
 };
 
-/// Most files show within so many bytes what they are.
+/// Most files show within this many bytes what they are.
 const FIRST_HEAD_LEN: usize = 16 << 10;
 
-/// No more of a file's text is looked at. The judges' largest case has about 1 MB.
+/// At most this many bytes of a file's text are looked at. The judges' largest case has about 1 MB.
 pub(super) const MAX_HEAD_LEN: usize = 8 << 20;
 
 /// A dump may have one bad case, and one more for each this many valid ones.
 const VALID_PER_BAD_CASE: usize = 10;
 
-/// The look ends after this many bad cases, since their messages are slow to make.
+/// A file is given up after this many bad cases, since their messages are slow to make.
 const MAX_BAD_CASES: usize = 100;
 
 pub(super) enum Content {
-    /// It starts with a case.
+    /// The file starts with a case, or is a dump with few bad ones.
     Cases,
     Other,
-    /// Why that cannot be told.
+    /// The file could not be looked into, and this is the note that says why.
     Unknown(String),
 }
 
@@ -54,7 +54,7 @@ fn sniff(input: Input, is_document: bool) -> io::Result<Content> {
     }
     let (mut stream, mut head) = (input.into_stream()?.take(FIRST_HEAD_LEN as u64), Vec::new());
     stream.read_to_end(&mut head)?;
-    // Its words may pass for titles, and its example for a case.
+    // A document's words may pass for titles, and its example for a case.
     if is_document && head.iter().any(u8::is_ascii_alphabetic) {
         return Ok(Content::Other);
     }

@@ -1,4 +1,4 @@
-//! Which members of a folder or an archive are wanted. Here a name is bytes, with `/` between its parts.
+//! Says which members of a folder or an archive are wanted. Here a name is bytes, with `/` between its parts.
 
 use bstr::ByteSlice;
 
@@ -9,11 +9,11 @@ use super::{
 
 #[derive(Clone, Default)]
 pub enum MemberFilter {
-    /// Those that are named like tests.
+    /// Takes the members that are named like tests.
     #[default]
     Inputs,
     Globs(Vec<Glob>),
-    /// The files with this [`layout::extension`], or else all that are named like answer files. There may be none.
+    /// Takes the files with this [`layout::extension`], or else all that are named like answer files. There may be none.
     Answers(Option<Vec<u8>>),
 }
 
@@ -35,7 +35,7 @@ impl MemberFilter {
         self.globs().iter().any(|glob| glob.is_exclusion() && glob.matches(path))
     }
 
-    /// `path` is below the folder given, which is called `top`.
+    /// Says what a file's name makes it. `path` is below the folder given, which is called `top`.
     pub(super) fn role(&self, top: &[u8], path: &[u8]) -> Role {
         let is_wanted = match self {
             Self::Answers(None) => layout::is_answer_path(&path.to_path_lossy()),

@@ -1,4 +1,4 @@
-//! The members of a folder.
+//! Lists the members of a folder.
 //!
 //! No input is solved before the list is whole, so its speed counts. `walkdir` is slower, as it asks for each file's
 //! length by its whole path. It would also follow a link to a folder above the one given.

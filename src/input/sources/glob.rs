@@ -1,4 +1,4 @@
-//! The patterns of `--glob`.
+//! Matches the patterns of `--glob`.
 
 use std::{fmt, str::FromStr};
 
@@ -15,7 +15,7 @@ pub struct Glob {
     /// The pattern as it was typed.
     text: String,
     matcher: GlobMatcher,
-    /// After a leading `./` it fits only whole paths.
+    /// Whether the pattern started with `./`, and so fits only whole paths.
     is_anchored: bool,
 }
 

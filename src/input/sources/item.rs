@@ -1,21 +1,21 @@
-//! What a walk over the sources hands on.
+//! Defines the items that a walk over the sources hands on.
 
 use std::io;
 
 use super::{member::Member, name::Name};
 use crate::{input::Input, parallel::Closed};
 
-/// What a walk meets, in order.
+/// One thing that a walk meets. The items come in the order of the inputs.
 pub enum WalkItem<'a> {
-    /// It can be opened later, on any thread.
+    /// An input that can be opened later, on any thread.
     Member(Member),
-    /// It must be read now.
+    /// An input that must be read before the walk goes on.
     Open(Name, Input<'a>),
     Unread(Name, io::Error),
     Note(String),
 }
 
-/// What the list of a folder or an archive holds.
+/// One entry in the list of a folder or an archive.
 pub(super) enum ListItem {
     Member(Member),
     Note(String),
@@ -32,7 +32,7 @@ impl From<ListItem> for WalkItem<'_> {
 
 pub(super) type Visit<'a> = &'a mut dyn FnMut(WalkItem) -> Result<(), Closed>;
 
-/// Why the walk of one source ends early.
+/// The reason why the walk of one source ends early.
 #[derive(thiserror::Error, Debug)]
 pub(super) enum WalkError {
     #[error(transparent)]

@@ -1,4 +1,4 @@
-//! How judges name their tests, and the answer files of those. Names fit in any letter case, and under any compression.
+//! Knows how judges name their tests and answer files. Names fit in any letter case, and under any compression.
 
 use std::path::{Path, PathBuf};
 
@@ -16,7 +16,7 @@ struct JudgeLayout {
     folders: Option<[&'static str; 2]>,
 }
 
-/// Says whether it may stand there.
+/// Says whether a part of a name may stand before or after a layout's word.
 type Predicate = fn(&[u8]) -> bool;
 
 const IN_OUT: [&str; 2] = ["in", "out"];
@@ -42,7 +42,7 @@ const LAYOUTS: [JudgeLayout; 8] = [
     JudgeLayout { before: text,   word: "",      after: none,      answers: &[""],             folders: Some(IN_OUT) },
 ];
 
-/// The rows that have no word, and so count only in some folders.
+/// The last two layouts have no word, and so count only in some folders.
 const POLYGON: usize = LAYOUTS.len() - 2;
 const ATCODER: usize = LAYOUTS.len() - 1;
 
@@ -58,12 +58,12 @@ fn digits(part: &[u8]) -> bool {
     !part.is_empty() && part.iter().all(u8::is_ascii_digit)
 }
 
-/// `1a`
+/// Whether the part is a test's label, such as `1a`.
 fn label(part: &[u8]) -> bool {
     part.first().is_some_and(u8::is_ascii_digit) && !part.contains(&b'.')
 }
 
-/// `.txt`, `7.txt`, `_1a.txt`
+/// Whether the part is `.txt` with an optional label before it, such as `7.txt` or `_1a.txt`.
 fn label_txt(part: &[u8]) -> bool {
     part.strip_suffix(b".txt").is_some_and(|stem| match stem {
         [] => true,
@@ -76,25 +76,25 @@ fn text(name: &[u8]) -> bool {
 }
 
 impl JudgeLayout {
-    /// Where the word starts, if the name fits.
+    /// Finds where the word starts, if the name fits this layout.
     fn find(&self, word: &str, lower_name: &[u8]) -> Option<usize> {
         let at = lower_name.rfind(word)?;
         ((self.before)(&lower_name[..at]) && (self.after)(&lower_name[at + word.len()..])).then_some(at)
     }
 }
 
-/// What a file's name makes it.
+/// The role that a file has by its name alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
     Test,
-    /// A test, unless its folder has one that is named in another way.
+    /// The file is a test, unless its folder has one that is named in another way.
     Fallback,
-    /// Only its content can tell that it is no test.
+    /// Only the file's content can tell that it is no test.
     Unknown,
     LeftOut,
 }
 
-/// `path` is below the folder given, which is called `top`.
+/// Says what a file's name makes it. `path` is below the folder given, which is called `top`.
 pub(super) fn role(top: &[u8], path: &[u8]) -> Role {
     let mut parts = path.rsplit_str("/");
     let (file, parent) = (parts.next().unwrap_or(path), parts.next());
@@ -123,7 +123,7 @@ pub(super) fn role(top: &[u8], path: &[u8]) -> Role {
     }
 }
 
-/// Editors' backups, and what a judge's package holds that is no test, though it looks like one.
+/// Whether the file is an editor's backup, or a part of a judge's package that only looks like a test.
 fn is_left_out(path: &[u8], lower_name: &[u8]) -> bool {
     let is_cms_example = || lower_name.rsplit_once_str(".input").is_some_and(|(_, end)| label_txt(end));
     let is_left_out_in = |folder: &[u8]| match &folder.to_ascii_lowercase()[..] {
@@ -136,7 +136,7 @@ fn is_left_out(path: &[u8], lower_name: &[u8]) -> bool {
         || path.rsplit_str("/").skip(1).any(is_left_out_in)
 }
 
-/// A text for people, a program or its settings.
+/// Whether the name is that of a text for people, a program or its settings.
 pub(super) fn is_document(lower_name: &[u8]) -> bool {
     const EXTENSIONS: &str = "adoc c c++ cc cpp cs cxx go h hpp htm html java js json kt md pas py rb rs rst sh tex toml xml yaml yml";
     let (stem, extension) = lower_name.rsplit_once_str(".").unwrap_or((lower_name, b""));
@@ -149,13 +149,13 @@ fn is_named_as_answers(lower_name: &[u8]) -> bool {
     LAYOUTS[..ATCODER].iter().any(fits)
 }
 
-/// Whether some test would have its answers there.
+/// Whether some test would have its answers at this path.
 pub(super) fn is_answer_path(path: &Path) -> bool {
     let name = key(last_part(path));
     is_named_as_answers(&name) || is_in(path, IN_OUT[1]) && text(&name)
 }
 
-/// Where the test's answer file may be. The first is the one to create.
+/// The paths at which the layouts have the test's answer file, best first.
 pub(super) fn answer_paths(test: &Path) -> Vec<PathBuf> {
     let (stored, name, mut paths) = (last_part(test), key(last_part(test)), Vec::new());
     let folder = test.parent().unwrap_or(test);
@@ -192,7 +192,7 @@ pub(super) fn with_real_name(folder: &Path) -> PathBuf {
     }
 }
 
-/// Equal for the names that the table does not tell apart.
+/// A key that is equal for names that differ only in letter case and compression.
 pub(super) fn key(name: &[u8]) -> Vec<u8> {
     without_compression(name).to_ascii_lowercase()
 }
@@ -211,7 +211,7 @@ fn is_in(file: &Path, folder: &str) -> bool {
     file.parent().is_some_and(|parent| last_part(parent).eq_ignore_ascii_case(folder.as_bytes()))
 }
 
-/// `Output` for `Input`, and `.OUT` for `.INP`.
+/// Writes the word in the model's letter case: `Output` for `Input`, and `.OUT` for `.INP`.
 fn with_case_of(model: &[u8], word: &str) -> Vec<u8> {
     let mut word = Vec::from(word);
     if model.iter().any(u8::is_ascii_uppercase) && !model.iter().any(u8::is_ascii_lowercase) {
@@ -222,12 +222,12 @@ fn with_case_of(model: &[u8], word: &str) -> Vec<u8> {
     word
 }
 
-/// `NAME.in`, perhaps packed.
+/// Whether the file is called `NAME.in`, under any compression.
 pub fn is_input_name(path: &Path) -> bool {
     has_extension(&unpacked(path), &["in"])
 }
 
-/// `NAME.extension` for `NAME.anything`, perhaps packed.
+/// Gives `NAME.extension` for `NAME.anything` under any compression.
 pub fn with_answer_extension(test: &Path, extension: &str) -> PathBuf {
     unpacked(test).with_extension(extension)
 }

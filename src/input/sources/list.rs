@@ -1,4 +1,4 @@
-//! From paths to what they stand for.
+//! Turns paths into sources, which can be asked for their files and then walked.
 
 use std::{fs::File, io, path::Path};
 
@@ -19,7 +19,7 @@ use crate::{
     parallel::Closed,
 };
 
-/// Folders are listed at once, so that an output can be told from the inputs before anything is written.
+/// All inputs of a run. Folders are listed at once, so that an output can be told from the inputs before it is written.
 #[derive(Default)]
 pub struct Sources {
     roots: Vec<(Source, Root)>,
@@ -65,7 +65,7 @@ impl Sources {
         self
     }
 
-    /// For a look at some of the paths, where a glob may be meant for another one.
+    /// Lets a glob fit nothing. That is for a look at some of the paths, where it may be meant for another one.
     pub fn allowing_unmatched_globs(self) -> Self {
         Self { allows_unmatched_globs: true, ..self }
     }

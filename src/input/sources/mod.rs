@@ -1,7 +1,7 @@
 //! Lists the inputs that paths stand for. A folder, a zip and a tar stand for their members, which are never joined.
 //!
-//! `list` starts from the paths. `folder`, `zip` and `tar` offer each file that they have to the `picker`, which
-//! knows a test by its name (`filter`, `layout`), and makes sure by its `content` that no other file is one.
+//! `list` takes the paths, and `walk` opens them in turn. `folder`, `zip` and `tar` offer each file to the `picker`, which
+//! knows a test by its name (`filter`, `glob`, `layout`), and makes sure by its `content` that no other file is one.
 
 pub(crate) mod answers;
 mod content;

@@ -1,4 +1,4 @@
-//! Prints the names of inputs, opens their files, and tidies the names that archives store.
+//! Prints the names of inputs, opens their files, and normalizes the names that archives store.
 
 use std::{
     borrow::Cow,
@@ -23,7 +23,7 @@ impl Source {
         self.0.as_os_str() == "-"
     }
 
-    /// Of the regular file that is read, which for a member is its archive.
+    /// Identifies the regular file that is read, which for a member is its archive.
     pub fn identity(&self) -> Option<FileId> {
         let file = archive_of(&self.0).map_or(&*self.0, |(archive, _)| archive);
         if self.is_stdin() { FileId::of_stdin() } else { FileId::of_path(file) }
@@ -44,7 +44,7 @@ impl fmt::Display for Source {
     }
 }
 
-/// Splits a path that leads through a regular file.
+/// Splits a path that leads through a regular file into that archive and the path within it.
 pub(super) fn archive_of(path: &Path) -> Option<(&Path, &Path)> {
     let archive =
         path.ancestors().find(|path| path.exists()).filter(|found| *found != path && found.is_file())?;

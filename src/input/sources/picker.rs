@@ -20,33 +20,33 @@ use super::{
 };
 use crate::{compression::unsupported, text::printable};
 
-/// How many names a message shows.
+/// A message shows at most this many names.
 const MAX_NAMES_SHOWN: usize = 5;
 
 pub(super) struct TestPicker<'a> {
     filter: &'a MemberFilter,
     container: Source,
     is_archive: bool,
-    /// Only this member is wanted, or those in this folder.
+    /// The path that was given within the archive. Only this member is wanted, or those in this folder.
     inner: Vec<u8>,
     /// The last part of the name of the folder given.
     top: Vec<u8>,
     has_picked: bool,
     /// The folders that have a [`Role::Test`].
     named_folders: HashSet<Vec<u8>>,
-    /// For the others, each [`Role::Fallback`] in them that starts with a case.
+    /// For each other folder, the files of [`Role::Fallback`] in it that start with a case.
     fallbacks_with_cases: HashMap<Vec<u8>, Vec<Vec<u8>>>,
     /// The fallbacks that are tests only if no other kind follows, each with its folder.
     undecided: Vec<(Vec<u8>, Member)>,
-    /// The only file so far.
+    /// The first file, as long as there is no other.
     only_file: Option<Member>,
     /// The files that start with a case, and were not picked.
     misnamed: BTreeSet<Vec<u8>>,
     /// The extensions of all other files.
     extensions: HashSet<Vec<u8>>,
-    /// The first few names.
+    /// The first few names of files that were not picked.
     first_names: BTreeSet<Vec<u8>>,
-    /// On the files that could not be looked into.
+    /// The notes on files that could not be looked into.
     notes: BTreeSet<String>,
     /// The globs without `!` that no file has fitted so far.
     unmatched: Vec<Glob>,
@@ -145,7 +145,7 @@ impl<'a> TestPicker<'a> {
         None
     }
 
-    /// It is a member if it is named like a test. Otherwise it gets a note, as it may have led to tests.
+    /// A broken link is a member if it is named like a test. Otherwise it gets a note, as it may have led to tests.
     pub(super) fn offer_broken_link(&mut self, name: &[u8], stored: StoredFile) -> Option<ListItem> {
         if let Some(member) = self.offer(name, stored, |_| Content::Other) {
             return Some(ListItem::Member(member));
@@ -213,7 +213,7 @@ impl<'a> TestPicker<'a> {
         unsupported(message)
     }
 
-    /// Why there is nothing to read, once it has finished.
+    /// The reason why there is nothing to read, if no member was picked in the end.
     fn no_match(&self) -> Option<io::Error> {
         let what = match self.filter {
             _ if self.has_picked || !self.wants_tests() => return None,

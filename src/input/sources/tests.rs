@@ -102,7 +102,7 @@ fn zip(files: &Files, unicode_name: Option<(&[u8], &str)>) -> Vec<u8> {
     archive.finish().unwrap()
 }
 
-/// With GNU's long names, or with pax records after one whose value ends in a newline.
+/// Packs a tar with GNU's long names, or with pax records after one whose value ends in a newline.
 fn tar(files: &Files, is_pax: bool) -> Vec<u8> {
     let mut archive = tar::Builder::new(Vec::new());
     for (name, node) in files {

@@ -1,4 +1,4 @@
-//! The names in an archive, so that its links can be followed.
+//! Keeps the names in an archive, so that its links can be followed.
 
 use std::{
     collections::{BTreeMap, HashSet, btree_map::Entry},
@@ -15,20 +15,20 @@ use super::{
 };
 use crate::{compression::unsupported, text::printable};
 
-/// An archive's table of names is held in memory.
+/// An archive's table of names is held in memory, so it has these two limits.
 const MAX_NAMES: u64 = 1_000_000;
 const MAX_NAME_BYTES: usize = 64 << 20;
 
-/// As on Linux.
+/// A name may lead through this many links, as on Linux.
 const MAX_LINK_HOPS: usize = 40;
 
 const BROKEN_LINK: StoredFile = (0, Storage::Unreadable("this link leads to no file in the archive"));
 
 #[derive(Clone)]
 pub(super) enum Node {
-    /// With where it starts in the archive, which all its hard links share.
+    /// A file, and the offset at which it starts in the archive. All its hard links share that offset.
     File(StoredFile, u64),
-    /// The target counts from the link's folder.
+    /// A symbolic link, with a target that is relative to the link's folder.
     Symlink(Vec<u8>),
 }
 
@@ -65,7 +65,7 @@ pub(super) fn check_limits(names: u64, bytes: usize) -> io::Result<()> {
 }
 
 impl NameTree {
-    /// Says whether this is news: `find | tar -T -` stores each file again, as a link to its own name.
+    /// Adds a name, and says whether anything has changed. `find | tar -T -` stores each file again, as a link to itself.
     /// A name that two different files have becomes a file that cannot be read.
     pub(super) fn add(&mut self, name: &[u8], node: Node) -> io::Result<bool> {
         let target_len = if let Node::Symlink(target) = &node { target.len() } else { 0 };
@@ -84,7 +84,7 @@ impl NameTree {
             (Node::File(..), Node::File(_, start)) if !self.linked.contains(name) => {
                 *old = Node::File((0, Storage::Duplicate), start)
             }
-            // A link may have led to the older one.
+            // A link may have led to the older file already.
             _ => return Err(unsupported(format!("{}: {DUPLICATE_NAME}", printable(name)))),
         }
         Ok(true)
@@ -98,7 +98,7 @@ impl NameTree {
         self.nodes.contains_key(name)
     }
 
-    /// What a hard link to this name is.
+    /// The node that a hard link to this name stands for.
     pub(super) fn hard_link(&self, target: &[u8]) -> Node {
         self.nodes.get(target).cloned().unwrap_or(Node::File(BROKEN_LINK, u64::MAX))
     }

@@ -25,7 +25,7 @@ use crate::{
     text::printable,
 };
 
-/// What is known of a source before it is opened.
+/// A source as far as it is known before it is opened.
 pub(super) enum Root {
     /// A file or a pipe, which may turn out to be an archive.
     Path,
@@ -89,7 +89,7 @@ pub(super) struct Walk<'a> {
     is_alone: bool,
     /// The globs without `!` that have fitted no member so far.
     unmatched: Vec<Glob>,
-    /// How many sources may still turn out to be archives, and so have a member for such a glob.
+    /// The number of sources that may still turn out to be archives, and so have a member for such a glob.
     unopened: usize,
     /// A folder or an archive among the sources, for the message on such a glob.
     container: Option<Source>,

@@ -38,7 +38,7 @@ impl Extension {
         self.ext.as_deref()
     }
 
-    /// For the answers of a new `NAME.in`.
+    /// The extension for the answers of a new `NAME.in`.
     pub(super) fn or_default(&self) -> &str {
         self.given().unwrap_or("ans")
     }

@@ -1,4 +1,4 @@
-//! What the verbs that make test sets share: writing a test, and the table of what the tests catch.
+//! Writes a test, and prints the table of what tests catch, for the verbs that make test sets.
 
 use std::{fs, iter, path::PathBuf};
 
@@ -27,7 +27,7 @@ pub(super) fn write(paths: impl IntoIterator<Item = PathBuf>, input: &[u8], answ
     Ok(())
 }
 
-/// A row for each known mistake. `name` describes the best catch, and `also` the other tests that catch it.
+/// Prints a row for each known mistake. `name` describes the best catch, and `also` the other tests that catch it.
 pub(super) fn print_catches(
     coverage: &Coverage,
     name: impl Fn(TestCase) -> String,

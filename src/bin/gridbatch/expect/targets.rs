@@ -1,4 +1,4 @@
-//! Where each input's answers go. No answer file may destroy another file.
+//! Decides where each input's answers go.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -92,7 +92,7 @@ impl<'a> Targets<'a> {
         Ok(())
     }
 
-    /// `None` if the same input has had its answer file under another name.
+    /// Starts on the input's answer file. Gives `None` if the same input has had its turn under another name.
     pub(crate) fn update(&mut self, name: &Name) -> Result<Option<Update>> {
         let target = self.target(name)?;
         self.claim(name, &target)?

@@ -18,7 +18,7 @@ pub(crate) enum Mode {
     Force,
 }
 
-/// What became of one input's answer file.
+/// The outcome for one input's answer file.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum State {
     Written,
@@ -57,7 +57,7 @@ impl Update {
         Ok(Self { path, output, mode, old })
     }
 
-    /// Where to write the new file, if one may be wanted. Its folder is made.
+    /// Gives the path for the new file, if one may be wanted, and makes its folder.
     pub(crate) fn new_file(&self) -> Result<Option<&Path>> {
         if self.mode == Mode::Check || self.mode == Mode::Add && self.old.is_some() {
             return Ok(None);
@@ -72,7 +72,7 @@ impl Update {
         answers.iter().try_for_each(|&answer| old.expect(answer)).with_context(|| shown(&self.path))
     }
 
-    /// Also says how the old file differs.
+    /// Gives the outcome, and says how the old file differs.
     pub(crate) fn finish(self) -> Result<(State, Option<String>)> {
         let Some(old) = self.old else {
             return Ok((if self.mode == Mode::Check { State::Missing } else { State::Written }, None));

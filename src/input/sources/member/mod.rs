@@ -22,7 +22,7 @@ use crate::{
 #[derive(Clone)]
 pub struct Member {
     pub name: Name,
-    /// As it is stored.
+    /// The number of bytes as they are stored, before any unpacking.
     pub(crate) len: u64,
     pub(super) storage: Storage,
 }
@@ -35,13 +35,13 @@ pub(super) enum Storage {
     Tar(TarMember),
     /// A pipe or a device, which is never opened.
     Special,
-    /// The archive has two files of its name.
+    /// The archive has two files of this member's name.
     Duplicate,
-    /// Why it cannot be read. To leave it out would lose a test quietly.
+    /// A member that cannot be read, with the reason. To leave it out would lose a test quietly.
     Unreadable(&'static str),
 }
 
-/// A file's stored length, and its place.
+/// A file's stored length, and where its bytes are.
 pub(super) type StoredFile = (u64, Storage);
 
 pub(super) const DUPLICATE_NAME: &str =
@@ -77,7 +77,7 @@ impl Member {
     }
 }
 
-/// `2.in` before `10.in`.
+/// Sorts by name and reads digits as numbers, so that `2.in` comes before `10.in`.
 pub(super) fn sort_naturally(members: &mut Vec<Member>) {
     let key = |member: &Member| {
         member.name.member.as_deref().unwrap_or(&member.name.source.0).to_string_lossy().into_owned()

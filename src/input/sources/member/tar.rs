@@ -13,7 +13,7 @@ use crate::{
 #[derive(Clone)]
 pub(crate) struct TarMember {
     pub(crate) tar: FileRange,
-    /// In the tar with its compression taken off.
+    /// The member's bytes in the tar, after the tar's compression is taken off.
     pub(crate) range: Range<u64>,
 }
 
@@ -28,7 +28,7 @@ impl TarMember {
     }
 }
 
-/// Fails if the text ends before its stated length.
+/// A reader that fails if the text ends before its stated length.
 pub(crate) struct ExactLenReader<R>(pub(crate) io::Take<R>);
 
 impl<R: Read> Read for ExactLenReader<R> {

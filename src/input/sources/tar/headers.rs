@@ -1,4 +1,4 @@
-//! The headers of a tar. The `tar` crate's own walk fails on a label, and cuts pax records at newlines.
+//! Reads the headers of a tar. The `tar` crate's own walk fails on a label, and cuts pax records at newlines.
 
 use std::io::{self, BufRead, Read};
 
@@ -13,7 +13,7 @@ use crate::{
     },
 };
 
-/// A long name, or a list of pax records, is held in memory.
+/// A long name, or a list of pax records, is held in memory, and may have this many bytes.
 const MAX_EXTENSION_LEN: u64 = 1 << 20;
 
 const SPARSE: &str = "the tar holds this as a sparse file; unpack the tar, and name the folder";
@@ -22,13 +22,13 @@ const CONTINUED: &str = "this file starts in another volume of the tar; unpack t
 pub(super) struct Entry {
     pub(super) name: Vec<u8>,
     pub(super) kind: EntryKind,
-    /// Of the bytes that follow its header.
+    /// The number of bytes that follow the entry's header.
     pub(super) len: u64,
 }
 
 pub(super) enum EntryKind {
     File,
-    /// Why it cannot be read.
+    /// A file that cannot be read, with the reason.
     Unreadable(&'static str),
     HardLink(Vec<u8>),
     Symlink(Vec<u8>),
@@ -37,25 +37,25 @@ pub(super) enum EntryKind {
     Nothing,
 }
 
-/// What earlier headers say of the next entry.
+/// The facts that earlier headers give about the next entry.
 #[derive(Default)]
 struct Extensions {
     name: Option<Vec<u8>>,
     target: Option<Vec<u8>>,
     len: Option<u64>,
     is_sparse: bool,
-    /// A sparse file's other names are made up.
+    /// The real name of a sparse file. Its other names are made up.
     sparse_name: Option<Vec<u8>>,
 }
 
 pub(super) struct HeaderReader<'a> {
     pub(super) stream: Stream<'a>,
-    /// Of the stream.
+    /// The offset in the stream of the next header, or of the current entry's bytes.
     pub(super) position: u64,
 }
 
 impl HeaderReader<'_> {
-    /// The stream is then at the entry's bytes, and [`Self::skip`] must follow.
+    /// Reads the next entry's headers. The stream is then at the entry's bytes, and [`Self::skip`] must follow.
     pub(super) fn next(&mut self) -> io::Result<Option<Entry>> {
         let mut extensions = Extensions::default();
         loop {
@@ -171,7 +171,7 @@ impl Extensions {
     }
 }
 
-/// The sum takes its own field as blanks. Some old programs add signed bytes.
+/// Checks a header's sum, which takes its own field as blanks. Some old programs add signed bytes.
 fn check_sum(header: &Header) -> io::Result<()> {
     let mut bytes = *header.as_bytes();
     bytes[148..156].fill(b' ');

@@ -1,4 +1,4 @@
-//! The members of a tar, in one pass and in their stored order.
+//! Walks the members of a tar, in one pass and in their stored order.
 
 mod headers;
 
@@ -21,7 +21,7 @@ use crate::{compression::Stream, input::Input};
 /// A member up to this size is read into memory, and solved while the walk goes on.
 const MAX_SMALL_MEMBER_LEN: u64 = 1 << 20;
 
-/// So much of the first members stays in memory, for links to them.
+/// This many bytes of the first members stay in memory, for links to them.
 const MAX_KEPT_LEN: u64 = 16 << 20;
 
 const ALREADY_PASSED: &str = "its text has gone by, and a pipe cannot be read twice: save the tar as a file, or pick the file itself with --glob";
@@ -89,7 +89,7 @@ pub(super) fn walk(input: Input, mut picker: TestPicker, visit: Visit) -> Result
 
 /// Looks at the member's bytes, which come next, and leaves them in the stream.
 fn sniff(member: &Member, stream: &mut Stream) -> Content {
-    // UTF-16 takes two bytes for one.
+    // UTF-16 takes two stored bytes for each byte of text.
     let ahead = PeekReader { stream, at: 0 }.take(member.len.min(2 * MAX_HEAD_LEN as u64 + 2));
     Content::of(member, Input::new(Stream::of_len(ahead, member.len), None))
 }

@@ -10,19 +10,19 @@ use crate::{
     input::Input,
 };
 
-/// The end record, without its comment.
+/// The length of a zip's end record, without its comment.
 const END_RECORD_LEN: u64 = 22;
 const MAX_COMMENT_LEN: u64 = u16::MAX as u64;
 
-/// What zip64 puts between the list of members and the end record.
+/// The number of bytes that zip64 puts between the list of members and the end record.
 const ZIP64_RECORDS_LEN: u64 = 76;
 
-/// It starts the first part of a split zip, even if that is the only one.
+/// These bytes start the first part of a split zip, even if that is the only part.
 const SPLIT_MARK: &[u8] = b"PK\x07\x08";
 
 const SPLIT: &str = "this is a part of a split zip; unpack it with `7z x FILE.zip`, and name the folder";
 
-/// Names a file that is a part of a zip, or has one at its end, and would pass for bad text or for damage.
+/// Refuses a file that is a part of a zip, or has one at its end. It would otherwise pass for bad text or for damage.
 pub(crate) fn reject_partial(input: &mut Input) -> io::Result<()> {
     let (Some(file), Format::Plain | Format::Zip) = (&input.file, input.format) else { return Ok(()) };
     let head = input.stream.peek(0);
@@ -31,7 +31,7 @@ pub(crate) fn reject_partial(input: &mut Input) -> io::Result<()> {
     let tail = file.part(file.len().saturating_sub(room)..file.len()).read_all()?;
     let end_record =
         tail.rfind(b"PK\x05\x06").and_then(|at| tail[at..].first_chunk::<{ END_RECORD_LEN as usize }>());
-    // The number of the part that it stands in. Zip64 may keep that elsewhere.
+    // The end record has the number of the part that it stands in. Zip64 may keep that number elsewhere.
     match end_record.map(|record| u16::from_le_bytes([record[4], record[5]])) {
         Some(part) if ![0, u16::MAX].contains(&part) => Err(unsupported(SPLIT)),
         None if head.starts_with(SPLIT_MARK) => Err(unsupported(SPLIT)),
@@ -42,7 +42,7 @@ pub(crate) fn reject_partial(input: &mut Input) -> io::Result<()> {
     }
 }
 
-/// `used` reaches from the first member to the end of the list of members.
+/// Refuses other bytes before or after the zip. `used` reaches from the first member to the end of the list of members.
 pub(super) fn check(archive: &ZipArchive<FileRange>, used: Range<u64>) -> io::Result<()> {
     let file = archive.get_ref();
     // Some programs fill their last block with zeros.

@@ -1,4 +1,4 @@
-//! The members of a zip, in natural order.
+//! Lists the members of a zip, in natural order.
 
 mod bounds;
 
@@ -22,7 +22,7 @@ use super::{
 };
 use crate::compression::{FileRange, as_damage, damaged};
 
-/// Room for the longest header: a name, extra fields and a comment of 64 KiB each.
+/// The longest header fits in this many bytes: a name, extra fields and a comment of 64 KiB each.
 const MAX_HEADER_LEN: usize = 256 << 10;
 
 const MAX_LINK_LEN: u64 = 4096;
@@ -61,7 +61,7 @@ fn read_list(file: &FileRange) -> io::Result<NameTree> {
         let (bytes, local_bytes) = (header.file_path().as_bytes(), local.file_path().as_bytes());
         let stored_name = unicode_name(bytes, header.extra_fields()).unwrap_or(bytes);
         let name = normalize(stored_name);
-        // No checksum covers a name, and a damaged one would not be picked. But it stands twice.
+        // No checksum covers a name, and a damaged one would not be picked. But each name is stored twice.
         let local_name = unicode_name(local_bytes, local.extra_fields()).filter(|_| stored_name != bytes);
         if normalize(bytes) != normalize(local_bytes)
             || local_name.is_some_and(|local_name| normalize(local_name) != name)
@@ -98,7 +98,7 @@ fn unicode_name<'a>(plain: &[u8], mut fields: ExtraFields<'a>) -> Option<&'a [u8
 }
 
 fn end_of(header: &ZipFileHeaderRecord) -> u64 {
-    /// The part before the name.
+    /// The length of the header's part before the name.
     const FIXED_LEN: usize = 46;
     let lens = [
         header.file_path().len(),

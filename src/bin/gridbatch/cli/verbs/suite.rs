@@ -83,7 +83,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-/// Suites of different subtasks have different names, so one does not replace the other.
+/// Counts the other tests in the folder. Suites of different subtasks have different names, so one does not replace the other.
 fn note_older_tests(folder: &Path, written: &[PathBuf]) {
     let names = ["sample", "secret"].map(Path::new).into_iter().flat_map(|part| {
         fs::read_dir(folder.join(part))
