@@ -197,6 +197,11 @@ pub(super) fn key(name: &[u8]) -> Vec<u8> {
     without_compression(name).to_ascii_lowercase()
 }
 
+/// The same as [`key`], for a whole path.
+pub fn path_key(path: &Path) -> Vec<u8> {
+    key(&bstr::join("/", path.iter().map(|part| part.as_encoded_bytes())))
+}
+
 /// The extension with its dot, under any compression: `.txt` for `a.txt.gz`.
 pub(super) fn extension(path: &[u8]) -> &[u8] {
     let path = without_compression(path);
@@ -228,7 +233,7 @@ pub fn is_input_name(path: &Path) -> bool {
 }
 
 /// Gives `NAME.extension` for `NAME.anything` under any compression.
-pub fn with_answer_extension(test: &Path, extension: &str) -> PathBuf {
+pub(super) fn with_answer_extension(test: &Path, extension: &str) -> PathBuf {
     unpacked(test).with_extension(extension)
 }
 

@@ -1,5 +1,6 @@
 //! Keeps the answer files of tests up to date.
 
+mod claims;
 mod targets;
 mod update;
 
