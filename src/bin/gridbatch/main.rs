@@ -8,6 +8,7 @@ mod expect;
 mod extract;
 mod judge;
 mod measure;
+mod records;
 mod replay;
 mod stats;
 

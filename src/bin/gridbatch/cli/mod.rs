@@ -9,7 +9,6 @@ mod flags;
 mod members;
 mod output;
 mod progress;
-mod records;
 mod reporter;
 mod select;
 mod signals;

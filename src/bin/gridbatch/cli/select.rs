@@ -7,11 +7,8 @@ use gridbatch::internal::{
     CaseFilter, CaseList, CaseSelector, FileId, Shard, Source, Sources, counted, decode, range,
 };
 
-use super::{
-    conditions::WhereArgs,
-    exit::print_message,
-    records::{Cell, Layout, Record, Records},
-};
+use super::{conditions::WhereArgs, exit::print_message};
+use crate::records::{Dialect, Record, RecordReader, RecordValue};
 
 #[derive(clap::Args)]
 pub(super) struct SelectArgs {
@@ -65,13 +62,13 @@ impl SelectArgs {
 /// Reads a list of numbers and ranges, or of `file,case`, or records with those columns or keys.
 fn read_list(list: &Source) -> Result<CaseSelector> {
     let mut text = decode(list.file()?)?;
-    let layout = Layout::detect(&mut text)?.unwrap_or_else(|| Layout::of_bare_list(&mut text));
-    let mut records = Records::new(text, layout)?;
+    let dialect = Dialect::detect(&mut text)?.unwrap_or_else(|| Dialect::of_bare_list(&mut text));
+    let mut records = RecordReader::new(text, dialect)?;
     let (mut ranges, mut unnumbered) = (HashMap::<Option<Rc<str>>, Vec<RangeInclusive<u64>>>::new(), 0);
     while let Some(record) = records.next()? {
         let Record { line, file, case, .. } = record?;
         // `check` prints such a record for an extra line, or for a crash in a run on a whole dump.
-        if case == Cell::Empty {
+        if case == RecordValue::Empty {
             unnumbered += 1;
             continue;
         }

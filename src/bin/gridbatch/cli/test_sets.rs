@@ -5,11 +5,11 @@ use std::{fs, iter, path::PathBuf};
 use anyhow::{Context, Result};
 use gridbatch::internal::{Subtask, cannot_write};
 
-use super::{
-    output::{print_indented, print_line, write_file},
+use super::output::{print_indented, print_line, write_file};
+use crate::{
+    judge::{Coverage, Score, TestCase, suite::Limits},
     records::push_answers,
 };
-use crate::judge::{Coverage, Score, TestCase, suite::Limits};
 
 pub(super) fn limits(subtask: &Subtask) -> Result<Limits> {
     Limits::new(subtask).context("no test inside the judge's limits can be made")

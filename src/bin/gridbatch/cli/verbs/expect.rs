@@ -8,11 +8,11 @@ use crate::{
         exit::{Exit, InvalidInput, print_message},
         flags::{Extension, InputArgs},
         output::{Output, print_line},
-        records::push_answers,
         reporter::RunReporter,
         stored::StoredAnswers,
     },
     expect::{Mode, Options, State, Targets},
+    records::push_answers,
 };
 
 #[derive(clap::Args)]

@@ -4,13 +4,15 @@ use gridbatch::{
     internal::{Batch, BatchNeeds, Field, Plan, Source},
 };
 
-use crate::cli::{
-    exit::Exit,
-    flags::{self, InputArgs, SimdArgs},
-    output::OutputArgs,
-    records::{Column, Format},
-    reporter::RunReporter,
-    select::SelectArgs,
+use crate::{
+    cli::{
+        exit::Exit,
+        flags::{self, InputArgs, SimdArgs},
+        output::OutputArgs,
+        reporter::RunReporter,
+        select::SelectArgs,
+    },
+    records::{ExtraColumn, RecordFormat},
 };
 
 #[derive(clap::Args)]
@@ -28,11 +30,11 @@ pub(in crate::cli) struct Args {
 
     /// How answers are printed [default: csv for -o NAME.csv, jsonl for -o NAME.jsonl, else plain]
     #[arg(long, value_enum)]
-    format: Option<Format>,
+    format: Option<RecordFormat>,
 
     /// Add these fields to jsonl and csv records, such as rows,cols,hash; jsonl also takes text, the case itself
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
-    fields: Vec<Column>,
+    fields: Vec<ExtraColumn>,
 
     /// Print `error` in a bad case's place, and go on
     #[arg(long)]
@@ -53,20 +55,22 @@ pub(in crate::cli) struct Args {
 }
 
 pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
-    let format =
-        args.format.or(args.destination.output.as_deref().map(Format::of_path)).unwrap_or(Format::Plain);
+    let format = args
+        .format
+        .or(args.destination.output.as_deref().map(RecordFormat::of_path))
+        .unwrap_or(RecordFormat::Plain);
     ensure!(
-        args.fields.is_empty() || format != Format::Plain,
+        args.fields.is_empty() || format != RecordFormat::Plain,
         "--fields needs --format csv or --format jsonl"
     );
-    let has_text = args.fields.contains(&Column::Text);
+    let has_text = args.fields.contains(&ExtraColumn::Text);
     ensure!(
-        !has_text || format == Format::Jsonl,
+        !has_text || format == RecordFormat::Jsonl,
         "the field `text` needs --format jsonl: in CSV, a spreadsheet would run a row that starts with +, - or @"
     );
     // Every record has the answer already.
     let mut fields = Vec::new();
-    for field in args.fields.into_iter().filter(|&field| field != Column::Field(Field::Answer)) {
+    for field in args.fields.into_iter().filter(|&field| field != ExtraColumn::Field(Field::Answer)) {
         fields.extend((!fields.contains(&field)).then_some(field));
     }
     let plan = Plan {
@@ -74,7 +78,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         needs: BatchNeeds {
             fields: fields.iter().filter_map(|field| field.field()).collect(),
             text: has_text,
-            numbers: format != Format::Plain,
+            numbers: format != RecordFormat::Plain,
         },
         keep_going: args.keep_going,
         engine: args.engine,

@@ -1,16 +1,16 @@
-//! The right line for a case.
+//! Spells the right answer of a case as a line.
 
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Answer {
     Number(u64),
-    /// That of a bad case.
+    /// This is the right answer for a bad case.
     Error,
 }
 
 impl Answer {
-    /// Only in the one spelling that counts as right.
+    /// Parses an answer, but only in the one spelling that counts as right.
     pub(super) fn parse(line: &[u8]) -> Option<Self> {
         let answer = str::from_utf8(line).ok()?.parse().map_or(Self::Error, Self::Number);
         (answer.spelled(&mut itoa::Buffer::new()).as_bytes() == line).then_some(answer)

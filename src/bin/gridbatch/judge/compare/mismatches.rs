@@ -1,4 +1,4 @@
-//! Every mismatch of a comparison, kept until it is known whether the run counts.
+//! Keeps every mismatch of a comparison, until it is known whether the run counts.
 
 use std::{
     borrow::Cow,
@@ -11,14 +11,14 @@ use tempfile::SpooledTempFile;
 use super::answer::Answer;
 use crate::judge::Failure;
 
-/// More go to a temporary file.
-const MOST_IN_MEMORY: usize = 8 << 20;
+/// Mismatches past this many bytes go to a temporary file.
+const MAX_MEMORY_LEN: usize = 8 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Mismatch {
-    /// An extra line has none, nor has the end of a run on a whole dump.
+    /// An extra line has no case number, nor has the end of a run on a whole dump.
     case: Option<u64>,
-    /// A bad case has none.
+    /// A bad case has no number as its answer.
     expected: Option<u64>,
     got: Option<String>,
     verdict: Cow<'static, str>,
@@ -28,10 +28,10 @@ pub(crate) struct Mismatches(BufWriter<SpooledTempFile>);
 
 impl Mismatches {
     pub(in crate::judge) fn new() -> Self {
-        Self(BufWriter::new(SpooledTempFile::new(MOST_IN_MEMORY)))
+        Self(BufWriter::new(SpooledTempFile::new(MAX_MEMORY_LEN)))
     }
 
-    /// `case` is its number and its right answer.
+    /// Adds a mismatch. `case` holds the case's number and its right answer.
     pub(in crate::judge) fn push(
         &mut self,
         failure: Failure,
@@ -46,7 +46,7 @@ impl Mismatches {
         )?)
     }
 
-    /// Those that have come since the last call.
+    /// Returns the mismatches that have come since the last call.
     pub(crate) fn take(&mut self) -> io::Result<impl Iterator<Item = io::Result<Mismatch>> + use<>> {
         let mut kept = std::mem::replace(self, Self::new()).0.into_inner()?;
         kept.rewind()?;

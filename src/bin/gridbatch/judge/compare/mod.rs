@@ -9,7 +9,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use gridbatch::internal::{blank, printable};
 
-use self::cause::{Pair, Suspects};
+use self::cause::{CauseFinder, LinePair};
 pub(crate) use self::{
     answer::Answer,
     cause::Cause,
@@ -18,13 +18,13 @@ pub(crate) use self::{
 };
 use super::Failure;
 
-/// A line is read this much at a time. No answer is nearly as long.
-const LINE_PART: u64 = 4096;
+/// A line is read at most this many bytes at a time. No answer is nearly as long.
+const MAX_READ_LEN: u64 = 4096;
 
-/// How much of a wrong line is shown.
-const SHOWN: usize = 40;
+/// This many bytes of a wrong line are shown.
+const MAX_SHOWN_LEN: usize = 40;
 
-/// How much more a program may print than its answers need.
+/// A program may print this many bytes more than its answers need, in all and for each case.
 const FLOOD_BYTES: u64 = 4 << 20;
 const FLOOD_BYTES_PER_CASE: u64 = 64;
 
@@ -32,11 +32,11 @@ const FLOOD_BYTES_PER_CASE: u64 = 64;
 pub(crate) struct Comparison<R> {
     output: BufReader<R>,
     line: Vec<u8>,
-    /// How much has been read that was not a right answer and its line end. Only a program's is counted.
+    /// This many bytes were not a right answer or its line end. They are counted only for a program.
     untidy_bytes: Option<u64>,
     tally: Tally,
-    /// They know of nothing before the first difference.
-    suspects: Suspects,
+    /// The finder sees nothing before the first difference.
+    cause_finder: CauseFinder,
 }
 
 impl<R: Read> Comparison<R> {
@@ -55,7 +55,7 @@ impl<R: Read> Comparison<R> {
             line: Vec::new(),
             untidy_bytes,
             tally: Tally::default(),
-            suspects: Suspects::default(),
+            cause_finder: CauseFinder::default(),
         }
     }
 
@@ -81,8 +81,8 @@ impl<R: Read> Comparison<R> {
         };
         if line_end > 0 && digits.iter().zip(ahead).all(|(a, b)| a == b) {
             if self.tally.differing > 0 {
-                self.suspects.read(&ahead[..digits.len() + line_end]);
-                self.suspects.compare(Pair {
+                self.cause_finder.read(&ahead[..digits.len() + line_end]);
+                self.cause_finder.compare(LinePair {
                     expected: Some(expected),
                     got: Some(expected),
                     is_empty: false,
@@ -96,9 +96,9 @@ impl<R: Read> Comparison<R> {
             self.tally.first_missing = self.tally.first_missing.or(Some(self.tally.latest_case()));
             self.tally.keep(Failure::TooFewAnswers, Some(expected), || None)?;
         } else if blank::trim(&self.line) != digits {
-            self.tally.add_difference(Failure::WrongAnswer, expected, || shown(&self.line))?;
+            self.tally.add_difference(Failure::WrongAnswer, expected, || excerpt(&self.line))?;
         }
-        self.follow(Some(expected));
+        self.track_cause(Some(expected));
         Ok(())
     }
 
@@ -114,22 +114,26 @@ impl<R: Read> Comparison<R> {
         while self.read_line()? {
             if !blank::trim(&self.line).is_empty() {
                 self.tally.extra += 1;
-                self.tally.keep(Failure::TooManyLines, None, || Some(shown(&self.line)))?;
-                self.follow(None);
+                self.tally.keep(Failure::TooManyLines, None, || Some(excerpt(&self.line)))?;
+                self.track_cause(None);
             }
         }
         let has_cause = self.tally.differing > 0 && !self.tally.flooded;
-        self.tally.cause = self.suspects.cause().filter(|_| has_cause);
+        self.tally.cause = self.cause_finder.cause().filter(|_| has_cause);
         Ok((self.tally, self.output.into_inner()))
     }
 
-    /// Shows the suspects the latest line.
-    fn follow(&mut self, expected: Option<Answer>) {
+    /// Hands the latest line to the [`CauseFinder`].
+    fn track_cause(&mut self, expected: Option<Answer>) {
         let line = blank::trim(&self.line);
         if self.tally.agrees() {
-            self.suspects.clear();
+            self.cause_finder.clear();
         } else {
-            self.suspects.compare(Pair { expected, got: Answer::parse(line), is_empty: line.is_empty() });
+            self.cause_finder.compare(LinePair {
+                expected,
+                got: Answer::parse(line),
+                is_empty: line.is_empty(),
+            });
         }
     }
 
@@ -137,14 +141,14 @@ impl<R: Read> Comparison<R> {
         self.line.clear();
         let mut any = false;
         while !self.tally.flooded {
-            let read = self.output.by_ref().take(LINE_PART).read_until(b'\n', &mut self.line)?;
+            let read = self.output.by_ref().take(MAX_READ_LEN).read_until(b'\n', &mut self.line)?;
             let mut part = &self.line[self.line.len() - read..];
             if let Some(rest) =
                 part.strip_prefix(blank::BOM.as_bytes()).filter(|_| self.tally.cases == 1 && !any)
             {
                 (part, self.tally.has_bom) = (rest, true);
             }
-            self.suspects.read(part);
+            self.cause_finder.read(part);
             any |= read > 0;
             if let Some(bytes) = &mut self.untidy_bytes {
                 *bytes += read as u64;
@@ -153,24 +157,24 @@ impl<R: Read> Comparison<R> {
             if read == 0 || self.line.pop_if(|byte| *byte == b'\n').is_some() {
                 break;
             }
-            self.line = squeezed(&self.line);
+            self.line = shortened(&self.line);
         }
         Ok(any)
     }
 }
 
-/// A short stand-in for the start of a long line: whatever follows, both are the same answer or both are none.
-fn squeezed(start: &[u8]) -> Vec<u8> {
+/// Returns a short stand-in for the start of a long line: whatever follows, both are the same answer or both are none.
+fn shortened(start: &[u8]) -> Vec<u8> {
     match blank::trim(start) {
-        text if text.len() > SHOWN => [&text[..SHOWN], b"?"].concat(),
+        text if text.len() > MAX_SHOWN_LEN => [&text[..MAX_SHOWN_LEN], b"?"].concat(),
         text if blank::trim_end(start).len() < start.len() => [text, b" "].concat(),
         text => text.to_vec(),
     }
 }
 
-fn shown(line: &[u8]) -> String {
+fn excerpt(line: &[u8]) -> String {
     match blank::trim(line) {
-        line if line.len() > SHOWN => printable(&line[..SHOWN]) + "…",
+        line if line.len() > MAX_SHOWN_LEN => printable(&line[..MAX_SHOWN_LEN]) + "…",
         line => printable(line),
     }
 }

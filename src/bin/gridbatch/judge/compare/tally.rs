@@ -1,22 +1,22 @@
-//! What a comparison has found.
+//! Counts what a comparison has found.
 
 use std::io;
 
 use super::{Answer, Cause, Mismatches};
 use crate::judge::Failure;
 
-/// How many differences are kept.
-const EXAMPLES: usize = 5;
+/// This many differences are kept for the report.
+const MAX_EXAMPLES: usize = 5;
 
 pub(crate) struct Difference {
     pub(crate) case: u64,
     pub(crate) expected: Answer,
-    /// Safe to print. It is empty for a blank line.
+    /// This text is safe to print. It is empty for a blank line.
     pub(crate) got: String,
 }
 
 impl Difference {
-    /// For people.
+    /// Returns what was found, for a report that people read.
     pub(crate) fn got_in_words(&self) -> &str {
         if self.got.is_empty() { "a blank line" } else { &self.got }
     }
@@ -25,21 +25,21 @@ impl Difference {
 #[derive(Default)]
 pub(crate) struct Tally {
     pub(crate) cases: u64,
-    /// Bad cases that a program was not given. They have numbers, but are not among the `cases`.
+    /// A program was not given this many bad cases. They have numbers, but are not among the `cases`.
     pub(in crate::judge) left_out: u64,
     pub(crate) differing: u64,
     pub(crate) examples: Vec<Difference>,
-    /// Cases past the output's end.
+    /// This many cases come after the output's end.
     pub(crate) missing: u64,
     pub(crate) first_missing: Option<u64>,
-    /// Lines past the last case, blank ones aside.
+    /// This many lines, not counting blank ones, come after the last case.
     pub(crate) extra: u64,
     /// The output was too long to be read to its end.
     pub(crate) flooded: bool,
     pub(crate) cause: Option<Cause>,
     /// The output starts with a byte order mark.
     pub(crate) has_bom: bool,
-    /// If all of them are wanted.
+    /// The mismatches are kept only if all of them are wanted.
     pub(crate) mismatches: Option<Mismatches>,
 }
 
@@ -52,7 +52,7 @@ impl Tally {
         self.differing + self.missing + self.extra == 0
     }
 
-    /// Its number.
+    /// Returns the number of the latest case.
     pub(super) fn latest_case(&self) -> u64 {
         self.cases + self.left_out
     }
@@ -65,7 +65,7 @@ impl Tally {
         got: impl Fn() -> String,
     ) -> io::Result<()> {
         self.differing += 1;
-        if self.examples.len() < EXAMPLES {
+        if self.examples.len() < MAX_EXAMPLES {
             self.examples.push(Difference { case: self.latest_case(), expected, got: got() });
         }
         let has_answer = failure != Failure::TooFewAnswers;
@@ -83,7 +83,7 @@ impl Tally {
         self.mismatches.as_mut().map_or(Ok(()), |mismatches| mismatches.push(failure, case, got()))
     }
 
-    /// The first case without a right answer.
+    /// Returns the first case without a right answer.
     pub(crate) fn first_wrong(&self) -> Option<u64> {
         self.examples.first().map(|difference| difference.case).or(self.first_missing)
     }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::report::{BenchReport, ComparisonReport, ProgramReport, WorkloadReport};
-use crate::{cli::records::as_spreadsheet_text, measure::Times};
+use crate::{measure::Times, records::as_spreadsheet_text};
 
 /// The fields are the columns. A figure that does not apply to a row, or is not known, is empty.
 #[derive(Clone, Default, Serialize)]

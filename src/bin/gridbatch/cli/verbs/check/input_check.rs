@@ -12,7 +12,7 @@ pub(super) enum InputCheck {
 }
 
 impl InputCheck {
-    /// A program needs their text.
+    /// Checks the next cases. For a program, they must have their text.
     pub(super) fn push(&mut self, cases: &CleanCases) -> io::Result<()> {
         let mut answers = cases.right_answers();
         match self {
@@ -23,7 +23,7 @@ impl InputCheck {
         }
     }
 
-    /// What is known before the end.
+    /// Returns what is known before the end.
     pub(super) fn tally(&mut self) -> Option<&mut Tally> {
         match self {
             Self::Answers(comparison) => Some(comparison.tally()),

@@ -11,7 +11,7 @@ pub(in crate::cli) use self::args::Args;
 use self::{
     args::Format,
     input_check::InputCheck,
-    report::{Finding, Table},
+    report::{FileTable, InputResult},
 };
 use crate::{
     cli::{
@@ -37,7 +37,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         ensure!(output.identity().is_some() && !output.is_stdin(), NoFolder(output.clone()));
     }
     let sources = args.input_args.globs.list(std::slice::from_ref(&args.input));
-    let table = Table::new(&args, sources.files().map(|(name, _)| name));
+    let table = FileTable::new(&args, sources.files().map(|(name, _)| name));
     let needs = BatchNeeds { text: program.is_some(), ..BatchNeeds::default() };
     let plan = Plan { needs, keep_going: args.keep_going, ..args.input_args.plan() };
     let reporter = RunReporter::start(sources, plan, CleanCases::of)?.require_cases();
@@ -46,7 +46,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         program: program.as_ref(),
         reporter,
         answer_files: AnswerFiles::default(),
-        has_told_of_bom: false,
+        has_noted_bom: false,
     };
     match checker.reporter.next_input().context("found no input")? {
         Ok(info) if info.is_alone => checker.check_one(&info),
@@ -60,24 +60,24 @@ struct Checker<'a> {
     program: Option<&'a Program>,
     reporter: RunReporter<CleanCases>,
     answer_files: AnswerFiles,
-    has_told_of_bom: bool,
+    has_noted_bom: bool,
 }
 
 impl Checker<'_> {
     fn check_one(mut self, info: &InputInfo) -> Result<Exit> {
-        let finding =
-            Finding { input: self.args.input.clone(), ..self.check(info, self.args.output.as_ref())? };
+        let result =
+            InputResult { input: self.args.input.clone(), ..self.check(info, self.args.output.as_ref())? };
         self.reporter.expect_no_more()?;
-        let has_setup_fault = self.report_setup_fault(&finding)?;
-        let exit = self.reporter.finish()?.max(Exit::verdict(finding.verdict.is_right()));
-        report::alone(self.args, &finding)?;
+        let has_setup_fault = self.report_setup_fault(&result)?;
+        let exit = self.reporter.finish()?.max(Exit::verdict(result.verdict.is_right()));
+        report::single_input(self.args, &result)?;
         if !has_setup_fault {
-            report::advice(self.args, &finding)?;
+            report::advice(self.args, &result)?;
         }
         Ok(exit)
     }
 
-    fn check_many(mut self, first: Result<Arc<InputInfo>>, mut table: Table) -> Result<Exit> {
+    fn check_many(mut self, first: Result<Arc<InputInfo>>, mut table: FileTable) -> Result<Exit> {
         let (args, mut next, mut exit) = (self.args, Some(first), Exit::Done);
         let (mut first_wrong, mut has_setup_fault) = (None, false);
         while let Some(input) = next {
@@ -96,18 +96,18 @@ impl Checker<'_> {
                 }
                 result => result,
             };
-            let is_first_wrong = |it: &&Finding| first_wrong.is_none() && !it.verdict.is_right();
-            if let Some(finding) = result.as_ref().ok().filter(is_first_wrong) {
-                has_setup_fault = self.report_setup_fault(finding)?;
+            let is_first_wrong = |it: &&InputResult| first_wrong.is_none() && !it.verdict.is_right();
+            if let Some(result) = result.as_ref().ok().filter(is_first_wrong) {
+                has_setup_fault = self.report_setup_fault(result)?;
             }
             self.reporter.progress.suspend(|| table.row(&name, result.as_ref().ok(), started.elapsed()))?;
             match result {
-                Ok(finding) if finding.verdict.is_right() || first_wrong.is_some() => {}
-                Ok(finding) => {
+                Ok(result) if result.verdict.is_right() || first_wrong.is_some() => {}
+                Ok(result) => {
                     if has_setup_fault {
-                        table.fold_rows_like(&finding);
+                        table.fold_rows_like(&result);
                     }
-                    (exit, first_wrong) = (exit.max(Exit::Wrong), Some(finding));
+                    (exit, first_wrong) = (exit.max(Exit::Wrong), Some(result));
                 }
                 Err(error) => exit = exit.max(Exit::report(&error)),
             }
@@ -115,16 +115,16 @@ impl Checker<'_> {
         }
         exit = exit.max(self.reporter.finish()?);
         table.finish()?;
-        if let Some(finding) = first_wrong.filter(|_| !has_setup_fault) {
-            report::advice(args, &finding)?;
+        if let Some(result) = first_wrong.filter(|_| !has_setup_fault) {
+            report::advice(args, &result)?;
         }
         Ok(exit)
     }
 
     /// If a program has failed, looks for a fault of its set-up. Returns whether one was found and printed.
-    fn report_setup_fault(&self, finding: &Finding) -> Result<bool> {
-        let (args, puzzle) = (self.args, finding.puzzle);
-        let Some((failure, program)) = finding.verdict.failure.zip(self.program) else { return Ok(false) };
+    fn report_setup_fault(&self, result: &InputResult) -> Result<bool> {
+        let (args, puzzle) = (self.args, result.puzzle);
+        let Some((failure, program)) = result.verdict.failure.zip(self.program) else { return Ok(false) };
         let kind = (puzzle, Form::chosen(puzzle, args.batch.batch));
         let Some(fault) = SetupFault::behind(failure, program, kind, args.input_args.threads.count())? else {
             return Ok(false);
@@ -132,7 +132,7 @@ impl Checker<'_> {
         self.reporter.progress.suspend(|| report::setup_fault(args, &fault)).map(|()| true)
     }
 
-    fn check(&mut self, info: &InputInfo, output: Option<&Source>) -> Result<Finding> {
+    fn check(&mut self, info: &InputInfo, output: Option<&Source>) -> Result<InputResult> {
         let (args, name) = (self.args, &info.name);
         let in_output = |error: io::Error| match output {
             Some(output) => anyhow!(error).context(output.to_string()),
@@ -149,7 +149,7 @@ impl Checker<'_> {
             stored.take_if(|_| bad_cases > 0);
             stored.iter_mut().for_each(|stored| stored.expect(&cases.answers));
             check.push(&cases).map_err(in_output)?;
-            check.tally().map_or(Ok(()), |tally| report::records(name, tally, &self.reporter.progress))?;
+            check.tally().map_or(Ok(()), |tally| report::mismatches(name, tally, &self.reporter.progress))?;
         }
         let progress = &self.reporter.progress;
         if let Some((file, fault)) = stored.and_then(StoredAnswers::fault) {
@@ -157,11 +157,11 @@ impl Checker<'_> {
                 .suspend(|| args.note(file, format!("this answer file is wrong, and was not used: {fault}")));
         }
         let mut verdict = check.finish().map_err(in_output)?;
-        report::records(name, &mut verdict.tally, progress)?;
-        if verdict.tally.has_bom && !std::mem::replace(&mut self.has_told_of_bom, true) {
+        report::mismatches(name, &mut verdict.tally, progress)?;
+        if verdict.tally.has_bom && !std::mem::replace(&mut self.has_noted_bom, true) {
             progress.suspend(|| args.note(output.unwrap_or(&name.source), report::HAS_BOM));
         }
-        Ok(Finding { input: name.source.clone(), puzzle: info.puzzle, verdict, bad_cases })
+        Ok(InputResult { input: name.source.clone(), puzzle: info.puzzle, verdict, bad_cases })
     }
 
     fn start(&mut self, info: &InputInfo, output: Option<&Source>) -> Result<InputCheck> {

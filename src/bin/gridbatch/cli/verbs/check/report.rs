@@ -1,4 +1,4 @@
-//! What `check` prints: lines for people, or a record for each mismatch.
+//! Prints the result of `check`: lines for people, or a record for each mismatch.
 
 use std::{fmt::Display, path::Path, time::Duration};
 
@@ -21,21 +21,21 @@ use crate::{
     judge::{Difference, Failure, Mismatch, SetupFault, Tally, Verdict},
 };
 
-/// So many records are printed at a time.
-const BLOCK: usize = 1000;
+/// This many records are printed at a time.
+const RECORDS_PER_WRITE: usize = 1000;
 
 pub(super) const HAS_BOM: &str =
     "the output starts with a byte order mark (BOM), which counts for nothing here, but Kattis rejects it";
 
-/// What became of one input.
-pub(super) struct Finding {
+/// This is the result of checking one input.
+pub(super) struct InputResult {
     pub(super) input: Source,
     pub(super) puzzle: Puzzle,
     pub(super) verdict: Verdict,
     pub(super) bad_cases: usize,
 }
 
-impl Finding {
+impl InputResult {
     fn kind(&self) -> (Puzzle, Option<Failure>) {
         (self.puzzle, self.verdict.failure)
     }
@@ -57,13 +57,13 @@ struct FileMismatch<'a> {
 }
 
 /// Prints the mismatches that the tally has kept since the last call.
-pub(super) fn records(input: &Name, tally: &mut Tally, progress: &Progress) -> Result<()> {
+pub(super) fn mismatches(input: &Name, tally: &mut Tally, progress: &Progress) -> Result<()> {
     let Some(mismatches) = &mut tally.mismatches else { return Ok(()) };
     let (file, mut block) = (&input.for_records(), Vec::new());
     let mut mismatches = mismatches.take()?.peekable();
     while let Some(mismatch) = mismatches.next().transpose()? {
         block.push(serde_json::to_string(&FileMismatch { file, mismatch })?);
-        if block.len() == BLOCK || mismatches.peek().is_none() {
+        if block.len() == RECORDS_PER_WRITE || mismatches.peek().is_none() {
             progress.suspend(|| print_line(std::mem::take(&mut block).join("\n")))?;
         }
     }
@@ -71,17 +71,17 @@ pub(super) fn records(input: &Name, tally: &mut Tally, progress: &Progress) -> R
 }
 
 impl Args {
-    /// A line for people. Beside records it goes to standard error.
-    fn line(&self, is_well: bool, line: impl Display) -> Result<()> {
+    /// Prints a line for people. Beside records it goes to standard error.
+    fn line(&self, is_success: bool, line: impl Display) -> Result<()> {
         match self.format {
-            _ if is_well && self.quiet => {}
+            _ if is_success && self.quiet => {}
             Format::Text => print_line(line)?,
             Format::Jsonl => print_message(line),
         }
         Ok(())
     }
 
-    /// A note changes no verdict.
+    /// Prints a note, which changes no verdict.
     pub(super) fn note(&self, name: impl Display, note: impl Display) {
         if !self.quiet {
             print_message(format_args!("{name}: note: {note}"));
@@ -89,11 +89,11 @@ impl Args {
     }
 }
 
-/// The report on an input that is the only one.
-pub(super) fn alone(args: &Args, finding: &Finding) -> Result<()> {
-    let verdict = &finding.verdict;
+/// Prints the report on an input that is the only one.
+pub(super) fn single_input(args: &Args, result: &InputResult) -> Result<()> {
+    let verdict = &result.verdict;
     let time = verdict.time.map_or(String::new(), |time| format!(", in {:.2} s", time.as_secs_f64()));
-    args.line(verdict.is_right(), format_args!("{}: {}{time}", finding.input, finding.summary()))?;
+    args.line(verdict.is_right(), format_args!("{}: {}{time}", result.input, result.summary()))?;
     findings::details(verdict).iter().try_for_each(|line| args.line(false, format_args!("  {line}")))?;
     let starts_with_text = |Difference { case, got, .. }: &Difference| {
         *case == 1 && !["", "error"].contains(&&**got) && got.parse::<i128>().is_err()
@@ -107,46 +107,46 @@ pub(super) fn alone(args: &Args, finding: &Finding) -> Result<()> {
     Ok(())
 }
 
-/// The report on several inputs: a row for each.
-pub(super) struct Table<'a> {
+/// Prints the report on several inputs, with a row for each.
+pub(super) struct FileTable<'a> {
     args: &'a Args,
     width: usize,
     files: usize,
     right: usize,
     slowest: Option<(Duration, String)>,
-    /// The kind of failure that a fault of the set-up has explained. Its rows are only counted, in `folded`.
+    /// A fault of the set-up has explained this kind of failure. Its rows are only counted, in `folded`.
     explained: Option<(Puzzle, Option<Failure>)>,
     folded: usize,
 }
 
-impl<'a> Table<'a> {
-    /// `names` are those that are known ahead.
+impl<'a> FileTable<'a> {
+    /// The names that are known ahead set the width of the first column.
     pub(super) fn new(args: &'a Args, names: impl Iterator<Item = Name>) -> Self {
         let width = names.map(|name| name.to_string().chars().count()).max().unwrap_or(0);
         Self { args, width, files: 0, right: 0, slowest: None, explained: None, folded: 0 }
     }
 
     /// From now on, inputs that fail as this one did get no row of their own.
-    pub(super) fn fold_rows_like(&mut self, finding: &Finding) {
-        self.explained = Some(finding.kind());
+    pub(super) fn fold_rows_like(&mut self, result: &InputResult) {
+        self.explained = Some(result.kind());
     }
 
-    /// A program's own time is shown in place of `time`.
-    pub(super) fn row(&mut self, name: &Name, finding: Option<&Finding>, time: Duration) -> Result<()> {
-        let (name, time) = (name.to_string(), finding.and_then(|it| it.verdict.time).unwrap_or(time));
-        let is_right = finding.is_some_and(|finding| finding.verdict.is_right());
-        let words = finding.map_or("not checked".into(), |finding| {
-            let detail = findings::details(&finding.verdict).into_iter().next();
-            finding.summary() + &detail.map_or(String::new(), |detail| format!("; {detail}"))
+    /// Prints an input's row. A program's own time is shown in place of `time`.
+    pub(super) fn row(&mut self, name: &Name, result: Option<&InputResult>, time: Duration) -> Result<()> {
+        let (name, time) = (name.to_string(), result.and_then(|it| it.verdict.time).unwrap_or(time));
+        let is_right = result.is_some_and(|result| result.verdict.is_right());
+        let words = result.map_or("not checked".into(), |result| {
+            let detail = findings::details(&result.verdict).into_iter().next();
+            result.summary() + &detail.map_or(String::new(), |detail| format!("; {detail}"))
         });
         let width = self.width.max(name.chars().count()).min(200);
-        if finding.is_some_and(|finding| Some(finding.kind()) == self.explained) {
+        if result.is_some_and(|result| Some(result.kind()) == self.explained) {
             self.folded += 1;
         } else {
             self.args.line(is_right, format_args!("{name:width$} {:7.2} s  {words}", time.as_secs_f64()))?;
         }
         (self.width, self.files, self.right) = (width, self.files + 1, self.right + usize::from(is_right));
-        self.slowest = self.slowest.take().max(finding.map(|_| (time, name)));
+        self.slowest = self.slowest.take().max(result.map(|_| (time, name)));
         Ok(())
     }
 
@@ -167,7 +167,7 @@ pub(super) fn setup_fault(args: &Args, fault: &SetupFault) -> Result<()> {
 }
 
 /// Says what to do about a wrong answer. After a fault of the set-up no case is worth a look, and this is left out.
-pub(super) fn advice(args: &Args, Finding { input, verdict, .. }: &Finding) -> Result<()> {
+pub(super) fn advice(args: &Args, InputResult { input, verdict, .. }: &InputResult) -> Result<()> {
     findings::stderr_tail(&verdict.stderr).into_iter().try_for_each(|line| args.line(false, line))?;
     let is_wanted = args.format == Format::Text && !args.quiet;
     let Some(case) = verdict.tally.first_wrong().filter(|_| is_wanted) else { return Ok(()) };

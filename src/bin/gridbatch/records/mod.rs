@@ -1,12 +1,16 @@
 //! Writes and reads records: the lines of CSV or JSON that name a case and give its answer.
 
+mod dialect;
 mod json;
 mod read;
 mod spreadsheet;
+mod value;
 mod write;
 
 pub(crate) use self::{
-    read::{Cell, Layout, Record, Records},
+    dialect::Dialect,
+    read::{Record, RecordReader},
     spreadsheet::as_spreadsheet_text,
-    write::{Column, Format, push_answers},
+    value::RecordValue,
+    write::{ExtraColumn, RecordFormat, push_answers},
 };

@@ -9,19 +9,19 @@ use super::{json::push_lines, spreadsheet::as_spreadsheet_text};
 
 /// `--fields` adds these columns to a record.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Column {
+pub(crate) enum ExtraColumn {
     Field(Field),
     /// This column holds the case in the judge's form. No condition can use it.
     Text,
 }
 
-impl Column {
+impl ExtraColumn {
     pub(crate) fn field(self) -> Option<Field> {
         if let Self::Field(field) = self { Some(field) } else { None }
     }
 }
 
-impl FromStr for Column {
+impl FromStr for ExtraColumn {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
@@ -32,14 +32,14 @@ impl FromStr for Column {
     }
 }
 
-impl fmt::Display for Column {
+impl fmt::Display for ExtraColumn {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.pad(self.field().map_or("text", Field::name))
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Format {
+pub(crate) enum RecordFormat {
     /// One answer on each line
     Plain,
     /// One JSON object on each line
@@ -48,7 +48,7 @@ pub(crate) enum Format {
     Csv,
 }
 
-impl Format {
+impl RecordFormat {
     /// Returns the format that a name such as `a.csv` or `a.jsonl.gz` asks for.
     pub(crate) fn of_path(path: &Path) -> Self {
         let path = if is_named_as_packed(path) { &path.with_extension("") } else { path };
@@ -59,7 +59,7 @@ impl Format {
         }
     }
 
-    pub(crate) fn header(self, fields: &[Column]) -> String {
+    pub(crate) fn header(self, fields: &[ExtraColumn]) -> String {
         let more: String = fields.iter().map(|field| format!(",{field}")).collect();
         if self == Self::Csv {
             format!("file,case,offset,puzzle,answer,error{more}\n")
@@ -68,7 +68,7 @@ impl Format {
         }
     }
 
-    pub(crate) fn write(self, batch: &Batch, fields: &[Column]) -> Vec<u8> {
+    pub(crate) fn write(self, batch: &Batch, fields: &[ExtraColumn]) -> Vec<u8> {
         let mut text = Vec::new();
         match self {
             Self::Plain if !batch.has_bad_cases() => push_answers(&mut text, batch.answers()),
@@ -94,7 +94,7 @@ struct RecordWriter<'a> {
     before_offset: &'static str,
     before_answer: String,
     /// Each field comes with the text before it, and with its values.
-    fields: Vec<(Column, String, Option<&'a [u64]>)>,
+    fields: Vec<(ExtraColumn, String, Option<&'a [u64]>)>,
     null: &'static str,
     /// These bytes follow a case in the judge's form.
     terminator: &'static [u8],
@@ -103,10 +103,10 @@ struct RecordWriter<'a> {
 }
 
 impl<'a> RecordWriter<'a> {
-    fn new(format: Format, batch: &'a Batch, fields: &[Column]) -> Self {
+    fn new(format: RecordFormat, batch: &'a Batch, fields: &[ExtraColumn]) -> Self {
         let (is_json, file, puzzle) =
-            (format == Format::Jsonl, batch.info.name.for_records(), batch.info.puzzle);
-        let key = |field: Column| if is_json { format!(r#","{field}":"#) } else { ",".into() };
+            (format == RecordFormat::Jsonl, batch.info.name.for_records(), batch.info.puzzle);
+        let key = |field: ExtraColumn| if is_json { format!(r#","{field}":"#) } else { ",".into() };
         let fields = fields
             .iter()
             .map(|&field| (field, key(field), field.field().and_then(|field| batch.column(field))))
@@ -153,11 +153,11 @@ impl<'a> RecordWriter<'a> {
         }
         for (field, key, column) in &self.fields {
             match (field, bad) {
-                (Column::Field(Field::Hash), None) => {
+                (ExtraColumn::Field(Field::Hash), None) => {
                     let quote = if self.is_json { "\"" } else { "" };
                     write!(text, "{key}{quote}{:032x}{quote}", row.hash()).expect("a vector takes all");
                 }
-                (Column::Text, None) => {
+                (ExtraColumn::Text, None) => {
                     self.case.clear();
                     row.write_clean(&mut self.case);
                     self.case.extend_from_slice(self.terminator);
