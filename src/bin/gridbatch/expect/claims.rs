@@ -29,19 +29,23 @@ impl Claims {
 
     /// Claims `answers` for an input, and says whether it is the first to do so.
     ///
-    /// `preferred` are the missing files that every verb would take before it, and so no other input may get.
-    pub(super) fn claim(&mut self, name: &Name, answers: &Path, preferred: &[PathBuf]) -> Result<bool> {
+    /// `tried` are the missing files that were looked for. Every verb would take those that come before `answers`, so
+    /// no other input may get them.
+    pub(super) fn claim(&mut self, name: &Name, answers: &Path, tried: &[PathBuf]) -> Result<bool> {
         let is_input =
             answers == name.source.0 || FileId::of_path(answers).is_some_and(|id| self.inputs.contains(&id));
         ensure!(!is_input, "the answer file {} is also an input, and would overwrite it", shown(answers));
-        for path in preferred {
+        let own_key = path_key(&self.real_path(answers));
+        for path in tried {
             let key = path_key(&self.real_path(path));
+            if key == own_key {
+                break;
+            }
             ensure_no_clash(self.keys.get(&key), name, path)?;
             self.preferred_keys.insert(key, name.clone());
         }
-        let key = path_key(&self.real_path(answers));
-        ensure_no_clash(self.preferred_keys.get(&key), name, answers)?;
-        self.keys.insert(key, name.clone());
+        ensure_no_clash(self.preferred_keys.get(&own_key), name, answers)?;
+        self.keys.insert(own_key, name.clone());
 
         let file = self.real_target(answers)?;
         let first = self.files.insert(file, name.clone());

@@ -28,8 +28,8 @@ pub(crate) struct Targets<'a> {
 
 struct Target {
     path: PathBuf,
-    /// The missing files that every verb would take before `path`.
-    preferred: Vec<PathBuf>,
+    /// The missing files that were looked for, best first.
+    tried: Vec<PathBuf>,
     /// A `NAME.out` that is left as it is, while `path` is written beside it.
     output: Option<Source>,
 }
@@ -45,14 +45,14 @@ impl<'a> Targets<'a> {
             .filter(|(name, _)| !name.source.is_stdin() && !is_named_as_archive(&name.source.0))
         {
             let target = targets.target(&name)?;
-            targets.claims.claim(&name, &target.path, &target.preferred)?;
+            targets.claims.claim(&name, &target.path, &target.tried)?;
         }
         if targets.options.into.is_some() && targets.options.mode != Mode::Check {
             for path in paths.iter().filter(|path| path.identity().is_some()) {
                 for name in member_names(path, targets.options.filter.clone())? {
                     // A name that leads out fails alone, in its turn.
                     if let Ok(target) = targets.target(&name) {
-                        targets.claims.claim(&name, &target.path, &target.preferred)?;
+                        targets.claims.claim(&name, &target.path, &target.tried)?;
                     }
                 }
             }
@@ -80,7 +80,7 @@ impl<'a> Targets<'a> {
     pub(crate) fn update(&mut self, name: &Name) -> Result<Option<Update>> {
         let target = self.target(name)?;
         self.claims
-            .claim(name, &target.path, &target.preferred)?
+            .claim(name, &target.path, &target.tried)?
             .then(|| Update::start(target.path, target.output, self.options.mode, &mut self.files))
             .transpose()
     }
@@ -103,20 +103,18 @@ impl<'a> Targets<'a> {
 
     fn find(&mut self, test: &Path, location: AnswerLocation) -> Target {
         let Options { mode, extension, .. } = self.options;
-        let found = self.files.find(test, location, extension);
+        let (found, tried) = self.files.search(test, location, extension);
         // A `.out` file of `NAME.in` may be a program's output, which must not be replaced unasked.
-        let may_be_output =
-            extension.is_none() && is_input_name(test) && path_key(&found.0).ends_with(b".out");
-        let mut candidates = self.files.candidates(test, location, extension);
-        let (path, output) = if may_be_output && mode != Mode::Check {
-            // The best candidate is `NAME.ans`.
-            (found.0.with_file_name(candidates[0].file_name().unwrap_or_default()), Some(found))
-        } else {
-            (found.0, None)
-        };
-        let key = path_key(&path);
-        candidates.truncate(candidates.iter().take_while(|candidate| path_key(candidate) != key).count());
-        Target { path, preferred: candidates, output }
+        if mode != Mode::Check
+            && extension.is_none()
+            && is_input_name(test)
+            && path_key(&found.0).ends_with(b".out")
+        {
+            // The first path that was tried is `NAME.ans`.
+            let path = found.0.with_file_name(tried[0].file_name().unwrap_or_default());
+            return Target { path, tried, output: Some(found) };
+        }
+        Target { path: found.0, tried, output: None }
     }
 }
 

@@ -44,36 +44,64 @@ pub struct AnswerFiles {
 }
 
 impl AnswerFiles {
-    /// A test's one answer file: the first of its candidates that exists, or else the one to create.
+    /// A test's one answer file, which may be missing.
     pub fn find(&mut self, test: &Path, location: AnswerLocation, extension: Option<&str>) -> Source {
-        let candidates = self.candidates(test, location, extension);
-        let found = candidates.iter().find_map(|path| match archive_of(path) {
-            Some((archive, _)) => self.archive.find(archive, path),
-            None => self.folders.find(path, test),
-        });
-        Source(found.unwrap_or_else(|| self.new_file(test, location, extension)))
+        self.search(test, location, extension).0
     }
 
-    /// The names that the answer file may have, best first: `NAME.ans` or that of `extension`, then its judge's.
-    pub fn candidates(
+    /// Gives the test's answer file, and the paths that were tried in vain, best first.
+    ///
+    /// The file is `NAME.ans` or that of `extension` if it exists, else the first that exists of those that the layouts
+    /// give, else the one to create.
+    pub fn search(
         &mut self,
         test: &Path,
         location: AnswerLocation,
         extension: Option<&str>,
-    ) -> Vec<PathBuf> {
+    ) -> (Source, Vec<PathBuf>) {
         let usual = with_answer_extension(test, extension.unwrap_or("ans"));
         // A file of the test's own name is most likely the test, or a copy of it.
-        let usual = (path_key(&usual) != path_key(test)).then(|| location.of(usual));
-        let mut paths = self.layout_paths(test, location, extension);
-        paths.retain(|path| Some(path) != usual.as_ref());
-        usual.into_iter().chain(paths).collect()
+        let (has_tests_name, usual) = (path_key(&usual) == path_key(test), location.of(usual));
+        let mut tried = Vec::new();
+        if !has_tests_name && let Some(found) = self.try_path(&usual, test, &mut tried) {
+            return (found, tried);
+        }
+        let paths = self.layout_paths(test, location, extension);
+        if let Some(found) = paths.iter().find_map(|path| self.try_path(path, test, &mut tried)) {
+            return (found, tried);
+        }
+
+        let Some(first) = paths.first() else { return (Source(usual), tried) };
+        let takes_layouts_name = has_tests_name || extension.is_none() && !is_input_name(test);
+        let new = if takes_layouts_name { first } else { &usual };
+        // `in/NAME.in` is answered in `out` only if there is such a folder.
+        let folder = self.folders.folder_of(first);
+        (
+            Source(
+                folder.map_or_else(|| new.clone(), |folder| folder.join(new.file_name().unwrap_or_default())),
+            ),
+            tried,
+        )
     }
 
     /// Every file on disk that a verb could take for the test's answers, with `extension` or without it.
     pub fn all_beside(&mut self, test: &Path, extension: Option<&str>) -> BTreeSet<PathBuf> {
-        let candidates =
-            [None, extension].map(|extension| self.candidates(test, AnswerLocation::Beside, extension));
-        candidates.concat().iter().flat_map(|path| self.folders.spellings(path)).collect()
+        let mut paths = self.layout_paths(test, AnswerLocation::Beside, None);
+        paths.extend(
+            ["ans"].into_iter().chain(extension).map(|extension| with_answer_extension(test, extension)),
+        );
+        paths.iter().flat_map(|path| self.folders.spellings(path)).collect()
+    }
+
+    /// Looks for the file in any letter case and under any compression, unless the path has been tried.
+    fn try_path(&mut self, path: &Path, test: &Path, tried: &mut Vec<PathBuf>) -> Option<Source> {
+        let found = match archive_of(path) {
+            _ if tried.iter().any(|earlier| earlier == path) => return None,
+            Some((archive, _)) => self.archive.find(archive, path),
+            None => self.folders.find(path, test),
+        };
+        tried.extend(found.is_none().then(|| path.into()));
+        found.map(Source)
     }
 
     /// The paths that the layouts give for the answer file, as far as they have the extension.
@@ -102,24 +130,6 @@ impl AnswerFiles {
                 path_key(path) != path_key(test) && extension.is_none_or(|it| has_extension(path, &[it]))
             })
             .collect()
-    }
-
-    /// The answer file to create. A layout names it, unless the test is `NAME.in` or an extension is given.
-    fn new_file(&mut self, test: &Path, location: AnswerLocation, extension: Option<&str>) -> PathBuf {
-        let usual = with_answer_extension(test, extension.unwrap_or("ans"));
-        let prefers_layout =
-            path_key(&usual) == path_key(test) || extension.is_none() && !is_input_name(test);
-        let usual = location.of(usual);
-        let Some(path) = self.layout_paths(test, location, extension).into_iter().next() else {
-            return usual;
-        };
-        match self.folders.folder_of(&path) {
-            Some(folder) if prefers_layout => folder.join(path.file_name().unwrap_or_default()),
-            None if prefers_layout => path,
-            // `in/NAME.in` is answered in `out` only if there is such a folder.
-            Some(folder) => folder.join(usual.file_name().unwrap_or_default()),
-            None => usual,
-        }
     }
 
     /// Opens the file's text. A missing file gives [`io::ErrorKind::NotFound`].
