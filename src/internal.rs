@@ -21,12 +21,7 @@ pub use crate::{
         names::{is_named_as_archive, is_named_as_packed},
         stream::Stream,
     },
-    files::{
-        TEMP_DIR_VAR,
-        atomic::{AtomicFile, follow_links},
-        id::FileId,
-        temp_path::abandon_all,
-    },
+    files::id::{FileId, duplicate, is_device},
     generate::{
         dump::{Amount, Selection},
         spec::{GenSpec, profile_named},

@@ -29,7 +29,7 @@ impl FileId {
         Self::of_file(duplicate(io::stdout()).ok()?)
     }
 
-    pub(super) fn of_file(file: File) -> Option<Self> {
+    pub fn of_file(file: File) -> Option<Self> {
         Self::new(&regular(&file)?, || Ok(file))
     }
 
@@ -47,7 +47,7 @@ impl FileId {
 }
 
 /// Whether Windows takes the name for a device or a pipe, as it does `NUL`. Their metadata does not tell.
-pub(super) fn is_device(path: &Path) -> bool {
+pub fn is_device(path: &Path) -> bool {
     cfg!(windows)
         && std::path::absolute(path).is_ok_and(|path| {
             matches!(path.components().next(), Some(Component::Prefix(start)) if matches!(start.kind(), Prefix::DeviceNS(_)))
@@ -59,12 +59,13 @@ pub(crate) fn stdin() -> io::Result<File> {
     duplicate(io::stdin())
 }
 
+/// Gives a standard stream as a file, which shares its position.
 #[cfg(unix)]
-pub(super) fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
+pub fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
     stream.as_fd().try_clone_to_owned().map(File::from)
 }
 
 #[cfg(windows)]
-pub(super) fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
+pub fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
     stream.as_handle().try_clone_to_owned().map(File::from)
 }

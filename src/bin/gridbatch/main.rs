@@ -6,6 +6,7 @@ mod audit;
 mod cli;
 mod expect;
 mod extract;
+mod files;
 mod judge;
 mod measure;
 mod records;

@@ -8,10 +8,11 @@ use std::{
 
 use anyhow::{Context, Result, bail};
 use gridbatch::internal::{
-    AtomicFile, Compressor, FileId, Pool, Source, cannot_write, is_named_as_archive, is_named_as_packed,
+    Compressor, FileId, Pool, Source, cannot_write, is_named_as_archive, is_named_as_packed,
 };
 
 use super::progress::Progress;
+use crate::files::AtomicFile;
 
 #[derive(clap::Args)]
 pub(super) struct OutputArgs {

@@ -32,7 +32,7 @@ fn survives_interrupt() -> bool {
 fn clean_up() {
     IS_TERMINATING.store(true, Ordering::Relaxed);
     control::end_all();
-    gridbatch::internal::abandon_all();
+    crate::files::remove_temp_files();
 }
 
 /// Windows calls the handler on a new thread: for Ctrl-C, for Ctrl-Break, and when the console closes.

@@ -6,7 +6,9 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use gridbatch::internal::{FileId, Name, follow_links, path_key, shown};
+use gridbatch::internal::{FileId, Name, path_key, shown};
+
+use crate::files::follow_links;
 
 /// The answer files that inputs have asked for so far. All paths in it are real, so that links hide no clash.
 #[derive(Default)]

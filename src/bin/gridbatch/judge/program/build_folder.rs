@@ -8,8 +8,9 @@ use std::{
     time::Duration,
 };
 
-use gridbatch::internal::TEMP_DIR_VAR;
 use tempfile::TempDir;
+
+use crate::files::TEMP_DIR_VAR;
 
 /// Every build folder that this process has made.
 static FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());

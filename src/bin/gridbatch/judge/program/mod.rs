@@ -30,10 +30,10 @@ use std::{
 };
 
 pub(crate) use self::run_result::{Ending, Failure, Repeat, RunResult};
-use gridbatch::internal::TEMP_DIR_VAR;
 
 use self::{build_folder::BuildFolder, running::RunningProgram, source::SourceFile};
 use super::{Answer, Comparison};
+use crate::files::TEMP_DIR_VAR;
 
 #[derive(Clone)]
 pub(crate) struct Program {

@@ -9,7 +9,7 @@ use std::{
 };
 
 use bstr::ByteSlice;
-use gridbatch::internal::{TEMP_DIR_VAR, printable};
+use gridbatch::internal::printable;
 
 use super::{
     build_folder::BuildFolder,
@@ -19,6 +19,7 @@ use super::{
     script::{self, FileKind, Interpreter},
     shell,
 };
+use crate::files::TEMP_DIR_VAR;
 
 /// How much of a compiler's complaint is shown.
 const MAX_ERROR_LINES: usize = 30;

@@ -13,7 +13,7 @@ fn paths() -> MutexGuard<'static, Vec<PathBuf>> {
 }
 
 /// Removes all temporary files and lets no new one be made. A process calls this before it dies of a signal.
-pub fn abandon_all() {
+pub(crate) fn remove_temp_files() {
     let paths = paths();
     for path in paths.iter() {
         let _ = fs::remove_file(path);

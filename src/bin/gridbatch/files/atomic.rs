@@ -12,14 +12,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{
-    access,
-    id::{FileId, duplicate, is_device},
-    temp_path::TempPath,
-};
+use gridbatch::internal::{FileId, duplicate, is_device};
+
+use super::{access, temp_path::TempPath};
 
 /// A file that is being written. If it is dropped without [`AtomicFile::commit`], it leaves no trace.
-pub struct AtomicFile {
+pub(crate) struct AtomicFile {
     file: File,
     staging: Staging,
 }
@@ -37,7 +35,7 @@ enum Staging {
 }
 
 impl AtomicFile {
-    pub fn create(path: &Path) -> io::Result<Self> {
+    pub(crate) fn create(path: &Path) -> io::Result<Self> {
         if is_device(path) {
             return Ok(Self { file: File::options().write(true).open(path)?, staging: Staging::Direct });
         }
@@ -67,7 +65,7 @@ impl AtomicFile {
     }
 
     /// Puts the file in place. One that replaces another goes to the disk first, so that a crash cannot lose both.
-    pub fn commit(self) -> io::Result<()> {
+    pub(crate) fn commit(self) -> io::Result<()> {
         let sync_for = |target: &Path| if target.exists() { self.file.sync_data() } else { Ok(()) };
         match self.staging {
             Staging::Direct => Ok(()),
@@ -114,7 +112,7 @@ fn open_descriptor(path: &Path) -> io::Result<File> {
 }
 
 /// The file that a write to `path` would reach, which need not exist.
-pub fn follow_links(path: &Path) -> io::Result<PathBuf> {
+pub(crate) fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..40 {
         let Some(target) = fs::read_link(&path).ok().filter(|_| !is_descriptor(&path)) else {
