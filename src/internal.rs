@@ -23,7 +23,7 @@ pub use crate::{
     },
     files::id::{FileId, duplicate, is_device},
     generate::{
-        dump::{Amount, Selection},
+        dump::{CaseRanges, DumpSize},
         spec::{GenSpec, profile_named},
         subtask::{MAX_GENERATED_SIDE, Subtask},
     },

@@ -34,7 +34,7 @@ impl AllowedValues {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.is_none || self.interval_or(ValueRange::ANY).is_empty()
+        self.is_none || self.range_or(ValueRange::ANY).is_empty()
     }
 
     /// Whether the conditions give both a lower and an upper end.
@@ -46,9 +46,9 @@ impl AllowedValues {
         self.excluded.contains(&value)
     }
 
-    /// The interval from the least allowed value to the greatest. An end that no condition gives comes from `usual`, as
+    /// The range from the least allowed value to the greatest. An end that no condition gives comes from `usual`, as
     /// far as the other end permits.
-    pub(super) fn interval_or(&self, usual: ValueRange) -> ValueRange {
+    pub(super) fn range_or(&self, usual: ValueRange) -> ValueRange {
         let given = self
             .without_excluded_ends(ValueRange::new(self.low.unwrap_or(0), self.high.unwrap_or(usize::MAX)));
         let low = self.low.map_or(usual.low.min(given.high), |_| given.low);
@@ -56,23 +56,22 @@ impl AllowedValues {
         self.without_excluded_ends(ValueRange::new(low, high))
     }
 
-    /// Shrinks the interval until neither of its ends is an excluded value.
-    pub(super) fn without_excluded_ends(&self, mut interval: ValueRange) -> ValueRange {
-        while self.is_excluded(interval.low) {
-            interval.low += 1;
+    /// Shrinks the range until neither of its ends is an excluded value.
+    pub(super) fn without_excluded_ends(&self, mut range: ValueRange) -> ValueRange {
+        while self.is_excluded(range.low) {
+            range.low += 1;
         }
-        while !interval.is_empty() && self.is_excluded(interval.high) {
-            interval.high -= 1;
+        while !range.is_empty() && self.is_excluded(range.high) {
+            range.high -= 1;
         }
-        interval
+        range
     }
 
-    /// Returns an allowed value of the interval, which must have at least one. `choose` gets the number of such values,
+    /// Returns an allowed value of the range, which must have at least one. `choose` gets the number of such values,
     /// and returns the index of one.
-    pub(super) fn pick(&self, interval: ValueRange, choose: impl FnOnce(usize) -> usize) -> usize {
-        let excluded = self.excluded.iter().filter(|&&excluded_value| interval.contains(excluded_value));
-        let nth = choose(interval.high - interval.low + 1 - excluded.clone().count());
-        excluded
-            .fold(interval.low + nth, |value, &excluded_value| value + usize::from(excluded_value <= value))
+    pub(super) fn pick(&self, range: ValueRange, choose: impl FnOnce(usize) -> usize) -> usize {
+        let excluded = self.excluded.iter().filter(|&&skipped| range.contains(skipped));
+        let nth = choose(range.high - range.low + 1 - excluded.clone().count());
+        excluded.fold(range.low + nth, |value, &skipped| value + usize::from(skipped <= value))
     }
 }

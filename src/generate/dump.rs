@@ -20,23 +20,23 @@ const SEARCH_COST: usize = 256;
 
 /// The size of a dump, in cases or in bytes.
 #[derive(Clone, Copy)]
-pub enum Amount {
+pub enum DumpSize {
     Cases(u64),
     /// The dump ends with the case that reaches this size.
     Bytes(u64),
 }
 
 /// Which cases a dump has, counted from 0.
-pub struct Selection {
+pub struct CaseRanges {
     /// The ranges of case indices, which are sorted and do not overlap.
     ranges: Vec<Range<u64>>,
     /// The first index of an open range, and the size in bytes at which the dump ends in it.
     open: Option<(u64, u64)>,
 }
 
-impl Selection {
-    /// Selects the cases with these numbers, which count from 1. The amount ends only an open range.
-    pub fn new(mut numbers: Vec<RangeInclusive<u64>>, amount: Amount) -> Self {
+impl CaseRanges {
+    /// Selects the cases with these numbers, which count from 1. The size ends only an open range.
+    pub fn new(mut numbers: Vec<RangeInclusive<u64>>, size: DumpSize) -> Self {
         numbers.sort_by_key(|range| *range.start());
         let mut ranges = Vec::<Range<u64>>::new();
         for range in numbers {
@@ -45,9 +45,9 @@ impl Selection {
                 ranges.push(first..first.max(*range.end()));
                 continue;
             }
-            let (count, open) = match amount {
-                Amount::Cases(count) => (count.saturating_sub(Self::len(&ranges)), None),
-                Amount::Bytes(size) => (u64::MAX, Some((first, size))),
+            let (count, open) = match size {
+                DumpSize::Cases(count) => (count.saturating_sub(Self::len(&ranges)), None),
+                DumpSize::Bytes(size) => (u64::MAX, Some((first, size))),
             };
             ranges.push(first..first.saturating_add(count));
             return Self { ranges, open };
@@ -55,13 +55,13 @@ impl Selection {
         Self { ranges, open: None }
     }
 
-    pub fn first(amount: Amount) -> Self {
-        Self::new(vec![1..=u64::MAX], amount)
+    pub fn first(size: DumpSize) -> Self {
+        Self::new(vec![1..=u64::MAX], size)
     }
 
     /// The size of the whole dump.
-    pub fn amount(&self) -> Amount {
-        self.open.map_or_else(|| Amount::Cases(Self::len(&self.ranges)), |(_, size)| Amount::Bytes(size))
+    pub fn size(&self) -> DumpSize {
+        self.open.map_or_else(|| DumpSize::Cases(Self::len(&self.ranges)), |(_, size)| DumpSize::Bytes(size))
     }
 
     fn len(ranges: &[Range<u64>]) -> u64 {
@@ -71,7 +71,7 @@ impl Selection {
 
 /// The text of consecutive cases, each with its `$` line.
 #[derive(Default)]
-pub struct Generated {
+pub struct GeneratedCases {
     pub text: Vec<u8>,
     ends: Vec<usize>,
     first: u64,
@@ -79,7 +79,7 @@ pub struct Generated {
     refusal: Option<Refusal>,
 }
 
-impl Generated {
+impl GeneratedCases {
     pub fn cases(&self) -> usize {
         self.ends.len()
     }
@@ -94,12 +94,12 @@ impl GenSpec {
     /// Hands the dump to `write`, in order, as far as its cases can be made.
     pub fn generate<E: From<Refusal>>(
         &self,
-        selection: &Selection,
+        cases: &CaseRanges,
         pool: &Pool,
-        mut write: impl FnMut(&Generated) -> Result<(), E>,
+        mut write: impl FnMut(&GeneratedCases) -> Result<(), E>,
     ) -> Result<(), E> {
         let (spec, per_job) = (Arc::new(self.clone()), self.cases_per_job());
-        let jobs = selection.ranges.iter().flat_map(|range| {
+        let jobs = cases.ranges.iter().flat_map(|range| {
             range
                 .clone()
                 .step_by(per_job)
@@ -109,7 +109,7 @@ impl GenSpec {
         // that waits, and one that is being written.
         let max_jobs = if self.max_cells() >= LARGE_CASE_CELLS { pool.threads() + 1 } else { usize::MAX };
         let mut jobs = jobs.enumerate();
-        let (open_from, mut room) = selection.open.unwrap_or((u64::MAX, u64::MAX));
+        let (open_from, mut room) = cases.open.unwrap_or((u64::MAX, u64::MAX));
         // Fresh memory costs more than filling it, so what has been written is used again.
         let (mut window, mut written) = (Window::new(pool), None);
         loop {
@@ -148,7 +148,7 @@ impl GenSpec {
         (CELLS_PER_JOB / cost / self.max_cells()).clamp(1, 4096 / cost)
     }
 
-    fn make(&self, indices: Range<u64>, mut generated: Generated) -> Generated {
+    fn make(&self, indices: Range<u64>, mut generated: GeneratedCases) -> GeneratedCases {
         generated.text.clear();
         generated.ends.clear();
         generated.first = indices.start;

@@ -144,18 +144,16 @@ impl<'a> Search<'a> {
             (subtask.fields.iter().position(|&own| own == field)?, &subtask.allowed[field]);
         // Each field has a permutation of its own, and none shares its random numbers with a case.
         let seed = seed ^ (place as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let interval = ValueRange::new(bounds[field].low, tight[field].high);
-        subtask
-            .is_closed(field)
-            .then(|| allowed.pick(interval, |values| stratified(seed, self.index, values)))
+        let range = ValueRange::new(bounds[field].low, tight[field].high);
+        subtask.is_closed(field).then(|| allowed.pick(range, |values| stratified(seed, self.index, values)))
     }
 
     /// Picks a size. The first attempt gets the target sides.
     fn any_size(&mut self) -> Size {
         let (GenSpec { subtask, sides: [rows, cols], .. }, is_square) = (self.spec, self.builder.is_square());
-        let mut side = |field, interval| {
+        let mut side = |field, range| {
             let target = self.target_of(field).filter(|_| self.attempt == 0);
-            target.unwrap_or_else(|| subtask.allowed[field].pick(interval, |sides| self.rng.below(sides)))
+            target.unwrap_or_else(|| subtask.allowed[field].pick(range, |sides| self.rng.below(sides)))
         };
         let rows = side(Field::Rows, *rows);
         Size { rows, cols: if is_square { rows } else { side(Field::Cols, *cols) } }
@@ -199,9 +197,9 @@ impl<'a> Search<'a> {
         }
         loop {
             // Without a condition on it, a side may be less, as in a profile of strips.
-            let interval =
+            let range =
                 |field, side| ValueRange::new(if subtask.fields.contains(&field) { side } else { 1 }, side);
-            (goal.rows, goal.cols) = (interval(Field::Rows, size.rows), interval(Field::Cols, size.cols));
+            (goal.rows, goal.cols) = (range(Field::Rows, size.rows), range(Field::Cols, size.cols));
             if *size == bounds.largest() || is_possible(goal) {
                 return goal;
             }
@@ -235,7 +233,7 @@ impl<'a> Search<'a> {
             }
             best = best.into_iter().chain([(gap, start)]).min_by_key(|&(gap, _)| gap);
         }
-        let (_, start) = best.expect("there is a draft");
+        let (_, start) = best.expect("there is an initial case");
 
         // In an open range the climb goes on a little past the end.
         let (mut aim, tight) = (*goal, self.builder.tightened(*goal));
@@ -283,10 +281,10 @@ impl<'a> Search<'a> {
         let fields = &self.spec.subtask.fields;
         let from_any = fields.iter().cycle().skip(self.rng.below(fields.len())).take(fields.len());
         let field = from_any.copied().find(|&field| self.field_gap(aim, values, field) > 0).expect("a gap");
-        let (interval, value) = (aim[field], values[field]);
-        let (gap, is_up) = match interval.gap(value) {
+        let (range, value) = (aim[field], values[field]);
+        let (gap, is_up) = match range.gap(value) {
             0 => (1, self.rng.one_in(2)),
-            gap => (gap, value < interval.low),
+            gap => (gap, value < range.low),
         };
         let amount = if has_gained { gap } else { gap >> self.rng.below(gap.ilog2() as usize + 1) };
         let allows_coarse = self.attempt >= COARSE_FROM || self.spent > MAX_COST / 16;

@@ -53,7 +53,7 @@ impl GenSpec {
             }
             if sides.is_some() {
                 let allowed = &subtask.allowed[field];
-                let given = allowed.interval_or(ValueRange::ANY);
+                let given = allowed.range_or(ValueRange::ANY);
                 let inside = |side: usize| side.clamp(given.low, given.high);
                 let shared =
                     allowed.without_excluded_ends(ValueRange::new(inside(usual.low), inside(usual.high)));
@@ -74,7 +74,7 @@ impl GenSpec {
     ) -> Result<Self, Refusal> {
         for field in [Field::Rows, Field::Cols] {
             let allowed = &subtask.allowed[field];
-            let given = allowed.interval_or(ValueRange::ANY);
+            let given = allowed.range_or(ValueRange::ANY);
             if let Some(sides) = sides
                 && !sides.clone().any(|side| given.contains(side) && !allowed.is_excluded(side))
             {

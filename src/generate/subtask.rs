@@ -85,9 +85,8 @@ impl Subtask {
     pub fn range(&self, field: Field) -> std::ops::RangeInclusive<u64> {
         let sides = ValueRange::from(&self.puzzle.rules().judge_sides());
         let bounds = self.bounds(sides, sides);
-        let interval =
-            self.allowed[field].without_excluded_ends(self.puzzle.builder().tightened(bounds)[field]);
-        interval.low as u64..=interval.high.max(interval.low) as u64
+        let range = self.allowed[field].without_excluded_ends(self.puzzle.builder().tightened(bounds)[field]);
+        range.low as u64..=range.high.max(range.low) as u64
     }
 
     /// Whether a case has to be solved to tell if it meets the conditions.
@@ -125,7 +124,7 @@ impl Subtask {
         self.allowed[field].is_closed() || self.puzzle.rules().judge_range(field).is_some()
     }
 
-    /// Turns the conditions into intervals. A side without a condition gets `sides`. A side with a condition takes its
+    /// Turns the conditions into ranges. A side without a condition gets `sides`. A side with a condition takes its
     /// missing end from `ends`.
     pub(super) fn bounds(&self, sides: ValueRange, ends: ValueRange) -> Bounds {
         let mut bounds = Bounds { rows: sides, cols: sides, ..Bounds::ANY };
@@ -135,7 +134,7 @@ impl Subtask {
             } else {
                 self.puzzle.rules().judge_range(field).unwrap_or(ValueRange::ANY)
             };
-            bounds[field] = self.allowed[field].interval_or(ends);
+            bounds[field] = self.allowed[field].range_or(ends);
         }
         for side in [&mut bounds.rows, &mut bounds.cols] {
             side.raise_to(1);

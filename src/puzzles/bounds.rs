@@ -1,10 +1,10 @@
-//! Intervals for the fields of a case.
+//! Ranges for the fields of a case.
 
 use std::ops::{Index, IndexMut, RangeInclusive};
 
 use super::{Field, Rng, Size};
 
-/// An interval that includes both its ends. It is empty if `low` is above `high`.
+/// A range that includes both its ends. It is empty if `low` is above `high`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ValueRange {
     pub low: usize,
@@ -34,7 +34,7 @@ impl ValueRange {
         self.gap(value) == 0
     }
 
-    /// How far the value lies outside the interval.
+    /// How far the value lies outside the range.
     pub(crate) fn gap(self, value: usize) -> usize {
         self.low.saturating_sub(value).max(value.saturating_sub(self.high))
     }
@@ -51,7 +51,7 @@ impl ValueRange {
         rng.among(&(self.low..=self.high))
     }
 
-    /// Returns the value if it is inside the interval, and otherwise an inside value that is easy to reach. That is not
+    /// Returns the value if it is inside the range, and otherwise an inside value that is easy to reach. That is not
     /// always the nearest end, at which the cases would pile up.
     pub(crate) fn settle(self, value: usize, rng: &mut Rng) -> usize {
         match value {
@@ -93,7 +93,7 @@ impl Bounds {
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        [self.answer, self.rows, self.cols].iter().chain(&self.counts).any(|interval| interval.is_empty())
+        [self.answer, self.rows, self.cols].iter().chain(&self.counts).any(|range| range.is_empty())
     }
 }
 

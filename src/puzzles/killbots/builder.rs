@@ -3,7 +3,7 @@
 use super::{
     Arena, EMPTY, FASTBOT, HERO, JUNK, Killbots, ROBOT,
     construct::construct,
-    editor::{BOTS, Editor, PIECES},
+    editor::{ArenaEditor, BOTS, PIECES},
     profiles,
 };
 use crate::{
@@ -58,7 +58,8 @@ impl CaseBuilder for Killbots {
     }
 
     fn mutated(&self, rng: &mut Rng, case: &dyn Case, mutation: &Mutation) -> Box<dyn Case> {
-        let mut editor = Editor::new(case.downcast_ref(), mutation.values.counts, mutation.bounds.counts);
+        let mut editor =
+            ArenaEditor::new(case.downcast_ref(), mutation.values.counts, mutation.bounds.counts);
         let kind = rng.below(8);
         if mutation.is_up && kind < 2 {
             editor.line_up(rng, mutation.amount);

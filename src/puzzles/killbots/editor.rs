@@ -25,7 +25,7 @@ pub(super) fn reach(size: Size, hero: Cell, (down, right): (isize, isize)) -> us
 }
 
 /// An arena whose counts stay inside their bounds.
-pub(super) struct Editor {
+pub(super) struct ArenaEditor {
     pub(super) grid: Grid,
     hero: Cell,
     /// The numbers of the pieces. Only the counts that are bounded are accurate.
@@ -33,7 +33,7 @@ pub(super) struct Editor {
     allowed: [ValueRange; 3],
 }
 
-impl Editor {
+impl ArenaEditor {
     pub(super) fn new(arena: &Arena, counts: [usize; 3], allowed: [ValueRange; 3]) -> Self {
         Self { grid: arena.0.clone(), hero: arena.hero(), counts, allowed }
     }

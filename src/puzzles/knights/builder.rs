@@ -4,7 +4,7 @@ use super::{
     JUDGE_COMMANDS, JUDGE_HEALTH, JUDGE_KNIGHTS, JUDGE_SIDES, Knights,
     construct::construct,
     duel::{Duel, EMPTY, TRAP, WALL},
-    editor::Editor,
+    editor::DuelEditor,
 };
 use crate::puzzles::{Bounds, Case, CaseBuilder, Field, Mutation, Profile, Rng, ValueRange};
 
@@ -74,7 +74,7 @@ impl CaseBuilder for Knights {
             // So that something still happens with less, the knights stand together, and the first command pushes.
             let is_cut = knights < duel.knights.len();
             duel.commands.truncate(commands);
-            let mut editor = Editor::new(duel);
+            let mut editor = DuelEditor::new(duel);
             editor.set_knights(rng, knights);
             if is_cut {
                 editor.gather(rng);
@@ -93,7 +93,7 @@ impl CaseBuilder for Knights {
     }
 
     fn mutated(&self, rng: &mut Rng, case: &dyn Case, mutation: &Mutation) -> Box<dyn Case> {
-        let mut editor = Editor::new(case.downcast_ref::<Duel>().clone());
+        let mut editor = DuelEditor::new(case.downcast_ref::<Duel>().clone());
         let [knights, commands, _] = self.tightened(*mutation.bounds).counts;
         let is_answer = mutation.field == Field::Answer;
         // More survivors take less harm, and a greater answer more.
@@ -143,7 +143,8 @@ fn mixed_with_counts(rng: &mut Rng, side: usize, knights: usize, allowed: ValueR
     let mut board = rng.scatter((side, side), EMPTY, [(TRAP, 64)]);
     let walls = (side * side).div_ceil(rng.pick(&[20, 60, 400]));
     rng.sprinkle(&mut board, WALL, walls);
-    let mut editor = Editor::new(Duel { board, knights: Vec::with_capacity(knights), commands: Vec::new() });
+    let mut editor =
+        DuelEditor::new(Duel { board, knights: Vec::with_capacity(knights), commands: Vec::new() });
     editor.set_knights(rng, knights);
     let commands = allowed.draw(rng);
     editor.set_commands(rng, commands);

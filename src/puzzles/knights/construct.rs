@@ -1,7 +1,7 @@
 //! Constructs a duel with a given answer and given counts, without a search.
 //!
 //! The knights cover all rows but one, and the first and the last are as wide as the board. These two push the whole
-//! block down and up again, in turn. So the damage that a trap does is known before it is laid.
+//! formation down and up again, in turn. So the damage that a trap does is known before it is laid.
 //!
 //! ```text
 //! a a a a      . . . .
@@ -22,7 +22,7 @@ use crate::{
 /// The most damage that a knight can survive.
 const MAX_DAMAGE: usize = JUDGE_HEALTH as usize - 1;
 
-/// Returns `None` if the bounds allow no such block, or no command.
+/// Returns `None` if the bounds allow no such formation, or no command.
 pub(super) fn construct(rng: &mut Rng, bounds: &Bounds) -> Option<Duel> {
     let (side, answer, [knights, commands, survivors]) = (bounds.rows.high, bounds.answer.low, bounds.counts);
     let max_knights = knights.high.min(2 + side.checked_sub(3)? * side);
@@ -37,21 +37,21 @@ pub(super) fn construct(rng: &mut Rng, bounds: &Bounds) -> Option<Duel> {
     let min_pushes = answer.div_ceil(side * (side - 2)).max(1);
     let pushes = rng.among(&(min_pushes..=2 * (min_pushes + 1 + MAX_DAMAGE / side))).min(commands.high);
 
-    let mut block = Block::new(side, count, pushes, answer);
-    block.doom(count - alive)?;
+    let mut formation = Formation::new(side, count, pushes, answer);
+    formation.doom(count - alive)?;
     // A first pass over some of the cells gives variety. The first two rows do the least damage, and so come last.
     for share in [rng.below(3), 4] {
         for cell in (2..side).chain(0..2).flat_map(|row| (0..side).map(move |col| Cell::new(row, col))) {
-            if block.damage_left > 0 && rng.below(4) < share {
-                block.try_trap(cell);
+            if formation.damage_left > 0 && rng.below(4) < share {
+                formation.try_trap(cell);
             }
         }
     }
-    let duel = block.finish(rng, commands.low);
+    let duel = formation.finish(rng, commands.low);
     Some(if rng.one_in(2) { transposed(duel) } else { duel })
 }
 
-struct Block {
+struct Formation {
     board: Grid,
     knights: Vec<Knight>,
     /// For each row but the last, this has the first knight that starts the game in it, and how many do.
@@ -63,7 +63,7 @@ struct Block {
     damage_left: usize,
 }
 
-impl Block {
+impl Formation {
     fn new(side: usize, count: usize, pushes: usize, damage_left: usize) -> Self {
         let (mut knights, mut rows) = (Vec::with_capacity(count), Vec::new());
         let start = |nth: usize, parts: usize, whole: usize| (nth * whole).div_ceil(parts);
@@ -91,7 +91,7 @@ impl Block {
         Self { board, knights, rows, pushes, damage, is_doomed, damage_left }
     }
 
-    /// Marks knights to die in the last push, and gives each the trap for that. Dying sooner would break the block.
+    /// Marks knights to die in the last push, and gives each the trap for that. Dying sooner would break the formation.
     fn doom(&mut self, count: usize) -> Option<()> {
         let (last, is_down) = (self.knights.len() - 1, self.pushes % 2 == 1);
         let doomed = (1..last).chain([if is_down { last } else { 0 }]).take(count);

@@ -11,14 +11,14 @@ use crate::{
 const FREE: u8 = 0;
 const TAKEN: u8 = 1;
 
-pub(super) struct Editor {
+pub(super) struct DuelEditor {
     pub(super) duel: Duel,
     /// The cells that knights stand on at the start. A wall counts as free, as it gives way to a new knight.
     ground: Grid,
     free: usize,
 }
 
-impl Editor {
+impl DuelEditor {
     pub(super) fn new(duel: Duel) -> Self {
         let ground = Grid::filled(duel.side(), duel.side(), FREE);
         let mut editor = Self { free: ground.cells.len(), ground, duel };

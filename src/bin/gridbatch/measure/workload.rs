@@ -14,8 +14,8 @@ use std::{
 use gridbatch::{
     Error, Puzzle,
     internal::{
-        Amount, Batch, BatchRun, Format, GenSpec, InputInfo, MemberFilter, Part, Plan, Pool, ReadMode,
-        Selection, SimdLevel, Source, Sources, Stream,
+        Batch, BatchRun, CaseRanges, DumpSize, Format, GenSpec, InputInfo, MemberFilter, Part, Plan, Pool,
+        ReadMode, SimdLevel, Source, Sources, Stream,
     },
 };
 
@@ -39,7 +39,7 @@ impl Workload {
     /// Writes a dump of `size` bytes to a temporary file. A smaller dump is the start of a larger one.
     pub(crate) fn generate_dump(spec: &GenSpec, size: u64) -> io::Result<File> {
         let write = |mut file: File| {
-            let (selection, pool) = (Selection::first(Amount::Bytes(size)), Pool::default());
+            let (selection, pool) = (CaseRanges::first(DumpSize::Bytes(size)), Pool::default());
             let written = spec.generate(&selection, &pool, |cases| {
                 check_interrupt()?;
                 anyhow::Ok(file.write_all(&cases.text)?)

@@ -21,7 +21,7 @@ pub(super) fn play_one(cells: Cells<u64>, hero: Cell) -> u64 {
     let (top, left) = (8 * hero.row, hero.col);
     let vertical = Pull::new((1 << top) - 1, FIRST_ROW << top);
     let horizontal = Pull::new((FIRST_COLUMN << left) - FIRST_COLUMN, FIRST_COLUMN << left);
-    let (mut game, mut arrivals) = (Game::new(cells, vertical, horizontal), 0);
+    let (mut game, mut arrivals) = (TinyGame::new(cells, vertical, horizontal), 0);
     while game.far_bots() != 0 {
         let [first, second] = game.turn();
         arrivals += first.count_ones() + second.count_ones();
@@ -37,7 +37,7 @@ pub(super) fn tally<S: Simd>([first, second, hero, inside]: Planes<u64x8<S>>) ->
     let (top, left) = (place & 56, place & 7);
     let vertical = Pull::new((u64x8::splat(simd, 1) << top) - 1, u64x8::splat(simd, FIRST_ROW) << top);
     let column = u64x8::splat(simd, FIRST_COLUMN) << left;
-    let mut game = Game::new(cells, vertical, Pull::new(column - FIRST_COLUMN, column));
+    let mut game = TinyGame::new(cells, vertical, Pull::new(column - FIRST_COLUMN, column));
     let mut arrivals = u64x8::splat(simd, 0);
     while any(game.far_bots()) {
         let [first, second] = game.turn();
@@ -66,7 +66,7 @@ trait Plane:
 impl Plane for u64 {}
 impl<S: Simd> Plane for u64x8<S> {}
 
-struct Game<T> {
+struct TinyGame<T> {
     /// The bots of both kinds.
     bots: T,
     fastbots: T,
@@ -76,7 +76,7 @@ struct Game<T> {
     horizontal: Pull<T, 1>,
 }
 
-impl<T: Plane> Game<T> {
+impl<T: Plane> TinyGame<T> {
     #[inline(always)]
     fn new(cells: Cells<T>, vertical: Pull<T, 8>, horizontal: Pull<T, 1>) -> Self {
         let (fastbots, near_hero) = (cells.fastbots(), vertical.within_a_step() & horizontal.within_a_step());

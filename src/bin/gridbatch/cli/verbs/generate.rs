@@ -3,7 +3,7 @@ use std::ops::RangeInclusive;
 use anyhow::Result;
 use gridbatch::{
     Puzzle,
-    internal::{Amount, GenSpec, Profile, PuzzleExt, Selection, Sides, profile_named, range},
+    internal::{CaseRanges, DumpSize, GenSpec, Profile, PuzzleExt, Sides, profile_named, range},
 };
 
 use crate::cli::{
@@ -68,23 +68,23 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let Some(puzzle) = args.puzzle.filter(|_| !args.list) else { return list(args.puzzle) };
     let profile = profile_named(puzzle, args.profile.as_deref())?;
     let spec = GenSpec::exact(args.conditions.subtask(puzzle)?, profile, args.seed.seed, args.side.as_ref())?;
-    let selection = Selection::new(args.case, args.size.map_or(Amount::Cases(args.count), Amount::Bytes));
-    let amount = selection.amount();
-    let progress = match amount {
-        Amount::Bytes(size) => Progress::bytes(Some(size)),
-        Amount::Cases(count) => Progress::steps(Some(count)),
+    let ranges = CaseRanges::new(args.case, args.size.map_or(DumpSize::Cases(args.count), DumpSize::Bytes));
+    let dump_size = ranges.size();
+    let progress = match dump_size {
+        DumpSize::Bytes(size) => Progress::bytes(Some(size)),
+        DumpSize::Cases(count) => Progress::steps(Some(count)),
     };
 
     let pool = args.threads.pool();
     let mut output = args.destination.open(std::iter::empty(), &pool)?;
     let (mut bytes, mut cases) = (0, 0);
-    spec.generate(&selection, &pool, |generated| {
+    spec.generate(&ranges, &pool, |generated| {
         output.write(&generated.text, &progress)?;
         bytes += generated.text.len() as u64;
         cases += generated.cases() as u64;
-        match amount {
-            Amount::Bytes(_) => progress.show_cases(bytes, cases),
-            Amount::Cases(_) => progress.show(cases, || "cases".into()),
+        match dump_size {
+            DumpSize::Bytes(_) => progress.show_cases(bytes, cases),
+            DumpSize::Cases(_) => progress.show(cases, || "cases".into()),
         }
         anyhow::Ok(())
     })?;
