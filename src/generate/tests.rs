@@ -156,6 +156,19 @@ fn an_arena_is_constructed_exactly() {
     }
 }
 
+/// Without junk, the other bots need a hero who stands in the middle, so the search constructs several arenas.
+#[test]
+fn some_constructed_arena_without_junk_is_exact() {
+    for seed in 0..100 {
+        let rng = &mut Rng::new(seed, 0);
+        let (answer, others) = (rng.below(100), 2 + rng.below(200));
+        let (kind, absent) = rng.pick(&[("robots", "fastbots"), ("fastbots", "robots")]);
+        let conditions =
+            format!("rows=40 cols=40 junk=0 {absent}=0 {kind}={} answer={answer}", answer + others);
+        assert!((0..64).any(|_| is_constructed(Puzzle::Killbots, rng, &conditions)), "{conditions}");
+    }
+}
+
 #[test]
 fn a_yard_is_constructed_exactly() {
     for seed in 0..400 {

@@ -12,17 +12,34 @@
 //! @ # . . . + +
 //! ```
 //!
-//! The other pieces go where no survivor passes, and behind junk.
+//! The other pieces go where no survivor passes, and behind a barrier. That is junk, or a cell of an axis where two
+//! bots crash in the first phase.
 
 use super::{
     Arena, EMPTY, FASTBOT, HERO, JUNK, ROBOT,
-    editor::{DIRECTIONS, PIECES, reach},
+    editor::{PIECES, reach},
     reference::step,
 };
 use crate::{
     puzzles::{Bounds, Rng, Size, builder::sample},
     text::{Cell, Grid},
 };
+
+/// The order in which the directions get survivors. One axis comes last, so that it often stays free for other bots.
+const DIRECTIONS: [(isize, isize); 8] =
+    [(0, 1), (1, 0), (0, -1), (1, 1), (1, -1), (-1, -1), (-1, 1), (-1, 0)];
+
+/// What a cell means for the survivors.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Zone {
+    /// A bot from this cell would disturb the survivors, or reach the hero.
+    Open,
+    /// A survivor passes this cell.
+    Path,
+    Barrier,
+    /// A bot from this cell is destroyed at a barrier or before it.
+    Blocked,
+}
 
 pub(super) fn construct(rng: &mut Rng, bounds: &Bounds) -> Arena {
     let (size, answer, [robots, fastbots, junk]) = (bounds.largest(), bounds.answer.low, bounds.counts);
@@ -39,22 +56,36 @@ pub(super) fn construct(rng: &mut Rng, bounds: &Bounds) -> Arena {
     let slow = slow.min(plan.robots.len()).min(robots.high);
     let fast = (answer - slow).min(plan.fastbots.len());
 
+    let mut others = [robots.low.saturating_sub(slow), fastbots.low.saturating_sub(fast), junk.low];
+    let has_other_bots = others[0] + others[1] > 0;
+
     let mut grid = Grid::filled(size.rows, size.cols, EMPTY);
-    let mut paths = Grid::filled(size.rows, size.cols, false);
-    (grid[plan.hero], paths[plan.hero]) = (HERO, true);
+    let mut zones = Grid::filled(size.rows, size.cols, Zone::Open);
+    (grid[plan.hero], zones[plan.hero]) = (HERO, Zone::Path);
     for (bot, cells, count) in [(ROBOT, &plan.robots, slow), (FASTBOT, &plan.fastbots, fast)] {
+        // The first survivors keep to few directions, which leaves more room for other bots.
+        let cells = if has_other_bots { &cells[..count] } else { cells };
         for mut cell in sample(rng, cells.iter().copied(), count) {
             grid[cell] = bot;
-            while !std::mem::replace(&mut paths[cell], true) {
+            while std::mem::replace(&mut zones[cell], Zone::Path) != Zone::Path {
                 cell = step(cell, plan.hero);
             }
         }
     }
 
-    let [robots, fastbots] = [robots.low.saturating_sub(slow), fastbots.low.saturating_sub(fast)];
-    let max_junk = if robots + fastbots > 0 { junk.high } else { junk.low };
-    let (blocked, junk_used) = block_other_paths(&mut grid, plan.hero, &paths, max_junk);
-    scatter(rng, &mut grid, &blocked, [robots, fastbots, junk.low.saturating_sub(junk_used)]);
+    add_barriers(
+        &mut grid,
+        &mut zones,
+        plan.hero,
+        &mut others,
+        if has_other_bots { junk.high } else { junk.low },
+    );
+    for (piece, count) in PIECES.into_iter().zip(others) {
+        let is_free =
+            Vec::from_iter(zones.cells.iter().zip(&grid.cells).map(|cell| cell == (&Zone::Blocked, &EMPTY)));
+        sample(rng, (0..is_free.len()).filter(|&at| is_free[at]), count)
+            .for_each(|at| grid.cells[at] = piece);
+    }
     Arena(grid)
 }
 
@@ -89,35 +120,47 @@ impl Survivors {
     }
 }
 
-/// Puts junk on up to `max_junk` cells from which a bot would step onto the survivors' `paths`. Returns the cells behind
-/// that junk, and how much junk there is.
-fn block_other_paths(
+/// Makes barriers of the cells from which a bot would step onto a path, and marks what lies behind them. The pieces for
+/// that are taken off the counts of `unplaced` ones, but there may be up to `max_junk` junk.
+fn add_barriers(
     grid: &mut Grid,
+    zones: &mut Grid<Zone>,
     hero: Cell,
-    paths: &Grid<bool>,
-    max_junk: usize,
-) -> (Grid<bool>, usize) {
-    let (mut blocked, mut junk) = (Grid::filled(grid.rows, grid.cols, false), 0);
+    unplaced: &mut [usize; 3],
+    mut max_junk: usize,
+) {
     let outwards = |from: usize, len: usize| (from..len).chain((0..from).rev());
     for row in outwards(hero.row, grid.rows) {
-        for cell in outwards(hero.col, grid.cols).map(|col| Cell::new(row, col)).filter(|&cell| !paths[cell])
-        {
-            let next = step(cell, hero);
-            if !paths[next] {
-                blocked[cell] = blocked[next] || grid[next] == JUNK;
-            } else if junk < max_junk {
-                (grid[cell], junk) = (JUNK, junk + 1);
-            }
+        for cell in outwards(hero.col, grid.cols).map(|col| Cell::new(row, col)) {
+            zones[cell] = match zones[step(cell, hero)] {
+                _ if zones[cell] == Zone::Path => Zone::Path,
+                Zone::Open => Zone::Open,
+                Zone::Barrier | Zone::Blocked => Zone::Blocked,
+                Zone::Path => match (0..2).find(|&kind| unplaced[kind] >= 2).zip(flanks(grid, hero, cell)) {
+                    Some((kind, [one, other])) => {
+                        (grid[one], grid[other], unplaced[kind]) =
+                            (PIECES[kind], PIECES[kind], unplaced[kind] - 2);
+                        Zone::Barrier
+                    }
+                    None if max_junk > 0 => {
+                        (grid[cell], max_junk, unplaced[2]) =
+                            (JUNK, max_junk - 1, unplaced[2].saturating_sub(1));
+                        Zone::Barrier
+                    }
+                    None => Zone::Open,
+                },
+            };
         }
     }
-    (blocked, junk)
 }
 
-/// Puts these numbers of robots, fastbots and junk on random ones of the `cells`, as far as there is room.
-fn scatter(rng: &mut Rng, grid: &mut Grid, cells: &Grid<bool>, counts: [usize; 3]) {
-    let mut free = cells.cells.clone();
-    for (piece, count) in PIECES.into_iter().zip(counts) {
-        sample(rng, (0..free.len()).filter(|&at| free[at]), count).for_each(|at| grid.cells[at] = piece);
-        free.iter_mut().zip(&grid.cells).for_each(|(is_free, &cell)| *is_free &= cell == EMPTY);
-    }
+/// The two cells beside an axis from which bots step onto this cell, if it is on an axis and the grid has them.
+fn flanks(grid: &Grid, hero: Cell, Cell { row, col }: Cell) -> Option<[Cell; 2]> {
+    let further = |at: usize, hero: usize| if at > hero { at + 1 } else { at.wrapping_sub(1) };
+    let cells = match (row == hero.row, col == hero.col) {
+        (true, _) => [row.wrapping_sub(1), row + 1].map(|row| Cell::new(row, further(col, hero.col))),
+        (_, true) => [col.wrapping_sub(1), col + 1].map(|col| Cell::new(further(row, hero.row), col)),
+        _ => return None,
+    };
+    cells.iter().all(|&cell| grid.get(cell).is_some()).then_some(cells)
 }

@@ -10,8 +10,8 @@ use crate::{
 pub(super) const PIECES: [u8; 3] = [ROBOT, FASTBOT, JUNK];
 pub(super) const BOTS: [u8; 2] = [ROBOT, FASTBOT];
 
-/// The steps away from the hero, in rows and columns. The four along the axes come first.
-pub(super) const DIRECTIONS: [(isize, isize); 8] =
+/// The steps away from the hero, in rows and columns.
+const DIRECTIONS: [(isize, isize); 8] =
     [(0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1), (-1, 1)];
 
 /// How many cells lie in this direction from the hero.
