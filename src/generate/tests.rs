@@ -152,7 +152,9 @@ fn an_arena_is_constructed_exactly() {
             }
             _ => {}
         }
-        assert!(is_constructed(Puzzle::Killbots, rng, &conditions), "{conditions}");
+        // The place of the hero decides whether there is room for the other pieces.
+        let tries = if conditions.contains("junk") { 16 } else { 1 };
+        assert!((0..tries).any(|_| is_constructed(Puzzle::Killbots, rng, &conditions)), "{conditions}");
     }
 }
 
@@ -191,13 +193,14 @@ fn a_yard_is_constructed_exactly() {
 fn some_constructed_duel_is_exact() {
     for seed in 0..100 {
         let rng = &mut Rng::new(seed, 0);
-        let conditions = match rng.below(4) {
+        let conditions = match rng.below(5) {
+            4 => format!("rows=40 knights=30 survivors=2 commands=1 answer={}", rng.below(100)),
             0 => format!("rows=40 commands=1 answer={}", rng.below(1521)),
             1 => format!("rows={} answer={}", 20 + rng.below(21), rng.below(2800)),
             2 => format!("rows=10 commands=100 answer={}", rng.below(2000)),
             _ => format!("rows=30 knights=20 survivors=11 answer={}", 100 + rng.below(800)),
         };
-        assert!((0..64).any(|_| is_constructed(Puzzle::Knights, rng, &conditions)), "{conditions}");
+        assert!((0..128).any(|_| is_constructed(Puzzle::Knights, rng, &conditions)), "{conditions}");
     }
 }
 

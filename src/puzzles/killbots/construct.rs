@@ -45,15 +45,20 @@ pub(super) fn construct(rng: &mut Rng, bounds: &Bounds) -> Arena {
     let (size, answer, [robots, fastbots, junk]) = (bounds.largest(), bounds.answer.low, bounds.counts);
     let places = |len: usize| [0, len / 2, len - 1];
     let heroes = places(size.rows).map(|row| places(size.cols).map(|col| Cell::new(row, col)));
-    let plans = heroes.as_flattened().iter().map(|&hero| Survivors::all(size, hero, fastbots.high));
+    // Fastbots take most places, so where robots are asked for, there are also plans without any.
+    let max_fastbots = [fastbots.high, if robots.low > 0 { 0 } else { fastbots.high }];
+    let plans = heroes
+        .as_flattened()
+        .iter()
+        .flat_map(|&hero| max_fastbots.map(|max| Survivors::all(size, hero, max)));
     let max_answer = |plan: &Survivors| plan.robots.len().min(robots.high) + plan.fastbots.len();
     let plan =
-        plans.max_by_key(|plan| (max_answer(plan).min(answer), rng.below(1 << 16))).expect("there are nine");
+        plans.max_by_key(|plan| (max_answer(plan).min(answer), rng.below(1 << 16))).expect("there are plans");
 
-    // A survivor also counts as a piece, so each kind of bot first gets as many survivors as it must have.
-    let slow =
-        robots.low.min(answer.saturating_sub(fastbots.low)).max(answer.saturating_sub(plan.fastbots.len()));
-    let slow = slow.min(plan.robots.len()).min(robots.high);
+    // Robots that arrive need no barrier. But if some do need one, the axes had better stay free for it.
+    let spare = answer.saturating_sub(fastbots.low).min(plan.robots.len());
+    let slow = if robots.low <= spare { robots.low } else { 0 };
+    let slow = slow.max(answer.saturating_sub(plan.fastbots.len())).min(plan.robots.len()).min(robots.high);
     let fast = (answer - slow).min(plan.fastbots.len());
 
     let mut others = [robots.low.saturating_sub(slow), fastbots.low.saturating_sub(fast), junk.low];

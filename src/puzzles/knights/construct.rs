@@ -35,9 +35,17 @@ pub(super) fn construct(rng: &mut Rng, bounds: &Bounds) -> Option<Duel> {
     }
     // With few pushes a trap does little damage, and the sum can be met exactly. A small knight needs many.
     let min_pushes = answer.div_ceil(side * (side - 2)).max(1);
-    let pushes = rng.among(&(min_pushes..=2 * (min_pushes + 1 + MAX_DAMAGE / side))).min(commands.high);
+    let pushes = rng
+        .among(&(min_pushes..=2 * (min_pushes + 1 + MAX_DAMAGE / side)))
+        .min(commands.high)
+        .min(MAX_DAMAGE);
 
-    let mut formation = Formation::new(side, count, pushes, answer);
+    // Below the first knight there are bands of rows. With fewer bands, the last knight is larger than the others.
+    let max_bands = (count - 1).min(side - 2);
+    let bands =
+        if rng.one_in(2) { max_bands } else { rng.among(&(1 + (count - 2).div_ceil(side)..=max_bands)) };
+
+    let mut formation = Formation::new(side, count, bands, pushes, answer);
     formation.doom(count - alive)?;
     // A first pass over some of the cells gives variety. The first two rows do the least damage, and so come last.
     for share in [rng.below(3), 4] {
@@ -64,7 +72,7 @@ struct Formation {
 }
 
 impl Formation {
-    fn new(side: usize, count: usize, pushes: usize, damage_left: usize) -> Self {
+    fn new(side: usize, count: usize, bands: usize, pushes: usize, damage_left: usize) -> Self {
         let (mut knights, mut rows) = (Vec::with_capacity(count), Vec::new());
         let start = |nth: usize, parts: usize, whole: usize| (nth * whole).div_ceil(parts);
         let len = |nth, parts, whole| start(nth + 1, parts, whole) - start(nth, parts, whole);
@@ -78,7 +86,6 @@ impl Formation {
                 health: JUDGE_HEALTH,
             }));
         };
-        let bands = (count - 1).min(side - 2);
         add_band(1, 1);
         for band in 0..bands {
             add_band(
