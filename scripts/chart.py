@@ -24,6 +24,7 @@ from matplotlib.artist import getp
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 Json = dict[str, Any]
@@ -302,10 +303,13 @@ def share_limits(plots: Sequence[Axes], name: str) -> None:
 
 
 def draw_legend(panel: SubFigure, programs: list[Program], notes: list[str]) -> None:
-    lines = [Line2D([], [], color=it.colour, marker=it.marker, linestyle=it.line) for it in programs]
+    keys: list[Any] = [Line2D([], [], color=it.colour, marker=it.marker, linestyle=it.line) for it in programs]
+    # The floor is a faint bar in one chart, and a dotted line in the others.
+    floor = programs.index(FLOOR)
+    keys[floor] = (Patch(color=FAINT), keys[floor])
     # In a legend, matplotlib would leave out a label that starts with an underscore.
     labels = [f" {program.label}" for program in programs]
-    panel.legend(lines, labels, loc="upper center", ncols=2, borderaxespad=0)
+    panel.legend(keys, labels, loc="upper center", ncols=2, borderaxespad=0)
     panel.text(0.5, 0.05, "\n".join(notes), ha="center", va="bottom", size=8.5)
 
 

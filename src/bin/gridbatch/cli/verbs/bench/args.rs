@@ -13,7 +13,8 @@ use crate::cli::flags::{self, Globs, MmapArgs, SimdArgs};
 #[command(after_help = "Examples:
   gridbatch bench --size 20MB --puzzle fenceposts
   gridbatch bench data/killbots.in --against 'gridbatch solve' --against 'gridbatch solve -j 1'
-  gridbatch bench --puzzle knights --side 8,40 --size 1MB --against 'gridbatch solve -j {threads}' -o run.json
+  gridbatch bench --puzzle knights --side 8,40 --size 1MB -o run.json
+  gridbatch bench data/killbots.in -j 1,2 --against 'gridbatch solve -j {threads}'
   gridbatch bench data/knights.in --per-case --against docs/duel.c")]
 pub(in crate::cli) struct Args {
     /// Dumps, folders and archives; each is one workload [default: the standard workloads]
@@ -53,7 +54,7 @@ pub(in crate::cli) struct Args {
     #[arg(short, long, value_name = "FILE")]
     pub(super) output: Option<PathBuf>,
 
-    /// The puzzle; without a file, only its workloads are run
+    /// The puzzle; without a path, only its workloads are run
     #[arg(long, value_parser = flags::puzzle(), ignore_case = true)]
     pub(super) puzzle: Option<Puzzle>,
 
