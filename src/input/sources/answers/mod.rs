@@ -14,7 +14,7 @@ use super::{
     layout::{answer_paths, is_input_name, path_key, with_answer_extension, with_real_name},
     name::{Source, archive_of},
 };
-use crate::compression::{Stream, decode, has_extension};
+use crate::compression::{Stream, decode, has_extension, is_named_as_packed};
 
 /// The place where a test's answer file is looked for.
 #[derive(Clone, Copy)]
@@ -100,6 +100,8 @@ impl AnswerFiles {
             Some((archive, _)) => self.archive.find(archive, path),
             None => self.folders.find(path, test),
         };
+        // An extension such as `ans.gz` asks for that one compression.
+        let found = found.filter(|found| !is_named_as_packed(path) || found.extension() == path.extension());
         tried.extend(found.is_none().then(|| path.into()));
         found.map(Source)
     }
