@@ -8,7 +8,7 @@ use super::exit::print_message;
 
 #[derive(clap::Args)]
 pub(super) struct Globs {
-    /// Take the members of folders and archives that match, such as '*.txt' or 'secret/*'; '!PATTERN' leaves files out [default: those named like tests, such as *.in]
+    /// Take the members of folders and archives that match, such as '*.txt' or 'secret/*.in'; '!PATTERN' leaves files and folders out [default: those named like tests, such as *.in]
     #[arg(long, value_name = "PATTERN")]
     glob: Vec<Glob>,
 }
