@@ -62,7 +62,7 @@ pub use crate::{
     text::{
         blank::{self, BOM},
         grid::{Cell, Grid},
-        wording::{cannot_write, counted, printable, shown},
+        wording::{counted, printable, shown},
     },
 };
 

@@ -24,11 +24,6 @@ pub fn shown(path: &Path) -> String {
     printable(path.as_os_str().as_encoded_bytes())
 }
 
-#[cfg(feature = "cli")]
-pub fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", shown(path))
-}
-
 /// Whether the character is a control, or a mark that has no width or changes the text's direction.
 fn is_invisible(c: char) -> bool {
     c.is_control()

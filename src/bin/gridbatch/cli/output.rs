@@ -7,12 +7,10 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use gridbatch::internal::{
-    Compressor, FileId, Pool, Source, cannot_write, is_named_as_archive, is_named_as_packed,
-};
+use gridbatch::internal::{Compressor, FileId, Pool, Source, is_named_as_archive, is_named_as_packed};
 
 use super::progress::Progress;
-use crate::files::AtomicFile;
+use crate::files::{AtomicFile, cannot_write};
 
 #[derive(clap::Args)]
 pub(super) struct OutputArgs {

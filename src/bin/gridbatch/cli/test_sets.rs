@@ -3,10 +3,11 @@
 use std::{fs, iter, path::PathBuf};
 
 use anyhow::{Context, Result};
-use gridbatch::internal::{Subtask, cannot_write};
+use gridbatch::internal::Subtask;
 
 use super::output::{print_indented, print_line, write_file};
 use crate::{
+    files::cannot_write,
     judge::{Coverage, Score, TestCase, suite::Limits},
     records::push_answers,
 };

@@ -6,9 +6,12 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use gridbatch::internal::{AnswerFiles, Source, Stream, cannot_write, counted, shown};
+use gridbatch::internal::{AnswerFiles, Source, Stream, counted, shown};
 
-use crate::judge::{Comparison, Tally};
+use crate::{
+    files::cannot_write,
+    judge::{Comparison, Tally},
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {

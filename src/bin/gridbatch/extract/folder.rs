@@ -11,11 +11,11 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use gridbatch::{
     Puzzle,
-    internal::{FileId, Source, cannot_write, is_input_name, shown},
+    internal::{FileId, Source, is_input_name, shown},
 };
 
 use super::copies::CaseCopy;
-use crate::files::AtomicFile;
+use crate::files::{AtomicFile, cannot_write};
 
 /// A file of several cases ends at whichever of these limits comes first.
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use gridbatch::internal::{cannot_write, shown};
+use gridbatch::internal::shown;
 
 use super::{
     args::{Args, ReportFormat},
@@ -11,9 +11,12 @@ use super::{
     report::BenchReport,
     table::TableStyle,
 };
-use crate::cli::{
-    exit::print_message,
-    output::{Output, write_file},
+use crate::{
+    cli::{
+        exit::print_message,
+        output::{Output, write_file},
+    },
+    files::cannot_write,
 };
 
 impl ReportFormat {
