@@ -19,10 +19,10 @@ def test_the_page_has_its_python():
 def test_the_recipe_prints_what_it_shows(recipe):
     for command in re.findall(r"^\$ (.*)", recipe, re.MULTILINE):
         run("bash", "-o", "pipefail", "-c", command)
-    (code,) = re.findall(r"```python\n(.*?)```", recipe, re.DOTALL)
-    shown = re.findall(r"# prints (.*)", code)
-    assert shown
-    assert run(sys.executable, "-c", code).stdout.splitlines() == shown
+    for language, code in re.findall(r"```(python|sh)\n(.*?)```", recipe, re.DOTALL):
+        shown = re.findall(r"# prints (.*)", code)
+        assert shown
+        assert run(sys.executable if language == "python" else "sh", "-c", code).stdout.splitlines() == shown
 
 
 def answers_of_the_python_recipe(texts, puzzle="killbots"):

@@ -1,7 +1,9 @@
-"""`suite` and `validate` with online-judge-tools and problemtools, as docs/judges.md describes."""
+"""`suite` and `validate` with online-judge-tools and problemtools, as docs/judges.md and docs/recipes.md say."""
 
 import json
 import os
+import re
+import shutil
 import time
 from pathlib import Path
 
@@ -41,8 +43,8 @@ def test_verifyproblem_accepts_a_package():
     write("duel/problem.yaml", "name: The Knights' duel\n")
     write("duel/problem_statement/problem.en.tex", "\\problemname{The Knights' duel}\n")
     write("duel/input_validators/gridbatch/build", "#!/bin/sh\n", 0o755)
-    validator = f"#!/bin/sh\nexec {BINARY} validate --kattis --puzzle knights\n"
-    write("duel/input_validators/gridbatch/run", validator, 0o755)
+    (validator,) = re.findall(r"```sh\n(#!.*?)```", (ROOT / "docs/judges.md").read_text(), re.DOTALL)
+    write("duel/input_validators/gridbatch/run", validator.replace("/path/to/gridbatch", str(BINARY)), 0o755)
     write("duel/submissions/accepted/right.cpp", RIGHT)
     write("duel/submissions/wrong_answer/dead_block.cpp", WRONG)
     verify = ["verifyproblem", "duel", "-p", "config", "data", "validators", "submissions"]
@@ -53,4 +55,36 @@ def test_verifyproblem_accepts_a_package():
 
     write("duel/data/sample/01-example.in", Path("duel/data/sample/01-example.in").read_text().replace(" ", "  "))
     result = run(*verify, code=1)
+    assert "did not accept" in result.stdout + result.stderr
+
+
+# This program passes its input to `gridbatch solve`, but answers 0 for a grid that fails the awk condition.
+SOLVER = r"""#include <unistd.h>
+int main() {
+    execlp("sh", "sh", "-c",
+           "awk '/^[$]/ { printf \"%s$\\n\", (CONDITION) ? grid : \"@\\n\"; grid = \"\"; rows = 0; next }"
+           "{ grid = grid $0 \"\\n\"; rows++; cols = length($0) }' | gridbatch solve -j1", (char *)0);
+}
+"""
+
+
+def test_the_recipe_for_subtasks_gives_a_package_that_scores_them():
+    *making, verifying = re.findall(r"```bash\n(.*?)```", (ROOT / "docs/recipes.md").read_text(), re.DOTALL)
+    run("bash", "-euo", "pipefail", "-c", "".join(making))
+    programs = {
+        "accepted/all.c": ("1", 100),
+        "partially_accepted/row.c": ("rows == 1", 20),
+        "partially_accepted/small.c": ("rows <= 10 && cols <= 10", 30),
+    }
+    for name, (condition, _) in programs.items():
+        write(f"bots/submissions/{name}", SOLVER.replace("CONDITION", condition))
+    report = run("bash", "-c", verifying).stdout
+    assert " 0 errors" in report
+    for name, (_, score) in programs.items():
+        assert re.search(rf"{name} .*OK: AC \({score}\)", report), report
+
+    # The sample has seven rows, so the validator must refuse it in the subtask of one row.
+    for extension in ["in", "ans"]:
+        shutil.copy(ROOT / f"data/killbots.{extension}", "bots/data/secret/1-row")
+    result = run("verifyproblem", "bots", "-p", "data", "validators", code=1)
     assert "did not accept" in result.stdout + result.stderr
