@@ -93,3 +93,13 @@ fn a_json_record_can_hold_its_case() {
     assert_eq!(Vec::from_iter(texts), [json!("+@\n$\n"), Value::Null, json!("|-|\n")]);
     scratch.run("gridbatch solve b --format csv --fields text").code(2).prints("").tells("spreadsheet");
 }
+
+#[test]
+fn a_shard_of_a_folder_does_not_say_that_no_input_has_a_field() {
+    let scratch = Scratch::new();
+    for shard in ["1/100", "50/100"] {
+        let ran = scratch.run(&format!("gridbatch solve data --shard {shard} --where 'knights>1'"));
+        assert_eq!(ran.code(0).stderr, "");
+    }
+    scratch.run("gridbatch solve data/killbots.in --shard 1/2 --where 'knights>1'").tells("no input has");
+}

@@ -225,3 +225,8 @@ fn older_tests_and_stale_answers_in_the_folder_are_named() {
         .tells("1 answer file that may now be wrong")
         .tells("d/000000001.ans");
 }
+
+#[test]
+fn extract_reads_standard_input_when_it_has_no_path() {
+    Scratch::new().run("gridbatch extract --case 2 < data/killbots.in").code(0).prints("+.@.#\n$\n");
+}

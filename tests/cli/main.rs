@@ -15,6 +15,7 @@ mod generate;
 mod input;
 mod layouts;
 mod output;
+mod records;
 mod scratch;
 mod shards;
 mod show;

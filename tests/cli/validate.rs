@@ -60,3 +60,12 @@ fn a_case_outside_the_subtask_is_rejected_with_its_value() {
             .code(code);
     }
 }
+
+#[test]
+fn only_a_dump_may_be_compressed() {
+    let scratch = Scratch::new();
+    scratch.ok("gzip < data/killbots.in > in.gz; printf '@ \\n$\\n' | gzip > untidy.gz");
+    scratch.run("gridbatch validate --dump in.gz").code(0).reports("valid: killbots, 4 cases");
+    scratch.run("gridbatch validate --dump untidy.gz").code(1).tells("untidy.gz:1:2");
+    scratch.run("gridbatch validate in.gz").code(1).tells("plain ASCII");
+}

@@ -39,6 +39,8 @@ pub(super) struct RunReporter<P> {
     /// The selection names these files and fields, but no input has had them so far.
     unseen_files: HashSet<String>,
     unseen_fields: Vec<Field>,
+    /// A shard of several inputs sees only some of them, so it cannot say that none has a field.
+    sees_all_inputs: bool,
 }
 
 impl<P: Part> RunReporter<P> {
@@ -53,6 +55,7 @@ impl<P: Part> RunReporter<P> {
             _ => HashSet::new(),
         };
         Ok(Self {
+            sees_all_inputs: !matches!(plan.filter.selector, CaseSelector::Shard(_)),
             run: BatchRun::start(sources, plan, render)?,
             progress: Progress::bytes(None),
             name: Name::of(&"-".into()),
@@ -113,6 +116,7 @@ impl<P: Part> RunReporter<P> {
         };
         self.unseen_files.remove(&*self.name.for_records());
         Some(next?.map_err(|(name, error)| anyhow!(error).context(name.to_string())).and_then(|info| {
+            self.sees_all_inputs |= info.is_alone;
             self.unseen_fields.retain(|field| !field.applies_to(info.puzzle));
             match &info.selector {
                 CaseSelector::Numbers(list) if list.is_of_one_input && !info.is_alone => {
@@ -244,7 +248,7 @@ impl<P: Part> RunReporter<P> {
         if let Some(file) = self.unseen_files.iter().min() {
             bail!("the list of --case names '{}', which is none of the inputs", printable(file.as_bytes()));
         }
-        for field in self.unseen_fields {
+        for field in self.unseen_fields.iter().filter(|_| self.sees_all_inputs) {
             print_message(format_args!(
                 "gridbatch: note: no input has the field `{field}`, so no case was chosen"
             ));

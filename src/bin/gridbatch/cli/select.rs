@@ -16,7 +16,7 @@ pub(super) struct SelectArgs {
     #[arg(long, value_name = "LIST", value_parser = case_flag)]
     case: Option<CaseFlag>,
 
-    /// Take only the cases that start in the I-th of N equal byte ranges of the text
+    /// Take only the I-th of N equal shares: whole tests of a folder, a zip or several paths, or a byte range of one file
     #[arg(long, value_name = "I/N", conflicts_with = "case")]
     shard: Option<Shard>,
 
@@ -65,7 +65,7 @@ fn read_list(list: &Source) -> Result<CaseSelector> {
     let dialect = Dialect::detect(&mut text)?.unwrap_or_else(|| Dialect::of_bare_list(&mut text));
     let mut records = RecordReader::new(text, dialect)?;
     let (mut ranges, mut unnumbered) = (HashMap::<Option<Rc<str>>, Vec<RangeInclusive<u64>>>::new(), 0);
-    while let Some(record) = records.next()? {
+    while let Some(record) = records.read()? {
         let Record { line, file, case, .. } = record?;
         // `check` prints such a record for an extra line, or for a crash in a run on a whole dump.
         if case == RecordValue::Empty {

@@ -9,7 +9,7 @@ mod write;
 
 pub(crate) use self::{
     dialect::Dialect,
-    read::{Record, RecordReader},
+    read::{BadLine, Record, RecordReader},
     spreadsheet::as_spreadsheet_text,
     value::RecordValue,
     write::{ExtraColumn, RecordFormat, push_answers},

@@ -23,7 +23,6 @@ pub(crate) struct Record {
     pub(crate) file: Option<Rc<str>>,
     pub(crate) case: RecordValue,
     /// This is `None` if the record has no such column or key.
-    #[expect(dead_code)]
     pub(crate) answer: Option<RecordValue>,
 }
 
@@ -90,7 +89,7 @@ impl RecordReader {
     }
 
     /// Returns `None` at the end.
-    pub(crate) fn next(&mut self) -> io::Result<Option<Result<Record, BadLine>>> {
+    pub(crate) fn read(&mut self) -> io::Result<Option<Result<Record, BadLine>>> {
         let Self { parser, skipped_lines, last_file } = self;
         let mut shared = |name: &str| {
             last_file.take_if(|last| **last != *name);

@@ -70,13 +70,14 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let spec = GenSpec::exact(args.conditions.subtask(puzzle)?, profile, args.seed.seed, args.side.as_ref())?;
     let ranges = CaseRanges::new(args.case, args.size.map_or(DumpSize::Cases(args.count), DumpSize::Bytes));
     let dump_size = ranges.size();
-    let progress = match dump_size {
-        DumpSize::Bytes(size) => Progress::bytes(Some(size)),
-        DumpSize::Cases(count) => Progress::steps(Some(count)),
-    };
 
     let pool = args.threads.pool();
     let mut output = args.destination.open(std::iter::empty(), &pool)?;
+    let progress = match dump_size {
+        _ if output.is_pipe() => Progress::hidden(),
+        DumpSize::Bytes(size) => Progress::bytes(Some(size)),
+        DumpSize::Cases(count) => Progress::steps(Some(count)),
+    };
     let (mut bytes, mut cases) = (0, 0);
     spec.generate(&ranges, &pool, |generated| {
         output.write(&generated.text, &progress)?;

@@ -16,6 +16,8 @@ const MAX_MEMORY_LEN: usize = 8 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Mismatch {
+    /// This is `None` for the input that is being checked, until the mismatch is printed.
+    pub(crate) file: Option<String>,
     /// An extra line has no case number, nor has the end of a run on a whole dump.
     case: Option<u64>,
     /// A bad case has no number as its answer.
@@ -38,11 +40,22 @@ impl Mismatches {
         case: Option<(u64, Answer)>,
         got: Option<String>,
     ) -> io::Result<()> {
+        self.push_in(None, failure, case, got)
+    }
+
+    /// Adds a mismatch that names its file.
+    pub(super) fn push_in(
+        &mut self,
+        file: Option<String>,
+        failure: Failure,
+        case: Option<(u64, Answer)>,
+        got: Option<String>,
+    ) -> io::Result<()> {
         let (case, expected) = case.unzip();
         let expected = expected.and_then(Answer::number);
         Ok(serde_json::to_writer(
             &mut self.0,
-            &Mismatch { case, expected, got, verdict: failure.name().into() },
+            &Mismatch { file, case, expected, got, verdict: failure.name().into() },
         )?)
     }
 

@@ -1,8 +1,11 @@
-//! Compares an output with the right answers, a line at a time and in constant memory.
+//! Compares an output with the right answers, a line at a time and in constant memory. `records` does the same for
+//! an output whose lines name their cases.
 
 mod answer;
+mod answer_table;
 mod cause;
 mod mismatches;
+mod records;
 mod tally;
 
 use std::io::{self, BufRead, BufReader, Read};
@@ -13,10 +16,14 @@ use self::cause::{CauseFinder, LinePair};
 pub(crate) use self::{
     answer::Answer,
     cause::Cause,
-    mismatches::{Mismatch, Mismatches},
+    mismatches::Mismatches,
+    records::{RecordComparison, RecordTally, WrongCase},
     tally::{Difference, Tally},
 };
 use super::Failure;
+
+/// This many differences are kept for the report.
+const MAX_EXAMPLES: usize = 5;
 
 /// A line is read at most this many bytes at a time. No answer is nearly as long.
 const MAX_READ_LEN: u64 = 4096;

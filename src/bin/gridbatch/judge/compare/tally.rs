@@ -2,11 +2,8 @@
 
 use std::io;
 
-use super::{Answer, Cause, Mismatches};
+use super::{Answer, Cause, MAX_EXAMPLES, Mismatches};
 use crate::judge::Failure;
-
-/// This many differences are kept for the report.
-const MAX_EXAMPLES: usize = 5;
 
 pub(crate) struct Difference {
     pub(crate) case: u64,

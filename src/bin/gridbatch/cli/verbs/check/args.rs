@@ -15,7 +15,7 @@ pub(in crate::cli) struct Args {
     /// A dump, a folder or an archive; `-` is standard input
     pub(super) input: Source,
 
-    /// The answers to check, or the folder or archive that has them; `-` is standard input
+    /// The answers to check: lines, CSV or JSONL records, or a folder or an archive of answer files; `-` is standard input
     pub(super) output: Option<Source>,
 
     /// The program and its arguments
@@ -46,6 +46,12 @@ pub(in crate::cli) struct Args {
 
     #[command(flatten)]
     pub(super) input_args: InputArgs,
+}
+
+impl Args {
+    pub(super) fn keeps_mismatches(&self) -> bool {
+        self.format == Format::Jsonl
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

@@ -7,7 +7,6 @@ use gridbatch::{
     Puzzle,
     internal::{Name, Source, counted},
 };
-use serde::Serialize;
 
 use super::args::{Args, Format};
 use crate::{
@@ -18,7 +17,7 @@ use crate::{
         output::{print_indented, print_line},
         progress::Progress,
     },
-    judge::{Difference, Failure, Mismatch, SetupFault, Tally, Verdict},
+    judge::{Difference, Failure, Mismatches, SetupFault, Verdict},
 };
 
 /// This many records are printed at a time.
@@ -49,20 +48,18 @@ impl InputResult {
     }
 }
 
-#[derive(Serialize)]
-struct FileMismatch<'a> {
-    file: &'a str,
-    #[serde(flatten)]
-    mismatch: Mismatch,
-}
-
-/// Prints the mismatches that the tally has kept since the last call.
-pub(super) fn mismatches(input: &Name, tally: &mut Tally, progress: &Progress) -> Result<()> {
-    let Some(mismatches) = &mut tally.mismatches else { return Ok(()) };
-    let (file, mut block) = (&input.for_records(), Vec::new());
+/// Prints the mismatches that have been kept since the last call.
+pub(super) fn mismatches(
+    input: &Name,
+    mismatches: Option<&mut Mismatches>,
+    progress: &Progress,
+) -> Result<()> {
+    let Some(mismatches) = mismatches else { return Ok(()) };
+    let (file, mut block) = (input.for_records(), Vec::new());
     let mut mismatches = mismatches.take()?.peekable();
-    while let Some(mismatch) = mismatches.next().transpose()? {
-        block.push(serde_json::to_string(&FileMismatch { file, mismatch })?);
+    while let Some(mut mismatch) = mismatches.next().transpose()? {
+        mismatch.file.get_or_insert_with(|| file.to_string());
+        block.push(serde_json::to_string(&mismatch)?);
         if block.len() == RECORDS_PER_WRITE || mismatches.peek().is_none() {
             progress.suspend(|| print_line(std::mem::take(&mut block).join("\n")))?;
         }
@@ -72,7 +69,7 @@ pub(super) fn mismatches(input: &Name, tally: &mut Tally, progress: &Progress) -
 
 impl Args {
     /// Prints a line for people. Beside records it goes to standard error.
-    fn line(&self, is_success: bool, line: impl Display) -> Result<()> {
+    pub(super) fn line(&self, is_success: bool, line: impl Display) -> Result<()> {
         match self.format {
             _ if is_success && self.quiet => {}
             Format::Text => print_line(line)?,
@@ -169,8 +166,14 @@ pub(super) fn setup_fault(args: &Args, fault: &SetupFault) -> Result<()> {
 /// Says what to do about a wrong answer. After a fault of the set-up no case is worth a look, and this is left out.
 pub(super) fn advice(args: &Args, InputResult { input, verdict, .. }: &InputResult) -> Result<()> {
     findings::stderr_tail(&verdict.stderr).into_iter().try_for_each(|line| args.line(false, line))?;
-    let is_wanted = args.format == Format::Text && !args.quiet;
-    let Some(case) = verdict.tally.first_wrong().filter(|_| is_wanted) else { return Ok(()) };
+    verdict.tally.first_wrong().map_or(Ok(()), |case| commands_for_case(args, input, case))
+}
+
+/// Prints the commands that show the first wrong case, unless the report is for a script.
+pub(super) fn commands_for_case(args: &Args, input: &Source, case: u64) -> Result<()> {
+    if args.format != Format::Text || args.quiet {
+        return Ok(());
+    }
     let file = if input.is_stdin() { Path::new("FILE") } else { &input.0 };
     let puzzle = args.input_args.puzzle.map_or(String::new(), |puzzle| format!(" --puzzle {puzzle}"));
     print_line("To extract or replay the first wrong case:")?;
