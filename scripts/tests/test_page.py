@@ -179,6 +179,8 @@ def test_a_story_starts_with_the_fate_of_its_piece_and_marks_its_own_rows(reader
     reader.expect_text("#story .own.decisive", suffered)
     looks = reader.page.eval_on_selector_all("#story .event", "rows => rows.map(row => getComputedStyle(row).color)")
     assert looks[0] != looks[1] == looks[2]
+    reader.keys("End")
+    expect(reader.page.locator(PICKED_ROWS)).to_have_css("color", looks[2])
 
 
 @on_a_desktop
