@@ -11,11 +11,11 @@ use super::parallel;
 
 /// A person can still open a test of so many bytes. A mistake that is caught is tried on no more of a later test,
 /// and only on so many tests.
-pub(super) const READABLE: usize = 30_000;
-const TESTS_IN_FULL: usize = 100;
+pub(super) const MAX_READABLE_LEN: usize = 30_000;
+const MAX_TESTS_TRIED_IN_FULL: usize = 100;
 
-/// A test is tried in stretches that double up to this many bytes. Most mistakes are gone after the first.
-const LONGEST_STRETCH: usize = 2 << 20;
+/// A test is tried in chunks that double up to this many bytes. Most mistakes are gone after the first.
+const MAX_CHUNK_LEN: usize = 2 << 20;
 
 pub(crate) struct Coverage {
     puzzle: Puzzle,
@@ -23,7 +23,7 @@ pub(crate) struct Coverage {
     variants: Vec<TrackedVariant>,
     /// How many tests have ended.
     tests: usize,
-    stretch: Untried,
+    chunk: PendingChunk,
     /// How many large cases past the judge's limits were not tried. The wrong solvers are made only for the judge's sizes.
     pub(crate) left_out: u64,
 }
@@ -46,7 +46,7 @@ pub(crate) struct TestCase {
 
 /// The cases of the current test that are not yet tried.
 #[derive(Default)]
-struct Untried {
+struct PendingChunk {
     cases: Cases,
     answers: Vec<u64>,
     numbers: Vec<u64>,
@@ -76,7 +76,7 @@ impl Coverage {
             mistake.variants().map(move |solver| TrackedVariant { mistake, solver, catches: vec![] })
         };
         let variants = puzzle.judging().mistakes().iter().flat_map(variants).collect();
-        Self { puzzle, threads, variants, tests: 0, stretch: Untried::default(), left_out: 0 }
+        Self { puzzle, threads, variants, tests: 0, chunk: PendingChunk::default(), left_out: 0 }
     }
 
     /// The wrong solvers that pass all that has been tried.
@@ -97,61 +97,60 @@ impl Coverage {
 
     /// Takes the current test's next case, in the judge's spelling.
     pub(crate) fn push(&mut self, text: &[u8], answer: u64) {
-        let room = self.stretch.bytes_before.clamp(READABLE, LONGEST_STRETCH);
-        if self.stretch.bytes > 0 && self.stretch.bytes + text.len() > room {
-            self.try_stretch();
+        let room = self.chunk.bytes_before.clamp(MAX_READABLE_LEN, MAX_CHUNK_LEN);
+        if self.chunk.bytes > 0 && self.chunk.bytes + text.len() > room {
+            self.try_chunk();
         }
-        self.stretch.bytes += text.len();
-        self.stretch.seen += 1;
+        self.chunk.bytes += text.len();
+        self.chunk.seen += 1;
         if !self.is_in_full() && self.survivors().next().is_none() {
             return;
         }
         let case = self.puzzle.rules().parse(text).expect("a solved case is valid").case;
-        if text.len() > READABLE && !self.puzzle.rules().is_within_limits(&*case) {
-            self.stretch.left_out += 1;
+        if text.len() > MAX_READABLE_LEN && !self.puzzle.rules().is_within_limits(&*case) {
+            self.chunk.left_out += 1;
             return;
         }
-        self.stretch.cases.push(case.into());
-        self.stretch.answers.push(answer);
-        self.stretch.numbers.push(self.stretch.seen);
+        self.chunk.cases.push(case.into());
+        self.chunk.answers.push(answer);
+        self.chunk.numbers.push(self.chunk.seen);
     }
 
     pub(crate) fn end_test(&mut self) {
-        self.try_stretch();
-        self.left_out += std::mem::take(&mut self.stretch).left_out;
+        self.try_chunk();
+        self.left_out += std::mem::take(&mut self.chunk).left_out;
         self.tests += 1;
     }
 
     /// As if the current test had not been started.
     pub(crate) fn forget_test(&mut self) {
         self.variants.iter_mut().for_each(|variant| variant.catches.retain(|catch| catch.test < self.tests));
-        self.stretch = Untried::default();
+        self.chunk = PendingChunk::default();
     }
 
-    /// Whether the stretch is also for the variants that earlier tests have caught.
+    /// Whether the chunk is also for the variants that earlier tests have caught.
     fn is_in_full(&self) -> bool {
-        self.tests < TESTS_IN_FULL && self.stretch.bytes_before + self.stretch.bytes <= READABLE
+        self.tests < MAX_TESTS_TRIED_IN_FULL && self.chunk.bytes_before + self.chunk.bytes <= MAX_READABLE_LEN
     }
 
-    fn try_stretch(&mut self) {
-        let (is_in_full, form, stretch) = (self.is_in_full(), Form::of_judge(self.puzzle), &mut self.stretch);
+    fn try_chunk(&mut self) {
+        let (is_in_full, form, chunk) = (self.is_in_full(), Form::of_judge(self.puzzle), &mut self.chunk);
         let mut tried = Vec::from_iter(
             self.variants.iter_mut().filter(|variant| is_in_full || variant.catches.is_empty()),
         );
-        let first_wrong = |variant: &&mut TrackedVariant| {
-            first_wrong(variant.solver, form, &stretch.cases, &stretch.answers)
-        };
+        let first_wrong =
+            |variant: &&mut TrackedVariant| first_wrong(variant.solver, form, &chunk.cases, &chunk.answers);
         let found = parallel::map(self.threads, &tried, first_wrong);
         for (variant, index) in tried.iter_mut().zip(found) {
-            let catch = |index: usize| TestCase { test: self.tests, case: stretch.numbers[index] };
+            let catch = |index: usize| TestCase { test: self.tests, case: chunk.numbers[index] };
             variant.catches.extend(index.map(catch));
         }
-        // A case may disturb the next in its run, so the last one also starts the next stretch.
-        let done = stretch.cases.len().saturating_sub(usize::from(form == Form::Dump));
-        stretch.cases.drain(..done);
-        stretch.answers.drain(..done);
-        stretch.numbers.drain(..done);
-        stretch.bytes_before += std::mem::take(&mut stretch.bytes);
+        // A case may disturb the next in its run, so the last one also starts the next chunk.
+        let done = chunk.cases.len().saturating_sub(usize::from(form == Form::Dump));
+        chunk.cases.drain(..done);
+        chunk.answers.drain(..done);
+        chunk.numbers.drain(..done);
+        chunk.bytes_before += std::mem::take(&mut chunk.bytes);
     }
 
     pub(crate) fn scores(&self) -> impl Iterator<Item = Score> {

@@ -20,7 +20,7 @@ impl NamedTest {
 
 /// How many random cases are wanted. They end with the one that reaches either number.
 #[derive(Clone, Copy)]
-pub(super) struct Amount {
+pub(super) struct DrawLimit {
     pub(super) cases: u64,
     pub(super) cells: usize,
 }
@@ -31,12 +31,12 @@ pub(super) fn draw(
     profile: &'static Profile,
     seed: u64,
     sides: Option<&Sides>,
-    amount: Amount,
+    limit: DrawLimit,
 ) -> Cases {
     let Ok(spec) = GenSpec::new(subtask.clone(), profile, seed, sides) else { return Cases::new() };
     let (mut cases, mut cells, mut solver) = (Cases::new(), 0, None);
-    while (cases.len() as u64) < amount.cases
-        && cells < amount.cells
+    while (cases.len() as u64) < limit.cases
+        && cells < limit.cells
         && let Ok(case) = spec.searched_case(cases.len() as u64, &mut solver)
     {
         cells += case.size().cells();

@@ -11,26 +11,26 @@ use std::{collections::BTreeMap, sync::LazyLock};
 use gridbatch::internal::{Cases, Condition, Form, PuzzleExt, Sides, Subtask, WrongSolver};
 
 use super::{
-    cases::{Amount, NamedTest, answers, draw},
+    cases::{DrawLimit, NamedTest, answers, draw},
     limits::Limits,
 };
-use crate::judge::{coverage::READABLE, parallel};
+use crate::judge::{coverage::MAX_READABLE_LEN, parallel};
 
 const SEED: u64 = 1;
 
 /// The longest sides of the tiny cases, by turns, and how many cases each profile gives for each.
 const TINY_SIDES: [usize; 4] = [4, 6, 8, 12];
-const TINY: Amount = Amount { cases: 150, cells: usize::MAX };
+const TINY_CASES: DrawLimit = DrawLimit { cases: 150, cells: usize::MAX };
 
 /// How many tiny cases are padded for one solver.
-const PADDED: usize = 24;
+const MAX_PADDED_PER_SOLVER: usize = 24;
 
 /// What each profile gives of the subtask's own cases.
-const OWN: Amount = Amount { cases: 50, cells: 40_000 };
+const SUBTASK_CASES: DrawLimit = DrawLimit { cases: 50, cells: 40_000 };
 
 /// The small cases of the last try: their longest side, unless the subtask needs more, and how many there are.
-const RARE_SIDE: usize = 6;
-const RARE: Amount = Amount { cases: 8000, cells: 400_000 };
+const FALLBACK_SIDE: usize = 6;
+const FALLBACK_CASES: DrawLimit = DrawLimit { cases: 8000, cells: 400_000 };
 
 /// Where a run may have several cases, one candidate in so many has two.
 const PAIR_EVERY: usize = 8;
@@ -44,14 +44,14 @@ pub(crate) struct Example {
     pub(crate) cases: Cases,
 }
 
-struct Candidate {
+struct CandidateTest {
     name: Option<String>,
     cases: Cases,
     answers: Vec<u64>,
     is_allowed: bool,
 }
 
-impl Candidate {
+impl CandidateTest {
     fn new(limits: &Limits, name: Option<String>, cases: Cases) -> Self {
         Self { name, answers: answers(limits.puzzle(), &cases), is_allowed: limits.allow(&cases), cases }
     }
@@ -66,14 +66,14 @@ pub(crate) fn examples(limits: &Limits, solvers: &[WrongSolver], threads: usize)
     if solvers.is_empty() {
         return Vec::new();
     }
-    let (tiny, own) = (tiny_candidates(limits, threads), own_candidates(limits, threads));
-    let last = LazyLock::new(|| last_candidates(limits));
+    let (tiny, own) = (tiny_candidates(limits, threads), subtask_candidates(limits, threads));
+    let last = LazyLock::new(|| fallback_candidates(limits));
     let search = |&solver: &WrongSolver| {
-        let first_of = |all: &[Candidate]| all.iter().position(|it| it.is_allowed && it.catches(solver));
+        let first_of = |all: &[CandidateTest]| all.iter().position(|it| it.is_allowed && it.catches(solver));
         let padded = || {
             let too_small = tiny.iter().enumerate().filter(|(_, it)| !it.is_allowed && it.catches(solver));
-            too_small.take(PADDED).find_map(|(place, it)| {
-                let padded = Candidate::new(limits, None, limits.padded(&it.cases)?);
+            too_small.take(MAX_PADDED_PER_SOLVER).find_map(|(place, it)| {
+                let padded = CandidateTest::new(limits, None, limits.padded(&it.cases)?);
                 padded.catches(solver).then_some((place, padded.cases))
             })
         };
@@ -94,11 +94,12 @@ pub(crate) fn examples(limits: &Limits, solvers: &[WrongSolver], threads: usize)
 }
 
 /// The small tests that the puzzle's suite has by design, and then random cases that keep to the upper limits.
-fn tiny_candidates(limits: &Limits, threads: usize) -> Vec<Candidate> {
+fn tiny_candidates(limits: &Limits, threads: usize) -> Vec<CandidateTest> {
     let puzzle = limits.puzzle();
     let designed = puzzle.judging().suite().iter().filter(|test| test.is_written() || test.is_built());
     let designed = designed.map(|test| NamedTest::of(test, puzzle, SEED));
-    let designed = designed.filter(|test| test.cases.iter().all(|case| case.size().cells() <= READABLE));
+    let designed =
+        designed.filter(|test| test.cases.iter().all(|case| case.size().cells() <= MAX_READABLE_LEN));
 
     let has_condition = |field| limits.subtask.conditions().iter().any(|it| it.field == field);
     let capped = limits
@@ -110,34 +111,35 @@ fn tiny_candidates(limits: &Limits, threads: usize) -> Vec<Candidate> {
     let kinds =
         TINY_SIDES.iter().flat_map(|&side| limits.profiles().map(move |profile| (profile, least..=side)));
     let random = parallel::map(threads, &Vec::from_iter(kinds), |(profile, sides): &(_, Sides)| {
-        candidates(limits, draw(&wider, profile, SEED, Some(sides), TINY))
+        candidates(limits, draw(&wider, profile, SEED, Some(sides), TINY_CASES))
     });
-    let designed = designed.map(|test| Candidate::new(limits, Some(test.name), test.cases));
+    let designed = designed.map(|test| CandidateTest::new(limits, Some(test.name), test.cases));
     designed.chain(random.into_iter().flatten()).collect()
 }
 
-fn own_candidates(limits: &Limits, threads: usize) -> Vec<Candidate> {
-    let profiles =
-        Vec::from_iter(limits.profiles().filter(|profile| profile.sides.start().pow(2) <= OWN.cells));
+fn subtask_candidates(limits: &Limits, threads: usize) -> Vec<CandidateTest> {
+    let profiles = Vec::from_iter(
+        limits.profiles().filter(|profile| profile.sides.start().pow(2) <= SUBTASK_CASES.cells),
+    );
     let random = parallel::map(threads, &profiles, |profile| {
-        candidates(limits, draw(&limits.subtask, profile, SEED, None, OWN))
+        candidates(limits, draw(&limits.subtask, profile, SEED, None, SUBTASK_CASES))
     });
     random.into_iter().flatten().collect()
 }
 
-fn last_candidates(limits: &Limits) -> Vec<Candidate> {
+fn fallback_candidates(limits: &Limits) -> Vec<CandidateTest> {
     let (puzzle, conditions) = (limits.puzzle(), limits.subtask.conditions().iter());
     // To search for so many answers would take long. The cases that miss them are just not allowed.
     let settable = Vec::from_iter(conditions.filter(|it| !limits.subtask.is_result(it.field)).cloned());
     let wider = Subtask::new(puzzle, &settable).expect("it holds the subtask");
-    let sides = *puzzle.rules().judge_sides().start()..=RARE_SIDE;
-    let rare = draw(&wider, &puzzle.rules().profiles()[0], SEED + 1, Some(&sides), RARE);
-    let built = limits.built_tests(SEED).map(|test| Candidate::new(limits, None, test.cases));
+    let sides = *puzzle.rules().judge_sides().start()..=FALLBACK_SIDE;
+    let rare = draw(&wider, &puzzle.rules().profiles()[0], SEED + 1, Some(&sides), FALLBACK_CASES);
+    let built = limits.built_tests(SEED).map(|test| CandidateTest::new(limits, None, test.cases));
     built.chain(candidates(limits, rare)).collect()
 }
 
-fn candidates(limits: &Limits, cases: Cases) -> Vec<Candidate> {
+fn candidates(limits: &Limits, cases: Cases) -> Vec<CandidateTest> {
     let has_pairs = Form::of_judge(limits.puzzle()) == Form::Dump;
     let pairs = cases.windows(2).step_by(PAIR_EVERY).filter(|_| has_pairs);
-    cases.chunks(1).chain(pairs).map(|run| Candidate::new(limits, None, run.to_vec())).collect()
+    cases.chunks(1).chain(pairs).map(|run| CandidateTest::new(limits, None, run.to_vec())).collect()
 }

@@ -13,7 +13,7 @@ use super::cases::NamedTest;
 pub(crate) struct Limits {
     pub(crate) subtask: Subtask,
     /// Any case of it.
-    model: Arc<dyn Case>,
+    any_case: Arc<dyn Case>,
 }
 
 impl Limits {
@@ -30,8 +30,8 @@ impl Limits {
             }
         }
         let spec = GenSpec::new(inside.clone(), &puzzle.rules().profiles()[0], 1, None)?;
-        let model = spec.searched_case(0, &mut None)?.into();
-        Ok(Self { subtask: inside, model })
+        let any_case = spec.searched_case(0, &mut None)?.into();
+        Ok(Self { subtask: inside, any_case })
     }
 
     pub(crate) fn puzzle(&self) -> Puzzle {
@@ -65,7 +65,7 @@ impl Limits {
         let mut least = PerField::default();
         self.ranges().for_each(|(field, values, _)| least[field] = *values.start() as usize);
         // The least sides may have no room for the counts.
-        let roomy = PerField { rows: self.model.size().rows, cols: self.model.size().cols, ..least };
+        let roomy = PerField { rows: self.any_case.size().rows, cols: self.any_case.size().cols, ..least };
         let pad = self.puzzle().judging().suite().padded;
         let grown =
             |case: &Arc<dyn Case>| pad(&**case, &least).or_else(|| pad(&**case, &roomy)).map(Arc::from);

@@ -12,7 +12,7 @@ use gridbatch::{
 const MAX_TIMEOUTS: usize = 8;
 
 /// Thousands of solvers can be tried on a run of so many bytes.
-const SHORT: usize = 450;
+const MAX_SHORT_RUN_LEN: usize = 450;
 
 /// The program whose mistakes are to be named.
 pub(crate) trait ProgramUnderTest {
@@ -29,7 +29,7 @@ pub(super) struct Evidence<'a> {
     pub(super) program: &'a dyn ProgramUnderTest,
     pub(super) seen: Vec<Observation>,
     /// The place in `seen` of each run, by its text.
-    places: HashMap<Vec<u8>, usize>,
+    indices: HashMap<Vec<u8>, usize>,
 }
 
 pub(crate) struct Observation {
@@ -38,18 +38,18 @@ pub(crate) struct Observation {
 }
 
 /// A mistake of the program, and the runs that show it.
-pub(super) struct Shown {
+pub(super) struct Confirmed {
     pub(super) mistake: &'static Mistake,
     pub(super) runs: Vec<Cases>,
 }
 
 impl Observation {
-    pub(super) fn is_telling(&self) -> bool {
-        self.output.as_ref().is_some_and(is_telling)
+    pub(super) fn is_informative(&self) -> bool {
+        self.output.as_ref().is_some_and(is_informative)
     }
 
     pub(super) fn is_short(&self) -> bool {
-        text_of(&self.run).len() <= SHORT
+        text_of(&self.run).len() <= MAX_SHORT_RUN_LEN
     }
 
     pub(super) fn is_explained_by(&self, solver: impl Fn(&[Arc<dyn Case>]) -> SolverOutput) -> bool {
@@ -64,12 +64,12 @@ impl<'a> Evidence<'a> {
             variants: puzzle.judging().variants(),
             program,
             seen: Vec::new(),
-            places: HashMap::new(),
+            indices: HashMap::new(),
         }
     }
 
     /// Tries the program on the runs, or on the first of them. Returns whether it has tried any.
-    pub(super) fn gather(&mut self, runs: Vec<Cases>) -> io::Result<bool> {
+    pub(super) fn run_program(&mut self, runs: Vec<Cases>) -> io::Result<bool> {
         let timeouts =
             self.seen.iter().filter(|seen| seen.output == Some(Err(SolverFailure::Timeout))).count();
         if runs.is_empty() || timeouts >= MAX_TIMEOUTS {
@@ -85,21 +85,21 @@ impl<'a> Evidence<'a> {
 
     /// Returns the run's place. The first reply to it stands.
     pub(super) fn add(&mut self, observation: Observation) -> usize {
-        *self.places.entry(text_of(&observation.run)).or_insert_with(|| {
+        *self.indices.entry(text_of(&observation.run)).or_insert_with(|| {
             self.seen.push(observation);
             self.seen.len() - 1
         })
     }
 
     pub(super) fn forget_long_runs(&mut self) {
-        self.places.clear();
+        self.indices.clear();
         for observation in std::mem::take(&mut self.seen).into_iter().filter(Observation::is_short) {
             self.add(observation);
         }
     }
 
-    pub(super) fn on(&self, run: &Cases) -> Option<&Observation> {
-        Some(&self.seen[*self.places.get(&text_of(run))?])
+    pub(super) fn observation_of(&self, run: &Cases) -> Option<&Observation> {
+        Some(&self.seen[*self.indices.get(&text_of(run))?])
     }
 }
 
@@ -108,6 +108,6 @@ pub(super) fn text_of(run: &Cases) -> Vec<u8> {
 }
 
 /// Too many mistakes give 0 for that to tell one of them.
-pub(super) fn is_telling(output: &SolverOutput) -> bool {
+pub(super) fn is_informative(output: &SolverOutput) -> bool {
     output.as_deref() != Ok(&[0])
 }

@@ -9,7 +9,7 @@ use std::{collections::HashSet, io};
 use gridbatch::internal::{Cases, CombinedSolver, PuzzleExt, Rng, SolverFailure, SolverOutput, right_output};
 
 use super::{
-    evidence::{Evidence, Observation, is_telling, text_of},
+    evidence::{Evidence, Observation, is_informative, text_of},
     variant_set::Hypothesis,
 };
 
@@ -28,11 +28,11 @@ const MIN_WINS: usize = 3;
 /// Of all runs so far, the program may be free of the mistake on one for each so many that show it.
 const SHOWN_PER_MISSING: usize = 3;
 
-const ROUNDS: usize = 14;
+const MAX_ROUNDS: usize = 14;
 const RUNS_PER_ROUND: usize = 4;
 
 /// How many changes are tried on the way to one run.
-const STEPS: usize = 60;
+const MUTATIONS_PER_RUN: usize = 60;
 
 struct Alternative {
     solver: CombinedSolver,
@@ -46,7 +46,7 @@ impl Alternative {
     }
 }
 
-struct Test<'a> {
+struct HypothesisTest<'a> {
     hypothesis: &'a Hypothesis,
     /// Then a reply is only a crash or none. All crashes look alike, so there are more controls.
     is_crash: bool,
@@ -69,15 +69,15 @@ impl Evidence<'_> {
         variant_set: &[usize],
         rng: &mut Rng,
     ) -> io::Result<Option<Vec<Cases>>> {
-        let mut test = Test::new(self, hypothesis, variant_set);
-        for _ in 0..ROUNDS {
+        let mut test = HypothesisTest::new(self, hypothesis, variant_set);
+        for _ in 0..MAX_ROUNDS {
             let mut runs = Vec::<Cases>::new();
             for nth in 0..RUNS_PER_ROUND {
                 let run = test.next_run(self, nth == 0 || test.is_crash && nth == 1, rng);
                 runs.extend(run.filter(|run| runs.iter().all(|other| text_of(other) != text_of(run))));
             }
             let before = self.seen.len();
-            if !self.gather(runs)? {
+            if !self.run_program(runs)? {
                 break;
             }
             self.seen[before..].iter().for_each(|seen| test.count(&seen.run, seen.output.as_ref()));
@@ -91,7 +91,7 @@ impl Evidence<'_> {
     }
 }
 
-impl<'a> Test<'a> {
+impl<'a> HypothesisTest<'a> {
     fn new(evidence: &Evidence, hypothesis: &'a Hypothesis, variant_set: &[usize]) -> Self {
         let is_crash = |&at: &usize| evidence.seen[at].output == Some(Err(SolverFailure::Crash));
         let support = hypothesis.support.iter().filter(|at| is_crash(at) == is_crash(&hypothesis.support[0]));
@@ -99,7 +99,7 @@ impl<'a> Test<'a> {
 
         // A rival takes the suspect's place, in the claim or in the theory, or stands alone.
         let is_other = |variant: &usize| !evidence.variants[*variant].makes(hypothesis.mistake);
-        let rest = evidence.rest_of(variant_set, hypothesis.mistake);
+        let rest = evidence.without_mistake(variant_set, hypothesis.mistake);
         let others = || (0..evidence.variants.len()).filter(is_other);
         let beside = others().filter(|_| !rest.is_empty()).map(|other| [&rest[..], &[other]].concat());
         let alternatives = others().map(|other| vec![other]).chain(beside).chain([rest.clone()]);
@@ -118,12 +118,12 @@ impl<'a> Test<'a> {
         shown.take(MIN_AGREED).for_each(|run| test.count(run, Some(&(hypothesis.with)(run))));
         if test.is_crash {
             // A run without a crash speaks against a rival that crashes on it.
-            let is_calm = |seen: &&Observation| {
+            let has_no_crash = |seen: &&Observation| {
                 matches!(seen.output, Some(Ok(_))) && (hypothesis.with)(&seen.run).is_ok()
             };
-            let calm = Vec::from_iter(evidence.seen.iter().filter(is_calm));
+            let without_crash = Vec::from_iter(evidence.seen.iter().filter(has_no_crash));
             for alternative in test.alternatives.iter_mut().filter(|alternative| !alternative.is_beaten()) {
-                alternative.wins += calm
+                alternative.wins += without_crash
                     .iter()
                     .filter(|seen| (alternative.solver)(&seen.run).is_err())
                     .take(MIN_WINS)
@@ -183,16 +183,18 @@ impl<'a> Test<'a> {
             !alternative.is_beaten() && self.are_alike(&(alternative.solver)(&run), &start)
         };
         let close = Vec::from_iter(self.alternatives.iter().filter(is_close));
-        let merit = |run: &Cases, output: &SolverOutput| {
-            let parted = close
+        let score = |run: &Cases, output: &SolverOutput| {
+            let told_apart = close
                 .iter()
                 .filter(|alternative| !self.are_alike(&(alternative.solver)(run), output))
                 .count();
             let naming_penalty: f64 =
                 run.iter().map(|case| evidence.puzzle.judging().naming_penalty(&**case)).sum();
             let novelty =
-                f64::from(is_telling(output)) * (3.0 + 2.0 * f64::from(!self.answers.contains(output)));
-            6.0 * (parted as f64).sqrt() + novelty - 0.3 * naming_penalty - 0.01 * text_of(run).len() as f64
+                f64::from(is_informative(output)) * (3.0 + 2.0 * f64::from(!self.answers.contains(output)));
+            6.0 * (told_apart as f64).sqrt() + novelty
+                - 0.3 * naming_penalty
+                - 0.01 * text_of(run).len() as f64
         };
         // The program may make the mistake in another way than the claim has it.
         let may_show = |run: &Cases| {
@@ -202,28 +204,28 @@ impl<'a> Test<'a> {
         };
 
         let (mut height, mut best) = (f64::MIN, None::<(f64, Cases)>);
-        for _ in 0..STEPS {
+        for _ in 0..MUTATIONS_PER_RUN {
             let Some(next) = evidence.mutated(&run, rng) else { continue };
             let output = with(&next);
             let is_missing = self.are_alike(&output, &without(&next));
             let shows = !is_missing && output.is_err() == self.is_crash;
             let is_wanted = match is_control {
                 true => is_missing && output.is_ok() && !may_show(&next),
-                false => shows && is_telling(&output),
+                false => shows && is_informative(&output),
             };
             if !shows && !is_wanted {
                 continue;
             }
             // Some luck, or all climbs would end on the same few runs.
-            let merit = merit(&next, &output) + rng.below(100) as f64 / 50.0;
+            let score = score(&next, &output) + rng.below(100) as f64 / 50.0;
             if is_wanted
-                && best.as_ref().is_none_or(|(most, _)| merit > *most)
-                && evidence.on(&next).is_none()
+                && best.as_ref().is_none_or(|(most, _)| score > *most)
+                && evidence.observation_of(&next).is_none()
             {
-                best = Some((merit, next.clone()));
+                best = Some((score, next.clone()));
             }
-            if shows && merit > height - 1.5 {
-                (height, run) = (merit, next);
+            if shows && score > height - 1.5 {
+                (height, run) = (score, next);
             }
         }
         Some(best?.1)

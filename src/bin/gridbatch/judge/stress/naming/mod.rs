@@ -20,13 +20,13 @@ use gridbatch::{
 };
 
 use self::{
-    evidence::{Evidence, Shown, text_of},
+    evidence::{Confirmed, Evidence, text_of},
     variant_set::Hypothesis,
 };
 
 /// How many claims are tested, and how many of them for one mistake.
 const MAX_TESTS: usize = 6;
-const TESTS_OF_A_MISTAKE: usize = 3;
+const MAX_TESTS_PER_MISTAKE: usize = 3;
 
 /// To explain the failing input is worth so many other runs.
 const FAILURE_WEIGHT: usize = 4;
@@ -49,26 +49,26 @@ pub(super) fn name_mistakes(
     failure: Observation,
 ) -> io::Result<Vec<Name>> {
     let mut evidence = Evidence::new(puzzle, program);
-    let mut shown = evidence.name_by_stored_sets()?;
+    let mut confirmed = evidence.name_by_stored_sets()?;
     let is_small = failure.run.iter().map(|case| case.size().cells()).sum::<usize>() <= MAX_CELLS;
     let mut explaining = puzzle.judging().variants();
     explaining.retain(|variant| is_small && failure.is_explained_by(variant.solver));
-    let explains = |shown: &Shown| explaining.iter().any(|variant| variant.makes(shown.mistake));
+    let explains = |confirmed: &Confirmed| explaining.iter().any(|variant| variant.makes(confirmed.mistake));
 
     evidence.forget_long_runs();
     let failure = failure.is_short().then(|| evidence.add(failure));
     let variant_set = evidence.best_variant_set()?;
     // Several mistakes together can look like another on its set.
-    shown.retain(|shown| !evidence.does_without(&variant_set, shown));
-    if !shown.iter().any(explains) {
-        name_by_fresh_runs(&mut evidence, variant_set, failure, &mut shown)?;
+    confirmed.retain(|confirmed| !evidence.explains_without(&variant_set, confirmed));
+    if !confirmed.iter().any(explains) {
+        name_by_fresh_runs(&mut evidence, variant_set, failure, &mut confirmed)?;
     }
 
-    let name = |mut shown: Shown| {
-        shown.runs.sort_by_cached_key(|run| text_of(run).len());
-        Name { mistake: shown.mistake, explains_failure: explains(&shown), examples: shown.runs }
+    let name = |mut confirmed: Confirmed| {
+        confirmed.runs.sort_by_cached_key(|run| text_of(run).len());
+        Name { mistake: confirmed.mistake, explains_failure: explains(&confirmed), examples: confirmed.runs }
     };
-    let mut names = Vec::from_iter(shown.into_iter().map(name));
+    let mut names = Vec::from_iter(confirmed.into_iter().map(name));
     names.sort_by_key(|name| !name.explains_failure);
     Ok(names)
 }
@@ -78,36 +78,39 @@ fn name_by_fresh_runs(
     evidence: &mut Evidence,
     mut variant_set: Vec<usize>,
     failure: Option<usize>,
-    shown: &mut Vec<Shown>,
+    confirmed: &mut Vec<Confirmed>,
 ) -> io::Result<()> {
     let (mut tested, mut rng) = (Vec::<Hypothesis>::new(), Rng::new(0, 0));
     while tested.len() < MAX_TESTS {
         let is_open = |mistake: &&Mistake| {
             tested.iter().filter(|hypothesis| hypothesis.mistake.name == mistake.name).count()
-                < TESTS_OF_A_MISTAKE
-                && shown.iter().all(|shown| shown.mistake.name != mistake.name)
+                < MAX_TESTS_PER_MISTAKE
+                && confirmed.iter().all(|confirmed| confirmed.mistake.name != mistake.name)
         };
         let open = Vec::from_iter(evidence.puzzle.judging().mistakes().iter().filter(is_open));
         let explains =
             |hypothesis: &Hypothesis| failure.is_some_and(|failure| hypothesis.support.contains(&failure));
-        let merit = |hypothesis: &Hypothesis| {
-            let telling = hypothesis.support.iter().filter(|&&at| evidence.seen[at].is_telling()).count();
-            (telling + FAILURE_WEIGHT * usize::from(explains(hypothesis))).saturating_sub(hypothesis.against)
+        let score = |hypothesis: &Hypothesis| {
+            let informative =
+                hypothesis.support.iter().filter(|&&at| evidence.seen[at].is_informative()).count();
+            (informative + FAILURE_WEIGHT * usize::from(explains(hypothesis)))
+                .saturating_sub(hypothesis.against)
         };
         // Beside a name, only one for the failure is worth more runs, and the risk.
         let is_worth_a_test = |hypothesis: &Hypothesis| {
-            merit(hypothesis) > 0
+            score(hypothesis) > 0
                 && (explains(hypothesis)
-                    || shown.is_empty() && evidence.rest_of(&variant_set, hypothesis.mistake) != variant_set)
+                    || confirmed.is_empty()
+                        && evidence.without_mistake(&variant_set, hypothesis.mistake) != variant_set)
                 && tested.iter().all(|old| old.variants != hypothesis.variants)
         };
         let hypotheses = evidence.hypotheses(&variant_set, &open).into_iter().filter(is_worth_a_test);
-        let Some(mut hypothesis) = hypotheses.min_by_key(|hypothesis| Reverse(merit(hypothesis))) else {
+        let Some(mut hypothesis) = hypotheses.min_by_key(|hypothesis| Reverse(score(hypothesis))) else {
             break;
         };
         hypothesis.support.sort_by_key(|&at| Some(at) != failure);
         if let Some(runs) = evidence.test(&hypothesis, &variant_set, &mut rng)? {
-            shown.push(Shown { mistake: hypothesis.mistake, runs });
+            confirmed.push(Confirmed { mistake: hypothesis.mistake, runs });
             if explains(&hypothesis) {
                 break;
             }

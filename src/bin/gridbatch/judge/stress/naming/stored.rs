@@ -7,7 +7,7 @@ use std::io;
 
 use gridbatch::internal::{Cases, Mistake, NamingSet, PuzzleExt, SolverFailure, WrongSolver, right_output};
 
-use super::evidence::{Evidence, Observation, Shown, is_telling};
+use super::evidence::{Confirmed, Evidence, Observation, is_informative};
 
 /// The fewest runs that must agree.
 const MIN_AGREED: usize = 4;
@@ -19,66 +19,70 @@ const RUNS_PER_STRAY: usize = 5;
 /// A rival that gives the same replies on a set must lose on so many other runs, and on two more for each that it wins.
 const MIN_WINS: usize = 2;
 
-enum Weight<'a> {
+enum SetVerdict<'a> {
     /// The program must be tried on this run first.
-    BatchNeeds(&'a Cases),
+    NeedsRun(&'a Cases),
     /// It gives the mistake's reply on these.
-    Shows(Vec<&'a Cases>),
-    TooLight,
+    Confirms(Vec<&'a Cases>),
+    Unconfirmed,
 }
 
 impl Evidence<'_> {
-    pub(super) fn name_by_stored_sets(&mut self) -> io::Result<Vec<Shown>> {
+    pub(super) fn name_by_stored_sets(&mut self) -> io::Result<Vec<Confirmed>> {
         let mut sets = self.puzzle.judging().naming_sets();
         sets.iter_mut().for_each(|set| set.runs.retain(|run| self.program.accepts(run)));
         // The written tests have each rule at work, so they are controls for all sets.
         let written = self.puzzle.judging().written_runs();
-        self.gather(written.filter(|run| self.program.accepts(run)).collect())?;
+        self.run_program(written.filter(|run| self.program.accepts(run)).collect())?;
 
-        let mut shown: Vec<Shown> = Vec::new();
+        let mut confirmed: Vec<Confirmed> = Vec::new();
         loop {
-            let found = Vec::from_iter(shown.iter().flat_map(|shown| self.likeliest_variants(shown.mistake)));
+            let found = Vec::from_iter(
+                confirmed.iter().flat_map(|confirmed| self.likeliest_variants(confirmed.mistake)),
+            );
             let (mut needed, mut best) = (Vec::new(), None::<(&Mistake, Vec<&Cases>)>);
             for set in &sets {
                 match self.weigh(set, &found) {
-                    Weight::BatchNeeds(run) => needed.push(run.clone()),
-                    Weight::Shows(runs) if best.as_ref().is_none_or(|(_, most)| runs.len() > most.len()) => {
+                    SetVerdict::NeedsRun(run) => needed.push(run.clone()),
+                    SetVerdict::Confirms(runs)
+                        if best.as_ref().is_none_or(|(_, most)| runs.len() > most.len()) =>
+                    {
                         best = Some((set.mistake, runs));
                     }
-                    Weight::Shows(_) | Weight::TooLight => {}
+                    SetVerdict::Confirms(_) | SetVerdict::Unconfirmed => {}
                 }
             }
-            if self.gather(needed)? {
+            if self.run_program(needed)? {
                 continue;
             }
-            let Some((mistake, runs)) = best else { return Ok(shown) };
-            shown.push(Shown { mistake, runs: runs.into_iter().cloned().collect() });
+            let Some((mistake, runs)) = best else { return Ok(confirmed) };
+            confirmed.push(Confirmed { mistake, runs: runs.into_iter().cloned().collect() });
             sets.retain(|set| set.mistake.name != mistake.name);
         }
     }
 
     /// `found` are the variants of the mistakes that are named already.
-    fn weigh<'a>(&self, set: &'a NamingSet, found: &[WrongSolver]) -> Weight<'a> {
+    fn weigh<'a>(&self, set: &'a NamingSet, found: &[WrongSolver]) -> SetVerdict<'a> {
         let is_undisturbed = |run: &Cases| found.iter().all(|variant| variant(run) == right_output(run));
-        let is_usable = |run: &&Cases| is_telling(&(set.variant)(run)) && is_undisturbed(run);
-        let (controls, telling): (Vec<_>, Vec<_>) =
+        let is_usable = |run: &&Cases| is_informative(&(set.variant)(run)) && is_undisturbed(run);
+        let (controls, informative): (Vec<_>, Vec<_>) =
             set.runs.iter().filter(is_usable).partition(|run| (set.variant)(run) == right_output(run));
-        if telling.len() < MIN_AGREED {
-            return Weight::TooLight;
+        if informative.len() < MIN_AGREED {
+            return SetVerdict::Unconfirmed;
         }
         let (mut agreed, mut strays) = (Vec::new(), 0);
-        for &run in &telling {
-            match self.on(run) {
-                None => return Weight::BatchNeeds(run),
+        for &run in &informative {
+            match self.observation_of(run) {
+                None => return SetVerdict::NeedsRun(run),
                 Some(seen) if seen.is_explained_by(set.variant) => agreed.push(run),
                 Some(seen) => strays += if seen.is_explained_by(right_output) { 2 } else { 1 },
             }
-            if strays > telling.len() / RUNS_PER_STRAY {
-                return Weight::TooLight;
+            if strays > informative.len() / RUNS_PER_STRAY {
+                return SetVerdict::Unconfirmed;
             }
         }
-        if let Some(control) = controls.into_iter().find(|run| self.on(run).is_none()) {
-            return Weight::BatchNeeds(control);
+        if let Some(control) = controls.into_iter().find(|run| self.observation_of(run).is_none()) {
+            return SetVerdict::NeedsRun(control);
         }
 
         let explains_as_much =
@@ -92,15 +96,15 @@ impl Evidence<'_> {
         // All crashes look alike, so one that the mistake does not explain may have the same cause as these.
         let is_unexplained = |Observation { run, output }: &Observation| {
             let is_alike =
-                |breakdown: SolverFailure| agreed.iter().any(|run| (set.variant)(run) == Err(breakdown));
-            matches!(*output, Some(Err(breakdown)) if is_alike(breakdown))
+                |failure: SolverFailure| agreed.iter().any(|run| (set.variant)(run) == Err(failure));
+            matches!(*output, Some(Err(failure)) if is_alike(failure))
                 && is_undisturbed(run)
                 && set.mistake.variants().all(|variant| variant(run) == right_output(run))
         };
         if has_alternative || self.seen.iter().any(is_unexplained) {
-            Weight::TooLight
+            SetVerdict::Unconfirmed
         } else {
-            Weight::Shows(agreed)
+            SetVerdict::Confirms(agreed)
         }
     }
 

@@ -7,7 +7,7 @@ use std::{cmp::Reverse, collections::HashMap, io};
 use gridbatch::internal::PuzzleExt;
 use gridbatch::internal::{CombinedSolver, Mistake, SolverFailure};
 
-use super::evidence::{Evidence, Observation, Shown};
+use super::evidence::{Confirmed, Evidence, Observation};
 
 const MAX_VARIANTS: usize = 5;
 
@@ -15,7 +15,7 @@ const MAX_VARIANTS: usize = 5;
 const MIN_GAIN: usize = 4;
 
 /// Two theories are close if their merits differ by at most so much. They are then tried on so many more runs.
-const CLOSE: usize = 2 * MIN_GAIN;
+const MAX_CLOSE_SCORE_GAP: usize = 2 * MIN_GAIN;
 const DECIDING_RUNS: usize = 8;
 
 /// That the program makes this mistake, beside those of a background.
@@ -32,7 +32,7 @@ pub(super) struct Hypothesis {
 }
 
 fn weight(seen: &&Observation) -> usize {
-    1 + usize::from(seen.is_telling())
+    1 + usize::from(seen.is_informative())
 }
 
 impl Evidence<'_> {
@@ -46,17 +46,17 @@ impl Evidence<'_> {
         for mistake in
             Vec::from_iter(variant_set.iter().filter_map(|&variant| self.variants[variant].mistake))
         {
-            let alternative = self.refine_without(self.rest_of(&variant_set, mistake), Some(mistake));
-            if self.merit(&alternative) + CLOSE < self.merit(&variant_set) {
+            let alternative = self.refine_without(self.without_mistake(&variant_set, mistake), Some(mistake));
+            if self.score(&alternative) + MAX_CLOSE_SCORE_GAP < self.score(&variant_set) {
                 continue;
             }
             let [own, other] = [&variant_set, &alternative].map(|variant_set| self.solver(variant_set));
-            let deciding = stored
-                .iter()
-                .filter(|run| own(run) != other(run) && self.on(run).is_none() && self.program.accepts(run));
-            self.gather(deciding.take(DECIDING_RUNS).cloned().collect())?;
+            let deciding = stored.iter().filter(|run| {
+                own(run) != other(run) && self.observation_of(run).is_none() && self.program.accepts(run)
+            });
+            self.run_program(deciding.take(DECIDING_RUNS).cloned().collect())?;
             let [own, alternative] = [variant_set, alternative].map(|variant_set| self.refine(variant_set));
-            variant_set = if self.merit(&alternative) > self.merit(&own) { alternative } else { own };
+            variant_set = if self.score(&alternative) > self.score(&own) { alternative } else { own };
         }
         Ok(variant_set)
     }
@@ -67,21 +67,21 @@ impl Evidence<'_> {
     }
 
     fn refine_without(&self, mut variant_set: Vec<usize>, barred: Option<&Mistake>) -> Vec<usize> {
-        let mut best = self.merit(&variant_set);
+        let mut best = self.score(&variant_set);
         loop {
             let grown = (variant_set.len() < MAX_VARIANTS).then(|| variant_set.clone());
             let shrunk =
                 (0..variant_set.len()).map(|at| [&variant_set[..at], &variant_set[at + 1..]].concat());
             let better = grown.into_iter().chain(shrunk).find_map(|mut next| {
                 next.extend(self.best_addition(&next, barred));
-                Some((self.merit(&next), next)).filter(|&(merit, _)| merit > best)
+                Some((self.score(&next), next)).filter(|&(score, _)| score > best)
             });
             let Some(better) = better else { return variant_set };
             (best, variant_set) = better;
         }
     }
 
-    fn merit(&self, variant_set: &[usize]) -> usize {
+    fn score(&self, variant_set: &[usize]) -> usize {
         let explained: usize = self.explained_and_not(variant_set).0.iter().map(weight).sum();
         explained + (MIN_GAIN - 1) * (MAX_VARIANTS - variant_set.len())
     }
@@ -127,19 +127,23 @@ impl Evidence<'_> {
     }
 
     /// The theory without this mistake.
-    pub(super) fn rest_of(&self, variant_set: &[usize], mistake: &Mistake) -> Vec<usize> {
+    pub(super) fn without_mistake(&self, variant_set: &[usize], mistake: &Mistake) -> Vec<usize> {
         variant_set.iter().copied().filter(|&variant| !self.variants[variant].makes(mistake)).collect()
     }
 
     /// Whether the theory explains the replies to these runs without their mistake.
-    pub(super) fn does_without(&self, variant_set: &[usize], Shown { mistake, runs }: &Shown) -> bool {
+    pub(super) fn explains_without(
+        &self,
+        variant_set: &[usize],
+        Confirmed { mistake, runs }: &Confirmed,
+    ) -> bool {
         let solver = self
             .puzzle
             .judging()
             .solver_with(variant_set)
-            .filter(|_| self.rest_of(variant_set, mistake) == variant_set);
+            .filter(|_| self.without_mistake(variant_set, mistake) == variant_set);
         solver.is_some_and(|solver| {
-            runs.iter().all(|run| self.on(run).is_some_and(|it| it.is_explained_by(&solver)))
+            runs.iter().all(|run| self.observation_of(run).is_some_and(|it| it.is_explained_by(&solver)))
         })
     }
 
@@ -149,7 +153,7 @@ impl Evidence<'_> {
         let mut hypotheses = Vec::new();
         let mut explained_by = HashMap::new();
         for &mistake in mistakes {
-            let rest = self.rest_of(variant_set, mistake);
+            let rest = self.without_mistake(variant_set, mistake);
             let backgrounds = if rest.is_empty() { vec![Vec::new()] } else { vec![rest.clone(), Vec::new()] };
             for background in &backgrounds {
                 explained_by.entry(background.clone()).or_insert_with(|| self.explained(background));
