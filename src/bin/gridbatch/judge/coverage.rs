@@ -9,8 +9,8 @@ use gridbatch::{
 
 use super::parallel;
 
-/// A person can still open a test of so many bytes. A mistake that is caught is tried on no more of a later test,
-/// and only on so many tests.
+/// A person can still open a test of this many bytes. A variant that is caught already is tried on no more than this of
+/// a later test, and only on the first [`MAX_TESTS_TRIED_IN_FULL`] tests.
 pub(super) const MAX_READABLE_LEN: usize = 30_000;
 const MAX_TESTS_TRIED_IN_FULL: usize = 100;
 
@@ -21,26 +21,26 @@ pub(crate) struct Coverage {
     puzzle: Puzzle,
     threads: usize,
     variants: Vec<TrackedVariant>,
-    /// How many tests have ended.
+    /// The number of tests that have ended.
     tests: usize,
     chunk: PendingChunk,
     /// How many large cases past the judge's limits were not tried. The wrong solvers are made only for the judge's sizes.
     pub(crate) left_out: u64,
 }
 
-/// One way to make a mistake.
+/// One variant of a mistake, and the cases that have caught it.
 struct TrackedVariant {
     mistake: &'static Mistake,
     solver: WrongSolver,
-    /// At most one for each test.
+    /// The first case that catches the variant, in each test that has one.
     catches: Vec<TestCase>,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct TestCase {
-    /// From 0.
+    /// The index of the test, counted from 0.
     pub(crate) test: usize,
-    /// From 1.
+    /// The number of the case in its test, counted from 1.
     pub(crate) case: u64,
 }
 
@@ -51,22 +51,22 @@ struct PendingChunk {
     answers: Vec<u64>,
     numbers: Vec<u64>,
     bytes: usize,
-    /// What the test has before them.
+    /// The number of the test's bytes that lie before this chunk.
     bytes_before: usize,
-    /// The number of its latest case.
+    /// The number of the test's latest case.
     seen: u64,
-    /// How many of its cases are too large to try.
+    /// The number of the test's cases that are too large to try.
     left_out: u64,
 }
 
-/// What became of one mistake.
+/// How well the tests catch one mistake.
 pub(crate) struct Score {
     pub(crate) mistake: &'static Mistake,
-    /// One for each test that catches it, the test that catches the most of its variants first.
+    /// One case of each test that catches the mistake. The test that catches the most variants comes first.
     pub(crate) catches: Vec<TestCase>,
-    /// How many of its variants count.
+    /// The number of the mistake's variants that have not been set aside.
     pub(crate) variants: usize,
-    /// Those that pass every test.
+    /// The variants that pass every test.
     pub(crate) survivors: Vec<WrongSolver>,
 }
 
@@ -79,7 +79,7 @@ impl Coverage {
         Self { puzzle, threads, variants, tests: 0, chunk: PendingChunk::default(), left_out: 0 }
     }
 
-    /// The wrong solvers that pass all that has been tried.
+    /// Returns the wrong solvers that pass all that has been tried.
     pub(crate) fn survivors(&self) -> impl Iterator<Item = WrongSolver> {
         self.variants.iter().filter(|variant| variant.catches.is_empty()).map(|variant| variant.solver)
     }
@@ -89,7 +89,7 @@ impl Coverage {
         self.variants.retain(|variant| !(variant.catches.is_empty() && cannot_show(variant.solver)));
     }
 
-    /// The mistakes of which every variant has been set aside. They have no score.
+    /// Returns the mistakes of which every variant has been set aside. They have no score.
     pub(crate) fn mistakes_set_aside(&self) -> impl Iterator<Item = &'static Mistake> {
         let is_gone = |mistake: &&Mistake| self.variants.iter().all(|it| it.mistake.name != mistake.name);
         self.puzzle.judging().mistakes().iter().filter(is_gone)
@@ -122,7 +122,7 @@ impl Coverage {
         self.tests += 1;
     }
 
-    /// As if the current test had not been started.
+    /// Drops all results of the current test, as if it had not been started.
     pub(crate) fn forget_test(&mut self) {
         self.variants.iter_mut().for_each(|variant| variant.catches.retain(|catch| catch.test < self.tests));
         self.chunk = PendingChunk::default();
@@ -174,7 +174,7 @@ impl Coverage {
     }
 }
 
-/// The index of the first case that the solver fails. A run that breaks down fails its first.
+/// Returns the index of the first case that the solver fails. A run that crashes or times out fails its first.
 fn first_wrong(solver: WrongSolver, form: Form, cases: &[Arc<dyn Case>], answers: &[u64]) -> Option<usize> {
     let per_run = if form == Form::Dump { cases.len().max(1) } else { 1 };
     let mut runs = cases.chunks(per_run).zip(answers.chunks(per_run)).enumerate();

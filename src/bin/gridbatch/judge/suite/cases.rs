@@ -1,4 +1,4 @@
-//! What the makers of tests share.
+//! Named tests, and the random cases and answers that go into them.
 
 use std::sync::Arc;
 
@@ -18,14 +18,15 @@ impl NamedTest {
     }
 }
 
-/// How many random cases are wanted. They end with the one that reaches either number.
+/// How many random cases to draw. Drawing ends with the case that reaches either number.
 #[derive(Clone, Copy)]
 pub(super) struct DrawLimit {
     pub(super) cases: u64,
     pub(super) cells: usize,
 }
 
-/// It ends early at a case that cannot be made, as each such costs a long search.
+/// Draws random cases of the subtask. It stops at the first case that cannot be made, as each such case costs a long
+/// search.
 pub(super) fn draw(
     subtask: &Subtask,
     profile: &'static Profile,

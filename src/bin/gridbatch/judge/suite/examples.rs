@@ -18,28 +18,28 @@ use crate::judge::{coverage::MAX_READABLE_LEN, parallel};
 
 const SEED: u64 = 1;
 
-/// The longest sides of the tiny cases, by turns, and how many cases each profile gives for each.
+/// Tiny cases are drawn up to each of these sides in turn, with [`TINY_CASES`] from each profile.
 const TINY_SIDES: [usize; 4] = [4, 6, 8, 12];
 const TINY_CASES: DrawLimit = DrawLimit { cases: 150, cells: usize::MAX };
 
-/// How many tiny cases are padded for one solver.
+/// At most this many tiny cases are padded for one solver.
 const MAX_PADDED_PER_SOLVER: usize = 24;
 
-/// What each profile gives of the subtask's own cases.
+/// Each profile gives this many of the subtask's own cases.
 const SUBTASK_CASES: DrawLimit = DrawLimit { cases: 50, cells: 40_000 };
 
-/// The small cases of the last try: their longest side, unless the subtask needs more, and how many there are.
+/// The small cases of the last try have at most this side, unless the subtask needs more.
 const FALLBACK_SIDE: usize = 6;
 const FALLBACK_CASES: DrawLimit = DrawLimit { cases: 8000, cells: 400_000 };
 
-/// Where a run may have several cases, one candidate in so many has two.
+/// Where a run may have several cases, one candidate in this many has two.
 const PAIR_EVERY: usize = 8;
 
 /// A test that some solvers fail.
 pub(crate) struct Example {
-    /// Of the test of the puzzle's own suite that it comes from, if it does.
+    /// The name of the test of the puzzle's own suite that the example comes from, if it comes from one.
     pub(super) name: Option<String>,
-    /// The place of the first of these solvers.
+    /// The index of the first solver that got this example.
     pub(super) solver: usize,
     pub(crate) cases: Cases,
 }
@@ -61,7 +61,7 @@ impl CandidateTest {
     }
 }
 
-/// No two are the same. A solver that cannot be made to fail has none.
+/// Returns an example for each solver that can be made to fail. Solvers may share one, and no two are the same.
 pub(crate) fn examples(limits: &Limits, solvers: &[WrongSolver], threads: usize) -> Vec<Example> {
     if solvers.is_empty() {
         return Vec::new();
@@ -93,7 +93,7 @@ pub(crate) fn examples(limits: &Limits, solvers: &[WrongSolver], threads: usize)
     found.into_values().collect()
 }
 
-/// The small tests that the puzzle's suite has by design, and then random cases that keep to the upper limits.
+/// Returns the small tests that the puzzle's suite has by design, and then random cases that keep to the upper limits.
 fn tiny_candidates(limits: &Limits, threads: usize) -> Vec<CandidateTest> {
     let puzzle = limits.puzzle();
     let designed = puzzle.judging().suite().iter().filter(|test| test.is_written() || test.is_built());
@@ -129,7 +129,7 @@ fn subtask_candidates(limits: &Limits, threads: usize) -> Vec<CandidateTest> {
 
 fn fallback_candidates(limits: &Limits) -> Vec<CandidateTest> {
     let (puzzle, conditions) = (limits.puzzle(), limits.subtask.conditions().iter());
-    // To search for so many answers would take long. The cases that miss them are just not allowed.
+    // A search for the answers of thousands of cases would take long. The cases that miss them are just not allowed.
     let settable = Vec::from_iter(conditions.filter(|it| !limits.subtask.is_result(it.field)).cloned());
     let wider = Subtask::new(puzzle, &settable).expect("it holds the subtask");
     let sides = *puzzle.rules().judge_sides().start()..=FALLBACK_SIDE;

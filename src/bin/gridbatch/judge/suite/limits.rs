@@ -12,7 +12,7 @@ use super::cases::NamedTest;
 /// The part of a subtask that lies inside the judge's limits. It is known to have a case.
 pub(crate) struct Limits {
     pub(crate) subtask: Subtask,
-    /// Any case of it.
+    /// One case that meets the limits.
     any_case: Arc<dyn Case>,
 }
 
@@ -47,7 +47,7 @@ impl Limits {
             .all(|case| self.puzzle().rules().is_within_limits(&**case) && self.subtask.is_met_by(&**case))
     }
 
-    /// The fields that the judge or a condition limits, each with its values, and whether both ends are given.
+    /// Returns the fields that the judge or a condition limits, each with its values, and whether both ends are given.
     pub(crate) fn ranges(&self) -> impl Iterator<Item = (Field, RangeInclusive<u64>, bool)> {
         let mut fields = Vec::from_iter(Field::numbers_of(self.puzzle()));
         fields.sort_by_key(|&field| field == Field::Answer);
@@ -60,7 +60,7 @@ impl Limits {
         })
     }
 
-    /// The cases at the least sizes and counts, if they then are allowed.
+    /// Returns the cases padded to the least sizes and counts, if they are then allowed.
     pub(super) fn padded(&self, run: &[Arc<dyn Case>]) -> Option<Cases> {
         let mut least = PerField::default();
         self.ranges().for_each(|(field, values, _)| least[field] = *values.start() as usize);
@@ -72,7 +72,7 @@ impl Limits {
         run.iter().map(grown).collect::<Option<Cases>>().filter(|run| self.allow(run))
     }
 
-    /// The puzzle's tests that are built to reach a limit or to be slow, as far as they can be cut to fit.
+    /// Returns the puzzle's tests that are built to reach a limit or to be slow, as far as they can be cut to fit.
     pub(super) fn built_tests(&self, seed: u64) -> impl Iterator<Item = NamedTest> {
         let (puzzle, mut most) = (self.puzzle(), PerField::default());
         for field in Field::numbers_of(puzzle).filter(|&field| field != Field::Bytes) {
@@ -88,7 +88,7 @@ impl Limits {
         })
     }
 
-    /// Those whose own cases keep to the judge's sides.
+    /// Returns the profiles whose own cases keep to the judge's sides.
     pub(super) fn profiles(&self) -> impl Iterator<Item = &'static Profile> + Clone + use<> {
         let rules = self.puzzle().rules();
         rules.profiles().iter().filter(move |profile| rules.judge_sides().contains(profile.sides.end()))

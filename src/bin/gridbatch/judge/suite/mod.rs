@@ -18,7 +18,7 @@ use gridbatch::internal::PuzzleExt;
 use super::{Coverage, parallel};
 
 impl Limits {
-    /// Small tests come first.
+    /// Makes the test set for these limits. It starts with small tests.
     pub(crate) fn suite(&self, seed: u64, threads: usize) -> Vec<NamedTest> {
         let puzzle = self.puzzle();
         if self.are_the_judges() {
@@ -28,7 +28,7 @@ impl Limits {
         }
     }
 
-    /// What the tests of [`Self::suite`] catch.
+    /// Finds out what the tests of [`Self::suite`] catch.
     pub(crate) fn coverage(&self, suite: &[NamedTest], threads: usize) -> Coverage {
         let mut coverage = Coverage::new(self.puzzle(), threads);
         for NamedTest { cases, .. } in suite {

@@ -11,10 +11,10 @@ use super::{
 };
 use crate::judge::{coverage::MAX_READABLE_LEN, parallel};
 
-/// The most cases in a random test. Where a test has only one, it is the most eventful of as many.
+/// A random test has at most this many cases. Where it may have only one, that is the most eventful of this many.
 const RANDOM_TEST_CASES: DrawLimit = DrawLimit { cases: 40, cells: MAX_READABLE_LEN / 2 };
 
-/// How many values next to an end are tried, where the other conditions plainly rule out the end itself.
+/// At most this many values next to an end are tried, where the other conditions plainly rule out the end itself.
 const MAX_VALUES_NEAR_END: usize = 1000;
 
 /// How a random test is made.
@@ -70,7 +70,7 @@ fn random_test_specs(limits: &Limits) -> Vec<RandomTestSpec> {
     random_test_specs
 }
 
-/// The subtask with the field held at the first of these values that is not plainly impossible.
+/// Returns the subtask with the field fixed at the first of these values that is not plainly impossible.
 fn fixed_at_first(subtask: &Subtask, field: Field, values: impl Iterator<Item = u64>) -> Option<Subtask> {
     let usual = &subtask.puzzle().rules().profiles()[0];
     let held = values
@@ -80,9 +80,9 @@ fn fixed_at_first(subtask: &Subtask, field: Field, values: impl Iterator<Item = 
 }
 
 impl RandomTestSpec {
-    /// `None` if no such case is found.
+    /// Makes the test, unless no case is found for it.
     fn test(&self, form: Form, seed: u64) -> Option<NamedTest> {
-        // From the name, so that no two tests share their cases.
+        // The seed depends on the name, so that no two tests share their cases.
         let seed = seed ^ xxhash_rust::xxh3::xxh3_64(self.name.as_bytes());
         let cases = Some(draw(&self.subtask, self.profile, seed, None, RANDOM_TEST_CASES))
             .filter(|cases| !cases.is_empty())?;

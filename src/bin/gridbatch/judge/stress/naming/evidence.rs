@@ -1,4 +1,4 @@
-//! What a program has made of the runs so far.
+//! The outputs that a program has given so far.
 
 use std::{collections::HashMap, io, sync::Arc};
 
@@ -8,10 +8,10 @@ use gridbatch::{
     internal::{Case, Cases, Form, Mistake, SolverFailure, SolverOutput, Variant},
 };
 
-/// A program that hangs on tiny runs gets no more of them after so many time-outs.
+/// A program that hangs on tiny runs gets no more of them after this many time-outs.
 const MAX_TIMEOUTS: usize = 8;
 
-/// Thousands of solvers can be tried on a run of so many bytes.
+/// A run of at most this many bytes is short enough to try thousands of solvers on it.
 const MAX_SHORT_RUN_LEN: usize = 450;
 
 /// The program whose mistakes are to be named.
@@ -19,7 +19,8 @@ pub(crate) trait ProgramUnderTest {
     /// Whether the program is meant to work on the run.
     fn accepts(&self, run: &Cases) -> bool;
 
-    /// Its replies to the first runs: `None` for one that no solver would give. None at all means that it is time to stop.
+    /// Runs the program on some first part of the runs. An output is `None` if no solver could give it. An empty list
+    /// means that it is time to stop.
     fn outputs(&self, runs: &[Cases]) -> io::Result<Vec<Option<SolverOutput>>>;
 }
 
@@ -28,7 +29,7 @@ pub(super) struct Evidence<'a> {
     pub(super) variants: Vec<Variant>,
     pub(super) program: &'a dyn ProgramUnderTest,
     pub(super) seen: Vec<Observation>,
-    /// The place in `seen` of each run, by its text.
+    /// The index in `seen` of each run, by the run's text.
     indices: HashMap<Vec<u8>, usize>,
 }
 
@@ -83,7 +84,7 @@ impl<'a> Evidence<'a> {
         Ok(has_tried)
     }
 
-    /// Returns the run's place. The first reply to it stands.
+    /// Adds the observation, unless its run has one already, and returns its index.
     pub(super) fn add(&mut self, observation: Observation) -> usize {
         *self.indices.entry(text_of(&observation.run)).or_insert_with(|| {
             self.seen.push(observation);
@@ -107,7 +108,7 @@ pub(super) fn text_of(run: &Cases) -> Vec<u8> {
     Form::Dump.text(run)
 }
 
-/// Too many mistakes give 0 for that to tell one of them.
+/// Whether the output can point to a mistake. Too many mistakes give 0 for that answer to tell them apart.
 pub(super) fn is_informative(output: &SolverOutput) -> bool {
     output.as_deref() != Ok(&[0])
 }

@@ -1,8 +1,8 @@
-//! Tests a claim on fresh runs: small changes of those that support it.
+//! Tests a hypothesis on fresh runs, which are small changes of those that support it.
 //!
-//! The claim is made before the program sees them, so it cannot fit them by chance. They are chosen to part it from
-//! the rivals that explain the same replies, which is also where a mistake that nobody knows would differ.
-//! Some are controls, which just lack the mistake's cause: a wider mistake that looks like it still shows on them.
+//! The hypothesis is made before the program sees them, so it cannot fit them by chance. They are chosen to tell it
+//! from the alternatives that explain the same outputs, which is also where an unknown mistake would differ. Some are
+//! controls, which just lack the mistake's cause: a wider mistake that looks like it still shows on them.
 
 use std::{collections::HashSet, io};
 
@@ -13,25 +13,24 @@ use super::{
     variant_set::Hypothesis,
 };
 
-/// So many fresh runs must get the claim's reply, and [`PER_STRAY`] more for each that does not. As for a stored set,
-/// a stray counts twice if the mistake is missing from it.
+/// At least this many fresh runs must show the mistake as the hypothesis has it.
 const MIN_AGREED: usize = 10;
 const PER_STRAY: usize = 2;
 const MAX_STRAYS: usize = 6;
 
-/// The claim's answers take at least so many values.
+/// The answers on those runs must take at least this many values.
 const MIN_ANSWERS: usize = 3;
 
-/// The claim must be right on so many runs where a rival is not, and on two more for each where it is wrong itself.
+/// The hypothesis must beat each alternative on at least this many runs.
 const MIN_WINS: usize = 3;
 
-/// Of all runs so far, the program may be free of the mistake on one for each so many that show it.
+/// Of all runs so far, this many must show the mistake for each one from which it is missing.
 const SHOWN_PER_MISSING: usize = 3;
 
 const MAX_ROUNDS: usize = 14;
 const RUNS_PER_ROUND: usize = 4;
 
-/// How many changes are tried on the way to one run.
+/// This many changes are tried on the way to one fresh run.
 const MUTATIONS_PER_RUN: usize = 60;
 
 struct Alternative {
@@ -48,7 +47,8 @@ impl Alternative {
 
 struct HypothesisTest<'a> {
     hypothesis: &'a Hypothesis,
-    /// Then a reply is only a crash or none. All crashes look alike, so there are more controls.
+    /// Whether the hypothesis is about a crash. Outputs then differ only in whether they are one, and since all crashes
+    /// look alike, there are more controls.
     is_crash: bool,
     alternatives: Vec<Alternative>,
     /// The runs that show the mistake in the program, old and fresh.
@@ -57,12 +57,12 @@ struct HypothesisTest<'a> {
     /// How many fresh runs have agreed: of those that show it, and of the controls.
     agreed: [usize; 2],
     strays: usize,
-    /// The runs on which the program gives the reply that it would give without the mistake.
+    /// The number of runs on which the program gives the output that it would give without the mistake.
     missing: usize,
 }
 
 impl Evidence<'_> {
-    /// The runs that show the mistake, if the claim holds.
+    /// Returns the runs that show the mistake, if the hypothesis holds.
     pub(super) fn test(
         &mut self,
         hypothesis: &Hypothesis,
@@ -97,7 +97,7 @@ impl<'a> HypothesisTest<'a> {
         let support = hypothesis.support.iter().filter(|at| is_crash(at) == is_crash(&hypothesis.support[0]));
         let shown = support.map(|&at| &evidence.seen[at].run);
 
-        // A rival takes the suspect's place, in the claim or in the theory, or stands alone.
+        // An alternative has another variant in the tested one's place, either alone or with the rest of the set.
         let is_other = |variant: &usize| !evidence.variants[*variant].makes(hypothesis.mistake);
         let rest = evidence.without_mistake(variant_set, hypothesis.mistake);
         let others = || (0..evidence.variants.len()).filter(is_other);
@@ -117,7 +117,7 @@ impl<'a> HypothesisTest<'a> {
         };
         shown.take(MIN_AGREED).for_each(|run| test.count(run, Some(&(hypothesis.with)(run))));
         if test.is_crash {
-            // A run without a crash speaks against a rival that crashes on it.
+            // A run without a crash speaks against an alternative that crashes on it.
             let has_no_crash = |seen: &&Observation| {
                 matches!(seen.output, Some(Ok(_))) && (hypothesis.with)(&seen.run).is_ok()
             };
@@ -174,7 +174,7 @@ impl<'a> HypothesisTest<'a> {
             && self.alternatives.iter().all(Alternative::is_beaten)
     }
 
-    /// Climbs from a run that shows the mistake to a new one that tells more. A control is one step away from such a run.
+    /// Climbs from a run that shows the mistake to a new one that tells more. A control is one step from such a run.
     fn next_run(&self, evidence: &Evidence, is_control: bool, rng: &mut Rng) -> Option<Cases> {
         let Hypothesis { with, without, mistake, .. } = self.hypothesis;
         let mut run = self.shown.get(rng.below(self.shown.len()))?.clone();
@@ -196,7 +196,8 @@ impl<'a> HypothesisTest<'a> {
                 - 0.3 * naming_penalty
                 - 0.01 * text_of(run).len() as f64
         };
-        // The program may make the mistake in another way than the claim has it.
+        // The program may make the mistake in another way than the hypothesis has it, so a control must avoid every way
+        // that fails as the program does on the first run: by crashing, or by answering.
         let may_show = |run: &Cases| {
             let (right, mut own) =
                 (right_output(run), evidence.variants.iter().filter(|it| it.makes(mistake)));
@@ -216,7 +217,7 @@ impl<'a> HypothesisTest<'a> {
             if !shows && !is_wanted {
                 continue;
             }
-            // Some luck, or all climbs would end on the same few runs.
+            // Without some noise, all climbs would end on the same few runs.
             let score = score(&next, &output) + rng.below(100) as f64 / 50.0;
             if is_wanted
                 && best.as_ref().is_none_or(|(most, _)| score > *most)

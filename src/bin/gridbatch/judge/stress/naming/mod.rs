@@ -1,8 +1,8 @@
 //! Names known mistakes, but only on evidence: a false name costs more than none.
 //!
-//! A program often holds several mistakes, so no one wrong solver gives its answers on all inputs. Stored runs, on
-//! which one mistake alone shows, name most. Where they leave the failing input unexplained, or name nothing, the
-//! replies so far suggest claims, and each claim is tested on fresh runs.
+//! A program often holds several mistakes, so no one wrong solver gives its answers on all inputs. Most names come from
+//! stored runs, on which one mistake alone shows. If those leave the failing input unexplained, or name nothing, the
+//! outputs so far suggest hypotheses, and each hypothesis is tested on fresh runs.
 
 mod evidence;
 mod fresh;
@@ -24,11 +24,11 @@ use self::{
     variant_set::Hypothesis,
 };
 
-/// How many claims are tested, and how many of them for one mistake.
+/// At most this many hypotheses are tested, and at most [`MAX_TESTS_PER_MISTAKE`] of them for one mistake.
 const MAX_TESTS: usize = 6;
 const MAX_TESTS_PER_MISTAKE: usize = 3;
 
-/// To explain the failing input is worth so many other runs.
+/// Explaining the failing input is worth this many other runs.
 const FAILURE_WEIGHT: usize = 4;
 
 /// The wrong solvers are not asked about an input with more cells.
@@ -42,7 +42,7 @@ pub(super) struct Name {
     pub(super) explains_failure: bool,
 }
 
-/// Those that explain the failure come first.
+/// Names the mistakes that the evidence confirms. Those that explain the failure come first.
 pub(super) fn name_mistakes(
     puzzle: Puzzle,
     program: &dyn ProgramUnderTest,
@@ -73,7 +73,7 @@ pub(super) fn name_mistakes(
     Ok(names)
 }
 
-/// Tests the best claims, until one explains the `failure`, which is a place in the evidence.
+/// Tests the best hypotheses, until one explains the `failure`, which is the index of an observation.
 fn name_by_fresh_runs(
     evidence: &mut Evidence,
     mut variant_set: Vec<usize>,
@@ -96,7 +96,7 @@ fn name_by_fresh_runs(
             (informative + FAILURE_WEIGHT * usize::from(explains(hypothesis)))
                 .saturating_sub(hypothesis.against)
         };
-        // Beside a name, only one for the failure is worth more runs, and the risk.
+        // Once a mistake is named, only a hypothesis that explains the failure is worth more runs and the risk.
         let is_worth_a_test = |hypothesis: &Hypothesis| {
             score(hypothesis) > 0
                 && (explains(hypothesis)

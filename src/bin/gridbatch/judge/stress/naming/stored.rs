@@ -1,6 +1,6 @@
 //! Names mistakes by the stored sets of tiny runs, on each of which one mistake alone shows.
 //!
-//! A mistake is named if the program gives its replies on a set. The runs that it would disturb are then left out of
+//! A mistake is named if the program gives its outputs on a set. The runs that it would disturb are then left out of
 //! the other sets, which get another chance.
 
 use std::io;
@@ -9,20 +9,20 @@ use gridbatch::internal::{Cases, Mistake, NamingSet, PuzzleExt, SolverFailure, W
 
 use super::evidence::{Confirmed, Evidence, Observation, is_informative};
 
-/// The fewest runs that must agree.
+/// At least this many runs of a set must agree.
 const MIN_AGREED: usize = 4;
 
-/// One run in so many may get another reply than the mistake's: a second mistake may disturb it, or the program may
-/// make this one in a way of its own. A right answer speaks more against the mistake, and counts twice.
+/// One run in this many may get another output than the mistake's: a second mistake may disturb it, or the program may
+/// make this one in a way of its own.
 const RUNS_PER_STRAY: usize = 5;
 
-/// A rival that gives the same replies on a set must lose on so many other runs, and on two more for each that it wins.
+/// Another variant that gives the same outputs on a set must lose on at least this many other runs.
 const MIN_WINS: usize = 2;
 
 enum SetVerdict<'a> {
     /// The program must be tried on this run first.
     NeedsRun(&'a Cases),
-    /// It gives the mistake's reply on these.
+    /// The program gives the mistake's output on these runs.
     Confirms(Vec<&'a Cases>),
     Unconfirmed,
 }
@@ -61,7 +61,7 @@ impl Evidence<'_> {
         }
     }
 
-    /// `found` are the variants of the mistakes that are named already.
+    /// Decides what the set says of the program. `found` are the variants of the mistakes that are named already.
     fn weigh<'a>(&self, set: &'a NamingSet, found: &[WrongSolver]) -> SetVerdict<'a> {
         let is_undisturbed = |run: &Cases| found.iter().all(|variant| variant(run) == right_output(run));
         let is_usable = |run: &&Cases| is_informative(&(set.variant)(run)) && is_undisturbed(run);
@@ -119,7 +119,7 @@ impl Evidence<'_> {
         wins(variant, alternative) >= MIN_WINS + 2 * wins(alternative, variant)
     }
 
-    /// The variants that give the program's reply on the most runs.
+    /// Returns the mistake's variants that give the program's output on the most runs.
     fn likeliest_variants(&self, mistake: &Mistake) -> Vec<WrongSolver> {
         let agreed =
             |variant: WrongSolver| self.seen.iter().filter(|seen| seen.is_explained_by(variant)).count();

@@ -1,6 +1,6 @@
-//! The few suspects that together explain the most replies, and the claims that are worth a test.
+//! Finds the few variants that together explain the most outputs, and the hypotheses that are worth a test.
 //!
-//! With over a hundred suspects, some explain a few replies by chance. So nothing is named here.
+//! Of over a hundred variants, some explain a few outputs by chance. So nothing is named here.
 
 use std::{cmp::Reverse, collections::HashMap, io};
 
@@ -11,23 +11,23 @@ use super::evidence::{Confirmed, Evidence, Observation};
 
 const MAX_VARIANTS: usize = 5;
 
-/// What a suspect must add to the [`weight`] of the explained replies.
+/// A variant joins a set only if it adds at least this much to the [`weight`] of the explained outputs.
 const MIN_GAIN: usize = 4;
 
-/// Two theories are close if their merits differ by at most so much. They are then tried on so many more runs.
+/// Two sets whose scores differ by at most this much are compared on [`DECIDING_RUNS`] more runs.
 const MAX_CLOSE_SCORE_GAP: usize = 2 * MIN_GAIN;
 const DECIDING_RUNS: usize = 8;
 
-/// That the program makes this mistake, beside those of a background.
+/// The guess that the program makes this mistake, in addition to a background of other variants.
 pub(super) struct Hypothesis {
     pub(super) mistake: &'static Mistake,
-    /// The background, and then the suspect that makes the mistake.
+    /// The background's variants, followed by the one that makes the mistake.
     pub(super) variants: Vec<usize>,
     pub(super) with: CombinedSolver,
     pub(super) without: CombinedSolver,
-    /// The places of the observations that only `with` explains, in order.
+    /// The indices of the observations that only `with` explains.
     pub(super) support: Vec<usize>,
-    /// How many only `without` explains.
+    /// The number of observations that only `without` explains.
     pub(super) against: usize,
 }
 
@@ -36,10 +36,10 @@ fn weight(seen: &&Observation) -> usize {
 }
 
 impl Evidence<'_> {
-    /// The best theory, once each of its mistakes has had to beat the best theory without it.
+    /// Returns the best set of variants, after each of its mistakes has had to beat the best set without that mistake.
     ///
     /// Two mistakes together can pass for a third. If the dead still block, and their damage is summed, health seems
-    /// never to fall. No single swap leads from the one theory to the other, and few runs tell them apart.
+    /// never to fall. No single swap leads from the one set to the other, and few runs tell them apart.
     pub(super) fn best_variant_set(&mut self) -> io::Result<Vec<usize>> {
         let stored = Vec::from_iter(self.puzzle.judging().naming_sets().into_iter().flat_map(|set| set.runs));
         let mut variant_set = self.refine(Vec::new());
@@ -61,7 +61,7 @@ impl Evidence<'_> {
         Ok(variant_set)
     }
 
-    /// Adds, drops and swaps suspects as long as that helps.
+    /// Adds, drops and swaps variants as long as that raises the set's score.
     pub(super) fn refine(&self, variant_set: Vec<usize>) -> Vec<usize> {
         self.refine_without(variant_set, None)
     }
@@ -87,10 +87,10 @@ impl Evidence<'_> {
     }
 
     fn solver(&self, variant_set: &[usize]) -> CombinedSolver {
-        self.puzzle.judging().solver_with(variant_set).expect("its suspects go together")
+        self.puzzle.judging().solver_with(variant_set).expect("its variants go together")
     }
 
-    /// For each observation.
+    /// Returns, for each observation, whether the set explains it.
     fn explained(&self, variant_set: &[usize]) -> Vec<bool> {
         let solver = self.solver(variant_set);
         self.seen.iter().map(|seen| seen.is_explained_by(&solver)).collect()
@@ -112,7 +112,7 @@ impl Evidence<'_> {
         let mut gains: Vec<(usize, _, _)> =
             (0..self.variants.len()).filter(is_free).filter_map(gain).collect();
         gains.sort_by_key(|&(gain, ..)| Reverse(gain));
-        // Most replies are explained already, so the losses are counted only while a suspect can still win.
+        // Most outputs are explained already, so the losses are counted only while a variant can still win.
         let (mut best, mut to_beat) = (None, MIN_GAIN - 1);
         for (gain, variant, solver) in gains {
             let mut losses = explained.iter().filter(|seen| !seen.is_explained_by(&solver)).map(weight);
@@ -126,12 +126,12 @@ impl Evidence<'_> {
         best
     }
 
-    /// The theory without this mistake.
+    /// Returns the set without the variants of this mistake.
     pub(super) fn without_mistake(&self, variant_set: &[usize], mistake: &Mistake) -> Vec<usize> {
         variant_set.iter().copied().filter(|&variant| !self.variants[variant].makes(mistake)).collect()
     }
 
-    /// Whether the theory explains the replies to these runs without their mistake.
+    /// Whether the set lacks the confirmed mistake, and still explains the outputs that confirmed it.
     pub(super) fn explains_without(
         &self,
         variant_set: &[usize],
@@ -147,8 +147,8 @@ impl Evidence<'_> {
         })
     }
 
-    /// For each of these mistakes and each of its suspects: that it joins the theory, and that it stands alone.
-    /// A claim has some support that the rest of the theory does not explain.
+    /// Returns two hypotheses for each variant of these mistakes: that it joins the set, and that it stands alone. Each
+    /// must have some support that the rest of the set does not explain.
     pub(super) fn hypotheses(&self, variant_set: &[usize], mistakes: &[&'static Mistake]) -> Vec<Hypothesis> {
         let mut hypotheses = Vec::new();
         let mut explained_by = HashMap::new();
@@ -170,7 +170,7 @@ impl Evidence<'_> {
         hypotheses
     }
 
-    /// `explained`: which observations the background explains.
+    /// Returns the hypothesis, if it has any support. `explained` says which observations the background explains.
     fn hypothesis(
         &self,
         mistake: &'static Mistake,
