@@ -10,12 +10,14 @@ use gridbatch::internal::{Cases, CombinedSolver, PuzzleExt, Rng, SolverFailure, 
 
 use super::{
     evidence::{Evidence, Observation, is_informative, text_of},
+    tally::Tally,
     variant_set::Hypothesis,
 };
 
 /// At least this many fresh runs must show the mistake as the hypothesis has it.
 const MIN_AGREED: usize = 10;
-const PER_STRAY: usize = 2;
+
+/// The test ends when the runs that differ from the hypothesis count for more than this.
 const MAX_STRAYS: usize = 6;
 
 /// The answers on those runs must take at least this many values.
@@ -35,13 +37,13 @@ const MUTATIONS_PER_RUN: usize = 60;
 
 struct Alternative {
     solver: CombinedSolver,
-    wins: usize,
-    losses: usize,
+    /// Counts the runs on which the hypothesis and this solver differ, for or against the hypothesis.
+    tally: Tally,
 }
 
 impl Alternative {
     fn is_beaten(&self) -> bool {
-        self.wins >= MIN_WINS + 2 * self.losses
+        self.tally.is_convincing(MIN_WINS)
     }
 }
 
@@ -54,9 +56,10 @@ struct HypothesisTest<'a> {
     /// The runs that show the mistake in the program, old and fresh.
     shown: Vec<Cases>,
     answers: HashSet<SolverOutput>,
-    /// How many fresh runs have agreed: of those that show it, and of the controls.
-    agreed: [usize; 2],
-    strays: usize,
+    /// Counts the fresh runs that show the mistake, and the fresh runs of either kind that differ from the hypothesis.
+    tally: Tally,
+    /// The number of controls on which the program has agreed.
+    controls: usize,
     /// The number of runs on which the program gives the output that it would give without the mistake.
     missing: usize,
 }
@@ -108,11 +111,13 @@ impl<'a> HypothesisTest<'a> {
         let mut test = Self {
             hypothesis,
             is_crash: is_crash(&hypothesis.support[0]),
-            alternatives: alternatives.map(|solver| Alternative { solver, wins: 0, losses: 0 }).collect(),
+            alternatives: alternatives
+                .map(|solver| Alternative { solver, tally: Tally::default() })
+                .collect(),
             shown: Vec::new(),
             answers: HashSet::new(),
-            agreed: [0; 2],
-            strays: 0,
+            tally: Tally::default(),
+            controls: 0,
             missing: hypothesis.against,
         };
         shown.take(MIN_AGREED).for_each(|run| test.count(run, Some(&(hypothesis.with)(run))));
@@ -123,14 +128,15 @@ impl<'a> HypothesisTest<'a> {
             };
             let without_crash = Vec::from_iter(evidence.seen.iter().filter(has_no_crash));
             for alternative in test.alternatives.iter_mut().filter(|alternative| !alternative.is_beaten()) {
-                alternative.wins += without_crash
+                alternative.tally.agreed += without_crash
                     .iter()
                     .filter(|seen| (alternative.solver)(&seen.run).is_err())
                     .take(MIN_WINS)
                     .count();
             }
         }
-        Self { agreed: [0; 2], answers: HashSet::new(), ..test }
+        // The old runs count against the alternatives, but the hypothesis itself needs fresh ones.
+        Self { tally: Tally::default(), answers: HashSet::new(), ..test }
     }
 
     fn are_alike(&self, a: &SolverOutput, b: &SolverOutput) -> bool {
@@ -144,33 +150,31 @@ impl<'a> HypothesisTest<'a> {
             (is_like(&with), is_like(&without), self.are_alike(&with, &without));
         for at in 0..self.alternatives.len() {
             if !self.are_alike(&(self.alternatives[at].solver)(run), &with) {
-                *if agrees { &mut self.alternatives[at].wins } else { &mut self.alternatives[at].losses } +=
-                    1;
+                self.alternatives[at].tally.add(agrees);
             }
         }
         if !agrees {
-            self.strays += 1 + usize::from(is_missing || is_control);
+            self.tally.add_stray(is_missing || is_control);
             self.missing += usize::from(is_missing);
         } else if is_control {
-            self.agreed[1] += 1;
+            self.controls += 1;
         } else {
-            self.agreed[0] += 1;
+            self.tally.add(true);
             self.shown.push(run.clone());
             self.answers.insert(with);
         }
     }
 
     fn has_failed(&self) -> bool {
-        self.strays > MAX_STRAYS
+        self.tally.against > MAX_STRAYS
     }
 
     fn has_passed(&self) -> bool {
-        let [shown, controls] = self.agreed;
         let is_varied =
-            if self.is_crash { controls >= MIN_AGREED } else { self.answers.len() >= MIN_ANSWERS };
+            if self.is_crash { self.controls >= MIN_AGREED } else { self.answers.len() >= MIN_ANSWERS };
         is_varied
-            && shown + self.hypothesis.support.len() >= SHOWN_PER_MISSING * self.missing
-            && shown >= MIN_AGREED + PER_STRAY * self.strays
+            && self.tally.agreed + self.hypothesis.support.len() >= SHOWN_PER_MISSING * self.missing
+            && self.tally.is_convincing(MIN_AGREED)
             && self.alternatives.iter().all(Alternative::is_beaten)
     }
 
@@ -196,12 +200,13 @@ impl<'a> HypothesisTest<'a> {
                 - 0.3 * naming_penalty
                 - 0.01 * text_of(run).len() as f64
         };
-        // The program may make the mistake in another way than the hypothesis has it, so a control must avoid every way
-        // that fails as the program does on the first run: by crashing, or by answering.
+        // The program may make the mistake in another way than the hypothesis has it, so a control must avoid each way
+        // that, like the program, does or does not crash on the starting run.
+        let own = evidence.variants.iter().filter(|it| it.makes(mistake)).map(|it| it.solver);
+        let own = Vec::from_iter(own.filter(|solver| solver(&run).is_err() == self.is_crash));
         let may_show = |run: &Cases| {
-            let (right, mut own) =
-                (right_output(run), evidence.variants.iter().filter(|it| it.makes(mistake)));
-            own.any(|variant| !self.are_alike(&(variant.solver)(run), &right))
+            let right = right_output(run);
+            own.iter().any(|solver| !self.are_alike(&solver(run), &right))
         };
 
         let (mut height, mut best) = (f64::MIN, None::<(f64, Cases)>);

@@ -7,6 +7,7 @@
 mod evidence;
 mod fresh;
 mod stored;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod variant_set;

@@ -5,9 +5,12 @@
 
 use std::io;
 
-use gridbatch::internal::{Cases, Mistake, NamingSet, PuzzleExt, SolverFailure, WrongSolver, right_output};
+use gridbatch::internal::{Cases, Mistake, NamingSet, PuzzleExt, WrongSolver, right_output};
 
-use super::evidence::{Confirmed, Evidence, Observation, is_informative};
+use super::{
+    evidence::{Confirmed, Evidence, is_informative},
+    tally::Tally,
+};
 
 /// At least this many runs of a set must agree.
 const MIN_AGREED: usize = 4;
@@ -70,14 +73,14 @@ impl Evidence<'_> {
         if informative.len() < MIN_AGREED {
             return SetVerdict::Unconfirmed;
         }
-        let (mut agreed, mut strays) = (Vec::new(), 0);
+        let (mut agreed, mut tally) = (Vec::new(), Tally::default());
         for &run in &informative {
             match self.observation_of(run) {
                 None => return SetVerdict::NeedsRun(run),
                 Some(seen) if seen.is_explained_by(set.variant) => agreed.push(run),
-                Some(seen) => strays += if seen.is_explained_by(right_output) { 2 } else { 1 },
+                Some(seen) => tally.add_stray(seen.is_explained_by(right_output)),
             }
-            if strays > informative.len() / RUNS_PER_STRAY {
+            if tally.against > informative.len() / RUNS_PER_STRAY {
                 return SetVerdict::Unconfirmed;
             }
         }
@@ -85,38 +88,37 @@ impl Evidence<'_> {
             return SetVerdict::NeedsRun(control);
         }
 
-        let explains_as_much =
-            |alternative: WrongSolver| agreed.iter().all(|run| alternative(run) == (set.variant)(run));
-        let has_alternative = self
-            .variants
-            .iter()
-            .filter(|other| !other.makes(set.mistake))
-            .map(|other| other.solver)
-            .any(|alternative| explains_as_much(alternative) && !self.favours(set.variant, alternative));
-        // All crashes look alike, so one that the mistake does not explain may have the same cause as these.
-        let is_unexplained = |Observation { run, output }: &Observation| {
-            let is_alike =
-                |failure: SolverFailure| agreed.iter().any(|run| (set.variant)(run) == Err(failure));
-            matches!(*output, Some(Err(failure)) if is_alike(failure))
-                && is_undisturbed(run)
-                && set.mistake.variants().all(|variant| variant(run) == right_output(run))
-        };
-        if has_alternative || self.seen.iter().any(is_unexplained) {
-            SetVerdict::Unconfirmed
-        } else {
+        let fits = |solver: &WrongSolver| agreed.iter().all(|run| solver(run) == (set.variant)(run));
+        let others = self.variants.iter().filter(|other| !other.makes(set.mistake));
+        let has_alternative =
+            others.map(|other| other.solver).filter(fits).any(|other| !self.favours(set.variant, other));
+
+        // All crashes look alike, and so do all time-outs. One that the mistake does not explain may have the same
+        // cause as those on the set, so a single variant must account for them all.
+        let failures = Vec::from_iter(agreed.iter().filter_map(|run| (set.variant)(run).err()));
+        let failed = self.seen.iter().filter(|seen| {
+            matches!(seen.output, Some(Err(failure)) if failures.contains(&failure))
+                && is_undisturbed(&seen.run)
+        });
+        let explains_failures =
+            |solver: WrongSolver| failed.clone().all(|seen| solver(&seen.run) != right_output(&seen.run));
+        if !has_alternative && set.mistake.variants().filter(fits).any(explains_failures) {
             SetVerdict::Confirms(agreed)
+        } else {
+            SetVerdict::Unconfirmed
         }
     }
 
     /// Whether the runs on which the two differ speak clearly for the variant.
     fn favours(&self, variant: WrongSolver, alternative: WrongSolver) -> bool {
-        let wins = |winner: WrongSolver, loser: WrongSolver| {
-            self.seen
-                .iter()
-                .filter(|seen| seen.is_explained_by(winner) && !seen.is_explained_by(loser))
-                .count()
-        };
-        wins(variant, alternative) >= MIN_WINS + 2 * wins(alternative, variant)
+        let mut tally = Tally::default();
+        for seen in &self.seen {
+            let agrees = seen.is_explained_by(variant);
+            if agrees != seen.is_explained_by(alternative) {
+                tally.add(agrees);
+            }
+        }
+        tally.is_convincing(MIN_WINS)
     }
 
     /// Returns the mistake's variants that give the program's output on the most runs.

@@ -1,4 +1,4 @@
-//! A simulation: the program is a wrong solver with several slips.
+//! Tries the naming on simulated programs, which are the puzzles' own wrong solvers.
 
 use std::io;
 
@@ -21,7 +21,7 @@ impl ProgramUnderTest for Simulated {
     }
 }
 
-/// The names that it gets, after it has failed a written test.
+/// Returns the names that the solver gets after it has failed a written test, if it fails one.
 fn names(puzzle: Puzzle, solver: CombinedSolver) -> Option<Vec<&'static str>> {
     let run = puzzle.judging().written_runs().find(|run| solver(run) != right_output(run))?;
     let failure = Observation { output: Some(solver(&run)), run };
@@ -39,38 +39,53 @@ fn two_mistakes_are_not_taken_for_a_third() {
     assert!(!names.is_empty() && names.iter().all(|name| made.contains(name)), "{names:?}");
 }
 
-/// Of so many programs with two to four slips, one at least with a name, four in five get a right name. Nearly no name
-/// is false.
-fn simulate(programs: usize) {
-    let (mut named, mut all_names, mut false_names) = (0, 0, Vec::new());
-    let puzzles = Puzzle::ALL.iter().copied().cycle();
-    let tried = puzzles.zip(0..).filter_map(|(puzzle, seed)| {
-        let (variants, mut rng) = (puzzle.judging().variants(), Rng::new(seed, 0));
-        let slips = Vec::from_iter((0..rng.among(&(2..=4))).map(|_| rng.below(variants.len())));
-        let made = Vec::from_iter(slips.iter().filter_map(|&slip| Some(variants[slip].mistake?.name)));
-        let solver = puzzle.judging().solver_with(&slips).filter(|_| !made.is_empty())?;
-        Some((names(puzzle, solver)?, made))
-    });
-    for (names, made) in tried.take(programs) {
-        named += usize::from(names.iter().any(|name| made.contains(name)));
-        all_names += names.len();
-        false_names.extend(
-            names.iter().filter(|name| !made.contains(name)).map(|name| format!("{name} for {made:?}")),
+/// Returns the variants of each simulated program: random mixes of two to four, or each variant alone for a puzzle that
+/// cannot mix them.
+fn programs(puzzle: Puzzle, mixes: usize) -> Vec<Vec<usize>> {
+    let (judging, mut rng) = (puzzle.judging(), Rng::new(1, 0));
+    let variants = judging.variants();
+    if (1..variants.len()).all(|other| judging.solver_with(&[0, other]).is_none()) {
+        return (0..variants.len()).map(|variant| vec![variant]).collect();
+    }
+    let draw = || Vec::from_iter((0..rng.among(&(2..=4))).map(|_| rng.below(variants.len())));
+    let is_usable = |mix: &Vec<usize>| {
+        mix.iter().any(|&it| variants[it].mistake.is_some()) && judging.solver_with(mix).is_some()
+    };
+    std::iter::repeat_with(draw).filter(is_usable).take(mixes).collect()
+}
+
+/// In each puzzle, four programs in five must get a right name, and nearly no name may be false.
+fn simulate(mixes: usize) {
+    for &puzzle in Puzzle::ALL {
+        let (variants, programs) = (puzzle.judging().variants(), programs(puzzle, mixes));
+        let (mut named, mut all_names, mut false_names) = (0, 0, Vec::new());
+        for program in &programs {
+            let made = Vec::from_iter(program.iter().filter_map(|&it| Some(variants[it].mistake?.name)));
+            let names = names(puzzle, puzzle.judging().solver_with(program).unwrap()).unwrap_or_default();
+            named += usize::from(names.iter().any(|name| made.contains(name)));
+            all_names += names.len();
+            let wrong = names.iter().filter(|name| !made.contains(name));
+            false_names.extend(wrong.map(|name| format!("{name} for {made:?}")));
+        }
+        let count = programs.len();
+        println!(
+            "{puzzle}: {named} of {count} programs get a right name; of {all_names} names, these are false:"
+        );
+        println!("{false_names:#?}");
+        assert!(
+            count > 0 && 100 * named >= 80 * count && 100 * false_names.len() <= 3 * all_names,
+            "{puzzle}"
         );
     }
-    println!(
-        "{named} of {programs} programs get a right name; of {all_names} names, these are false: {false_names:#?}"
-    );
-    assert!(100 * named >= 80 * programs && 100 * false_names.len() <= 3 * all_names);
 }
 
 #[test]
-fn most_programs_with_several_slips_get_a_right_name() {
+fn most_programs_of_each_puzzle_get_a_right_name() {
     simulate(10);
 }
 
 #[test]
 #[ignore = "it takes minutes"]
-fn most_of_many_programs_with_several_slips_get_a_right_name() {
+fn most_of_many_programs_get_a_right_name() {
     simulate(500);
 }
