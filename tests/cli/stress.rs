@@ -37,8 +37,8 @@ fn a_search_that_ends_early_says_what_it_has_not_tried() {
         Scratch::new().run("gridbatch stress knights --time 1ns --timeout 1m --side 3-4 -- gridbatch solve");
     ran.code(0)
         .reports("no failure in 1 case and 1 run")
-        .reports("for lack of time: 39 of the 40 tests of `suite`, and ")
-        .reports("outside --side or --where: 1 of the 40 tests");
+        .reports("for lack of time: 43 of the 44 tests of `suite`, and ")
+        .reports("outside --side or --where: 1 of the 44 tests");
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub fn listed_apart(report: &str) -> Vec<&str> {
     list.map_while(|line| line.strip_prefix("  ")).collect()
 }
 
-/// Users keep seeds in place of tests. So a line of the snapshot never changes, though a suite may get more tests.
+/// Users keep seeds in place of tests. So a line of the snapshot never changes, and new tests come after them all.
 #[track_caller]
 fn assert_pinned(scratch: &Scratch, suite: &str, folder: &str) {
     let mut lines = String::new();
@@ -29,7 +29,7 @@ fn assert_pinned(scratch: &Scratch, suite: &str, folder: &str) {
     }
     let pinned = include_str!("snapshots/suites.txt").lines();
     let pinned = Vec::from_iter(pinned.filter(|line| line.starts_with(&format!("{suite}: "))));
-    assert!(!pinned.is_empty() && pinned.iter().all(|&line| lines.lines().any(|it| it == line)), "\n{lines}");
+    assert!(!pinned.is_empty() && Vec::from_iter(lines.lines()).starts_with(&pinned), "\n{lines}");
 }
 
 /// Writes it into `t`, and returns the report.
@@ -56,11 +56,23 @@ fn the_fenceposts_suite_is_valid_and_right_and_catches_every_known_mistake() {
 #[test]
 fn the_knights_suite_is_valid_and_right_and_its_audit_has_the_same_table() {
     let scratch = Scratch::new();
-    let suite = whole_suite(&scratch, "knights", 28);
+    let suite = whole_suite(&scratch, "knights", 31);
     let audit = scratch.ok("(cd t && tar cf - sample/* secret/*) | gzip > t.tgz && gridbatch audit t.tgz");
     assert_eq!(table(&audit.replace("t.tgz/", "")), table(&suite));
     assert!(audit.contains("knights        1 to 30 (allowed: 1 to 30): both ends are reached"), "{audit}");
-    assert!(audit.contains("40 right, 0 wrong, 0 missing"), "{audit}");
+    assert!(audit.contains("44 right, 0 wrong, 0 missing"), "{audit}");
+}
+
+#[test]
+fn an_audit_knows_the_appended_mistakes_and_writes_tests_that_catch_them() {
+    let scratch = Scratch::new();
+    scratch.write("t/1.in", "3 1 1\n0 0 0\n0 0 0\n0 0 0\n1 1 1 1 9\n1 1\n");
+    let report = scratch.run("gridbatch audit t --into t/more").code(1).stdout;
+    for row in [["unmoved-vanish", "SURVIVES"], ["overlap-by-ends", "SURVIVES"], ["health-summed", "t/1.in"]]
+    {
+        assert!(table(&report).contains(&row), "{report}");
+    }
+    scratch.run("gridbatch audit t").code(0).reports("The tests catch 31 of 31 known mistakes");
 }
 
 /// Returns the report of `suite`, and that of `audit` on its tests.

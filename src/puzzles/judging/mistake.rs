@@ -27,8 +27,11 @@ pub struct Mistake {
     /// These variants rank the random cases from which a suite's eventful tests are chosen. Users store suites, so this
     /// list never changes.
     pub(in crate::puzzles) ranking_variants: &'static [WrongSolver],
-    /// These variants rank no cases. Each has an example at the start of a subtask's suite.
+    /// These variants rank no cases. Like those that do, each has an example at the start of a subtask's suite, so this
+    /// list never changes either.
     pub(in crate::puzzles) other_variants: &'static [WrongSolver],
+    /// The examples of these variants come at the end of a subtask's suite, where they change no other test's number.
+    pub appended_variants: &'static [WrongSolver],
 }
 
 impl Mistake {
@@ -38,11 +41,16 @@ impl Mistake {
         description: &'static str,
         ranking_variants: &'static [WrongSolver],
     ) -> Self {
-        Self { name, description, ranking_variants, other_variants: &[] }
+        Self { name, description, ranking_variants, other_variants: &[], appended_variants: &[] }
     }
 
     /// Returns a wrong solver for each way to make this mistake.
     pub fn variants(&self) -> impl Iterator<Item = WrongSolver> + Clone + use<> {
+        self.leading_variants().chain(self.appended_variants.iter().copied())
+    }
+
+    /// Returns the variants whose examples stand at the start of a subtask's suite.
+    pub fn leading_variants(&self) -> impl Iterator<Item = WrongSolver> + Clone + use<> {
         self.ranking_variants.iter().chain(self.other_variants).copied()
     }
 }

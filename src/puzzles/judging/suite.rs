@@ -47,6 +47,8 @@ pub(in crate::puzzles) fn grown(
 pub struct SuiteTest {
     pub name: &'static str,
     pub(in crate::puzzles) kind: TestKind,
+    /// Whether a subtask's suite may use the test only at its end, where it changes no other test's number.
+    pub is_appended: bool,
 }
 
 pub(in crate::puzzles) enum TestKind {
@@ -64,7 +66,12 @@ pub type Cases = Vec<Arc<dyn Case>>;
 
 impl SuiteTest {
     pub(in crate::puzzles) const fn new(name: &'static str, kind: TestKind) -> Self {
-        Self { name, kind }
+        Self { name, kind, is_appended: false }
+    }
+
+    /// Returns a written test that [is appended](Self::is_appended).
+    pub(in crate::puzzles) const fn appended(name: &'static str, text: &'static str) -> Self {
+        Self { name, kind: TestKind::Written(text), is_appended: true }
     }
 
     /// Whether this is one of the small tests that show one rule each. No seed changes those.

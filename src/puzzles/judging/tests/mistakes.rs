@@ -44,13 +44,14 @@ fn pinned_runs(puzzle: Puzzle, count: u64) -> Vec<Cases> {
         let seeds = nth * cases_per_run..(nth + 1) * cases_per_run;
         seeds.map(|seed| random_case(puzzle, seed, &sides).into()).collect()
     });
-    puzzle.judging().written_runs().chain(random).collect()
+    let written = puzzle.judging().suite().iter().filter(|test| test.is_written() && !test.is_appended);
+    written.map(|test| test.cases(puzzle, 1)).chain(random).collect()
 }
 
 /// These outputs choose the tests of a suite, and users store suites. Each hash is also that of plain wrong solvers,
 /// which were written without any of the speed-ups.
 #[test]
-fn the_variants_give_their_pinned_outputs() {
+fn the_leading_variants_give_their_pinned_outputs() {
     for &puzzle in Puzzle::ALL {
         let (random_runs, pinned) = match puzzle {
             Puzzle::Killbots => (300, 0xcba997e37698f9f3),
@@ -58,7 +59,7 @@ fn the_variants_give_their_pinned_outputs() {
             Puzzle::Knights => (60, 0x1dd7c4abbacf0626),
         };
         let runs = pinned_runs(puzzle, random_runs);
-        let variants = puzzle.judging().mistakes().iter().flat_map(Mistake::variants);
+        let variants = puzzle.judging().mistakes().iter().flat_map(Mistake::leading_variants);
         let outputs = variants.flat_map(|variant| runs.iter().map(move |run| variant(run)));
         let numbers = outputs.flat_map(|output| match output {
             Ok(answers) => answers.iter().map(|answer| answer + 2).collect(),

@@ -136,6 +136,23 @@ const TESTS: &[SuiteTest] = &[
         Written("4 2 2\n0 0 1 1\n0 0 0 0\n0 0 0 0\n0 0 0 0\n1 1 1 1 9\n1 2 1 1 3\n1 1\n1 1\n"),
     ),
     SuiteTest::new("below-zero-leaves", Written("3 2 1\n0 0 1\n0 0 1\n0 0 0\n1 1 1 1 9\n1 2 2 1 1\n1 1\n")),
+    SuiteTest::appended(
+        "unmoved-stay-on-the-board",
+        "3 2 2\n0 0 0\n0 0 0\n0 1 0\n1 1 1 1 9\n2 2 1 1 9\n1 1\n1 2\n",
+    ),
+    SuiteTest::appended(
+        "overlap-between-the-ends",
+        "3 2 2\n1 0 0\n0 0 1\n0 0 0\n1 1 3 1 9\n2 2 1 1 9\n1 1\n2 3\n",
+    ),
+    SuiteTest::appended(
+        "more-knights-than-rows",
+        "3 4 1\n0 0 1\n0 0 0\n0 0 0\n3 1 1 1 9\n3 3 1 1 9\n1 1 1 1 9\n1 2 1 1 9\n3 1\n",
+    ),
+    SuiteTest::appended(
+        "short-and-long-path-hurt-once",
+        "5 5 1\n0 0 0 0 1\n0 0 0 0 0\n0 0 0 0 0\n0 0 0 0 0\n0 0 0 0 0\n\
+         1 1 2 1 9\n1 2 1 2 9\n2 2 1 1 9\n2 3 1 1 9\n1 4 2 1 9\n1 1\n",
+    ),
 ];
 
 const SIDE: usize = *JUDGE_SIDES.end();

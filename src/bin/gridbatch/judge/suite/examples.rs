@@ -2,7 +2,8 @@
 //!
 //! Most mistakes show best on a tiny case, and hardly ever on a large random one. So the search starts from tiny cases,
 //! and pads one that is too small for the subtask. The subtask's own random cases come next, then the puzzle's
-//! extreme tests, and last many small cases for what shows only now and then.
+//! extreme tests, and many small cases for what shows only now and then. The puzzle's appended tests come last, so
+//! that they take the place of no example in a stored suite.
 //!
 //! What a solver gets depends on no seed and on no other solver. So `suite` and `audit` agree on what can show.
 
@@ -41,7 +42,18 @@ pub(crate) struct Example {
     pub(super) name: Option<String>,
     /// The index of the first solver that got this example.
     pub(super) solver: usize,
+    /// Whether the example comes from an appended test of the puzzle's own suite.
+    pub(super) is_appended: bool,
     pub(crate) cases: Cases,
+}
+
+/// The groups of candidates, in the order in which they are searched.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Group {
+    Tiny,
+    Subtask,
+    Fallback,
+    Appended,
 }
 
 struct CandidateTest {
@@ -67,28 +79,43 @@ pub(crate) fn examples(limits: &Limits, solvers: &[WrongSolver], threads: usize)
         return Vec::new();
     }
     let (tiny, own) = (tiny_candidates(limits, threads), subtask_candidates(limits, threads));
-    let last = LazyLock::new(|| fallback_candidates(limits));
+    let (fallback, appended) = (LazyLock::new(|| fallback_candidates(limits)), appended_candidates(limits));
+    let candidates = |group| match group {
+        Group::Tiny => &tiny,
+        Group::Subtask => &own,
+        Group::Fallback => &*fallback,
+        Group::Appended => &appended,
+    };
     let search = |&solver: &WrongSolver| {
-        let first_of = |all: &[CandidateTest]| all.iter().position(|it| it.is_allowed && it.catches(solver));
-        let padded = || {
-            let too_small = tiny.iter().enumerate().filter(|(_, it)| !it.is_allowed && it.catches(solver));
-            too_small.take(MAX_PADDED_PER_SOLVER).find_map(|(place, it)| {
+        let allowed = |group| {
+            let index = candidates(group).iter().position(|it| it.is_allowed && it.catches(solver))?;
+            Some((group, index, candidates(group)[index].cases.clone()))
+        };
+        let padded = |group| {
+            let too_small =
+                candidates(group).iter().enumerate().filter(|(_, it)| !it.is_allowed && it.catches(solver));
+            too_small.take(MAX_PADDED_PER_SOLVER).find_map(|(index, it)| {
                 let padded = CandidateTest::new(limits, None, limits.padded(&it.cases)?);
-                padded.catches(solver).then_some((place, padded.cases))
+                padded.catches(solver).then_some((group, index, padded.cases))
             })
         };
-        (first_of(&tiny).map(|place| (place, tiny[place].cases.clone())))
-            .or_else(padded)
-            .or_else(|| first_of(&own).map(|place| (tiny.len() + place, own[place].cases.clone())))
-            .or_else(|| {
-                first_of(&last).map(|place| (tiny.len() + own.len() + place, last[place].cases.clone()))
-            })
+        allowed(Group::Tiny)
+            .or_else(|| padded(Group::Tiny))
+            .or_else(|| allowed(Group::Subtask))
+            .or_else(|| allowed(Group::Fallback))
+            .or_else(|| allowed(Group::Appended))
+            .or_else(|| padded(Group::Appended))
     };
     let (form, mut found) = (Form::of_judge(limits.puzzle()), BTreeMap::new());
     for (solver, result) in parallel::map(threads, solvers, search).into_iter().enumerate() {
-        let Some((place, cases)) = result else { continue };
-        let name = tiny.get(place).and_then(|candidate| candidate.name.clone());
-        found.entry((place, form.text(&cases))).or_insert(Example { name, solver, cases });
+        let Some((group, index, cases)) = result else { continue };
+        let (name, is_appended) = (candidates(group)[index].name.clone(), group == Group::Appended);
+        found.entry((group, index, form.text(&cases))).or_insert(Example {
+            name,
+            solver,
+            is_appended,
+            cases,
+        });
     }
     found.into_values().collect()
 }
@@ -96,7 +123,11 @@ pub(crate) fn examples(limits: &Limits, solvers: &[WrongSolver], threads: usize)
 /// Returns the small tests that the puzzle's suite has by design, and then random cases that keep to the upper limits.
 fn tiny_candidates(limits: &Limits, threads: usize) -> Vec<CandidateTest> {
     let puzzle = limits.puzzle();
-    let designed = puzzle.judging().suite().iter().filter(|test| test.is_written() || test.is_built());
+    let designed = puzzle
+        .judging()
+        .suite()
+        .iter()
+        .filter(|test| !test.is_appended && (test.is_written() || test.is_built()));
     let designed = designed.map(|test| NamedTest::of(test, puzzle, SEED));
     let designed =
         designed.filter(|test| test.cases.iter().all(|case| case.size().cells() <= MAX_READABLE_LEN));
@@ -115,6 +146,14 @@ fn tiny_candidates(limits: &Limits, threads: usize) -> Vec<CandidateTest> {
     });
     let designed = designed.map(|test| CandidateTest::new(limits, Some(test.name), test.cases));
     designed.chain(random.into_iter().flatten()).collect()
+}
+
+fn appended_candidates(limits: &Limits) -> Vec<CandidateTest> {
+    let puzzle = limits.puzzle();
+    let appended = puzzle.judging().suite().iter().filter(|test| test.is_appended);
+    appended
+        .map(|test| CandidateTest::new(limits, Some(test.name.into()), test.cases(puzzle, SEED)))
+        .collect()
 }
 
 fn subtask_candidates(limits: &Limits, threads: usize) -> Vec<CandidateTest> {

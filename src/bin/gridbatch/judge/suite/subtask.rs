@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 
-use gridbatch::internal::{Condition, Field, Form, GenSpec, Mistake, Profile, PuzzleExt, Subtask};
+use gridbatch::internal::{Condition, Field, Form, GenSpec, Profile, PuzzleExt, Subtask};
 
 use super::{
     cases::{DrawLimit, NamedTest, draw},
-    examples::examples,
+    examples::{Example, examples},
     limits::Limits,
 };
 use crate::judge::{coverage::MAX_READABLE_LEN, parallel};
@@ -25,18 +25,32 @@ struct RandomTestSpec {
 }
 
 pub(super) fn make(limits: &Limits, seed: u64, threads: usize) -> Vec<NamedTest> {
-    let (puzzle, form) = (limits.puzzle(), Form::of_judge(limits.puzzle()));
-    let variants = |mistake: &'static Mistake| mistake.variants().map(|solver| (mistake.name, solver));
-    let (names, solvers): (Vec<_>, Vec<_>) = puzzle.judging().mistakes().iter().flat_map(variants).unzip();
-    let examples = examples(limits, &solvers, threads).into_iter().map(|example| NamedTest {
-        name: example.name.unwrap_or_else(|| names[example.solver].into()),
-        cases: example.cases,
-    });
+    let form = Form::of_judge(limits.puzzle());
+    let [leading, appended] = example_tests(limits, threads);
     let random = parallel::map(threads, &random_test_specs(limits), |spec| spec.test(form, seed));
     let built = limits.built_tests(seed);
 
-    let (all, mut seen) = (examples.chain(random.into_iter().flatten()).chain(built), HashSet::new());
+    let (all, mut seen) = (
+        leading.into_iter().chain(random.into_iter().flatten()).chain(built).chain(appended),
+        HashSet::new(),
+    );
     all.filter(|test| limits.allow(&test.cases) && seen.insert(form.text(&test.cases))).collect()
+}
+
+/// Returns the examples of the known mistakes: those for the start of the suite, and those for its end.
+fn example_tests(limits: &Limits, threads: usize) -> [Vec<NamedTest>; 2] {
+    let mistakes = limits.puzzle().judging().mistakes().iter();
+    let leading = mistakes.clone().flat_map(|it| it.leading_variants().map(|solver| (it.name, solver)));
+    let appended = mistakes.flat_map(|it| it.appended_variants.iter().map(|&solver| (it.name, solver)));
+    let leading_count = leading.clone().count();
+    let (names, solvers): (Vec<_>, Vec<_>) = leading.chain(appended).unzip();
+
+    let (mut start, mut end) = (Vec::new(), Vec::new());
+    for Example { name, solver, is_appended, cases } in examples(limits, &solvers, threads) {
+        let tests = if is_appended || solver >= leading_count { &mut end } else { &mut start };
+        tests.push(NamedTest { name: name.unwrap_or_else(|| names[solver].into()), cases });
+    }
+    [start, end]
 }
 
 fn random_test_specs(limits: &Limits) -> Vec<RandomTestSpec> {

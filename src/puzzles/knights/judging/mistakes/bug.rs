@@ -34,6 +34,7 @@ pub(super) enum Bug {
         by_health: bool,
     },
     HealthStays,
+    HealthSummed,
 
     /// A knight is pushed once for each path to it. With `passes_on`, it also pushes those in its way that often. With
     /// `by_cell`, each cell of contact is a path.
@@ -42,6 +43,11 @@ pub(super) enum Bug {
         hurts: bool,
         passes_on: bool,
         by_cell: bool,
+    },
+    /// The search goes in waves, and keeps no knight out of a later wave. So a knight is hurt once for each length that
+    /// a path to it has. With `moves`, it also steps that often.
+    PushedInEachWave {
+        moves: bool,
     },
     /// Each knight moves as soon as its own way is clear. With `tries_all`, the other branches are still tried after
     /// one is blocked. With `hurts_last`, damage waits for the end of the command, and is dropped if that is blocked.
@@ -88,6 +94,7 @@ pub(super) enum Bug {
     },
     /// N is the board's bound. The value is what lies between the true edge and the one that is tested.
     KnightsForSide(OffBoard),
+    Swapped(SwappedSize),
     Confused {
         traps_block: bool,
         walls_hurt: bool,
@@ -116,6 +123,11 @@ pub(super) enum Bug {
     /// Each knight is erased and drawn before the next.
     ErasedLate(RedrawOrder),
     DeadErasedAgain,
+    /// After a move, the grid of owners is drawn anew from the movers alone. Knights can then overlap, so it matters
+    /// whether one looks only at the cells in front of it.
+    UnmovedVanish {
+        sees_only_ahead: bool,
+    },
 
     // Only naming uses the bugs below.
     WallsStop(ChainSubset),
@@ -123,13 +135,29 @@ pub(super) enum Bug {
     HurtBy(TrapCounting),
     HurtWhileSearching,
     LastDamageOnly,
-    HealthSummed,
     /// Once the chain is free, all others step too, whatever is in their way.
     EveryoneMoves {
         are_hurt: bool,
     },
     Misread(Misreading),
     Crashes(CrashTrigger),
+}
+
+/// A loop or an array that takes L for N, or N for L.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum SwappedSize {
+    /// The last sum goes over L knights. With `crashes`, it crashes on one that does not exist.
+    Sum { crashes: bool },
+    /// The search for those in the way goes over L knights. With `crashes`, it crashes on one that does not exist.
+    Search { crashes: bool },
+    /// The array of knights has room for L of them.
+    KnightArray,
+    /// The board's array has a side of N.
+    BoardArray,
+    /// The grid of owners has a side of N.
+    OwnerArray,
+    /// Traps are counted in a loop over the first N rows and columns.
+    TrapLoop,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -177,6 +205,10 @@ pub(super) enum ContactTest {
     /// Only a top left corner is tested: that of either knight, or else only that of the one that stands.
     CornerInside {
         either: bool,
+    },
+    /// Two ranges overlap only if an end of one lies inside the other: an end of the mover's, or else of the other's.
+    EndInside {
+        of_mover: bool,
     },
     /// These bounds, counted as in `contact::BOUNDS`, take the other knight's size or else the other axis's.
     WrongSize {

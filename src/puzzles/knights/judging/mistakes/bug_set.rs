@@ -28,6 +28,8 @@ pub(super) struct BugSet {
     pub(super) edges: Bug,
     /// The bug in where the far edge is taken to be.
     pub(super) bound: Bug,
+    /// The bug in the length of a loop or an array.
+    pub(super) sizes: Bug,
     /// The bug in whom a wall stops.
     pub(super) walls: Bug,
     /// The bug in which cells hurt.
@@ -67,16 +69,17 @@ impl BugSet {
             DeadSummed { .. } | HealthSummed => &mut self.sum,
             Collides(_) => &mut self.contact,
             FirstNeighbour { .. } | LastNeighbour { .. } | NotPassedOn => &mut self.branches,
-            PushedTwice { .. } | NoVisitedSet => &mut self.repeats,
+            PushedTwice { .. } | PushedInEachWave { .. } | NoVisitedSet => &mut self.repeats,
             PartMoves { .. } | BlockedStay { .. } | PushersStay => &mut self.blocking,
             Leftovers(_) | BlockedChainHurt | HurtWhileSearching => &mut self.blocking,
             Edges { .. } | CornerOnly { .. } => &mut self.edges,
             FarEdge { .. } | KnightsForSide(_) => &mut self.bound,
+            Swapped(_) => &mut self.sizes,
             WallsStop(_) => &mut self.walls,
             Confused { .. } | HurtBy(_) => &mut self.traps,
             CommandedHurt | BystandersHurt { .. } | Hurt(_) => &mut self.victims,
             OldPlace | Unmoved { .. } | EveryoneMoves { .. } => &mut self.moving,
-            StaleGrid { .. } | ErasedLate(_) | DeadErasedAgain => &mut self.drawing,
+            StaleGrid { .. } | ErasedLate(_) | DeadErasedAgain | UnmovedVanish { .. } => &mut self.drawing,
             Crashes(_) => &mut self.crashing,
         }
     }

@@ -11,6 +11,7 @@ use super::{
         Misreading::*,
         OffBoard::*,
         RedrawOrder::*,
+        SwappedSize::*,
         TrapCounting::*,
     },
     bug_set::BugSet,
@@ -18,27 +19,29 @@ use super::{
 };
 use crate::puzzles::judging::{Mistake, NamingOnlyVariant};
 
-/// Each mistake has its name, its description, the bugs of its ranking variants, and those of its other variants.
+/// Each mistake has its name, its description, and the bugs of its ranking, other and appended variants.
 macro_rules! catalogue {
     (
-        $($name:literal $description:literal [$($first:expr),* $(,)?] [$($later:expr),* $(,)?])*
+        $($name:literal $description:literal [$($ranking:expr),* $(,)?] [$($other:expr),* $(,)?]
+          $(appended [$($appended:expr),* $(,)?])?)*
         naming_only [$($rare:expr => $alias:literal,)*]
-        nameless [$($other:expr,)*]
+        nameless [$($nameless:expr,)*]
     ) => {
         pub(crate) const MISTAKES: &[Mistake] = &[$(Mistake {
             name: $name,
             description: $description,
-            ranking_variants: &[$(|run| play(run, BugSet::from($first))),*],
-            other_variants: &[$(|run| play(run, BugSet::from($later))),*],
+            ranking_variants: &[$(|run| play(run, BugSet::from($ranking))),*],
+            other_variants: &[$(|run| play(run, BugSet::from($other))),*],
+            appended_variants: &[$($(|run| play(run, BugSet::from($appended))),*)?],
         }),*];
 
         pub(crate) const NAMING_ONLY_VARIANTS: &[NamingOnlyVariant] = &[
             $(NamingOnlyVariant { name: Some($alias), solver: |run| play(run, BugSet::from($rare)) },)*
-            $(NamingOnlyVariant { name: None, solver: |run| play(run, BugSet::from($other)) },)*
+            $(NamingOnlyVariant { name: None, solver: |run| play(run, BugSet::from($nameless)) },)*
         ];
 
         /// The bug of each variant, at the variant's index.
-        pub(super) const BUGS: &[Bug] = &[$($($first,)* $($later,)*)* $($rare,)* $($other,)*];
+        pub(super) const BUGS: &[Bug] = &[$($($ranking,)* $($other,)* $($($appended,)*)?)* $($rare,)* $($nameless,)*];
     };
 }
 
@@ -72,6 +75,7 @@ catalogue! {
         PushedTwice { moves: true, hurts: true, passes_on: true, by_cell: true },
         PushedTwice { moves: true, hurts: false, passes_on: true, by_cell: true },
     ]
+    appended [PushedInEachWave { moves: false }]
 
     "part-of-chain-moves"
     "Part of a chain moves though another branch is blocked. If any knight would enter a wall, nobody \
@@ -169,8 +173,18 @@ catalogue! {
     [] [Collides(RowsOrColumns)]
 
     "knights-for-side"
-    "N, the number of knights, is used as the board's bound. The board's side is L."
+    "N and L are mixed up in the board's bound, a loop or an array's size. N is the number of knights, \
+     and L is the board's side."
     [] [KnightsForSide(Empty), KnightsForSide(Crash)]
+    appended [
+        Swapped(Sum { crashes: false }),
+        Swapped(Sum { crashes: true }),
+        Swapped(Search { crashes: false }),
+        Swapped(KnightArray),
+        Swapped(BoardArray),
+        Swapped(OwnerArray),
+        Swapped(TrapLoop),
+    ]
 
     "no-edge-test"
     "The board's edge is not tested before a cell is looked up. All outside the board is wall."
@@ -254,7 +268,26 @@ catalogue! {
     "A knight whose health jumps below 0 lives. It leaves the board at 0 or less."
     [] [BelowZeroLives(Everywhere)]
 
+    "unmoved-vanish"
+    "After a move, the grid of owners is rebuilt from the movers alone. A knight that did not move keeps \
+     its cells, and can be pushed."
+    [] []
+    appended [UnmovedVanish { sees_only_ahead: false }, UnmovedVanish { sees_only_ahead: true }]
+
+    "overlap-by-ends"
+    "Two ranges overlap only if an end of one lies inside the other. One range can also contain the \
+     other: they overlap if each starts before the other ends."
+    [] []
+    appended [Collides(EndInside { of_mover: true }), Collides(EndInside { of_mover: false })]
+
+    "health-summed"
+    "The survivors' remaining health is summed. The answer is the damage that they have taken."
+    [] []
+    appended [HealthSummed]
+
     naming_only [
+        PushedInEachWave { moves: true } => "pushed-twice",
+        Swapped(Search { crashes: true }) => "knights-for-side",
         DeadMetCrashes => "dead-still-block",
         WallsStop(FirstBranch) => "first-neighbour-only",
         Hurt(Commanded) => "commanded-hurt",
@@ -267,7 +300,7 @@ catalogue! {
         WallsStop(Nobody), WallsStop(Commanded), WallsStop(Pushed), WallsStop(Ends), WallsStop(LastBranch),
         Hurt(FirstPushed), Hurt(LastPushed), Hurt(Neighbours), Hurt(Ends), HurtWhileSearching,
         HurtBy(NewlyCovered), HurtBy(UnderTheCorner), HurtBy(TopRow), HurtBy(OneTooFar), HurtBy(OneAtMost),
-        HurtBy(EachTwice), LastDamageOnly, HealthSummed,
+        HurtBy(EachTwice), LastDamageOnly,
         // Where these show, a program whose dead knights both obey and block gives the same answers.
         ZeroLives(InPlay), BelowZeroLives(InPlay),
         EveryoneMoves { are_hurt: true }, EveryoneMoves { are_hurt: false },

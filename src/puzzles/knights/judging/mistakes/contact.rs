@@ -1,7 +1,7 @@
 //! Which knights a wrong game takes to be in a knight's way.
 
 use super::{
-    bug::{Bug::*, ContactTest},
+    bug::{Bug::*, ContactTest, SwappedSize},
     rectangles::{LineRange, axis},
     state::{GameState, bounding_box},
 };
@@ -21,13 +21,18 @@ impl GameState<'_> {
         } else {
             self.colliding(knight, way)
         };
+        if let Swapped(SwappedSize::Search { crashes }) = self.bugs.sizes {
+            self.crash_if(crashes && self.board.rows > self.knights.len());
+            others.retain(|&other| other < self.board.rows);
+        }
         others.retain(|&other| self.is_alive(other) || self.meets_though_dead(other));
         others
     }
 
     fn drawn_in_the_way(&self, knight: usize, way: Direction) -> Vec<usize> {
         let (place, mut others) = (self.knights[knight], Vec::new());
-        let sees_only_ahead = self.bugs.obeying == DeadObeysOnGrid { is_drawn: false };
+        let sees_only_ahead = self.bugs.obeying == DeadObeysOnGrid { is_drawn: false }
+            || self.bugs.drawing == UnmovedVanish { sees_only_ahead: true };
         let [rows, cols] = LineRange::of(place.stepped(way));
         for row in rows.within(self.owners.rows) {
             for cell in cols.within(self.owners.cols).map(|col| Cell::new(row, col)) {
@@ -123,6 +128,12 @@ fn collides(contact: ContactTest, mover: Knight, other: Knight, way: Direction) 
             reaches(bound, ranges[who][axis].len + isize::from([mover, other][who]))
         }),
         ContactTest::CornerInside { either } => holds_corner(0) || either && holds_corner(1),
+        ContactTest::EndInside { of_mover } => {
+            let [tested, around] = if of_mover { ranges } else { [ranges[1], ranges[0]] };
+            (0..2).all(|axis| {
+                around[axis].holds(tested[axis].start) || around[axis].holds(tested[axis].end() - 1)
+            })
+        }
         ContactTest::WrongSize { bounds, of_other_knight } => {
             BOUNDS.into_iter().zip(bounds).all(|(bound @ (who, axis), is_wrong)| {
                 let range = match (is_wrong, of_other_knight) {

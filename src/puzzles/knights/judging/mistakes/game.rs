@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    bug::{Bug::*, ChainSubset, CrashTrigger, Leftover, Misreading, RedrawOrder},
+    bug::{Bug::*, ChainSubset, CrashTrigger, Leftover, Misreading, RedrawOrder, SwappedSize},
     bug_set::BugSet,
     rectangles::LineRange,
     search::{ChainSearch, SearchOutcome},
@@ -30,7 +30,14 @@ pub(super) fn play(run: &[Arc<dyn Case>], bugs: BugSet) -> SolverOutput {
             });
             game.state.failure.take().map_or(Ok(()), Err)?;
         }
-        Ok(game.state.health.iter().map(|health| health.counted_damage(&bugs)).sum())
+        let summed = match bugs.sizes {
+            Swapped(SwappedSize::Sum { crashes: true }) if duel.side() > count => {
+                return Err(SolverFailure::Crash);
+            }
+            Swapped(SwappedSize::Sum { .. }) => duel.side(),
+            _ => count,
+        };
+        Ok(game.state.health.iter().take(summed).map(|health| health.counted_damage(&bugs)).sum())
     };
     run.iter().map(answer).collect()
 }
@@ -55,7 +62,7 @@ impl WrongGame<'_> {
             SearchOutcome::Free(chain) => return self.advance(chain, command, true),
             SearchOutcome::Blocked(chain, blocked_at) => (chain, blocked_at),
         };
-        self.crash_if(CrashTrigger::Blocked, |_| true);
+        self.crash_on(CrashTrigger::Blocked, |_| true);
         if self.bugs.victims == (BystandersHurt { if_blocked: true }) {
             self.hurt_all_but(commanded, way);
         }
@@ -96,7 +103,7 @@ impl WrongGame<'_> {
         if bugs.moving == (EveryoneMoves { are_hurt: false }) {
             chain = self.all_in_play(command.knight);
         }
-        if matches!(bugs.repeats, PushedTwice { moves: false, .. })
+        if matches!(bugs.repeats, PushedTwice { moves: false, .. } | PushedInEachWave { moves: false })
             || bugs.drawing == ErasedLate(RedrawOrder::ByNumber)
         {
             chain = once_each(chain);
@@ -110,7 +117,7 @@ impl WrongGame<'_> {
         self.redraw(&chain, way);
         for &knight in &chain {
             let place = self.state.knights[knight].stepped(way);
-            self.crash_if(CrashTrigger::LastLine, |state| {
+            self.crash_on(CrashTrigger::LastLine, |state| {
                 LineRange::of(place).iter().any(|range| range.end() >= state.board.rows as isize)
             });
             if !self.stays(knight == command.knight) {
@@ -153,7 +160,7 @@ impl WrongGame<'_> {
         if let BystandersHurt { .. } = self.bugs.victims {
             self.hurt_all_but(commanded, way);
         }
-        self.crash_if(CrashTrigger::Death, |state| chain.iter().any(|&knight| !state.is_alive(knight)));
+        self.crash_on(CrashTrigger::Death, |state| chain.iter().any(|&knight| !state.is_alive(knight)));
         let (bugs, state) = (self.bugs, &mut self.state);
         if let SubtractedAgain { from_everyone: true, .. } = bugs.counting {
             state.health.iter_mut().for_each(|health| health.subtract_all_damage());
@@ -175,10 +182,8 @@ impl WrongGame<'_> {
         }
     }
 
-    fn crash_if(&self, trigger: CrashTrigger, has_come: impl Fn(&GameState) -> bool) {
-        if self.bugs.crashing == Crashes(trigger) && has_come(&self.state) {
-            self.state.fail(SolverFailure::Crash);
-        }
+    fn crash_on(&self, trigger: CrashTrigger, has_come: impl Fn(&GameState) -> bool) {
+        self.state.crash_if(self.bugs.crashing == Crashes(trigger) && has_come(&self.state));
     }
 
     fn hurt(&mut self, knight: usize, place: Knight, way: Direction) {
@@ -208,6 +213,9 @@ impl WrongGame<'_> {
         let (bugs, state) = (self.bugs, &mut self.state);
         if !bugs.keeps_a_grid() {
             return;
+        }
+        if let UnmovedVanish { .. } = bugs.drawing {
+            state.owners.cells.fill(None);
         }
         let at_once = if matches!(bugs.drawing, ErasedLate(_)) { 1 } else { chain.len().max(1) };
         for group in chain.chunks(at_once) {

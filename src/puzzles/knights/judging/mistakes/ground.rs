@@ -1,8 +1,9 @@
 //! What a wrong game finds under a knight: traps, walls and the board's edge.
 
 use super::{
-    bug::{Bug::*, OffBoard, TrapCounting},
+    bug::{Bug::*, OffBoard, SwappedSize, TrapCounting},
     prefix_sums::CellCounts,
+    rectangles::LineRange,
     state::GameState,
 };
 use crate::{
@@ -50,6 +51,10 @@ impl GameState<'_> {
 
     /// Returns the damage of a knight that is pushed this way into that place.
     pub(super) fn traps(&self, place: Knight, way: Direction) -> usize {
+        let place = match self.bugs.sizes {
+            Swapped(SwappedSize::TrapLoop) => cut_off(place, self.knights.len()),
+            _ => place,
+        };
         let ground = |cell| self.board.get(cell).unwrap_or_else(|| self.beyond_the_edge(cell));
         let count = |place: Knight, kind: u8| match self.prefix_sums.under(place, self.board.rows) {
             Some(CellCounts { traps, .. }) if kind == TRAP => traps,
@@ -94,4 +99,11 @@ impl GameState<'_> {
             }
         }
     }
+}
+
+/// Returns the part of the place that lies before the row and the column `bound`.
+fn cut_off(place: Knight, bound: usize) -> Knight {
+    let [height, width] =
+        LineRange::of(place).map(|range| (bound as isize - range.start).clamp(0, range.len) as usize);
+    Knight { height, width, ..place }
 }

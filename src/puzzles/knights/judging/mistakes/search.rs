@@ -42,6 +42,8 @@ struct SearchEntry {
     /// The part of the chain that the knight's first visit has added.
     added: Option<Range<usize>>,
     visits: u64,
+    /// Bit `n` is set if a path of `n` pushes leads to the knight.
+    path_lengths: u64,
 }
 
 pub(super) enum SearchOutcome {
@@ -184,7 +186,33 @@ impl ChainSearch {
             self.visit_depth_first(state, command);
             movers.sort_by_key(|&knight| self.entries[knight].visits);
         }
+        if let PushedInEachWave { .. } = state.bugs.repeats {
+            self.find_path_lengths(state, command);
+            // A path of 64 pushes or more has no bit.
+            let waves = |knight: usize| self.entries[knight].path_lengths.count_ones().max(1) as usize;
+            movers =
+                movers.into_iter().flat_map(|knight| std::iter::repeat_n(knight, waves(knight))).collect();
+        }
         movers
+    }
+
+    /// Returns the chain in an order in which each knight comes after all that push it.
+    fn back_to_front(&self, state: &GameState, way: Direction) -> Vec<usize> {
+        let mut chain = self.chain.clone();
+        chain.sort_by_key(|&knight| place_ahead(state.knights[knight], way));
+        chain
+    }
+
+    fn find_path_lengths(&mut self, state: &GameState, command: Command) {
+        self.entries[command.knight].path_lengths = 1;
+        for knight in self.back_to_front(state, command.way) {
+            let longer = self.entries[knight].path_lengths << 1;
+            for other in state.pushed_by(knight, command) {
+                if other != command.knight && self.entries[other].is_found {
+                    self.entries[other].path_lengths |= longer;
+                }
+            }
+        }
     }
 
     /// Marks each knight that pushes a staying knight as staying too.
@@ -214,9 +242,7 @@ impl ChainSearch {
 
     /// Counts, without making them, the visits of a search that goes on from each cell of contact.
     fn visits(&mut self, state: &GameState, way: Direction) -> u64 {
-        // A knight stands ahead of all that push it.
-        let mut chain = self.chain.clone();
-        chain.sort_by_key(|&knight| place_ahead(state.knights[knight], way));
+        let chain = self.back_to_front(state, way);
         self.entries[chain[0]].visits = 1;
         let mut all = 0_u64;
         for knight in chain {

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::{
-    bug::{Bug::*, ContactTest, Misreading},
+    bug::{Bug::*, ContactTest, Misreading, SwappedSize},
     bug_set::BugSet,
     health::Health,
     prefix_sums::PrefixSums,
@@ -56,7 +56,20 @@ impl<'a> GameState<'a> {
             failure: OnceCell::new(),
         };
         state.everyone().for_each(|knight| state.draw(state.knights[knight], Some(knight)));
+        state.crash_if(match bugs.sizes {
+            Swapped(SwappedSize::KnightArray) => state.knights.len() > duel.side(),
+            Swapped(SwappedSize::BoardArray) => state.knights.len() < duel.side(),
+            _ => state.everyone().any(|knight| state.overruns_owners(knight)),
+        });
         state
+    }
+
+    /// Whether the knight lies past the end of a grid of owners that is too small.
+    fn overruns_owners(&self, knight: usize) -> bool {
+        self.bugs.sizes == Swapped(SwappedSize::OwnerArray)
+            && LineRange::of(self.knights[knight])
+                .iter()
+                .any(|range| range.end() > self.knights.len() as isize)
     }
 
     pub(super) fn everyone(&self) -> std::ops::Range<usize> {
@@ -72,6 +85,7 @@ impl<'a> GameState<'a> {
         self.knights[knight] = from.stepped(way);
         let range = |place| bounding_box(place, self.bugs)[axis];
         self.index.shift(knight, axis, range(from), range(self.knights[knight]));
+        self.crash_if(self.overruns_owners(knight));
     }
 
     pub(super) fn draw(&mut self, place: Knight, owner: Option<usize>) {
@@ -79,6 +93,12 @@ impl<'a> GameState<'a> {
         let (cols, owner) = (cols.within(self.owners.cols), owner.map(|owner| owner as u32));
         for row in rows.within(self.owners.rows) {
             self.owners.cells[row * self.owners.cols..][cols.clone()].fill(owner);
+        }
+    }
+
+    pub(super) fn crash_if(&self, crashes: bool) {
+        if crashes {
+            self.fail(SolverFailure::Crash);
         }
     }
 

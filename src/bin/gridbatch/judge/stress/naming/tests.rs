@@ -1,10 +1,10 @@
 //! Tries the naming on simulated programs, which are the puzzles' own wrong solvers.
 
-use std::io;
+use std::{io, sync::Arc};
 
 use gridbatch::{
     Puzzle,
-    internal::{Cases, CombinedSolver, PuzzleExt, Rng, SolverOutput, right_output},
+    internal::{Case, Cases, CombinedSolver, PuzzleExt, Rng, SolverFailure, SolverOutput, right_output},
 };
 
 use super::{Observation, ProgramUnderTest, name_mistakes};
@@ -37,6 +37,27 @@ fn two_mistakes_are_not_taken_for_a_third() {
     let names =
         names(puzzle, puzzle.judging().solver_with(&made.map(|name| first(name).unwrap())).unwrap()).unwrap();
     assert!(!names.is_empty() && names.iter().all(|name| made.contains(name)), "{names:?}");
+}
+
+#[test]
+fn each_appended_variant_gets_its_own_name_and_no_other() {
+    for &puzzle in Puzzle::ALL {
+        for mistake in puzzle.judging().mistakes() {
+            for (index, &variant) in mistake.appended_variants.iter().enumerate() {
+                assert_eq!(names(puzzle, Box::new(variant)), Some(vec![mistake.name]), "variant {index}");
+            }
+        }
+    }
+}
+
+/// One variant of `knights-for-side` crashes if N is above L, and another if it is below.
+#[test]
+fn crashes_that_no_single_variant_explains_get_no_name() {
+    let crashes_unless_equal = |run: &[Arc<dyn Case>]| match run[0].count(0) == run[0].size().rows as u64 {
+        true => right_output(run),
+        false => Err(SolverFailure::Crash),
+    };
+    assert_eq!(names(Puzzle::Knights, Box::new(crashes_unless_equal)), Some(vec![]));
 }
 
 /// Returns the variants of each simulated program: random mixes of two to four, or each variant alone for a puzzle that
