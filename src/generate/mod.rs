@@ -7,6 +7,8 @@ mod allowed;
 #[cfg(feature = "cli")]
 pub(crate) mod dump;
 mod generator;
+#[cfg(feature = "cli")]
+mod large_answer;
 mod search;
 pub(crate) mod spec;
 mod stratified;

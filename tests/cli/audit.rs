@@ -167,6 +167,20 @@ fn the_tests_that_it_writes_for_a_subtask_keep_to_it() {
 }
 
 #[test]
+fn a_program_that_fails_only_on_much_damage_in_one_push_gets_a_test() {
+    let (scratch, conditions) = (Scratch::new(), "--where 'rows<=10' --where 'commands<=20'");
+    let source = scratch.read("docs/duel.c").replace("!seen[j] &&", "!seen[j] && alive(j) &&");
+    scratch.write("sol.c", source.replace("way, 1);", "way, 1) % 16;"));
+    let audit = format!("gridbatch audit data/knights.in {conditions} --wrong sol.c --into t --time 2m");
+    scratch.run(&audit).code(1).reports("wrote t/program-1.in");
+    scratch.run("gridbatch check t/program-1.in -- sol.c").code(1);
+    assert_eq!(
+        scratch.ok(&format!("gridbatch extract t/program-1.in {conditions} | gridbatch solve")),
+        "16\n"
+    );
+}
+
+#[test]
 fn the_answer_files_of_every_layout_are_judged() {
     for [test, answer] in [
         ["N.in", "N.out"],

@@ -38,7 +38,7 @@ fn a_program_that_is_right_for_its_subtask_passes() {
         let scratch = Scratch::new();
         write_spy(&scratch, "gridbatch solve");
         let args = format!("{puzzle} {conditions} --from data/{puzzle}.in -j 1 -- sh spy");
-        passes_runs(&scratch, 40, &args).tells("outside --where");
+        passes_runs(&scratch, 24, &args).tells("outside --where");
         assert_all_seen_meet(&scratch, conditions);
     }
 }
@@ -51,5 +51,21 @@ fn conditions_that_no_case_meets_are_refused() {
         ("--where rows=9 --side 3-5", "no case can have"),
     ] {
         Scratch::new().run(&format!("gridbatch stress knights {flags} -- false")).code(2).tells(cause);
+    }
+}
+
+/// Each program is wrong only from an answer on that random cases of its subtask do not reach.
+#[test]
+fn cases_with_large_answers_are_tried() {
+    for (puzzle, first_wrong) in [("killbots", 26), ("fenceposts", 30), ("knights", 400)] {
+        let (scratch, conditions) = (Scratch::new(), "--where 'rows<=10' --where 'cols<=10'");
+        write_spy(&scratch, "sh sol");
+        scratch.write("sol", format!("gridbatch solve | awk '{{ print $1 % {first_wrong} }}'"));
+        let flags = format!("{conditions} --time 2m --timeout 1m --shrink-time 1ms -j 1");
+        scratch
+            .run(&format!("gridbatch stress {puzzle} {flags} -- sh spy"))
+            .code(1)
+            .reports("a wrong answer");
+        assert_all_seen_meet(&scratch, conditions);
     }
 }

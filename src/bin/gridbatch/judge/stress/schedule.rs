@@ -23,6 +23,9 @@ const EVENTFUL_DRAWS: u64 = 4;
 /// This many cases of any profile are drawn in the hope that one is inside the subtask, before one is built.
 const SUBTASK_DRAWS: usize = 4;
 
+/// One random run in this many has cases that are built for a large answer.
+const RUNS_PER_LARGE_ANSWER: usize = 6;
+
 pub(crate) struct Schedule {
     subtask: Subtask,
     seed: u64,
@@ -114,6 +117,11 @@ impl Schedule {
     fn random(&self, run: u64, before: usize) -> Cases {
         let mut rng = Rng::new(self.seed, run);
         let sides = self.sides_of(before, &mut rng);
+        let wants_large_answer = (before + 1).is_multiple_of(RUNS_PER_LARGE_ANSWER);
+        let draw = |rng: &mut Rng| {
+            let built = wants_large_answer.then(|| self.with_large_answer(rng, &sides));
+            built.flatten().unwrap_or_else(|| self.draw(rng, &sides))
+        };
         if self.form == Form::Dump {
             let count = (MAX_CELLS_PER_RUN / sides.end().pow(2)).clamp(1, 100);
             // A subtask may ask for larger cases.
@@ -122,12 +130,18 @@ impl Schedule {
                 cells += case.size().cells();
                 cells - case.size().cells() < MAX_CELLS_PER_RUN
             };
-            (0..count).map(|_| self.draw(&mut rng, &sides)).take_while(has_room).collect()
-        } else if *sides.end() <= USUAL_SIDE && rng.one_in(2) {
+            (0..count).map(|_| draw(&mut rng)).take_while(has_room).collect()
+        } else if !wants_large_answer && *sides.end() <= USUAL_SIDE && rng.one_in(2) {
             vec![self.most_eventful((0..EVENTFUL_DRAWS).map(|_| self.draw(&mut rng, &sides)))]
         } else {
-            vec![self.draw(&mut rng, &sides)]
+            vec![draw(&mut rng)]
         }
+    }
+
+    fn with_large_answer(&self, rng: &mut Rng, sides: &Sides) -> Option<Arc<dyn Case>> {
+        let profile = &self.subtask.puzzle().rules().profiles()[0];
+        let spec = GenSpec::new(self.subtask.clone(), profile, self.seed, Some(sides)).ok()?;
+        spec.case_with_large_answer(rng).map(Arc::from)
     }
 
     fn most_eventful(&self, mut cases: impl Iterator<Item = Arc<dyn Case>>) -> Arc<dyn Case> {
