@@ -54,7 +54,7 @@ pub(crate) enum Event<'a> {
     PassingTimeouts(u64),
     NoFailure(&'a SearchStats),
     /// A failure, and how long the search took. One in the user's own test has no time.
-    WalkItem(Failure, Option<Duration>),
+    Found(Failure, Option<Duration>),
     Shrunk(ShrinkStats),
     /// The failing input in its final form.
     Input(&'a FailingRun),
@@ -91,7 +91,7 @@ impl StressTester {
             Ok(failing) => failing,
             Err(tried) => return reporter.report(Event::NoFailure(&tried)).map(|()| false),
         };
-        reporter.report(Event::WalkItem(failing.failure, (!is_known).then(|| stopwatch.elapsed())))?;
+        reporter.report(Event::Found(failing.failure, (!is_known).then(|| stopwatch.elapsed())))?;
 
         let mut is_smallest = false;
         if !failing.is_flaky() {

@@ -52,7 +52,7 @@ impl Reporter for Report<'_> {
                 print_line(format_args!("note: {}", findings::passing_timeouts(count)))
             }
             Event::NoFailure(tried) => words::no_failure(tried, self.seed),
-            Event::WalkItem(failure, time) => match self.from.filter(|_| time.is_none()) {
+            Event::Found(failure, time) => match self.from.filter(|_| time.is_none()) {
                 Some(source) => print_line(format_args!("found {failure} in {source}")),
                 None => print_line(format_args!(
                     "found {failure} after {:.1} s",
