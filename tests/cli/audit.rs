@@ -43,6 +43,16 @@ fn a_program_is_caught_or_gets_a_test_or_is_perhaps_right() {
 }
 
 #[test]
+fn a_new_test_takes_no_name_that_a_stale_answer_file_has() {
+    for stale in ["pushed-twice.ans.gz", "PUSHED-TWICE.ANS", "pushed-twice.out"] {
+        let scratch = Scratch::new();
+        scratch.write(&format!("t/{stale}"), "9\n");
+        let ran = scratch.run("gridbatch audit data/knights.in --into t --ext out").code(1);
+        assert!(!ran.reports("wrote t/pushed-twice-2.in").stdout.contains("pushed-twice.in"));
+    }
+}
+
+#[test]
 fn limits_duplicates_zeros_and_wrong_answer_files_are_named() {
     let scratch = Scratch::new();
     scratch

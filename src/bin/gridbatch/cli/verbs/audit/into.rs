@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::Result;
-use gridbatch::internal::{Cases, Form, counted, shown};
+use gridbatch::internal::{AnswerFiles, Cases, Form, counted, shown};
 
 use super::Args;
 use crate::{
@@ -54,12 +54,13 @@ struct NewTests<'a> {
     folder: &'a Path,
     /// The extension of the answer files.
     extension: &'a str,
+    answer_files: AnswerFiles,
     by_text: HashMap<Vec<u8>, PathBuf>,
 }
 
 impl<'a> NewTests<'a> {
     fn new(folder: &'a Path, extension: &'a str) -> Self {
-        Self { folder, extension, by_text: HashMap::new() }
+        Self { folder, extension, answer_files: AnswerFiles::default(), by_text: HashMap::new() }
     }
 
     /// Returns where this test has been added, if it has.
@@ -70,13 +71,14 @@ impl<'a> NewTests<'a> {
     /// Reserves the paths of `STEM.in` and its answer file, or of `STEM-2.in` if one of them exists, and so on.
     fn add(&mut self, stem: &str, text: &[u8]) -> [PathBuf; 2] {
         let stems = [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
-        let path = |stem: &str, extension: &str| self.folder.join(format!("{stem}.{extension}"));
+        let paths_of =
+            |stem| ["in", self.extension].map(|extension| self.folder.join(format!("{stem}.{extension}")));
         // An answer file that is left from another test would be taken for this one's.
-        let is_free = |stem: &String| {
-            ["in", "ans", "out", self.extension].iter().all(|end| path(stem, end).symlink_metadata().is_err())
+        let is_free = |paths: &[PathBuf; 2]| {
+            paths.iter().all(|path| path.symlink_metadata().is_err())
+                && self.answer_files.all_beside(&paths[0], Some(self.extension)).is_empty()
         };
-        let stem = stems.into_iter().find(is_free).expect("the numbers have no end");
-        let paths = ["in", self.extension].map(|extension| path(&stem, extension));
+        let paths = stems.map(paths_of).find(is_free).expect("the numbers have no end");
         self.by_text.insert(text.to_vec(), paths[0].clone());
         paths
     }
