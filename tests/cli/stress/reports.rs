@@ -44,9 +44,9 @@ fn examples(ran: &Ran) -> Vec<(String, &str)> {
 #[test]
 fn every_example_is_another_input_that_the_program_fails() {
     let scratch = Scratch::new();
-    let edits = [("if (alive(commanded)) obey", "obey"), ("alive(i) ? damage[i] : 0", "damage[i]")];
+    let edits = [("if (alive(commanded)) obey", "obey")];
     let ran = report(&scratch, &format!("{PATIENT} -o small"), &edits);
-    assert!(examples(&ran).len() >= 2, "{}", ran.stdout);
+    assert_eq!(examples(&ran).len(), 2, "{}", ran.stdout);
     for (input, outcome) in examples(&ran) {
         assert_ne!(input, scratch.read("small"));
         scratch.write("in", input).run("gridbatch check in -- sol.c").code(1).reports(outcome);

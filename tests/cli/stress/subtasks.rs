@@ -57,7 +57,7 @@ fn conditions_that_no_case_meets_are_refused() {
 /// Each program is wrong only from an answer on that random cases of its subtask do not reach.
 #[test]
 fn cases_with_large_answers_are_tried() {
-    for (puzzle, first_wrong) in [("killbots", 26), ("fenceposts", 30), ("knights", 400)] {
+    for (puzzle, first_wrong) in [("killbots", 36), ("fenceposts", 27), ("knights", 400)] {
         let (scratch, conditions) = (Scratch::new(), "--where 'rows<=10' --where 'cols<=10'");
         write_spy(&scratch, "sh sol");
         scratch.write("sol", format!("gridbatch solve | awk '{{ print $1 % {first_wrong} }}'"));

@@ -6,13 +6,13 @@ mod wrong_program;
 
 use std::io;
 
+use gridbatch::internal::{Name, Subtask};
+
 pub(crate) use self::{
     small_tests::SmallTests,
     test_stats::{AuditBatch, LimitCoverage, TestStats},
     wrong_program::WrongProgram,
 };
-use gridbatch::internal::{Name, Subtask};
-
 use crate::judge::{Coverage, suite::Limits};
 
 /// An audit is handed the tests one after another, each in parts. Its memory does not grow with a test.

@@ -106,7 +106,8 @@ pub(crate) struct TestStats {
     pub(crate) duplicate_tests: Vec<[usize; 2]>,
     /// The totals with the current test included.
     running: CaseTotals,
-    /// Cases and tests are known by their hashes. A test's hash comes from those of its cases, so spelling makes no difference.
+    /// Cases and tests are known by their hashes. A test's hash comes from those of its cases, so spelling makes no
+    /// difference.
     seen_cases: HashMap<u128, TestCase>,
     seen_tests: HashMap<u128, usize>,
     test_hash: Xxh3Default,
@@ -114,11 +115,11 @@ pub(crate) struct TestStats {
 
 impl TestStats {
     pub(super) fn new(limits: &Limits) -> Self {
-        let limit_coverage =
+        let uncovered =
             |key, name, allowed| LimitCoverage { key, name, allowed, found: None, ends: [false; 2] };
         let fields = limits.ranges().filter(|(.., has_both_ends)| *has_both_ends);
         let mut limits_reached = Vec::from_iter(fields.map(|(field, allowed, _)| {
-            limit_coverage(
+            uncovered(
                 field.name(),
                 if field == Field::Cols { "columns" } else { field.name() }.into(),
                 allowed,
@@ -126,9 +127,9 @@ impl TestStats {
         }));
         for limit in limits.puzzle().rules().judge_limits() {
             let name = format!("{}s", limit.noun);
-            match limits_reached.iter_mut().find(|limit_coverage| limit_coverage.name == name) {
+            match limits_reached.iter_mut().find(|known| known.name == name) {
                 Some(same) => same.key = limit.noun,
-                None => limits_reached.push(limit_coverage(
+                None => limits_reached.push(uncovered(
                     limit.noun,
                     name,
                     *limit.allowed.start() as u64..=*limit.allowed.end() as u64,
@@ -143,8 +144,8 @@ impl TestStats {
         let totals = &mut self.running;
         totals.cases += part.hashes.len() as u64;
         totals.zeros += part.cases.answers.iter().filter(|&&answer| answer == 0).count() as u64;
-        for limit_coverage in &mut totals.limits_reached {
-            part.values[limit_coverage.key].iter().for_each(|&value| limit_coverage.add(value));
+        for limit in &mut totals.limits_reached {
+            part.values[limit.key].iter().for_each(|&value| limit.add(value));
         }
         for (&hash, case) in part.hashes.iter().zip(cases_before + 1..) {
             self.test_hash.update(&hash.to_le_bytes());

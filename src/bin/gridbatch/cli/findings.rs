@@ -17,9 +17,9 @@ pub(super) fn summary(verdict: &Verdict) -> String {
     let Verdict { tally, timeouts, crashes, .. } = verdict;
     let cases = counted(tally.cases, "case");
     if verdict.is_right() {
-        return match verdict.passing_timeouts {
+        return match verdict.transient_timeouts {
             0 => format!("ok: {cases}"),
-            count => format!("ok: {cases} ({})", passing_timeouts(count)),
+            count => format!("ok: {cases} ({})", transient_timeouts(count)),
         };
     }
     let faults = [
@@ -39,17 +39,17 @@ pub(super) fn summary(verdict: &Verdict) -> String {
 
 /// Returns the lines under the summary, the most important first. A right verdict has none.
 pub(super) fn details(verdict: &Verdict) -> Vec<String> {
-    let Verdict { timeouts, not_run, passing_timeouts: passing, .. } = *verdict;
+    let Verdict { timeouts, not_run, transient_timeouts: transient, .. } = *verdict;
     let notes = [
         verdict.is_flaky.then(|| format!("the first failure did not repeat: {FLAKY_CAUSES}")),
         (not_run > 0)
             .then(|| format!("not run after {timeouts} time-outs: {}", counted(not_run, "more case"))),
-        (passing > 0 && !verdict.is_right()).then(|| passing_timeouts(passing)),
+        (transient > 0 && !verdict.is_right()).then(|| transient_timeouts(transient)),
     ];
     differences(&verdict.tally).into_iter().chain(notes.into_iter().flatten()).collect()
 }
 
-pub(super) fn passing_timeouts(count: u64) -> String {
+pub(super) fn transient_timeouts(count: u64) -> String {
     format!("{} did not repeat on a second run", counted(count, "time-out"))
 }
 

@@ -17,6 +17,6 @@ pub(crate) use compare::{
 pub(crate) use coverage::{Coverage, Score, TestCase};
 pub(crate) use program::{Failure, Program, RunResult, Timeout, cannot_copy, control, shell, temporary_file};
 pub(crate) use stress::{
-    Activity, Attempt, Event, FailingRun, Hint, NamedMistake, Reporter, Schedule, SearchStats, SetupFault,
-    ShrinkStats, StartingTest, StressTester, TimeLimits,
+    Activity, Attempt, FailingRun, Hint, NamedMistake, Reporter, Schedule, SearchStats, SetupFault,
+    ShrinkStats, StartingTest, StressEvent, StressTester, TimeLimits,
 };

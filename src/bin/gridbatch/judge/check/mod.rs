@@ -34,7 +34,7 @@ pub(crate) struct Verdict {
     /// How many cases were left out after too many time-outs.
     pub(crate) not_run: u64,
     /// How many time-outs did not repeat, and so do not count.
-    pub(crate) passing_timeouts: u64,
+    pub(crate) transient_timeouts: u64,
     /// The first failure did not repeat.
     pub(crate) is_flaky: bool,
     /// How the first failing run failed.

@@ -93,7 +93,7 @@ impl PerCaseCheck {
         let verdict = &mut self.verdict;
         verdict.tally.cases += 1;
         verdict.tally.left_out = case.bad_cases_before;
-        verdict.passing_timeouts += u64::from(result.follows_timeout);
+        verdict.transient_timeouts += u64::from(result.follows_timeout);
         *verdict.time.get_or_insert(Duration::ZERO) += result.time;
         verdict.is_flaky |= result.is_flaky;
         verdict.tally.has_bom |= result.tally.has_bom;

@@ -1,4 +1,5 @@
-//! Checks a program with one run for a whole dump. As at a judge, the program reads a file, unless the dump is too large.
+//! Checks a program with one run for a whole dump. As at a judge, the program reads a file, unless the dump is too
+//! large.
 
 use std::{
     fs::File,
@@ -91,7 +92,7 @@ fn verdict(mut result: RunResult) -> io::Result<Verdict> {
     Ok(Verdict {
         failure,
         bad_ending,
-        passing_timeouts: result.follows_timeout.into(),
+        transient_timeouts: result.follows_timeout.into(),
         has_ignored_input: result.has_ignored_input,
         is_flaky: result.is_flaky,
         time: Some(result.time),

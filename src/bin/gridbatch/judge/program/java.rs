@@ -10,7 +10,7 @@ use gridbatch::internal::BOM;
 
 /// What a source file declares.
 #[derive(Default)]
-pub(super) struct Classes {
+pub(super) struct Declarations {
     /// The package's name and a dot, or nothing if there is no package.
     package: String,
     /// The public class that is inside no other.
@@ -21,11 +21,12 @@ pub(super) struct Classes {
     runnable: Vec<String>,
 }
 
-/// Returns a file that `javac` accepts: the source, or a copy in the folder with the right name, no BOM, and only UTF-8.
-pub(super) fn prepare(source: &Path, folder: &Path) -> io::Result<(PathBuf, Classes)> {
+/// Returns a file that `javac` accepts: the source, or a copy in the folder with the right name, no BOM, and only
+/// UTF-8.
+pub(super) fn prepare(source: &Path, folder: &Path) -> io::Result<(PathBuf, Declarations)> {
     let bytes = fs::read(source)?;
     let text = bytes.strip_prefix(BOM.as_bytes()).unwrap_or(&bytes).to_str_lossy();
-    let classes = Classes::of(&text);
+    let classes = Declarations::of(&text);
     let mut name =
         classes.public.as_ref().map_or(source.file_stem().unwrap_or_default().into(), PathBuf::from);
     name.as_mut_os_string().push(".java");
@@ -36,7 +37,7 @@ pub(super) fn prepare(source: &Path, folder: &Path) -> io::Result<(PathBuf, Clas
     fs::write(&copy, text.as_bytes()).map(|()| (copy, classes))
 }
 
-impl Classes {
+impl Declarations {
     fn of(text: &str) -> Self {
         let (tokens, mut classes) = (Vec::from_iter(tokens(text)), Self::default());
         // `open` has an entry for each open brace: the class whose body it starts, if any.
@@ -69,7 +70,8 @@ impl Classes {
         classes
     }
 
-    /// Returns the class to run, with its package. It never guesses, as that could judge a brute force in the same file.
+    /// Returns the class to run, with its package. It never guesses, as that could judge a brute force in the same
+    /// file.
     pub(super) fn main(&self, source: &Path) -> Result<String, String> {
         let is_public = |class: &str| self.public.as_deref() == Some(class);
         let is_parent = |class: &str| self.parent.as_deref() == Some(class);
@@ -154,7 +156,7 @@ mod tests {
             ("/", None),
             ("\"\\", None),
         ] {
-            assert_eq!(Classes::of(text).public.as_deref(), class, "{text}");
+            assert_eq!(Declarations::of(text).public.as_deref(), class, "{text}");
         }
     }
 
@@ -186,7 +188,8 @@ mod tests {
             ("class Brute { MAIN } public class Sol { static class Run { MAIN } }", Some("Sol$Run")),
             ("public class Sol { /* MAIN */ }", None),
         ] {
-            let classes = Classes::of(&text.replace("MAIN", "public static void main(String[] words) {}"));
+            let classes =
+                Declarations::of(&text.replace("MAIN", "public static void main(String[] words) {}"));
             assert_eq!(classes.main("dir/Sol.java".as_ref()).ok().as_deref(), class, "{text}");
         }
     }

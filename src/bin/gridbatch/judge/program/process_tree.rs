@@ -123,7 +123,8 @@ fn signal_group(leader: u32, signal: Signal) {
     }
 }
 
-/// Gives the program a large stack, no core file, and no ignored or blocked signal, whatever this process has inherited.
+/// Gives the program a large stack, no core file, and no ignored or blocked signal, whatever this process has
+/// inherited.
 #[cfg(unix)]
 #[allow(unsafe_code)]
 fn start_as_at_a_judge(command: &mut Command) {

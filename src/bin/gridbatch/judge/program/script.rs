@@ -49,7 +49,8 @@ impl FileKind {
 }
 
 impl Interpreter {
-    /// A shell takes a CR for a letter, so it gets a copy without any. Other scripts stay in place, beside their modules.
+    /// A shell takes a CR for a letter, so it gets a copy without any. Other scripts stay in place, beside their
+    /// modules.
     pub(super) fn command(&self, script: &Path, folder: &Path) -> io::Result<Vec<OsString>> {
         let mut script = script.to_owned();
         if self.0.iter().flat_map(|word| word.split(' ')).any(|word| word.ends_with("sh")) {

@@ -79,7 +79,8 @@ impl SourceFile {
         Some(Self { path: if needs_folder { Path::new(".").join(name) } else { name.into() }, language })
     }
 
-    /// Builds the program, and returns the command that runs it. `tell` gets each command that the user would have typed.
+    /// Builds the program, and returns the command that runs it. `tell` gets each command that the user would have
+    /// typed.
     pub(super) fn build(&self, folder: &BuildFolder, tell: fn(String)) -> io::Result<Vec<OsString>> {
         let (source, folder) = (&self.path, folder.path());
         let announced = |doing: &str, command: Vec<OsString>| {

@@ -27,7 +27,8 @@ struct RecordingRunner<'a> {
 }
 
 impl StressTester {
-    /// Names the program's mistakes, first those that explain the failing attempt. `show` gets the number of runs so far.
+    /// Names the program's mistakes, first those that explain the failing attempt. `show` gets the number of runs
+    /// so far.
     pub(super) fn name_mistakes(
         &self,
         failed: &Attempt,
@@ -36,16 +37,22 @@ impl StressTester {
         let program = RecordingRunner { tester: self, attempts: RefCell::default(), show };
         let failure = Observation { run: failed.cases.clone(), output: output(failed) };
         let names = naming::name_mistakes(self.puzzle, &program, failure)?;
-        let mut attempts = program.attempts.into_inner();
-        let named = |Name { mistake, examples, explains_failure }| {
-            let mut texts =
-                examples.iter().map(|cases| self.form.text(cases)).filter(|text| *text != failed.text);
-            let example = texts.find_map(|text| {
-                attempts.get(&text).is_some_and(is_wrong).then(|| attempts.remove(&text))?
-            });
-            NamedMistake { mistake, example, explains_input: explains_failure }
+        let named = |name: Name| NamedMistake {
+            mistake: name.mistake,
+            example: program.take_example(&name.examples, failed),
+            explains_input: name.explains_failure,
         };
         Ok(names.into_iter().map(named).collect())
+    }
+}
+
+impl RecordingRunner<'_> {
+    /// Returns the run on the first of these inputs that the program has failed, other than the one that is `shown`.
+    fn take_example(&self, inputs: &[Cases], shown: &Attempt) -> Option<Attempt> {
+        let mut attempts = self.attempts.borrow_mut();
+        let mut texts = inputs.iter().map(|cases| self.tester.form.text(cases));
+        let text = texts.find(|text| *text != shown.text && attempts.get(text).is_some_and(is_wrong))?;
+        attempts.remove(&text)
     }
 }
 
@@ -88,5 +95,30 @@ fn output(Attempt { result, answers, .. }: &Attempt) -> Option<SolverOutput> {
             let words = str::from_utf8(&result.stdout).ok()?.split_whitespace();
             words.map(|word| word.parse().ok()).collect::<Option<_>>().map(Ok)
         }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use gridbatch::{
+        Puzzle,
+        internal::{Form, PuzzleExt},
+    };
+
+    use super::*;
+    use crate::judge::{Program, Timeout};
+
+    #[test]
+    fn an_example_has_been_run_has_failed_and_is_not_the_shown_input() {
+        let program = Program::from_shell_line("echo 0", Timeout::GENEROUS, drop).unwrap();
+        let tester = StressTester::new(Puzzle::Killbots, program, Form::Dump, 1);
+        let runner = RecordingRunner { tester: &tester, attempts: RefCell::default(), show: &drop };
+        let input = |text: &str| vec![Puzzle::Killbots.rules().parse(text.as_bytes()).unwrap().case.into()];
+        let [never_run, right, shown, wrong]: [Cases; 4] = ["@#\n", "@\n", "@+\n", "+@+\n"].map(input);
+        runner.outputs(&[right.clone(), shown.clone(), wrong.clone()]).unwrap();
+
+        let (failed, inputs) = (tester.attempt(shown.clone()).unwrap(), [never_run, right, shown, wrong]);
+        assert_eq!(runner.take_example(&inputs, &failed).unwrap().text, b"+@+\n$\n");
+        assert!(runner.take_example(&inputs, &failed).is_none());
     }
 }

@@ -1,6 +1,7 @@
 //! Looks for an input on which a program fails, makes it small, and names the mistakes.
 //!
-//! [`StressTester::run`] has these steps in order. They take a while, so each result is reported as soon as it is there.
+//! [`StressTester::run`] has these steps in order. They take a while, so each result is reported as soon as it is
+//! there.
 
 mod hints;
 mod mistakes;
@@ -37,7 +38,7 @@ pub(crate) trait Reporter {
 
     fn show(&self, activity: Activity);
 
-    fn report(&mut self, event: Event) -> Result<(), Self::Error>;
+    fn report(&mut self, event: StressEvent) -> Result<(), Self::Error>;
 }
 
 /// What the tester is busy with.
@@ -48,10 +49,10 @@ pub(crate) enum Activity<'a> {
 }
 
 /// The results of the steps, in the order in which they can come.
-pub(crate) enum Event<'a> {
+pub(crate) enum StressEvent<'a> {
     SetupFault(&'a SetupFault),
     /// This many time-outs did not repeat.
-    PassingTimeouts(u64),
+    TransientTimeouts(u64),
     NoFailure(&'a SearchStats),
     /// A failure, and how long the search took. One in the user's own test has no time.
     Found(Failure, Option<Duration>),
@@ -75,7 +76,9 @@ impl StressTester {
     ) -> Result<bool, R::Error> {
         let (stopwatch, is_known) = (Stopwatch::start(), known.is_some());
         let early = match self.check_setup(schedule)? {
-            SetupCheck::Faulty(fault) => return reporter.report(Event::SetupFault(&fault)).map(|()| true),
+            SetupCheck::Faulty(fault) => {
+                return reporter.report(StressEvent::SetupFault(&fault)).map(|()| true);
+            }
             SetupCheck::Sound(early) => known.or(early),
         };
         let found = match early {
@@ -84,14 +87,14 @@ impl StressTester {
                 self.search(schedule, time_limits.search, |tried| reporter.show(Activity::Searching(tried)))?
             }
         };
-        if let count @ 1.. = self.passing_timeouts() {
-            reporter.report(Event::PassingTimeouts(count))?;
+        if let count @ 1.. = self.transient_timeouts() {
+            reporter.report(StressEvent::TransientTimeouts(count))?;
         }
         let mut failing = match found {
             Ok(failing) => failing,
-            Err(tried) => return reporter.report(Event::NoFailure(&tried)).map(|()| false),
+            Err(tried) => return reporter.report(StressEvent::NoFailure(&tried)).map(|()| false),
         };
-        reporter.report(Event::Found(failing.failure, (!is_known).then(|| stopwatch.elapsed())))?;
+        reporter.report(StressEvent::Found(failing.failure, (!is_known).then(|| stopwatch.elapsed())))?;
 
         let mut is_smallest = false;
         if !failing.is_flaky() {
@@ -103,19 +106,19 @@ impl StressTester {
             let show = |best: &Attempt| reporter.show(Activity::Shrinking { bytes: best.text.len() });
             let (smallest, stats) = self.shrink(failing, time, show)?;
             (failing, is_smallest) = (smallest, stats.is_smallest);
-            reporter.report(Event::Shrunk(stats))?;
+            reporter.report(StressEvent::Shrunk(stats))?;
         }
-        reporter.report(Event::Input(&failing))?;
+        reporter.report(StressEvent::Input(&failing))?;
 
         if !failing.is_flaky() && !failing.attempt.prints_more() {
             self.hints(&failing, is_smallest)?
                 .into_iter()
-                .try_for_each(|hint| reporter.report(Event::Hint(hint)))?;
-            reporter.report(Event::Naming)?;
+                .try_for_each(|hint| reporter.report(StressEvent::Hint(hint)))?;
+            reporter.report(StressEvent::Naming)?;
             let named =
                 self.name_mistakes(&failing.attempt, &|runs| reporter.show(Activity::Naming { runs }))?;
-            reporter.report(Event::Named(&failing, &named))?;
+            reporter.report(StressEvent::Named(&failing, &named))?;
         }
-        reporter.report(Event::End(&failing)).map(|()| true)
+        reporter.report(StressEvent::End(&failing)).map(|()| true)
     }
 }

@@ -19,8 +19,9 @@ use crate::judge::{
     parallel,
 };
 
-type ShrinkStep<'a> = Box<dyn Fn() -> Option<Cases> + 'a>;
-type ShrinkPass<'a> = Box<dyn Iterator<Item = ShrinkStep<'a>> + 'a>;
+/// Makes a smaller input, if this step applies. An input may have several cases.
+type InputStep<'a> = Box<dyn Fn() -> Option<Cases> + 'a>;
+type InputPass<'a> = Box<dyn Iterator<Item = InputStep<'a>> + 'a>;
 
 pub(crate) struct ShrinkStats {
     /// The input's length in bytes before shrinking.
@@ -127,23 +128,23 @@ impl<F: Fn(&Attempt)> Shrinker<'_, F> {
 }
 
 /// Lists the ways to shrink the input: first with fewer cases, and then with each case's own passes.
-fn passes(puzzle: Puzzle, attempt: &Attempt) -> Vec<ShrinkPass<'_>> {
+fn passes(puzzle: Puzzle, attempt: &Attempt) -> Vec<InputPass<'_>> {
     let cases = &attempt.cases[..];
     let wrong = attempt.result.tally.first_wrong().map(|number| number as usize);
     let around_wrong =
         wrong.into_iter().flat_map(|wrong| [wrong - 1..wrong, wrong.saturating_sub(2)..wrong, 0..wrong]);
     let fewer = move |kept: Cases| (1..cases.len()).contains(&kept.len()).then_some(kept);
     let keeping =
-        around_wrong.map(move |span| Box::new(move || fewer(cases[span.clone()].to_vec())) as ShrinkStep);
+        around_wrong.map(move |span| Box::new(move || fewer(cases[span.clone()].to_vec())) as InputStep);
     let dropping = spans(cases.len()).map(move |span| {
-        Box::new(move || fewer([&cases[..span.start], &cases[span.end..]].concat())) as ShrinkStep
+        Box::new(move || fewer([&cases[..span.start], &cases[span.end..]].concat())) as InputStep
     });
 
-    let mut passes: Vec<ShrinkPass> = vec![Box::new(keeping.chain(dropping))];
+    let mut passes: Vec<InputPass> = vec![Box::new(keeping.chain(dropping))];
     for (index, case) in cases.iter().enumerate().rev().take(MAX_CASES) {
         let replaced = move |case: Arc<dyn Case>| [&cases[..index], &[case], &cases[index + 1..]].concat();
         passes.extend(puzzle.judging().shrink_passes(&**case).into_iter().map(|pass| {
-            Box::new(pass.map(move |step| Box::new(move || step().map(replaced)) as ShrinkStep)) as ShrinkPass
+            Box::new(pass.map(move |step| Box::new(move || step().map(replaced)) as InputStep)) as InputPass
         }));
     }
     passes

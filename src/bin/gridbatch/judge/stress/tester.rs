@@ -24,7 +24,7 @@ pub(crate) struct StressTester {
     program: Program,
     /// How many runs are made at once.
     pub(super) threads: usize,
-    passing_timeouts: AtomicU64,
+    transient_timeouts: AtomicU64,
 }
 
 /// One run of the program, with its input.
@@ -62,7 +62,7 @@ impl StressTester {
             subtask: Subtask::whole(puzzle),
             program,
             threads,
-            passing_timeouts: AtomicU64::new(0),
+            transient_timeouts: AtomicU64::new(0),
         }
     }
 
@@ -90,8 +90,8 @@ impl StressTester {
     }
 
     /// How many time-outs did not repeat, and so did not count.
-    pub(super) fn passing_timeouts(&self) -> u64 {
-        self.passing_timeouts.load(Relaxed)
+    pub(super) fn transient_timeouts(&self) -> u64 {
+        self.transient_timeouts.load(Relaxed)
     }
 
     /// Runs the program on each job's input, if it has one. Returns the first confirmed failure, in the jobs' order.
@@ -117,7 +117,7 @@ impl StressTester {
     pub(super) fn confirmed(&self, FailingRun { attempt, .. }: FailingRun) -> io::Result<Option<FailingRun>> {
         let repeat = || self.program.run_on_text(&attempt.text, &attempt.answers);
         let result = attempt.result.confirmed(Repeat::AllFailures, repeat)?;
-        self.passing_timeouts.fetch_add(result.follows_timeout.into(), Relaxed);
+        self.transient_timeouts.fetch_add(result.follows_timeout.into(), Relaxed);
         Ok(Attempt { result, ..attempt }.failed())
     }
 

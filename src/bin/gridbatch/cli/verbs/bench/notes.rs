@@ -63,7 +63,7 @@ fn on_rivals(comparison: &ComparisonReport, args: &Args, puzzle: Puzzle) -> Vec<
         }
     }
     if comparison.passing_timeouts > 0 {
-        notes.push(findings::passing_timeouts(comparison.passing_timeouts));
+        notes.push(findings::transient_timeouts(comparison.passing_timeouts));
     }
     notes
 }

@@ -16,7 +16,9 @@ use crate::{
         output::{Output, print_indented, print_line},
         progress::Progress,
     },
-    judge::{Activity, Attempt, Event, FailingRun, Failure, Reporter, SetupFault, control::is_interrupted},
+    judge::{
+        Activity, Attempt, FailingRun, Failure, Reporter, SetupFault, StressEvent, control::is_interrupted,
+    },
 };
 
 pub(super) struct Report<'a> {
@@ -40,38 +42,40 @@ impl Reporter for Report<'_> {
         });
     }
 
-    fn report(&mut self, event: Event) -> Result<()> {
+    fn report(&mut self, event: StressEvent) -> Result<()> {
         self.progress = Progress::steps(None);
         match event {
-            Event::SetupFault(fault) => {
+            StressEvent::SetupFault(fault) => {
                 words::setup_fault(fault)?;
                 let saved = save(&fault.failing.attempt, self.puzzle, self.output.take())?;
                 saved.map_or(Ok(()), |path| print_line(format_args!("\nsaved as {}", shown(&path))))
             }
-            Event::PassingTimeouts(count) => {
-                print_line(format_args!("note: {}", findings::passing_timeouts(count)))
+            StressEvent::TransientTimeouts(count) => {
+                print_line(format_args!("note: {}", findings::transient_timeouts(count)))
             }
-            Event::NoFailure(tried) => words::no_failure(tried, self.seed),
-            Event::Found(failure, time) => match self.from.filter(|_| time.is_none()) {
+            StressEvent::NoFailure(tried) => words::no_failure(tried, self.seed),
+            StressEvent::Found(failure, time) => match self.from.filter(|_| time.is_none()) {
                 Some(source) => print_line(format_args!("found {failure} in {source}")),
                 None => print_line(format_args!(
                     "found {failure} after {:.1} s",
                     time.unwrap_or_default().as_secs_f64()
                 )),
             },
-            Event::Shrunk(shrunk) => words::shrunk(&shrunk),
-            Event::Input(failing) => self.input(failing),
-            Event::Hint(hint) => words::hint(&hint),
-            Event::Naming if is_interrupted() => Ok(()),
-            Event::Naming => print_line("\nLooking for known mistakes. That takes a few hundred short runs."),
-            Event::Named(failing, named) => {
+            StressEvent::Shrunk(shrunk) => words::shrunk(&shrunk),
+            StressEvent::Input(failing) => self.input(failing),
+            StressEvent::Hint(hint) => words::hint(&hint),
+            StressEvent::Naming if is_interrupted() => Ok(()),
+            StressEvent::Naming => {
+                print_line("\nLooking for known mistakes. That takes a few hundred short runs.")
+            }
+            StressEvent::Named(failing, named) => {
                 words::mistakes(named)?;
                 if failing.failure == Failure::Timeout && !named.iter().any(|named| named.explains_input) {
                     print_line("If the program is only slow, raise --timeout or lower --side.")?;
                 }
                 Ok(())
             }
-            Event::End(failing) => self.end(failing),
+            StressEvent::End(failing) => self.end(failing),
         }
     }
 }
