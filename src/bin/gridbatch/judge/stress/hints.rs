@@ -45,7 +45,7 @@ impl StressTester {
         let mut counts = [("row", size.rows, side), ("column", size.cols, side)].into_iter().chain(others);
         let (noun, count, most) =
             counts.find(|&(_, count, most)| (most - NEAR_LIMIT..=most).contains(&count))?;
-        // It may be the conditions that keep it large.
+        // The conditions of a subtask, and not the mistake, may be what keeps the case large.
         let mut smaller =
             self.puzzle.judging().shrink_passes(case).into_iter().flatten().filter_map(|step| step());
         (self.is_whole() || smaller.all(|case| self.accepts(&[case]))).then_some(Hint::AtLimit {
