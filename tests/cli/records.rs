@@ -41,6 +41,7 @@ fn records_as_other_programs_save_them_give_the_same_result() {
         "\u{feff}Case;Answer\r\n3;1,0\r\n1;3,00\r\n;\r\n2;2\r\n",
         ",answer,case,note\n0,3.0,1.0,\"two\nlines\"\n1,2.0,2.0\n2,1.0,3.0,,\n",
         "sep=\t\nOur results\n\n\"case\"\t\"answer\"\r\n\"1\"\t\"3\"\r\n2\t2\r\n3\t1\r\n",
+        "case,answer\n1.0e+00,3.000000000000000000e+00\n2,2\n3,1\n",
         "case,answer\r1,3\r2,2\r3,1\r",
         "case, answer, file\r\n1, 3, data/knights.in\r\n2, 2, data/knights.in\r\n3, 1, data/knights.in\r\n",
         "case,answer\n1,3\n\u{feff}case,answer\n2,2\n3,1\n",
@@ -68,7 +69,7 @@ To extract or replay the first wrong case:
   gridbatch show data/killbots.in --case 4
 ",
     );
-    for answer in ["3.5", "3.000", "-3", "3e0", "three", "error", "18446744073709551619"] {
+    for answer in ["3.5", "3.000", "-3", "3e-1", "nan", "three", "error", "18446744073709551619"] {
         scratch.write("r", format!("case,answer\n1,{answer}\n2,2\n3,1\n"));
         let ran = scratch.run("gridbatch check data/knights.in r").code(1);
         ran.reports("2 right, 1 wrong, 0 missing").reports(&format!("expected 3, got {answer}"));
@@ -133,6 +134,23 @@ fn records_that_would_need_a_guess_are_refused() {
 fn a_lone_input_may_have_had_another_name() {
     let script = "gridbatch solve --format csv < data/knights.in | gridbatch check data/knights.in -";
     Scratch::new().run(script).code(0).prints(ALL_RIGHT).tells("the records name '<stdin>'");
+}
+
+#[test]
+fn text_round_the_records_is_reported_and_hides_no_answer() {
+    let scratch = Scratch::new();
+    for (format, edit) in
+        [("jsonl", "1i ```json"), ("csv", "1a name,number,bytes,,,"), ("csv", "$a Total,,,,6,")]
+    {
+        scratch.ok(&format!(
+            "gridbatch solve --format {format} < data/knights.in | sed '{}' > r",
+            edit.replacen(' ', "\\\n", 1)
+        ));
+        scratch
+            .run("gridbatch check data/knights.in r")
+            .code(1)
+            .reports("3 right, 0 wrong, 0 missing; 1 wrong line");
+    }
 }
 
 #[test]

@@ -41,18 +41,18 @@ impl Dialect {
     /// Recognises JSON lines, or CSV with a header. Blank lines and titles may stand above the header, but numbers may
     /// not. The text is only looked at, so any other text can still be read from its start.
     pub(crate) fn detect(text: &mut Stream) -> io::Result<Option<Self>> {
-        let (mut skipped_len, mut skipped_lines, mut is_first) = (bom_len(text), 0, true);
+        let bom_len = bom_len(text);
+        let (mut skipped_len, mut skipped_lines) = (bom_len, 0);
         while skipped_lines <= MAX_TITLE_LINES
             && let Some(line) = peek_line(text, skipped_len)
         {
-            let dialect = |skipped_len, skipped_lines, syntax| Self { skipped_len, skipped_lines, syntax };
-            if is_first && is_json(line.trim_ascii()) {
-                return Ok(Some(dialect(skipped_len, skipped_lines, Syntax::Jsonl)));
+            if is_json(line.trim_ascii()) {
+                // JSON lines have no titles, so any text above them is reported.
+                return Ok(Some(Self { skipped_len: bom_len, skipped_lines: 0, syntax: Syntax::Jsonl }));
             }
-            is_first &= line.trim_ascii().is_empty();
             (skipped_len, skipped_lines) = (skipped_len + line.len(), skipped_lines + 1);
             if let Some(syntax) = Syntax::of_header(line)? {
-                return Ok(Some(dialect(skipped_len, skipped_lines, syntax)));
+                return Ok(Some(Self { skipped_len, skipped_lines, syntax }));
             }
             if has_number(line) {
                 break;
@@ -107,9 +107,8 @@ impl Syntax {
 }
 
 /// Arrays and indented objects count too, so that the message on them names the cause.
-fn is_json(first_line: &[u8]) -> bool {
-    matches!(first_line, [b'{' | b'['] | [b'[', b'{', ..])
-        || first_line.starts_with(b"{") && first_line.contains(&b'"')
+fn is_json(line: &[u8]) -> bool {
+    matches!(line, [b'{'] | [b'[', b'{', ..]) || line.starts_with(b"{") && line.contains(&b'"')
 }
 
 fn bom_len(text: &mut Stream) -> usize {

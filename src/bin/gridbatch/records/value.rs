@@ -16,22 +16,29 @@ pub(crate) enum RecordValue {
 }
 
 impl RecordValue {
-    /// A whole number may have a fraction of zeros, as in `3.0` or `3,00`. But `3.000` stays text, since it is three
-    /// thousand in many countries.
     pub(super) fn parse(text: &[u8]) -> Self {
-        let text = blank::trim(text);
-        let (whole, fraction) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
-        let is_whole = match fraction {
-            [] => true,
-            [b'.' | b',', zeros @ ..] => zeros.len() != 3 && zeros.iter().all(|&digit| digit == b'0'),
-            _ => false,
-        };
-        match whole.to_str().ok().filter(|_| is_whole).and_then(|digits| digits.parse().ok()) {
-            Some(number) => Self::Number(number),
-            None if text.is_empty() => Self::Empty,
-            None => Self::Text(text.to_str_lossy().into()),
+        match blank::trim(text) {
+            [] => Self::Empty,
+            text => text
+                .to_str()
+                .ok()
+                .and_then(whole_number)
+                .map_or_else(|| Self::Text(text.to_str_lossy().into()), Self::Number),
         }
     }
+}
+
+/// Reads `3`, `3.0`, `3,00` and `3.0e+00`. It refuses `3.000`, which is three thousand in many countries.
+fn whole_number(text: &str) -> Option<u64> {
+    const MAX_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    text.parse().ok().or_else(|| {
+        let is_ambiguous = text
+            .split_once(['.', ','])
+            .is_some_and(|(_, rest)| rest.len() == 3 && !rest.contains(['e', 'E']));
+        let number: f64 = text.replace(',', ".").parse().ok()?;
+        (!is_ambiguous && number.fract() == 0.0 && (0.0..MAX_EXACT).contains(&number))
+            .then_some(number as u64)
+    })
 }
 
 impl<'de> Deserialize<'de> for RecordValue {

@@ -15,8 +15,8 @@ use crate::{
 
 pub(crate) struct RecordComparison {
     reader: RecordReader,
-    /// This line has been read, but not yet compared.
-    next_line: Option<Result<Record, BadLine>>,
+    /// This record has been read, but not yet compared. It comes with its case number.
+    peeked: Option<(u64, Record)>,
     inputs: Vec<InputCases>,
     input_indices: HashMap<String, usize>,
     /// The first record names this file.
@@ -68,19 +68,14 @@ pub(crate) struct WrongCase {
 }
 
 impl RecordComparison {
-    pub(crate) fn new(mut reader: RecordReader, keeps_mismatches: bool) -> io::Result<Self> {
-        let next_line = reader.read()?;
-        let first = next_line.as_ref().and_then(|line| line.as_ref().ok());
-        if first.is_some_and(|record| record.answer.is_none()) {
-            return Err(io::Error::other("the records have a `case`, but no `answer`"));
-        }
-        Ok(Self {
+    pub(crate) fn new(reader: RecordReader, keeps_mismatches: bool) -> io::Result<Self> {
+        let mut comparison = Self {
             reader,
-            first_file: first.and_then(|record| record.file.clone()),
-            lacks_file: first.is_some_and(|record| record.file.is_none()),
-            next_line,
+            peeked: None,
             inputs: Vec::new(),
             input_indices: HashMap::new(),
+            first_file: None,
+            lacks_file: false,
             is_renamed: false,
             in_order: 0,
             table: AnswerTable::new(),
@@ -88,7 +83,15 @@ impl RecordComparison {
                 mismatches: keeps_mismatches.then(Mismatches::new),
                 ..RecordTally::default()
             },
-        })
+        };
+        if let Some((case, first)) = comparison.next_record()? {
+            if first.answer.is_none() {
+                return Err(io::Error::other("the records have a `case`, but no `answer`"));
+            }
+            (comparison.first_file, comparison.lacks_file) = (first.file.clone(), first.file.is_none());
+            comparison.peeked = Some((case, first));
+        }
+        Ok(comparison)
     }
 
     /// Starts the next input. `is_alone` says that no other will come.
@@ -116,12 +119,12 @@ impl RecordComparison {
         self.inputs[input].cases += 1;
         let case = self.inputs[input].cases;
         if self.table.len() == 0 {
-            match self.next_line()? {
-                Some(Ok(record)) if self.locate(&record) == Ok(Some((input, case))) => {
+            match self.next_record()? {
+                Some((named, record)) if named == case && self.input_of(&record) == Ok(input) => {
                     self.in_order += 1;
                     return self.compare(input, case, expected, record.answer);
                 }
-                line => self.next_line = line,
+                other => self.peeked = other,
             }
         }
         self.table.push(expected)
@@ -129,11 +132,9 @@ impl RecordComparison {
 
     /// Compares the other records. Call it after the last input.
     pub(crate) fn finish(mut self) -> io::Result<RecordTally> {
-        while let Some(line) = self.next_line()? {
-            match line {
-                Ok(record) => self.look_up(record)?,
-                Err(bad) => self.add_wrong_line(bad, None)?,
-            }
+        while let Some((case, record)) = self.next_record()? {
+            self.ensure_one_name(&record)?;
+            self.look_up(case, record)?;
         }
         for input in 0..self.inputs.len() {
             let InputCases { cases_before, cases, .. } = self.inputs[input];
@@ -146,21 +147,36 @@ impl RecordComparison {
         Ok(RecordTally { other_name: self.first_file.filter(|_| self.is_renamed), ..self.tally })
     }
 
-    fn next_line(&mut self) -> io::Result<Option<Result<Record, BadLine>>> {
-        self.next_line.take().map_or_else(|| self.reader.read(), |line| Ok(Some(line)))
+    /// Returns the next record that has a case number, and that number. It counts the lines before it as wrong.
+    fn next_record(&mut self) -> io::Result<Option<(u64, Record)>> {
+        while self.peeked.is_none() {
+            match self.reader.read()? {
+                None => break,
+                Some(Err(bad)) => self.add_wrong_line(bad, None)?,
+                Some(Ok(record)) => match case_number(&record.case) {
+                    Ok(case) => return Ok(Some((case, record))),
+                    Err(cause) => self.add_wrong_line(BadLine { line: record.line, cause }, record.file)?,
+                },
+            }
+        }
+        Ok(self.peeked.take())
     }
 
-    fn look_up(&mut self, record: Record) -> io::Result<()> {
-        self.ensure_one_name(&record)?;
-        let cause = match self.locate(&record) {
-            Ok(None) => return Ok(()),
-            Ok(Some((input, case))) => match self.take_answer(input, case)? {
+    fn look_up(&mut self, case: u64, record: Record) -> io::Result<()> {
+        let cause = match self.input_of(&record).map(|input| (input, &self.inputs[input])) {
+            Err(cause) => cause,
+            Ok((_, InputCases { name, cases, has_failed, .. })) if case > *cases => {
+                if *has_failed {
+                    return Ok(());
+                }
+                format!("there is no case {case}: {name} has {}", counted(cases, "case"))
+            }
+            Ok((input, _)) => match self.take_answer(input, case)? {
                 Some(expected) => return self.compare(input, case, expected, record.answer),
                 None => format!("case {case} of {} is given twice", self.inputs[input].name),
             },
-            Err(cause) => cause,
         };
-        self.add_wrong_line(BadLine { line: record.line, cause }, Some(record))
+        self.add_wrong_line(BadLine { line: record.line, cause }, record.file)
     }
 
     /// Fails if the records of a renamed input name several files, as any of them could be the input.
@@ -178,31 +194,17 @@ impl RecordComparison {
         }
     }
 
-    /// Returns the input and the case that a record is for, or why there is none. The result is `Ok(None)` for a case
-    /// that may be in the unread rest of a failed input.
-    fn locate(&self, record: &Record) -> Result<Option<(usize, u64)>, String> {
-        let input = match &record.file {
-            None if self.lacks_file => 0,
-            None => return Err("the record has no `file`".into()),
-            Some(_) if self.is_renamed && record.file == self.first_file => 0,
-            Some(file) => *self.input_indices.get(without_dot(file)).ok_or_else(|| {
+    /// Returns the index of the input that a record gives an answer for, or why there is none.
+    fn input_of(&self, record: &Record) -> Result<usize, String> {
+        match &record.file {
+            _ if record.answer.is_none() => Err("the record has no `answer`".into()),
+            None if self.lacks_file => Ok(0),
+            None => Err("the record has no `file`".into()),
+            Some(_) if self.is_renamed && record.file == self.first_file => Ok(0),
+            Some(file) => self.input_indices.get(without_dot(file)).copied().ok_or_else(|| {
                 let (file, first) = (printable(file.as_bytes()), &self.inputs[0].name);
                 format!("'{file}' is none of the inputs, which have names such as '{first}'")
-            })?,
-        };
-        let InputCases { name, cases, has_failed, .. } = &self.inputs[input];
-        match record.case {
-            _ if record.answer.is_none() => Err("the record has no `answer`".into()),
-            RecordValue::Number(0) => Err("there is no case 0: cases are numbered from 1".into()),
-            RecordValue::Number(case) if case <= *cases => Ok(Some((input, case))),
-            RecordValue::Number(_) if *has_failed => Ok(None),
-            RecordValue::Number(case) => {
-                Err(format!("there is no case {case}: {name} has {}", counted(cases, "case")))
-            }
-            RecordValue::Empty => Err("the record has no case number".into()),
-            RecordValue::Text(ref text) => {
-                Err(format!("expected a case number, and found '{}'", excerpt(text.as_bytes())))
-            }
+            }),
         }
     }
 
@@ -250,10 +252,10 @@ impl RecordComparison {
         mismatches.push_in(Some(input.for_records().into()), failure, Some((case, expected)), got)
     }
 
-    fn add_wrong_line(&mut self, bad: BadLine, record: Option<Record>) -> io::Result<()> {
+    fn add_wrong_line(&mut self, bad: BadLine, file: Option<Rc<str>>) -> io::Result<()> {
         self.tally.wrong_lines += 1;
         if let Some(mismatches) = &mut self.tally.mismatches {
-            let file = record.and_then(|record| record.file).map(|file| file.to_string());
+            let file = file.map(|file| file.to_string());
             mismatches.push_in(file, Failure::TooManyLines, None, Some(bad.to_string()))?;
         }
         if self.tally.line_examples.len() < MAX_EXAMPLES {
@@ -266,6 +268,15 @@ impl RecordComparison {
 impl RecordTally {
     pub(crate) fn agrees(&self) -> bool {
         self.wrong + self.missing + self.wrong_lines == 0
+    }
+}
+
+fn case_number(value: &RecordValue) -> Result<u64, String> {
+    match *value {
+        RecordValue::Number(0) => Err("there is no case 0: cases are numbered from 1".into()),
+        RecordValue::Number(case) => Ok(case),
+        RecordValue::Empty => Err("the record has no case number".into()),
+        RecordValue::Text(_) => Err(format!("expected a case number, and found '{}'", value_excerpt(value))),
     }
 }
 
