@@ -24,21 +24,21 @@ const INPUT_OUTPUT: [&str; 2] = ["input", "output"];
 
 #[rustfmt::skip]
 const LAYOUTS: [JudgeLayout; 8] = [
-    // `a.in`: Kattis, USACO, online-judge-tools
+    // Kattis, USACO and online-judge-tools have `a.in`.
     JudgeLayout { before: any,    word: ".in",   after: none,      answers: &[".ans", ".out"], folders: Some(IN_OUT) },
-    // `a.inp`: Themis
+    // Themis has `a.inp`.
     JudgeLayout { before: any,    word: ".inp",  after: none,      answers: &[".out"],         folders: None },
-    // `a.in.1a`: COCI
+    // COCI has `a.in.1a`.
     JudgeLayout { before: any,    word: ".in.",  after: label,     answers: &[".out."],        folders: None },
-    // `input7.txt`, `input/input07.txt`, `7/input.txt`: CMS, HackerRank
+    // CMS and HackerRank have `input7.txt`, `input/input07.txt` or `7/input.txt`.
     JudgeLayout { before: none,   word: "input", after: label_txt, answers: &["output"],       folders: Some(INPUT_OUTPUT) },
-    // `input.7`: CMS
+    // CMS also has `input.7`.
     JudgeLayout { before: none,   word: "input.", after: digits,   answers: &["output."],      folders: Some(INPUT_OUTPUT) },
-    // `I.7`: older USACO
+    // Older USACO sets have `I.7`.
     JudgeLayout { before: none,   word: "i.",    after: digits,    answers: &["o."],           folders: None },
-    // `tests/07`: Polygon
+    // Polygon has `tests/07`.
     JudgeLayout { before: digits, word: "",      after: none,      answers: &[".a"],           folders: None },
-    // `in/a.txt`, `in/a`: AtCoder
+    // AtCoder has `in/a.txt` or `in/a`.
     JudgeLayout { before: text,   word: "",      after: none,      answers: &[""],             folders: Some(IN_OUT) },
 ];
 
@@ -197,7 +197,7 @@ pub(super) fn key(name: &[u8]) -> Vec<u8> {
     without_compression(name).to_ascii_lowercase()
 }
 
-/// The same as [`key`], for a whole path.
+/// Gives the [`key`] of a whole path.
 pub fn path_key(path: &Path) -> Vec<u8> {
     key(&bstr::join("/", path.iter().map(|part| part.as_encoded_bytes())))
 }

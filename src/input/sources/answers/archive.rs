@@ -86,7 +86,7 @@ fn list(archive: &Path, filter: MemberFilter) -> io::Result<MemberList> {
                 "the tar's answer files are past the limit of {limit} MiB; unpack it, and name the folder"
             )));
         }
-        // Of two with one name, the later says so when it is opened.
+        // If two members have one name, the later one reports that when it is opened.
         let path = member.name.source.0.clone();
         list.paths.insert(path_key(&path), path.clone());
         list.members.insert(path, member);

@@ -66,7 +66,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let all_paths = paths.iter().flat_map(|(input, answer_files)| [input].into_iter().chain(answer_files));
     for old in all_paths.filter(|path| path.symlink_metadata().is_ok()) {
         ensure!(args.force, "{} exists; --force replaces it", shown(old));
-        // This trial leaves no trace. It refuses a file that cannot be replaced before any other is.
+        // Opening an output leaves no trace. So a file that cannot be replaced is refused before any is written.
         Output::file(old, &Pool::default())?;
     }
     for ((input, answer_files), NamedTest { cases, .. }) in paths.into_iter().zip(&tests) {
