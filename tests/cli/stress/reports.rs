@@ -84,6 +84,18 @@ fn a_crash_is_named_unless_it_has_another_cause() {
 }
 
 #[test]
+fn a_crash_that_does_not_need_the_edge_is_not_called_a_missing_edge_test() {
+    // The program has a border of walls. It looks past that, since it adds the step in rows to a column.
+    for column in
+        ["col[i] + right[way] + width[i] + down[way]", "col[i] + right[way] + width[i] - 1 + 2 * down[way]"]
+    {
+        let edit = format!("if ({column} > side + 1) __builtin_trap(); int found = 0;");
+        let ran = report(&Scratch::new(), PATIENT, &[MENDED, ("int found = 0;", &edit)]);
+        assert_eq!(names(&ran.reports("found a crash")), [""; 0]);
+    }
+}
+
+#[test]
 fn a_crash_is_named_beside_another_crash() {
     let edits = [
         MENDED,

@@ -154,7 +154,8 @@ impl StressTester {
             self.attempt_until(&inputs(FIRST_RUNS..ALIKE_RUNS), &mut attempts, is_unlike)?;
         }
         // Some mistakes give one answer for most small inputs, but none does for its own naming cases.
-        if are_alike(&attempts) && !is_settled && symptom(&attempts) == Symptom::PrintsTheSame {
+        let has_failed = attempts.iter().any(|attempt| attempt.result.failure().is_some());
+        if has_failed && are_alike(&attempts) && !is_settled && symptom(&attempts) == Symptom::PrintsTheSame {
             let naming = self.naming_runs();
             self.attempt_until(&naming, &mut attempts, is_unlike)?;
         }

@@ -35,6 +35,10 @@ const RUNS_PER_ROUND: usize = 4;
 /// This many changes are tried on the way to one fresh run.
 const MUTATIONS_PER_RUN: usize = 60;
 
+/// A crash is first tested on at most this many controls, which are picked from this many changes of one run.
+const MAX_CRASH_CONTROLS: usize = 32;
+const MUTATIONS_FOR_CONTROLS: usize = 400;
+
 struct Alternative {
     solver: CombinedSolver,
     /// Counts the runs on which the hypothesis and this solver differ, for or against the hypothesis.
@@ -73,6 +77,9 @@ impl Evidence<'_> {
         rng: &mut Rng,
     ) -> io::Result<Option<Vec<Cases>>> {
         let mut test = HypothesisTest::new(self, hypothesis, variant_set);
+        if test.is_crash && self.crashes_without_cause(&test, rng)? {
+            return Ok(None);
+        }
         for _ in 0..MAX_ROUNDS {
             let mut runs = Vec::<Cases>::new();
             for nth in 0..RUNS_PER_ROUND {
@@ -91,6 +98,29 @@ impl Evidence<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// Whether the program also crashes on a neighbour of its shortest crashing run that lacks the mistake's cause.
+    ///
+    /// A wrong index can crash at the board's edge just as a missing edge test does, but also on a step along the edge.
+    fn crashes_without_cause(&mut self, test: &HypothesisTest, rng: &mut Rng) -> io::Result<bool> {
+        let Some(shortest) = test.shown.iter().min_by_key(|run| text_of(run).len()) else { return Ok(false) };
+        let Hypothesis { with, mistake, .. } = test.hypothesis;
+        let lacks_cause = |run: &Cases| {
+            let mut own = self.variants.iter().filter(|variant| variant.makes(mistake));
+            with(run).is_ok() && own.all(|variant| (variant.solver)(run).is_ok())
+        };
+        let neighbours = (0..MUTATIONS_FOR_CONTROLS).filter_map(|_| self.mutated(shortest, rng));
+        let mut texts = HashSet::new();
+        let mut controls =
+            Vec::from_iter(neighbours.filter(|run| texts.insert(text_of(run)) && lacks_cause(run)));
+        controls.truncate(MAX_CRASH_CONTROLS);
+
+        self.run_program(
+            controls.iter().filter(|run| self.observation_of(run).is_none()).cloned().collect(),
+        )?;
+        let mut observations = controls.iter().filter_map(|run| self.observation_of(run));
+        Ok(observations.any(|seen| seen.output == Some(Err(SolverFailure::Crash))))
     }
 }
 
