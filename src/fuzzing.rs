@@ -106,7 +106,7 @@ pub(crate) fn saved(bytes: &[u8]) -> tempfile::NamedTempFile {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Record {
     pub(crate) member: Option<std::path::PathBuf>,
-    /// Or what ended the input.
+    /// The case, or the error that ended the input.
     pub(crate) case: Result<CaseRecord, String>,
 }
 

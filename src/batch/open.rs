@@ -128,7 +128,7 @@ pub(super) struct BlockJob {
     pub(super) numbering: Numbering,
 }
 
-/// A block's two turns at the count of cases: one to read the count, and one to add its own cases.
+/// A block's two tickets for the count of cases: one to read the count, and one to add its own cases.
 pub(super) struct Numbering {
     before: CasesBefore,
     own: Option<Ticket<u64>>,
@@ -179,7 +179,7 @@ fn puzzle_of(input: &mut Input, is_pipe: bool, limit: CaseLimit) -> Puzzle {
     }
     let vote = recognise(input.head(MAX_VOTING_BYTES));
     let by_the_rest = |input: &mut Input| match input.first_case(limit.0) {
-        // It is refused unread, so only the later cases need its vote.
+        // A case past the limit is refused unread, so only the later cases need its vote.
         endless if endless.len() == limit.0 => {
             recognise(&endless[limit.0.saturating_sub(MAX_VOTING_BYTES)..])
         }

@@ -5,14 +5,14 @@
 //! open ▸ read        ─▶   unpack ▸ cut ▸ solve ▸ number ▸ render   ─▶   takes the parts in order
 //! ```
 //!
-//! Cutting and numbering go in turn, and the rest in parallel. No job waits: at an `.await` it is parked.
+//! Cutting and numbering are done in order, and the rest in parallel. No job waits: at an `.await` it is parked.
 //! `solve_chunk.rs` has the loop over the cases. `members.rs` reads many files at once, each in a job.
 //!
 //! | type | what it is |
 //! | --- | --- |
 //! | [`Input`] | a file, pipe or member, with its compression taken off |
 //! | [`OpenInput`] | that input with its puzzle and its chosen cases; it hands out the jobs |
-//! | [`BlockJob`] | a [`Block`], with its turn at the count of cases |
+//! | [`BlockJob`] | a [`Block`], with its tickets for the count of cases |
 //! | [`Block`] | a range of a map, a read, or packed frames; it may end within a case |
 //! | [`Chunk`] | the whole cases that one job solves |
 //! | [`Batch`] | a bounded number of solved cases, which the verb renders as a [`Part`] |

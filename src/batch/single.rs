@@ -16,11 +16,11 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fields {
-    /// The answer.
+    /// The case's answer.
     pub answer: u64,
-    /// The rows of the grid or the board.
+    /// The number of rows of the grid or the board.
     pub rows: usize,
-    /// Its columns.
+    /// The number of columns.
     pub cols: usize,
     /// The length of the case as it stands, with its `$` line if it has one.
     pub bytes: usize,

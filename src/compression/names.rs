@@ -19,13 +19,13 @@ pub fn is_named_as_archive(path: &Path) -> bool {
         || has_extension(path, &COMPRESSIONS) && has_extension(&path.with_extension(""), &ARCHIVES)
 }
 
-/// `a.txt` for `a.txt.gz`.
+/// Takes the extension of a compression off a name: `a.txt` for `a.txt.gz`.
 pub fn without_compression(name: &[u8]) -> &[u8] {
     let is_compression = |end: &[u8]| COMPRESSIONS.iter().any(|it| end.eq_ignore_ascii_case(it.as_bytes()));
     name.rsplit_once_str(".").filter(|(_, end)| is_compression(end)).map_or(name, |(stem, _)| stem)
 }
 
-/// In any letter case.
+/// Whether the path has one of these extensions, in any letter case.
 pub fn has_extension(path: &Path, wanted: &[&str]) -> bool {
     path.extension().is_some_and(|found| wanted.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }

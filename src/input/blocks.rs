@@ -1,7 +1,7 @@
 //! Hands an input out in blocks, each of which one job turns into a chunk.
 //!
 //! A mapped file's blocks are ranges of it. A stream's blocks are its reads, or frames that are still packed. Those are
-//! unpacked in parallel, and only cut in turn.
+//! unpacked in parallel, and only cut in order.
 
 use std::{
     io::{self, Read},
@@ -41,7 +41,7 @@ pub enum ReadMode {
     Read,
 }
 
-/// A piece of an input. The pieces of a stream come with their turn at its cutter.
+/// A piece of an input. The pieces of a stream come with their ticket for its cutter.
 pub(crate) enum Block {
     Mapped(Arc<Mapped>, Range<usize>),
     /// The text is empty at the end of the stream.
@@ -60,7 +60,7 @@ impl Block {
     }
 
     /// Gives the cases that end in the block, if any do, and the damage that ends the input after them, if there is any.
-    /// Gives `None` if the block's turn never comes, because an earlier block has ended the input.
+    /// Gives `None` if an earlier block has ended the input.
     pub(crate) async fn into_chunk(self) -> Option<(Option<Chunk>, io::Result<()>)> {
         let (text, damage, ticket) = match self {
             Self::Mapped(map, range) => {
@@ -151,7 +151,7 @@ pub(crate) struct StreamBlocks<'a> {
     position: u64,
     span_end: u64,
     read_len: usize,
-    /// The turns at the cutter, until the last block has had one.
+    /// The sequencer of the cutter, until the last block has got its ticket.
     cutter: Option<Sequencer<Cutter>>,
     buffers: BufferPool,
 }

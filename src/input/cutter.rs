@@ -8,7 +8,7 @@ use super::{
 };
 use crate::text::{count_lines, dollar};
 
-/// The state between the blocks of a stream. The blocks take turns at it, in their order.
+/// The state between the blocks of a stream. The blocks use it one after another.
 pub(crate) struct Cutter {
     /// The start of a case that has not ended yet, or when `skipping` a placeholder for the start of a line.
     pending: Buffer,

@@ -59,7 +59,7 @@ impl Mapped {
         }
     }
 
-    /// Also gives back what lies just before the part, which reading it may have mapped anew.
+    /// Gives back the pages of a part, and those just before it, which reading it may have mapped anew.
     pub(crate) fn release_behind(&self, part: Range<usize>) {
         /// The most that one fault maps: a huge page.
         const FAULT_REACH: usize = 2 << 20;

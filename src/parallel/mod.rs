@@ -5,8 +5,8 @@
 //! submits jobs       rayon runs them, in any order      takes their parts, in order
 //! ```
 //!
-//! Only the reader and the caller ever wait. A job that cannot go on, because its slot is full or its
-//! [turn](Turns) has not come, is *parked*: its task ends, and whoever removes the cause spawns the rest of it.
+//! Only the reader and the caller ever wait. A job that cannot go on, because its slot is full or an earlier
+//! [step](Sequencer) has not run, is *parked*: its task ends, and whoever removes the cause spawns the rest of it.
 //! A job is an `async` block only so that the compiler writes that rest. Each `.await` is a place to park.
 //!
 //! A long job, such as one that unpacks a whole file, can *fork*: it gives a step to a spare thread, and the parts of

@@ -11,19 +11,20 @@ use futures_channel::oneshot;
 
 use super::lock;
 
-/// What a step returns, once it has run. It is an error if the turns have ended before that step.
+/// What a step returns, once it has run. It is an error if the sequence has ended before that step.
 pub(crate) type StepResult<R> = oneshot::Receiver<R>;
 
-/// Gives out turns at a value, in order.
+/// Gives out tickets for a value. The steps that use the value run in the order of their tickets.
 ///
 /// A step that comes early is parked, and the thread that closes the gap runs all the steps behind it. So nobody waits
-/// for a turn, and a step is never held up by its own job.
+/// for a ticket, and a step is never held up by its own job.
 pub(crate) struct Sequencer<S> {
     queue: Arc<Mutex<Queue<S>>>,
     given: u64,
 }
 
-/// The right to run one step. A turn that is dropped unused, or whose step panics, ends the turns: no later step runs.
+/// The right to run one step. A ticket that is dropped unused, or whose step panics, ends the sequence:
+/// no later step runs.
 pub(crate) struct Ticket<S> {
     queue: Option<Arc<Mutex<Queue<S>>>>,
     number: u64,
@@ -51,7 +52,7 @@ impl<S> Sequencer<S> {
         Ticket { queue: Some(Arc::clone(&self.queue)), number: self.given - 1 }
     }
 
-    /// Looks at the value after all turns so far. This waits, so it is for the reader alone.
+    /// Looks at the value after the steps of all tickets so far. This waits, so it is for the reader alone.
     pub(crate) fn wait<R: Send + 'static>(&mut self, scan: fn(&S) -> R) -> Option<R>
     where
         S: 'static,
@@ -63,7 +64,7 @@ impl<S> Sequencer<S> {
 }
 
 impl<S> Ticket<S> {
-    /// The step runs in its turn, whether or not anybody awaits its result.
+    /// The step runs after those of all earlier tickets, whether or not anybody awaits its result.
     pub(crate) fn run<R: Send + 'static>(
         mut self,
         step: impl FnOnce(&mut S) -> R + Send + 'static,

@@ -1,4 +1,4 @@
-//! The window and the turns, on many threads, with tiny jobs and random delays.
+//! Tests the window and the sequencer on many threads, with tiny jobs and random delays.
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
@@ -47,7 +47,7 @@ struct Counters {
     forks: AtomicUsize,
 }
 
-/// Each part is its job, and its number among all parts, which the job learns in turn.
+/// Each part is its job, and its number among all parts, which the job learns from a sequencer.
 fn numbered(
     threads: usize,
     seed: u64,
@@ -181,7 +181,7 @@ fn a_later_job_runs_ahead_until_the_budget_is_used() {
 }
 
 #[test]
-fn a_panic_in_a_step_ends_the_turns() {
+fn a_panic_in_a_step_ends_the_sequence() {
     let mut sequencer = Sequencer::new(0);
     let (first, second, third) = (sequencer.next(), sequencer.next(), sequencer.next());
     let (_, mut behind) = (second.run::<()>(|_| panic!("in a step")), third.run(|count| *count));

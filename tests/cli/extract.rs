@@ -224,6 +224,9 @@ fn older_tests_and_stale_answers_in_the_folder_are_named() {
         .tells("3 older tests that this run did not write, such as d/000000002.in")
         .tells("1 answer file that may now be wrong")
         .tells("d/000000001.ans");
+    scratch
+        .run("gzip d/000000002.ans; gridbatch extract data/knights.in --case 2 --into d --force")
+        .tells("d/000000002.ans.gz");
 }
 
 #[test]

@@ -108,7 +108,8 @@ impl TestFolder {
         // A folder that can be written and not listed has had its tests all the same.
         for path in fs::read_dir(&self.path).into_iter().flatten().flatten().map(|entry| entry.path()) {
             let is_test = is_input_name(&path);
-            match path.file_stem().and_then(|stem| self.written.get(stem)) {
+            // A compressed file has two extensions.
+            match path.with_extension("").file_stem().and_then(|stem| self.written.get(stem)) {
                 None if is_test => leftovers.tests.push(path),
                 Some(true) if !is_test => leftovers.answers.push(path),
                 _ => {}
