@@ -1,9 +1,10 @@
 //! Writes text as a JSON string.
 
 use bstr::ByteSlice;
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
-/// Most lines of a grid are shorter than this. A copy of a fixed length needs no loop and no call.
-const COPY_LEN: usize = 64;
+/// The text is scanned this many bytes at a time.
+const BLOCK_LEN: usize = 64;
 
 /// Appends the text as a JSON string. Bytes that are not UTF-8 become U+FFFD.
 pub(super) fn push_string(out: &mut Vec<u8>, text: &[u8]) {
@@ -12,27 +13,53 @@ pub(super) fn push_string(out: &mut Vec<u8>, text: &[u8]) {
 
 /// Appends what [`push_string`] would, but is quick where only line ends need escaping, as in a case.
 pub(super) fn push_lines(out: &mut Vec<u8>, text: &[u8]) {
-    let is_plain = |byte: u8| matches!(byte, b' '..=b'~' | b'\n') && byte != b'"' && byte != b'\\';
-    // Unlike `all`, a fold has no early exit, and so compiles to vector code.
-    if !text.iter().fold(true, |all, &byte| all & is_plain(byte)) {
-        return push_string(out, text);
+    let len = out.len();
+    // The copies take most of the time, so wider vectors than those that every CPU has would gain little.
+    if !dispatch!(Level::baseline(), simd => try_push_lines(simd, out, text)) {
+        out.truncate(len);
+        push_string(out, text);
     }
+}
+
+/// Gives up and returns `false` at a byte that is neither a line end nor ASCII that stands for itself.
+#[inline(always)]
+fn try_push_lines<S: Simd>(simd: S, out: &mut Vec<u8>, text: &[u8]) -> bool {
+    let (blocks, tail) = text.as_chunks::<BLOCK_LEN>();
+    let mut last_block = [b' '; BLOCK_LEN];
+    last_block[..tail.len()].copy_from_slice(tail);
+
     out.push(b'"');
-    let mut start = 0;
-    for end in memchr::memchr_iter(b'\n', text) {
-        match text[start..].first_chunk::<COPY_LEN>().filter(|_| end - start <= COPY_LEN) {
-            Some(chunk) => {
-                let len = out.len() + end - start;
-                out.extend_from_slice(chunk);
-                out.truncate(len);
-            }
-            None => out.extend_from_slice(&text[start..end]),
+    let mut line_start = 0;
+    for (index, block) in blocks.iter().chain([&last_block]).enumerate() {
+        let bytes = u8x64::from_slice(simd, block);
+        let (is_line_end, is_unprintable) = (bytes.simd_eq(b'\n'), (bytes - b' ').simd_gt(b'~' - b' '));
+        if (is_unprintable & !is_line_end | bytes.simd_eq(b'"') | bytes.simd_eq(b'\\')).any_true() {
+            return false;
         }
-        out.extend_from_slice(br"\n");
-        start = end + 1;
+        let mut line_ends = is_line_end.to_bitmask();
+        while line_ends != 0 {
+            let line_end = index * BLOCK_LEN + line_ends.trailing_zeros() as usize;
+            push_prefix(out, &text[line_start..], line_end - line_start);
+            out.extend_from_slice(br"\n");
+            (line_start, line_ends) = (line_end + 1, line_ends & (line_ends - 1));
+        }
     }
-    out.extend_from_slice(&text[start..]);
+    out.extend_from_slice(&text[line_start..]);
     out.push(b'"');
+    true
+}
+
+/// Appends `text[..len]`. A short line is copied as a whole block and then cut, which needs no loop and no call.
+#[inline(always)]
+fn push_prefix(out: &mut Vec<u8>, text: &[u8], len: usize) {
+    match text.first_chunk::<BLOCK_LEN>().filter(|_| len <= BLOCK_LEN) {
+        Some(block) => {
+            let end = out.len() + len;
+            out.extend_from_slice(block);
+            out.truncate(end);
+        }
+        None => out.extend_from_slice(&text[..len]),
+    }
 }
 
 #[cfg(test)]
@@ -60,8 +87,8 @@ mod tests {
     #[test]
     fn every_byte_is_escaped_as_in_any_string_wherever_it_stands() {
         for byte in 0..=u8::MAX {
-            for place in 0..2 * COPY_LEN + 2 {
-                let mut text = [[b'.'; 2 * COPY_LEN + 2].as_slice(), b"\n"].concat();
+            for place in 0..2 * BLOCK_LEN + 2 {
+                let mut text = [[b'.'; 2 * BLOCK_LEN + 2].as_slice(), b"\n"].concat();
                 text[place] = byte;
                 assert!(agree(&text), "byte {byte} at {place}");
             }

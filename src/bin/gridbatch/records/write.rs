@@ -16,8 +16,13 @@ pub(crate) enum ExtraColumn {
 }
 
 impl ExtraColumn {
-    pub(crate) fn field(self) -> Option<Field> {
+    fn field(self) -> Option<Field> {
         if let Self::Field(field) = self { Some(field) } else { None }
+    }
+
+    /// Returns the field that a batch needs for this column. For the text that is its length, to make room for it.
+    pub(crate) fn needed_field(self) -> Field {
+        self.field().unwrap_or(Field::Bytes)
     }
 }
 
@@ -78,7 +83,7 @@ impl RecordFormat {
             }),
             Self::Jsonl | Self::Csv => {
                 let mut writer = RecordWriter::new(self, batch, fields);
-                text.reserve(batch.answers().len() * (writer.start.len() + writer.before_answer.len() + 32));
+                text.reserve(writer.likely_len(batch));
                 batch.rows().for_each(|row| writer.write(row, &mut text));
             }
         }
@@ -132,6 +137,17 @@ impl<'a> RecordWriter<'a> {
             terminator,
             case: Vec::new(),
         }
+    }
+
+    /// Estimates the length of the batch's records, so that they are not copied as their buffer grows.
+    fn likely_len(&self, batch: &Batch) -> usize {
+        let keys: usize = self.fields.iter().map(|(_, key, _)| key.len() + 8).sum();
+        let cases = batch.column(Field::Bytes).filter(|_| batch.has_text()).unwrap_or_default();
+        let text_len = cases.iter().sum::<u64>() as usize;
+        // Each line end of a case takes two bytes.
+        batch.answers().len() * (self.start.len() + self.before_answer.len() + keys + 32)
+            + text_len
+            + text_len / 8
     }
 
     #[inline]

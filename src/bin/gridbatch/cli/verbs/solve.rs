@@ -76,7 +76,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     let plan = Plan {
         filter: args.select.filter(&args.files)?,
         needs: BatchNeeds {
-            fields: fields.iter().filter_map(|field| field.field()).collect(),
+            fields: fields.iter().map(|field| field.needed_field()).collect(),
             text: has_text,
             numbers: format != RecordFormat::Plain,
         },
