@@ -13,17 +13,17 @@ pub(super) struct Pushers<'a> {
     knights: &'a [Knight],
     way: Direction,
     /// The chain's knights, sorted by their fronts and then by their place along the front.
-    sorted: Vec<(Extent, usize)>,
+    sorted: Vec<(Footprint, usize)>,
 }
 
 /// The lines of the board between which a knight stands, seen in the direction of the push.
-struct Extent {
+struct Footprint {
     back: usize,
     front: usize,
     across: Range<usize>,
 }
 
-impl Extent {
+impl Footprint {
     fn of(Knight { corner, height, width, .. }: Knight, way: Direction) -> Self {
         let (rows, cols) = (corner.row..corner.row + height, corner.col..corner.col + width);
         match way {
@@ -38,14 +38,14 @@ impl Extent {
 impl<'a> Pushers<'a> {
     pub(super) fn new(knights: &'a [Knight], chain: &[Link], way: Direction) -> Self {
         let mut sorted: Vec<_> =
-            chain.iter().map(|link| (Extent::of(knights[link.knight], way), link.knight)).collect();
-        sorted.sort_unstable_by_key(|(extent, _)| (extent.front, extent.across.start));
+            chain.iter().map(|link| (Footprint::of(knights[link.knight], way), link.knight)).collect();
+        sorted.sort_unstable_by_key(|(footprint, _)| (footprint.front, footprint.across.start));
         Self { knights, way, sorted }
     }
 
     /// Returns the knights whose fronts touch this knight's back, from the top or from the left.
     pub(super) fn of(&self, knight: usize) -> impl Iterator<Item = usize> {
-        let Extent { back, across, .. } = Extent::of(self.knights[knight], self.way);
+        let Footprint { back, across, .. } = Footprint::of(self.knights[knight], self.way);
         let start = self.sorted.partition_point(|(it, _)| (it.front, it.across.end) <= (back, across.start));
         let end = self.sorted.partition_point(|(it, _)| (it.front, it.across.start) < (back, across.end));
         self.sorted[start..end].iter().map(|&(_, pusher)| pusher)

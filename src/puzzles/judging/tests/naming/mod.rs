@@ -84,7 +84,8 @@ fn each_variant_has_a_set_that_no_constant_and_no_other_mistake_explains() {
     assert_eq!(flaws, [""; 0]);
 }
 
-/// Writes each puzzle's `naming.txt`, in some minutes. `ONLY` may hold the puzzles and mistakes to search for.
+/// Writes each puzzle's `naming.txt`, in some minutes. `ONLY` may hold the puzzles and mistakes whose stored sets
+/// are to be improved. A set that is missing is always searched for.
 #[test]
 #[ignore = "it rewrites source files"]
 fn search_for_naming_sets() {

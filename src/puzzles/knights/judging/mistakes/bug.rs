@@ -94,7 +94,7 @@ pub(super) enum Bug {
     },
     /// N is the board's bound. The value is what lies between the true edge and the one that is tested.
     KnightsForSide(OffBoard),
-    Swapped(SwappedSize),
+    WrongLength(LoopOrArray, Length),
     Confused {
         traps_block: bool,
         walls_hurt: bool,
@@ -124,8 +124,10 @@ pub(super) enum Bug {
     ErasedLate(RedrawOrder),
     DeadErasedAgain,
     /// After a move, the grid of owners is drawn anew from the movers alone. Knights can then overlap, so it matters
-    /// whether one looks only at the cells in front of it.
+    /// whether one looks only at the cells in front of it. With `for_good`, a knight is known only by its cells, so one
+    /// that has vanished does not obey either.
     UnmovedVanish {
+        for_good: bool,
         sees_only_ahead: bool,
     },
 
@@ -135,6 +137,7 @@ pub(super) enum Bug {
     HurtBy(TrapCounting),
     HurtWhileSearching,
     LastDamageOnly,
+    StartingHealthSummed,
     /// Once the chain is free, all others step too, whatever is in their way.
     EveryoneMoves {
         are_hurt: bool,
@@ -143,21 +146,31 @@ pub(super) enum Bug {
     Crashes(CrashTrigger),
 }
 
-/// A loop or an array that takes L for N, or N for L.
+/// A loop or an array. The first three should have the length N, and the others L.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum SwappedSize {
-    /// The last sum goes over L knights. With `crashes`, it crashes on one that does not exist.
-    Sum { crashes: bool },
-    /// The search for those in the way goes over L knights. With `crashes`, it crashes on one that does not exist.
-    Search { crashes: bool },
-    /// The array of knights has room for L of them.
+pub(super) enum LoopOrArray {
+    /// The loop that sums the damage.
+    SumLoop,
+    /// The loop that looks for the knights in the way.
+    SearchLoop,
     KnightArray,
-    /// The board's array has a side of N.
-    BoardArray,
-    /// The grid of owners has a side of N.
-    OwnerArray,
-    /// Traps are counted in a loop over the first N rows and columns.
+    /// The loop over the board that counts a knight's traps.
     TrapLoop,
+    BoardArray,
+    OwnerArray,
+}
+
+/// The wrong length of a loop or an array. An array that is too short crashes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Length {
+    /// L stands for N, or N for L. A loop that is too long finds nothing more.
+    Swapped,
+    /// L stands for N, and a loop that is too long crashes.
+    SwappedAndChecked,
+    /// N stands for L in an array that has room for a border.
+    SwappedWithBorder,
+    OneShort,
+    Constant(u8),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

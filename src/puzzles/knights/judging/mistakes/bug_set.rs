@@ -29,7 +29,7 @@ pub(super) struct BugSet {
     /// The bug in where the far edge is taken to be.
     pub(super) bound: Bug,
     /// The bug in the length of a loop or an array.
-    pub(super) sizes: Bug,
+    pub(super) lengths: Bug,
     /// The bug in whom a wall stops.
     pub(super) walls: Bug,
     /// The bug in which cells hurt.
@@ -66,7 +66,7 @@ impl BugSet {
             DeadGetPushed | DeadReturn | DeadGetRevived | DeadAreWalls | DeadMetCrashes => &mut self.dead,
             ZeroLives(_) | BelowZeroLives(_) => &mut self.life,
             SubtractedAgain { .. } | HealthStays | LastDamageOnly => &mut self.counting,
-            DeadSummed { .. } | HealthSummed => &mut self.sum,
+            DeadSummed { .. } | HealthSummed | StartingHealthSummed => &mut self.sum,
             Collides(_) => &mut self.contact,
             FirstNeighbour { .. } | LastNeighbour { .. } | NotPassedOn => &mut self.branches,
             PushedTwice { .. } | PushedInEachWave { .. } | NoVisitedSet => &mut self.repeats,
@@ -74,7 +74,7 @@ impl BugSet {
             Leftovers(_) | BlockedChainHurt | HurtWhileSearching => &mut self.blocking,
             Edges { .. } | CornerOnly { .. } => &mut self.edges,
             FarEdge { .. } | KnightsForSide(_) => &mut self.bound,
-            Swapped(_) => &mut self.sizes,
+            WrongLength(..) => &mut self.lengths,
             WallsStop(_) => &mut self.walls,
             Confused { .. } | HurtBy(_) => &mut self.traps,
             CommandedHurt | BystandersHurt { .. } | Hurt(_) => &mut self.victims,

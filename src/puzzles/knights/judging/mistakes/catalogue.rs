@@ -7,11 +7,12 @@ use super::{
         ContactTest::*,
         CrashTrigger::*,
         Leftover::*,
+        Length::*,
         LifeCheck::*,
+        LoopOrArray::*,
         Misreading::*,
         OffBoard::*,
         RedrawOrder::*,
-        SwappedSize::*,
         TrapCounting::*,
     },
     bug_set::BugSet,
@@ -177,13 +178,13 @@ catalogue! {
      and L is the board's side."
     [] [KnightsForSide(Empty), KnightsForSide(Crash)]
     appended [
-        Swapped(Sum { crashes: false }),
-        Swapped(Sum { crashes: true }),
-        Swapped(Search { crashes: false }),
-        Swapped(KnightArray),
-        Swapped(BoardArray),
-        Swapped(OwnerArray),
-        Swapped(TrapLoop),
+        WrongLength(SumLoop, Swapped),
+        WrongLength(SumLoop, SwappedAndChecked),
+        WrongLength(SearchLoop, Swapped),
+        WrongLength(KnightArray, Swapped),
+        WrongLength(BoardArray, Swapped),
+        WrongLength(OwnerArray, Swapped),
+        WrongLength(TrapLoop, Swapped),
     ]
 
     "no-edge-test"
@@ -272,7 +273,11 @@ catalogue! {
     "After a move, the grid of owners is rebuilt from the movers alone. A knight that did not move keeps \
      its cells, and can be pushed."
     [] []
-    appended [UnmovedVanish { sees_only_ahead: false }, UnmovedVanish { sees_only_ahead: true }]
+    appended [
+        UnmovedVanish { sees_only_ahead: false, for_good: false },
+        UnmovedVanish { sees_only_ahead: true, for_good: false },
+        UnmovedVanish { sees_only_ahead: true, for_good: true },
+    ]
 
     "overlap-by-ends"
     "Two ranges overlap only if an end of one lies inside the other. One range can also contain the \
@@ -287,7 +292,8 @@ catalogue! {
 
     naming_only [
         PushedInEachWave { moves: true } => "pushed-twice",
-        Swapped(Search { crashes: true }) => "knights-for-side",
+        WrongLength(SearchLoop, SwappedAndChecked) => "knights-for-side",
+        WrongLength(OwnerArray, SwappedWithBorder) => "knights-for-side",
         DeadMetCrashes => "dead-still-block",
         WallsStop(FirstBranch) => "first-neighbour-only",
         Hurt(Commanded) => "commanded-hurt",
@@ -300,7 +306,10 @@ catalogue! {
         WallsStop(Nobody), WallsStop(Commanded), WallsStop(Pushed), WallsStop(Ends), WallsStop(LastBranch),
         Hurt(FirstPushed), Hurt(LastPushed), Hurt(Neighbours), Hurt(Ends), HurtWhileSearching,
         HurtBy(NewlyCovered), HurtBy(UnderTheCorner), HurtBy(TopRow), HurtBy(OneTooFar), HurtBy(OneAtMost),
-        HurtBy(EachTwice), LastDamageOnly,
+        HurtBy(EachTwice), LastDamageOnly, StartingHealthSummed,
+        WrongLength(SumLoop, OneShort), WrongLength(SearchLoop, OneShort), WrongLength(TrapLoop, OneShort),
+        WrongLength(SumLoop, Constant(3)), WrongLength(SearchLoop, Constant(3)),
+        WrongLength(SumLoop, Constant(4)), WrongLength(SearchLoop, Constant(4)),
         // Where these show, a program whose dead knights both obey and block gives the same answers.
         ZeroLives(InPlay), BelowZeroLives(InPlay),
         EveryoneMoves { are_hurt: true }, EveryoneMoves { are_hurt: false },

@@ -1,7 +1,7 @@
 //! Which knights a wrong game takes to be in a knight's way.
 
 use super::{
-    bug::{Bug::*, ContactTest, SwappedSize},
+    bug::{Bug::*, ContactTest, LoopOrArray},
     rectangles::{LineRange, axis},
     state::{GameState, bounding_box},
 };
@@ -21,9 +21,8 @@ impl GameState<'_> {
         } else {
             self.colliding(knight, way)
         };
-        if let Swapped(SwappedSize::Search { crashes }) = self.bugs.sizes {
-            self.crash_if(crashes && self.board.rows > self.knights.len());
-            others.retain(|&other| other < self.board.rows);
+        if let Some(len) = self.wrong_length(LoopOrArray::SearchLoop) {
+            others.retain(|&other| other < len);
         }
         others.retain(|&other| self.is_alive(other) || self.meets_though_dead(other));
         others
@@ -32,7 +31,7 @@ impl GameState<'_> {
     fn drawn_in_the_way(&self, knight: usize, way: Direction) -> Vec<usize> {
         let (place, mut others) = (self.knights[knight], Vec::new());
         let sees_only_ahead = self.bugs.obeying == DeadObeysOnGrid { is_drawn: false }
-            || self.bugs.drawing == UnmovedVanish { sees_only_ahead: true };
+            || matches!(self.bugs.drawing, UnmovedVanish { sees_only_ahead: true, .. });
         let [rows, cols] = LineRange::of(place.stepped(way));
         for row in rows.within(self.owners.rows) {
             for cell in cols.within(self.owners.cols).map(|col| Cell::new(row, col)) {

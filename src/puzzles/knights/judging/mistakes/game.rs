@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    bug::{Bug::*, ChainSubset, CrashTrigger, Leftover, Misreading, RedrawOrder, SwappedSize},
+    bug::{Bug::*, ChainSubset, CrashTrigger, Leftover, LoopOrArray, Misreading, RedrawOrder},
     bug_set::BugSet,
     rectangles::LineRange,
     search::{ChainSearch, SearchOutcome},
@@ -30,13 +30,8 @@ pub(super) fn play(run: &[Arc<dyn Case>], bugs: BugSet) -> SolverOutput {
             });
             game.state.failure.take().map_or(Ok(()), Err)?;
         }
-        let summed = match bugs.sizes {
-            Swapped(SwappedSize::Sum { crashes: true }) if duel.side() > count => {
-                return Err(SolverFailure::Crash);
-            }
-            Swapped(SwappedSize::Sum { .. }) => duel.side(),
-            _ => count,
-        };
+        let summed = game.state.wrong_length(LoopOrArray::SumLoop).unwrap_or(count);
+        game.state.failure.take().map_or(Ok(()), Err)?;
         Ok(game.state.health.iter().take(summed).map(|health| health.counted_damage(&bugs)).sum())
     };
     run.iter().map(answer).collect()
@@ -57,6 +52,11 @@ impl WrongGame<'_> {
             DeadObeysAndCrashes => return self.state.fail(SolverFailure::Crash),
             Correct => return,
             _ => {}
+        }
+        if let UnmovedVanish { for_good: true, .. } = self.bugs.drawing
+            && self.state.owners.get(self.state.knights[commanded].corner) != Some(Some(commanded as u32))
+        {
+            return;
         }
         let (chain, blocked_at) = match self.search.run(&self.state, command) {
             SearchOutcome::Free(chain) => return self.advance(chain, command, true),

@@ -1,7 +1,7 @@
 //! What a wrong game finds under a knight: traps, walls and the board's edge.
 
 use super::{
-    bug::{Bug::*, OffBoard, SwappedSize, TrapCounting},
+    bug::{Bug::*, LoopOrArray, OffBoard, TrapCounting},
     prefix_sums::CellCounts,
     rectangles::LineRange,
     state::GameState,
@@ -51,10 +51,7 @@ impl GameState<'_> {
 
     /// Returns the damage of a knight that is pushed this way into that place.
     pub(super) fn traps(&self, place: Knight, way: Direction) -> usize {
-        let place = match self.bugs.sizes {
-            Swapped(SwappedSize::TrapLoop) => cut_off(place, self.knights.len()),
-            _ => place,
-        };
+        let place = self.wrong_length(LoopOrArray::TrapLoop).map_or(place, |len| cut_off(place, len));
         let ground = |cell| self.board.get(cell).unwrap_or_else(|| self.beyond_the_edge(cell));
         let count = |place: Knight, kind: u8| match self.prefix_sums.under(place, self.board.rows) {
             Some(CellCounts { traps, .. }) if kind == TRAP => traps,

@@ -43,6 +43,7 @@ impl Health {
             (DeadSummed { capped: true }, _) => self.damage.min(self.at_start),
             (DeadSummed { capped: false }, _) => self.damage,
             _ if !self.is_alive(bugs, LifeCheck::InTheSum) => 0,
+            (StartingHealthSummed, _) => self.at_start,
             (HealthSummed, _) => self.now.max(0),
             (_, SubtractedAgain { by_health: true, .. }) => self.at_start - self.now,
             _ => self.damage,

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::{
-    bug::{Bug::*, ContactTest, Misreading, SwappedSize},
+    bug::{Bug::*, ContactTest, Length, LoopOrArray, Misreading},
     bug_set::BugSet,
     health::Health,
     prefix_sums::PrefixSums,
@@ -56,20 +56,42 @@ impl<'a> GameState<'a> {
             failure: OnceCell::new(),
         };
         state.everyone().for_each(|knight| state.draw(state.knights[knight], Some(knight)));
-        state.crash_if(match bugs.sizes {
-            Swapped(SwappedSize::KnightArray) => state.knights.len() > duel.side(),
-            Swapped(SwappedSize::BoardArray) => state.knights.len() < duel.side(),
-            _ => state.everyone().any(|knight| state.overruns_owners(knight)),
-        });
+        state.crash_if(
+            state.wrong_length(LoopOrArray::KnightArray).is_some_and(|len| len < state.knights.len()),
+        );
+        state.crash_if(state.wrong_length(LoopOrArray::BoardArray).is_some_and(|len| len < duel.side()));
+        state.everyone().for_each(|knight| state.check_owner_array(knight));
         state
     }
 
-    /// Whether the knight lies past the end of a grid of owners that is too small.
-    fn overruns_owners(&self, knight: usize) -> bool {
-        self.bugs.sizes == Swapped(SwappedSize::OwnerArray)
-            && LineRange::of(self.knights[knight])
-                .iter()
-                .any(|range| range.end() > self.knights.len() as isize)
+    /// Returns the length of this loop or array, if a bug has changed it. A checked loop that is too long crashes here.
+    pub(super) fn wrong_length(&self, part: LoopOrArray) -> Option<usize> {
+        let length = match self.bugs.lengths {
+            WrongLength(wrong, length) if wrong == part => length,
+            _ => return None,
+        };
+        let (right, swapped) = match part {
+            LoopOrArray::SumLoop | LoopOrArray::SearchLoop | LoopOrArray::KnightArray => {
+                (self.knights.len(), self.board.rows)
+            }
+            LoopOrArray::TrapLoop | LoopOrArray::BoardArray | LoopOrArray::OwnerArray => {
+                (self.board.rows, self.knights.len())
+            }
+        };
+        self.crash_if(length == Length::SwappedAndChecked && swapped > right);
+        Some(match length {
+            Length::Swapped | Length::SwappedAndChecked => swapped,
+            Length::SwappedWithBorder => swapped + 1,
+            Length::OneShort => right - 1,
+            Length::Constant(len) => len.into(),
+        })
+    }
+
+    /// Crashes if the knight lies past the end of a grid of owners that is too small.
+    fn check_owner_array(&self, knight: usize) {
+        if let Some(len) = self.wrong_length(LoopOrArray::OwnerArray) {
+            self.crash_if(LineRange::of(self.knights[knight]).iter().any(|range| range.end() > len as isize));
+        }
     }
 
     pub(super) fn everyone(&self) -> std::ops::Range<usize> {
@@ -85,7 +107,7 @@ impl<'a> GameState<'a> {
         self.knights[knight] = from.stepped(way);
         let range = |place| bounding_box(place, self.bugs)[axis];
         self.index.shift(knight, axis, range(from), range(self.knights[knight]));
-        self.crash_if(self.overruns_owners(knight));
+        self.check_owner_array(knight);
     }
 
     pub(super) fn draw(&mut self, place: Knight, owner: Option<usize>) {
