@@ -68,7 +68,7 @@ fn limits_duplicates_zeros_and_wrong_answer_files_are_named() {
     let ran = ran.reports("t/b.in is the same as t/a.in").reports("answers that are 0: 1 of 3 (33%)");
     ran.reports("1 right, 1 wrong, 1 missing").reports("t/b.ans: case 1: expected 1, got 2");
     scratch
-        .run("printf '@+\\n$\\n@\\n$\\n@ +' | gridbatch audit -")
+        .run("printf '@+\\n$\\n@\\n$\\n@ +\\n$' | gridbatch audit -")
         .reports("<stdin> case 3 is the same as <stdin> case 1");
 }
 

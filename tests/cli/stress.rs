@@ -15,7 +15,7 @@ const PATIENT: &str = "--time 2m --shrink-time 5m --timeout 1m";
 /// A fixed time would let a busy machine pass the test with a single run.
 #[track_caller]
 fn passes_runs(scratch: &Scratch, min_runs: usize, args: &str) -> Ran {
-    for millis in (0..10).map(|doublings| 100 << doublings) {
+    for millis in [250, 1000, 4000, 16_000, 64_000] {
         let ran = scratch.run(&format!("gridbatch stress --time {millis}ms --timeout 1m {args}"));
         let ran = ran.code(0).reports("no failure in ");
         let runs = ran.stdout.split(" and ").nth(1).and_then(|rest| rest.split(' ').next());
