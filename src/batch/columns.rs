@@ -5,7 +5,7 @@ use std::{num::NonZero, ops::Range};
 use super::{
     BadCase, BatchNeeds, Field,
     evaluate::{CaseEvaluator, SolvedCase},
-    lookahead::{TinyCase, TinyCases},
+    tiny_cache::{TinyCase, TinyCases},
 };
 use crate::input::RawCase;
 
@@ -39,12 +39,12 @@ pub(super) struct Text {
     /// The length of the raw case, with its `$` line.
     pub(super) len: usize,
     pub(super) terminator_len: usize,
-    pub(super) clean: Clean,
+    pub(super) clean: CleanLocation,
 }
 
 /// Where the case is in the judge's spelling.
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command copies cases"))]
-pub(super) enum Clean {
+pub(super) enum CleanLocation {
     InChunk(Range<usize>),
     /// The case is in the chunk, but has blanks at the ends of its lines.
     Padded(Range<usize>),
@@ -108,13 +108,13 @@ impl Columns {
             let in_chunk = |lines: &Range<usize>| place.1 + lines.start..place.1 + lines.end;
             let clean = match &case.lines {
                 Some(lines) if evaluator.solver.is_tidy(&raw.text[lines.clone()]) => {
-                    Clean::InChunk(in_chunk(lines))
+                    CleanLocation::InChunk(in_chunk(lines))
                 }
-                Some(lines) => Clean::Padded(in_chunk(lines)),
+                Some(lines) => CleanLocation::Padded(in_chunk(lines)),
                 None => {
                     let start = self.rewritten.len();
                     self.rewritten.extend_from_slice(evaluator.solver.tidied());
-                    Clean::Rewritten(start..self.rewritten.len())
+                    CleanLocation::Rewritten(start..self.rewritten.len())
                 }
             };
             self.push_text(raw, clean);
@@ -146,7 +146,11 @@ impl Columns {
         if needs.text {
             self.texts.extend(cases.iter().map(|case| {
                 let (raw, lines) = (case.raw(), case.lines());
-                let clean = if case.tidy().is_some() { Clean::InChunk(lines) } else { Clean::Padded(lines) };
+                let clean = if case.tidy().is_some() {
+                    CleanLocation::InChunk(lines)
+                } else {
+                    CleanLocation::Padded(lines)
+                };
                 Text { len: raw.len(), terminator_len: raw.terminator.len(), clean }
             }));
             self.bytes += cases.iter().map(|case| case.end() - case.start).sum::<usize>();
@@ -171,11 +175,11 @@ impl Columns {
         self.hashes.push(0);
         self.bytes += BAD_CASE_BYTES;
         if needs.text {
-            self.push_text(raw, Clean::Nowhere { is_whole });
+            self.push_text(raw, CleanLocation::Nowhere { is_whole });
         }
     }
 
-    fn push_text(&mut self, raw: RawCase, clean: Clean) {
+    fn push_text(&mut self, raw: RawCase, clean: CleanLocation) {
         self.texts.push(Text { len: raw.len(), terminator_len: raw.terminator.len(), clean });
         self.bytes += raw.len();
     }

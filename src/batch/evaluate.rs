@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use super::{CheckLevel, Condition, Field, cursor::Cursor, lookahead::TinyCase, strict};
+use super::{CheckLevel, Condition, Field, cursor::Cursor, strict, tiny_cache::TinyCase};
 use crate::{
     input::{CaseLimit, RawCase},
     puzzles::{FastResult, Form, Puzzle, Solver},

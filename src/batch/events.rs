@@ -16,7 +16,7 @@ use crate::{
     puzzles::{Puzzle, Size},
 };
 
-/// An input that could be opened has a start, deliveries, and then an end or a failure.
+/// An input that could be opened has a start, its outputs, and then an end or a failure.
 pub(super) enum InputEvent<P> {
     Start(Arc<InputInfo>),
     BatchOutput(BatchOutput<P>, Totals),
@@ -89,7 +89,7 @@ impl InputInfo {
 #[derive(Clone, Copy, Default)]
 pub struct Totals {
     pub cases: u64,
-    /// The number of cases that were in a chosen place.
+    /// The number of cases that the selector chose.
     pub evaluated: u64,
     /// How far into the text the run has come.
     pub offset: u64,

@@ -8,7 +8,7 @@ use std::{
 
 use crate::{
     compression::{FileRange, Format},
-    input::{Block, Blocks, BufferPool, CaseLimit, Input, Member, ReadMode, Sources, WalkItem},
+    input::{Block, Blocks, BufferPool, CaseLimit, Destination, Input, Member, ReadMode, Sources, WalkItem},
     parallel::{Closed, Feeder, Outbox, Pool, Window},
 };
 
@@ -53,9 +53,9 @@ fn list_input<'a>(
         None => Blocks::of_stream(input, 0..u64::MAX, BLOCK_LEN, CaseLimit::default(), buffers),
     };
     match input.into_text().and_then(cut) {
-        Ok(mut blocks) => {
-            iter::from_fn(|| blocks.next(true).transpose()).map(CountJob::Block).try_for_each(submit)
-        }
+        Ok(mut blocks) => iter::from_fn(|| blocks.next(Destination::OtherThread).transpose())
+            .map(CountJob::Block)
+            .try_for_each(submit),
         Err(error) => submit(CountJob::Block(Err(error))),
     }
 }

@@ -8,7 +8,7 @@ use std::{io, mem, sync::Arc};
 
 use super::{Batch, BatchRun, CaseSelector, Part, Plan, events::InputEvent, pipeline::Pipeline};
 use crate::{
-    input::{Member, ReadProgress, Sources, WalkItem},
+    input::{Destination, Member, ReadProgress, Sources, WalkItem},
     parallel::{Closed, Feeder, Outbox},
 };
 
@@ -107,7 +107,9 @@ impl<P: Part> Pipeline<P> {
 
             for blocks in 1.. {
                 let should_fork = outbox.should_fork().await;
-                let Some(job) = input.next_job(should_fork) else { break };
+                let destination =
+                    if should_fork { Destination::OtherThread } else { Destination::ThisThread };
+                let Some(job) = input.next_job(destination) else { break };
                 if should_fork && !job.block.is_small() {
                     outbox.fork(|outbox| Arc::clone(&self).solve_block(job, outbox));
                 } else if let Err(error) = self.try_block(job, &outbox).await {

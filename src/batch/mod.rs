@@ -10,7 +10,6 @@ pub(crate) mod events;
 pub(crate) mod filter;
 #[cfg(feature = "cli")]
 pub mod floor;
-mod lookahead;
 #[cfg(feature = "cli")]
 mod members;
 mod open;
@@ -22,6 +21,7 @@ mod solve_chunk;
 mod strict;
 #[cfg(all(test, feature = "cli"))]
 mod tests;
+mod tiny_cache;
 
 pub use self::{
     bad_case::{BadCase, Error},

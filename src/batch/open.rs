@@ -8,7 +8,7 @@ use std::{
 use super::{CaseSelector, CheckLevel, Error, InputInfo, Plan, columns::MAX_ROWS, events::InputEvent};
 use crate::{
     compression::{Format, unsupported},
-    input::{Block, Blocks, BufferPool, CaseLimit, Input, Name},
+    input::{Block, Blocks, BufferPool, CaseLimit, Destination, Input, Name},
     parallel::{Sequencer, StepResult, Ticket},
     puzzles::{MAX_VOTING_BYTES, Puzzle, recognise},
 };
@@ -86,12 +86,12 @@ impl<'a> OpenInput<'a> {
         Ok(Self { info, blocks, cases: Sequencer::new(0), failure: None })
     }
 
-    /// Reads the next block, unless the input has ended, failed or been cancelled. See [`Blocks::next`] for `will_move`.
-    pub(super) fn next_job(&mut self, will_move: bool) -> Option<BlockJob> {
+    /// Reads the next block, unless the input has ended, failed or been cancelled.
+    pub(super) fn next_job(&mut self, destination: Destination) -> Option<BlockJob> {
         if self.failure.is_some() || self.info.is_cancelled() {
             return None;
         }
-        let block = self.blocks.next(will_move).map_err(|error| self.fail(error.into())).ok()??;
+        let block = self.blocks.next(destination).map_err(|error| self.fail(error.into())).ok()??;
         let before = CasesBefore::Pending(self.cases.next().run(|count| *count));
         let numbering = Numbering { before, own: Some(self.cases.next()) };
         Some(BlockJob { info: Arc::clone(&self.info), block, numbering })
@@ -102,7 +102,8 @@ impl<'a> OpenInput<'a> {
     }
 
     /// Whether this is a pipe that has failed or has given all its chosen cases. Its next read may never end, and later
-    /// inputs must not wait for that. To find out, the reader waits for the blocks so far.
+    /// inputs should not wait for that. To find out, the reader waits for the blocks so far, which would slow down a
+    /// pipe that is flowing; so it asks only after a short read, or where the chosen cases have an end.
     pub(super) fn would_hold_up_others(&mut self, has_run_dry: bool) -> bool {
         let InputInfo { is_pipe, is_alone, is_compressed, selector, .. } = &*self.info;
         *is_pipe
@@ -140,9 +141,10 @@ enum CasesBefore {
 }
 
 impl Numbering {
-    /// Adds the block's own cases to the count. Only the first call has an effect.
-    pub(super) fn add(&mut self, cases: u64) {
+    /// Counts the block's own cases and adds them, unless that has been done.
+    pub(super) fn add_once(&mut self, count_cases: impl FnOnce() -> u64) {
         if let Some(ticket) = self.own.take() {
+            let cases = count_cases();
             drop(ticket.run(move |count| *count += cases));
         }
     }
@@ -166,7 +168,8 @@ fn require_plain(format: Format) -> io::Result<()> {
     Err(io::Error::new(io::ErrorKind::InvalidData, cause))
 }
 
-/// Recognises the puzzle. A first case that has voted and is valid settles it. Otherwise the head votes, and then the rest of that case.
+/// Recognises the puzzle. That is the first case's, if the case is valid. Otherwise the lines at the start of the input
+/// vote, and if none of them does, the rest of the first case.
 fn puzzle_of(input: &mut Input, is_pipe: bool, limit: CaseLimit) -> Puzzle {
     let first = recognise(input.first_case(MAX_VOTING_BYTES));
     let settled = |input: &mut Input| {
@@ -193,7 +196,7 @@ fn puzzle_of(input: &mut Input, is_pipe: bool, limit: CaseLimit) -> Puzzle {
 /// and that a block's cases fit one batch.
 fn mapped_block_len(plan: &Plan, len: u64, head: &[u8]) -> usize {
     let case_len = head.len() / (memchr::memchr_iter(b'$', head).count() + 1);
-    // More blocks end closer together, which is worth more cuts where cases are short.
+    // Shorter blocks let the threads finish together, and short cases make the cuts cheap.
     let blocks_each = if case_len < head.len() { 32 } else { 8 };
     let share = len as usize / (blocks_each * plan.pool.threads());
     let copies_all = plan.needs.text && plan.filter.conditions.is_empty();

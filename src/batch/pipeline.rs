@@ -6,7 +6,10 @@
 //! ```
 //!
 //! Cutting and numbering are done in order, and the rest in parallel. No job waits: at an `.await` it is parked.
-//! `solve_chunk.rs` has the loop over the cases. `members.rs` reads many files at once, each in a job.
+//! [`Block::into_chunk`] unpacks and cuts, `solve_chunk.rs` has the loop over the cases, and the verb supplies `render`.
+//!
+//! The library starts with one input, in `BatchRun::of_input`. The command starts with paths, in `members.rs`, which
+//! reads many files at once, each in a job.
 //!
 //! | type | what it is |
 //! | --- | --- |
@@ -37,7 +40,7 @@ use super::{
     solve_chunk::ChunkSolver,
 };
 use crate::{
-    input::{Block, BufferPool, Chunk, Input, Name},
+    input::{Block, BufferPool, Chunk, Destination, Input, Name},
     parallel::{Closed, Feeder, Outbox, Window, lock},
 };
 
@@ -53,7 +56,7 @@ pub(super) struct Pipeline<P> {
 }
 
 impl<P: Part> Pipeline<P> {
-    /// Starts the reader thread, on which `read` goes through the inputs.
+    /// Starts the reader thread, on which `read` goes through the inputs and calls [`Self::read`] for each.
     pub(super) fn start(
         plan: Plan,
         only_path: Option<PathBuf>,
@@ -95,7 +98,7 @@ impl<P: Part> Pipeline<P> {
         window.send(start)?;
         let Some(mut input) = input else { return Ok(()) };
 
-        while let Some(job) = input.next_job(true) {
+        while let Some(job) = input.next_job(Destination::OtherThread) {
             let (is_small, is_large) = (job.block.is_small(), job.block.is_large());
             let was_unpacked_here =
                 matches!(job.block, Block::Text(..)) && (input.info.is_compressed || name.is_in_archive);
@@ -135,7 +138,7 @@ impl<P: Part> Pipeline<P> {
         let (chunk, damage) = block.into_chunk().await.ok_or_else(Error::skipped)?;
         match chunk {
             Some(chunk) => self.solve_chunk(&info, chunk, &mut numbering, outbox).await?,
-            None => numbering.add(0),
+            None => numbering.add_once(|| 0),
         }
         Ok(damage?)
     }
@@ -152,7 +155,7 @@ impl<P: Part> Pipeline<P> {
         let (mut solver, mut cases) = (ChunkSolver::new(&self.plan, info, &chunk), 0);
         if let CaseSelector::Numbers(list) = &info.selector {
             let counted = solver.count_cases();
-            numbering.add(counted.0);
+            numbering.add_once(|| counted.0);
             solver.start_at(numbering.cases_before().await?, list, counted);
         }
         loop {
@@ -162,8 +165,10 @@ impl<P: Part> Pipeline<P> {
             lock(&self.evaluators).push(evaluator);
             if is_cancelled() {
                 return Err(Error::skipped());
-            } else if solver.is_done() && result.is_ok() {
-                numbering.add(cases + totals.cases);
+            }
+            // Later blocks that need their numbers would be parked until this one is solved, so its rest is counted now.
+            if result.is_ok() && (solver.is_done() || needs.numbers && solver.has_later_blocks()) {
+                numbering.add_once(|| cases + totals.cases + solver.count_cases().0);
             }
 
             let mut cases_before = None;

@@ -4,7 +4,7 @@ use super::{BadCase, BatchNeeds, InputInfo, columns::Columns};
 #[cfg(feature = "cli")]
 use super::{
     Field,
-    columns::{Clean, Text},
+    columns::{CleanLocation, Text},
     evaluate::write_unpadded,
 };
 use crate::input::Chunk;
@@ -86,7 +86,7 @@ impl Row<'_> {
 
     /// Whether the case has a whole text of its own, which may be copied.
     pub fn is_whole(&self) -> bool {
-        !matches!(self.batch.columns.texts[self.index].clean, Clean::Nowhere { is_whole: false })
+        !matches!(self.batch.columns.texts[self.index].clean, CleanLocation::Nowhere { is_whole: false })
     }
 
     /// Appends the case as it stands, good or bad, with a `$` line.
@@ -106,10 +106,10 @@ impl Row<'_> {
     pub fn write_clean(&self, text: &mut Vec<u8>) {
         let Batch { chunk, columns, .. } = self.batch;
         match &columns.texts[self.index].clean {
-            Clean::InChunk(lines) => text.extend_from_slice(&chunk.text()[lines.clone()]),
-            Clean::Padded(lines) => write_unpadded(&chunk.text()[lines.clone()], text),
-            Clean::Rewritten(case) => text.extend_from_slice(&columns.rewritten[case.clone()]),
-            Clean::Nowhere { .. } => {}
+            CleanLocation::InChunk(lines) => text.extend_from_slice(&chunk.text()[lines.clone()]),
+            CleanLocation::Padded(lines) => write_unpadded(&chunk.text()[lines.clone()], text),
+            CleanLocation::Rewritten(case) => text.extend_from_slice(&columns.rewritten[case.clone()]),
+            CleanLocation::Nowhere { .. } => {}
         }
     }
 }

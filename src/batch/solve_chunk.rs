@@ -9,7 +9,7 @@ use super::{
     columns::Columns,
     cursor::Cursor,
     evaluate::{CaseEvaluator, SolvedCase, within_limit},
-    lookahead::Lookahead,
+    tiny_cache::TinyGridCache,
 };
 use crate::{
     bits::tiny::TINY_READ_LEN,
@@ -38,7 +38,7 @@ impl<'a> ChunkSolver<'a> {
         Self { plan, info, chunk, cursor, totals: Totals::default(), number: 0, lines: None }
     }
 
-    /// How many cases the chunk has, unchecked, and the cursor behind them.
+    /// Counts the cases that are left, without checking them. Also gives the cursor behind them.
     pub(super) fn count_cases(&self) -> (u64, Cursor<'a>) {
         let mut cursor = self.cursor.clone();
         (cursor.by_ref().count() as u64, cursor)
@@ -54,6 +54,11 @@ impl<'a> ChunkSolver<'a> {
 
     pub(super) fn is_done(&self) -> bool {
         self.cursor.is_done()
+    }
+
+    /// Whether later blocks may have cases. In an input with no `$` line, one chunk has them all.
+    pub(super) fn has_later_blocks(&self) -> bool {
+        !self.cursor.no_dollars
     }
 
     /// How far the chunk's text has been read.
@@ -91,16 +96,16 @@ impl<'a> ChunkSolver<'a> {
         columns.clear(needs);
         let can_hold = filter.conditions.iter().all(|condition| condition.field.applies_to(self.info.puzzle));
         let wants_only_answers = needs.fields.is_empty() && !needs.text && filter.conditions.is_empty();
-        let (mut ahead, mut last_len) = (Lookahead::new(self.chunk.text()), usize::MAX);
+        let (mut cache, mut last_len) = (TinyGridCache::new(self.chunk.text()), usize::MAX);
         while !self.cursor.is_done() && !columns.is_full() {
             // Tiny grids are looked for only after a short case, so that a dump of larger ones pays nothing.
-            if last_len <= TINY_READ_LEN && !ahead.is_paused(self.cursor.at) {
+            if last_len <= TINY_READ_LEN && !cache.is_paused(self.cursor.at) {
                 last_len = usize::MAX;
-                self.take_tiny_cases(&mut ahead, evaluator, columns);
+                self.take_tiny_cases(&mut cache, evaluator, columns);
                 continue;
             }
             self.number += 1;
-            if !self.is_in_place() {
+            if !self.is_selected() {
                 let start = self.cursor.at;
                 self.skip().map_err(|bad| (bad.into(), start))?;
                 continue;
@@ -109,7 +114,7 @@ impl<'a> ChunkSolver<'a> {
             let fast = evaluator.fast_path(&mut self.cursor);
             last_len = fast.as_ref().map_or(usize::MAX, |(raw, _)| raw.len());
             let (raw, case) = match fast {
-                // Small cases take 50 ns each, so even a trip through memory shows.
+                // A small case takes 50 ns, so even storing a `SolvedCase` would be measurable.
                 Some((raw, case)) if wants_only_answers => {
                     self.count(raw, case.skipped);
                     columns.push_answer(place, case.answer);
@@ -138,7 +143,7 @@ impl<'a> ChunkSolver<'a> {
     #[inline(never)]
     fn take_tiny_cases(
         &mut self,
-        ahead: &mut Lookahead,
+        cache: &mut TinyGridCache,
         evaluator: &mut CaseEvaluator,
         columns: &mut Columns,
     ) {
@@ -146,8 +151,8 @@ impl<'a> ChunkSolver<'a> {
         if limit.0 < TINY_READ_LEN || matches!(self.info.selector, CaseSelector::Holding(_)) {
             return;
         }
-        ahead.scan(&evaluator.solver, self.cursor.at);
-        let mut cases = ahead.cases(self.cursor.at, self.chunk.range.end);
+        cache.scan(&evaluator.solver, self.cursor.at);
+        let mut cases = cache.cases(self.cursor.at, self.chunk.range.end);
         cases = cases.part(0..cases.iter().len().min(columns.room()));
         if let CaseSelector::Numbers(list) = &self.info.selector {
             let is_chosen = |number| list.next_from(number) == Some(number);
@@ -169,7 +174,7 @@ impl<'a> ChunkSolver<'a> {
             }
         }
         self.cursor.at = last.end();
-        ahead.advance(count as usize);
+        cache.advance(count as usize);
         self.number += count;
         self.totals.cases += count;
         self.totals.evaluated += count;
@@ -252,7 +257,7 @@ impl<'a> ChunkSolver<'a> {
     }
 
     #[inline]
-    fn is_in_place(&self) -> bool {
+    fn is_selected(&self) -> bool {
         match &self.info.selector {
             CaseSelector::Numbers(list) => list.next_from(self.number) == Some(self.number),
             CaseSelector::Holding(byte) => {

@@ -38,9 +38,9 @@ pub(crate) fn as_damage(error: io::Error) -> io::Error {
 }
 
 /// A decoder whose own errors read as damage.
-pub(crate) struct Checked<R>(pub(crate) R);
+pub(crate) struct ErrorsAsDamage<R>(pub(crate) R);
 
-impl<R: Read> Read for Checked<R> {
+impl<R: Read> Read for ErrorsAsDamage<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(buffer).map_err(as_damage)
     }

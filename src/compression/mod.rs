@@ -26,7 +26,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 #[cfg(feature = "cli")]
 pub(crate) use self::names::{has_extension, is_named_as_archive, is_named_as_packed, without_compression};
 pub(crate) use self::{
-    error::{Checked, as_damage, damaged, shrank, unsupported},
+    error::{ErrorsAsDamage, as_damage, damaged, shrank, unsupported},
     file_range::FileRange,
     frames::{Frames, Packed},
     seekable::SeekTable,
@@ -110,7 +110,7 @@ impl Format {
             Self::Gzip => Stream::unpacking(gzip::GzipReader::new(stored)),
             Self::Zstd => zstd::open(stored)?,
             Self::Xz => Stream::unpacking(xz::XzReader::new(stored)),
-            Self::Bzip2 => Stream::new(Checked(bzip2::bufread::MultiBzDecoder::new(stored))),
+            Self::Bzip2 => Stream::new(ErrorsAsDamage(bzip2::bufread::MultiBzDecoder::new(stored))),
             _ => stored,
         })
     }

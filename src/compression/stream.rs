@@ -27,9 +27,9 @@ pub(crate) trait Unpack: Send {
     }
 }
 
-struct Unframed<R>(R);
+struct ReadAdapter<R>(R);
 
-impl<R: Read + Send> Unpack for Unframed<R> {
+impl<R: Read + Send> Unpack for ReadAdapter<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(buffer)
     }
@@ -48,7 +48,7 @@ pub struct Stream<'a> {
 
 impl<'a> Stream<'a> {
     pub fn new(reader: impl Read + Send + 'a) -> Self {
-        Self::unpacking(Unframed(reader))
+        Self::unpacking(ReadAdapter(reader))
     }
 
     /// Makes a stream whose length is known, so that a short one takes little memory.

@@ -41,6 +41,14 @@ pub enum ReadMode {
     Read,
 }
 
+/// The thread that will take a block. A whole xz block is worth its memory only if it goes to another thread.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Destination {
+    #[cfg(feature = "cli")]
+    ThisThread,
+    OtherThread,
+}
+
 /// A piece of an input. The pieces of a stream come with their ticket for its cutter.
 pub(crate) enum Block {
     Mapped(Arc<Mapped>, Range<usize>),
@@ -130,9 +138,8 @@ impl<'a> Blocks<'a> {
         }))
     }
 
-    /// Gives the next block. `will_move` says that another thread will take it: only then is a whole xz block worth its
-    /// memory.
-    pub(crate) fn next(&mut self, will_move: bool) -> io::Result<Option<Block>> {
+    /// Gives the next block, or `None` after the last.
+    pub(crate) fn next(&mut self, destination: Destination) -> io::Result<Option<Block>> {
         match self {
             Self::Mapped { left, .. } if left.start >= left.end => Ok(None),
             Self::Mapped { map, left, block_len } => {
@@ -140,7 +147,7 @@ impl<'a> Blocks<'a> {
                 left.start = (start + 1).next_multiple_of(*block_len).min(left.end);
                 Ok(Some(Block::Mapped(Arc::clone(map), start..left.start)))
             }
-            Self::Stream(blocks) => blocks.next(will_move),
+            Self::Stream(blocks) => blocks.next(destination),
         }
     }
 }
@@ -157,14 +164,14 @@ pub(crate) struct StreamBlocks<'a> {
 }
 
 impl StreamBlocks<'_> {
-    fn next(&mut self, will_move: bool) -> io::Result<Option<Block>> {
+    fn next(&mut self, destination: Destination) -> io::Result<Option<Block>> {
         let Some(mut cutter) = self.cutter.take() else { return Ok(None) };
         // Past the span only the last case is wanted, so each read waits to learn whether that has ended.
         // Only an input that the reader has opened has a span.
         if self.position >= self.span_end && cutter.wait(Cutter::is_done) != Some(false) {
             return Ok(None);
         }
-        let (len, block) = match self.stream.split_off(will_move) {
+        let (len, block) = match self.stream.split_off(destination == Destination::OtherThread) {
             Some(packed) => {
                 (packed.max_text_len(), Block::Packed(packed, self.buffers.clone(), cutter.next()))
             }
@@ -184,7 +191,7 @@ impl StreamBlocks<'_> {
             return Ok(Buffer::default());
         }
         let mut text = self.buffers.fill(self.read_len, |room| self.stream.read(room))?;
-        // A long case is read on into the same buffer, which saves the cutter a copy. An error will come again.
+        // A long case is read on into the same buffer, which saves the cutter a copy. The stream repeats an error at the next read.
         let mut last = text.len();
         while last == READ_LEN
             && text.len() < MAX_READ_LEN

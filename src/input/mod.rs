@@ -19,7 +19,7 @@ use std::{
 #[cfg(feature = "cli")]
 pub(crate) use self::sources::{Member, ReadProgress, Sources, WalkItem};
 pub(crate) use self::{
-    blocks::{Block, Blocks, ReadMode},
+    blocks::{Block, Blocks, Destination, ReadMode},
     buffer::BufferPool,
     chunk::{CaseLimit, Chunk, RawCase},
     mapped::Mapped,

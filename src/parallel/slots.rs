@@ -33,7 +33,7 @@ const _: () = assert!(PART_BYTES < WAKING_BYTES && WAKING_BYTES <= SLOT_BYTES);
 
 pub(super) type Job = Pin<Box<dyn Future<Output = ()> + Send>>;
 
-/// Says whether a parked job can go on. Only the caller's taking of parts can make it true.
+/// Says whether a parked job can go on. It is asked again each time that the caller takes parts.
 pub(super) type WakeCondition<T> = fn(&Slots<T>, SlotKey) -> bool;
 
 pub(super) struct Shared<T> {

@@ -69,7 +69,7 @@ impl<T: Send + 'static> Window<T> {
     pub(crate) fn push(&mut self, make: impl FnOnce() -> T + Send + 'static) -> Option<T> {
         let is_full = !self.feeder.slots().has_fewer_jobs_than(SLOTS_PER_THREAD);
         let oldest = if is_full { self.next() } else { None };
-        // The part weighs nothing, so that it is taken only with the end of its job, which frees the slot.
+        // With a size of 0 the part is taken only at the end of its job, and so taking it frees the slot.
         let _ = self.feeder.submit(|outbox| async move { outbox.send(make(), 0) });
         oldest
     }

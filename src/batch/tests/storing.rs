@@ -235,7 +235,7 @@ fn the_frames_before_a_damaged_one_keep_their_answers_and_it_gives_none() {
             .unwrap(),
     ];
     for ((frame, end), sound) in kinds.iter().flat_map(|kind| [1, 3, 50].map(|sound| (kind, sound))) {
-        // In its first byte, and in its checksum.
+        // The damage is in the frame's first byte, and then in its checksum.
         for byte in [0, frame.len() - if end.is_empty() { 1 } else { 5 }] {
             let mut stored = [frame.repeat(parts.len()), end.clone()].concat();
             stored[sound * frame.len() + byte] ^= 1;

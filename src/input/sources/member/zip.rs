@@ -6,7 +6,7 @@ use deflate64::Deflate64Decoder;
 use flate2::{CrcReader, bufread::DeflateDecoder};
 use rawzip::{CompressionMethod, ZipFileHeaderRecord};
 
-use crate::compression::{Checked, FileRange, Format, Stream, damaged, unsupported};
+use crate::compression::{ErrorsAsDamage, FileRange, Format, Stream, damaged, unsupported};
 
 #[derive(Clone)]
 pub(crate) struct ZipMember {
@@ -37,8 +37,8 @@ impl ZipMember {
                 ));
             }
             CompressionMethod::STORE => Box::new(stored),
-            CompressionMethod::DEFLATE => Box::new(Checked(DeflateDecoder::new(stored))),
-            CompressionMethod::DEFLATE64 => Box::new(Checked(Deflate64Decoder::with_buffer(stored))),
+            CompressionMethod::DEFLATE => Box::new(ErrorsAsDamage(DeflateDecoder::new(stored))),
+            CompressionMethod::DEFLATE64 => Box::new(ErrorsAsDamage(Deflate64Decoder::with_buffer(stored))),
             CompressionMethod::ZSTD => Box::new(Format::Zstd.unpack(stored)?),
             CompressionMethod::BZIP2 => Box::new(Format::Bzip2.unpack(stored)?),
             CompressionMethod::XZ => Box::new(Format::Xz.unpack(stored)?),

@@ -1,7 +1,7 @@
-//! Keeps the tiny grids that were solved ahead of the cursor, and decides when to look for more.
+//! Keeps the tiny grids that were solved ahead of the cursor, and decides when to scan for more.
 //!
 //! A grid is used only when the cursor comes to its very start. So all that lies between two of them, a larger case or
-//! a bad one, is read as if there were no lookahead.
+//! a bad one, is read as if there were no cache.
 
 use std::{mem, ops::Range};
 
@@ -11,24 +11,24 @@ use crate::{
     puzzles::Solver,
 };
 
-/// A look through short cases that are not tiny can cost as much as this many tiny ones gain.
+/// A scan through short cases that are not tiny can cost as much as this many tiny ones gain.
 const SCAN_COST: isize = 96;
 
-/// Where the looks have not paid, there is none for this many bytes.
+/// After scans that found too few tiny grids, scanning pauses for this many bytes.
 const PAUSE_LEN: usize = 128 << 10;
 
-pub(super) struct Lookahead<'a> {
+pub(super) struct TinyGridCache<'a> {
     text: &'a [u8],
     grids: TinyGrids,
-    /// Where the last look started, and the first of its grids that the cursor has not passed.
+    /// Where the last scan started, and the first of its grids that the cursor has not passed.
     origin: usize,
     next: usize,
-    /// The grids that were used, less the cost of the looks.
+    /// The grids that were used, less the cost of the scans.
     gain: isize,
     pause_end: usize,
 }
 
-impl<'a> Lookahead<'a> {
+impl<'a> TinyGridCache<'a> {
     pub(super) fn new(text: &'a [u8]) -> Self {
         Self { text, grids: TinyGrids::default(), origin: 0, next: 0, gain: 0, pause_end: 0 }
     }
@@ -38,7 +38,7 @@ impl<'a> Lookahead<'a> {
         at < self.pause_end
     }
 
-    /// Looks on from the case that starts `at`, unless the last look has found grids from there on.
+    /// Scans on from the case that starts `at`, unless the last scan has found grids from there on.
     pub(super) fn scan(&mut self, solver: &Solver, at: usize) {
         let is_passed = |grid: &&TinyGrid| self.origin + usize::from(grid.start) < at;
         self.next += self.grids.all()[self.next..].iter().take_while(is_passed).count();
@@ -142,11 +142,11 @@ mod tests {
     use crate::puzzles::{Rng, tests::tiny::*};
 
     #[test]
-    fn looks_go_on_while_their_grids_are_used_and_pause_when_they_are_not() {
+    fn scans_go_on_while_their_grids_are_used_and_pause_when_they_are_not() {
         for puzzle in GRID_PUZZLES {
             let (mut rng, solver) = (Rng::new(1, 0), Solver::new(puzzle));
             let text = Vec::from_iter((0..1500).flat_map(|_| tiny_case(puzzle, &mut rng)));
-            let (mut used, mut unused, mut at) = (Lookahead::new(&text), Lookahead::new(&text), 0);
+            let (mut used, mut unused, mut at) = (TinyGridCache::new(&text), TinyGridCache::new(&text), 0);
             for scan in 0..2 {
                 used.scan(&solver, at);
                 unused.scan(&solver, at);
