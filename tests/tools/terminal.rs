@@ -21,9 +21,9 @@ fn a_long_run_draws_its_progress_on_a_terminal() {
 #[cfg(target_os = "linux")]
 fn a_pipeline_from_gen_draws_one_bar() {
     let scratch = Scratch::new();
-    // The dump trickles through until the second program has drawn five frames. Only the first could know a time left.
+    // The dump trickles through until a bar has been seen, and then flows. Only `gen` could know a time left.
     scratch
-        .write("slowly", "until [ $(grep -o B/s screen | wc -l) -ge 5 ]; do head -c 65536; sleep 0.05; done");
+        .write("slowly", "until grep -qs B/s screen; do head -c 65536; sleep 0.05; done; head -c 30000000");
     let pipeline = "gridbatch gen killbots --size 1TB | sh slowly | gridbatch solve > answers";
     scratch.run(&format!("TERM=xterm timeout 120 script -qfec 'stty cols 80 rows 24; {pipeline}' screen"));
     let screen = scratch.read("screen");
