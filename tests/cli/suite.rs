@@ -19,7 +19,7 @@ pub fn listed_apart(report: &str) -> Vec<&str> {
     list.map_while(|line| line.strip_prefix("  ")).collect()
 }
 
-/// Users keep seeds in place of tests. So a line of the snapshot never changes, and new tests come after them all.
+/// Users keep seeds in place of tests. So a line of the snapshots never changes, and new tests come last.
 #[track_caller]
 fn assert_pinned(scratch: &Scratch, suite: &str, folder: &str) {
     let mut lines = String::new();
@@ -29,7 +29,14 @@ fn assert_pinned(scratch: &Scratch, suite: &str, folder: &str) {
     }
     let pinned = include_str!("snapshots/suites.txt").lines();
     let pinned = Vec::from_iter(pinned.filter(|line| line.starts_with(&format!("{suite}: "))));
-    assert!(!pinned.is_empty() && Vec::from_iter(lines.lines()).starts_with(&pinned), "\n{lines}");
+    assert!(!pinned.is_empty() && pinned.iter().all(|&line| lines.lines().any(|it| it == line)), "\n{lines}");
+
+    // A line of this snapshot has a number of tests, and one checksum of their names and bytes.
+    let mut pinned = include_str!("snapshots/suite-names.txt").lines();
+    let pinned = pinned.find_map(|line| line.strip_prefix(suite)?.strip_prefix(": ")?.split_once(' '));
+    let (count, sum) = pinned.expect(suite);
+    let found = scratch.ok(&format!("cd {folder} && cksum */*.in | head -{count} | cksum"));
+    assert_eq!(found.trim_end(), sum, "{suite}");
 }
 
 /// Writes it into `t`, and returns the report.

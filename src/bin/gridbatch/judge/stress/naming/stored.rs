@@ -5,10 +5,10 @@
 
 use std::io;
 
-use gridbatch::internal::{Cases, Mistake, NamingSet, PuzzleExt, WrongSolver, right_output};
+use gridbatch::internal::{Cases, Mistake, NamingSet, PuzzleExt, SolverOutput, WrongSolver, right_output};
 
 use super::{
-    evidence::{Confirmed, Evidence, is_informative},
+    evidence::{Confirmed, Evidence, Observation, is_informative},
     tally::Tally,
 };
 
@@ -93,16 +93,29 @@ impl Evidence<'_> {
         let has_alternative =
             others.map(|other| other.solver).filter(fits).any(|other| !self.favours(set.variant, other));
 
-        // All crashes look alike, and so do all time-outs. One that the mistake does not explain may have the same
-        // cause as those on the set, so a single variant must account for them all.
+        // All crashes look alike, and so do all time-outs, so the set alone cannot tell their cause. One variant must
+        // account for all that the program has had, and the program must have most of those that a variant has.
         let failures = Vec::from_iter(agreed.iter().filter_map(|run| (set.variant)(run).err()));
-        let failed = self.seen.iter().filter(|seen| {
-            matches!(seen.output, Some(Err(failure)) if failures.contains(&failure))
-                && is_undisturbed(&seen.run)
-        });
-        let explains_failures =
-            |solver: WrongSolver| failed.clone().all(|seen| solver(&seen.run) != right_output(&seen.run));
-        if !has_alternative && set.mistake.variants().filter(fits).any(explains_failures) {
+        let is_failure = |output: &SolverOutput| output.as_ref().is_err_and(|it| failures.contains(it));
+        let has_failed = |seen: &Observation| seen.output.as_ref().is_some_and(is_failure);
+        let undisturbed =
+            Vec::from_iter(self.seen.iter().filter(|seen| !failures.is_empty() && is_undisturbed(&seen.run)));
+        let explains_failures = |solver: WrongSolver| {
+            undisturbed
+                .iter()
+                .filter(|seen| has_failed(seen))
+                .all(|seen| solver(&seen.run) != right_output(&seen.run))
+        };
+        let foretells_failures = |solver: WrongSolver| {
+            let mut tally = Tally::default();
+            undisturbed
+                .iter()
+                .filter(|seen| is_failure(&solver(&seen.run)))
+                .for_each(|seen| tally.add(has_failed(seen)));
+            tally.is_convincing(0)
+        };
+        let own = set.mistake.variants().filter(fits);
+        if !has_alternative && own.clone().any(explains_failures) && own.clone().any(foretells_failures) {
             SetVerdict::Confirms(agreed)
         } else {
             SetVerdict::Unconfirmed

@@ -50,14 +50,17 @@ fn each_appended_variant_gets_its_own_name_and_no_other() {
     }
 }
 
-/// One variant of `knights-for-side` crashes if N is above L, and another if it is below.
+/// Variants of `knights-for-side` crash if N is above L, or if it is below. On tiny cases, so do these programs.
 #[test]
-fn crashes_that_no_single_variant_explains_get_no_name() {
-    let crashes_unless_equal = |run: &[Arc<dyn Case>]| match run[0].count(0) == run[0].size().rows as u64 {
-        true => right_output(run),
-        false => Err(SolverFailure::Crash),
-    };
-    assert_eq!(names(Puzzle::Knights, Box::new(crashes_unless_equal)), Some(vec![]));
+fn a_crash_at_some_number_of_knights_gets_no_name() {
+    for crashing in [1..=1, 4..=30, 1..=30] {
+        let counts = crashing.clone();
+        let solver = move |run: &[Arc<dyn Case>]| match counts.contains(&run[0].count(0)) {
+            true => Err(SolverFailure::Crash),
+            false => right_output(run),
+        };
+        assert_eq!(names(Puzzle::Knights, Box::new(solver)), Some(vec![]), "{crashing:?}");
+    }
 }
 
 /// Returns the variants of each simulated program: random mixes of two to four, or each variant alone for a puzzle that
