@@ -1,4 +1,4 @@
-/* A solution to the Knights' duel that passes the sample and has one mistake. hunting.md finds it. */
+/* A solution to the Knights' duel that passes the sample and has one mistake. wrong-programs.md finds it. */
 #include <stdio.h>
 
 int side, count, commands, board[42][42];

@@ -1,4 +1,4 @@
-"""The Python of docs/recipes.md runs, on what the commands above it have made, and prints what the page shows."""
+"""The Python of the docs runs, on what the commands above it have made, and prints what the page shows."""
 
 import json
 import random
@@ -8,10 +8,11 @@ import sys
 import pytest
 from conftest import PUZZLES, ROOT, run
 
-RECIPES = [recipe for recipe in (ROOT / "docs/recipes.md").read_text().split("\n## ") if "```python" in recipe]
+SECTIONS = [section for page in sorted(ROOT.glob("docs/*.md")) for section in page.read_text().split("\n## ")]
+RECIPES = [section for section in SECTIONS if "```python" in section]
 
 
-def test_the_page_has_its_python():
+def test_the_docs_have_their_python():
     assert len(RECIPES) == 2
 
 

@@ -235,12 +235,27 @@ def test_what_cannot_be_done_is_refused(dump):
 
 
 def test_the_line_for_gnu_parallel_in_the_docs(dump):
-    (line,) = re.findall(r"^parallel .*", (ROOT / "docs/cluster.md").read_text(), re.MULTILINE)
+    (line,) = re.findall(r"^parallel .*", (ROOT / "docs/fields.md").read_text(), re.MULTILINE)
     run("sh", "-c", line)
     assert Path("dump.ans").read_text() == dump
 
 
+def test_the_guides_recipe_goes_on_after_a_failed_shard(folder):
+    (recipe,) = re.findall(r"```sh\n(mkdir -p parts.*?)```", (ROOT / "docs/dumps.md").read_text(), re.DOTALL)
+    Path("set").rename("dumps")
+    Path("dumps/99.in").write_text("@?\n")
+    run("sh", "-c", recipe, code=1)
+    assert not Path("answers.jsonl").exists()
+
+    Path("dumps/99.in").write_text("@+\n")
+    finished = {part: part.stat().st_ino for part in Path("parts").iterdir()}
+    run("sh", "-c", recipe)
+    assert len(finished) == 63
+    assert {part: part.stat().st_ino for part in finished} == finished
+    assert Path("answers.jsonl").read_text() == run("gridbatch", "solve", "dumps", "--format=jsonl").stdout
+
+
 def test_the_lines_for_dask_in_the_docs():
-    lines = re.findall(r"^scripts/cluster.py (.*)", (ROOT / "docs/cluster.md").read_text(), re.MULTILINE)
+    lines = re.findall(r"^scripts/cluster.py (.*)", (ROOT / "docs/dumps.md").read_text(), re.MULTILINE)
     assert [run(*SCRIPT, *line.split()).stdout for line in lines] == ["4 files in dump\n", "", "4 inputs: 4 written\n"]
     assert Path("answers.csv").read_text() == run("gridbatch", "solve", "dump", "--format=csv").stdout

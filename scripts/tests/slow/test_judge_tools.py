@@ -1,4 +1,4 @@
-"""`suite` and `validate` with online-judge-tools and problemtools, as docs/judges.md and docs/recipes.md say."""
+"""`suite` and `validate` with online-judge-tools and problemtools, as docs/expected-outputs.md says."""
 
 import json
 import os
@@ -9,6 +9,7 @@ from pathlib import Path
 
 from conftest import BINARY, ROOT, run
 
+GUIDE = (ROOT / "docs/expected-outputs.md").read_text()
 WRONG = (ROOT / "docs/duel.c").read_text()
 RIGHT = WRONG.replace("!seen[j] &&", "!seen[j] && alive(j) &&")
 
@@ -43,7 +44,7 @@ def test_verifyproblem_accepts_a_package():
     write("duel/problem.yaml", "name: The Knights' duel\n")
     write("duel/problem_statement/problem.en.tex", "\\problemname{The Knights' duel}\n")
     write("duel/input_validators/gridbatch/build", "#!/bin/sh\n", 0o755)
-    (validator,) = re.findall(r"```sh\n(#!.*?)```", (ROOT / "docs/judges.md").read_text(), re.DOTALL)
+    (validator,) = re.findall(r"```sh\n(#!.*?)```", GUIDE, re.DOTALL)
     write("duel/input_validators/gridbatch/run", validator.replace("/path/to/gridbatch", str(BINARY)), 0o755)
     write("duel/submissions/accepted/right.cpp", RIGHT)
     write("duel/submissions/wrong_answer/dead_block.cpp", WRONG)
@@ -69,7 +70,7 @@ int main() {
 
 
 def test_the_recipe_for_subtasks_gives_a_package_that_scores_them():
-    *making, verifying = re.findall(r"```bash\n(.*?)```", (ROOT / "docs/recipes.md").read_text(), re.DOTALL)
+    *making, verifying = re.findall(r"```bash\n(.*?)```", GUIDE, re.DOTALL)
     run("bash", "-euo", "pipefail", "-c", "".join(making))
     programs = {
         "accepted/all.c": ("1", 100),
