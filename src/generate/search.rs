@@ -92,7 +92,7 @@ impl<'a> Search<'a> {
             } else if self.attempt >= NEW_ANSWER_FROM {
                 answer = answer.map(|answer| self.within_reach(answer, found.values.answer));
             }
-            // Room helps to get more of something, and only now and then to get less.
+            // A larger case helps where a field is too low, and only now and then where one is too high.
             let is_short = self.spec.subtask.fields.iter().any(|&it| found.values[it] < goal[it].low);
             size =
                 if is_short || self.attempt.is_multiple_of(4) { self.grown(size) } else { self.any_size() };

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::{Case, Field, Rules, ValueRange};
 
 /// One of the judge's limits on something other than the sides.
-pub struct Limit {
+pub struct JudgeLimit {
     /// The name in messages. A limit on a field has that field's name.
     pub(super) name: &'static str,
     /// What is counted, in the singular.
@@ -16,7 +16,7 @@ pub struct Limit {
     pub counts: fn(&dyn Case) -> Vec<usize>,
 }
 
-impl Limit {
+impl JudgeLimit {
     /// Finds the first number that breaks the limit, and returns its line and the cause. The numbers stand one on each
     /// line, from `first_line` on.
     pub(super) fn first_breach(&self, case: &dyn Case, first_line: usize) -> Option<(usize, String)> {

@@ -19,7 +19,7 @@ pub(crate) use bounds::{Bounds, PerField, ValueRange};
 pub(crate) use builder::{CaseBuilder, Mutation};
 pub(crate) use field::{Condition, Field};
 pub(crate) use form::Form;
-pub(crate) use limits::Limit;
+pub(crate) use limits::JudgeLimit;
 pub(crate) use random::{Profile, Rng, Sides};
 pub(crate) use recognise::{MAX_VOTING_BYTES, recognise};
 pub(crate) use rules::{Case, FastSolver, Rules, Size};

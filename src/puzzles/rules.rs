@@ -4,7 +4,7 @@ use std::{any::Any, fmt};
 
 use fearless_simd::Level;
 
-use super::{Limit, Profile, Sides};
+use super::{JudgeLimit, Profile, Sides};
 use crate::{
     bits::tiny::TinyGrids,
     text::{Fault, Grid, Line, Parsed, Preamble, lines},
@@ -64,7 +64,7 @@ pub trait Rules: Sync {
     }
 
     /// The judge's other limits.
-    fn judge_limits(&self) -> &'static [Limit] {
+    fn judge_limits(&self) -> &'static [JudgeLimit] {
         &[]
     }
 

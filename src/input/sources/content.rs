@@ -98,7 +98,7 @@ fn has_cases_of(puzzle: Puzzle, mut text: &[u8]) -> bool {
         match rules.parse(case).map(|parsed| parsed.case.text()) {
             // Without a `$` line, a title above a row of symbols is more likely prose.
             Ok(clean) if terminator.is_some() || filled_lines(case) == filled_lines(&clean) => {
-                // Any rule of dashes is a valid grid of the puzzle that needs no vote.
+                // A line of dashes is a valid grid of the default puzzle, so that one must show all its symbols.
                 let has_all_symbols = rules.signature_bytes().iter().all(|byte| clean.contains(byte));
                 valid += usize::from(puzzle != Puzzle::WITHOUT_VOTES || has_all_symbols);
             }

@@ -113,7 +113,7 @@ impl ArenaEditor {
     pub(super) fn line_up(&mut self, rng: &mut Rng, distances: usize) {
         let Some((direction, reach)) = self.any_direction(rng) else { return };
         let (bot, distances) = (rng.pick(&BOTS), (distances + rng.below(3)).min(reach));
-        // Drawn as if it could stick out, so that it often lies at an end.
+        // The start is drawn from a wider range and then clamped, so that the row of bots often touches an end.
         let nearest = rng.below(reach + distances).saturating_sub(distances).min(reach - distances) + 1;
         for distance in nearest..nearest + distances {
             let (_, [first, step, len]) = self.rank(direction, distance);

@@ -71,7 +71,7 @@ impl CaseBuilder for Knights {
             (knights.settle(duel.knights.len(), rng), commands.settle(duel.commands.len(), rng));
         let commands = if knights == 0 { 0 } else { commands };
         if (knights, commands) != (duel.knights.len(), duel.commands.len()) {
-            // So that something still happens with less, the knights stand together, and the first command pushes.
+            // A duel that loses knights or commands must still have a push, so its knights then stand together.
             let is_cut = knights < duel.knights.len();
             duel.commands.truncate(commands);
             let mut editor = DuelEditor::new(duel);
@@ -96,7 +96,7 @@ impl CaseBuilder for Knights {
         let mut editor = DuelEditor::new(case.downcast_ref::<Duel>().clone());
         let [knights, commands, _] = self.tightened(*mutation.bounds).counts;
         let is_answer = mutation.field == Field::Answer;
-        // More survivors take less harm, and a greater answer more.
+        // More damage raises the answer, and lowers the number of survivors.
         let is_harm_wanted = mutation.is_up == is_answer;
         let step = if is_answer { mutation.amount.div_ceil(8) } else { mutation.amount };
         let stepped = |count: usize, is_up: bool, allowed: ValueRange| {

@@ -61,7 +61,7 @@ impl DuelEditor {
 
     /// Drops the last commands, or adds new ones.
     pub(super) fn set_commands(&mut self, rng: &mut Rng, count: usize) {
-        // A few commands should not all be one.
+        // Repeats are limited, so that a short list has different commands.
         let longest = (count / 2).clamp(1, 4);
         self.duel.commands.reserve(count.saturating_sub(self.duel.commands.len()) + longest);
         while self.duel.commands.len() < count {

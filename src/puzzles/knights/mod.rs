@@ -15,7 +15,7 @@ mod words;
 use fearless_simd::{Level, dispatch};
 
 use self::duel::Duel;
-use super::{Case, FastSolver, Limit, Profile, Rules, Sides, Size};
+use super::{Case, FastSolver, JudgeLimit, Profile, Rules, Sides, Size};
 use crate::text::{Fault, Line, Parsed, Preamble};
 
 const JUDGE_SIDES: Sides = 3..=40;
@@ -23,20 +23,20 @@ const JUDGE_KNIGHTS: usize = 30;
 const JUDGE_COMMANDS: usize = 100;
 const JUDGE_HEALTH: u32 = 100;
 
-static JUDGE_LIMITS: [Limit; 3] = [
-    Limit {
+static JUDGE_LIMITS: [JudgeLimit; 3] = [
+    JudgeLimit {
         name: "knights",
         noun: "knight",
         allowed: 1..=JUDGE_KNIGHTS,
         counts: |case| vec![case.downcast_ref::<Duel>().knights.len()],
     },
-    Limit {
+    JudgeLimit {
         name: "commands",
         noun: "command",
         allowed: 1..=JUDGE_COMMANDS,
         counts: |case| vec![case.downcast_ref::<Duel>().commands.len()],
     },
-    Limit {
+    JudgeLimit {
         name: "health",
         noun: "health point",
         allowed: 1..=JUDGE_HEALTH as usize,
@@ -93,7 +93,7 @@ impl Rules for Knights {
         JUDGE_SIDES
     }
 
-    fn judge_limits(&self) -> &'static [Limit] {
+    fn judge_limits(&self) -> &'static [JudgeLimit] {
         &JUDGE_LIMITS
     }
 

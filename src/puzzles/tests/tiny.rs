@@ -115,7 +115,7 @@ fn another_case_in_any_lane_is_left_out_and_takes_no_tiny_grid_with_it() {
             let (text, starts) = dump(&cases);
             let found = taken(puzzle, &text);
             assert!(!found.contains(&starts[lane]), "{}", other.as_bstr());
-            // Another line end after the `$` hides the start of the next case, and as the first it rules the stretch.
+            // Another line end after the `$` hides the next case. In the first case it sets the line end of all.
             let hidden = if other.ends_with(b"$\n") {
                 lane
             } else if lane == 0 {

@@ -1,6 +1,6 @@
 //! Keeps the answer files of tests up to date.
 
-mod claims;
+mod reserved;
 mod targets;
 mod update;
 

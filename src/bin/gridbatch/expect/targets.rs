@@ -9,7 +9,7 @@ use gridbatch::internal::{
 };
 
 use super::{
-    claims::Claims,
+    reserved::ReservedPaths,
     update::{Mode, Update},
 };
 
@@ -23,7 +23,7 @@ pub(crate) struct Options<'a> {
 pub(crate) struct Targets<'a> {
     options: Options<'a>,
     pub(crate) files: AnswerFiles,
-    claims: Claims,
+    reserved: ReservedPaths,
 }
 
 struct Target {
@@ -37,27 +37,27 @@ struct Target {
 impl<'a> Targets<'a> {
     /// Refuses, before anything is written, what can be known of all but pipes. `sources` are those of `paths`.
     pub(crate) fn new(paths: &[Source], sources: &Sources, options: Options<'a>) -> Result<Self> {
-        let claims = Claims::new(sources.files().filter_map(|(_, id)| id).collect());
-        let mut targets = Self { options, files: AnswerFiles::default(), claims };
+        let reserved = ReservedPaths::new(sources.files().filter_map(|(_, id)| id).collect());
+        let mut targets = Self { options, files: AnswerFiles::default(), reserved };
         // An archive stands for its members, and gets no answer file itself.
         for (name, _) in sources
             .files()
             .filter(|(name, _)| !name.source.is_stdin() && !is_named_as_archive(&name.source.0))
         {
             let target = targets.target(&name)?;
-            targets.claims.claim(&name, &target.path, &target.tried)?;
+            targets.reserved.claim(&name, &target.path, &target.tried)?;
         }
         if targets.options.into.is_some() && targets.options.mode != Mode::Check {
             for path in paths.iter().filter(|path| path.identity().is_some()) {
                 for name in member_names(path, targets.options.filter.clone())? {
                     // A name that leads out fails alone, in its turn.
                     if let Ok(target) = targets.target(&name) {
-                        targets.claims.claim(&name, &target.path, &target.tried)?;
+                        targets.reserved.claim(&name, &target.path, &target.tried)?;
                     }
                 }
             }
         }
-        targets.claims.release_files();
+        targets.reserved.release_files();
         Ok(targets)
     }
 
@@ -79,7 +79,7 @@ impl<'a> Targets<'a> {
     /// Starts on the input's answer file. Gives `None` if the same input has had its turn under another name.
     pub(crate) fn update(&mut self, name: &Name) -> Result<Option<Update>> {
         let target = self.target(name)?;
-        self.claims
+        self.reserved
             .claim(name, &target.path, &target.tried)?
             .then(|| Update::start(target.path, target.output, self.options.mode, &mut self.files))
             .transpose()
@@ -96,7 +96,7 @@ impl<'a> Targets<'a> {
         let stays_inside = member.components().all(|part| matches!(part, Component::Normal(_)));
         ensure!(stays_inside, "{name}: this name leads out of {}, so it gets no answer file", shown(into));
         let target = self.find(test, AnswerLocation::In { folder: into, member });
-        let is_inside = self.claims.is_inside(&target.path, into)?;
+        let is_inside = self.reserved.is_inside(&target.path, into)?;
         ensure!(is_inside, "{}: a link leads out of {}", shown(&target.path), shown(into));
         Ok(target)
     }

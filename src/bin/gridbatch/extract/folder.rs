@@ -105,7 +105,7 @@ impl TestFolder {
     pub(crate) fn finish(&mut self) -> Result<Leftovers> {
         self.open.take().map_or(Ok(()), |last| self.close(last))?;
         let mut leftovers = Leftovers::default();
-        // A folder that can be written and not listed has had its tests all the same.
+        // A folder that cannot be listed is no error, as its tests are already written.
         for path in fs::read_dir(&self.path).into_iter().flatten().flatten().map(|entry| entry.path()) {
             let is_test = is_input_name(&path);
             // A compressed file has two extensions.

@@ -36,7 +36,7 @@ pub(super) fn inherit(file: &File, old_path: &Path, old: &Metadata) -> io::Resul
         mode &= 0o777;
     }
     if new.gid() != old.gid() {
-        // Anybody may have come into the group, or have left it. An ACL may have barred anybody.
+        // The group changes, so only what both it and the others had is kept. An ACL may have barred anybody.
         let shared = if acl.take().is_some() { 0 } else { mode >> 3 & mode & 0o7 };
         mode = mode & 0o700 | shared << 3 | shared;
     }

@@ -83,7 +83,7 @@ pub(super) fn sort_naturally(members: &mut Vec<Member>) {
         member.name.member.as_deref().unwrap_or(&member.name.source.0).to_string_lossy().into_owned()
     };
     let mut keys: Vec<_> = members.drain(..).map(|member| (key(&member), Box::new(member))).collect();
-    // Names that are not UTF-8 may have one key.
+    // Different names that are not UTF-8 may share a key, so their bytes break the tie.
     keys.sort_by(|(a, first), (b, second)| {
         natord::compare(a, b).then_with(|| (a, &first.name.member).cmp(&(b, &second.name.member)))
     });

@@ -26,7 +26,7 @@ const SPLIT: &str = "this is a part of a split zip; unpack it with `7z x FILE.zi
 pub(crate) fn reject_partial(input: &mut Input) -> io::Result<()> {
     let (Some(file), Format::Plain | Format::Zip) = (&input.file, input.format) else { return Ok(()) };
     let head = input.stream.peek(0);
-    // Text is spared the search through a comment.
+    // Only a file that looks binary is worth the search through a zip's comment.
     let room = END_RECORD_LEN + if head.find_byte(0).is_some() { MAX_COMMENT_LEN } else { 0 };
     let tail = file.part(file.len().saturating_sub(room)..file.len()).read_all()?;
     let end_record =

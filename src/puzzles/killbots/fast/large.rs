@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use fearless_simd::{prelude::*, u64x8};
 
 use super::{
+    bot_queue::BotQueue,
     cells::{self, ALL_JUNK, Cells},
     lines::{Lines, Ray},
-    single_file::SingleFile,
     stretch::RibCells,
 };
 use crate::{
@@ -48,7 +48,7 @@ impl LargeGrid {
     /// Checks and packs the rows. Returns `None` if the grid is not clean.
     #[inline(always)]
     pub(super) fn pack<S: Simd>(&mut self, simd: S, rows: &mut CleanRows<S>) -> Option<()> {
-        // A constant takes the loop over the words away.
+        // With a literal 1 the compiler removes the loop over the words.
         match rows.words() {
             1 => self.pack_words(simd, rows, 1),
             words => self.pack_words(simd, rows, words),
@@ -116,7 +116,7 @@ impl LargeGrid {
     pub(super) fn diagonal_arrivals(&self) -> u64 {
         let mut arrivals = 0;
         for (down, right) in [(false, false), (false, true), (true, false), (true, true)] {
-            let mut file = SingleFile::default();
+            let mut file = BotQueue::default();
             for nearest in (NEAREST..).step_by(64) {
                 let Some(rows) = Ray::new(self.hero.row, nearest, down, self.rows.count) else { break };
                 let Some(cols) = Ray::new(self.hero.col, nearest, right, self.rows.len) else { break };

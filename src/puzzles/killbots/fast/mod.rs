@@ -20,12 +20,12 @@
 //!
 //! A grid that fits one word needs none of this: see [`tiny`].
 
+mod bot_queue;
 mod cells;
 mod large;
 mod large_game;
 mod lines;
 mod ribs;
-mod single_file;
 mod small;
 mod stretch;
 mod tiny;

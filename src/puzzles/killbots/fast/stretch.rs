@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use fearless_simd::{prelude::*, u64x4, u64x8};
 
 use super::{
+    bot_queue::BotQueue,
     cells::Cells,
     ribs::{Ribs, WaitingRobots},
-    single_file::SingleFile,
 };
 use crate::bits::any;
 
@@ -141,7 +141,7 @@ impl<S: Simd> AxisStretch<S> {
 pub(super) fn finish<S: Simd>(stretches: &[AxisStretch<S>], nearest: usize) -> u64 {
     let mut arrivals = 0;
     for axis in 0..4 {
-        let mut file = SingleFile::default();
+        let mut file = BotQueue::default();
         for (word, AxisStretch { robots, fastbots, .. }) in stretches.iter().enumerate() {
             if let ControlFlow::Break(()) = file.extend(nearest + 64 * word, robots[axis], fastbots[axis]) {
                 break;

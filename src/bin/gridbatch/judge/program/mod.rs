@@ -29,7 +29,7 @@ use std::{
     time::{Duration, UNIX_EPOCH},
 };
 
-pub(crate) use self::run_result::{Ending, Failure, Repeat, RunResult};
+pub(crate) use self::run_result::{Ending, Failure, RetryPolicy, RunResult};
 
 use self::{build_folder::BuildFolder, running::RunningProgram, source::SourceFile};
 use super::{Answer, Comparison};
@@ -123,12 +123,12 @@ impl Program {
     /// Runs the program on a file from its start. A time-out counts only if it repeats, so nothing else should run.
     pub(crate) fn run_alone(&self, input: &File, answers: &[u64]) -> io::Result<RunResult> {
         let run = || self.run_on_file(input, answers.iter().map(|&answer| Ok(answer.into())));
-        run()?.confirmed(Repeat::Timeouts, run)
+        run()?.confirmed(RetryPolicy::Timeouts, run)
     }
 
     pub(crate) fn run_alone_on_text(&self, text: &[u8], answers: &[u64]) -> io::Result<RunResult> {
         let run = || self.run_on_text(text, answers);
-        run()?.confirmed(Repeat::Timeouts, run)
+        run()?.confirmed(RetryPolicy::Timeouts, run)
     }
 
     /// Runs the program once. Other runs may go on at the same time.

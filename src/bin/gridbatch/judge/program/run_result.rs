@@ -25,7 +25,7 @@ pub(crate) struct RunResult {
 
 /// Which failed runs are worth making again. A time-out always is.
 #[derive(Clone, Copy)]
-pub(crate) enum Repeat {
+pub(crate) enum RetryPolicy {
     Timeouts,
     /// Other failures are repeated too, if they took at most [`MAX_QUICK_RUN`].
     QuickFailures,
@@ -93,16 +93,20 @@ impl RunResult {
     ///
     /// A busy machine can cause a time-out, so the second run takes its place. Any other failure stands, and is
     /// flaky if the second run is right.
-    pub(crate) fn confirmed(self, which: Repeat, repeat: impl Fn() -> io::Result<Self>) -> io::Result<Self> {
+    pub(crate) fn confirmed(
+        self,
+        which: RetryPolicy,
+        repeat: impl Fn() -> io::Result<Self>,
+    ) -> io::Result<Self> {
         let mut result = self;
         if result.ending == Ending::TimedOut {
             result = repeat()?;
             result.follows_timeout = !matches!(result.ending, Ending::TimedOut | Ending::Interrupted);
         }
         let is_due = match which {
-            Repeat::Timeouts => false,
-            Repeat::QuickFailures => result.time <= MAX_QUICK_RUN,
-            Repeat::AllFailures => true,
+            RetryPolicy::Timeouts => false,
+            RetryPolicy::QuickFailures => result.time <= MAX_QUICK_RUN,
+            RetryPolicy::AllFailures => true,
         };
         if is_due && result.failure().is_some_and(|failure| failure != Failure::Timeout) {
             let second = repeat()?;

@@ -51,7 +51,7 @@ impl ColumnWriter {
         self.numbers(pieces().map(|piece| piece.rows))?;
         self.numbers(pieces().map(|piece| piece.cols))?;
         self.differences(pieces().map(|piece| piece.comes))?;
-        // Most pieces leave with their last move, so that is what it is counted from. 0 is never.
+        // Most pieces leave with their last move, so a piece's leaving is counted from that. 0 means that it stays.
         self.numbers(pieces().map(|piece| {
             let last_move = replay.legs_of(piece).last().map_or(piece.comes, Leg::last_step);
             piece.leaves.map_or(0, |step| step - last_move + 1)

@@ -69,7 +69,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         AuditBatch::of(batch, &conditions)
     })?
     .require_cases();
-    // The audit shows its own, as it is the wrong solvers that take the time.
+    // The audit has a progress bar of its own, as the wrong solvers take most of the time.
     reporter.progress = Progress::hidden();
     let first = next_test(&mut reporter)?.context("found no input")?;
     let mut audit = args.audit(first.info.puzzle)?;

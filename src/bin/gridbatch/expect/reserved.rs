@@ -12,7 +12,7 @@ use crate::files::follow_links;
 
 /// The answer files that inputs have asked for so far. All paths in it are real, so that links hide no clash.
 #[derive(Default)]
-pub(super) struct Claims {
+pub(super) struct ReservedPaths {
     inputs: HashSet<FileId>,
     /// The files that writes would reach, each with its input.
     files: HashMap<PathBuf, Name>,
@@ -24,7 +24,7 @@ pub(super) struct Claims {
     folders: HashMap<PathBuf, PathBuf>,
 }
 
-impl Claims {
+impl ReservedPaths {
     pub(super) fn new(inputs: HashSet<FileId>) -> Self {
         Self { inputs, ..Self::default() }
     }

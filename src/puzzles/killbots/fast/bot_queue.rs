@@ -16,14 +16,14 @@ use std::ops::ControlFlow;
 use crate::bits::{low_bits, ones};
 
 #[derive(Default)]
-pub(super) struct SingleFile {
+pub(super) struct BotQueue {
     /// How many of the bots so far reach the hero.
     pub(super) arrivals: u64,
     /// The distance of the last robot so far, or 0.
     last_robot: usize,
 }
 
-impl SingleFile {
+impl BotQueue {
     /// Adds the bots on the 64 cells from distance `nearest` on. Breaks at a crash.
     #[inline(always)]
     pub(super) fn extend(&mut self, nearest: usize, robots: u64, fastbots: u64) -> ControlFlow<()> {
@@ -69,7 +69,7 @@ mod tests {
                 for (bot, place) in ones(choice.into()).enumerate() {
                     cells[distances[place] - 1] = 1 + (kinds >> bot & 1);
                 }
-                let mut file = SingleFile::default();
+                let mut file = BotQueue::default();
                 let _ = cells.chunks(64).enumerate().try_for_each(|(word, cells)| {
                     let bits =
                         |kind| cells.iter().rev().fold(0, |bits, &cell| bits << 1 | u64::from(cell == kind));
