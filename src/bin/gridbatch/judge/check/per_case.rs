@@ -3,7 +3,7 @@
 use std::{io, time::Duration};
 
 use super::Verdict;
-use crate::judge::{Answer, Cause, Failure, Program, RunResult, Tally, parallel, program::Repeat};
+use crate::judge::{Answer, Cause, Failure, Program, RunResult, Tally, parallel, program::RetryPolicy};
 
 /// After this many time-outs the other cases are not run: a million more would take for ever.
 const MAX_TIMEOUTS: u64 = 3;
@@ -76,7 +76,8 @@ impl PerCaseCheck {
         while done < cases.len() && !self.has_given_up() {
             for result in parallel::map_until(self.threads, &cases[done..], run, needs_pause) {
                 let case = &cases[done];
-                let which = if self.verdict.is_right() { Repeat::QuickFailures } else { Repeat::Timeouts };
+                let which =
+                    if self.verdict.is_right() { RetryPolicy::QuickFailures } else { RetryPolicy::Timeouts };
                 self.count(case, result?.confirmed(which, || run(case))?)?;
                 done += 1;
                 if self.has_given_up() {

@@ -11,7 +11,7 @@ use gridbatch::internal::Form;
 use super::{Verdict, packed_answers, piped::PipedRun};
 use crate::judge::{
     Answer, Program, RunResult,
-    program::{Repeat, cannot_copy, temporary_file},
+    program::{RetryPolicy, cannot_copy, temporary_file},
 };
 
 /// A dump of more than this many bytes is piped, and not copied to a file.
@@ -61,7 +61,7 @@ impl WholeDumpCheck {
             (&answers).rewind()?;
             self.program.run_on_copy(&text, packed_answers::unpack(BufReader::new(&answers)))
         };
-        verdict(run()?.confirmed(Repeat::QuickFailures, run)?)
+        verdict(run()?.confirmed(RetryPolicy::QuickFailures, run)?)
     }
 
     fn flush(&mut self) -> io::Result<()> {

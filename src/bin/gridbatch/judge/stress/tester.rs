@@ -14,7 +14,7 @@ use gridbatch::{
     internal::{Case, Cases, Form, Subtask},
 };
 
-use crate::judge::{Failure, Program, RunResult, control::is_interrupted, parallel, program::Repeat};
+use crate::judge::{Failure, Program, RunResult, control::is_interrupted, parallel, program::RetryPolicy};
 
 pub(crate) struct StressTester {
     pub(crate) puzzle: Puzzle,
@@ -116,7 +116,7 @@ impl StressTester {
     /// Repeats the run on its own. Returns `None` if it was only a time-out that does not repeat.
     pub(super) fn confirmed(&self, FailingRun { attempt, .. }: FailingRun) -> io::Result<Option<FailingRun>> {
         let repeat = || self.program.run_on_text(&attempt.text, &attempt.answers);
-        let result = attempt.result.confirmed(Repeat::AllFailures, repeat)?;
+        let result = attempt.result.confirmed(RetryPolicy::AllFailures, repeat)?;
         self.transient_timeouts.fetch_add(result.follows_timeout.into(), Relaxed);
         Ok(Attempt { result, ..attempt }.failed())
     }
