@@ -99,13 +99,24 @@ fn one_solver_takes_generated_cases_as_a_dump_of_them_does() {
     for &puzzle in Puzzle::ALL {
         assert_eq!(puzzle.name().to_uppercase().parse(), Ok(puzzle));
         let cases: Vec<_> = (0..20).map(|seed| gridbatch::generate(puzzle, seed)).collect();
-        let (text, mut solver) = (cases.join("$\n"), Solver::new(puzzle));
+        let (text, mut solver) = (cases.join("$\n") + "$\n", Solver::new(puzzle));
         let answers =
             Dump::from_slice(text.as_bytes()).answers().unwrap().map(|answer| answer.unwrap().value);
         assert!(answers.eq(cases.iter().map(|case| solver.solve(case).unwrap())));
         assert!(solver.solve(&text).is_err());
     }
     assert!("chess".parse::<Puzzle>().unwrap_err().to_string().contains("killbots, fenceposts"));
+}
+
+#[test]
+fn a_last_grid_without_its_dollar_is_bad_and_a_whole_last_duel_is_not() {
+    for (text, last) in
+        [("@+\n$\n.@.\n", None), ("|-|\n$\n|-|\n", None), ("1 0 0\n0\n$\n1 0 0\n0\n", Some(0))]
+    {
+        let mut answers = Dump::from_slice(text.as_bytes()).answers().unwrap();
+        assert_eq!(answers.by_ref().last().unwrap().ok().map(|answer| answer.value), last);
+        assert!(answers.may_be_cut_off());
+    }
 }
 
 #[test]
