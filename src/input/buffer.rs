@@ -9,8 +9,8 @@ use std::{
 /// This much is left free before the text, for the start of the case that the previous buffer ended in.
 const HEADROOM: usize = 256 << 10;
 
-/// A buffer for the longest xz block is kept. One giant case must not keep its memory for the rest of the run.
-const MAX_SPARE_LEN: usize = 33 << 20;
+/// A longer buffer is not kept: after one giant case or xz block, a short read would hold its memory.
+const MAX_SPARE_LEN: usize = 17 << 20;
 
 /// Buffers that wait to be used again. Fresh memory costs more than filling it.
 #[derive(Clone, Default)]
