@@ -134,7 +134,7 @@ class Reader:
         if not workloads:
             sys.exit(f"chart.py: {name}: the result holds no workload")
         title = ", ".join(label(fact) for fact in facts if fact) + " (partial)" * report.get("partial", False)
-        return Result(title, "Speed over the floor's" if self.is_relative else "GB/s", workloads)
+        return Result(title, "Fraction of the floor's speed" if self.is_relative else "GB/s", workloads)
 
     def workload(self, workload: Json) -> Workload:
         runs, size = workload["runs"], workload["bytes"]

@@ -44,7 +44,7 @@ fn on_reliability(solver: &SolverResults, comparison: Option<&ComparisonReport>)
     let spread = all.filter(|times| times.is_noisy()).map(|times| times.spread).reduce(f64::max);
     let noisy = |spread: f64| {
         format!(
-            "noisy: the rounds spread by up to {:.0}%; close other programs, or raise --rounds",
+            "noisy: the rounds spread by up to {:.0}%; close other programs, or use a larger workload",
             spread * 100.0
         )
     };
