@@ -253,3 +253,24 @@ fn a_note_on_an_archive_does_not_change_a_sample() {
     let before = scratch.ok(sample);
     scratch.run(&format!("cp made/plain.zip t && {sample}")).code(0).tells("not opened").prints(&before);
 }
+
+/// Other systems may have only one folder for both spellings.
+#[cfg(target_os = "linux")]
+#[test]
+fn only_a_folder_that_a_layout_names_fits_in_another_letter_case() {
+    let scratch = Scratch::new();
+    scratch
+        .write("t/A/1.in", "@+\n")
+        .write("t/a/1.in", "+@+\n")
+        .write("t/a.gz/1.in", "@\n")
+        .write("to/a/1.ans", "2\n");
+    scratch.ok("gridbatch expect t --glob 'A/*' --into to --force; gridbatch expect t --into TO");
+    scratch.run("cat to/{A,a}/1.ans TO/{A,a,a.gz}/1.ans").prints("1\n2\n1\n2\n0\n");
+    scratch.write("t/A/1.in", "+@+\n").ok("rm -r to/A t/a.gz; tar cf to.tar -C to a");
+    for answers in ["to", "to.tar"] {
+        scratch.run(&format!("gridbatch check t {answers}")).code(1).reports("1 of 2");
+    }
+
+    scratch.write("u/input/input1.txt", "@+\n").write("u/OUTPUT/output1.txt", "1\n");
+    scratch.run("gridbatch expect u").code(0).prints("1 input: 1 already right\n");
+}

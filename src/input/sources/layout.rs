@@ -197,6 +197,12 @@ pub(super) fn key(name: &[u8]) -> Vec<u8> {
     without_compression(name).to_ascii_lowercase()
 }
 
+/// Whether a layout has named the answer file's folder, as `out` for `in`. Only such a folder fits in any letter case:
+/// any other name comes from the test or the user, and another spelling of it is another folder.
+pub(super) fn is_in_layouts_folder(answers: &Path, test: &Path) -> bool {
+    [IN_OUT, INPUT_OUTPUT].iter().any(|[tests, twin]| is_in(test, tests) && is_in(answers, twin))
+}
+
 /// Gives the [`key`] of a whole path.
 pub fn path_key(path: &Path) -> Vec<u8> {
     key(&bstr::join("/", path.iter().map(|part| part.as_encoded_bytes())))

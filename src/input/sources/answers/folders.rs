@@ -31,25 +31,28 @@ impl FolderIndex {
         let has_same_case =
             |a: &Path, b: &Path| without_compression(last_part(a)) == without_compression(last_part(b));
         // Where `a.in` and `A.in` are two tests, `a.ans` is only the first one's.
-        self.spellings(path).into_iter().rfind(|found| {
-            has_same_case(found, path) || self.spellings(test).iter().all(|other| has_same_case(other, test))
+        self.spellings(path, test).into_iter().rfind(|found| {
+            has_same_case(found, path)
+                || self.spellings(test, test).iter().all(|other| has_same_case(other, test))
         })
     }
 
     /// The files on disk that differ from the path at most in letter case and compression.
-    pub(super) fn spellings(&mut self, path: &Path) -> Vec<PathBuf> {
-        self.folder_of(path).map_or(Vec::new(), |folder| self.spellings_in(&folder, last_part(path)))
+    pub(super) fn spellings(&mut self, path: &Path, test: &Path) -> Vec<PathBuf> {
+        self.folder_of(path, test).map_or(Vec::new(), |folder| self.spellings_in(&folder, last_part(path)))
     }
 
-    /// The path's folder, in the letter case in which it exists.
-    pub(super) fn folder_of(&mut self, path: &Path) -> Option<PathBuf> {
+    /// The folder of one of the test's files, if it exists. One that a layout has named may be in another letter case.
+    pub(super) fn folder_of(&mut self, path: &Path, test: &Path) -> Option<PathBuf> {
         let folder = path.parent()?;
         if self.names_in(folder).is_some() {
             return Some(folder.into());
+        } else if !layout::is_in_layouts_folder(path, test) {
+            return None;
         }
         self.spellings_in(folder.parent()?, last_part(folder))
             .into_iter()
-            .rfind(|it| self.names_in(it).is_some())
+            .rfind(|it| last_part(it).eq_ignore_ascii_case(last_part(folder)) && self.names_in(it).is_some())
     }
 
     fn spellings_in(&mut self, folder: &Path, name: &[u8]) -> Vec<PathBuf> {

@@ -11,7 +11,9 @@ use std::{
 
 use self::{archive::ArchiveIndex, folders::FolderIndex};
 use super::{
-    layout::{answer_paths, is_input_name, path_key, with_answer_extension, with_real_name},
+    layout::{
+        answer_paths, is_in_layouts_folder, is_input_name, path_key, with_answer_extension, with_real_name,
+    },
     name::{Source, archive_of},
 };
 use crate::compression::{Stream, decode, has_extension, is_named_as_packed};
@@ -75,7 +77,7 @@ impl AnswerFiles {
         let takes_layouts_name = has_tests_name || extension.is_none() && !is_input_name(test);
         let new = if takes_layouts_name { first } else { &usual };
         // `in/NAME.in` is answered in `out` only if there is such a folder.
-        let folder = self.folders.folder_of(first);
+        let folder = self.folders.folder_of(first, test);
         (
             Source(
                 folder.map_or_else(|| new.clone(), |folder| folder.join(new.file_name().unwrap_or_default())),
@@ -90,14 +92,17 @@ impl AnswerFiles {
         paths.extend(
             ["ans"].into_iter().chain(extension).map(|extension| with_answer_extension(test, extension)),
         );
-        paths.iter().flat_map(|path| self.folders.spellings(path)).collect()
+        paths.iter().flat_map(|path| self.folders.spellings(path, test)).collect()
     }
 
     /// Looks for the file in any letter case and under any compression, unless the path has been tried.
     fn try_path(&mut self, path: &Path, test: &Path, tried: &mut Vec<PathBuf>) -> Option<Source> {
         let found = match archive_of(path) {
             _ if tried.iter().any(|earlier| earlier == path) => return None,
-            Some((archive, _)) => self.archive.find(archive, path),
+            Some((archive, _)) => self
+                .archive
+                .find(archive, path)
+                .filter(|found| found.parent() == path.parent() || is_in_layouts_folder(path, test)),
             None => self.folders.find(path, test),
         };
         // An extension such as `ans.gz` asks for that one compression.
