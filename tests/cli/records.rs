@@ -181,3 +181,23 @@ fn the_mismatches_of_check_choose_their_cases() {
     scratch.run("grep extra wrong | gridbatch solve data --case @-").code(2).tells("none has a case number");
     scratch.run("head -c 20 wrong | gridbatch solve data --case @-").code(2).tells("line 1");
 }
+
+#[test]
+fn an_open_quote_or_a_rounded_number_is_never_right() {
+    let scratch = Scratch::new();
+    scratch.write("in", "@+\n$\n@\n$\n");
+    for (records, cause) in [
+        ("1,1,\n2,0,\"x\n2,9,\n", "line 3: a quote is never closed"),
+        ("1,0.99999999999999999,\n2,0,\n", "1 wrong"),
+        ("1,1,\n2,1e-400,\n", "1 wrong"),
+    ] {
+        scratch
+            .write("r", format!("case,answer,note\n{records}"))
+            .run("gridbatch check in r")
+            .code(1)
+            .reports(cause);
+    }
+    scratch
+        .write("r", "case,answer,note\n1,1.000000000000000000e+00,\n2,0.0,\"x\n\"")
+        .ok("gridbatch check in r");
+}

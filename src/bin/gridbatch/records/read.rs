@@ -3,7 +3,7 @@
 //! Only `file`, `case` and `answer` are read.
 
 use std::{
-    io::{self, BufRead, BufReader, Chain, Read},
+    io::{self, BufRead, BufReader, Chain, Cursor, Read},
     rc::Rc,
 };
 
@@ -16,6 +16,9 @@ use super::{
     spreadsheet::from_spreadsheet_text,
     value::RecordValue,
 };
+
+/// A row of this byte is added after a CSV file. If it arrives within a field, a quote was never closed.
+const END_MARK: u8 = 0;
 
 pub(crate) struct Record {
     pub(crate) line: u64,
@@ -48,7 +51,7 @@ enum Parser {
         lines: u64,
     },
     Csv {
-        rows: Box<csv::Reader<Chain<Stream<'static>, &'static [u8]>>>,
+        rows: Box<csv::Reader<Chain<Stream<'static>, Cursor<[u8; 2]>>>>,
         row: csv::ByteRecord,
         columns: CsvColumns,
     },
@@ -81,7 +84,7 @@ impl RecordReader {
                     .flexible(true)
                     .delimiter(delimiter)
                     .terminator(csv::Terminator::Any(line_end))
-                    .from_reader(text.chain(if line_end == b'\n' { &b"\n"[..] } else { b"" }));
+                    .from_reader(text.chain(Cursor::new([line_end, END_MARK])));
                 Parser::Csv { rows: rows.into(), row: csv::ByteRecord::new(), columns }
             }
         };
@@ -113,7 +116,13 @@ impl RecordReader {
                 if !rows.read_byte_record(row)? {
                     return Ok(None);
                 }
-                if !row.iter().all(is_blank)
+                if row.as_slice().ends_with(&[END_MARK]) && row.as_slice().len() > 1 {
+                    let line = *skipped_lines + row.position().map_or(0, csv::Position::line);
+                    let cause = "a quote is never closed, so the rest of the file cannot be read".into();
+                    return Ok(Some(Err(BadLine { line, cause })));
+                }
+                if row.as_slice() != [END_MARK]
+                    && !row.iter().all(is_blank)
                     && !row.get(columns.case).is_some_and(|case| is_named(case, "case"))
                 {
                     let line = *skipped_lines + (rows.position().line() - 1).max(rows.position().record());

@@ -36,7 +36,10 @@ fn whole_number(text: &str) -> Option<u64> {
             .split_once(['.', ','])
             .is_some_and(|(_, rest)| rest.len() == 3 && !rest.contains(['e', 'E']));
         let number: f64 = text.replace(',', ".").parse().ok()?;
-        (!is_ambiguous && number.fract() == 0.0 && (0.0..MAX_EXACT).contains(&number))
+        // A float rounds `2.9999999999999999` to 3, and `1e-400` to 0. A whole number has no such digits.
+        let digits = text.split(['e', 'E']).next()?.replace(|c: char| !c.is_ascii_digit(), "");
+        let is_exact = digits.trim_matches('0') == (number as u64).to_string().trim_matches('0');
+        (!is_ambiguous && is_exact && number.fract() == 0.0 && (0.0..MAX_EXACT).contains(&number))
             .then_some(number as u64)
     })
 }
