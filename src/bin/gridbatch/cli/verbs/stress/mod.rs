@@ -126,7 +126,9 @@ fn failure_in(source: &Source, tester: &StressTester, input_args: &InputArgs) ->
     let found = if found.is_some() { found } else { test.flush()? };
     match test.left_out {
         _ if found.is_some() => {}
-        0 => print_message(format_args!("{source}: note: the program passes all its cases; trying generated ones")),
+        0 => print_message(format_args!(
+            "{source}: note: the program passes all its cases; trying generated ones"
+        )),
         count => print_message(format_args!(
             "{source}: note: no failure here, without the {} outside --where; trying generated cases",
             counted(count, "case")
