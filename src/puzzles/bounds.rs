@@ -74,7 +74,7 @@ pub struct PerField<T> {
     pub answer: T,
     pub rows: T,
     pub cols: T,
-    /// The puzzle's own counts, in the order of [`Rules::counts`](super::Rules::counts).
+    /// The puzzle's own counts, in the order of `Rules::counts`.
     pub counts: [T; 3],
 }
 

@@ -115,7 +115,7 @@ pub trait Case: Any + fmt::Debug + Send + Sync {
 
     fn size(&self) -> Size;
 
-    /// The count with this index in [`Rules::counts`].
+    /// The count with this index in `Rules::counts`.
     fn count(&self, index: usize) -> u64;
 
     /// Finds the first of the judge's limits that the case breaks, apart from those on its sides. Returns the line,

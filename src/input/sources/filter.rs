@@ -13,7 +13,7 @@ pub enum MemberFilter {
     #[default]
     Inputs,
     Globs(Vec<Glob>),
-    /// Takes the files with this [`layout::extension`], or else all that are named like answer files. There may be none.
+    /// Takes the files with this extension, such as `.ans`, or else all that are named like answer files. There may be none.
     Answers(Option<Vec<u8>>),
 }
 

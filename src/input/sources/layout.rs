@@ -203,7 +203,7 @@ pub(super) fn is_in_layouts_folder(answers: &Path, test: &Path) -> bool {
     [IN_OUT, INPUT_OUTPUT].iter().any(|[tests, twin]| is_in(test, tests) && is_in(answers, twin))
 }
 
-/// Gives the [`key`] of a whole path.
+/// Gives a key that is equal for paths that differ only in letter case and compression.
 pub fn path_key(path: &Path) -> Vec<u8> {
     key(&bstr::join("/", path.iter().map(|part| part.as_encoded_bytes())))
 }
