@@ -268,7 +268,7 @@ fn only_a_folder_that_a_layout_names_fits_in_another_letter_case() {
     scratch.run("cat to/{A,a}/1.ans TO/{A,a,a.gz}/1.ans").prints("1\n2\n1\n2\n0\n");
     scratch.write("t/A/1.in", "+@+\n").ok("rm -r to/A t/a.gz; tar cf to.tar -C to a");
     for answers in ["to", "to.tar"] {
-        scratch.run(&format!("gridbatch check t {answers}")).code(1).reports("1 of 2");
+        scratch.run(&format!("gridbatch check t {answers}")).code(2).tells("A/1.ans").reports("1 of 2");
     }
 
     scratch.write("u/input/input1.txt", "@+\n").write("u/OUTPUT/output1.txt", "1\n");
