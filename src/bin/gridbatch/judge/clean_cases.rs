@@ -2,7 +2,7 @@
 
 use gridbatch::internal::{Batch, Part};
 
-use super::Answer;
+use super::RightAnswer;
 
 /// Holds the answers of a batch and, if the plan needs text, its cases in the judge's spelling.
 pub(crate) struct CleanCases {
@@ -35,11 +35,11 @@ impl CleanCases {
         starts.zip(&self.ends).map(|(start, &end)| &self.text[start..end])
     }
 
-    pub(crate) fn right_answers(&self) -> impl Iterator<Item = Answer> {
+    pub(crate) fn right_answers(&self) -> impl Iterator<Item = RightAnswer> {
         let is_bad = |place| self.bad.binary_search(&place).is_ok();
         (0..)
             .zip(&self.answers)
-            .map(move |(place, &answer)| if is_bad(place) { Answer::Error } else { answer.into() })
+            .map(move |(place, &answer)| if is_bad(place) { RightAnswer::Error } else { answer.into() })
     }
 }
 

@@ -12,7 +12,7 @@ pub(crate) mod suite;
 pub(crate) use check::{ProgramCheck, Verdict};
 pub(crate) use clean_cases::CleanCases;
 pub(crate) use compare::{
-    Answer, Cause, Comparison, Difference, Mismatches, RecordComparison, RecordTally, Tally, WrongCase,
+    Cause, Comparison, Difference, Mismatches, RecordComparison, RecordTally, RightAnswer, Tally, WrongCase,
 };
 pub(crate) use coverage::{Coverage, Score, TestCase};
 pub(crate) use program::{Failure, Program, RunResult, Timeout, cannot_copy, control, shell, temporary_file};

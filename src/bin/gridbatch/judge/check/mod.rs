@@ -10,7 +10,7 @@ use std::{io, time::Duration};
 use gridbatch::internal::Form;
 
 use self::{per_case::PerCaseCheck, whole_dump::WholeDumpCheck};
-use super::{Answer, Failure, Program, Tally};
+use super::{Failure, Program, RightAnswer, Tally};
 
 /// Checks a program on one input, with bounded memory and files. If it is dropped, nothing is left running.
 ///
@@ -58,7 +58,7 @@ impl ProgramCheck {
     /// Takes the next case, in the judge's spelling and without its `$`. It may wait for the program.
     ///
     /// A bad case only keeps its number: no judge would give it to a program.
-    pub(crate) fn push(&mut self, text: &[u8], answer: impl Into<Answer>) -> io::Result<()> {
+    pub(crate) fn push(&mut self, text: &[u8], answer: impl Into<RightAnswer>) -> io::Result<()> {
         match &mut self.0 {
             Runs::PerCase(runs) => runs.push(text, answer.into()),
             Runs::WholeDump(run) => run.push(text, answer.into()),

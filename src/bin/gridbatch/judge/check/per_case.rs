@@ -3,7 +3,7 @@
 use std::{io, time::Duration};
 
 use super::Verdict;
-use crate::judge::{Answer, Cause, Failure, Program, RunResult, Tally, parallel, program::RetryPolicy};
+use crate::judge::{Cause, Failure, Program, RightAnswer, RunResult, Tally, parallel, program::RetryPolicy};
 
 /// After this many time-outs the other cases are not run: a million more would take for ever.
 const MAX_TIMEOUTS: u64 = 3;
@@ -40,8 +40,8 @@ impl PerCaseCheck {
         }
     }
 
-    pub(super) fn push(&mut self, text: &[u8], answer: Answer) -> io::Result<()> {
-        let Answer::Number(answer) = answer else {
+    pub(super) fn push(&mut self, text: &[u8], answer: RightAnswer) -> io::Result<()> {
+        let RightAnswer::Number(answer) = answer else {
             self.bad_cases += 1;
             return Ok(());
         };

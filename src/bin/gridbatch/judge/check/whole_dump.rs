@@ -10,7 +10,7 @@ use gridbatch::internal::Form;
 
 use super::{Verdict, packed_answers, piped::PipedRun};
 use crate::judge::{
-    Answer, Program, RunResult,
+    Program, RightAnswer, RunResult,
     program::{RetryPolicy, cannot_copy, temporary_file},
 };
 
@@ -40,8 +40,8 @@ impl WholeDumpCheck {
         Ok(Self { program, text: Vec::new(), answers: Vec::new(), route, max_copy_len: MAX_COPY_LEN })
     }
 
-    pub(super) fn push(&mut self, text: &[u8], answer: Answer) -> io::Result<()> {
-        if answer != Answer::Error {
+    pub(super) fn push(&mut self, text: &[u8], answer: RightAnswer) -> io::Result<()> {
+        if answer != RightAnswer::Error {
             self.text.extend_from_slice(text);
             self.text.extend_from_slice(Form::Dump.terminator());
         }

@@ -3,13 +3,13 @@
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Answer {
+pub(crate) enum RightAnswer {
     Number(u64),
     /// This is the right answer for a bad case.
     Error,
 }
 
-impl Answer {
+impl RightAnswer {
     /// Parses an answer, but only in the one spelling that counts as right.
     pub(super) fn parse(line: &[u8]) -> Option<Self> {
         let answer = str::from_utf8(line).ok()?.parse().map_or(Self::Error, Self::Number);
@@ -27,13 +27,13 @@ impl Answer {
     }
 }
 
-impl From<u64> for Answer {
+impl From<u64> for RightAnswer {
     fn from(number: u64) -> Self {
         Self::Number(number)
     }
 }
 
-impl fmt::Display for Answer {
+impl fmt::Display for RightAnswer {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(self.spelled(&mut itoa::Buffer::new()))
     }

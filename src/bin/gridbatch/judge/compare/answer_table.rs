@@ -4,7 +4,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use tempfile::SpooledTempFile;
 
-use super::Answer;
+use super::RightAnswer;
 
 /// Answers past this many bytes go to a temporary file.
 const MAX_MEMORY_LEN: usize = 16 << 20;
@@ -36,14 +36,14 @@ impl AnswerTable {
         self.len
     }
 
-    pub(super) fn push(&mut self, answer: Answer) -> io::Result<()> {
+    pub(super) fn push(&mut self, answer: RightAnswer) -> io::Result<()> {
         *self.slot(self.len)? = encode(Some(answer));
         self.len += 1;
         Ok(())
     }
 
     /// Returns `None` if this answer has been taken before.
-    pub(super) fn take(&mut self, index: u64) -> io::Result<Option<Answer>> {
+    pub(super) fn take(&mut self, index: u64) -> io::Result<Option<RightAnswer>> {
         assert!(index < self.len);
         Ok(decode(std::mem::replace(self.slot(index)?, encode(None))))
     }
@@ -70,19 +70,19 @@ impl AnswerTable {
     }
 }
 
-fn encode(answer: Option<Answer>) -> Slot {
+fn encode(answer: Option<RightAnswer>) -> Slot {
     u64::to_ne_bytes(match answer {
         None => 0,
-        Some(Answer::Error) => 1,
-        Some(Answer::Number(number)) => number + 2,
+        Some(RightAnswer::Error) => 1,
+        Some(RightAnswer::Number(number)) => number + 2,
     })
 }
 
-fn decode(slot: Slot) -> Option<Answer> {
+fn decode(slot: Slot) -> Option<RightAnswer> {
     match u64::from_ne_bytes(slot) {
         0 => None,
-        1 => Some(Answer::Error),
-        code => Some(Answer::Number(code - 2)),
+        1 => Some(RightAnswer::Error),
+        code => Some(RightAnswer::Number(code - 2)),
     }
 }
 
@@ -98,7 +98,7 @@ mod tests {
             let (mut table, mut plain) = (AnswerTable::with_memory(max_len), Vec::new());
             let mut rng = Rng::new(1, 0);
             for _ in 0..2000 {
-                let answer = [Answer::Error, 0.into(), (rng.below(1 << 30) as u64).into()][rng.below(3)];
+                let answer = [RightAnswer::Error, 0.into(), (rng.below(1 << 30) as u64).into()][rng.below(3)];
                 table.push(answer).unwrap();
                 plain.push(Some(answer));
                 let index = rng.below(plain.len());

@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::answer::Answer;
+use super::answer::RightAnswer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Cause {
@@ -30,8 +30,8 @@ pub(super) struct CauseFinder {
 /// Holds a right answer, unless the cases are over, and the line in its place, if that could be an answer.
 #[derive(Clone, Copy)]
 pub(super) struct LinePair {
-    pub(super) expected: Option<Answer>,
-    pub(super) got: Option<Answer>,
+    pub(super) expected: Option<RightAnswer>,
+    pub(super) got: Option<RightAnswer>,
     /// The line is blank, or there is none.
     pub(super) is_empty: bool,
 }

@@ -8,7 +8,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use tempfile::SpooledTempFile;
 
-use super::answer::Answer;
+use super::answer::RightAnswer;
 use crate::judge::Failure;
 
 /// Mismatches past this many bytes go to a temporary file.
@@ -37,7 +37,7 @@ impl Mismatches {
     pub(in crate::judge) fn push(
         &mut self,
         failure: Failure,
-        case: Option<(u64, Answer)>,
+        case: Option<(u64, RightAnswer)>,
         got: Option<String>,
     ) -> io::Result<()> {
         self.push_in(None, failure, case, got)
@@ -48,11 +48,11 @@ impl Mismatches {
         &mut self,
         file: Option<String>,
         failure: Failure,
-        case: Option<(u64, Answer)>,
+        case: Option<(u64, RightAnswer)>,
         got: Option<String>,
     ) -> io::Result<()> {
         let (case, expected) = case.unzip();
-        let expected = expected.and_then(Answer::number);
+        let expected = expected.and_then(RightAnswer::number);
         Ok(serde_json::to_writer(
             &mut self.0,
             &Mismatch { file, case, expected, got, verdict: failure.name().into() },

@@ -14,7 +14,7 @@ use gridbatch::internal::{blank, printable};
 
 use self::cause::{CauseFinder, LinePair};
 pub(crate) use self::{
-    answer::Answer,
+    answer::RightAnswer,
     cause::Cause,
     mismatches::Mismatches,
     records::{RecordComparison, RecordTally, WrongCase},
@@ -75,7 +75,7 @@ impl<R: Read> Comparison<R> {
     }
 
     /// Compares the next line with the next case's answer.
-    pub(crate) fn expect(&mut self, expected: impl Into<Answer>) -> io::Result<()> {
+    pub(crate) fn expect(&mut self, expected: impl Into<RightAnswer>) -> io::Result<()> {
         let expected = expected.into();
         self.tally.cases += 1;
         let mut digits = itoa::Buffer::new();
@@ -131,14 +131,14 @@ impl<R: Read> Comparison<R> {
     }
 
     /// Hands the latest line to the [`CauseFinder`].
-    fn track_cause(&mut self, expected: Option<Answer>) {
+    fn track_cause(&mut self, expected: Option<RightAnswer>) {
         let line = blank::trim(&self.line);
         if self.tally.agrees() {
             self.cause_finder.clear();
         } else {
             self.cause_finder.compare(LinePair {
                 expected,
-                got: Answer::parse(line),
+                got: RightAnswer::parse(line),
                 is_empty: line.is_empty(),
             });
         }

@@ -7,7 +7,7 @@ use std::{collections::HashMap, io, rc::Rc};
 
 use gridbatch::internal::{Name, counted, printable};
 
-use super::{Answer, MAX_EXAMPLES, Mismatches, answer_table::AnswerTable, excerpt};
+use super::{MAX_EXAMPLES, Mismatches, RightAnswer, answer_table::AnswerTable, excerpt};
 use crate::{
     judge::Failure,
     records::{BadLine, Record, RecordReader, RecordValue},
@@ -62,7 +62,7 @@ pub(crate) struct RecordTally {
 pub(crate) struct WrongCase {
     pub(crate) input: Rc<Name>,
     pub(crate) case: u64,
-    pub(crate) expected: Answer,
+    pub(crate) expected: RightAnswer,
     /// This text is safe to print. It is `None` for a missing answer.
     pub(crate) got: Option<String>,
 }
@@ -114,7 +114,7 @@ impl RecordComparison {
     }
 
     /// Takes the right answer of the current input's next case.
-    pub(crate) fn expect(&mut self, expected: Answer) -> io::Result<()> {
+    pub(crate) fn expect(&mut self, expected: RightAnswer) -> io::Result<()> {
         let input = self.inputs.len() - 1;
         self.inputs[input].cases += 1;
         let case = self.inputs[input].cases;
@@ -209,7 +209,7 @@ impl RecordComparison {
     }
 
     /// Returns `None` if the case has had its record.
-    fn take_answer(&mut self, input: usize, case: u64) -> io::Result<Option<Answer>> {
+    fn take_answer(&mut self, input: usize, case: u64) -> io::Result<Option<RightAnswer>> {
         let index = (self.inputs[input].cases_before + case - 1).checked_sub(self.in_order);
         index.map_or(Ok(None), |index| self.table.take(index))
     }
@@ -219,13 +219,13 @@ impl RecordComparison {
         &mut self,
         input: usize,
         case: u64,
-        expected: Answer,
+        expected: RightAnswer,
         got: Option<RecordValue>,
     ) -> io::Result<()> {
         match (expected, got.filter(|got| *got != RecordValue::Empty)) {
-            (Answer::Number(expected), Some(RecordValue::Number(got))) if got == expected => {}
-            (Answer::Error, Some(RecordValue::Text(got))) if got == "error" => {}
-            (Answer::Error, None) => {}
+            (RightAnswer::Number(expected), Some(RecordValue::Number(got))) if got == expected => {}
+            (RightAnswer::Error, Some(RecordValue::Text(got))) if got == "error" => {}
+            (RightAnswer::Error, None) => {}
             (_, got) => return self.add_wrong_case(input, case, expected, got.as_ref().map(value_excerpt)),
         }
         self.tally.right += 1;
@@ -236,7 +236,7 @@ impl RecordComparison {
         &mut self,
         input: usize,
         case: u64,
-        expected: Answer,
+        expected: RightAnswer,
         got: Option<String>,
     ) -> io::Result<()> {
         let (tally, input) = (&mut self.tally, &self.inputs[input].name);

@@ -2,12 +2,12 @@
 
 use std::io;
 
-use super::{Answer, Cause, MAX_EXAMPLES, Mismatches};
+use super::{Cause, MAX_EXAMPLES, Mismatches, RightAnswer};
 use crate::judge::Failure;
 
 pub(crate) struct Difference {
     pub(crate) case: u64,
-    pub(crate) expected: Answer,
+    pub(crate) expected: RightAnswer,
     /// This text is safe to print. It is empty for a blank line.
     pub(crate) got: String,
 }
@@ -58,7 +58,7 @@ impl Tally {
     pub(in crate::judge) fn add_difference(
         &mut self,
         failure: Failure,
-        expected: Answer,
+        expected: RightAnswer,
         got: impl Fn() -> String,
     ) -> io::Result<()> {
         self.differing += 1;
@@ -73,7 +73,7 @@ impl Tally {
     pub(in crate::judge) fn keep(
         &mut self,
         failure: Failure,
-        expected: Option<Answer>,
+        expected: Option<RightAnswer>,
         got: impl FnOnce() -> Option<String>,
     ) -> io::Result<()> {
         let case = expected.map(|expected| (self.latest_case(), expected));

@@ -32,7 +32,7 @@ use std::{
 pub(crate) use self::run_result::{Ending, Failure, RetryPolicy, RunResult};
 
 use self::{build_folder::BuildFolder, running::RunningProgram, source::SourceFile};
-use super::{Answer, Comparison};
+use super::{Comparison, RightAnswer};
 use crate::files::TEMP_DIR_VAR;
 
 #[derive(Clone)]
@@ -142,7 +142,7 @@ impl Program {
     pub(super) fn run_on_copy(
         &self,
         copy: &File,
-        answers: impl Iterator<Item = io::Result<Answer>>,
+        answers: impl Iterator<Item = io::Result<RightAnswer>>,
     ) -> io::Result<RunResult> {
         let is_marked = copy.set_times(FileTimes::new().set_accessed(UNIX_EPOCH)).is_ok();
         let result = self.run_on_file(copy, answers)?;
@@ -155,23 +155,23 @@ impl Program {
     fn run_on_file(
         &self,
         mut input: &File,
-        answers: impl Iterator<Item = io::Result<Answer>>,
+        answers: impl Iterator<Item = io::Result<RightAnswer>>,
     ) -> io::Result<RunResult> {
         input.rewind()?;
         self.run(ProgramInput::File(input.try_clone()?), answers)
     }
 
-    /// Runs the program, and compares its output. An `Answer::Error` stands for a bad case that the input leaves out.
+    /// Runs the program, and compares its output. A `RightAnswer::Error` stands for a bad case that the input leaves out.
     pub(super) fn run(
         &self,
         input: ProgramInput,
-        answers: impl Iterator<Item = io::Result<Answer>>,
+        answers: impl Iterator<Item = io::Result<RightAnswer>>,
     ) -> io::Result<RunResult> {
         let mut comparison = Comparison::of_program(RunningProgram::start(self, input)?)
             .keeping_mismatches(self.keeps_mismatches);
         for answer in answers {
             match answer? {
-                Answer::Error => comparison.tally().left_out += 1,
+                RightAnswer::Error => comparison.tally().left_out += 1,
                 answer => comparison.expect(answer)?,
             }
         }
