@@ -36,7 +36,7 @@ pub use crate::{
             filter::MemberFilter,
             glob::Glob,
             item::WalkItem,
-            layout::{is_input_name, path_key},
+            layout::{is_input_name, is_named_as_test, path_key},
             list::Sources,
         },
     },

@@ -158,6 +158,20 @@ fn nothing_is_overwritten_without_force() {
 }
 
 #[test]
+fn an_older_test_keeps_its_answers() {
+    let (scratch, suite) = (Scratch::new(), "gridbatch suite killbots t --where 'rows<=7' --where 'cols<=7'");
+    for older in ["01-example.in.gz", "01-example.inp"] {
+        scratch.write(&format!("t/sample/{older}"), "@+\n$\n").write("t/sample/01-example.ans", "1\n");
+        scratch
+            .run(&format!("{suite} --force"))
+            .code(2)
+            .tells(&format!("{older} would share its answer file"));
+        scratch.run("cat t/sample/*.ans; ls t; rm -r t").prints("1\nsample\n");
+    }
+    scratch.write("t/secret/old.in.gz", "@+\n$\n").run(suite).code(0).tells("1 older test");
+}
+
+#[test]
 fn force_rewrites_every_answer_file_of_a_test() {
     let (scratch, suite) =
         (Scratch::new(), "gridbatch suite fenceposts t --where 'rows<=6' --where 'cols<=6'");

@@ -123,6 +123,11 @@ pub(super) fn role(top: &[u8], path: &[u8]) -> Role {
     }
 }
 
+/// Whether some layout takes the file for a test. `path` is below the test set's folder.
+pub fn is_named_as_test(path: &Path) -> bool {
+    role(b"", &bstr::join("/", path.iter().map(|part| part.as_encoded_bytes()))) == Role::Test
+}
+
 /// Whether the file is an editor's backup, or a part of a judge's package that only looks like a test.
 fn is_left_out(path: &[u8], lower_name: &[u8]) -> bool {
     let is_cms_example = || lower_name.rsplit_once_str(".input").is_some_and(|(_, end)| label_txt(end));

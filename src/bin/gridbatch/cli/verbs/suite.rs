@@ -1,12 +1,13 @@
 use std::{
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use gridbatch::{
     Puzzle,
-    internal::{AnswerFiles, Form, Pool, counted, shown},
+    internal::{AnswerFiles, AnswerLocation, Form, Pool, counted, is_named_as_test, shown},
 };
 
 use crate::{
@@ -63,6 +64,13 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         answer_files.insert(input.with_extension(args.extension.or_default()));
         (input, answer_files)
     }));
+    let older_tests = older_tests(&args.dir, &names);
+    for older in &older_tests {
+        let shared = files.find(older, AnswerLocation::Beside, args.extension.given()).0;
+        if let Some((input, _)) = paths.iter().find(|(_, answer_files)| answer_files.contains(&shared)) {
+            bail!("{} would share its answer file with {}; remove it first", shown(older), shown(input));
+        }
+    }
     let all_paths = paths.iter().flat_map(|(input, answer_files)| [input].into_iter().chain(answer_files));
     for old in all_paths.filter(|path| path.symlink_metadata().is_ok()) {
         ensure!(args.force, "{} exists; --force replaces it", shown(old));
@@ -74,7 +82,10 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         test_sets::write([input].into_iter().chain(answer_files), &text, &answers(puzzle, cases))?;
     }
 
-    note_older_tests(&args.dir, &names);
+    if !older_tests.is_empty() {
+        let count = counted(older_tests.len(), "older test");
+        print_message(format_args!("gridbatch: note: {} also holds {count}", shown(&args.dir)));
+    }
 
     print_line(format_args!("{} in {}\n", counted(tests.len(), "test"), shown(&args.dir)))?;
     let numbers =
@@ -83,8 +94,8 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-/// Counts the other tests in the folder. Suites of different subtasks have different names, so one does not replace the other.
-fn note_older_tests(folder: &Path, written: &[PathBuf]) {
+/// Lists the other tests in the folder. Suites of different subtasks have different names, so one does not replace the other.
+fn older_tests(folder: &Path, new_names: &[PathBuf]) -> BTreeSet<PathBuf> {
     let names = ["sample", "secret"].map(Path::new).into_iter().flat_map(|part| {
         fs::read_dir(folder.join(part))
             .into_iter()
@@ -92,12 +103,8 @@ fn note_older_tests(folder: &Path, written: &[PathBuf]) {
             .flatten()
             .map(|entry| part.join(entry.file_name()))
     });
-    let older = names.filter(|name| name.extension() == Some("in".as_ref()) && !written.contains(name));
-    if let count @ 1.. = older.count() {
-        print_message(format_args!(
-            "gridbatch: note: {} also holds {}",
-            shown(folder),
-            counted(count, "older test")
-        ));
-    }
+    names
+        .filter(|name| is_named_as_test(name) && !new_names.contains(name))
+        .map(|name| folder.join(name))
+        .collect()
 }
