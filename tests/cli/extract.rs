@@ -227,6 +227,12 @@ fn older_tests_and_stale_answers_in_the_folder_are_named() {
     scratch
         .run("gzip d/000000002.ans; gridbatch extract data/knights.in --case 2 --into d --force")
         .tells("d/000000002.ans.gz");
+
+    scratch.ok("mkdir in out; echo @+ | gridbatch extract --into in; gridbatch expect in; gzip in/*");
+    scratch
+        .run("echo @ | gridbatch extract --into in")
+        .tells("1 older test that this run did not write, such as in/000000001.in.gz")
+        .tells("out/000000001.ans");
 }
 
 #[test]

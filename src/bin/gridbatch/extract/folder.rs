@@ -1,8 +1,7 @@
 //! Writes cases into the numbered files of a folder.
 
 use std::{
-    collections::HashMap,
-    ffi::OsString,
+    collections::{BTreeSet, HashMap},
     fs::{self, File},
     io::{self, BufRead, BufReader, BufWriter, Read, Write},
     path::{Path, PathBuf},
@@ -11,7 +10,7 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use gridbatch::{
     Puzzle,
-    internal::{FileId, Source, is_input_name, shown},
+    internal::{AnswerFiles, FileId, Source, is_input_name, shown},
 };
 
 use super::copies::CaseCopy;
@@ -31,16 +30,16 @@ pub(crate) struct TestFolder {
     force: bool,
     inputs: HashMap<FileId, Source>,
     open: Option<TestFile>,
-    /// This maps the stem of each file written so far to whether the file has changed.
-    written: HashMap<OsString, bool>,
+    /// This maps each file written so far to whether it has changed.
+    written: HashMap<PathBuf, bool>,
 }
 
 /// These other files in the folder could be mistaken for a part of the new tests.
 #[derive(Default)]
 pub(crate) struct Leftovers {
-    pub(crate) tests: Vec<PathBuf>,
-    /// These files have the name of a test that has changed.
-    pub(crate) answers: Vec<PathBuf>,
+    pub(crate) tests: BTreeSet<PathBuf>,
+    /// These are the answer files of the tests that have changed.
+    pub(crate) answers: BTreeSet<PathBuf>,
 }
 
 struct TestFile {
@@ -104,15 +103,18 @@ impl TestFolder {
 
     pub(crate) fn finish(&mut self) -> Result<Leftovers> {
         self.open.take().map_or(Ok(()), |last| self.close(last))?;
-        let mut leftovers = Leftovers::default();
+        let (mut leftovers, mut answer_files) = (Leftovers::default(), AnswerFiles::default());
         // A folder that cannot be listed is no error, as its tests are already written.
         for path in fs::read_dir(&self.path).into_iter().flatten().flatten().map(|entry| entry.path()) {
-            let is_test = is_input_name(&path);
             // A compressed file has two extensions.
-            match path.with_extension("").file_stem().and_then(|stem| self.written.get(stem)) {
-                None if is_test => leftovers.tests.push(path),
-                Some(true) if !is_test => leftovers.answers.push(path),
-                _ => {}
+            let namesake = path.with_extension("").with_extension("in");
+            match self.written.get(&path) {
+                Some(true) => leftovers.answers.extend(answer_files.all_beside(&path, None)),
+                Some(false) => {}
+                None if is_input_name(&path) => leftovers.tests.extend([path]),
+                // `expect --ext` may have given its files any extension.
+                None if self.written.get(&namesake) == Some(&true) => leftovers.answers.extend([path]),
+                None => {}
             }
         }
         Ok(leftovers)
@@ -154,7 +156,7 @@ impl TestFolder {
                 is_longer.then(|| self.rewrite(&path, bytes)).transpose()?
             }
         };
-        self.written.insert(path.file_stem().unwrap_or_default().into(), new.is_some());
+        self.written.insert(path.clone(), new.is_some());
         new.map_or(Ok(()), |new| new.into_inner().map_err(io::Error::from)?.commit())
             .with_context(|| cannot_write(&path))
     }

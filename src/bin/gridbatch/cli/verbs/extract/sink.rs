@@ -63,7 +63,7 @@ impl Sink {
                 "that may now be wrong (`gridbatch expect --force` writes them anew)",
             ),
         ] {
-            if let Some(first) = files.iter().min() {
+            if let Some(first) = files.first() {
                 let files = counted(files.len(), noun);
                 print_message(format_args!(
                     "{path}: note: it also holds {files} {why}, such as {}",
