@@ -183,13 +183,14 @@ fn the_mismatches_of_check_choose_their_cases() {
 }
 
 #[test]
-fn an_open_quote_or_a_rounded_number_is_never_right() {
+fn records_that_could_be_misread_are_never_right() {
     let scratch = Scratch::new();
     scratch.write("in", "@+\n$\n@\n$\n");
     for (records, cause) in [
         ("1,1,\n2,0,\"x\n2,9,\n", "line 3: a quote is never closed"),
         ("1,0.99999999999999999,\n2,0,\n", "1 wrong"),
         ("1,1,\n2,1e-400,\n", "1 wrong"),
+        ("1,1,\ncase,note,answer\n2,0,9\n", "line 3: "),
     ] {
         scratch
             .write("r", format!("case,answer,note\n{records}"))

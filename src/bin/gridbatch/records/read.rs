@@ -121,10 +121,7 @@ impl RecordReader {
                     let cause = "a quote is never closed, so the rest of the file cannot be read".into();
                     return Ok(Some(Err(BadLine { line, cause })));
                 }
-                if row.as_slice() != [END_MARK]
-                    && !row.iter().all(is_blank)
-                    && !row.get(columns.case).is_some_and(|case| is_named(case, "case"))
-                {
+                if row.as_slice() != [END_MARK] && !row.iter().all(is_blank) && !columns.is_header(row) {
                     let line = *skipped_lines + (rows.position().line() - 1).max(rows.position().record());
                     return Ok(Some(
                         columns.parse(row, line, &mut shared).map_err(|cause| BadLine { line, cause }),
@@ -157,6 +154,14 @@ fn parse_json(text: &[u8], line: u64, shared: impl FnOnce(&str) -> Rc<str>) -> R
 }
 
 impl CsvColumns {
+    /// Whether the row repeats the header. After a header with other columns, the values would be read from the wrong ones.
+    fn is_header(&self, row: &csv::ByteRecord) -> bool {
+        let has = |column: Option<usize>, name| {
+            column.is_none_or(|column| row.get(column).is_some_and(|field| is_named(field, name)))
+        };
+        has(Some(self.case), "case") && has(self.answer, "answer") && has(self.file, "file")
+    }
+
     /// Spreadsheets drop and add empty columns at the end of a row. Any other change may have shifted the values.
     fn parse(
         &self,
