@@ -28,7 +28,8 @@ pub(super) fn split(line: &str) -> Option<Vec<String>> {
 
 /// Returns the first word of a line without its quotes, and the rest of the line as it was typed.
 pub(super) fn split_first(line: &str) -> Option<(String, &str)> {
-    let mut ends = line.match_indices([' ', '\t']).map(|(at, _)| at).chain([line.len()]);
+    let mut ends =
+        line.match_indices([' ', '\t', '|', '&', ';', '<', '>']).map(|(at, _)| at).chain([line.len()]);
     ends.find_map(|end| Some((split(&line[..end])?.into_iter().next()?, &line[end..])))
 }
 
@@ -83,6 +84,17 @@ fn is_bare_option(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_first_word_ends_at_a_blank_or_an_operator() {
+        for (line, first, rest) in [
+            ("./a.py -x", "./a.py", " -x"),
+            ("./a.py|cat", "./a.py", "|cat"),
+            ("'a |b.py'>log", "a |b.py", ">log"),
+        ] {
+            assert_eq!(split_first(line), Some((first.into(), rest)));
+        }
+    }
 
     #[test]
     fn words_stay_text_on_windows() {
