@@ -29,7 +29,7 @@ RETRIES = 3
 MAX_SHARDS_WITH_MESSAGES = 20
 # The gridbatch command takes these extensions for compressed files and for archives.
 COMPRESSIONS = {".bgz", ".br", ".bz2", ".gz", ".lz", ".lz4", ".lzma", ".xz", ".z", ".zst", ".zstd"}
-ARCHIVES = {".7z", ".rar", ".tar", ".tgz", ".txz", ".tzst", ".zip"}
+ARCHIVES = {".7z", ".rar", ".tar", ".tbz", ".tbz2", ".tgz", ".txz", ".tzst", ".zip"}
 SEEKABLE_ZSTD_END = bytes.fromhex("b1ea928f")
 
 # These flags of each verb go to gridbatch unchanged. A flag that ends in `=` takes a value.
