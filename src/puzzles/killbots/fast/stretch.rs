@@ -126,7 +126,7 @@ impl<S: Simd> AxisStretch<S> {
         self.settle(self.robots, fastbots, crashes, E::HERO);
     }
 
-    /// StretchEnds a phase. Bots of one kind have met at the `crashes`.
+    /// Ends a phase. Bots of one kind have met at the `crashes`.
     #[inline(always)]
     fn settle(&mut self, robots: u64x4<S>, fastbots: u64x4<S>, crashes: u64x4<S>, hero: u64) {
         self.reach &= before_first((crashes | robots & fastbots) & !hero);

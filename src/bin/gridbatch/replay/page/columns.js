@@ -61,11 +61,11 @@ export class Columns {
  * @param {number} start @param {number} end @param {(index: number) => boolean} isBefore
  */
 export function partitionPoint(start, end, isBefore) {
-  let [low, height] = [start, end];
-  while (low < height) {
-    const middle = (low + height) >>> 1;
+  let [low, high] = [start, end];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
     if (isBefore(middle)) low = middle + 1;
-    else height = middle;
+    else high = middle;
   }
   return low;
 }

@@ -42,8 +42,8 @@ pub(super) const MISTAKES: &[Mistake] = &[
         &[
             |run| count(run, OneKept { order: CandidateOrder::Lines, rejected_block: false }),
             |run| count(run, OneKept { order: CandidateOrder::Lines, rejected_block: true }),
-            |run| count(run, OneKept { order: CandidateOrder::RunReporter, rejected_block: false }),
-            |run| count(run, OneKept { order: CandidateOrder::RunReporter, rejected_block: true }),
+            |run| count(run, OneKept { order: CandidateOrder::Reading, rejected_block: false }),
+            |run| count(run, OneKept { order: CandidateOrder::Reading, rejected_block: true }),
         ],
     ),
     Mistake::new(

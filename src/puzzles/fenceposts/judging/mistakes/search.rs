@@ -23,7 +23,7 @@ pub(super) enum CandidateOrder {
     /// The horizontals come row by row, and then the verticals column by column.
     Lines,
     /// The candidates come in the reading order of their first cells.
-    RunReporter,
+    Reading,
 }
 
 /// A candidate that may go on from the end of one line into the next. Cells are indexed in reading order.
@@ -52,7 +52,7 @@ pub(super) fn posts(grid: &Grid, bug: Bug) -> usize {
         post.cells(grid).for_each(|at| cover[at][usize::from(post.upright)] += 1);
     };
     if let OneKept { order, rejected_block } = bug {
-        if order == CandidateOrder::RunReporter {
+        if order == CandidateOrder::Reading {
             found.sort_by_key(|post| post.start);
         }
         found.retain(|post| {
