@@ -75,6 +75,11 @@ pub struct InputInfo {
 }
 
 impl InputInfo {
+    /// Whether this input is all that the paths stand for, and no member of an archive.
+    pub fn is_lone_file(&self) -> bool {
+        self.is_alone && !self.name.is_in_archive
+    }
+
     /// Only the caller cancels an input, once it has all that it wants of it. So no wanted block is ever dropped.
     pub(super) fn cancel(&self) {
         self.is_cancelled.store(true, Ordering::Relaxed);

@@ -158,7 +158,7 @@ impl<P: Part> BatchRun<P> {
         let Some(info) = self.current.take() else { return };
         info.cancel();
         // A pipe that has nothing more to say must not be waited for.
-        if info.is_alone && !info.name.is_in_archive {
+        if info.is_lone_file() {
             self.events = None;
         }
     }

@@ -125,7 +125,7 @@ pub(super) fn role(top: &[u8], path: &[u8]) -> Role {
 
 /// Whether some layout takes the file for a test. `path` is below the test set's folder.
 pub fn is_named_as_test(path: &Path) -> bool {
-    role(b"", &bstr::join("/", path.iter().map(|part| part.as_encoded_bytes()))) == Role::Test
+    role(b"", &with_slashes(path)) == Role::Test
 }
 
 /// Whether the file is an editor's backup, or a part of a judge's package that only looks like a test.
@@ -210,7 +210,11 @@ pub(super) fn is_in_layouts_folder(answers: &Path, test: &Path) -> bool {
 
 /// Gives a key that is equal for paths that differ only in letter case and compression.
 pub fn path_key(path: &Path) -> Vec<u8> {
-    key(&bstr::join("/", path.iter().map(|part| part.as_encoded_bytes())))
+    key(&with_slashes(path))
+}
+
+fn with_slashes(path: &Path) -> Vec<u8> {
+    bstr::join("/", path.iter().map(|part| part.as_encoded_bytes()))
 }
 
 /// The extension with its dot, under any compression: `.txt` for `a.txt.gz`.

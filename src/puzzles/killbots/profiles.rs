@@ -1,8 +1,8 @@
 //! Random arenas. Scattered bots mostly crash, so the eventful profiles place bots that are known to get through.
 
-use super::{Arena, EMPTY, FASTBOT, HERO, JUNK, ROBOT};
+use super::{Arena, EMPTY, FASTBOT, HERO, JUNK, ROBOT, editor::reach};
 use crate::{
-    puzzles::{Case, Profile, Rng, random::Chance},
+    puzzles::{Case, Profile, Rng, Size, random::Chance},
     text::{Cell, Grid},
 };
 
@@ -143,12 +143,8 @@ impl ArenaBuilder {
         mut bot: impl FnMut(&mut Rng, usize) -> u8,
     ) {
         let (rows, cols, Cell { row, col }) = (self.grid.rows, self.grid.cols, self.hero);
-        let room = |at: usize, len: usize, step: isize| match step {
-            -1 => at,
-            1 => len - 1 - at,
-            _ => usize::MAX,
-        };
-        let (len, stride) = (room(row, rows, down).min(room(col, cols, right)), down * cols as isize + right);
+        let len = reach(Size { rows, cols }, self.hero, (down, right));
+        let stride = down * cols as isize + right;
         let along = move |distance: usize| (row * cols + col).wrapping_add_signed(stride * distance as isize);
         let cells = &mut self.grid.cells[..];
         if down != 0 && right != 0 {

@@ -79,8 +79,7 @@ impl RoundInputs {
         }
         runs.sort_by_cached_key(|_| rng.below(usize::MAX));
 
-        let written = puzzle.judging().suite().iter().filter(|test| test.is_written());
-        let smallest = written.flat_map(|test| test.cases(puzzle, 1)).min_by_key(|case| case.text().len());
+        let smallest = puzzle.judging().written_runs().flatten().min_by_key(|case| case.text().len());
         Ok(Self { runs, start_up: smallest.map(|case| input(1, &case.text(), case.answer())) })
     }
 

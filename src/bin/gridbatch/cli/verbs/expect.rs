@@ -72,7 +72,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
     while let Some(input) = reporter.next_input() {
         targets.check_archive(reporter.name())?;
         // A lone file comes to every shard, but its one answer file cannot be shared out.
-        let is_lone_file = input.as_ref().is_ok_and(|info| info.is_alone && !info.name.is_in_archive);
+        let is_lone_file = input.as_ref().is_ok_and(|info| info.is_lone_file());
         if is_lone_file && args.shard.is_some_and(|shard| !shard.is_first()) {
             break;
         }

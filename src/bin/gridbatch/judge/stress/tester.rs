@@ -8,13 +8,14 @@ use std::{
     },
 };
 
-use gridbatch::internal::PuzzleExt;
 use gridbatch::{
-    Puzzle, Solver,
-    internal::{Case, Cases, Form, Subtask},
+    Puzzle,
+    internal::{Case, Cases, Form, PuzzleExt, Subtask},
 };
 
-use crate::judge::{Failure, Program, RunResult, control::is_interrupted, parallel, program::RetryPolicy};
+use crate::judge::{
+    Failure, Program, RunResult, control::is_interrupted, parallel, program::RetryPolicy, suite,
+};
 
 pub(crate) struct StressTester {
     pub(crate) puzzle: Puzzle,
@@ -126,9 +127,7 @@ impl StressTester {
     }
 
     pub(super) fn attempt(&self, cases: Cases) -> io::Result<Attempt> {
-        let mut solver = Solver::new(self.puzzle);
-        let answers: Vec<_> =
-            cases.iter().map(|case| solver.solve(case.text()).expect("a case is valid")).collect();
+        let answers = suite::answers(self.puzzle, &cases);
         let text = self.form.text(&cases);
         let result = self.program.run_on_text(&text, &answers)?;
         Ok(Attempt { cases, text, answers, result })
