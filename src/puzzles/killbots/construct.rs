@@ -85,7 +85,7 @@ pub(super) fn construct(rng: &mut Rng, bounds: &Bounds) -> Arena {
         &mut others,
         if has_other_bots { junk.high } else { junk.low },
     );
-    for (piece, count) in PIECES.into_iter().zip(others) {
+    for (piece, count) in PIECES.into_iter().zip(others).filter(|&(_, count)| count > 0) {
         let is_free =
             Vec::from_iter(zones.cells.iter().zip(&grid.cells).map(|cell| cell == (&Zone::Blocked, &EMPTY)));
         sample(rng, (0..is_free.len()).filter(|&at| is_free[at]), count)

@@ -63,7 +63,7 @@ impl SelectArgs {
 fn read_list(list: &Source) -> Result<CaseSelector> {
     let mut text = decode(list.file()?)?;
     let dialect = Dialect::detect(&mut text)?.unwrap_or_else(|| Dialect::of_bare_list(&mut text));
-    let mut records = RecordReader::new(text, dialect)?;
+    let mut records = RecordReader::new(text, dialect);
     let (mut ranges, mut unnumbered) = (HashMap::<Option<Rc<str>>, Vec<RangeInclusive<u64>>>::new(), 0);
     while let Some(record) = records.read()? {
         let Record { line, file, case, .. } = record?;

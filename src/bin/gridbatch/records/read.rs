@@ -3,7 +3,7 @@
 //! Only `file`, `case` and `answer` are read.
 
 use std::{
-    io::{self, BufRead, BufReader, Chain, Cursor, Read},
+    io::{self, BufRead, Chain, Cursor, Read},
     rc::Rc,
 };
 
@@ -46,7 +46,7 @@ pub(crate) struct RecordReader {
 
 enum Parser {
     Jsonl {
-        text: BufReader<Stream<'static>>,
+        text: Stream<'static>,
         buffer: Vec<u8>,
         lines: u64,
     },
@@ -73,10 +73,11 @@ fn present<'de, D: Deserializer<'de>>(json: D) -> Result<Option<RecordValue>, D:
 }
 
 impl RecordReader {
-    pub(crate) fn new(mut text: Stream<'static>, dialect: Dialect) -> io::Result<Self> {
-        io::copy(&mut text.by_ref().take(dialect.skipped_len as u64), &mut io::sink())?;
+    pub(crate) fn new(mut text: Stream<'static>, dialect: Dialect) -> Self {
+        // The dialect has looked at these bytes, so they are in the stream's buffer.
+        text.consume(dialect.skipped_len);
         let parser = match dialect.syntax {
-            Syntax::Jsonl => Parser::Jsonl { text: BufReader::new(text), buffer: Vec::new(), lines: 0 },
+            Syntax::Jsonl => Parser::Jsonl { text, buffer: Vec::new(), lines: 0 },
             Syntax::Csv { delimiter, line_end, columns } => {
                 // If every row ends with the last byte of its line, the reader's count of lines is right after each.
                 let rows = csv::ReaderBuilder::new()
@@ -88,7 +89,7 @@ impl RecordReader {
                 Parser::Csv { rows: rows.into(), row: csv::ByteRecord::new(), columns }
             }
         };
-        Ok(Self { parser, skipped_lines: dialect.skipped_lines, last_file: None })
+        Self { parser, skipped_lines: dialect.skipped_lines, last_file: None }
     }
 
     /// Returns `None` at the end.

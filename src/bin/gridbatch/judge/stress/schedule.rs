@@ -118,9 +118,10 @@ impl Schedule {
         let mut rng = Rng::new(self.seed, run);
         let sides = self.sides_of(before, &mut rng);
         let wants_large_answer = (before + 1).is_multiple_of(RUNS_PER_LARGE_ANSWER);
+        let spec = wants_large_answer.then(|| self.spec(&sides)).flatten();
         let draw = |rng: &mut Rng| {
-            let built = wants_large_answer.then(|| self.with_large_answer(rng, &sides));
-            built.flatten().unwrap_or_else(|| self.draw(rng, &sides))
+            let built = spec.as_ref().and_then(|spec| spec.case_with_large_answer(rng));
+            built.map_or_else(|| self.draw(rng, &sides), Arc::from)
         };
         if self.form == Form::Dump {
             let count = (MAX_CELLS_PER_RUN / sides.end().pow(2)).clamp(1, 100);
@@ -138,10 +139,9 @@ impl Schedule {
         }
     }
 
-    fn with_large_answer(&self, rng: &mut Rng, sides: &Sides) -> Option<Arc<dyn Case>> {
+    fn spec(&self, sides: &Sides) -> Option<GenSpec> {
         let profile = &self.subtask.puzzle().rules().profiles()[0];
-        let spec = GenSpec::new(self.subtask.clone(), profile, self.seed, Some(sides)).ok()?;
-        spec.case_with_large_answer(rng).map(Arc::from)
+        GenSpec::new(self.subtask.clone(), profile, self.seed, Some(sides)).ok()
     }
 
     fn most_eventful(&self, mut cases: impl Iterator<Item = Arc<dyn Case>>) -> Arc<dyn Case> {

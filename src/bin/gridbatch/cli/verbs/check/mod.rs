@@ -55,7 +55,7 @@ pub(in crate::cli) fn run(args: Args) -> Result<Exit> {
         lines = Some(match answer_files.open(output) {
             Ok(mut text) => match Dialect::detect(&mut text).with_context(in_output)? {
                 Some(dialect) => {
-                    let records = RecordReader::new(text, dialect).with_context(in_output)?;
+                    let records = RecordReader::new(text, dialect);
                     return records::check(&args, (output, records), reporter, first);
                 }
                 None => (output, Ok(text)),

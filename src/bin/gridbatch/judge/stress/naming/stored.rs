@@ -90,8 +90,9 @@ impl Evidence<'_> {
 
         let fits = |solver: &WrongSolver| agreed.iter().all(|run| solver(run) == (set.variant)(run));
         let others = self.variants.iter().filter(|other| !other.makes(set.mistake));
-        let has_alternative =
-            others.map(|other| other.solver).filter(fits).any(|other| !self.favours(set.variant, other));
+        if others.map(|other| other.solver).filter(fits).any(|other| !self.favours(set.variant, other)) {
+            return SetVerdict::Unconfirmed;
+        }
 
         // All crashes look alike, and so do all time-outs, so the set alone cannot tell their cause. One variant must
         // account for all that the program has had, and the program must have most of those that a variant has.
@@ -115,7 +116,7 @@ impl Evidence<'_> {
             tally.is_convincing(0)
         };
         let own = set.mistake.variants().filter(fits);
-        if !has_alternative && own.clone().any(explains_failures) && own.clone().any(foretells_failures) {
+        if own.clone().any(explains_failures) && own.clone().any(foretells_failures) {
             SetVerdict::Confirms(agreed)
         } else {
             SetVerdict::Unconfirmed
