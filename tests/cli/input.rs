@@ -99,14 +99,13 @@ fn a_grid_that_may_have_lost_rows_gets_no_answer_from_any_verb() {
             "solve t/1.in --shard 1/1 -o out",
             "solve t/1.in --case 2 -o out",
             "extract t/1.in -o out",
-            "extract t/1.in --at 8 --clean -o out",
+            &format!("extract t/1.in --at {} --clean -o out", whole.len()),
             "expect t --force",
             "check t/1.in own",
             "stats t/1.in",
             "validate --dump t/1.in",
             "show t/1.in --case 2",
         ] {
-            let verb = verb.replace("--at 8", &format!("--at {}", whole.len()));
             scratch.run(&format!("gridbatch {verb}")).code(1).tells("may be cut off").tells("add a `$` line");
             assert!(!scratch.path("out").exists() && !scratch.path("t/1.ans").exists(), "{verb}");
         }

@@ -149,17 +149,19 @@ impl RecordComparison {
 
     /// Returns the next record that has a case number, and that number. It counts the lines before it as wrong.
     fn next_record(&mut self) -> io::Result<Option<(u64, Record)>> {
-        while self.peeked.is_none() {
-            match self.reader.read()? {
-                None => break,
-                Some(Err(bad)) => self.add_wrong_line(bad, None)?,
-                Some(Ok(record)) => match case_number(&record.case) {
+        if let Some(peeked) = self.peeked.take() {
+            return Ok(Some(peeked));
+        }
+        while let Some(line) = self.reader.read()? {
+            match line {
+                Err(bad) => self.add_wrong_line(bad, None)?,
+                Ok(record) => match case_number(&record.case) {
                     Ok(case) => return Ok(Some((case, record))),
                     Err(cause) => self.add_wrong_line(BadLine { line: record.line, cause }, record.file)?,
                 },
             }
         }
-        Ok(self.peeked.take())
+        Ok(None)
     }
 
     fn look_up(&mut self, case: u64, record: Record) -> io::Result<()> {

@@ -27,9 +27,9 @@ export class Story {
     }
     /** These events happen to the picked piece. In the others it only has a part. */
     this.ownEvents = new Set(this.events.filter((event) => piece[event] === this.piece));
-    /** The piece leaves the board in this event, if it does. A crash names only one of its bots first. */
-    this.exit = this.piece === undefined ? undefined : this.#eventsOf(game.pieces.leaves[this.piece]).at(0);
-    if (this.exit !== undefined) this.ownEvents.add(this.exit);
+    // The event in which the piece leaves the board is its own too. A crash names only one of its bots first.
+    const exit = this.piece === undefined ? undefined : this.#eventsOf(game.pieces.leaves[this.piece]).at(0);
+    if (exit !== undefined) this.ownEvents.add(exit);
   }
 
   /** @param {Target} target */
